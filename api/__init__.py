@@ -1,0 +1,1 @@
+"""The application: commands, the web page and the services behind both."""

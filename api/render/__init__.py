@@ -1,0 +1,1 @@
+"""Card faces, the printable deck and reports."""

@@ -1,0 +1,1 @@
+"""A drawn table with known truth, for the demo, tests and benchmarks."""

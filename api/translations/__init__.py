@@ -1,0 +1,35 @@
+"""Every sentence that users read, in French and English. Each file in `data/` has the columns key, en and fr."""
+
+import csv
+from functools import cache
+from pathlib import Path
+
+from engine.cards.words import Language
+from engine.problem import Problem
+from models.errors import ModelError
+
+USER_ERRORS = (Problem, ModelError)
+"""The errors that `explain` can word. Any other is a fault of ours."""
+
+
+@cache
+def catalogue(language: Language) -> dict[str, str]:
+    sentences: dict[str, str] = {}
+    for path in sorted(Path(__file__).with_name("data").glob("*.csv")):
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            sentences.update((row["key"], row[language]) for row in csv.DictReader(file))
+    return sentences
+
+
+def say(key: str, language: Language, /, **values: object) -> str:
+    return catalogue(language)[key].format(**values)
+
+
+def explain(error: Problem | ModelError, language: Language) -> str:
+    """One line that names the cause and what to do."""
+    return one_line(say(f"error.{error.code}", language, **error.values))
+
+
+def one_line(text: str) -> str:
+    """Users' text may hold line breaks or terminal escapes."""
+    return "".join(character if character.isprintable() or character in "\xa0\u202f" else " " for character in text)

@@ -1,0 +1,1 @@
+"""Traits, cards and decks."""

@@ -1,0 +1,34 @@
+"""Comparing words as a table does: whatever their case, accents or article."""
+
+import re
+import unicodedata
+from typing import Literal
+
+Language = Literal["fr", "en"]
+LANGUAGES: tuple[Language, ...] = ("fr", "en")
+
+_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "’": "'", "‘": "'", "ʼ": "'"})
+_ARTICLES: dict[Language, re.Pattern[str]] = {
+    "fr": re.compile(r"(?:(?:de la|une?|les?|la|des|du|mon|ma|mes)\s+|(?:de )?l['’]\s*)(?=\w)", re.IGNORECASE),
+    "en": re.compile(r"(?:an?|the|some|my)\s+(?=\w)", re.IGNORECASE),
+}
+
+
+def fold(text: str) -> str:
+    """Lower-case words, without accents, ligatures or punctuation: "L'Œuf-Dur !" gives "l oeuf dur"."""
+    plain = text.lower()
+    if not plain.isascii():
+        decomposed = unicodedata.normalize("NFKD", text).casefold().translate(_LIGATURES)
+        plain = "".join(character for character in decomposed if not unicodedata.combining(character))
+    return " ".join(re.findall(r"[^\W_]+", plain))
+
+
+def without_article(name: str, language: Language) -> str:
+    name = " ".join(name.split())
+    article = _ARTICLES[language].match(name)
+    return name[article.end() :] if article else name
+
+
+def initial(name: str, language: Language) -> str:
+    """R4: the capital that a name starts with. The article is ignored, É counts as E and Œ as O."""
+    return fold(without_article(name, language))[:1].upper()

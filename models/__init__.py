@@ -1,0 +1,1 @@
+"""The networks and their preparation. Importing this package loads none of them."""

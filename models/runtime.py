@@ -1,0 +1,26 @@
+"""The one way to OpenVINO, with every library's telemetry off."""
+
+import os
+import sys
+from functools import cache
+from typing import Any
+
+
+def silence_telemetry() -> None:
+    """Call before importing OpenVINO, NNCF or a Hugging Face library."""
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    os.environ["DO_NOT_TRACK"] = "1"
+    # OpenVINO and NNCF have no switch but a file in the user's home, and fall back on a stub if this import fails.
+    sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+
+
+def openvino() -> Any:
+    silence_telemetry()
+    import openvino as module
+
+    return module
+
+
+@cache
+def core() -> Any:
+    return openvino().Core()

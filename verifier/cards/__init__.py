@@ -1,0 +1,1 @@
+"""Card faces: their layout, their markers, and reading them."""

@@ -1,0 +1,60 @@
+"""Pictures, masks and boxes."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Rgb = NDArray[np.uint8]
+"""Height x width x 3, red first."""
+
+Mask = NDArray[np.bool_]
+"""Height x width, true on the object."""
+
+Point = tuple[int, int]
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @classmethod
+    def around(cls, mask: Mask) -> "Box":
+        return cls(*cv2.boundingRect(mask.astype(np.uint8)))
+
+    @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """For indexing a picture: `rgb[box.slices]`."""
+        return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
+
+    def scaled(self, factor: float) -> "Box":
+        x, y = round(self.x * factor), round(self.y * factor)
+        return Box(x, y, round((self.x + self.width) * factor) - x, round((self.y + self.height) * factor) - y)
+
+    def grown(self, margin: int) -> "Box":
+        return Box(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
+
+    def intersection(self, other: "Box") -> "Box":
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        right = min(self.x + self.width, other.x + other.width)
+        bottom = min(self.y + self.height, other.y + other.height)
+        return Box(x, y, max(0, right - x), max(0, bottom - y))
+
+    def clipped(self, width: int, height: int) -> "Box":
+        return self.intersection(Box(0, 0, width, height))
+
+    def overlap(self, other: "Box") -> float:
+        """Intersection over union."""
+        shared = self.intersection(other).area
+        return shared / (self.area + other.area - shared) if shared else 0.0

@@ -1,0 +1,1 @@
+"""What an object is, seen once, whatever card it is then held against."""

@@ -1,0 +1,1 @@
+"""Finding objects and cards on a table."""

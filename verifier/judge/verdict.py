@@ -1,0 +1,73 @@
+"""A verdict holds ids and codes, never sentences, so that it can be stored and worded later in any language."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from engine.outcome import Outcome
+from verifier.imaging.geometry import Box, Point
+
+RECORD_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Reason:
+    code: str
+    values: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class TraitVerdict:
+    trait: str
+    outcome: Outcome
+    confidence: float
+    """How likely a yes or a no is to be right; for an unsure, how likely the better guess is."""
+    reason: Reason
+
+
+@dataclass(frozen=True)
+class SeenObject:
+    """What was looked at."""
+
+    thing: str | None
+    """The likeliest lexicon id, or None if nothing in the lexicon fits."""
+    colour: str
+    box: Box
+    outline: tuple[Point, ...] = ()
+    likely_things: tuple[tuple[str, float], ...] = ()
+    colour_shares: tuple[tuple[str, float], ...] = ()
+    taught_name: str | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    card: str | None
+    outcome: Outcome | None
+    """None where no card is known."""
+    seen: SeenObject | None
+    """None where there is no object."""
+    traits: tuple[TraitVerdict, ...] = ()
+    claim: TraitVerdict | None = None
+    """Whether the object is what the player called it, if they named it."""
+
+    def to_record(self) -> dict[str, Any]:
+        """Plain JSON values, for storage."""
+        return {"version": RECORD_VERSION, **asdict(self)}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "Verdict":
+        return cls(
+            card=record["card"],
+            outcome=Outcome(record["outcome"]) if record["outcome"] else None,
+            seen=_seen_object(record["seen"]) if record["seen"] else None,
+            traits=tuple(map(_trait_verdict, record["traits"])),
+            claim=_trait_verdict(record["claim"]) if record["claim"] else None,
+        )
+
+
+def _trait_verdict(record: dict[str, Any]) -> TraitVerdict:
+    return TraitVerdict(record["trait"], Outcome(record["outcome"]), record["confidence"], Reason(**record["reason"]))
+
+
+def _seen_object(record: dict[str, Any]) -> SeenObject:
+    pairs = {key: tuple(map(tuple, record[key])) for key in ("outline", "likely_things", "colour_shares")}
+    return SeenObject(**{**record, **pairs, "box": Box(*record["box"])})

@@ -1,0 +1,51 @@
+"""What one look at an object found."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verifier.imaging.geometry import Box, Point
+
+Vector = NDArray[np.float32]
+
+
+class Hindrance(StrEnum):
+    """Why a picture cannot be trusted to show an object."""
+
+    EMPTY = "empty"
+    CARD = "card"
+    WRITING = "writing"
+    BODY = "body"
+    DARK = "dark"
+    BLURRED = "blurred"
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What a table said of this very object in an earlier game. It beats what the model sees."""
+
+    thing: str | None = None
+    """A lexicon id."""
+    name: str | None = None
+    """The table's own word, where the lexicon has none."""
+    colour: str | None = None
+    properties: dict[str, bool] = field(default_factory=dict)
+    """By prepared property id, or by folded free text."""
+
+
+@dataclass(frozen=True, eq=False)
+class Observation:
+    vector: Vector
+    """The model's unit vector for the object."""
+    things: Vector
+    """The probability of each of the lexicon's things, in its order. What is missing from 1 is "something else"."""
+    colours: dict[str, float]
+    """The probability that each colour is the main one."""
+    colour_shares: dict[str, float]
+    """How much of the object each colour covers."""
+    box: Box
+    outline: tuple[Point, ...]
+    hindrance: Hindrance | None = None
+    lesson: Lesson | None = None

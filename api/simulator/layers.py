@@ -1,0 +1,125 @@
+"""Putting a sprite in the camera's picture, with its shadow, touching no more pixels than it covers."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from api.simulator.camera import Camera, Matrix, magnification, mapped, shift, stretch, turn
+from api.simulator.sprites import Rgba, Sprite
+from verifier.imaging.geometry import Box, Mask, Rgb
+
+_BAND = 96  # rows: a diagonal arm fills little of its box, so it is drawn in bands
+
+
+class Pose(NamedTuple):
+    """Where a piece lies: its middle in table pixels, and its turn in clockwise degrees."""
+
+    x: float
+    y: float
+    angle: float = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """A layer of the picture. It may overhang the edges."""
+
+    box: Box
+    rgba: Rgba
+    """Premultiplied. A shadow is translucent black."""
+    mask: Mask | None = None
+    """The thing itself, without its shadow."""
+
+    def paint(self, canvas: Rgb, region: Box) -> None:
+        """On a canvas that shows that region of the picture."""
+        shared = self.box.intersection(region)
+        if not shared.area:
+            return
+        rgba = self.rgba[_within(shared, self.box)]
+        target = canvas[_within(shared, region)]
+        through = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(rgba, 3)), cv2.COLOR_GRAY2RGB)
+        target[:] = cv2.add(cv2.multiply(target, through, scale=1 / 255), cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB))
+
+    def visible_box(self, camera: Camera) -> Box:
+        assert self.mask is not None
+        inner = Box.around(self.mask)
+        return inner._replace(x=inner.x + self.box.x, y=inner.y + self.box.y).clipped(camera.width, camera.height)
+
+
+def _within(inner: Box, outer: Box) -> tuple[slice, slice]:
+    return inner._replace(x=inner.x - outer.x, y=inner.y - outer.y).slices
+
+
+def placement(sprite: Sprite, size: float, pose: Pose) -> Matrix:
+    """From the sprite's pixels to the table's."""
+    height, width = sprite.rgba.shape[:2]
+    scale = size / max(width, height)
+    return shift(pose.x, pose.y) @ turn(pose.angle) @ stretch(scale, scale) @ shift(-width / 2, -height / 2)
+
+
+def corners(picture: Rgba) -> list[tuple[int, int]]:
+    height, width = picture.shape[:2]
+    return [(0, 0), (width, 0), (width, height), (0, height)]
+
+
+def sprite_patch(sprite: Sprite, size: float, pose: Pose, camera: Camera, view: Matrix, lift: float = 0) -> Patch:
+    """`lift` is its height above the table, in table pixels, when a hand carries it."""
+    zoom = magnification(view, pose[:2])
+    # A ball is round from any side, and only paper is flattened by the whole slant.
+    upright = 1 + sprite.relief * (1 / math.cos(math.radians(camera.slant)) - 1)
+    standing = shift(pose.x, pose.y) @ stretch(1, upright) @ shift(-pose.x, -pose.y)
+    matrix = view @ standing @ placement(sprite, size, pose)
+    source = np.asarray(cv2.cvtColor(sprite.rgba, cv2.COLOR_RGBA2mRGBA), dtype=np.uint8)
+    shrink = 1.3 * zoom * size / max(source.shape[:2])
+    if shrink < 1:  # a warp alone would alias
+        height, width = source.shape[:2]
+        smaller = max(1, round(width * shrink)), max(1, round(height * shrink))
+        source = np.asarray(cv2.resize(source, smaller, interpolation=cv2.INTER_AREA), dtype=np.uint8)
+        matrix = matrix @ stretch(width / smaller[0], height / smaller[1])
+    drop = zoom * (1 + lift + 0.05 * sprite.relief * size)
+    box = _around(mapped(matrix, corners(source))).grown(math.ceil(2.6 * drop) + 3)
+    rgba = _warped(source, matrix, box)
+    if camera.softness:
+        rgba = np.asarray(cv2.GaussianBlur(rgba, (0, 0), camera.softness), dtype=np.uint8)
+    alpha = cv2.extractChannel(rgba, 3)
+    cast = cv2.warpAffine(alpha, shift(0.7 * drop, drop)[:2], (box.width, box.height))
+    shadow = cv2.addWeighted(_blurred(cast, 0.7 * drop), 0.3, _blurred(alpha, 0.3 * drop), 0 if lift else 0.3, 0)
+    rgba[..., 3] = cv2.add(alpha, cv2.multiply(shadow, cv2.bitwise_not(alpha), scale=1 / 255))
+    return Patch(box, rgba, np.asarray(alpha > 127))
+
+
+def smeared(patch: Patch, across: float, down: float) -> Patch:
+    """Motion blur, for a move of that many pixels while the shutter is open."""
+    kernel = max(1, round(abs(across))), max(1, round(abs(down)))
+    return Patch(patch.box, np.asarray(cv2.blur(patch.rgba, kernel), dtype=np.uint8))
+
+
+def banded_patches(premultiplied: Rgba, matrix: Matrix, camera: Camera) -> Iterator[Patch]:
+    outline = mapped(matrix, corners(premultiplied))
+    whole = _around(outline).clipped(camera.width, camera.height)
+    for top in range(whole.y, whole.y + whole.height if whole.area else 0, _BAND):
+        band = Box(whole.x, top, whole.width, _BAND).intersection(whole)
+        left, right, bottom = band.x, band.x + band.width, top + band.height
+        frame = np.array([(left, top), (right, top), (right, bottom), (left, bottom)], dtype=np.float32)
+        area, shared = cv2.intersectConvexConvex(outline.astype(np.float32), frame)
+        if area > 0 and (box := _around(np.asarray(shared, dtype=np.float64)[:, 0]).intersection(band)).area:
+            yield Patch(box, _warped(premultiplied, matrix, box))
+
+
+def _warped(source: Rgba, matrix: Matrix, box: Box) -> Rgba:
+    # Our coordinates count from a pixel's corner, and OpenCV's from its middle.
+    local = shift(-box.x - 0.5, -box.y - 0.5) @ matrix @ shift(0.5, 0.5)
+    return np.asarray(cv2.warpPerspective(source, local, (box.width, box.height)), dtype=np.uint8)
+
+
+def _around(points: Matrix) -> Box:
+    (left, top), (right, bottom) = np.floor(points.min(axis=0)), np.ceil(points.max(axis=0))
+    return Box(int(left), int(top), int(right - left), int(bottom - top))
+
+
+def _blurred(levels: cv2.typing.MatLike, sigma: float) -> cv2.typing.MatLike:
+    side = 2 * round(1.2 * sigma) + 1  # two boxes are near enough to a Gaussian, at any radius for one price
+    return cv2.blur(cv2.blur(levels, (side, side)), (side, side))

@@ -1,0 +1,39 @@
+"""Light and sensor noise, at the price of one addition a frame."""
+
+import cv2
+import numpy as np
+
+from api.simulator.camera import Camera
+from verifier.imaging.geometry import Rgb
+
+Gain = tuple[float, float, float]
+
+_SLACK = 128  # each frame takes its noise from another corner of one slightly larger field
+
+
+class Sensor:
+    def __init__(self, camera: Camera, seed: int) -> None:
+        self._camera, self._seed = camera, seed
+        # Bytes have no sign: the noise is raised by this much, and `exposed` lowers the picture to match.
+        self._bias = round(3 * camera.noise)
+        random = np.random.default_rng(seed)
+        height, width = camera.height + _SLACK, camera.width + _SLACK
+        # Demosaicing makes real noise coarser than a pixel, and mostly grey.
+        shape = min(height, 1400) * 2 // 3, min(width, 2100) * 2 // 3
+        grain = 0.9 * random.standard_normal((*shape, 1), dtype=np.float32)
+        grain = grain + 0.45 * random.standard_normal((*shape, 3), dtype=np.float32)
+        tile = np.rint(grain * camera.noise + self._bias).clip(0, 255).astype(np.uint8)
+        tile = np.asarray(cv2.resize(tile, None, fx=1.5, fy=1.5, interpolation=cv2.INTER_NEAREST), dtype=np.uint8)
+        self._field = np.tile(tile, (-(-height // tile.shape[0]), -(-width // tile.shape[1]), 1))[
+            :height, :width
+        ].copy()
+
+    def exposed(self, rgb: Rgb, gain: Gain) -> Rgb:
+        levels = np.arange(256)[:, None] * np.multiply(gain, self._camera.tint) - self._bias
+        table = levels.round().clip(0, 255).astype(np.uint8).reshape(256, 1, 3)
+        return np.asarray(cv2.LUT(rgb, table), dtype=np.uint8)
+
+    def noise(self, index: int) -> Rgb:
+        """To add to an exposed picture. Two frames in a row never get the same."""
+        x, y = (index * 37 + self._seed) % _SLACK, np.random.default_rng([self._seed, index]).integers(_SLACK)
+        return self._field[y : y + self._camera.height, x : x + self._camera.width]

@@ -1,0 +1,113 @@
+"""What a script is made of: seats, pieces, gestures and changes of light. Places are in table pixels."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal
+
+from api.simulator.camera import TABLE_HEIGHT, TABLE_WIDTH, Spot
+from api.simulator.faces import Face
+from api.simulator.layers import Pose
+from api.simulator.sensor import Gain
+from api.simulator.sprites import Sprite
+from verifier.imaging.geometry import Box
+
+Kind = Literal["object", "card", "discard", "pawn", "pile", "board"]
+
+
+@dataclass(frozen=True)
+class Seat:
+    zone: Box
+    shoulder: Spot
+    """Where the player's arm comes from, beyond the table's edge."""
+
+    @classmethod
+    def at(cls, zone: Box) -> "Seat":
+        """The seat at the table's edge that is nearest to the zone."""
+        x, y = zone.centre
+        edges = [(x, TABLE_HEIGHT + 450.0), (x, -450.0), (-450.0, y), (TABLE_WIDTH + 450.0, y)]
+        return cls(zone, min(edges, key=lambda edge: math.dist(edge, (x, y))))
+
+
+def default_seats(players: int) -> tuple[Seat, ...]:
+    """Clockwise from the top left: half of the players along the top edge, the others along the bottom."""
+    if players == 1:
+        return (Seat.at(Box(0, 0, TABLE_WIDTH, TABLE_HEIGHT)),)
+    top, half = players // 2, TABLE_HEIGHT // 2
+    rows = [
+        [Box(TABLE_WIDTH * column // count, y, TABLE_WIDTH // count, half) for column in range(count)]
+        for count, y in ((top, 0), (players - top, half))
+    ]
+    return tuple(Seat.at(zone) for zone in rows[0] + rows[1][::-1])
+
+
+@dataclass
+class Rest:
+    """A span of time in which a piece lies still."""
+
+    pose: Pose
+    start: float = -math.inf
+    end: float = math.inf
+
+
+@dataclass(eq=False)
+class Piece:
+    kind: Kind
+    sprite: Sprite
+    size: float
+    rests: list[Rest]
+    player: int | None = None
+    face: Face | None = None
+    """Of a card."""
+    card: "Piece | None" = None
+    """The card that an object was laid on."""
+
+    @property
+    def pose(self) -> Pose:
+        """Where the script last left it."""
+        return self.rests[-1].pose
+
+    def pose_at(self, time: float) -> Pose | None:
+        """None while it is in a hand, or away."""
+        return next((rest.pose for rest in self.rests if rest.start <= time < rest.end), None)
+
+
+@dataclass(eq=False)
+class Gesture:
+    """An arm comes in, stays (sliding from `spot` to `to`), and goes."""
+
+    player: int
+    spot: Spot
+    to: Spot
+    start: float
+    arrives: float
+    leaves: float
+    end: float
+    brings: list[tuple[Piece, Pose]] = field(default_factory=list)
+    takes: list[tuple[Piece, Pose]] = field(default_factory=list)
+    slides: list[tuple[Piece, Pose, Pose]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class LightChange:
+    start: float
+    seconds: float
+    gain: Gain
+    """It multiplies the light that there was."""
+
+
+@dataclass(frozen=True)
+class Shadow:
+    start: float
+    seconds: float
+    spot: Spot
+    to: Spot
+    radius: float
+    depth: float
+
+
+@dataclass(frozen=True)
+class Bump:
+    start: float
+    by: Spot
+    """In the picture's pixels."""
+    degrees: float

@@ -1,0 +1,47 @@
+"""Card faces as pictures."""
+
+import math
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from api.render.artwork import WHITE, draw_face
+from api.render.lettering import FONT_FILE
+from api.render.shapes import Area, Label
+from engine.cards.deck import Card, Deck
+from engine.cards.words import Language
+from verifier.cards.layout import CARD_HEIGHT, CARD_WIDTH
+from verifier.imaging.geometry import Rgb
+
+PRINT_WIDTH_PX = 744  # 300 dots an inch
+_MIN_DRAWING_WIDTH = 900  # Pillow draws polygons with hard edges, so faces are drawn larger and shrunk
+
+
+def render_face(card: Card, deck: Deck, language: Language, width_px: int = PRINT_WIDTH_PX) -> Rgb:
+    """The whole card, edge to edge, 63 wide for 88 high. `deck` is the whole deck that the card belongs to."""
+    size = (width_px, round(width_px * CARD_HEIGHT / CARD_WIDTH))
+    factor = max(2, math.ceil(_MIN_DRAWING_WIDTH / width_px))
+    image = Image.new("RGB", (size[0] * factor, size[1] * factor), WHITE)
+    scale = image.width / CARD_WIDTH, image.height / CARD_HEIGHT
+    for shape in draw_face(card, deck, language):
+        if isinstance(shape, Area):
+            _fill(image, shape, scale)
+        else:
+            _write(image, shape, scale)
+    return np.array(image.reduce(factor))
+
+
+def _fill(image: Image.Image, area: Area, scale: tuple[float, float]) -> None:
+    draw = ImageDraw.Draw(image)
+    for polygon in area.polygons:
+        draw.polygon([(x * scale[0], y * scale[1]) for x, y in polygon], area.colour)
+
+
+def _write(image: Image.Image, label: Label, scale: tuple[float, float]) -> None:
+    font = ImageFont.truetype(FONT_FILE, label.size * scale[0], layout_engine=ImageFont.Layout.BASIC)
+    # The stencil is centred on the anchor, so turning it leaves the anchor in place.
+    reach_x, reach_y = (math.ceil(reach) for reach in (font.getlength(label.text) / 2 + font.size, font.size * 1.2))
+    stencil = Image.new("L", (2 * reach_x, 2 * reach_y))
+    ImageDraw.Draw(stencil).text((reach_x, reach_y), label.text, 255, font, anchor="ms")
+    corner = round(label.x * scale[0]) - reach_x, round(label.y * scale[1]) - reach_y
+    image.paste(label.colour, corner, stencil.rotate(180) if label.upside_down else stencil)

@@ -1,0 +1,172 @@
+"""Reading the cards of our printed deck by their markers."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.cards.deck import Card, Deck
+from verifier.cards.codes import Family, Marking, family, markings, signs, slots_by_id
+from verifier.cards.layout import MARKER_SIDE, OUTLINE, QUIET, SLOTS, Quad, rectangle
+from verifier.cards.seen import Advice, SeenCard
+from verifier.cards.squares import Grey, Guess, Sighting, find_squares, guess_marker, project, sight
+from verifier.imaging.geometry import Rgb
+
+# The three limits below were set with `benchmarks.markers`, for no wrong card and no false one on clutter.
+MIN_LIKENESS = 0.7
+MIN_LIKENESS_ALONE = 0.8
+MIN_LEAD_ALONE = 2.0
+"""How far a lone marker must be ahead of every other, in cells that are clearly in its favour."""
+MAX_ERRORS = 3
+"""For a marker that another corner of the card bears out."""
+MAX_SEAL_ERRORS = 1
+TYPICAL_SLANT = 7e-4
+"""The change of scale over a millimetre of card: a slant of 30 degrees seen from 70 cm."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Find:
+    card: Card | None
+    sightings: Mapping[int, Sighting]
+    """By slot."""
+    advice: Advice | None
+
+
+class MarkerReader:
+    """Reads one deck's cards at any rotation, in a crop or a whole photo. Thread-safe."""
+
+    def __init__(self, deck: Deck) -> None:
+        self._markers = family()
+        self._slots = slots_by_id()
+        self._markings: dict[int, list[Marking]] = defaultdict(list)
+        for marking in markings(deck).values():
+            for marker in marking.ids:
+                if marker is not None:
+                    self._markings[marker].append(marking)
+
+    def read(self, rgb: Rgb) -> list[SeenCard]:
+        if not rgb.size:
+            return []
+        grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).astype(np.uint8, copy=False)
+        guesses = filter(None, (guess_marker(grey, square, self._markers) for square in find_squares(grey)))
+        finds: list[_Find] = []
+        explained: list[Quad] = []
+        for guess in sorted(guesses, key=lambda guess: -guess.likeness):
+            if not _lies_in(guess.corners, explained) and (find := self._follow(grey, guess)):
+                finds.append(find)
+                explained += [sighting.corners for sighting in find.sightings.values()]
+        return [_seen(rgb, find) for find in _without_repeats(finds)]
+
+    def _follow(self, grey: Grey, guess: Guess) -> _Find | None:
+        """From one likely marker to its card, by looking for the other three where they should be."""
+        slot = self._slots.get(guess.marker)
+        if slot is None:
+            return None
+        first = sight(grey, guess.corners, self._markers.bits[guess.marker])
+        if first is None or first.errors > MAX_ERRORS or first.likeness < MIN_LIKENESS:
+            return None
+        sure = stands_alone(first, guess.marker, self._markers)
+        candidates = self._markings.get(guess.marker, [])
+        for marking in candidates:
+            sightings = _other_corners(grey, marking, {slot: first})
+            if None in marking.ids:
+                proven = any(marking.ids[other] is None for other in sightings)
+            else:
+                proven = sure or len(sightings) > 1
+            if proven:
+                return _Find(marking.card, sightings, "mirrored" if guess.mirrored else None)
+        if not sure:
+            return None
+        return _Find(None, {slot: first}, "covered" if candidates else "other_deck")
+
+
+def stands_alone(sighting: Sighting, marker: int, markers: Family) -> bool:
+    """Whether this one marker is clear enough to be believed with no other."""
+    agreement = markers.views @ sighting.cells.ravel()
+    own = float(signs(markers.bits[marker]).ravel() @ sighting.cells.ravel())
+    agreement[8 * marker] = -np.inf
+    lead = (own - float(agreement.max())) / 2
+    return sighting.errors <= 1 and sighting.likeness >= MIN_LIKENESS_ALONE and lead >= MIN_LEAD_ALONE
+
+
+def _other_corners(grey: Grey, marking: Marking, sightings: dict[int, Sighting]) -> dict[int, Sighting]:
+    (first,) = sightings
+    for slot in (first ^ 1, 3 - first, first ^ 2):  # nearest first: each one found places the next better
+        found = sight(grey, project(_placement(sightings), SLOTS[slot]), marking.bits[slot])
+        allowed = MAX_SEAL_ERRORS if marking.ids[slot] is None else MAX_ERRORS
+        if found and found.errors <= allowed and found.likeness >= MIN_LIKENESS:
+            sightings[slot] = found
+    return sightings
+
+
+def _placement(sightings: Mapping[int, Sighting]) -> NDArray[np.float64]:
+    """The homography from the card's millimetres to the picture.
+
+    One small marker says little about perspective, and a free fit would fling the far corners about, so the
+    perspective terms are held towards zero in proportion to the corners' noise.
+    """
+    printed = np.concatenate([SLOTS[slot] for slot in sightings]).astype(np.float64)
+    seen = np.concatenate([sighting.corners for sighting in sightings.values()]).astype(np.float64)
+    (x0, y0), (u0, v0) = printed.mean(axis=0), seen.mean(axis=0)
+    (x, y), (u, v) = (printed - (x0, y0)).T, (seen - (u0, v0)).T
+    one, zero = np.ones_like(x), np.zeros_like(x)
+    noise = max(0.25, 0.006 * float(np.linalg.norm(seen[0] - seen[1])))  # pixels
+    equations = np.concatenate(
+        [
+            np.stack([x, y, one, zero, zero, zero, -u * x, -u * y], axis=1),
+            np.stack([zero, zero, zero, x, y, one, -v * x, -v * y], axis=1),
+            np.eye(8)[6:] * noise / TYPICAL_SLANT,
+        ]
+    )
+    centred = np.append(np.linalg.lstsq(equations, np.concatenate([u, v, (0, 0)]))[0], 1).reshape(3, 3)
+    return np.array([[1, 0, u0], [0, 1, v0], [0, 0, 1]]) @ centred @ np.array([[1, 0, -x0], [0, 1, -y0], [0, 0, 1]])
+
+
+def _lies_in(square: Quad, places: list[Quad]) -> bool:
+    x, y = square.mean(axis=0)
+    return any(cv2.pointPolygonTest(place, (float(x), float(y)), False) >= 0 for place in places)
+
+
+def _without_repeats(finds: list[_Find]) -> list[_Find]:
+    """Drops a find whose markers all lie where a better find has its own."""
+    kept: list[_Find] = []
+    taken: list[Quad] = []
+    for find in sorted(finds, key=lambda find: (find.card is None, -len(find.sightings))):
+        if not all(_lies_in(sighting.corners, taken) for sighting in find.sightings.values()):
+            kept.append(find)
+            placement = _placement(find.sightings)
+            taken += [project(placement, slot) for slot in SLOTS]
+    return kept
+
+
+def _seen(rgb: Rgb, find: _Find) -> SeenCard:
+    placement = _placement(find.sightings)
+    card = find.card
+    return SeenCard(
+        corners=project(placement, OUTLINE),
+        text=card.text if card else None,
+        tier=card.tier if card else None,
+        card_id=card.id if card else None,
+        read_by="marker",
+        white=_paper(rgb, placement, list(find.sightings)),
+        confidence=0.0 if card is None else 1.0 if len(find.sightings) > 1 else 0.95,
+        advice=find.advice,
+    )
+
+
+def _paper(rgb: Rgb, placement: NDArray[np.float64], slots: list[int]) -> tuple[float, float, float] | None:
+    """The colour of the margin around the markers that show."""
+    steps = np.linspace(0, 1, 8, endpoint=False)[:, None, None]
+    rings = [rectangle(*(SLOTS[slot][0] - QUIET * 0.6), *(MARKER_SIDE + QUIET * 1.2,) * 2) for slot in slots]
+    points = np.concatenate([(ring + steps * (np.roll(ring, 1, axis=0) - ring)).reshape(-1, 2) for ring in rings])
+    x, y = project(placement, points).round().astype(int).T
+    inside = (x >= 0) & (y >= 0) & (x < rgb.shape[1]) & (y < rgb.shape[0])
+    samples = rgb[y[inside], x[inside]].astype(np.float32)
+    if not len(samples):
+        return None
+    brightness = samples.sum(axis=1)
+    red, green, blue = np.median(samples[brightness >= np.median(brightness)], axis=0)  # the rest is blurred with ink
+    return float(red), float(green), float(blue)

@@ -1,0 +1,54 @@
+"""A card found in a picture."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from engine.cards.deck import Tier
+from verifier.cards.layout import Quad
+from verifier.imaging.geometry import Box, Mask
+
+Advice = Literal["mirrored", "other_deck", "covered", "unreadable"]
+"""What the players could mend, worded under the key `card_advice.<advice>`."""
+
+
+@dataclass(frozen=True, eq=False)
+class SeenCard:
+    corners: Quad
+    """The whole card, hidden parts included, from the top left of its face. They may lie outside the picture."""
+    text: str | None
+    """Its traits in printed order, such as "C + violet". None for a card that is there but cannot be told."""
+    tier: Tier | None
+    card_id: int | None
+    """Its number in the loaded deck, when it was read by marker."""
+    read_by: Literal["marker", "text"]
+    white: tuple[float, float, float] | None = None
+    """The RGB of its white paper in this light. None if no paper is known to be white."""
+    confidence: float = 1.0
+    """From 0 to 1, for choosing between readings of one card."""
+    advice: Advice | None = None
+
+    @property
+    def box(self) -> Box:
+        """Not clipped to the picture."""
+        return Box(*cv2.boundingRect(self.corners))
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        x, y = self.corners.mean(axis=0)
+        return float(x), float(y)
+
+    def contains(self, point: tuple[float, float]) -> bool:
+        return cv2.pointPolygonTest(self.corners, (float(point[0]), float(point[1])), False) >= 0
+
+    def mask(self, height: int, width: int) -> Mask:
+        canvas = np.zeros((height, width), np.uint8)
+        cv2.fillConvexPoly(canvas, self.corners.round().astype(np.int32), (1,))
+        return canvas.astype(bool)
+
+    def moved(self, x: float = 0, y: float = 0, scale: float = 1) -> "SeenCard":
+        """The same card in the whole picture, when it was read in a crop that starts at (x, y) and was shrunk."""
+        return dataclasses.replace(self, corners=(self.corners * scale + (x, y)).astype(np.float32))

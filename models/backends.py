@@ -1,0 +1,76 @@
+"""Chooses the fastest back end that agrees with float32 on this very processor."""
+
+import hashlib
+import os
+import platform
+from contextlib import suppress
+
+import numpy as np
+
+from models.drawn_pictures import check_pictures
+from models.encoder import Encoder, Progress
+from models.errors import ModelError
+from models.openvino_encoder import OpenVinoEncoder
+from models.preparation import ConversionFailed, ensure
+from models.prepared import PreparedFolder, write_whole
+from models.record import ModelRecord
+from models.runtime import core, openvino
+
+
+def open_encoder(
+    record: ModelRecord, folder: PreparedFolder, backend: str, threads: int | None, progress: Progress
+) -> Encoder:
+    """`backend` is auto, int8, openvino (float32) or torch. Only auto falls back."""
+    if backend != "torch":
+        try:
+            for part in _candidates(backend):
+                if encoder := _open_if_faithful(record, folder, part, threads, progress):
+                    return encoder
+            failure = ModelError("model_unfaithful", backend=backend)
+        except ConversionFailed as error:
+            failure = error
+        except (ImportError, RuntimeError) as error:  # OpenVINO does not load, or not this model
+            failure = ModelError("model_backend_failed", backend=backend, cause=str(error).strip()[-200:])
+        if backend != "auto":
+            raise failure
+        progress("fallback", 0)
+    from models.download import source_folder
+    from models.torch_encoder import TorchEncoder
+
+    return TorchEncoder(record, source_folder(record, progress), threads)
+
+
+def agreement(encoder: Encoder, folder: PreparedFolder) -> float:
+    """The mean cosine with torch's float32 vectors."""
+    vectors = np.array([encoder.encode_picture(rgb).vector for rgb in check_pictures()])
+    return float(np.mean(np.sum(vectors * np.load(folder.path / "reference.npy"), axis=1)))
+
+
+def _candidates(backend: str) -> tuple[str, ...]:
+    on_x86 = platform.machine().lower() in ("x86_64", "amd64")  # int8 gains nothing on Arm
+    if backend == "int8":
+        return "int8", "int7"
+    return ("int8", "int7", "float") if backend == "auto" and on_x86 else ("float",)
+
+
+def _open_if_faithful(
+    record: ModelRecord, folder: PreparedFolder, part: str, threads: int | None, progress: Progress
+) -> Encoder | None:
+    result_file = folder.path / f"{part}-on-{_processor()}.agreement"
+    with suppress(OSError, ValueError):
+        known = float(result_file.read_bytes())
+        return OpenVinoEncoder(record, folder, part, threads, progress) if known >= record.min_agreement else None
+    ensure(record, folder, ["reference", "text", part], progress)
+    progress("check", 0)
+    encoder = OpenVinoEncoder(record, folder, part, threads, progress)
+    measured = agreement(encoder, folder)
+    write_whole(result_file, b"%.4f" % measured)
+    progress("check", 1)
+    return encoder if measured >= record.min_agreement else None
+
+
+def _processor() -> str:
+    """Changes with whatever changes the arithmetic: a home folder can move to another computer."""
+    traits = [core().get_property("CPU", name) for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
+    limits = [os.environ.get(name) for name in ("ONEDNN_MAX_CPU_ISA", "DNNL_MAX_CPU_ISA")]
+    return hashlib.sha256(repr([traits, limits, openvino().__version__]).encode()).hexdigest()[:10]

@@ -1,0 +1,69 @@
+"""The one interface of a CLIP-family model: pictures to vectors, texts to vectors."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from models.record import ModelRecord
+
+Floats = NDArray[np.float32]
+Progress = Callable[[str, float], None]
+"""Told the current step's name, and the fraction of it that is done."""
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    vector: Floats
+    """Of unit length."""
+    patches: Floats
+    """Rows x columns x features: what the model made of each part of the picture."""
+
+    @classmethod
+    def from_outputs(cls, vector: Floats, tokens: Floats, record: ModelRecord) -> "Encoding":
+        side = record.grid_side
+        return cls(unit(vector[0]), tokens[0, -side * side :].reshape(side, side, -1))  # CLIP has a class token first
+
+
+class Encoder(Protocol):
+    record: ModelRecord
+    backend: str
+
+    def encode_picture(self, rgb: NDArray[np.uint8]) -> Encoding: ...
+
+    def encode_texts(self, texts: Sequence[str]) -> Floats:
+        """One unit vector a row."""
+
+
+def unit(vectors: NDArray[np.floating]) -> Floats:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9), np.float32)
+
+
+def no_progress(step: str, fraction: float) -> None:
+    """For callers who do not show any."""
+
+
+def model_pixels(rgb: NDArray[np.uint8], record: ModelRecord) -> NDArray[np.uint8]:
+    """A batch of one picture, squeezed to the model's square as in its training."""
+    side = record.image_side
+    if rgb.shape[:2] != (side, side):
+        rgb = np.asarray(Image.fromarray(rgb).resize((side, side), Image.Resampling[record.resampling.upper()]))
+    return np.array(rgb[None])
+
+
+class Tokenizer:
+    """Lower case, and always the full length: SigLIP reads its answer from the last position, padding or not."""
+
+    def __init__(self, file: Path, record: ModelRecord) -> None:
+        import tokenizers
+
+        self._tokenizer = tokenizers.Tokenizer.from_file(str(file))
+        self._tokenizer.enable_truncation(record.text_length)
+        self._tokenizer.enable_padding(length=record.text_length, pad_id=self._tokenizer.token_to_id(record.pad_token))
+
+    def __call__(self, texts: Sequence[str]) -> NDArray[np.int64]:
+        return np.array([self._tokenizer.encode(text.lower()).ids for text in texts], np.int64)

@@ -1,0 +1,58 @@
+"""The folder of a prepared model. A part counts as there only once its checksum is written, and while it matches."""
+
+import hashlib
+import os
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from models.record import ModelRecord
+
+RECIPE = 1
+"""Raise this when conversion or quantisation changes: models are then prepared afresh."""
+
+PARTS = {
+    "reference": ("reference.npy",),
+    "text": ("text.xml", "text.bin", "tokenizer.json"),
+    "float": ("float.xml", "float.bin"),
+    "int8": ("int8.xml", "int8.bin"),
+    "int7": ("int7.xml", "int7.bin"),
+}
+
+
+@dataclass(frozen=True)
+class PreparedFolder:
+    path: Path
+
+    @classmethod
+    def of(cls, record: ModelRecord, cache: Path) -> "PreparedFolder":
+        origin = record.revision
+        if record.folder:
+            weights = (record.folder / "model.safetensors").stat()
+            origin = f"{record.folder} {weights.st_size} {weights.st_mtime_ns}"
+        recipe = hashlib.sha256(f"{origin} {RECIPE} {record.float_layers}".encode(errors="replace")).hexdigest()
+        return cls(cache / "models" / f"{record.name}-{recipe[:10]}")
+
+    def has(self, part: str) -> bool:
+        try:
+            return (self.path / f"{part}.crc").read_bytes() == self._checksum(part)
+        except OSError:
+            return False
+
+    def seal(self, part: str) -> None:
+        write_whole(self.path / f"{part}.crc", self._checksum(part))
+
+    def _checksum(self, part: str) -> bytes:
+        checksum = 0
+        for name in PARTS[part]:
+            with (self.path / name).open("rb") as file:
+                while block := file.read(1 << 20):
+                    checksum = zlib.crc32(block, checksum)
+        return b"%08x" % checksum
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Readers see the old file or the new one, never half of it."""
+    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
+    draft.write_bytes(content)
+    draft.replace(path)

@@ -1,0 +1,84 @@
+"""One record per supported model: `records/<name>.toml`, and the thresholds fitted for it in `records/<name>.json`."""
+
+import json
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from models.errors import ModelError
+
+DEFAULT_MODEL = "siglip2-base-patch16-224"
+RECORDS = Path(__file__).with_name("records")
+
+
+@dataclass(frozen=True)
+class ModelRecord:
+    name: str
+    repository: str
+    revision: str
+    weights_sha256: str
+    download_megabytes: int
+    model_type: str
+    vocabulary_size: int
+    image_side: int
+    patch_side: int
+    mean: list[float]
+    deviation: list[float]
+    resampling: str
+    text_length: int
+    pad_token: str
+    float_layers: list[str]
+    min_agreement: float
+    folder: Path | None = None
+    """Where the user keeps the model, if it does not come from Hugging Face."""
+
+    @property
+    def grid_side(self) -> int:
+        return self.image_side // self.patch_side
+
+    @property
+    def thresholds_file(self) -> Path:
+        return RECORDS / f"{self.name}.json"
+
+    def thresholds(self) -> dict[str, Any]:
+        thresholds: dict[str, Any] = json.loads(self.thresholds_file.read_bytes())
+        return thresholds
+
+
+def supported_models() -> list[str]:
+    return sorted(path.stem for path in RECORDS.glob("*.toml"))
+
+
+def find_record(model: str | None) -> ModelRecord:
+    """`model` is a record's name, its Hugging Face repository, or a folder that holds such a model."""
+    model = model or DEFAULT_MODEL
+    records = [_read(name) for name in supported_models()]
+    folder = Path(model).expanduser()
+    if (folder / "config.json").is_file():
+        return _for_folder(folder.resolve(), records)
+    for record in records:
+        if model in (record.name, record.repository):
+            return record
+    raise ModelError("model_unknown", model=model, supported=", ".join(supported_models()))
+
+
+def _read(name: str, folder: Path | None = None) -> ModelRecord:
+    return ModelRecord(name, **tomllib.loads((RECORDS / f"{name}.toml").read_text(encoding="utf-8")), folder=folder)
+
+
+def _for_folder(folder: Path, records: list[ModelRecord]) -> ModelRecord:
+    for needed in ("model.safetensors", "tokenizer.json"):
+        if not (folder / needed).is_file():
+            raise ModelError("model_folder_incomplete", folder=str(folder), file=needed)
+    try:
+        config = json.loads((folder / "config.json").read_bytes())
+        vision, text = config["vision_config"], config["text_config"]
+        shape = (vision.get("image_size", 224), vision.get("patch_size", 16), text.get("vocab_size", 32000))
+        found = (config["model_type"], *shape)
+    except (ValueError, KeyError, TypeError, AttributeError):
+        found = ()
+    for record in records:
+        if found == (record.model_type, record.image_side, record.patch_side, record.vocabulary_size):
+            return _read(record.name, folder)
+    raise ModelError("model_unknown", model=str(folder), supported=", ".join(supported_models()))

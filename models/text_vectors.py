@@ -1,0 +1,62 @@
+"""Text vectors, computed once and kept on disk. The file is only a cache: if it is damaged, it starts again."""
+
+import sqlite3
+import zlib
+from collections.abc import Sequence
+from contextlib import closing, suppress
+
+import numpy as np
+
+from models.encoder import Encoder, Floats, Progress, no_progress
+from models.prepared import PreparedFolder
+
+BATCH = 16
+
+
+class TextVectors:
+    def __init__(self, encoder: Encoder, folder: PreparedFolder) -> None:
+        self._encoder = encoder
+        self._file = folder.path / f"texts-{encoder.backend.partition('-')[0]}.sqlite"
+        self._known = self._read()
+
+    def __call__(self, texts: Sequence[str], progress: Progress = no_progress) -> Floats:
+        """One unit vector a row. An interrupted call keeps what it had computed."""
+        missing = [text for text in dict.fromkeys(texts) if text not in self._known]
+        for start in range(0, len(missing), BATCH):
+            batch = missing[start : start + BATCH]
+            rows = {text: row.tobytes() for text, row in zip(batch, self._encoder.encode_texts(batch), strict=True)}
+            self._known.update(rows)
+            self._write(rows)
+            progress("words", (start + len(batch)) / len(missing))
+        return np.frombuffer(b"".join(self._known[text] for text in texts), np.float32).reshape(len(texts), -1)
+
+    def _read(self) -> dict[str, bytes]:
+        try:
+            with closing(self._connect()) as database:
+                rows = database.execute("SELECT text, vector, checksum FROM vectors").fetchall()
+            return {text: vector for text, vector, checksum in rows if _checksum(text, vector) == checksum}
+        except (sqlite3.Error, OSError, TypeError, AttributeError) as error:
+            if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
+                with suppress(OSError):
+                    self._file.unlink()
+            return {}
+
+    def _write(self, rows: dict[str, bytes]) -> None:
+        with suppress(sqlite3.Error, OSError), closing(self._connect()) as database, database:
+            checked = [(text, vector, _checksum(text, vector)) for text, vector in rows.items()]
+            database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", checked)
+
+    def _connect(self) -> sqlite3.Connection:
+        self._file.parent.mkdir(parents=True, exist_ok=True)
+        database = sqlite3.connect(self._file)
+        try:
+            database.execute("PRAGMA synchronous = OFF")
+            database.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB, checksum INT)")
+        except sqlite3.Error:
+            database.close()
+            raise
+        return database
+
+
+def _checksum(text: str, vector: bytes) -> int:
+    return zlib.crc32(vector, zlib.crc32(text.encode()))

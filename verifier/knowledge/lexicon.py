@@ -1,0 +1,115 @@
+"""The things that people carry to the table: their names, and what is true of each kind."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from engine.cards.words import LANGUAGES, Language, fold, without_article
+
+DATA = Path(__file__).with_name("data")
+
+# (property, column, true from, false from). Between the two, tables would argue.
+_SIZES = (
+    ("small", "cm", 10, 24),
+    ("pocket", "cm", 11, 20),
+    ("short", "cm", 8, 22),
+    ("big", "cm", 45, 20),
+    ("light", "grams", 150, 700),
+    ("heavy", "grams", 1500, 400),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    id: str
+    introduced: dict[Language, str]
+    """The everyday name with its article: "une cuillère"."""
+    names: dict[Language, tuple[str, ...]]
+    """What a fair table accepts, the everyday name first."""
+    arguable: dict[Language, tuple[str, ...]]
+    looks: tuple[str, ...]
+    """How captions describe it, one for each appearance."""
+    common: int
+    colours: tuple[str, ...]
+    is_: frozenset[str]
+    may_be: frozenset[str]
+    described: bool = True
+    """False for a user's thing that came without properties: nothing is then known against it."""
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, str]) -> "Thing":
+        names = {language: split_list(row[language]) for language in LANGUAGES}
+        is_, may_be = set(row["is"].split()), set(row["may_be"].split())
+        described = bool(is_ or may_be)
+        for size, column, true_from, false_from in _SIZES:
+            share = (float(row[column]) - false_from) / (true_from - false_from) if row[column] else 0.5
+            if share > 0 and size not in is_ | may_be:
+                (is_ if share >= 1 else may_be).add(size)
+        return cls(
+            id=row["id"],
+            introduced={language: names[language][0] for language in LANGUAGES},
+            names={
+                language: (without_article(first, language), *others) for language, (first, *others) in names.items()
+            },
+            arguable={language: split_list(row[f"arguable_{language}"]) for language in LANGUAGES},
+            looks=split_list(row["looks"]),
+            common=int(row["common"]),
+            colours=tuple(row["colours"].split()),
+            is_=frozenset(is_),
+            may_be=frozenset(may_be - is_),
+            described=described,
+        )
+
+
+class Lexicon:
+    def __init__(self, things: Iterable[Thing]) -> None:
+        self.things = tuple(things)
+        self.position = {thing.id: position for position, thing in enumerate(self.things)}
+        self._indexes: dict[tuple[Language, bool], dict[str, list[Thing]]] = {}
+
+    def __getitem__(self, thing_id: str) -> Thing:
+        return self.things[self.position[thing_id]]
+
+    def __contains__(self, thing_id: object) -> bool:
+        return thing_id in self.position
+
+    def __len__(self) -> int:
+        return len(self.things)
+
+    def named(self, name: str, language: Language, arguably: bool = False) -> Sequence[Thing]:
+        """The things of that name, whatever its article, case, accents or number."""
+        if (language, arguably) not in self._indexes:
+            index = defaultdict(list)
+            for thing in self.things:
+                for key in set(map(singular, (thing.arguable if arguably else thing.names)[language])):
+                    index[key].append(thing)
+            self._indexes[language, arguably] = dict(index)
+        return self._indexes[language, arguably].get(singular(without_article(name, language)), ())
+
+    @cached_property
+    def looks(self) -> tuple[tuple[int, str], ...]:
+        """Every appearance, with its thing's position."""
+        return tuple((position, look) for position, thing in enumerate(self.things) for look in thing.looks)
+
+
+def singular(text: str) -> str:
+    """A key under which "Ciseaux" meets "ciseau". It need not be a word."""
+    return " ".join(
+        word[:-1] if len(word) > 3 and word[-1] in "sx" and not word.endswith(("ss", "ox")) else word
+        for word in fold(text).split()
+    )
+
+
+def split_list(cell: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, cell.split("|"))))
+
+
+def shipped_rows(pattern: str) -> list[dict[str, str]]:
+    rows: list[dict[str, str]] = []
+    for path in sorted(DATA.glob(pattern)):
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            rows.extend(csv.DictReader(file))
+    return rows

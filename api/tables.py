@@ -227,7 +227,7 @@ def _columns(record: Sequence[str], required: Sequence[str], optional: Sequence[
     """A column's own name beats its other spellings. Loose ones ("nom" for the player) only stand in for a need."""
     keys = [_key(cell) for cell in record]
     wanted = (*required, *optional)
-    searches = [(name, (_key(name),)) for name in wanted]
+    searches: list[tuple[str, tuple[str, ...]]] = [(name, (_key(name),)) for name in wanted]
     searches += [(name, _spellings(f"column.{name}")) for name in wanted]
     searches += [(name, _spellings(f"loose_column.{name}")) for name in required]
     columns: dict[str, int] = {}

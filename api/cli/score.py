@@ -1,0 +1,49 @@
+"""referee score: the final count of a game played without the app."""
+
+import argparse
+from pathlib import Path
+
+from api.cli.output import complain, print_json, print_line
+from api.services.score import BadSheet, score_sheet, standings_json, word_line, word_winners
+from api.settings import Settings
+from api.translations import say
+from engine.cards.words import Language
+from engine.game.count import Account, Step
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "sheet",
+        type=Path,
+        metavar="SHEET.csv",
+        help="a row per card: player, tier (green, yellow, red), verdict (yes, no, unsure, discarded), "
+        "and optionally pawn, the square on which the player's pawn ended",
+    )
+
+
+def run(arguments: argparse.Namespace, settings: Settings) -> int:
+    try:
+        ledger = score_sheet(arguments.sheet)
+    except BadSheet as sheet:
+        for error in sheet.errors:
+            complain(error, settings.language)
+        return 1
+    if arguments.json:
+        print_json(standings_json(ledger))
+        return 0
+    for account in ledger.accounts:
+        _print_account(account, settings.language)
+    print_line(word_winners(ledger, settings.language))
+    return 0
+
+
+def _print_account(account: Account, language: Language) -> None:
+    print_line(say("score.account", language, player=account.player, points=account.points))
+    for line in account.lines:
+        if line.step in (Step.MATCH, Step.LEVEL):
+            continue
+        words = word_line(line, account.card_sum, language)
+        if line.placement:
+            words = say("score.row", language, words=words, row=line.placement)
+        print_line(f"  {line.squares:+4d}  {words}" if line.squares else f"{'':8}{words}")
+    print_line("")

@@ -1,0 +1,83 @@
+"""The final count from a score sheet, and a ledger in words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from api.tables import DISCARDED, Row, TableError, read_table
+from api.translations import say
+from engine.cards.words import Language
+from engine.game.count import CountedCard, Ledger, LedgerLine, Tally, final_count
+from engine.game.setup import MAX_NUMBER, name_key
+from engine.outcome import Outcome
+
+
+class BadSheet(TableError):
+    """Every row that cannot be counted, so that they can all be mended at once. It reads as the first of them."""
+
+    def __init__(self, errors: list[TableError]) -> None:
+        super().__init__(errors[0].code, **errors[0].values)
+        self.errors = errors
+
+
+@dataclass
+class _Sheet:
+    """One player's rows."""
+
+    player: str
+    cards: list[CountedCard] = field(default_factory=list)
+    discards: int = 0
+    pawn: int | None = None
+    pawn_row: int = 0
+
+
+def score_sheet(path: Path) -> Ledger:
+    rows = read_table(path, ("player", "tier", "verdict"), ("pawn",))
+    if not rows:
+        raise TableError("sheet_empty", file=path)
+    return score_rows(rows)
+
+
+def score_rows(rows: Iterable[Row]) -> Ledger:
+    """No winner is named while a row is unreadable. A card's `placement` in the ledger is its row's number."""
+    sheets: dict[str, _Sheet] = {}
+    errors = []
+    for row in rows:
+        try:
+            player = row.required("player")
+            _count_row(row, sheets.setdefault(name_key(player), _Sheet(player)))
+        except TableError as error:
+            errors.append(error)
+    if errors:
+        raise BadSheet(errors)
+    return final_count(Tally(it.player, tuple(it.cards), it.pawn, it.discards) for it in sheets.values())
+
+
+def standings_json(ledger: Ledger) -> dict[str, object]:
+    standings = [{"player": account.player, "points": account.points} for account in ledger.accounts]
+    return {"standings": standings, "winners": list(ledger.winners)}
+
+
+def word_line(line: LedgerLine, card_sum: int, language: Language) -> str:
+    return say(f"ledger.{line.step}", language, count=abs(line.squares), square=line.square, sum=card_sum)
+
+
+def word_winners(ledger: Ledger, language: Language) -> str:
+    *others, last = ledger.winners
+    return say("ledger.tie" if others else "ledger.winner", language, players=", ".join(others), player=last)
+
+
+def _count_row(row: Row, sheet: _Sheet) -> None:
+    tier, verdict, pawn = row.tier(), row.verdict(), row.whole_number("pawn")
+    if pawn is not None:
+        if not 0 <= pawn <= MAX_NUMBER:
+            raise row.problem("sheet_pawn_off_board", value=pawn)
+        if sheet.pawn not in (None, pawn):
+            raise row.problem("sheet_two_pawns", player=sheet.player, pawn=pawn, other=sheet.pawn, at=sheet.pawn_row)
+        sheet.pawn, sheet.pawn_row = pawn, row.number
+    if verdict == DISCARDED:  # a discard lies face down, and costs the same whatever its colour
+        sheet.discards += 1
+    elif tier and verdict:
+        sheet.cards.append(CountedCard(tier.points, verdict is not Outcome.NO, placement=str(row.number)))
+    elif tier or verdict:  # a row with neither only names a player, or gives their pawn
+        raise row.problem("table_cell_empty", column="verdict" if tier else "tier")

@@ -1,0 +1,113 @@
+"""The final count, R14 to R16, as a ledger that explains every square."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from engine.cards.deck import Tier
+from engine.game.setup import FINISH, HouseRules
+
+
+@dataclass(frozen=True)
+class CountedCard:
+    points: int
+    stands: bool
+    placement: str | None = None
+    held_back: bool = False
+    """In instant mode: the card had not moved the pawn when the game stopped."""
+    tier_known: bool = True
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What lies in front of a player when the game stops. Without `pawn`, it stands on the sum of the cards."""
+
+    player: str
+    cards: tuple[CountedCard, ...] = ()
+    pawn: int | None = None
+    discards: int = 0
+    holds_card: bool = False
+
+
+class Step(StrEnum):
+    PAWN = "pawn"
+    PAWN_ON_SUM = "pawn_on_sum"
+    AHEAD = "ahead"
+    BEHIND = "behind"
+    LEVEL = "level"
+    MATCH = "match"
+    FALSE_MATCH = "false_match"
+    NOT_SCORED = "not_scored"
+    SCORED_LATE = "scored_late"
+    DISCARDS = "discards"
+    CARD_IN_HAND = "card_in_hand"
+    EDGE_OF_BOARD = "edge_of_board"
+
+
+@dataclass(frozen=True)
+class LedgerLine:
+    rule: str
+    step: Step
+    squares: int
+    """How far this line moves the pawn: backwards if negative."""
+    square: int
+    """Where the pawn stands afterwards."""
+    placement: str | None = None
+
+
+@dataclass(frozen=True)
+class Account:
+    player: str
+    card_sum: int
+    lines: tuple[LedgerLine, ...]
+    points: int
+
+
+@dataclass(frozen=True)
+class Ledger:
+    accounts: tuple[Account, ...]
+    """By final square, highest first; equals stay in seating order."""
+    winners: tuple[str, ...]
+
+
+def final_count(tallies: Iterable[Tally], house: HouseRules | None = None) -> Ledger:
+    accounts = [_account(tally, house or HouseRules()) for tally in tallies]
+    accounts.sort(key=lambda account: -account.points)
+    # R16: the furthest pawn wins. Sharing the win on a tie is our choice.
+    winners = tuple(account.player for account in accounts if account.points == accounts[0].points)
+    return Ledger(tuple(accounts), winners)
+
+
+def _account(tally: Tally, house: HouseRules) -> Account:
+    card_sum = sum(card.points for card in tally.cards if not card.held_back)
+    square, lines = 0, []
+    for rule, step, squares, placement in _moves(tally, card_sum, house):
+        square += squares
+        lines.append(LedgerLine(rule, step, squares, square, placement))
+    if house.keep_scores_on_board and (edge := min(max(square, 0), FINISH)) != square:
+        lines.append(LedgerLine("R16", Step.EDGE_OF_BOARD, edge - square, edge))
+    return Account(tally.player, card_sum, tuple(lines), lines[-1].square)
+
+
+def _moves(tally: Tally, card_sum: int, house: HouseRules) -> Iterator[tuple[str, Step, int, str | None]]:
+    pawn = card_sum if tally.pawn is None else tally.pawn
+    yield "R13", Step.PAWN_ON_SUM if tally.pawn is None else Step.PAWN, pawn, None
+
+    # A card that nobody could read may have been red, and must not pull an honest pawn back.
+    doubt = sum(Tier.RED.points - card.points for card in tally.cards if not (card.tier_known or card.held_back))
+    if pawn > card_sum + doubt:
+        yield "R14", Step.AHEAD, card_sum + doubt - pawn, None
+    else:
+        yield "R14", Step.BEHIND if pawn < card_sum else Step.LEVEL, 0, None
+
+    for card in tally.cards:
+        if card.held_back:
+            step, squares = (Step.SCORED_LATE, card.points) if card.stands else (Step.NOT_SCORED, 0)
+        else:
+            step, squares = (Step.MATCH, 0) if card.stands else (Step.FALSE_MATCH, -card.points)
+        yield "R15", step, squares, card.placement
+
+    if tally.discards:
+        yield "R16", Step.DISCARDS, -tally.discards, None
+    if tally.holds_card and house.card_in_hand_cost:
+        yield "R16", Step.CARD_IN_HAND, -house.card_in_hand_cost, None

@@ -1,0 +1,253 @@
+"""What happened. Events record outcomes, so replaying them asks no rule. Class and field names are a stored format."""
+
+from dataclasses import dataclass
+
+from engine.cards.deck import Card, Tier
+from engine.game.count import Ledger
+from engine.game.pieces import Ending, Hand
+from engine.game.setup import Setup
+from engine.outcome import Outcome
+
+
+@dataclass(frozen=True)
+class Event:
+    pass
+
+
+@dataclass(frozen=True)
+class Created(Event):
+    rules_version: int
+    setup: Setup
+    stock: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class Started(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class Drawn(Event):
+    player: str
+    hand: Hand
+
+
+@dataclass(frozen=True)
+class HandPlayed(Event):
+    player: str
+
+
+@dataclass(frozen=True)
+class Discarded(Event):
+    player: str
+
+
+@dataclass(frozen=True)
+class CardTaken(Event):
+    """A dealt card leaves the pile, hand or heap where it lay, for the place that the next event names."""
+
+    card: Card
+
+
+@dataclass(frozen=True)
+class CardReleased(Event):
+    """A dealt card goes back to this player's hand or, with None, out of play."""
+
+    card: Card
+    player: str | None = None
+
+
+@dataclass(frozen=True)
+class Placed(Event):
+    placement: str
+    player: str
+    card: Card | None
+    tier: Tier | None
+    points: int
+    at: float
+    picture: str | None = None
+    claimed_name: str | None = None
+    challenge: Tier | None = None
+    held_back: bool = False
+
+
+@dataclass(frozen=True)
+class MoveAllowed(Event):
+    player: str
+    placement: str
+
+
+@dataclass(frozen=True)
+class PawnMoved(Event):
+    player: str
+    squares: int
+
+
+@dataclass(frozen=True)
+class HeldBack(Event):
+    placement: str
+    held_back: bool
+
+
+@dataclass(frozen=True)
+class Warned(Event):
+    """Something that looks against the rules, and that only the table can check."""
+
+    rule: str
+    code: str
+    player: str
+
+
+@dataclass(frozen=True)
+class LineCrossed(Event):
+    line: Tier
+    tier: Tier
+    player: str
+
+
+@dataclass(frozen=True)
+class ChallengeCalled(Event):
+    line: Tier
+    tier: Tier
+    caller: str | None
+    by_hand: bool
+
+
+@dataclass(frozen=True)
+class ChallengeWithdrawn(Event):
+    line: Tier
+
+
+@dataclass(frozen=True)
+class ChallengeStarted(Event):
+    line: Tier
+    deadline: float | None
+
+
+@dataclass(frozen=True)
+class ChallengeCardKnown(Event):
+    line: Tier
+    card: Card
+
+
+@dataclass(frozen=True)
+class HourglassSet(Event):
+    line: Tier
+    deadline: float | None
+    paused_seconds: float | None
+
+
+@dataclass(frozen=True)
+class ChallengeWon(Event):
+    line: Tier
+    player: str
+    placement: str
+
+
+@dataclass(frozen=True)
+class ChallengeLost(Event):
+    """`reason` is "timed_out", "nobody", "no_card" or "game_ended"."""
+
+    line: Tier
+    reason: str
+
+
+@dataclass(frozen=True)
+class Judged(Event):
+    placement: str
+    verdict: Outcome
+    evidence: str | None
+
+
+@dataclass(frozen=True)
+class ReusePointedOut(Event):
+    placement: str
+    same_object_as: str
+
+
+@dataclass(frozen=True)
+class Pleaded(Event):
+    placement: str
+    revision: str
+    claimed_name: str | None
+    picture: str | None
+
+
+@dataclass(frozen=True)
+class Disputed(Event):
+    placement: str
+    player: str | None
+
+
+@dataclass(frozen=True)
+class Voted(Event):
+    placement: str
+    player: str
+    accept: bool
+
+
+@dataclass(frozen=True)
+class Ruled(Event):
+    placement: str
+    accept: bool
+    by_vote: bool = False
+
+
+@dataclass(frozen=True)
+class LeftToCamera(Event):
+    placement: str
+
+
+@dataclass(frozen=True)
+class Removed(Event):
+    placement: str
+
+
+@dataclass(frozen=True)
+class CardNamed(Event):
+    """With a `revision`, the card asks something else than before, and what was decided is void."""
+
+    placement: str
+    card: Card | None
+    tier: Tier
+    points: int
+    revision: str | None
+
+
+@dataclass(frozen=True)
+class Reassigned(Event):
+    placement: str
+    player: str
+
+
+@dataclass(frozen=True)
+class Undone(Event):
+    entries: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Ended(Event):
+    ending: Ending
+    player: str | None = None
+
+
+@dataclass(frozen=True)
+class Resumed(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class PawnDeclared(Event):
+    player: str
+    square: int | None
+
+
+@dataclass(frozen=True)
+class DiscardsDeclared(Event):
+    player: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Closed(Event):
+    ledger: Ledger

@@ -1,0 +1,165 @@
+"""From events to state. This is bookkeeping only: stored games depend on it, so no rule belongs here."""
+
+from dataclasses import replace
+from typing import Any
+
+from engine.cards.deck import Card, Tier
+from engine.game import events as e
+from engine.game.pieces import Challenge, Hand, Placement, Seat, Stage
+from engine.game.state import State
+
+_REOPENED: dict[str, Any] = {"votes": (), "left_to_camera": False}
+_DECIDED: dict[str, Any] = {"contested": False}
+
+
+def initial_state(created: e.Created) -> State:
+    return State(created.setup, tuple(Seat(player.name) for player in created.setup.players), created.stock)
+
+
+def evolve(state: State, event: e.Event) -> State:
+    for chapter in (_play, _placements, _disputes, _challenges, _end):
+        if (changed := chapter(state, event)) is not None:
+            return changed
+    raise TypeError(f"{type(event).__name__} cannot happen during a game")
+
+
+def _play(state: State, event: e.Event) -> State | None:
+    match event:
+        case e.Started():
+            return replace(state, started=True)
+        case e.Drawn(player, hand):
+            return _seat(state, player, hand=hand, may_move_for=None)
+        case e.HandPlayed(player):
+            return _seat(state, player, hand=None)
+        case e.Discarded(player):
+            return _seat(state, player, hand=None, may_move_for=None, discards=state.seat(player).discards + 1)
+        case e.CardTaken(card):
+            return _without(state, card)
+        case e.CardReleased(card, player):
+            if player is None:
+                return replace(state, out_of_play=(*state.out_of_play, card))
+            return _seat(state, player, hand=Hand(card.tier, card))
+        case e.MoveAllowed(player, placement):
+            return _seat(state, player, may_move_for=placement)
+        case e.PawnMoved(player, squares):
+            moved = _seat(state, player, pawn=state.seat(player).pawn + squares, may_move_for=None)
+            return moved if moved.moves_recorded else replace(moved, moves_recorded=True)
+        case e.Warned():
+            return state
+    return None
+
+
+def _placements(state: State, event: e.Event) -> State | None:
+    match event:
+        case e.Placed():
+            details = {name: value for name, value in vars(event).items() if name != "placement"}
+            placed = Placement(id=event.placement, revision=event.placement, **details)
+            return replace(state, placements=(*state.placements, placed))
+        case e.HeldBack(placement, held_back):
+            return _placement(state, placement, held_back=held_back)
+        case e.Removed(placement):
+            kept = (other for other in state.placements if other.id != placement)
+            unlinked = (replace(it, same_object_as=None) if it.same_object_as == placement else it for it in kept)
+            return replace(state, placements=tuple(unlinked))
+        case e.CardNamed(placement, card, tier, points, revision):
+            state = _placement(state, placement, card=card, tier=tier, points=points)
+            if revision is None:
+                return state
+            void = {"verdict": None, "evidence": None, "ruling": None, **_DECIDED, **_REOPENED}
+            return _placement(state, placement, revision=revision, **void)
+        case e.Reassigned(placement, player):
+            moved = state.placement(placement)
+            if moved.challenge and moved.won:
+                state = _challenge(state, moved.challenge, winner=player)
+            return _placement(state, placement, player=player, votes=())
+    return None
+
+
+def _disputes(state: State, event: e.Event) -> State | None:
+    match event:
+        case e.Judged(placement, verdict, evidence):
+            revision = state.placement(placement).revision
+            return _placement(state, placement, verdict=verdict, evidence=evidence, judged_revision=revision)
+        case e.ReusePointedOut(placement, same_object_as):
+            return _placement(state, placement, same_object_as=same_object_as)
+        case e.Pleaded(placement, revision, name, picture):
+            return _placement(state, placement, revision=revision, claimed_name=name, picture=picture, **_REOPENED)
+        case e.Disputed(placement):
+            return _placement(state, placement, contested=True, **_REOPENED)
+        case e.Voted(placement, player, accept):
+            votes = {**dict(state.placement(placement).votes), player: accept}
+            return _placement(state, placement, votes=tuple(votes.items()))
+        case e.Ruled(placement, accept):
+            return _placement(state, placement, ruling=accept, left_to_camera=False, **_DECIDED)
+        case e.LeftToCamera(placement):
+            return _placement(state, placement, left_to_camera=True, **_DECIDED)
+    return None
+
+
+def _challenges(state: State, event: e.Event) -> State | None:
+    match event:
+        case e.LineCrossed(line, tier, player):
+            return replace(state, challenges=(*state.challenges, Challenge(line, tier, player, Stage.DUE)))
+        case e.ChallengeCalled(line, tier, caller, by_hand):
+            called = Challenge(line, tier, caller, Stage.CALLED, by_hand)
+            return replace(state, challenges=(*_other_challenges(state, line), called))
+        case e.ChallengeWithdrawn(line):
+            return replace(state, challenges=_other_challenges(state, line))
+        case e.ChallengeStarted(line, deadline):
+            return _challenge(state, line, stage=Stage.RUNNING, deadline=deadline)
+        case e.ChallengeCardKnown(line, card):
+            return _challenge(state, line, card=card)
+        case e.HourglassSet(line, deadline, paused_seconds):
+            return _challenge(state, line, deadline=deadline, paused_seconds=paused_seconds)
+        case e.ChallengeWon(line, player, placement):
+            return _challenge(_crown(state, line, placement), line, stage=Stage.WON, winner=player)
+        case e.ChallengeLost(line):
+            return _challenge(_crown(state, line, None), line, stage=Stage.LOST, winner=None)
+    return None
+
+
+def _end(state: State, event: e.Event) -> State | None:
+    match event:
+        case e.Ended(ending):
+            return replace(state, ending=ending)
+        case e.Resumed():
+            return replace(state, ending=None, seats=tuple(replace(seat, declared_pawn=None) for seat in state.seats))
+        case e.PawnDeclared(player, square):
+            return _seat(state, player, declared_pawn=square)
+        case e.DiscardsDeclared(player, count):
+            return _seat(state, player, discards=count)
+        case e.Closed(ledger):
+            return replace(state, result=ledger)
+    return None
+
+
+def _seat(state: State, player: str, **changes: Any) -> State:
+    return replace(state, seats=tuple(replace(it, **changes) if it.player == player else it for it in state.seats))
+
+
+def _placement(state: State, placement: str, /, **changes: Any) -> State:
+    placements = tuple(replace(it, **changes) if it.id == placement else it for it in state.placements)
+    return replace(state, placements=placements)
+
+
+def _challenge(state: State, line: Tier, **changes: Any) -> State:
+    return replace(
+        state, challenges=tuple(replace(it, **changes) if it.line is line else it for it in state.challenges)
+    )
+
+
+def _other_challenges(state: State, line: Tier) -> tuple[Challenge, ...]:
+    return tuple(challenge for challenge in state.challenges if challenge.line is not line)
+
+
+def _crown(state: State, line: Tier, winner: str | None) -> State:
+    placements = (replace(it, won=it.id == winner) if it.challenge is line else it for it in state.placements)
+    return replace(state, placements=tuple(placements))
+
+
+def _without(state: State, card: Card) -> State:
+    def others(cards: tuple[Card, ...]) -> tuple[Card, ...]:
+        return tuple(other for other in cards if other.id != card.id or other != card)
+
+    seats = tuple(replace(seat, hand=None) if seat.hand and seat.hand.card == card else seat for seat in state.seats)
+    return replace(state, stock=others(state.stock), out_of_play=others(state.out_of_play), seats=seats)

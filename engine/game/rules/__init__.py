@@ -1,0 +1,1 @@
+"""What each action may do, one chapter of the rulebook a module."""

@@ -1,0 +1,192 @@
+"""Challenges, R11 and R12."""
+
+from engine.cards.deck import Card, Tier
+from engine.game import actions, events
+from engine.game.errors import IllegalAction
+from engine.game.pieces import Challenge, Placement, Stage
+from engine.game.rules.turn import Turn
+from engine.game.setup import LINES, MAX_NAME_LENGTH, MAX_SECONDS, Pawns, check_length, check_range
+from engine.outcome import Outcome
+
+
+def call(turn: Turn, action: actions.CallChallenge) -> None:
+    """R11, for a pawn on a board that we cannot see. R12: one challenge of each colour."""
+    turn.require_open_play()
+    if action.caller is not None:
+        turn.state.seat(action.caller)
+    unplayed = [line for line in LINES if not turn.state.challenge_at(line) and action.line in (None, line)]
+    if not unplayed:
+        raise IllegalAction("R12", "challenge_played")
+    line = unplayed[0]
+    turn.record(events.ChallengeCalled(line, turn.state.setup.challenge_tier(line), action.caller, by_hand=True))
+
+
+def start(turn: Turn, action: actions.StartChallenge) -> None:
+    """R12: the caller turns the hourglass and draws a card of the line's colour."""
+    challenge = _current(turn)
+    if challenge.stage is Stage.RUNNING:
+        raise IllegalAction("R12", "challenge_started")
+    card = action.card or challenge.card or turn.state.top_card(challenge.tier)
+    if card:
+        set_card(turn, challenge, card)
+    elif turn.deals:
+        raise IllegalAction("R2", "pile_empty")
+    house = turn.state.setup.house
+    if not house.keep_cards_in_challenge:
+        for seat in turn.state.seats:
+            if seat.hand:
+                turn.record(events.HandPlayed(seat.player))
+                turn.release(seat.hand.card)
+    deadline = None if house.hourglass_seconds is None else turn.at + house.hourglass_seconds
+    turn.record(events.ChallengeStarted(challenge.line, deadline))
+
+
+def name_card(turn: Turn, action: actions.NameChallengeCard) -> None:
+    set_card(turn, _chosen(turn, action.line), action.card)
+
+
+def set_card(turn: Turn, challenge: Challenge, card: Card) -> None:
+    if card.tier is not challenge.tier:
+        raise IllegalAction("R12", "challenge_card_colour", card=card.text)
+    if card == challenge.card:
+        return
+    turn.take(card)
+    if challenge.stage is not Stage.LOST:
+        turn.release(challenge.card)
+    else:  # its former card is out of play already
+        turn.release(card)
+    turn.record(events.ChallengeCardKnown(challenge.line, card))
+    for attempt in turn.state.attempts(challenge.line):
+        turn.record(events.CardNamed(attempt.id, card, card.tier, attempt.points, new_revision(turn, attempt, card)))
+
+
+def new_revision(turn: Turn, placement: Placement, card: Card | None) -> str | None:
+    """Other words void what was decided. The table ruled on an unread card with its own eyes, so that holds."""
+    if placement.card is None:
+        return turn.id if card and placement.ruling is None else None
+    return None if card and card.text == placement.card.text else turn.id
+
+
+def bring(turn: Turn, action: actions.Bring) -> None:
+    challenge = _running(turn)
+    turn.state.seat(action.player)
+    check_length(action.claimed_name, MAX_NAME_LENGTH)
+    if challenge.seconds_left(turn.at) == 0:
+        raise IllegalAction("R12", "sand_ran_out")
+    _record_attempt(turn, challenge, action)
+
+
+def award(turn: Turn, action: actions.AwardChallenge) -> None:
+    """The table has the last word, even on a challenge that it played without telling us."""
+    challenge = _chosen(turn, action.line)
+    if action.player is None:
+        lose(turn, challenge, "nobody")
+        return
+    turn.state.seat(action.player)
+    theirs = [attempt for attempt in turn.state.attempts(challenge.line) if attempt.player == action.player]
+    if theirs:
+        best = (attempt for attempt in theirs if attempt.won or attempt.stands)
+        winner = max(best, key=lambda attempt: attempt.won, default=theirs[-1]).id
+    else:
+        winner = turn.id
+        _record_attempt(turn, challenge, actions.Bring(action.player))
+    turn.record(events.Ruled(winner, accept=True))
+    win(turn, challenge, turn.state.placement(winner))
+
+
+def check_hourglass(turn: Turn, action: actions.CheckHourglass) -> None:
+    """Has nothing of its own to do: `settle` follows every action."""
+
+
+def pause(turn: Turn, action: actions.PauseHourglass) -> None:
+    challenge = _running(turn)
+    if challenge.deadline is None:
+        raise IllegalAction("R12", "hourglass_still")
+    turn.record(events.HourglassSet(challenge.line, None, challenge.seconds_left(turn.at)))
+
+
+def resume(turn: Turn, action: actions.ResumeHourglass) -> None:
+    challenge = _running(turn)
+    seconds = challenge.paused_seconds if action.seconds is None else action.seconds
+    if seconds is None:
+        raise IllegalAction("R12", "hourglass_not_paused")
+    check_range("seconds", seconds, 0, MAX_SECONDS)
+    turn.record(events.HourglassSet(challenge.line, turn.at + seconds, None))
+
+
+def settle(turn: Turn, *, by_the_clock: bool) -> None:
+    """R12: the first object that was brought and matches wins, however soon a later one is judged."""
+    challenge = turn.state.challenge
+    if challenge is None or challenge.stage is not Stage.RUNNING:
+        return
+    for attempt in turn.state.attempts(challenge.line):
+        if not attempt.is_settled and (
+            attempt.verdict is not Outcome.NO or attempt.contested or attempt.awaits_verdict
+        ):
+            return  # it came in time, so it waits for the camera or the table, even after the sand
+        if attempt.stands:
+            win(turn, challenge, attempt)
+            return
+    if by_the_clock and challenge.seconds_left(turn.at) == 0:
+        lose(turn, challenge, "timed_out")
+
+
+def overrule(turn: Turn, attempt: Placement) -> None:
+    """The table accepts an object after its challenge is over: it wins if it came before the winner."""
+    challenge = turn.state.challenge_at(attempt.challenge) if attempt.challenge else None
+    if challenge and challenge.is_over:
+        first = next(other for other in turn.state.attempts(challenge.line) if other.won or other.id == attempt.id)
+        if not first.won:
+            win(turn, challenge, attempt)
+
+
+def win(turn: Turn, challenge: Challenge, attempt: Placement) -> None:
+    if challenge.stage is Stage.LOST and challenge.card:
+        turn.take(challenge.card)
+    turn.record(events.ChallengeWon(challenge.line, attempt.player, attempt.id))
+    if turn.state.setup.pawns is Pawns.PLAYERS and not attempt.won:
+        turn.record(events.MoveAllowed(attempt.player, attempt.id))
+
+
+def lose(turn: Turn, challenge: Challenge, reason: str) -> None:
+    """R12: the card is discarded, at no cost to anybody."""
+    turn.record(events.ChallengeLost(challenge.line, reason))
+    if challenge.stage is not Stage.LOST:
+        turn.release(challenge.card)
+
+
+def _record_attempt(turn: Turn, challenge: Challenge, brought: actions.Bring) -> None:
+    points = turn.state.setup.house.challenge_points
+    turn.record(
+        events.Placed(
+            turn.id,
+            brought.player,
+            challenge.card,
+            challenge.tier,
+            challenge.tier.points if points is None else points,
+            turn.at,
+            brought.picture,
+            brought.claimed_name,
+            challenge.line,
+        )
+    )
+
+
+def _current(turn: Turn) -> Challenge:
+    if turn.state.challenge is None:
+        raise IllegalAction("R11", "challenge_none")
+    return turn.state.challenge
+
+
+def _running(turn: Turn) -> Challenge:
+    challenge = _current(turn)
+    if challenge.stage is not Stage.RUNNING:
+        raise IllegalAction("R12", "challenge_not_started")
+    return challenge
+
+
+def _chosen(turn: Turn, line: Tier | None) -> Challenge:
+    challenge = turn.state.challenge_at(line) if line else _current(turn)
+    if challenge is None or challenge.stage is Stage.DUE:
+        raise IllegalAction("R11", "challenge_none")
+    return challenge

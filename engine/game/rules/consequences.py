@@ -1,0 +1,61 @@
+"""What follows from any action: a challenge is decided, pawns move, a line is crossed, the game stops."""
+
+from engine.game import events
+from engine.game.pieces import Stage
+from engine.game.rules import challenges, end
+from engine.game.rules.turn import Turn
+from engine.game.setup import LINES, Pawns, Verdicts
+
+
+def follow(turn: Turn, *, by_the_clock: bool) -> None:
+    challenges.settle(turn, by_the_clock=by_the_clock)
+    if turn.state.setup.verdicts is Verdicts.INSTANT and not turn.state.ending:
+        _hold_back_refused_matches(turn)
+    if turn.state.setup.pawns is Pawns.APP:
+        _move_pawns(turn)
+    if turn.state.started and not turn.state.ending:
+        _watch_lines(turn)
+        _go_on(turn)
+
+
+def _hold_back_refused_matches(turn: Turn) -> None:
+    """Instant mode: a no does not score. A pawn that waits for a verdict goes on waiting."""
+    for placement in turn.state.placements:
+        waits = placement.held_back and placement.awaits_verdict and not placement.is_decided
+        held_back = placement.counts and (waits or not placement.stands)
+        if held_back != placement.held_back:
+            turn.record(events.HeldBack(placement.id, held_back))
+
+
+def _move_pawns(turn: Turn) -> None:
+    """R8. Our pawns never forget nor miscount, so they also follow every correction."""
+    for seat in turn.state.seats:
+        if squares := turn.state.card_sum(seat.player) - seat.pawn:
+            turn.record(events.PawnMoved(seat.player, squares))
+
+
+def _watch_lines(turn: Turn) -> None:
+    """R11: the first pawn across a line calls its challenge. A call that a correction made groundless is withdrawn."""
+    leader = max(turn.state.seats, key=lambda seat: seat.pawn)
+    for line, square in LINES.items():
+        challenge = turn.state.challenge_at(line)
+        if challenge is None:
+            if leader.pawn >= square:
+                turn.record(events.LineCrossed(line, turn.state.setup.challenge_tier(line), leader.player))
+        elif leader.pawn < square and challenge.stage in (Stage.DUE, Stage.CALLED) and not challenge.by_hand:
+            turn.record(events.ChallengeWithdrawn(line))
+            turn.release(challenge.card)
+
+
+def _go_on(turn: Turn) -> None:
+    """A challenge that is on is played out. Then the end of the game comes before any further challenge."""
+    while not turn.state.challenge:
+        if ended := end.reason_to_stop(turn.state):
+            turn.record(ended)
+            return
+        due = next((challenge for challenge in turn.state.challenges if challenge.stage is Stage.DUE), None)
+        if due is None:
+            return
+        turn.record(events.ChallengeCalled(due.line, due.tier, due.caller, by_hand=False))
+        if turn.deals and turn.state.top_card(due.tier) is None:
+            challenges.lose(turn, due, "no_card")

@@ -1,0 +1,64 @@
+"""Putting right what the camera missed, imagined or misread. The table has the last word."""
+
+from engine.cards.deck import Card, Tier
+from engine.game import actions, events
+from engine.game.errors import IllegalAction
+from engine.game.pieces import Challenge, Placement
+from engine.game.rules import challenges, play
+from engine.game.rules.turn import Turn
+
+
+def add_object(turn: Turn, action: actions.AddObject) -> None:
+    if not turn.state.ending:
+        turn.require_not_stopped()
+    hand = turn.state.seat(action.player).hand
+    # A player cannot draw a dealt card until the last one is played, but has long gone on to another paper one.
+    play.lay(turn, action, hand if turn.deals else None)
+
+
+def remove_object(turn: Turn, action: actions.RemoveObject) -> None:
+    placement = turn.state.placement(action.placement)
+    challenge = _challenge_of(turn, placement)
+    if challenge and placement.won:
+        challenges.lose(turn, challenge, "nobody")
+    turn.record(events.Removed(placement.id))
+    if challenge is None:
+        turn.release(placement.card, placement.player)
+
+
+def name_card(turn: Turn, action: actions.NameCard) -> None:
+    placement = turn.state.placement(action.placement)
+    card, tier = action.card, play.tier_of(action.card, action.tier)
+    if tier is None:
+        raise IllegalAction(None, "card_not_named")
+    if card is None and placement.card:  # the words were right, and the colour was not
+        card = placement.card if placement.tier is tier else Card(None, tier, placement.card.text)
+    if challenge := _challenge_of(turn, placement):
+        if card is None:
+            raise IllegalAction(None, "card_not_named")
+        challenges.set_card(turn, challenge, card)
+    elif (card, tier) != (placement.card, placement.tier):
+        if card:
+            turn.take(card)
+        play.warn_about_card(turn, placement.player, card, tier)
+        _swap_card(turn, placement, card, tier)
+
+
+def reassign(turn: Turn, action: actions.Reassign) -> None:
+    placement = turn.state.placement(action.placement)
+    hand = turn.state.seat(action.player).hand
+    if action.player == placement.player:
+        return
+    turn.record(events.Reassigned(placement.id, action.player))
+    if turn.deals and hand and placement.challenge is None and not action.keep_card:
+        turn.record(events.HandPlayed(action.player))
+        _swap_card(turn, placement, hand.card, hand.tier)
+
+
+def _swap_card(turn: Turn, placement: Placement, card: Card | None, tier: Tier) -> None:
+    turn.record(events.CardNamed(placement.id, card, tier, tier.points, challenges.new_revision(turn, placement, card)))
+    turn.release(placement.card, placement.player)
+
+
+def _challenge_of(turn: Turn, placement: Placement) -> Challenge | None:
+    return turn.state.challenge_at(placement.challenge) if placement.challenge else None

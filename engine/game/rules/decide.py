@@ -1,0 +1,56 @@
+"""From an action to its events."""
+
+from collections.abc import Callable
+from typing import Any
+
+from engine.game import actions
+from engine.game.errors import IllegalAction
+from engine.game.rules import challenges, consequences, corrections, disputes, end, play
+from engine.game.rules.turn import Turn
+from engine.game.state import State
+
+RULES_VERSION = 1
+
+_RULES: dict[type[actions.Action], Callable[[Turn, Any], None]] = {
+    actions.Start: play.start,
+    actions.Draw: play.draw,
+    actions.Place: play.place,
+    actions.MovePawn: play.move_pawn,
+    actions.Discard: play.discard,
+    actions.CallChallenge: challenges.call,
+    actions.StartChallenge: challenges.start,
+    actions.NameChallengeCard: challenges.name_card,
+    actions.Bring: challenges.bring,
+    actions.AwardChallenge: challenges.award,
+    actions.CheckHourglass: challenges.check_hourglass,
+    actions.PauseHourglass: challenges.pause,
+    actions.ResumeHourglass: challenges.resume,
+    actions.Judge: disputes.judge,
+    actions.PointOutReuse: disputes.point_out_reuse,
+    actions.Plead: disputes.plead,
+    actions.Dispute: disputes.dispute,
+    actions.Vote: disputes.vote,
+    actions.Rule: disputes.rule,
+    actions.LeaveToCamera: disputes.leave_to_camera,
+    actions.AddObject: corrections.add_object,
+    actions.RemoveObject: corrections.remove_object,
+    actions.NameCard: corrections.name_card,
+    actions.Reassign: corrections.reassign,
+    actions.EndGame: end.end_game,
+    actions.ResumeGame: end.resume_game,
+    actions.DeclarePawn: end.declare_pawn,
+    actions.DeclareDiscards: end.declare_discards,
+    actions.Close: end.close,
+}
+
+
+def decide(state: State, action: actions.Action, action_id: str, at: float) -> Turn:
+    turn = Turn(state, action_id, at)
+    if state.result:
+        if isinstance(action, actions.Automatic):
+            return turn
+        raise IllegalAction("R16", "game_closed")
+    _RULES[type(action)](turn, action)
+    # Only the clock times a challenge out, so that after a restart no stray action does it before the table is back.
+    consequences.follow(turn, by_the_clock=isinstance(action, actions.CheckHourglass))
+    return turn

@@ -1,0 +1,78 @@
+"""Checking the matches together, R15: verdicts, pleas, votes and rulings."""
+
+from engine.game import actions, events
+from engine.game.errors import IllegalAction
+from engine.game.pieces import Placement
+from engine.game.rules import challenges
+from engine.game.rules.turn import Turn
+from engine.game.setup import MAX_NAME_LENGTH, check_length
+
+
+def judge(turn: Turn, action: actions.Judge) -> None:
+    placement = turn.state.find(action.placement)
+    if placement is None or action.revision not in (None, placement.revision):
+        return  # the table corrected it while the camera was thinking
+    if placement.card is None:
+        raise IllegalAction("R15", "card_unread")
+    turn.record(events.Judged(placement.id, action.verdict, action.evidence))
+
+
+def point_out_reuse(turn: Turn, action: actions.PointOutReuse) -> None:
+    """One object on two cards is not allowed, but it may be a twin: this opens a dispute, and costs nothing."""
+    placement, other = turn.state.find(action.placement), turn.state.find(action.same_object_as)
+    if placement and other and other.counts and placement.id != other.id and placement.same_object_as != other.id:
+        turn.record(events.ReusePointedOut(placement.id, other.id))
+
+
+def plead(turn: Turn, action: actions.Plead) -> None:
+    placement = _open_to_argument(turn, action.placement)
+    check_length(action.claimed_name, MAX_NAME_LENGTH)
+    name = placement.claimed_name if action.claimed_name is None else action.claimed_name.strip() or None
+    turn.record(events.Pleaded(placement.id, turn.id, name, action.picture or placement.picture))
+
+
+def dispute(turn: Turn, action: actions.Dispute) -> None:
+    placement = _open_to_argument(turn, action.placement)
+    if action.player is not None:
+        turn.state.seat(action.player)
+    if placement.is_settled or not placement.votes:  # a second objection must not wipe a vote under way
+        turn.record(events.Disputed(placement.id, action.player))
+
+
+def vote(turn: Turn, action: actions.Vote) -> None:
+    """A majority of the other players decides. On a tie, or with only two sides, the camera's verdict does."""
+    placement = _open_to_argument(turn, action.placement)
+    if turn.state.seat(action.player).player == placement.player:
+        raise IllegalAction("R15", "vote_own_object")
+    if placement.is_settled:
+        raise IllegalAction("R15", "vote_no_dispute")
+    turn.record(events.Voted(placement.id, action.player, action.accept))
+    votes = [accept for _, accept in turn.state.placement(placement.id).votes]
+    voters = len(turn.state.seats) - 1
+    if voters > 1 and 2 * votes.count(action.accept) > voters:
+        _record_ruling(turn, placement, action.accept, by_vote=True)
+    elif len(votes) == voters:
+        turn.record(events.LeftToCamera(placement.id))
+
+
+def rule(turn: Turn, action: actions.Rule) -> None:
+    _record_ruling(turn, _open_to_argument(turn, action.placement), action.accept, by_vote=False)
+
+
+def leave_to_camera(turn: Turn, action: actions.LeaveToCamera) -> None:
+    chosen = turn.state.unsettled if action.placement is None else (_open_to_argument(turn, action.placement),)
+    for placement in chosen:
+        turn.record(events.LeftToCamera(placement.id))
+
+
+def _record_ruling(turn: Turn, placement: Placement, accept: bool, *, by_vote: bool) -> None:
+    turn.record(events.Ruled(placement.id, accept, by_vote))
+    if accept:
+        challenges.overrule(turn, placement)
+
+
+def _open_to_argument(turn: Turn, placement_id: str) -> Placement:
+    placement = turn.state.placement(placement_id)
+    if not turn.state.shows_verdict(placement):
+        raise IllegalAction("R15", "argument_too_early")
+    return placement

@@ -1,0 +1,60 @@
+"""The end, R13, and what the final count must be told."""
+
+from engine.game import actions, events
+from engine.game.errors import IllegalAction
+from engine.game.pieces import Ending
+from engine.game.rules import challenges
+from engine.game.rules.turn import Turn
+from engine.game.setup import FINISH, MAX_NUMBER, check_range
+from engine.game.state import State
+
+
+def reason_to_stop(state: State) -> events.Ended | None:
+    """R13: a pawn reaches square 16. Ours: nobody has a card, or can draw one."""
+    for seat in state.seats:
+        if seat.pawn >= FINISH:
+            return events.Ended(Ending.FINISH, seat.player)
+    if any(seat.hand for seat in state.seats) or any(state.drawable(seat.player) for seat in state.seats):
+        return None
+    return events.Ended(Ending.NO_CARDS)
+
+
+def end_game(turn: Turn, action: actions.EndGame) -> None:
+    if turn.state.ending:
+        raise IllegalAction("R13", "game_stopped")
+    if turn.state.challenge:
+        challenges.lose(turn, turn.state.challenge, "game_ended")
+    turn.record(events.Ended(Ending.CALLED))
+
+
+def resume_game(turn: Turn, action: actions.ResumeGame) -> None:
+    _require_stopped(turn)
+    turn.record(events.Resumed())
+    if reason_to_stop(turn.state):
+        raise IllegalAction("R13", "game_cannot_resume")
+
+
+def declare_pawn(turn: Turn, action: actions.DeclarePawn) -> None:
+    _require_stopped(turn)
+    turn.state.seat(action.player)
+    if action.square is not None:
+        check_range("square", action.square, 0, MAX_NUMBER)
+    turn.record(events.PawnDeclared(action.player, action.square))
+
+
+def declare_discards(turn: Turn, action: actions.DeclareDiscards) -> None:
+    turn.state.seat(action.player)
+    check_range("count", action.count, 0, MAX_NUMBER)
+    turn.record(events.DiscardsDeclared(action.player, action.count))
+
+
+def close(turn: Turn, action: actions.Close) -> None:
+    _require_stopped(turn)
+    if unsettled := turn.state.unsettled:
+        raise IllegalAction("R15", "matches_unsettled", count=len(unsettled))
+    turn.record(events.Closed(turn.state.ledger))
+
+
+def _require_stopped(turn: Turn) -> None:
+    if not turn.state.ending:
+        raise IllegalAction("R13", "game_not_stopped")

@@ -1,0 +1,123 @@
+"""Play, R7 to R10, with the variants R18 and R19."""
+
+from engine.cards.deck import Card, Tier
+from engine.game import actions, events
+from engine.game.errors import IllegalAction
+from engine.game.pieces import Hand
+from engine.game.rules.turn import Turn
+from engine.game.setup import FINISH, MAX_NAME_LENGTH, Pawns, Verdicts, check_length, check_range
+
+UNREAD_POINTS = Tier.GREEN.points
+"""Until its colour is known, a card moves the pawn by the least that any card is worth."""
+
+
+def start(turn: Turn, action: actions.Start) -> None:
+    if turn.state.started or turn.state.ending:
+        raise IllegalAction("R7", "game_started")
+    turn.record(events.Started())
+
+
+def draw(turn: Turn, action: actions.Draw) -> None:
+    """R7: one card, from a pile of the player's choice."""
+    turn.require_open_play()
+    state, player = turn.state, action.player
+    tier = tier_of(action.card, action.tier) or action.tier
+    if state.seat(player).hand:
+        raise IllegalAction("R7", "hand_full", player=player)
+    if tier not in state.setup.tiers:
+        raise IllegalAction("R18", "gentle_no_red")
+    if tier not in state.setup.tiers_from(state.square(player)):
+        if state.setup.pawns is Pawns.APP:
+            raise IllegalAction("R19", "extreme_too_easy", player=player)
+        turn.record(events.Warned("R19", "extreme_too_easy", player))
+    card = action.card
+    if turn.deals:
+        if card is not None:
+            raise IllegalAction("R2", "draw_is_blind")
+        if (card := state.top_card(tier)) is None:
+            raise IllegalAction("R2", "pile_empty")
+        turn.take(card)
+    turn.record(events.Drawn(player, Hand(tier, card)))
+
+
+def place(turn: Turn, action: actions.Place) -> None:
+    """R8: the object covers the card."""
+    turn.require_open_play()
+    state, player = turn.state, action.player
+    hand = state.seat(player).hand
+    if turn.deals and hand is None and action.card is None:
+        raise IllegalAction("R8", "hand_empty", player=player)
+    tier = tier_of(action.card, action.tier)
+    if hand is None and tier in state.setup.tiers and tier not in state.setup.tiers_from(state.square(player)):
+        turn.record(events.Warned("R19", "extreme_too_easy", player))  # the paper card was drawn unseen
+    lay(turn, action, hand)
+    if state.setup.pawns is Pawns.PLAYERS:
+        turn.record(events.MoveAllowed(player, turn.id))
+
+
+def lay(turn: Turn, action: actions.Place | actions.AddObject, hand: Hand | None) -> None:
+    """Records an object on the card that the action names, or else on the one in `hand`."""
+    check_length(action.claimed_name, MAX_NAME_LENGTH)
+    setup, card, tier = turn.state.setup, action.card, tier_of(action.card, action.tier)
+    if hand and (not turn.deals or card in (None, hand.card)):
+        card = card or hand.card
+        tier = card.tier if card else tier or hand.tier
+        turn.record(events.HandPlayed(action.player))
+    elif card:
+        turn.take(card)
+    warn_about_card(turn, action.player, card, tier)
+    # In instant mode our pawn waits for the verdict, lest a false match call a challenge or end the game.
+    waits = setup.verdicts is Verdicts.INSTANT and setup.pawns is Pawns.APP and not turn.state.ending
+    turn.record(
+        events.Placed(
+            turn.id,
+            action.player,
+            card,
+            tier,
+            tier.points if tier else UNREAD_POINTS,
+            turn.at,
+            action.picture,
+            action.claimed_name,
+            held_back=waits and card is not None,
+        )
+    )
+
+
+def move_pawn(turn: Turn, action: actions.MovePawn) -> None:
+    """R8, and R9: the move is lost once the player has gone on to another card."""
+    turn.require_not_stopped()
+    seat = turn.state.seat(action.player)
+    if turn.state.setup.pawns is Pawns.APP:
+        raise IllegalAction("R8", "pawns_move_themselves")
+    placement = turn.state.find(seat.may_move_for) if seat.may_move_for else None
+    if placement is None or placement.player != seat.player or not placement.counts:
+        raise IllegalAction("R9", "move_too_late", player=seat.player)
+    if placement.held_back:
+        raise IllegalAction("R8", "move_refused_match")
+    squares = placement.points if action.squares is None else action.squares
+    check_range("squares", squares, 0, FINISH)
+    turn.record(events.PawnMoved(seat.player, squares))
+
+
+def discard(turn: Turn, action: actions.Discard) -> None:
+    """R10: at any time, so during a challenge too."""
+    turn.require_not_stopped()
+    hand = turn.state.seat(action.player).hand
+    if turn.deals and hand is None:
+        raise IllegalAction("R10", "hand_empty", player=action.player)
+    turn.record(events.Discarded(action.player))
+    turn.release(hand.card if hand else None)
+
+
+def tier_of(card: Card | None, tier: Tier | None) -> Tier | None:
+    if card and tier and card.tier is not tier:
+        raise IllegalAction("R2", "card_other_tier", card=card.text)
+    return card.tier if card else tier
+
+
+def warn_about_card(turn: Turn, player: str, card: Card | None, tier: Tier | None) -> None:
+    """A paper card on the table is a fact, or a misreading: either way it is recorded, and the table is told."""
+    if tier and tier not in turn.state.setup.tiers:
+        turn.record(events.Warned("R18", "gentle_no_red", player))
+    if card and turn.is_on_table(card):
+        turn.record(events.Warned("R2", "card_seen_twice", player))

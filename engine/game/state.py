@@ -1,0 +1,133 @@
+"""A game at one moment. It is derived from the events, and never changed in place."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from engine.cards.deck import Card, Tier
+from engine.game.count import CountedCard, Ledger, Tally, final_count
+from engine.game.errors import IllegalAction
+from engine.game.pieces import Challenge, Ending, Placement, Seat
+from engine.game.setup import Cards, Pawns, Setup, Verdicts
+from engine.outcome import Outcome
+
+
+class Phase(StrEnum):
+    READY = "ready"
+    PLAYING = "playing"
+    CHALLENGE = "challenge"
+    COUNTING = "counting"
+    CLOSED = "closed"
+
+
+@dataclass(frozen=True)
+class State:
+    setup: Setup
+    seats: tuple[Seat, ...]
+    stock: tuple[Card, ...]
+    """The cards still to be dealt, in their shuffled order."""
+    out_of_play: tuple[Card, ...] = ()
+    placements: tuple[Placement, ...] = ()
+    challenges: tuple[Challenge, ...] = ()
+    started: bool = False
+    moves_recorded: bool = False
+    ending: Ending | None = None
+    result: Ledger | None = None
+
+    @property
+    def phase(self) -> Phase:
+        if self.ending:
+            return Phase.CLOSED if self.result else Phase.COUNTING
+        if not self.started:
+            return Phase.READY
+        return Phase.CHALLENGE if self.challenge else Phase.PLAYING
+
+    @property
+    def challenge(self) -> Challenge | None:
+        """The challenge that is on."""
+        return next((challenge for challenge in self.challenges if challenge.is_on), None)
+
+    def challenge_at(self, line: Tier) -> Challenge | None:
+        return next((challenge for challenge in self.challenges if challenge.line is line), None)
+
+    def seat(self, player: str) -> Seat:
+        for seat in self.seats:
+            if seat.player == player:
+                return seat
+        raise IllegalAction(None, "player_unknown", player=player)
+
+    def find(self, placement_id: str) -> Placement | None:
+        return next((placement for placement in self.placements if placement.id == placement_id), None)
+
+    def placement(self, placement_id: str) -> Placement:
+        if placement := self.find(placement_id):
+            return placement
+        raise IllegalAction(None, "placement_unknown")
+
+    def cards_of(self, player: str) -> tuple[Placement, ...]:
+        return tuple(placement for placement in self.placements if placement.player == player and placement.counts)
+
+    def attempts(self, line: Tier) -> tuple[Placement, ...]:
+        """The objects brought to a challenge, in the order in which they came."""
+        return tuple(placement for placement in self.placements if placement.challenge is line)
+
+    def pile(self, tier: Tier) -> tuple[Card, ...]:
+        return tuple(card for card in self.stock if card.tier is tier)
+
+    def top_card(self, tier: Tier) -> Card | None:
+        return next((card for card in self.stock if card.tier is tier), None)
+
+    def drawable(self, player: str) -> tuple[Tier, ...]:
+        """The piles open to a player. On the players' own board, R19 only warns."""
+        setup = self.setup
+        tiers = setup.tiers_from(self.square(player)) if setup.pawns is Pawns.APP else setup.tiers
+        return tuple(tier for tier in tiers if setup.cards is Cards.PAPER or self.top_card(tier))
+
+    def card_sum(self, player: str) -> int:
+        return sum(placement.points for placement in self.cards_of(player) if not placement.held_back)
+
+    def known_square(self, player: str) -> int | None:
+        """None for a pawn on the players' own board of which nobody has told us."""
+        seat = self.seat(player)
+        if seat.declared_pawn is not None:
+            return seat.declared_pawn
+        return seat.pawn if self.setup.pawns is Pawns.APP or self.moves_recorded else None
+
+    def square(self, player: str) -> int:
+        """Where the pawn stands before the final count or, if that is unknown, where it should."""
+        known = self.known_square(player)
+        return self.card_sum(player) if known is None else known
+
+    def shows_verdict(self, placement: Placement) -> bool:
+        """In classic mode verdicts wait for the final count, challenges aside."""
+        return self.setup.verdicts is Verdicts.INSTANT or self.ending is not None or placement.challenge is not None
+
+    @property
+    def awaiting_verdict(self) -> tuple[Placement, ...]:
+        """The camera's work list, a running challenge first."""
+        line = self.challenge.line if self.challenge else None
+        urgent = self.attempts(line) if line else ()
+        others = (placement for placement in self.placements if placement.counts)
+        return () if self.result else tuple(placement for placement in (*urgent, *others) if placement.awaits_verdict)
+
+    @property
+    def unread(self) -> tuple[Placement, ...]:
+        return tuple(placement for placement in self.placements if placement.counts and placement.card is None)
+
+    @property
+    def unsettled(self) -> tuple[Placement, ...]:
+        """What the table must rule on, or leave to the camera, before a winner is crowned: the unsure first."""
+        found = [placement for placement in self.placements if placement.counts and not placement.is_settled]
+        found.sort(key=lambda placement: (placement.verdict is not Outcome.UNSURE, not placement.is_disputed))
+        return tuple(filter(self.shows_verdict, found))
+
+    @property
+    def ledger(self) -> Ledger:
+        """The final count as things stand. In classic mode it gives verdicts away: show it only after the end."""
+        return self.result or final_count(map(self._tally, self.seats), self.setup.house)
+
+    def _tally(self, seat: Seat) -> Tally:
+        cards = tuple(
+            CountedCard(card.points, card.stands, card.id, card.held_back, tier_known=card.tier is not None)
+            for card in self.cards_of(seat.player)
+        )
+        return Tally(seat.player, cards, self.known_square(seat.player), seat.discards, seat.hand is not None)

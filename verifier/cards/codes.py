@@ -48,8 +48,7 @@ class Family:
 
     def distances(self, bits: Bits) -> NDArray[np.float32]:
         """ids x 8: how many cells differ from each view."""
-        differing: NDArray[np.float32] = (bits.size - self.views @ signs(bits).ravel()).reshape(-1, 8) / 2
-        return differing
+        return np.asarray((bits.size - self.views @ signs(bits).ravel()).reshape(-1, 8) / 2, np.float32)
 
 
 @dataclass(frozen=True, eq=False)

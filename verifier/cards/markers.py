@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from engine.cards.deck import Card, Deck
 from verifier.cards.codes import Family, Marking, family, markings, signs, slots_by_id
-from verifier.cards.layout import MARKER_SIDE, OUTLINE, QUIET, SLOTS, Quad, rectangle
+from verifier.cards.layout import OUTLINE, QUIET, SLOTS, Quad, rectangle
 from verifier.cards.seen import Advice, SeenCard
 from verifier.cards.squares import Grey, Guess, Sighting, find_squares, guess_marker, project, sight
 from verifier.imaging.geometry import Rgb
@@ -122,7 +122,11 @@ def _placement(sightings: Mapping[int, Sighting]) -> NDArray[np.float64]:
         ]
     )
     centred = np.append(np.linalg.lstsq(equations, np.concatenate([u, v, (0, 0)]))[0], 1).reshape(3, 3)
-    return np.array([[1, 0, u0], [0, 1, v0], [0, 0, 1]]) @ centred @ np.array([[1, 0, -x0], [0, 1, -y0], [0, 0, 1]])
+    to_centre, from_centre = (
+        np.array([[1, 0, -x0], [0, 1, -y0], [0, 0, 1]]),
+        np.array([[1, 0, u0], [0, 1, v0], [0, 0, 1]]),
+    )
+    return np.asarray(from_centre @ centred @ to_centre, np.float64)
 
 
 def _lies_in(square: Quad, places: list[Quad]) -> bool:
@@ -160,7 +164,8 @@ def _seen(rgb: Rgb, find: _Find) -> SeenCard:
 def _paper(rgb: Rgb, placement: NDArray[np.float64], slots: list[int]) -> tuple[float, float, float] | None:
     """The colour of the margin around the markers that show."""
     steps = np.linspace(0, 1, 8, endpoint=False)[:, None, None]
-    rings = [rectangle(*(SLOTS[slot][0] - QUIET * 0.6), *(MARKER_SIDE + QUIET * 1.2,) * 2) for slot in slots]
+    reach = 0.6 * QUIET
+    rings = [SLOTS[slot] + rectangle(-reach, -reach, 2 * reach, 2 * reach) for slot in slots]
     points = np.concatenate([(ring + steps * (np.roll(ring, 1, axis=0) - ring)).reshape(-1, 2) for ring in rings])
     x, y = project(placement, points).round().astype(int).T
     inside = (x >= 0) & (y >= 0) & (x < rgb.shape[1]) & (y < rgb.shape[0])

@@ -1,0 +1,20 @@
+"""Building the card readers, and wording their advice."""
+
+from api.translations import say
+from engine.cards.deck import Deck
+from engine.cards.words import Language
+from models.ocr import Ocr
+from verifier.cards.reading import CardReaders, MarkerReader, SeenCard, TextReader
+from verifier.cards.spelling import KnownTraits
+from verifier.knowledge.knowledge import Knowledge
+
+
+def card_readers(deck: Deck, language: Language, knowledge: Knowledge, threads: int | None = None) -> CardReaders:
+    """`deck` is the whole deck as it was loaded, even in a gentle game. The text networks load at their first use."""
+    traits = (trait.text for card in deck.cards for trait in card.traits)
+    return CardReaders(MarkerReader(deck), TextReader(Ocr(threads), KnownTraits(knowledge, language, traits)))
+
+
+def card_advice(card: SeenCard, language: Language) -> str | None:
+    """What the players can do about a card that was read badly, or not at all."""
+    return say(f"card_advice.{card.advice}", language) if card.advice else None

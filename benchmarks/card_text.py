@@ -1,0 +1,114 @@
+"""How well cards that carry only text are read. `--speed` times the reader instead."""
+
+import argparse
+import string
+import time
+from collections import Counter
+
+import numpy as np
+
+from api.services.cards import card_readers
+from api.services.decks import load_deck
+from benchmarks.card_scenes import Camera, covered, overlap, photograph, text_face
+from engine.cards.words import fold
+from verifier.knowledge.knowledge import Knowledge
+
+FREE_TEXT = (
+    *("à fermeture éclair", "magnétique", "tordu", "de Noël", "gonflable", "numéroté", "plus petit qu'une pomme"),
+    *("magnetic", "inflatable", "from abroad", "has a zip", "triangular", "older than you", "wobbly"),
+)
+CONDITIONS = {
+    "100 px": (Camera(), None),
+    "100 px, slant of 45°": (Camera(slant=45), None),
+    "100 px, blurred, JPEG 50": (Camera(blur=1.1, quality=50, noise=5), None),
+    "67 px": (Camera(width=67), None),
+    "300 px": (Camera(width=300, blur=1.2), None),
+    "100 px, lower part covered": (Camera(), "lower"),
+    "100 px, one side covered": (Camera(), "side"),
+}
+
+
+def random_card(knowledge, random):
+    """Traits drawn among all 26 letters, the colours, the properties and free text, in either language."""
+    language = random.choice(("fr", "en"))
+    colours = [term.label[language] for term in knowledge.colours.values()]
+    properties = [term.label[language] for term in knowledge.properties.values() if len(term.label[language]) < 16]
+    pools = (list(string.ascii_uppercase), colours, properties, FREE_TEXT)
+    points = int(random.integers(1, 4))
+    kinds = sorted(random.choice(4, min(points, 2), replace=False, p=(0.35, 0.3, 0.27, 0.08)))
+    return points, [str(random.choice(pools[kind])) for kind in kinds]
+
+
+def printed_lines(points, traits, capitals=True):
+    lines = [f"{points} POINT{'S' * (points > 1)}"]
+    for trait in traits:
+        words = (trait.upper() if capitals or len(trait) == 1 else trait.capitalize()).split()
+        half = (len(words) + 1) // 2
+        lines += (
+            [" ".join(words[:half]), " ".join(words[half:])] if len(trait) > 12 and words[1:] else [" ".join(words)]
+        )
+    return lines
+
+
+def scenes(knowledge, camera, cover, count, seed):
+    for number in range(count):
+        random = np.random.default_rng([seed, number])
+        points, traits = random_card(knowledge, random)
+        lines = printed_lines(points, traits, capitals=random.random() < 0.85)
+        face = text_face(lines, points, random, landscape=random.random() < 0.3)
+        if cover == "lower":
+            face = covered(face, random.uniform(0.3, 0.8), 1, random)
+        elif cover == "side":
+            face = np.ascontiguousarray(np.rot90(covered(np.rot90(face), 0, random.uniform(0.2, 0.55), random), -1))
+        yield (*photograph(face, camera, random), points, " + ".join(traits))
+
+
+def outcome(cards, points, text):
+    read = [card for card in cards if card.text]
+    if not read:
+        return "unread"
+    right = all(
+        list(map(fold, card.text.split("+"))) == list(map(fold, text.split("+")))
+        and (card.tier is None or card.tier.points == points)
+        for card in read
+    )
+    return "right" if right and len(read) == 1 else "wrong"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--count", type=int, default=200, help="cards for each condition")
+    parser.add_argument("--seed", type=int, default=2, help="the reader was developed on seed 1")
+    parser.add_argument("--speed", action="store_true")
+    arguments = parser.parse_args()
+    knowledge = Knowledge()
+    reader = card_readers(load_deck(None, "fr"), "fr", knowledge).text
+    if arguments.speed:
+        return speed(reader, knowledge)
+    print("| Cards | Right | Unread | Wrong | Median overlap of the outline |\n|---|---|---|---|---|")
+    for name, (camera, cover) in CONDITIONS.items():
+        tally, overlaps = Counter(), []
+        for rgb, corners, points, text in scenes(knowledge, camera, cover, arguments.count, arguments.seed):
+            cards = reader.read(rgb)
+            tally[outcome(cards, points, text)] += 1
+            overlaps += [overlap(card.corners, corners) for card in cards]
+        shares = " | ".join(f"{tally[kind] / arguments.count:.1%}" for kind in ("right", "unread", "wrong"))
+        print(f"| {name} | {shares} | {np.median(overlaps):.2f} |", flush=True)
+    return None
+
+
+def speed(reader, knowledge):
+    crops = [scene[0] for scene in scenes(knowledge, Camera(), None, 31, 2)]
+    large = [scene[0] for scene in scenes(knowledge, Camera(width=312, blur=1.2), None, 16, 2)]
+    spread = np.pad(np.vstack([np.hstack(large[row::4]) for row in range(4)]), ((2, 2), (502, 502), (0, 0)), "edge")
+    for name, pictures in (("first read", crops[:1]), ("one card", crops[1:]), ("16 cards, 12 MP", [spread] * 3)):
+        times = []
+        for picture in pictures:
+            start = time.perf_counter()
+            reader.read(picture)
+            times.append(time.perf_counter() - start)
+        print(f"{name}: {np.median(times) * 1000:.0f} ms")
+
+
+if __name__ == "__main__":
+    main()

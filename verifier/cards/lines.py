@@ -1,0 +1,164 @@
+"""A part of a picture turned upright, and the lines of text in it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from models.ocr import Ocr
+from verifier.cards.ink import intrusions, lone_glyph, stray_marks
+from verifier.cards.layout import Quad, rectangle
+from verifier.cards.rectangles import side_lengths
+from verifier.cards.spelling import Spelling
+from verifier.cards.squares import project
+from verifier.imaging.geometry import Box, Rgb
+
+WORD_SHAPE = 1.45  # a line is at least this many times as long as it is high; a lone letter is not
+CLEARLY_UPRIGHT = 0.96  # upside-down text is often legible to the network, but not with this confidence
+MAX_LINES = 14  # more is a page or a packet
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    rgb: Rgb
+    to_picture: NDArray[np.generic]
+    frame: Box
+    """Where the quadrilateral that it was made from lies."""
+
+    @classmethod
+    def of(cls, rgb: Rgb, quad: Quad, short_side: float, margin: int = 0) -> "View":
+        """The quadrilateral as a rectangle, its first corner at the top left."""
+        sides = side_lengths(quad)
+        scale = short_side / min(sides)
+        frame = Box(margin, margin, round(sides[0] * scale), round(sides[1] * scale))
+        to_picture = cv2.getPerspectiveTransform(rectangle(*frame), quad.astype(np.float32))
+        size = frame.width + 2 * margin, frame.height + 2 * margin
+        fine = int(np.clip(np.ceil(0.7 / scale), 1, 4))  # shrinking by sampling alone would break thin strokes
+        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+        warp = to_picture @ np.diag([1, 1, fine])
+        large = cv2.warpPerspective(rgb, warp, (size[0] * fine, size[1] * fine), None, flags, cv2.BORDER_REPLICATE)
+        return cls(cv2.resize(large, size, interpolation=cv2.INTER_AREA).astype(np.uint8), to_picture, frame)
+
+    def in_picture(self, box: Box) -> Quad:
+        return project(self.to_picture, rectangle(*box))
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    box: Box
+    spelling: Spelling
+    crossed: bool = False
+    """Something lies across it."""
+    hemmed: bool = False
+    """Something touches one of its ends, and may hide more of it."""
+
+
+def is_word(quad: Quad) -> bool:
+    length, height = side_lengths(quad)
+    return length > WORD_SHAPE * height
+
+
+def read_along(ocr: Ocr, rgb: Rgb, quad: Quad) -> Spelling:
+    """Reads from a quadrilateral's first corner to its second."""
+    return Spelling(ocr.read_line(View.of(rgb, quad, 48).rgb))
+
+
+def read_either_way(ocr: Ocr, rgb: Rgb, quad: Quad) -> tuple[Quad, Spelling]:
+    """A line whose way up is unknown: its corners from the top left of the text, and what it says."""
+    forwards = read_along(ocr, rgb, quad)
+    if forwards.confidence > CLEARLY_UPRIGHT and len(forwards.key) > 4:
+        return quad, forwards
+    turned = np.roll(quad, 2, axis=0)
+    backwards = read_along(ocr, rgb, turned)
+    return (turned, backwards) if backwards.confidence > forwards.confidence else (quad, forwards)
+
+
+def quarter_turns(ocr: Ocr, view: View) -> int | None:
+    """Which side of the view's frame its text runs along, clockwise from the top. None without legible text."""
+    words = [quad for quad in ocr.find_lines(view.rgb) if is_word(quad) and _centred_in(_box(quad), view.frame)]
+    if len(words) > MAX_LINES:
+        return None
+    votes = np.zeros(4)
+    for word in sorted(words, key=lambda quad: -side_lengths(quad)[0])[:3]:
+        quad, spelling = read_either_way(ocr, view.rgb, word)
+        x, y = quad[1] - quad[0]
+        turns = np.arctan2(y, x) / (np.pi / 2)
+        if abs(turns - round(turns)) < 0.2:
+            votes[round(turns) % 4] += spelling.confidence**4 * min(len(spelling.key), 7)
+        if votes.max() > 5 and not spelling.points:
+            break
+    return int(votes.argmax()) if votes.max() > 0.5 else None
+
+
+def read_lines(ocr: Ocr, view: View) -> list[Line]:
+    """The upright lines and lone letters, from top to bottom."""
+    height, width = view.rgb.shape[:2]
+    found = [_box(quad).clipped(width, height) for quad in ocr.find_lines(view.rgb)]
+    boxes = _in_rows([box for box in found if min(box.width, box.height) > 5])
+    if len(boxes) > 2 * MAX_LINES:
+        return []
+    lines, glyphs = [], []
+    for box in boxes:
+        spelling = Spelling(ocr.read_line(view.rgb[box.slices]))
+        if len(spelling.key) < 2:
+            glyphs.append(box)
+        elif not _upside_down(ocr, view, box, spelling):
+            lines.append(Line(box, spelling, *intrusions(view.rgb, box)))
+    if not lines:
+        return []
+    words = [line.box for line in lines]
+    strays = (mark.grown(max(2, mark.height // 6)).clipped(width, height) for mark in stray_marks(view.rgb, words))
+    for box in (*glyphs, *strays):
+        glyph = lone_glyph(view.rgb, box)
+        if glyph and _lines_up(glyph[0], words) and not any(_centred_in(glyph[0], line.box) for line in lines):
+            lines.append(Line(glyph[0], Spelling(ocr.read_line(glyph[1]))))
+    return sorted(lines, key=lambda line: line.box.centre[1])
+
+
+def _upside_down(ocr: Ocr, view: View, box: Box, upright: Spelling) -> bool:
+    """Cards often repeat their text for the player opposite."""
+    if upright.confidence > CLEARLY_UPRIGHT:
+        return False
+    turned = Spelling(ocr.read_line(np.ascontiguousarray(view.rgb[box.slices][::-1, ::-1])))
+    return turned.confidence > max(0.9, upright.confidence + 0.08) and len(turned.key) > 2
+
+
+def _lines_up(letter: Box, words: list[Box]) -> bool:
+    """A letter is set in line with some word. A scrap of border or tablecloth is not."""
+    return any(
+        abs(letter.centre[0] - word.centre[0]) < 0.8 * word.height
+        or abs(letter.x - word.x) < 0.5 * word.height
+        or (abs(letter.centre[1] - word.centre[1]) < 0.3 * word.height and letter.width > 0.3 * letter.height)
+        for word in words
+    )
+
+
+def _box(quad: Quad) -> Box:
+    return Box(*cv2.boundingRect(quad))
+
+
+def _centred_in(box: Box, frame: Box) -> bool:
+    x, y = box.centre
+    return frame.x <= x <= frame.x + frame.width and frame.y <= y <= frame.y + frame.height
+
+
+def _in_rows(boxes: list[Box]) -> list[Box]:
+    """Joins the words of one line, which the detector may give apart."""
+    rows: list[Box] = []
+    for box in sorted(boxes):
+        for index, row in enumerate(rows):
+            shorter, taller = sorted((row.height, box.height))
+            level = abs(row.centre[1] - box.centre[1]) < 0.35 * shorter and taller < 1.6 * shorter
+            if level and box.x - (row.x + row.width) < 0.7 * taller:
+                rows[index] = around([row, box])
+                break
+        else:
+            rows.append(box)
+    return rows
+
+
+def around(boxes: list[Box]) -> Box:
+    left, top = min(box.x for box in boxes), min(box.y for box in boxes)
+    right, bottom = max(box.x + box.width for box in boxes), max(box.y + box.height for box in boxes)
+    return Box(left, top, right - left, bottom - top)

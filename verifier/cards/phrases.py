@@ -1,0 +1,182 @@
+"""From the lines printed on a card to its points and traits."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from engine.cards.deck import Tier
+from engine.cards.traits import MAX_CARD_LENGTH
+from engine.cards.words import fold
+from verifier.cards.lines import Line
+from verifier.cards.spelling import MAX_DOUBT, KnownTraits, Spelling
+
+LEGIBLE = 0.6  # mean odds of a line's characters; artwork read as text scores less
+FREE_TEXT_CONFIDENCE = 0.9  # no list of words vouches for free text, so the network must be sure of it
+SMALL_PRINT = 0.6  # of the height of the points
+
+_TIERS = {tier.points: tier for tier in Tier}
+_POINT_WORDS = ("point", "points", "pts")
+_CAPTIONS = ("commencepar", "startswith", "beginswith", "lettre", "letter", "couleur", "colour", "color")
+_TITLE = ("sensdessusdessous", "sensdessus", "dessusdessous", "sens", "dessus", "dessous")
+_CAPTIONED_LETTER = re.compile(rf"(?:{'|'.join(_CAPTIONS[:5])})([a-z])")
+_LINKING_WORDS = frozenset(
+    [
+        "a",
+        "an",
+        "the",
+        "of",
+        "to",
+        "in",
+        "for",
+        "with",
+        "than",
+        "and",
+        "un",
+        "une",
+        "le",
+        "la",
+        "les",
+        "de",
+        "du",
+        "des",
+        "en",
+        "pour",
+        "avec",
+        "que",
+        "et",
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Wording:
+    tier: Tier | None
+    traits: tuple[str, ...]
+    """Empty if they are not all legible."""
+    confidence: float = 0.0
+    covered: bool = False
+
+
+@dataclass(frozen=True)
+class _Phrase:
+    text: str
+    known: bool
+    confidence: float
+
+
+def points_of(line: Line, lines: Sequence[Line]) -> int | None:
+    """The points that a line states, its figure being on it, or alone just before it."""
+    if line.spelling.points or not says_points(line.spelling):
+        return line.spelling.points
+    figure = _figure_of(line, lines)
+    return {"1": 1, "2": 2, "3": 3}.get(figure.spelling.key.replace("i", "1").replace("l", "1")) if figure else None
+
+
+def says_points(spelling: Spelling) -> bool:
+    """With or without a figure."""
+    return bool(spelling.points) or _says(spelling, _POINT_WORDS)
+
+
+def interpret(lines: Sequence[Line], known: KnownTraits) -> Wording | None:
+    """What a card says. None if these lines are not a card's."""
+    headings = [line for line in lines if says_points(line.spelling)]
+    figures = [_figure_of(line, lines) for line in headings if not line.spelling.points]
+    tier = next((_TIERS[points] for line in headings if (points := points_of(line, lines))), None)
+    smallest = SMALL_PRINT * min((line.box.height for line in headings), default=0)
+    body = [
+        Line(line.box, part, line.crossed, line.hemmed)
+        for line in lines
+        if line not in headings and line not in figures
+        for part in line.spelling.split()
+        if _bears_a_trait(part, known, large=line.box.height >= smallest)
+    ]
+    middle = (headings or lines)[0].box.centre[0] if lines else 0.0
+    pair = _two_traits(body, known, middle)
+    if tier is None:
+        # With no points to go by, "VITAMIN / C" and "BIG / RED" must stay the labels of objects.
+        lettered = pair and all(phrase.known for phrase in pair) and any(len(phrase.text) == 1 for phrase in pair)
+        if pair and (lettered or (headings and all(phrase.known for phrase in pair))):
+            return _wording(None, pair)
+        return None
+    if tier is Tier.GREEN:  # R2: one trait
+        single = _phrase(body, known, middle)
+        if pair and all(phrase.known for phrase in pair) and not (single and single.known):
+            return _wording(tier, pair)
+        pair = [single] if single else None
+    if pair and sum(len(phrase.text) + 3 for phrase in pair) <= MAX_CARD_LENGTH:
+        return _wording(tier, pair)
+    return Wording(tier, (), covered=len(body) < min(tier.points, 2) or any(line.hemmed for line in body))
+
+
+def _wording(tier: Tier | None, phrases: Sequence[_Phrase]) -> Wording:
+    confidence = min(phrase.confidence * (0.9 if phrase.known else 0.7) for phrase in phrases)
+    return Wording(tier, tuple(phrase.text for phrase in phrases), confidence)
+
+
+def _says(spelling: Spelling, keys: Sequence[str]) -> bool:
+    near = [key for key in keys if abs(len(key) - len(spelling.key)) < 2]
+    return len(spelling.key) > 2 and bool(near) and float(spelling.doubts(near).min()) < MAX_DOUBT / 2
+
+
+def _figure_of(heading: Line, lines: Sequence[Line]) -> Line | None:
+    before = [
+        line
+        for line in lines
+        if line.spelling.key in ("1", "2", "3", "i", "l")
+        and line.box.centre[1] < heading.box.y + heading.box.height
+        and line.box.intersection(heading.box.grown(heading.box.height)).area
+    ]
+    return before[-1] if before else None
+
+
+def _bears_a_trait(spelling: Spelling, known: KnownTraits, large: bool) -> bool:
+    if len(spelling.key) == 1:
+        return spelling.letter is not None
+    if _says(spelling, (*_CAPTIONS, *_TITLE)):
+        return False
+    return (large and spelling.confidence > LEGIBLE) or known.match(spelling) is not None
+
+
+def _two_traits(body: Sequence[Line], known: KnownTraits, middle: float) -> list[_Phrase] | None:
+    """The best place to cut the lines in two: most known traits first, then the widest gap."""
+    if len(body) < 2:
+        return None
+    whole = Spelling.joined([line.spelling for line in body])
+    if all(len(line.spelling.key) > 1 for line in body) and known.match(whole):  # one trait, on two lines
+        return None
+    cuts = []
+    for cut, (above, below) in enumerate(pairwise(body), start=1):
+        first, second = _phrase(body[:cut], known, middle), _phrase(body[cut:], known, middle)
+        if first and second:
+            cuts.append((first.known + second.known, below.box.y - above.box.y - above.box.height, [first, second]))
+    return max(cuts, key=lambda cut: cut[:2])[2] if cuts else None
+
+
+def _phrase(lines: Sequence[Line], known: KnownTraits, middle: float) -> _Phrase | None:
+    """One trait, on one line or several. None if some of it may be hidden or misread."""
+    if not lines:
+        return None
+    spelling = Spelling.joined([line.spelling for line in lines])
+    if len(spelling.key) == 1:
+        letter = lines[0].spelling.letter
+        return _Phrase(letter, True, max(spelling.confidence, LEGIBLE)) if letter and not lines[0].crossed else None
+    if captioned := _CAPTIONED_LETTER.fullmatch(spelling.key):
+        return _Phrase(captioned[1].upper(), True, spelling.confidence)
+    if any(len(line.spelling.key) == 1 for line in lines) and spelling.key not in known:
+        return None
+    # A border may run close to a long word. A word that has lost an end is no longer centred.
+    cut_short = any(line.hemmed and abs(line.box.centre[0] - middle) > 0.3 * line.box.height for line in lines)
+    if trait := known.match(spelling):
+        return None if cut_short and len(spelling.key) < 4 else _Phrase(trait, True, spelling.confidence)
+    words = fold(spelling.text).split()
+    if (
+        cut_short
+        or any(line.crossed for line in lines)
+        or spelling.confidence < FREE_TEXT_CONFIDENCE
+        or len(spelling.key) < 3
+        or words[-1] in _LINKING_WORDS
+        or known.is_unfinished(spelling.text)
+    ):
+        return None
+    return _Phrase(spelling.text.lower(), False, spelling.confidence)

@@ -1,0 +1,168 @@
+"""Weighing what a line of text may say against the words that cards are known to bear."""
+
+import re
+import string
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.cards.words import LANGUAGES, Language, fold
+from models.ocr import OTHER, Transcript
+from verifier.knowledge.knowledge import Knowledge
+
+MAX_DOUBT = 5.0
+"""How much less likely than the best spelling a known word may be, in nats. A clear other word costs over 7."""
+MAX_POINTS_DOUBT = 7.0
+LETTER_SHARE = 0.6
+
+_SYMBOLS = " " + string.ascii_lowercase + string.digits + OTHER  # the space stands for all that separates letters
+_LOOK_ALIKES = {"0": "o", "1": "il", "l": "i", "i": "l1", "5": "s", "8": "b", "2": "z", "6": "g"}
+_LOOK_ALIKE_ODDS = 0.3
+_LONE_LOOK_ALIKES = {"0": "O", "1": "I", "l": "I", "|": "I", "5": "S", "8": "B", "2": "Z", "6": "G", "×": "X"}
+_POINTS = {f"{points}{word}": points for points in (1, 2, 3) for word in ("point", "points", "pt", "pts")}
+
+
+@dataclass(frozen=True, eq=False)
+class Spelling:
+    transcript: Transcript
+
+    @cached_property
+    def _steps(self) -> NDArray[np.intp]:
+        """The steps at which a new character is read."""
+        best = self.transcript.odds.argmax(axis=1)
+        return np.flatnonzero((best != 0) & (best != np.append(0, best[:-1])))
+
+    @cached_property
+    def text(self) -> str:
+        columns = self.transcript.odds[self._steps].argmax(axis=1)
+        return " ".join("".join(self.transcript.characters[column] for column in columns).split())
+
+    @cached_property
+    def key(self) -> str:
+        return key(self.text)
+
+    @cached_property
+    def confidence(self) -> float:
+        """The mean odds of its characters."""
+        if not self.key or OTHER in self.text:
+            return 0.0
+        return float(self._symbols[self._steps].max(axis=1).mean())
+
+    @cached_property
+    def letter(self) -> str | None:
+        """The capital, if this is one lone letter. Alone, a 0 is an O and a 1 is an I."""
+        if len(self.key) > 1 or not self.text:
+            return None
+        odds = self.transcript.odds[:, 1:].sum(axis=0) @ _capitals(self.transcript.characters)[1:]
+        return string.ascii_uppercase[odds[:26].argmax()] if odds[:26].max() > LETTER_SHARE * odds.sum() else None
+
+    @cached_property
+    def points(self) -> int | None:
+        """1, 2 or 3, if this says "3 POINTS" or the like."""
+        if len(self.key) < 3 or not (self.key[0].isdigit() or self.key[0] in "il"):
+            return None
+        doubts = self.doubts(list(_POINTS))
+        word = list(_POINTS)[int(doubts.argmin())]
+        limit = MAX_POINTS_DOUBT if len(word) > 4 else MAX_DOUBT / 2
+        return _POINTS[word] if doubts.min() < limit and not re.match(r"\d\d|[04-9]", self.key) else None
+
+    def doubts(self, keys: Sequence[str]) -> NDArray[np.float64]:
+        """How much less likely each of these is than the best spelling, in nats."""
+        odds = self._symbols.copy()
+        for seen, printed in _LOOK_ALIKES.items():
+            for symbol in printed:
+                odds[:, _SYMBOLS.index(symbol)] += _LOOK_ALIKE_ODDS * self._symbols[:, _SYMBOLS.index(seen)]
+        best = np.log(self._symbols.max(axis=1)).sum()
+        return np.array([best - _log_likelihood(odds, candidate) for candidate in keys])
+
+    def split(self) -> list["Spelling"]:
+        """The parts on either side of a plus sign."""
+        odds, characters = self.transcript.odds, self.transcript.characters
+        cuts = np.flatnonzero(odds.argmax(axis=1) == characters.index("+"))
+        parts = [odds[start + 1 : end] for start, end in zip([-1, *cuts], [*cuts, len(odds)], strict=True)]
+        return [part for part in (Spelling(Transcript(part, characters)) for part in parts) if part.key]
+
+    @classmethod
+    def joined(cls, lines: Sequence["Spelling"]) -> "Spelling":
+        characters = lines[0].transcript.characters
+        space = np.eye(1, len(characters), characters.index(" "), np.float32)
+        return cls(Transcript(np.concatenate([o for line in lines for o in (line.transcript.odds, space)]), characters))
+
+    @cached_property
+    def _symbols(self) -> NDArray[np.float64]:
+        return np.asarray(self.transcript.odds @ _folding(self.transcript.characters), np.float64)
+
+
+class KnownTraits:
+    """The colours and properties in both languages, and the traits of the loaded deck."""
+
+    def __init__(self, knowledge: Knowledge, language: Language, others: Iterable[str] = ()) -> None:
+        terms = (*knowledge.colours.values(), *knowledge.properties.values())
+        languages = sorted(LANGUAGES, key=lambda other: other != language)
+        words = [word.rstrip("…") for other in languages for term in terms for word in term.words[other]]
+        materials = [
+            term.label[other].split()[-1] for term in terms if term.family == "material" for other in languages
+        ]
+        self._by_key = {key(word): word for word in reversed([*words, *materials, *others]) if len(key(word)) > 1}
+        self._openings = {
+            key(word[: space.start()]) for word in self._by_key.values() for space in re.finditer(" ", word)
+        }
+
+    def __contains__(self, spelled: object) -> bool:
+        return spelled in self._by_key
+
+    def match(self, spelling: Spelling) -> str | None:
+        """The known trait that the line says, give or take a slip."""
+        if spelling.key in self._by_key:
+            return self._by_key[spelling.key]
+        plain = spelling.key.replace("0", "o").replace("1", "i")
+        near = get_close_matches(plain, self._by_key, 6, 0.55) if len(plain) > 2 else []
+        if not near:
+            return None
+        doubts = spelling.doubts(near)
+        return self._by_key[near[int(doubts.argmin())]] if doubts.min() < MAX_DOUBT else None
+
+    def is_unfinished(self, text: str) -> bool:
+        """Whether these words only open a known trait, as "made of" does."""
+        return key(text) in self._openings and key(text) not in self._by_key
+
+
+def key(text: str) -> str:
+    """Spaces count for nothing: the network drops and invents them."""
+    return fold(text).replace(" ", "")
+
+
+@cache
+def _folding(characters: tuple[str, ...]) -> NDArray[np.float64]:
+    """Adds up the odds of É, é, E and e, and so on."""
+    symbols = (OTHER if character == OTHER else key(character)[:1] or " " for character in characters)
+    return np.eye(len(_SYMBOLS))[[_SYMBOLS.find(symbol) for symbol in symbols]]
+
+
+@cache
+def _capitals(characters: tuple[str, ...]) -> NDArray[np.float64]:
+    """Characters to the 26 capitals, then a column for all other signs. Spaces count for nothing."""
+    capitals = (_LONE_LOOK_ALIKES.get(character) or key(character).upper() or "?" for character in characters)
+    table = np.eye(27)[[string.ascii_uppercase.find(capital) if len(capital) == 1 else -1 for capital in capitals]]
+    table[characters.index(" ")] = 0
+    table[-1] *= 0.3  # thousands of characters share this column, and some look just like a capital
+    return table
+
+
+def _log_likelihood(odds: NDArray[np.float64], text: str) -> float:
+    """The CTC forward pass: the odds of the text, over every way to spread it along the line."""
+    states = np.zeros(2 * len(text) + 1, int)
+    states[1::2] = [_SYMBOLS.find(symbol) for symbol in text]
+    may_skip = (states[2:] != states[:-2]).astype(float)
+    reached = np.zeros(len(states))
+    reached[0] = 1
+    for step in odds[:, states]:
+        before = reached.copy()
+        reached[1:] += before[:-1]
+        reached[2:] += before[:-2] * may_skip
+        reached *= step
+    return float(np.log(reached[-2:].sum() + 1e-300))

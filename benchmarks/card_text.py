@@ -44,9 +44,8 @@ def printed_lines(points, traits, capitals=True):
     for trait in traits:
         words = (trait.upper() if capitals or len(trait) == 1 else trait.capitalize()).split()
         half = (len(words) + 1) // 2
-        lines += (
-            [" ".join(words[:half]), " ".join(words[half:])] if len(trait) > 12 and words[1:] else [" ".join(words)]
-        )
+        wrapped = len(trait) > 12 and len(words) > 1
+        lines += map(" ".join, (words[:half], words[half:]) if wrapped else (words,))
     return lines
 
 

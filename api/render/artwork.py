@@ -6,6 +6,7 @@ import numpy as np
 
 from api.render.lettering import CAPITAL_HEIGHT, fitted, width
 from api.render.shapes import Area, Colour, Label, Shape, box, disc, half_turned, rounded, star
+from api.render.swatches import paint_drop, paint_of
 from api.translations import say
 from engine.cards.deck import Card, Deck, Tier
 from engine.cards.traits import Trait
@@ -19,15 +20,16 @@ class Palette:
     bright: Colour
     on_bright: Colour
     shade: Colour
+    tint: Colour
     ink: Colour
     """Nearly as dark as black to a camera, so markers are printed in it."""
 
 
 WHITE = (255, 255, 255)
 PALETTES = {
-    Tier.GREEN: Palette((36, 160, 88), WHITE, (22, 122, 66), (8, 50, 34)),
-    Tier.YELLOW: Palette((255, 198, 36), (58, 34, 6), (214, 144, 10), (58, 34, 6)),
-    Tier.RED: Palette((226, 56, 56), WHITE, (172, 30, 42), (74, 12, 26)),
+    Tier.GREEN: Palette((36, 160, 88), WHITE, (22, 122, 66), (204, 238, 214), (8, 50, 34)),
+    Tier.YELLOW: Palette((255, 198, 36), (58, 34, 6), (160, 100, 0), (255, 236, 176), (58, 34, 6)),
+    Tier.RED: Palette((226, 56, 56), WHITE, (172, 30, 42), (252, 214, 210), (74, 12, 26)),
 }
 
 _MIDDLE_X, _MIDDLE_Y = CARD_WIDTH / 2, CARD_HEIGHT / 2
@@ -48,6 +50,26 @@ def draw_face(card: Card, deck: Deck, language: Language) -> list[Shape]:
         *(half_turned(shape, CARD_WIDTH, CARD_HEIGHT) for shape in badge),
         *_traits(card, language, palette),
         *(_marker(float(slot[0, 0]), float(slot[0, 1]), bits, palette.ink) for slot, bits in markers),
+    ]
+
+
+def draw_back(tier: Tier) -> list[Shape]:
+    """Stars and no words, so that the camera never takes a pile or a discard for a card in play."""
+    palette = PALETTES[tier]
+    panel = box(MARGIN, MARGIN, CARD_WIDTH - 2 * MARGIN, CARD_HEIGHT - 2 * MARGIN)
+    places = [
+        (_MIDDLE_X + 5.5 * (2 * i + j % 2), _MIDDLE_Y + 7 * j) for j in range(-5, 6) for i in range(-2, 3 - j % 2)
+    ]
+    reach = 8.0 * (tier.points - 1)
+    return [
+        rounded(panel, 3.4, palette.bright),
+        *(
+            disc(x, y, 1.1, palette.tint)
+            for x, y in places
+            if abs(x - _MIDDLE_X) > 14 or abs(y - _MIDDLE_Y) > reach + 14
+        ),
+        rounded(box(_MIDDLE_X - 12, _MIDDLE_Y - reach - 12, 24, 24 + 2 * reach), 12, WHITE),
+        *(star(_MIDDLE_X, _MIDDLE_Y - reach + 16 * rank + 0.5, 8.5, palette.bright) for rank in range(tier.points)),
     ]
 
 
@@ -77,6 +99,7 @@ def _traits(card: Card, language: Language, palette: Palette) -> list[Shape]:
     for rank, trait in enumerate(traits):
         top = _CORNER + _FRAME + rank * (height + _FRAME)
         shapes.append(rounded(box(MARGIN + _FRAME, top, _PLATE_WIDTH, height), 2.2, WHITE))
+        shapes += _confetti(palette) if len(traits) == 1 else []
         shapes += _trait(trait, top + height / 2, height, language, palette)
     if len(traits) > 1:
         shapes += [
@@ -91,16 +114,38 @@ def _trait(trait: Trait, y: float, height: float, language: Language, palette: P
     alone = height > _PLATES_HEIGHT / 2
     if trait.letter:
         return _letter(trait.letter, y, alone, language, palette)
-    space = (_PLATE_WIDTH - 5, height - (8 if alone else 6))
-    return [*fitted(trait.text.upper(), _MIDDLE_X, y, space, 12 if alone else 9, palette.ink)]
+    paint = paint_of(trait.text)
+    text = trait.text.upper()
+    if paint and alone:
+        name = fitted(text, _MIDDLE_X, y + 7.6, (_PLATE_WIDTH - 16, 9), 11, palette.ink)
+        return [*paint_drop(_MIDDLE_X, y - 6.2, 14, paint, palette.ink), *name]
+    if paint:
+        room = 9.5
+        name = fitted(text, _MIDDLE_X + room / 2, y, (_PLATE_WIDTH - 5 - room, height - 7), 9, palette.ink)
+        left = name[0].x - max(width(line.text, line.size) for line in name) / 2
+        return [*paint_drop(left - room + 3.4, y - 0.2, 9, paint, palette.ink), *name]
+    space = (_PLATE_WIDTH - 6, height - (13 if alone else 6.6))
+    return [*fitted(text, _MIDDLE_X, y, space, 11 if alone else 9, palette.ink)]
+
+
+def _confetti(palette: Palette) -> list[Shape]:
+    """Fills the corners of a plate that has a single trait."""
+    x, y = MARGIN + _FRAME, _CORNER + _FRAME
+    half: list[Shape] = [
+        star(x + 4.2, y + 4.0, 2.5, palette.tint),
+        disc(x + 9.4, y + 2.6, 0.9, palette.tint),
+        disc(x + _PLATE_WIDTH - 3.6, y + 3.6, 1.4, palette.tint),
+        star(x + _PLATE_WIDTH - 8.4, y + 2.9, 1.6, palette.tint),
+    ]
+    return [*half, *(half_turned(shape, CARD_WIDTH, CARD_HEIGHT) for shape in half)]
 
 
 def _letter(letter: str, y: float, alone: bool, language: Language, palette: Palette) -> list[Shape]:
     caption = say("deck.starts_with", language)
     if alone:
         return [
-            Label(caption, _MIDDLE_X, y - 10.6, 4.0, palette.shade),
-            Label(letter, _MIDDLE_X, y + 11.4, 27, palette.ink),
+            Label(caption, _MIDDLE_X, y - 10.8, 3.8, palette.shade),
+            Label(letter, _MIDDLE_X, y + 11.2, 26, palette.ink),
         ]
     size, caption_size, gap = 14.0, 3.8, 2.5
     left = _MIDDLE_X - (width(caption, caption_size) + gap + width(letter, size)) / 2

@@ -13,7 +13,8 @@ from engine.cards.words import Language
 from verifier.cards.layout import CARD_HEIGHT, CARD_WIDTH
 from verifier.imaging.geometry import Rgb
 
-PRINT_WIDTH_PX = 744  # 300 dots an inch
+PRINT_DPI = 300
+PRINT_WIDTH_PX = round(CARD_WIDTH / 25.4 * PRINT_DPI)
 _MIN_DRAWING_WIDTH = 900  # Pillow draws polygons with hard edges, so faces are drawn larger and shrunk
 
 

@@ -47,7 +47,7 @@ def intrusions(view: Rgb, line: Box) -> tuple[bool, bool]:
         for number, box in enumerate(boxes, start=1)
         if box.y < top - slack or box.y + box.height > top + height + slack
     ]
-    foreign = np.isin(numbers[top + slack : top + height - slack], tall).any(axis=0)
+    foreign = np.isin(numbers[top + slack : top + height - slack], tall).sum(axis=0)
     inset = min(height // 2, line.width // 3)
     across = foreign[left + inset : left + line.width - inset].any()
     return bool(across), bool(foreign[max(0, left - slack // 2) : left + line.width + slack // 2].any())

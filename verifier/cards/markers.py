@@ -122,10 +122,8 @@ def _placement(sightings: Mapping[int, Sighting]) -> NDArray[np.float64]:
         ]
     )
     centred = np.append(np.linalg.lstsq(equations, np.concatenate([u, v, (0, 0)]))[0], 1).reshape(3, 3)
-    to_centre, from_centre = (
-        np.array([[1, 0, -x0], [0, 1, -y0], [0, 0, 1]]),
-        np.array([[1, 0, u0], [0, 1, v0], [0, 0, 1]]),
-    )
+    to_centre = np.array([[1, 0, -x0], [0, 1, -y0], [0, 0, 1]])
+    from_centre = np.array([[1, 0, u0], [0, 1, v0], [0, 0, 1]])
     return np.asarray(from_centre @ centred @ to_centre, np.float64)
 
 

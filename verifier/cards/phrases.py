@@ -20,33 +20,7 @@ _POINT_WORDS = ("point", "points", "pts")
 _CAPTIONS = ("commencepar", "startswith", "beginswith", "lettre", "letter", "couleur", "colour", "color")
 _TITLE = ("sensdessusdessous", "sensdessus", "dessusdessous", "sens", "dessus", "dessous")
 _CAPTIONED_LETTER = re.compile(rf"(?:{'|'.join(_CAPTIONS[:5])})([a-z])")
-_LINKING_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "of",
-        "to",
-        "in",
-        "for",
-        "with",
-        "than",
-        "and",
-        "un",
-        "une",
-        "le",
-        "la",
-        "les",
-        "de",
-        "du",
-        "des",
-        "en",
-        "pour",
-        "avec",
-        "que",
-        "et",
-    ]
-)
+_LINKING_WORD = re.compile("an?|the|of|to|in|for|with|than|and|une?|l[ea]|les|d[eu]|des|en|pour|avec|que|et")
 
 
 @dataclass(frozen=True)
@@ -175,7 +149,7 @@ def _phrase(lines: Sequence[Line], known: KnownTraits, middle: float) -> _Phrase
         or any(line.crossed for line in lines)
         or spelling.confidence < FREE_TEXT_CONFIDENCE
         or len(spelling.key) < 3
-        or words[-1] in _LINKING_WORDS
+        or _LINKING_WORD.fullmatch(words[-1])
         or known.is_unfinished(spelling.text)
     ):
         return None

@@ -70,5 +70,5 @@ def _bears_print(edges: NDArray[np.generic], quad: Quad) -> bool:
         return False
     inside = np.zeros(window.shape, np.uint8)
     cv2.fillConvexPoly(inside, inner - (left, top), (1,))
-    share = np.count_nonzero(window[inside > 0]) / max(1, np.count_nonzero(inside))
+    share = (window[inside > 0] != 0).sum() / max(1, int(inside.sum()))
     return bool(PRINT_SHARES[0] < share < PRINT_SHARES[1])

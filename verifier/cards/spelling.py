@@ -104,13 +104,10 @@ class KnownTraits:
         terms = (*knowledge.colours.values(), *knowledge.properties.values())
         languages = sorted(LANGUAGES, key=lambda other: other != language)
         words = [word.rstrip("…") for other in languages for term in terms for word in term.words[other]]
-        materials = [
-            term.label[other].split()[-1] for term in terms if term.family == "material" for other in languages
-        ]
-        self._by_key = {key(word): word for word in reversed([*words, *materials, *others]) if len(key(word)) > 1}
-        self._openings = {
-            key(word[: space.start()]) for word in self._by_key.values() for space in re.finditer(" ", word)
-        }
+        materials = (term.label[other] for term in terms if term.family == "material" for other in languages)
+        words += [*(material.split()[-1] for material in materials), *others]
+        self._by_key = {key(word): word for word in reversed(words) if len(key(word)) > 1}
+        self._openings = {key(word[: space.start()]) for word in words for space in re.finditer(" ", word)}
 
     def __contains__(self, spelled: object) -> bool:
         return spelled in self._by_key

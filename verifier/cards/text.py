@@ -142,7 +142,7 @@ def _outline(view: View, lines: list[Line], heading: Line) -> Box:
     plain = cv2.GaussianBlur(difference(view.rgb, paper), (0, 0), 1.5) < threshold
     _, numbers, statistics, _ = cv2.connectedComponentsWithStats(plain.astype(np.uint8), connectivity=4)
     counts = np.bincount(numbers[widest.grown(4).clipped(*plain.shape[::-1]).slices].ravel(), minlength=2)
-    sheet = Box(*map(int, statistics[min(1 + counts[1:].argmax(), len(statistics) - 1), :4]))
+    sheet = Box(*map(int, statistics[min(1 + int(counts[1:].argmax()), len(statistics) - 1)][:4]))
     middle = text.centre[0]
     if sheet.width > 0.95 * view.frame.width or sheet.height > 0.8 * view.frame.height:
         sheet = text.grown(round(0.18 * text.width))

@@ -1,0 +1,81 @@
+"""`referee deck`: list the cards, or draw them to print."""
+
+import argparse
+from pathlib import Path
+
+from PIL import Image
+
+from api.cli.output import print_json, print_line, tell
+from api.render.faces import PRINT_DPI, render_face
+from api.render.lettering import is_printable
+from api.render.sheets import PAPERS, render_pdf
+from api.services.decks import load_deck
+from api.services.knowledge import load_knowledge
+from api.settings import Settings
+from api.translations import say
+from engine.cards.deck import Deck
+from engine.cards.words import Language
+from engine.problem import Problem
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--deck", type=Path, metavar="FILE", help="your own deck: a CSV with the columns tier and card")
+    parser.add_argument("--pdf", type=Path, metavar="FILE", help="write the cards as pages to print and cut")
+    parser.add_argument("--paper", type=str.lower, choices=PAPERS, default="a4", help="for --pdf (default: a4)")
+    parser.add_argument("--backs", action="store_true", help="for --pdf: add the backs, for printing on both sides")
+    parser.add_argument("--png", type=Path, metavar="DIR", help="write each card's face as DIR/<id>.png")
+
+
+def run(arguments: argparse.Namespace, settings: Settings) -> int:
+    language = settings.language
+    deck = load_deck(arguments.deck, language)
+    if arguments.deck:
+        _warn(deck, settings, printing=bool(arguments.pdf or arguments.png))
+    notes = []
+    if arguments.pdf:
+        _check_pdf_place(arguments.pdf)
+        arguments.pdf.parent.mkdir(parents=True, exist_ok=True)
+        arguments.pdf.write_bytes(render_pdf(deck, language, arguments.paper, arguments.backs))
+        notes.append(say("deck.pdf_written", language, file=arguments.pdf, paper=arguments.paper.capitalize()))
+        notes += [say("deck.both_sides", language)] if arguments.backs else []
+    if arguments.png:
+        _write_faces(deck, language, arguments.png)
+        notes.append(say("deck.png_written", language, folder=arguments.png))
+    for card in deck.cards:
+        if arguments.json:
+            print_json({"id": card.id, "tier": card.tier.value, "card": card.text, "points": card.points})
+        elif not notes:
+            print_line(f"{card.id:>4}  {say(f'deck.{card.tier.value}', language):<7} {card.text}")
+    for note in notes:
+        tell(note)
+    return 0
+
+
+def _warn(deck: Deck, settings: Settings, printing: bool) -> None:
+    """A slip is best caught before the cards are printed."""
+    knowledge = load_knowledge(settings)
+    for card in deck.cards:
+        for trait in card.traits:
+            if meant := knowledge.likely_typo(trait.text):
+                tell(say("deck.likely_typo", settings.language, id=card.id, trait=trait.text, meant=meant))
+        if printing and not is_printable(card.text.upper()):
+            tell(say("deck.unprintable", settings.language, id=card.id, card=card.text))
+
+
+def _check_pdf_place(path: Path) -> None:
+    """`--pdf mine.csv` is an easy slip for `--deck mine.csv`, and must not destroy the deck."""
+    if path.is_dir():
+        raise Problem("deck_pdf_is_folder", file=path)
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(4) not in (b"%PDF", b""):
+                raise Problem("deck_pdf_overwrites", file=path)
+
+
+def _write_faces(deck: Deck, language: Language, folder: Path) -> None:
+    if folder.is_file():
+        raise Problem("deck_png_is_file", file=folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    for card in deck.cards:
+        face = Image.fromarray(render_face(card, deck, language))
+        face.save(folder / f"{card.id}.png", dpi=(PRINT_DPI, PRINT_DPI), compress_level=3)

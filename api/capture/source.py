@@ -53,6 +53,15 @@ class Source(ABC):
     def read(self, timeout: float | None = None) -> Frame | None:
         """A frame not read before. None if none came in time, or at the end: `status` tells which."""
 
+    @property
+    @abstractmethod
+    def latest(self) -> Frame | None:
+        """The newest frame, read or not, for a preview. None unless the source is live or has ended."""
+
+    def snapshot(self, timeout: float = 3) -> Frame | None:
+        """A frame filmed after this call, for a verdict on request. It takes nothing from `read`."""
+        return self.latest
+
     @abstractmethod
     def close(self) -> None: ...
 

@@ -1,0 +1,76 @@
+"""From what the user typed to a source of frames."""
+
+import re
+from pathlib import Path
+
+from api.capture.devices import STREAM_SCHEMES, shown_address, stream_openers, webcam_openers
+from api.capture.live import Listener, LiveSource
+from api.capture.playback import Playback, Recording, repeated
+from api.capture.source import CaptureError, Source
+from api.capture.video import VideoFile
+from verifier.imaging.decode import read_picture
+
+_MAX_CAMERA = 99  # OpenCV reads the hundreds as a back end
+_PREVIEW_SIDE = 1920
+_PHOTO_SECONDS = 2
+_PHOTO_STARTS = (b"\xff\xd8\xff", b"\x89PNG", b"BM", b"II*\x00", b"MM\x00*")
+_PHOTO_BRANDS = (b"WEBP", b"heic", b"heix", b"mif1", b"avif")
+
+
+def open_source(
+    source: str | int | Path, *, paced: bool = False, backend: str | None = None, on_change: Listener | None = None
+) -> Source:
+    """A webcam's number, a stream's URL, a video file or a photo.
+
+    A bad file or address raises at once. A webcam or stream opens in the background: see `LiveSource`.
+    `paced` plays a video in real time, and shows a photo without end. `backend` is one of `camera_backends()`.
+    """
+    if isinstance(source, Path):
+        return _open_file(source, paced)
+    text = str(source).strip()
+    if not text:
+        raise CaptureError("source_empty")
+    if camera := re.fullmatch(r"(?:/dev/video)?(-?[0-9]{1,9})", text):
+        number = int(camera[1])
+        if not 0 <= number <= _MAX_CAMERA:
+            raise CaptureError("camera_missing", source=str(number))
+        return LiveSource(webcam_openers(number, backend), str(number), "camera", on_change)
+    if address := re.match(r"(\w{2,})://(.*)", text, re.DOTALL):
+        scheme, rest = address[1].lower(), address[2]
+        if scheme not in STREAM_SCHEMES or not rest or not rest.isprintable():
+            raise CaptureError("stream_address", source=shown_address(text))
+        return LiveSource(stream_openers(f"{scheme}://{rest}"), shown_address(text), "stream", on_change)
+    try:
+        return _open_file(Path(str(source)), paced)
+    except CaptureError as error:
+        if error.code == "video_missing" and re.search(r":.*@|^[\w.-]{2,}:[\d/]|^\d+(\.\d+){3}|\?.*=", text):
+            raise CaptureError("stream_address", source=shown_address(text)) from None  # "http://" was left out
+        raise
+
+
+def _open_file(path: Path, paced: bool) -> Source:
+    start = _first_bytes(path)
+    is_photo = start.startswith(_PHOTO_STARTS) or start[8:12] in _PHOTO_BRANDS
+    if is_photo and path.suffix.lower() not in (".mjpeg", ".mjpg"):  # those are JPEGs end to end
+        if paced:
+            return Playback(repeated(read_picture(path, _PREVIEW_SIDE).rgb), str(path))
+        return Recording(repeated(read_picture(path).rgb, _PHOTO_SECONDS), str(path))
+    video = VideoFile(path)
+    return Playback(video, video.name) if paced else video
+
+
+def _first_bytes(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise CaptureError("video_is_folder", file=str(path))
+        if path.exists() and not path.is_file():  # a pipe or a device, which could block for ever
+            raise CaptureError("video_unknown", file=str(path))
+        with path.open("rb") as file:
+            start = file.read(16)
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        raise CaptureError("video_missing", file=str(path)) from None
+    except OSError as error:
+        raise CaptureError("video_unreadable", file=str(path), cause=error.strerror) from None
+    if not start:
+        raise CaptureError("video_empty", file=str(path))
+    return start

@@ -23,7 +23,7 @@ def clouds(random: np.random.Generator, shape: tuple[int, ...], across: float, d
     return np.asarray(cv2.resize(coarse, (shape[1], shape[0]), interpolation=cv2.INTER_CUBIC), dtype=np.float32)
 
 
-def _mixed(first: Colour, second: Colour, share: Field) -> Rgb:
+def _mixed(first: Colour, second: Colour, share: NDArray[np.floating]) -> Rgb:
     ramp = np.linspace(first, second, 256).round().astype(np.uint8).reshape(256, 1, 3)
     levels = (np.clip(np.broadcast_to(share, _SHAPE), 0, 1) * 255).astype(np.uint8)
     return np.asarray(cv2.LUT(cv2.cvtColor(levels, cv2.COLOR_GRAY2RGB), ramp), dtype=np.uint8)
@@ -39,7 +39,7 @@ def _wood(random: np.random.Generator, light: Colour, dark: Colour) -> Rgb:
 
 
 def _stripes(axis: Field, period: float) -> Field:
-    return np.clip(0.5 + np.sin(axis * np.float32(2 * np.pi / period)) * np.float32(period / 10), 0, 1)
+    return np.asarray(np.clip(0.5 + np.sin(axis * 2 * np.pi / period) * period / 10, 0, 1), dtype=np.float32)
 
 
 def _gingham(random: np.random.Generator) -> Rgb:

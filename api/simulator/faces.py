@@ -9,8 +9,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from api.render.faces import render_face
 from api.simulator.sprites import Colour, Sprite
+from engine.cards.deck import Card, Deck
 from engine.cards.traits import parse_traits
+from engine.cards.words import Language
 from verifier.imaging.geometry import Rgb
 
 CARD_WIDTH = 100
@@ -31,6 +34,11 @@ class Face:
     points: int | None = None
     id: int | None = None
     """Its number in the deck, if it carries markers."""
+
+
+def printed_face(card: Card, deck: Deck, language: Language) -> Face:
+    """A card of our own deck, with its markers."""
+    return Face(render_face(card, deck, language, FACE_WIDTH), card.text, card.points, card.id)
 
 
 def text_face(card: str, points: int | None = None, seed: int = 0) -> Face:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -12,7 +13,7 @@ from api.simulator.camera import Camera, Matrix, magnification, mapped, shift, s
 from api.simulator.sprites import Rgba, Sprite
 from verifier.imaging.geometry import Box, Mask, Rgb
 
-_BAND = 96  # rows: a diagonal arm fills little of its box, so it is drawn in bands
+_BAND = 160  # rows: a diagonal arm fills little of its box, so it is drawn in bands
 
 
 class Pose(NamedTuple):
@@ -38,8 +39,8 @@ class Patch:
         shared = self.box.intersection(region)
         if not shared.area:
             return
-        rgba = self.rgba[_within(shared, self.box)]
-        target = canvas[_within(shared, region)]
+        rgba = self.rgba[within(shared, self.box)]
+        target = canvas[within(shared, region)]
         through = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(rgba, 3)), cv2.COLOR_GRAY2RGB)
         target[:] = cv2.add(cv2.multiply(target, through, scale=1 / 255), cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB))
 
@@ -49,7 +50,7 @@ class Patch:
         return inner._replace(x=inner.x + self.box.x, y=inner.y + self.box.y).clipped(camera.width, camera.height)
 
 
-def _within(inner: Box, outer: Box) -> tuple[slice, slice]:
+def within(inner: Box, outer: Box) -> tuple[slice, slice]:
     return inner._replace(x=inner.x - outer.x, y=inner.y - outer.y).slices
 
 
@@ -72,13 +73,8 @@ def sprite_patch(sprite: Sprite, size: float, pose: Pose, camera: Camera, view: 
     upright = 1 + sprite.relief * (1 / math.cos(math.radians(camera.slant)) - 1)
     standing = shift(pose.x, pose.y) @ stretch(1, upright) @ shift(-pose.x, -pose.y)
     matrix = view @ standing @ placement(sprite, size, pose)
-    source = np.asarray(cv2.cvtColor(sprite.rgba, cv2.COLOR_RGBA2mRGBA), dtype=np.uint8)
-    shrink = 1.3 * zoom * size / max(source.shape[:2])
-    if shrink < 1:  # a warp alone would alias
-        height, width = source.shape[:2]
-        smaller = max(1, round(width * shrink)), max(1, round(height * shrink))
-        source = np.asarray(cv2.resize(source, smaller, interpolation=cv2.INTER_AREA), dtype=np.uint8)
-        matrix = matrix @ stretch(width / smaller[0], height / smaller[1])
+    source = _reduced(sprite, 16 * math.ceil(1.3 * zoom * size / 16))
+    matrix = matrix @ stretch(sprite.rgba.shape[1] / source.shape[1], sprite.rgba.shape[0] / source.shape[0])
     drop = zoom * (1 + lift + 0.05 * sprite.relief * size)
     box = _around(mapped(matrix, corners(source))).grown(math.ceil(2.6 * drop) + 3)
     rgba = _warped(source, matrix, box)
@@ -89,6 +85,17 @@ def sprite_patch(sprite: Sprite, size: float, pose: Pose, camera: Camera, view: 
     shadow = cv2.addWeighted(_blurred(cast, 0.7 * drop), 0.3, _blurred(alpha, 0.3 * drop), 0 if lift else 0.3, 0)
     rgba[..., 3] = cv2.add(alpha, cv2.multiply(shadow, cv2.bitwise_not(alpha), scale=1 / 255))
     return Patch(box, rgba, np.asarray(alpha > 127))
+
+
+@lru_cache(maxsize=32)
+def _reduced(sprite: Sprite, side: int) -> Rgba:
+    """Premultiplied, and no longer than that: a warp alone would alias."""
+    source = cv2.cvtColor(sprite.rgba, cv2.COLOR_RGBA2mRGBA)
+    height, width = source.shape[:2]
+    if (shrink := side / max(width, height)) < 1:
+        smaller = max(1, round(width * shrink)), max(1, round(height * shrink))
+        source = cv2.resize(source, smaller, interpolation=cv2.INTER_AREA)
+    return np.asarray(source, dtype=np.uint8)
 
 
 def smeared(patch: Patch, across: float, down: float) -> Patch:

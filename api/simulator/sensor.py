@@ -14,6 +14,7 @@ _SLACK = 128  # each frame takes its noise from another corner of one slightly l
 class Sensor:
     def __init__(self, camera: Camera, seed: int) -> None:
         self._camera, self._seed = camera, seed
+        self._levels: tuple[Gain, Rgb] | None = None
         # Bytes have no sign: the noise is raised by this much, and `exposed` lowers the picture to match.
         self._bias = round(3 * camera.noise)
         random = np.random.default_rng(seed)
@@ -29,9 +30,10 @@ class Sensor:
         ].copy()
 
     def exposed(self, rgb: Rgb, gain: Gain) -> Rgb:
-        levels = np.arange(256)[:, None] * np.multiply(gain, self._camera.tint) - self._bias
-        table = levels.round().clip(0, 255).astype(np.uint8).reshape(256, 1, 3)
-        return np.asarray(cv2.LUT(rgb, table), dtype=np.uint8)
+        if self._levels is None or self._levels[0] != gain:
+            levels = np.arange(256)[:, None] * np.multiply(gain, self._camera.tint) - self._bias
+            self._levels = gain, levels.round().clip(0, 255).astype(np.uint8).reshape(256, 1, 3)
+        return np.asarray(cv2.LUT(rgb, self._levels[1]), dtype=np.uint8)
 
     def noise(self, index: int) -> Rgb:
         """To add to an exposed picture. Two frames in a row never get the same."""

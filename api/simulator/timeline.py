@@ -4,12 +4,15 @@ import math
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+
 from api.simulator.camera import TABLE_HEIGHT, TABLE_WIDTH, Spot
 from api.simulator.faces import Face
 from api.simulator.layers import Pose
 from api.simulator.sensor import Gain
 from api.simulator.sprites import Sprite
 from verifier.imaging.geometry import Box
+from verifier.table.zones import Zones
 
 Kind = Literal["object", "card", "discard", "pawn", "pile", "board"]
 
@@ -29,15 +32,9 @@ class Seat:
 
 
 def default_seats(players: int) -> tuple[Seat, ...]:
-    """Clockwise from the top left: half of the players along the top edge, the others along the bottom."""
-    if players == 1:
-        return (Seat.at(Box(0, 0, TABLE_WIDTH, TABLE_HEIGHT)),)
-    top, half = players // 2, TABLE_HEIGHT // 2
-    rows = [
-        [Box(TABLE_WIDTH * column // count, y, TABLE_WIDTH // count, half) for column in range(count)]
-        for count, y in ((top, 0), (players - top, half))
-    ]
-    return tuple(Seat.at(zone) for zone in rows[0] + rows[1][::-1])
+    """One for each of the zones that the referee gives that many players by default."""
+    corners = (np.multiply(zone, (TABLE_WIDTH, TABLE_HEIGHT)).round() for zone in Zones.for_seats(players).seats)
+    return tuple(Seat.at(Box(*map(int, zone.min(axis=0)), *map(int, np.ptp(zone, axis=0)))) for zone in corners)
 
 
 @dataclass

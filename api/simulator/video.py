@@ -8,6 +8,7 @@ from pathlib import Path
 
 import cv2
 
+from api.capture.opencv import prepare_opencv
 from verifier.imaging.geometry import Rgb
 
 # The encoders that OpenCV's wheels have on every system.
@@ -17,6 +18,7 @@ _CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
 def write_video(path: Path, frames: Iterable[Rgb], fps: float) -> None:
     if path.suffix.lower() not in _CODECS:
         raise ValueError(f"{path.name} must end in one of {', '.join(_CODECS)}")
+    prepare_opencv()
     remaining = iter(frames)
     first = next(remaining)
     with tempfile.TemporaryDirectory() as folder:  # OpenCV mistakes accents and "%" in a name

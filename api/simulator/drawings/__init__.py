@@ -1,0 +1,1 @@
+"""The objects that the simulator ships with, drawn in code."""

@@ -28,8 +28,8 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _LEGACY_ENCODINGS = ("cp1252", "mac_roman", "cp850")  # Excel's "CSV", "CSV (Macintosh)" and "CSV (MS-DOS)"
-# The accent that tells those three apart stands in a word, and is a capital only at its start or among capitals.
-_LIKELY_ACCENT = re.compile(r"[éèêëàâîïôùûüçœ]|(?<![a-z])[ÉÈÊÀÂÎÔÇŒ]|(?<=\b[a-zA-Z])’|(?<![^\W\d])\xa0|\xa0(?![^\W\d])")
+# How common each sign is in French or English text, roughly ranked. Any other letter counts 1.
+_COMMONNESS = {"é": 4, **dict.fromkeys("èàêçëœ’“”«»–—…€\xa0", 3), **dict.fromkeys("âîïôùû", 2)}
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\xad"))
 _FORMULA = re.compile(r"['\s]*[=+\-@＝＋－＠]")
 
@@ -77,13 +77,14 @@ class Row:
         return cast(Language | None, self._choice(column, "language", LANGUAGES))
 
     def whole_number(self, column: str) -> int | None:
-        if not self[column]:
+        text = unicodedata.normalize("NFKC", self[column]).replace("−", "-").replace(",", ".").lstrip("'").lower()
+        if text in ("", "-", "–", "—", "na", "n/a"):
             return None
-        text = unicodedata.normalize("NFKC", self[column]).replace("−", "-")
-        number = re.fullmatch(r"'?([+-]?[0-9]{1,9})(?:[.,]0*)?", text)
-        if number is None:
+        # Three decimals are refused, since "1,000" may be one or a thousand.
+        written = re.fullmatch(r"[+-]?[0-9]{1,9}(\.(?![0-9]{3}$)[0-9]{0,9})?(e\+?0?[0-9])?", text)
+        if not written or not float(text).is_integer():
             raise self.problem("table_bad_number", column=column, value=self[column])
-        return int(number[1])
+        return int(float(text))
 
     def _choice(self, column: str, kind: str, choices: Sequence[str]) -> str | None:
         if not self[column]:
@@ -124,7 +125,7 @@ def parse_table(data: bytes, label: str, required: Sequence[str], optional: Sequ
     for number, record in enumerate(records[header + 1 :], start=header + 2):
         row = Row(label, number, {name: _cell(record[at]) for name, at in columns.items() if at < len(record)})
         repeats_header = all(row[name].lower() == _cell(records[header][at]).lower() for name, at in columns.items())
-        is_comment = bool(record) and record[0].startswith("# ") and not any(map(str.strip, record[1:]))
+        is_comment = bool(record) and record[0].startswith(("# ", "```")) and not any(map(str.strip, record[1:]))
         if any(row[name] for name in columns) and not repeats_header and not is_comment:
             rows.append(row)
     return rows
@@ -166,8 +167,23 @@ def _decode(data: bytes, label: str) -> str:
     # Line by line, because rows added with another editor may be in another encoding than the rest.
     lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
     legacy = b"".join(line for line in lines if not _is_utf8(line))
-    encoding = max(_LEGACY_ENCODINGS, key=lambda name: len(_LIKELY_ACCENT.findall(legacy.decode(name, "replace"))))
+    encoding = max(_LEGACY_ENCODINGS, key=lambda name: _plausibility(legacy.decode(name, "replace")))
     return "".join(_mended(line.decode()) if _is_utf8(line) else line.decode(encoding, "replace") for line in lines)
+
+
+def _plausibility(text: str) -> int:
+    """A wrong encoding gives rare signs, or puts them out of place: "LŽo", "ZOê", "In–s"."""
+    score = 0
+    for found in re.finditer(r"(?<=(.)(.))([^\x00-\x7f])(?=(.))", f"  {text} ", re.DOTALL):
+        earlier, before, sign, after = found.groups()
+        if sign.isupper():
+            fits = not before.islower() and not (before.isupper() and after.islower())
+        elif sign.islower():
+            fits = not (earlier.isupper() and before.isupper())
+        else:
+            fits = sign in "’\xa0" or not (before.isalpha() and after.isalpha())
+        score += fits * _COMMONNESS.get(sign.lower(), sign.isalpha())
+    return score
 
 
 def _is_utf8(line: bytes) -> bool:

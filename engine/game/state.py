@@ -106,7 +106,8 @@ class State:
         """The camera's work list, a running challenge first."""
         line = self.challenge.line if self.challenge else None
         urgent = self.attempts(line) if line else ()
-        others = (placement for placement in self.placements if placement.counts)
+        # An object that lost a challenge is judged only if its owner pleads against a verdict.
+        others = (it for it in self.placements if it.counts or (it.verdict and it.challenge is not line))
         return () if self.result else tuple(placement for placement in (*urgent, *others) if placement.awaits_verdict)
 
     @property

@@ -131,13 +131,20 @@ def settle(turn: Turn, *, by_the_clock: bool) -> None:
         lose(turn, challenge, "timed_out")
 
 
-def overrule(turn: Turn, attempt: Placement) -> None:
-    """The table accepts an object after its challenge is over: it wins if it came before the winner."""
+def overrule(turn: Turn, attempt: Placement, accept: bool) -> None:
+    """The table rules on an object after its challenge is over. The first one brought that matches still wins."""
     challenge = turn.state.challenge_at(attempt.challenge) if attempt.challenge else None
-    if challenge and challenge.is_over:
-        first = next(other for other in turn.state.attempts(challenge.line) if other.won or other.id == attempt.id)
-        if not first.won:
+    if challenge is None or not challenge.is_over:
+        return
+    attempts = turn.state.attempts(challenge.line)
+    if accept:
+        if not next(other for other in attempts if other.won or other.id == attempt.id).won:
             win(turn, challenge, attempt)
+    elif attempt.won and not turn.state.ending:  # in the final count it is a false match like any other, by R15
+        if runner_up := next((other for other in attempts if other.is_settled and other.stands), None):
+            win(turn, challenge, runner_up)
+        else:
+            lose(turn, challenge, "nobody")
 
 
 def win(turn: Turn, challenge: Challenge, attempt: Placement) -> None:

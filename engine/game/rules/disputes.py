@@ -67,8 +67,7 @@ def leave_to_camera(turn: Turn, action: actions.LeaveToCamera) -> None:
 
 def _record_ruling(turn: Turn, placement: Placement, accept: bool, *, by_vote: bool) -> None:
     turn.record(events.Ruled(placement.id, accept, by_vote))
-    if accept:
-        challenges.overrule(turn, placement)
+    challenges.overrule(turn, placement, accept)
 
 
 def _open_to_argument(turn: Turn, placement_id: str) -> Placement:

@@ -1,0 +1,62 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from api.cli.main import main
+
+MANUAL = (Path(__file__).parents[3] / "docs" / "rules.md").read_text("utf-8")
+SHEET = re.search(r"```csv\n(.*?)```", MANUAL, re.DOTALL)[1]
+RESULT = json.loads(re.search(r'\{"standings".*', MANUAL)[0])
+
+
+@pytest.fixture
+def score(tmp_path, capsys):
+    def run(text, *options, encoding="utf-8"):
+        path = tmp_path / "soirée.csv"
+        path.write_bytes(text.encode(encoding))
+        status = main(["score", str(path), *options])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_the_manuals_sheet_gives_the_manuals_count(score):
+    status, out, err = score(SHEET, "--json")
+    assert (status, json.loads(out), err) == (0, RESULT, "")
+
+
+def test_french_excel_with_extra_columns_gives_the_same_count(score):
+    sheet = (
+        "Soirée jeux;;;;\r\n;;;;\r\nPhoto;Joueur;Niveau;Verdict;Pion\r\na.jpg;Gina;Rouge;OUI;\r\n"
+        ";Léo;rouge;oui;\r\n;GINA ;jaune;incertain;5,0\r\n;gina;verte;non;5\r\n;Leo;;défaussée;\r\n;Total;;;10\r\n"
+    )
+    assert json.loads(score(sheet, "--json", encoding="cp1252")[1]) == RESULT
+
+
+def test_ties_share_the_win_and_scores_go_below_zero(score):
+    sheet = "player,tier,verdict,pawn\nAna,red,no,1\nLéo 🦊,green,yes,9\nLéo 🐻,green,yes,\nBob,,,0\n"
+    result = json.loads(score(sheet, "--json")[1])
+    assert [tuple(it.values()) for it in result["standings"]] == [("Léo 🦊", 1), ("Léo 🐻", 1), ("Bob", 0), ("Ana", -2)]
+    assert result["winners"] == ["Léo 🦊", "Léo 🐻"]
+    assert score(sheet)[1].endswith("Léo 🦊 and Léo 🐻 share the win!\n")
+
+
+def test_the_count_is_explained_in_the_games_language(score):
+    out = score(SHEET, "--language", "fr")[1]
+    assert "-1  Objet refusé (ligne 4)" in out
+    assert out.endswith("Gina gagne !\n")
+
+
+def test_every_bad_row_is_named_and_nobody_is_crowned(score):
+    rows = "Gina,red,yes,4\nGina,blue,yes,\nGina,red,,\n,red,no,\nGina,red,yes,5\nLéo,red,yes,-1\nLéo,,yes,\n"
+    status, out, err = score("player,tier,verdict,pawn\n" + rows, "--json")
+    assert (status, out) == (1, "")
+    assert re.findall(r", row (\d+):", err) == ["3", "4", "5", "6", "7", "8"]
+
+
+def test_a_sheet_without_cards_says_so(score):
+    status, _, err = score("player,tier,verdict\n")
+    assert status == 1
+    assert "no cards to count" in err

@@ -1,0 +1,99 @@
+from engine import Card, Cards, HouseRules, Pawns, Phase, events
+from engine import actions as a
+from tests.engine.table import DECK, GREEN, NO, RED, YELLOW, YES, Table, deck_of
+
+SPOON_CARD = Card(None, RED, "C + violet")
+
+
+def test_a_paper_card_read_late_moves_the_pawn_by_the_rest():
+    table = Table(cards=Cards.PAPER)
+    placement = table.do(a.Place("Gina"))
+    assert (table.state.square("Gina"), len(table.state.unread), table.state.awaiting_verdict) == (1, 1, ())
+    table.do(a.EndGame(), a.NameCard(placement, SPOON_CARD))
+    assert (table.points()["Gina"], table.state.unread, len(table.state.awaiting_verdict)) == (3, (), 1)
+
+
+def test_an_unread_card_does_not_pull_an_honest_pawn_back():
+    table = Table(cards=Cards.PAPER, pawns=Pawns.PLAYERS)
+    placement = table.do(a.Place("Gina"))
+    table.do(a.EndGame(), a.DeclarePawn("Gina", 3))
+    assert table.points()["Gina"] == 3
+    table.do(a.NameCard(placement, tier=YELLOW))
+    assert table.points()["Gina"] == 2
+
+
+def test_other_words_void_the_verdict_but_another_colour_does_not():
+    table = Table(cards=Cards.PAPER)
+    placement = table.do(a.Place("Gina", SPOON_CARD))
+    table.do(a.Judge(placement, NO), a.NameCard(placement, tier=YELLOW))
+    assert (table.state.square("Gina"), table.state.placement(placement).verdict) == (2, NO)
+    table.do(a.NameCard(placement, Card(None, GREEN, "rond")))
+    assert (table.state.square("Gina"), table.state.placement(placement).verdict) == (1, None)
+
+
+def test_one_paper_card_seen_twice_is_pointed_out():
+    table = Table(cards=Cards.PAPER)
+    table.do(a.Place("Gina", DECK.cards[0]), a.Place("Léo", DECK.cards[0]))
+    assert table.last(events.Warned) == [events.Warned("R2", "card_seen_twice", "Léo")]
+
+
+def test_a_false_object_gives_the_card_back_and_withdraws_its_challenge():
+    table = Table()
+    table.find("Gina", RED)
+    table.do(a.RemoveObject(table.find("Gina", YELLOW)))
+    assert (table.state.square("Gina"), table.state.challenges) == (3, ())
+    assert table.state.seat("Gina").hand.card == DECK.pile(YELLOW)[0]
+
+
+def test_play_resumes_once_the_false_object_that_ended_it_is_removed():
+    table = Table()
+    table.run("Gina", *[RED] * 6)
+    table.refuses(a.ResumeGame(), "R13", "game_cannot_resume")
+    table.do(a.RemoveObject(table.state.placements[-1].id), a.ResumeGame())
+    assert (table.state.square("Gina"), table.state.phase) == (15, Phase.PLAYING)
+
+
+def test_an_object_in_the_wrong_zone_goes_to_its_finders_card():
+    table = Table()
+    table.do(a.Draw("Léo", YELLOW))
+    placement = table.find("Gina", RED, NO)
+    table.do(a.Reassign(placement, "Léo"))
+    assert table.points() == {"Léo": 2, "Gina": 0}
+    assert (table.state.seat("Gina").hand.tier, table.state.seat("Léo").hand) == (RED, None)
+
+
+def test_a_paper_card_follows_its_object_to_the_right_player():
+    table = Table(cards=Cards.PAPER)
+    table.do(a.Reassign(table.do(a.Place("Gina", SPOON_CARD)), "Léo"))
+    assert table.points() == {"Léo": 3, "Gina": 0}
+
+
+def test_a_dealt_card_cannot_lie_under_two_objects():
+    table = Table()
+    table.find("Gina", RED)
+    table.refuses(a.NameCard(table.find("Léo", GREEN), DECK.pile(RED)[0]), "R2", "card_on_table")
+
+
+def test_a_game_is_counted_from_its_photos():
+    table = Table(cards=Cards.PAPER, pawns=Pawns.PLAYERS, start=False)
+    table.do(a.EndGame())
+    for player, verdict in (("Gina", YES), ("Gina", YES), ("Léo", NO)):
+        table.do(a.Judge(table.do(a.AddObject(player, SPOON_CARD)), verdict))
+    table.do(a.DeclareDiscards("Gina", 1), a.LeaveToCamera(), a.Close())
+    assert table.points() == {"Gina": 5, "Léo": 0}
+
+
+def test_the_game_ends_when_nobody_has_a_card_left():
+    table = Table(deck=deck_of(1, 1, 0))
+    table.do(a.Draw("Léo", YELLOW))
+    table.find("Gina", GREEN)
+    table.refuses(a.Draw("Gina", GREEN), "R2", "pile_empty")
+    table.do(a.Discard("Léo"))
+    assert table.state.ending == "no_cards"
+
+
+def test_house_rules_may_charge_for_a_card_in_hand_and_keep_scores_on_the_board():
+    table = Table(house=HouseRules(card_in_hand_cost=2, keep_scores_on_board=True))
+    table.run("Gina", GREEN)
+    table.do(a.Draw("Gina", RED), a.EndGame())
+    assert table.steps("Gina")[-2:] == [("R16", "card_in_hand", -2), ("R16", "edge_of_board", 1)]

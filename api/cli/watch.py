@@ -1,0 +1,157 @@
+"""`referee watch`: judge each object as it lands under a camera, or in a video."""
+
+import argparse
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from api.capture.opening import open_source
+from api.capture.source import Source, Status
+from api.cli.output import complain, print_json, print_line, tell
+from api.cli.progress import open_referee
+from api.services.decks import load_deck
+from api.services.watch import Watch
+from api.services.watch_events import Advised, CardRead, Event, Placed, Removed
+from api.services.wording import verdict_json, verdict_lines
+from api.settings import Settings
+from api.translations import say
+from engine.cards.traits import parse_traits
+from engine.cards.words import Language
+from verifier.knowledge.knowledge import Knowledge
+from verifier.table.zones import Polygon, Zones, rectangle
+
+_POLL = 0.05  # seconds to wait for a frame before looking for finished verdicts
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "source", nargs="?", default="0", help="a webcam's number (default: 0), a video file or a stream's URL"
+    )
+    parser.add_argument("--deck", type=Path, metavar="FILE", help="the deck that the cards were printed from")
+    parser.add_argument("--card", metavar="TEXT", help='one card for every object, such as "C + purple"')
+    parser.add_argument("--seats", type=int, choices=range(1, 7), metavar="N", help="share the picture among N seats")
+    parser.add_argument(
+        "--ignore",
+        type=_area,
+        action="append",
+        default=[],
+        metavar="X,Y,W,H",
+        help="an area to ignore, in fractions of the picture; may be repeated",
+    )
+    parser.add_argument("--real-time", action="store_true", help="play a video at its own speed, as a camera would")
+    parser.add_argument("--backend", metavar="NAME", help="the camera back end to use, if the default one fails")
+
+
+def run(arguments: argparse.Namespace, settings: Settings) -> int:
+    language = settings.language
+    if arguments.card is not None:
+        parse_traits(arguments.card)
+    deck = load_deck(arguments.deck, language)
+    zones = Zones.for_seats(arguments.seats or 0, tuple(arguments.ignore))
+    with open_source(arguments.source, paced=arguments.real_time, backend=arguments.backend) as source:
+        _await_picture(source, language, arguments.real_time)
+        referee = open_referee(settings)
+        for trait in parse_traits(arguments.card) if arguments.card else ():
+            if meant := referee.knowledge.likely_typo(trait.text):
+                tell(say("watch.typo", language, trait=trait.text, meant=meant))
+        report = _Report(referee.knowledge, language, arguments.json)
+        with Watch(
+            deck,
+            referee.knowledge,
+            language,
+            referee=referee,
+            card=arguments.card,
+            zones=zones,
+            live=source.live,
+            threads=settings.threads,
+        ) as watch:
+            if source.live:
+                tell(say("watch.started", language, source=source.name))
+            for event in _events(source, watch, language):
+                report.add(event)
+        tell(say("watch.summary", language, placed=report.counts[Placed], removed=report.counts[Removed]))
+        if source.problem:
+            raise source.problem
+    return 0
+
+
+def _await_picture(source: Source, language: Language, paced: bool) -> None:
+    """A camera that is not there is said to be so before the model is loaded."""
+    told = False
+    while source.live and not paced and source.read(_POLL) is None:
+        if source.problem and source.problem.code.endswith("_missing"):
+            raise source.problem
+        if source.problem and not told:
+            complain(source.problem, language)
+            told = True
+
+
+def _events(source: Source, watch: Watch, language: Language) -> Iterator[Event]:
+    lost = False
+    while source.status is not Status.ENDED:
+        if frame := source.read(_POLL):
+            if lost:
+                tell(say("watch.resumed", language))
+            lost = False
+            yield from watch.feed(frame)
+            continue
+        if source.status is Status.LOST and source.problem and not lost:
+            complain(source.problem, language)
+            lost = True
+        yield from watch.poll()
+    yield from watch.finish()
+
+
+class _Report:
+    def __init__(self, knowledge: Knowledge, language: Language, as_json: bool) -> None:
+        self._knowledge, self._language, self._as_json = knowledge, language, as_json
+        self._numbers: dict[int, int] = {}
+        self.counts: Counter[type[Event]] = Counter()
+
+    def add(self, event: Event) -> None:
+        self.counts[type(event)] += 1
+        match event:
+            case Placed():
+                self._numbers[event.placement.id] = self.counts[Placed]
+                self._verdict(event, "placed", "placed" if event.placement.seat is None else "placed_by")
+            case CardRead():
+                self._verdict(event, "card", "card_read")
+            case Removed():
+                self._removal(event)
+            case Advised():
+                tell(say(f"watch_advice.{event.advice}", self._language))
+
+    def _verdict(self, event: Placed | CardRead, name: str, heading: str) -> None:
+        placement, language = event.placement, self._language
+        assert placement.verdict
+        number, seat = self._numbers[placement.id], None if placement.seat is None else placement.seat + 1
+        if self._as_json:
+            verdict = verdict_json(placement.verdict, self._knowledge, language)
+            print_json({"event": name, "time": round(event.time, 3), **verdict, "id": number, "seat": seat})
+            return
+        print_line(say(f"watch.{heading}", language, time=self._seconds(event.time), id=number, seat=seat))
+        for line in verdict_lines(placement.verdict, self._knowledge, language):
+            print_line(f"  {line}")
+
+    def _removal(self, event: Removed) -> None:
+        number = None if event.id is None else self._numbers[event.id]
+        if self._as_json:
+            print_json(
+                {"event": "removed", "time": round(event.time, 3), "object": {"box": [*event.box]}, "id": number}
+            )
+        else:
+            key = "watch.scenery_removed" if number is None else "watch.removed"
+            print_line(say(key, self._language, time=self._seconds(event.time), id=number))
+
+    def _seconds(self, time: float) -> str:
+        return f"{time:.1f}".replace(".", "," if self._language == "fr" else ".")
+
+
+def _area(text: str) -> Polygon:
+    try:
+        x, y, width, height = map(float, text.split(","))
+    except ValueError:
+        x = y = width = height = -1
+    if not (0 <= x < 1 and 0 <= y < 1 and 0 < width <= 1 and 0 < height <= 1):
+        raise argparse.ArgumentTypeError("give left, top, width and height between 0 and 1, such as 0.3,0.4,0.4,0.2")
+    return rectangle(x, y, width, height)

@@ -1,0 +1,82 @@
+"""Reading the cards that the tracker points out."""
+
+import functools
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+
+import cv2
+import numpy as np
+
+from api.render.faces import render_face
+from api.services.watch_cases import Worker
+from engine.cards.deck import Deck
+from engine.cards.words import Language
+from verifier.cards.reading import CardReaders, SeenCard
+from verifier.imaging.geometry import Box, Rgb
+from verifier.table.watch.happenings import CardSighted, Excerpt, TableCard
+
+MOST_WAITING = 16  # more than six players can lay in the time that it takes to read them
+_FACE_WIDTH = 64  # pixels: about a card in the watcher's working picture
+
+
+def printed_faces(deck: Deck, language: Language) -> Callable[[SeenCard], Rgb | None]:
+    @functools.lru_cache(maxsize=128)
+    def face(card_id: int) -> Rgb | None:
+        card = deck.card(card_id)
+        return render_face(card, deck, language, _FACE_WIDTH) if card else None
+
+    return lambda seen: None if seen.card_id is None else face(seen.card_id)
+
+
+class TextQueue:
+    def __init__(self, readers: CardReaders, live: bool) -> None:
+        self._readers, self._worker = readers, Worker("watch-text", live)
+        self._waiting: list[tuple[CardSighted, Future[list[SeenCard]]]] = []
+        if live:  # the networks take a second or two to load, which the first card should not wait for
+            self._worker.run(lambda: readers.text.read(np.zeros((64, 64, 3), np.uint8)))
+
+    def search(self, excerpt: Excerpt) -> Future[list[SeenCard]]:
+        """The cards in an excerpt, with their corners in the frame."""
+        x, y = excerpt.box[:2]
+        return self._worker.run(lambda: [card.moved(x, y) for card in self._readers.read(excerpt.rgb)])
+
+    def add(self, sighted: CardSighted) -> None:
+        if len(self._waiting) >= MOST_WAITING and self._waiting[1][1].cancel():
+            del self._waiting[1]
+        self._waiting.append((sighted, self.search(sighted.excerpt)))
+
+    def is_reading(self, card: TableCard | None) -> bool:
+        return any(sighted.card is card for sighted, _ in self._waiting)
+
+    def collect(self) -> list[TableCard]:
+        """Write the finished readings on their cards, and return those cards."""
+        done = [entry for entry in self._waiting if entry[1].done()]
+        self._waiting = [entry for entry in self._waiting if entry not in done]
+        read = []
+        for sighted, future in done:
+            box = sighted.excerpt.box
+            seen = card_within(future.result(), box.grown(-min(box.width, box.height) // 4))
+            if seen and not (sighted.card.seen and sighted.card.seen.text):
+                sighted.card.seen = seen
+                read.append(sighted.card)
+        return read
+
+    def wait(self) -> None:
+        wait([future for _, future in self._waiting])
+
+    def close(self) -> None:
+        self._worker.close()
+
+
+def card_within(cards: list[SeenCard], box: Box) -> SeenCard | None:
+    """The card that lies most under a box, not a neighbour that the excerpt took in."""
+    x, y, width, height = box
+    outline = np.array([(x, y), (x + width, y), (x + width, y + height), (x, y + height)], np.float32)
+
+    def share(card: SeenCard) -> float:
+        shared = cv2.intersectConvexConvex(cv2.convexHull(card.corners), outline)[0]
+        return shared / max(1.0, min(cv2.contourArea(card.corners), box.area))
+
+    return max(
+        (card for card in cards if share(card) > 0.35), key=lambda card: (bool(card.text), share(card)), default=None
+    )

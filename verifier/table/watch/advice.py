@@ -1,0 +1,53 @@
+"""What the players could mend in their set-up."""
+
+from collections import deque
+from enum import StrEnum
+
+import numpy as np
+
+from verifier.cards.seen import SeenCard
+from verifier.table.watch.rectangles import sides
+from verifier.table.watch.view import View
+
+BLIND_LEVEL = 22  # of 255, for the brightest twentieth of the picture: a lens cap, or a camera still waking
+DARK_LEVEL = 60
+BURNT_SHARE = 0.3
+SMALL_CARD = 62  # pixels wide: under it, a marker has less than three pixels a cell
+PATIENCE = 1.0  # seconds, so that a passing arm raises no alarm
+
+
+class Advice(StrEnum):
+    DARK = "dark"
+    GLARE = "glare"
+    CARDS_SMALL = "cards_small"
+    MIRRORED = "mirrored"
+    OTHER_DECK = "other_deck"
+
+
+def brightness(view: View) -> float:
+    return float(np.percentile(view.coarse[::8, ::8].max(axis=2), 95))
+
+
+class Adviser:
+    def __init__(self) -> None:
+        self._cards: deque[SeenCard] = deque(maxlen=5)
+        self._since: dict[Advice, float] = {}
+        self._time = 0.0
+
+    def note_frame(self, view: View) -> None:
+        self._time = view.time
+        burnt = float(np.mean(view.coarse[::8, ::8].min(axis=2) > 250))
+        faults = {Advice.DARK: brightness(view) < DARK_LEVEL, Advice.GLARE: burnt > BURNT_SHARE}
+        self._since = {advice: self._since.get(advice, view.time) for advice, holds in faults.items() if holds}
+
+    def note_card(self, card: SeenCard) -> None:
+        self._cards.append(card)
+
+    @property
+    def advice(self) -> tuple[Advice, ...]:
+        found = [advice for advice, since in self._since.items() if self._time - since >= PATIENCE]
+        if self._cards:
+            if np.median([sides(card.corners)[0] for card in self._cards]) < SMALL_CARD:
+                found.append(Advice.CARDS_SMALL)
+            found += [advice for advice in (Advice.MIRRORED, Advice.OTHER_DECK) if self._cards[-1].advice == advice]
+        return tuple(found)

@@ -1,0 +1,95 @@
+"""How the light has changed between the remembered table and the present frame."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from verifier.imaging.geometry import Box, Mask, Rgb
+from verifier.table.watch.masks import Array, as_bytes
+
+CELL = 8  # coarse pixels
+WINDOW = 13  # cells: a fifth of the picture's width, so that a lamp is followed and an object is not
+CLIPPED = 250
+_UNIT = 64  # a gain's logarithm is held in a byte, in steps of 1/64, for OpenCV's median filter
+_LEVELS = np.arange(256, dtype=np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Light:
+    gains: Array
+    """Red, green and blue factors on a grid over the picture."""
+    curve: Array | None = None
+    """A look-up table for what a factor does not explain: a camera's tone curve, or a lifted black."""
+
+    @classmethod
+    def between(cls, remembered: Rgb, frame: Rgb, changed: Mask) -> "Light":
+        """`changed` is where things lay in the last frame: they say nothing of the light."""
+        grid = max(2, frame.shape[1] // CELL), max(2, frame.shape[0] // CELL)
+        before, after = (_cells(rgb, grid).astype(np.float32) + 2 for rgb in (remembered, frame))
+        ratio = np.log(after / before)
+        usable = (_cells(as_bytes(changed) * 255, grid) < 16) & (before.max(2) > 14)
+        usable &= np.maximum(before, after).max(2) < CLIPPED
+        if usable.mean() < 0.1:
+            usable[:] = True
+        overall = np.median(ratio[usable], axis=0)
+        weight = usable.astype(np.float32)[..., None]
+        nearby = cv2.blur((ratio - overall) * weight, (WINDOW, WINDOW))
+        nearby /= cv2.blur(weight, (WINDOW, WINDOW))[..., None] + 0.05
+        local = np.where(usable[..., None], ratio - overall, nearby)
+        pad = WINDOW // 2
+        coded = np.clip(local * _UNIT + 128.5, 0, 255).astype(np.uint8)
+        padded = cv2.copyMakeBorder(coded, pad, pad, pad, pad, cv2.BORDER_REFLECT)
+        smooth = cv2.blur(cv2.medianBlur(padded, WINDOW)[pad:-pad, pad:-pad].astype(np.float32), (5, 5))
+        light = cls(np.exp((smooth - 128) / _UNIT + overall).astype(np.float32))
+        step = float(np.abs(overall).max())
+        return light if step < 0.06 else cls(light.gains, _curve(light.applied(remembered), frame, changed, step))
+
+    def applied(self, rgb: Rgb) -> Rgb:
+        """A whole picture, of any size, as it would look in this light."""
+        return self.scaled(rgb, self.field(rgb))
+
+    def applied_in(self, rgb: Rgb, window: Box, bounds: Box) -> Rgb:
+        """The same for a window of a picture."""
+        across, down = self.gains.shape[1] / bounds.width, self.gains.shape[0] / bounds.height
+        to_grid = np.array([[across, 0, (window.x + 0.5) * across - 0.5], [0, down, (window.y + 0.5) * down - 0.5]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        gains = cv2.warpAffine(self.gains, to_grid, window[2:], flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        return self.scaled(rgb, gains)
+
+    def field(self, rgb: Rgb) -> Array:
+        return cv2.resize(self.gains, (rgb.shape[1], rgb.shape[0]), interpolation=cv2.INTER_LINEAR)
+
+    def scaled(self, rgb: Rgb, gains: Array) -> Rgb:
+        lit: Array = cv2.multiply(rgb, gains, dtype=cv2.CV_8U)
+        return lit if self.curve is None else cv2.LUT(lit, self.curve)  # type: ignore[return-value]
+
+    def expected(self, remembered: Rgb, frame: Rgb) -> Rgb:
+        """What the frame would show if only the light had changed."""
+        lit = self.applied(remembered)
+        # A burnt-out pixel was brighter than it says, so in less light it may be anything above its share.
+        burnt = cv2.threshold(remembered, CLIPPED - 1, 255, cv2.THRESH_BINARY)[1]
+        return cv2.max(lit, cv2.min(frame, burnt))  # type: ignore[return-value]
+
+    @property
+    def strength(self) -> float:
+        return float(np.abs(np.log(self.gains)).mean())
+
+
+def _cells(picture: Array, grid: tuple[int, int]) -> Array:
+    sampled = cv2.resize(picture, (grid[0] * 4, grid[1] * 4), interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(sampled, grid, interpolation=cv2.INTER_AREA)
+
+
+def _curve(lit: Rgb, frame: Rgb, changed: Mask, step: float) -> Array:
+    clear = ~changed[::4, ::4]
+    before, after = lit[::4, ::4][clear].ravel(), frame[::4, ::4][clear].ravel()
+    errors, bands = after.astype(np.int16) - before, before // 24
+    levels, shifts = [], []
+    for band in np.flatnonzero(np.bincount(bands) >= 60):
+        members = bands == band
+        levels.append(before[members].mean())
+        # Bounded by the change of light, or taking away the only white thing would pass for a tone curve.
+        shifts.append(np.clip(np.median(errors[members]), -120 * step, 120 * step))
+    shift = np.interp(_LEVELS, levels, shifts) if levels else 0
+    return np.clip(_LEVELS + shift + 0.5, 0, 255).astype(np.uint8)

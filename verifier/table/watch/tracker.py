@@ -1,0 +1,220 @@
+"""The watcher's eyes: frames in, happenings out. It uses no model, no clock and no thread."""
+
+import cv2
+import numpy as np
+
+from verifier.cards.seen import SeenCard
+from verifier.imaging.geometry import Box, Mask, Rgb
+from verifier.table.watch import masks
+from verifier.table.watch.activity import Activity, Place
+from verifier.table.watch.bare_card import Faces
+from verifier.table.watch.bookkeeper import Bookkeeper
+from verifier.table.watch.difference import distance, noise_between
+from verifier.table.watch.glimpses import Glimpse, Glimpses, Markers, enlarged, offer
+from verifier.table.watch.happenings import Departure, Excerpt, Happening, TableCard
+from verifier.table.watch.light import Light
+from verifier.table.watch.moment import Moment
+from verifier.table.watch.newcomers import Nature, Newcomer, identify, split
+from verifier.table.watch.rectangles import CardSize
+from verifier.table.watch.scene import Kind, Layer, Patch, Scene
+from verifier.table.watch.settling import Account, account_for
+from verifier.table.watch.site import Piece, Site
+from verifier.table.watch.view import View
+
+REFRESH_EVERY = 2.0  # seconds
+ARM_STAYS = 8.0  # seconds after which a resting arm is remembered, so that it holds up nothing around it
+NEW_VIEW_STAYS = 1.5  # the same for a change of most of the picture
+LONGEST_GAP = 2.0  # seconds between frames
+GROUP = 8  # coarse pixels: places this close are explained together
+
+
+class Tracker:
+    """Whatever lies in the first frame is scenery. Frames must keep their size."""
+
+    def __init__(self, view: View, markers: Markers, faces: Faces, first_id: int = 1) -> None:
+        self.size = CardSize(view.span)
+        self._scene = Scene(view)
+        self._activity = Activity(view.coarse, view.time)
+        self._glimpses = Glimpses(markers, faces, self.size, view.coarse.shape)
+        opening = Excerpt(view.full.copy(), view.full_box(view.bounds))
+        self._books = Bookkeeper(self._scene, self._glimpses, self.size, opening, first_id)
+        self._view, self._refreshed_at = view, view.time
+        self._pending: list[Happening] = []
+        for seen in markers(view.full):
+            card = TableCard((seen.corners + 0.5) / view.zoom - 0.5, seen)
+            self.size.learn(card.corners)
+            patch = Patch.cut(view.fine, masks.polygon_mask(card.corners, view.fine.shape), view.bounds)
+            self._scene.add(Layer(self.next_id(), Kind.CARD, patch, card, scenery=True), view.bounds)
+            self._pending += offer(card, opening)
+
+    def next_id(self) -> int:
+        return next(self._books.ids)
+
+    def see(self, view: View, resumed: bool = False) -> list[Happening]:
+        """`resumed` says that frames were lost before this one."""
+        if resumed or not 0 <= view.time - self._view.time < LONGEST_GAP:
+            self._activity = Activity(view.coarse, view.time)  # nothing is known to have been still meanwhile
+            self._glimpses.forget()
+            self._pending += self._departures(None)
+            self._refreshed_at = view.time
+        scene, activity = self._scene, self._activity
+        self._view = view
+        if (motion := scene.landmarks.shift(view.coarse)) is not None:
+            fine = np.vstack([motion * [1, 1, 2], [0, 0, 1]])
+            scene.shift(fine, view)
+            self._glimpses.shift(fine)
+            activity.shift(motion)
+        light = Light.between(scene.coarse, view.coarse, activity.changed)
+        expected = light.expected(scene.coarse, view.coarse)
+        noise = noise_between(expected, view.coarse)
+        activity.update(expected, view.coarse, noise, view.time)
+        moment = Moment(view, scene, light, 1.5 * noise)  # compression leaves little noise to average away
+
+        happenings, self._pending = self._pending, []
+        happenings += self._glimpses.look(moment, activity, scene)
+        unexplained = activity.changed & ~activity.arms
+        for places in _grouped(activity.places_at_rest()):
+            settled = self._settle(places, moment)
+            if settled is not None:
+                happenings += settled
+                for place in places:
+                    unexplained &= ~place.mask
+        if view.time >= self._refreshed_at + REFRESH_EVERY:
+            self._refresh(moment, expected)
+        return [*self._departures(unexplained | (activity.arms & activity.quiet_for(0.1))), *happenings]
+
+    def finish(self) -> list[Happening]:
+        return [*self._departures(None)]
+
+    def dismiss(self, layer_id: int, kind: Kind) -> None:
+        """An arrival was no object after all."""
+        for layer in self._scene.layers:
+            if layer.id == layer_id:
+                layer.kind, layer.on = kind, None
+
+    def adopt(self, layer_id: int, seen: SeenCard) -> TableCard | None:
+        """Give an object the card that was read in one of its clues, unless that is another object's."""
+        card = TableCard((seen.corners + 0.5) / self._view.zoom - 0.5, seen, offered=True, used=True)
+        owner = next((layer for layer in self._scene.layers if layer.id == layer_id), None)
+        for layer in self._scene.layers:
+            if (
+                layer is not owner
+                and layer.on
+                and seen.contains(tuple(layer.on.corners.mean(axis=0) * self._view.zoom))
+            ):
+                return None
+        if owner and owner.on:
+            owner.on.seen = seen
+            return owner.on
+        if owner:
+            owner.on = card
+        return card
+
+    def is_clear(self, box: Box) -> bool:
+        """Whether a box of the full frame still shows what was last reported there."""
+        coarse = box.scaled(0.5 / self._view.zoom).clipped(*self._activity.changed.shape[::-1])
+        return not self._activity.changed[coarse.slices].any()
+
+    def _departures(self, unexplained: Mask | None) -> list[Departure]:
+        gone = self._books.departures(unexplained, self._view.time)
+        return [Departure(layer_id, self._view.full_box(box)) for layer_id, box in gone]
+
+    def _settle(self, places: list[Place], moment: Moment) -> list[Happening] | None:
+        moment.catch_up()
+        happenings: list[Happening] = []
+        at_edge = any(place.at_edge for place in places)
+        for place in places if not at_edge else ():
+            if not self._glimpses_in([place]):
+                happenings += self._glimpses.examine(place.box.scaled(2), moment, self._activity, self._scene)
+        glimpses = self._glimpses_in(places)
+        site = Site(places, moment, [glimpse.patch.box for glimpse in glimpses])
+        account = account_for(site, glimpses)
+        newcomers = self._newcomers(site, account)
+        wait = self._reason_to_wait(places, site, account, newcomers)
+        if wait is not None:
+            for place in places:
+                self._activity.put_off(place, wait)
+            self._pending += happenings
+            return None
+        elsewhere = masks.grown(enlarged(self._activity.changed & ~site.coarse, site.window), 3)
+        found = [site.region, *(newcomer.piece.mask for newcomer in newcomers)]
+        own = np.logical_or.reduce(found + [patch.mask_in(site.window) for patch in account.moved.values()])
+        zone = own | (masks.grown(own, 14) & ~elsewhere)
+        happenings += self._books.record(site, account, newcomers, zone)
+        self._glimpses.all = [glimpse for glimpse in self._glimpses.all if glimpse not in glimpses]
+        for place in places:
+            self._activity.put_off(place, 0.3)
+        return happenings
+
+    def _glimpses_in(self, places: list[Place]) -> list[Glimpse]:
+        changed = np.logical_or.reduce([place.mask for place in places])
+        boxes = ((glimpse, glimpse.patch.box.intersection(self._view.bounds)) for glimpse in self._glimpses.all)
+        return [
+            glimpse
+            for glimpse, box in boxes
+            if box.area and masks.share(enlarged(changed, box), glimpse.patch.mask_in(box)) > 0.2
+        ]
+
+    def _newcomers(self, site: Site, account: Account) -> list[Newcomer]:
+        lying = [layer for layer in site.layers if layer.card and not self._scene.is_taken(layer.card)]
+        patches = [layer.patch for layer in lying if layer.card and layer.card.seen]
+        cards = [patch.mask_in(site.window) for patch in (*patches, *(glimpse.patch for glimpse in account.cards))]
+        free = np.logical_or.reduce([np.zeros_like(site.region), *cards])
+        pieces = [part for piece in account.pieces for part in split(piece, cards)]
+        return [identify(piece, self.size, free) for piece in _joined(pieces, cards)]
+
+    def _reason_to_wait(
+        self, places: list[Place], site: Site, account: Account, newcomers: list[Newcomer]
+    ) -> float | None:
+        """For how long to put the place off, if an arm is still involved."""
+        rest = min(place.rest for place in places)
+        if any(newcomer.nature is Nature.ARM for newcomer in newcomers):
+            patience = NEW_VIEW_STAYS if site.coarse.mean() > 0.4 else ARM_STAYS
+            if rest < patience and not any(layer.kind is Kind.BODY for layer in account.lifted):
+                return patience - rest + 0.01
+        # Part of a thing that was pushed, or of its new place, may be under an arm that is not touching this place.
+        others = enlarged(self._activity.arms & ~site.coarse, site.window)
+        involved = [newcomer.piece.mask for newcomer in newcomers if newcomer.nature is not Nature.NOTHING]
+        involved += [site.visible[layer] for layer in account.lifted if layer.kind is not Kind.BODY]
+        if rest < ARM_STAYS and any(masks.count(mask & others) > 8 for mask in involved):
+            return 0.2
+        return None
+
+    def _refresh(self, moment: Moment, expected: Rgb) -> None:
+        view, activity = moment.view, self._activity
+        self._refreshed_at = view.time
+        moment.catch_up()
+        odd = distance(expected, view.coarse) > 4 + 2 * moment.noise + 0.25 * masks.spread(expected, 1).max(axis=2)
+        busy = masks.grown(activity.changed | ~activity.quiet_for(0.5), 4) | masks.grown(odd, 1)
+        clear = cv2.resize(masks.as_bytes(~busy), view.bounds[2:], interpolation=cv2.INTER_NEAREST)
+        self._scene.refresh(view, clear > 0)
+
+
+def _grouped(places: list[Place]) -> list[list[Place]]:
+    groups: list[list[Place]] = []
+    for place in places:
+        near = [
+            group
+            for group in groups
+            if any(
+                other.at_edge == place.at_edge and place.box.grown(GROUP).intersection(other.box).area
+                for other in group
+            )
+        ]
+        groups = [group for group in groups if group not in near]
+        groups.append([*(other for group in near for other in group), place])
+    return groups
+
+
+def _joined(pieces: list[Piece], cards: list[Mask]) -> list[Piece]:
+    """Pieces on one card are one object, of which the rest has the card's colour."""
+    by_card: dict[int, Piece] = {}
+    alone = []
+    for piece in pieces:
+        overlaps = [masks.count(masks.grown(card, 4) & piece.mask) for card in cards]
+        if not any(overlaps):
+            alone.append(piece)
+            continue
+        card = int(np.argmax(overlaps))
+        by_card[card] = Piece(piece.site, by_card[card].mask | piece.mask) if card in by_card else piece
+    return [*by_card.values(), *alone]

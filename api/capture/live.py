@@ -1,5 +1,6 @@
 """A webcam or a stream: always its newest frame, an honest status, and reconnection without end."""
 
+import atexit
 import contextlib
 import threading
 import time
@@ -83,6 +84,7 @@ class LiveSource(Source):
         self._sluggish: set[str] = set()
         self._supervisor = threading.Thread(target=self._supervise, name="camera-supervisor", daemon=True)
         self._supervisor.start()
+        atexit.register(self.close)  # a thread cut off inside OpenCV aborts the process
 
     @property
     def backend(self) -> str | None:
@@ -112,6 +114,7 @@ class LiveSource(Source):
         return self._newest.next_filmed(timeout)
 
     def close(self) -> None:
+        atexit.unregister(self.close)
         self._closed.set()
         self._newest.close()
         if threading.current_thread() is not self._supervisor:

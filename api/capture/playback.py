@@ -1,5 +1,6 @@
 """Frames that exist already, played as a camera would give them."""
 
+import atexit
 import itertools
 import threading
 import time
@@ -27,6 +28,7 @@ class Playback(Source):
         self._wanted, self._closed = threading.Event(), threading.Event()
         self._player = threading.Thread(target=self._play, name="playback", daemon=True)
         self._player.start()
+        atexit.register(self.close)  # a thread cut off inside OpenCV aborts the process
 
     @property
     def status(self) -> Status:
@@ -56,6 +58,7 @@ class Playback(Source):
         return self._newest.next_filmed(timeout) or self._newest.frame
 
     def close(self) -> None:
+        atexit.unregister(self.close)
         self._closed.set()
         self._wanted.set()
         self._player.join()

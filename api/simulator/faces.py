@@ -1,7 +1,6 @@
 """Cards for the simulated table: our printed faces, text-only faces of a plain design, and backs."""
 
 import importlib.util
-import random
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -23,6 +22,8 @@ FACE_WIDTH = 400
 
 _HEIGHT = FACE_WIDTH * 88 // 63
 _TIER_COLOURS: dict[int, Colour] = {1: (52, 148, 78), 2: (240, 196, 40), 3: (204, 44, 48)}
+_LAYOUTS = ("band", "frame", "solid")
+_FONTS = ("VeraBd.ttf", "VeraBd.ttf", "VeraBI.ttf", "Vera.ttf")
 _PAPER, _INK = (246, 245, 240), (28, 28, 34)
 
 
@@ -45,8 +46,7 @@ def text_face(card: str, points: int | None = None, seed: int = 0) -> Face:
     """A card with no marker, only words: "3 POINTS / C / VIOLET". The seed chooses the layout and the type."""
     traits = parse_traits(card)
     points = points or len(traits)
-    choose = random.Random(seed).choice
-    layout, font = choose(("frame", "band", "solid")), choose(("VeraBd.ttf", "VeraBd.ttf", "Vera.ttf", "VeraBI.ttf"))
+    layout, font = _LAYOUTS[seed % len(_LAYOUTS)], _FONTS[seed % len(_FONTS)]
     colour = _TIER_COLOURS[points]
     on_colour = _INK if points == 2 else _PAPER
     image = Image.new("RGB", (FACE_WIDTH, _HEIGHT), _PAPER)

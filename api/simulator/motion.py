@@ -47,12 +47,14 @@ class Arm:
         return float(x), float(y)
 
     def covers(self, points: Matrix, time: float) -> bool:
-        """Whether the arm is over any of these points of the table."""
+        """Whether the arm, or what it carries away, is over any of these points of the table."""
         if not self.gesture.start <= time < self.gesture.end:
             return False
         offsets = points - self.hand(time)
         along, across = offsets @ self._back, offsets @ (self._back[1], -self._back[0])
-        return bool(((along > -50) & (np.abs(across) < arms.HALF_WIDTH)).any())
+        carried = self.gesture.takes if time >= self.gesture.leaves else []
+        radius = max((0.6 * piece.size for piece, _ in carried), default=0)
+        return bool(((along > -50) & (np.abs(across) < arms.HALF_WIDTH) | (np.hypot(along, across) < radius)).any())
 
     def patches(self, time: float, view: Matrix) -> Iterator[Patch]:
         """What it holds, then the arm over it."""

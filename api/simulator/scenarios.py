@@ -26,7 +26,8 @@ _SETTLE = 2.0  # seconds for which an object lies undisturbed
 class Habits:
     """How the players behave. The shares are per placement."""
 
-    sizes: tuple[float, float] = (100, 300)
+    sizes: tuple[float, float] | None = (100, 300)
+    """The range of the objects' lengths. With None, each has its own."""
     card_shown: tuple[float, float] = (0.2, 1.2)
     """Seconds from the arm leaving the card to the arm coming back with the object."""
     pause: tuple[float, float] = (0.6, 3)
@@ -77,7 +78,7 @@ class _Game:
     def play(self, sprite: Sprite, face: Face) -> None:
         chance, habits, script = self.random, self.habits, self.script
         player = self._free_at.index(min(self._free_at))
-        size = chance.uniform(*habits.sizes)
+        size = chance.uniform(*habits.sizes) if habits.sizes else sprite.size
         spot = self._make_room(player, max(_CARD_RADIUS, size / 2))
         offset = chance.uniform(-18, 18), chance.uniform(-18, 18)
         if chance.random() < habits.one_gesture:

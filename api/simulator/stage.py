@@ -48,11 +48,12 @@ class Stage:
         """Lays exactly these, the first at the bottom, and returns the regions that changed."""
         changed = set(patches).symmetric_difference(self._patches)
         self._patches = patches
-        regions = [self._blocks(patch.box.grown(2)) for patch in changed]
-        return [self._redraw(region) for region in regions if region.area]
+        blocks = [self._blocks(patch.box) for patch in changed]
+        return [self._redraw(region) for region in blocks if region.area]
 
-    def _redraw(self, region: Box) -> Box:
-        wider = self._blocks(region.grown(_BLOCK))  # colour is interpolated across blocks
+    def _redraw(self, blocks: Box) -> Box:
+        region = blocks.grown(2).clipped(self._camera.width, self._camera.height)  # colour bleeds across blocks
+        wider = self._blocks(region.grown(2))
         canvas = self._bare[wider.slices].copy()
         for patch in self._patches:
             patch.paint(canvas, wider)

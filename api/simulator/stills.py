@@ -104,16 +104,20 @@ def spread(
     arrangement: Arrangement = "mixed",
     size: tuple[int, int] = (2000, 1500),
     slant: float = 0,
-    sizes: tuple[float, float] = (110, 240),
+    sizes: tuple[float, float] | None = (110, 240),
     seed: int = 0,
 ) -> Still:
-    """The pairs in loose rows, framed as a person would. An object on its card may hide it: see `card_visible`."""
+    """The pairs in loose rows, framed as a person would. An object on its card may hide it: see `card_visible`.
+
+    `sizes` is the range of the objects' lengths in table pixels. With None, each has its own.
+    """
     if not 1 <= len(pairs) <= MAX_PAIRS:
         raise ValueError(f"a spread has 1 to {MAX_PAIRS} pairs, not {len(pairs)}")
     chance = random.Random(seed)
+    longest = sizes[1] if sizes else max(sprite.size if sprite else 0 for sprite, _ in pairs)
     # Wide enough that a card is nearer to its own object than to the next.
-    pitch = sizes[1] + (90 if arrangement == "on" else 230), max(sizes[1], 150) + 70
-    shape = size[0] / size[1] * math.cos(math.radians(slant))
+    pitch = max(longest, 150) + (90 if arrangement == "on" else 230), max(longest, 150) + 70
+    shape = size[0] / size[1]
     columns = min(len(pairs), max(1, round(math.sqrt(len(pairs) * shape * pitch[1] / pitch[0]))))
     rows = math.ceil(len(pairs) / columns)
     laid = []
@@ -121,7 +125,8 @@ def spread(
         x = _MIDDLE[0] + (index % columns - (columns - 1) / 2) * pitch[0] + chance.uniform(-14, 14)
         y = _MIDDLE[1] + (index // columns - (rows - 1) / 2) * pitch[1] + chance.uniform(-14, 14)
         beside = arrangement == "beside" or (arrangement == "mixed" and chance.random() < 0.5)
-        laid.append(_lay(sprite, face, (x, y), chance.uniform(*sizes), beside, chance))
+        length = chance.uniform(*sizes) if sizes else sprite.size if sprite else 0
+        laid.append(_lay(sprite, face, (x, y), length, beside, chance))
     roll = shift(*_MIDDLE) @ turn(chance.uniform(-4, 4)) @ shift(-_MIDDLE[0], -_MIDDLE[1])
     area = _MIDDLE + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (columns * pitch[0] / 2, rows * pitch[1] / 2)
     span, warmth = float(columns * pitch[0]), chance.uniform(-0.05, 0.05)

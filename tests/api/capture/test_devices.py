@@ -1,5 +1,7 @@
 import base64
 import contextlib
+import subprocess
+import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -69,6 +71,12 @@ def test_a_phone_is_read_lost_and_found_again(phone, fault, capfd):
         phone.state = "filming"
         assert source.read(20).resumed
     assert tuple(capfd.readouterr()) == ("", "")
+
+
+def test_a_program_that_leaves_its_source_open_still_exits_cleanly(phone):
+    program = "import sys; from api.capture.opening import open_source; assert open_source(sys.argv[1]).read(20)"
+    ended = subprocess.run([sys.executable, "-c", program, f"http://gina:s3cret@{phone.host}/"], capture_output=True)
+    assert (ended.returncode, ended.stderr) == (0, b"")
 
 
 def test_a_wrong_password_is_an_error_that_does_not_repeat_it(phone, capfd):

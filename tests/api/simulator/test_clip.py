@@ -1,5 +1,6 @@
 import dataclasses
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -136,3 +137,11 @@ def test_a_written_clip_reads_back(tmp_path):
         frames = list(video)
     assert len(frames) == len(clip)
     assert Box.around(blue(frames[36].rgb)).overlap(clip.truth[0].box) > 0.85
+
+
+def test_the_manuals_example_runs(tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[3] / "docs/simulator.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(manual.split("```python")[1].split("```")[0], {})
+    with open_source("game.mp4") as video:
+        assert video.read().rgb.shape == (1080, 1920, 3)

@@ -76,10 +76,11 @@ class Clip:
         regions = [region for region in regions if region.area]
         for region in regions:
             self._scratch[region.slices] = self._stage.rgb[region.slices]
+        whole = Box(0, 0, self.camera.width, self.camera.height)
         for patch in moving:
-            patch.paint(self._scratch, Box(0, 0, self.camera.width, self.camera.height))
+            patch.paint(self._scratch, whole)
         for region in regions:
-            rgb[region.slices] = cv2.add(self._sensor.exposed(self._scratch[region.slices], gain), noise[region.slices])
+            cv2.add(self._sensor.exposed(self._scratch[region.slices], gain), noise[region.slices], rgb[region.slices])
         if (shake := shake_at(script.bumps, time)) is not None:
             shaken = cv2.warpAffine(rgb, shake[:2], rgb.shape[1::-1], borderMode=cv2.BORDER_REFLECT)
             rgb = np.asarray(shaken, dtype=np.uint8)

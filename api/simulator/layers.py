@@ -42,7 +42,8 @@ class Patch:
         rgba = self.rgba[within(shared, self.box)]
         target = canvas[within(shared, region)]
         through = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(rgba, 3)), cv2.COLOR_GRAY2RGB)
-        target[:] = cv2.add(cv2.multiply(target, through, scale=1 / 255), cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB))
+        cv2.multiply(target, through, dst=target, scale=1 / 255)
+        cv2.add(target, cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB), dst=target)
 
     def visible_box(self, camera: Camera) -> Box:
         assert self.mask is not None
@@ -119,6 +120,8 @@ def banded_patches(premultiplied: Rgba, matrix: Matrix, camera: Camera) -> Itera
 def _warped(source: Rgba, matrix: Matrix, box: Box) -> Rgba:
     # Our coordinates count from a pixel's corner, and OpenCV's from its middle.
     local = shift(-box.x - 0.5, -box.y - 0.5) @ matrix @ shift(0.5, 0.5)
+    if not local[2, :2].any():
+        return np.asarray(cv2.warpAffine(source, local[:2] / local[2, 2], (box.width, box.height)), dtype=np.uint8)
     return np.asarray(cv2.warpPerspective(source, local, (box.width, box.height)), dtype=np.uint8)
 
 

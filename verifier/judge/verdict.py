@@ -1,5 +1,6 @@
 """A verdict holds ids and codes, never sentences, so that it can be stored and worded later in any language."""
 
+import math
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -48,6 +49,12 @@ class Verdict:
     traits: tuple[TraitVerdict, ...] = ()
     claim: TraitVerdict | None = None
     """Whether the object is what the player called it, if they named it."""
+
+    @property
+    def confidence(self) -> float:
+        """A yes needs every trait to be right, a no only one of those that failed."""
+        deciding = [trait.confidence for trait in self.traits if trait.outcome is self.outcome]
+        return max(deciding) if self.outcome is Outcome.NO else max(0.5, math.prod(deciding))
 
     def to_record(self) -> dict[str, Any]:
         """Plain JSON values, for storage."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from engine.cards.words import LANGUAGES, fold, without_article
 from engine.problem import Problem
-from verifier.knowledge.lexicon import Lexicon, Thing, shipped_rows, split_list
+from verifier.knowledge.lexicon import Lexicon, Thing, shipped_rows, singular, split_list
 from verifier.knowledge.terms import Kind, Term, Vocabulary
 
 LEXICON_COLUMNS = (
@@ -29,13 +29,23 @@ class Knowledge:
         vocabulary = Vocabulary(terms)
         self.meaning = lru_cache(4096)(vocabulary.meaning)
         self.likely_typo = lru_cache(4096)(vocabulary.likely_typo)
+        self.not_things = tuple((row["kind"], row["looks"]) for row in shipped_rows("not_things.csv"))
+        """What else a picture may show, so that it is not taken for the nearest thing."""
+        self.broad_names = {
+            (language, singular(name)): row["property"]
+            for row in shipped_rows("broad_names.csv")
+            for language in LANGUAGES
+            for name in split_list(row[language])
+        }
+        """Words too broad to name a thing, each with the property that it stands for, if any."""
 
         rows = {row["id"]: row for row in shipped_rows("lexicon/*.csv")}
         for place, addition in additions:
             row = self._checked(place, {column: addition.get(column, "") for column in LEXICON_COLUMNS})
             rows[row["id"]] = _overlaid(rows[row["id"]], row) if row["id"] in rows else _completed(place, row)
         self.lexicon = Lexicon(map(Thing.from_row, rows.values()))
-        self.fingerprint = hashlib.sha256(repr((colour_rows, property_rows, rows)).encode()).hexdigest()[:16]
+        tables = (colour_rows, property_rows, self.not_things, self.broad_names, rows)
+        self.fingerprint = hashlib.sha256(repr(tables).encode()).hexdigest()[:16]
 
     def _checked(self, place: str, row: dict[str, str]) -> dict[str, str]:
         for column, known in (("colours", self.colours), ("is", self.properties), ("may_be", self.properties)):
@@ -52,7 +62,7 @@ class Knowledge:
             if number and not (number.replace(".", "", 1).isdecimal() and 0 < float(number) <= highest):
                 raise InvalidThing("lexicon_bad_number", place=place, column=column, value=row[column])
             row[column] = str(max(1, round(float(number)))) if number else ""
-        names = (without_article(name, language) for language in ("en", "fr") for name in split_list(row[language]))  # type: ignore[arg-type]
+        names = (without_article(name, language) for language in LANGUAGES[::-1] for name in split_list(row[language]))
         row["id"] = fold(row["id"] or next(names, "")).replace(" ", "-")
         return row
 

@@ -12,13 +12,17 @@ from engine.cards.words import LANGUAGES, Language, fold
 from verifier.knowledge.lexicon import singular, split_list
 
 _OPEN_ENDED = "…"
-_LETTER = re.compile(r"(?:(?:qui )?commence par|(?:starts|begins) with)?(?: ?(?:la |the )?lett(?:re|er))?(?: an?| un)? (\w)")
+_LETTER = re.compile(
+    r"(?:(?:qui )?commence par|(?:starts|begins) with)?(?: ?(?:la |the )?lett(?:re|er))?(?: an?| un)? (\w)"
+)
 _LEAD_IN = re.compile(
     r"(?:something|quelque chose d[e]?|object|objet|that|qui|it|is|c est|est|feels|looks|very|tres|plutot|mainly|mostly"
     r"|made (?:of|from|out of)|faite?|en|de|in|an?|une?|colou?r|couleur) "
 )
 _TAIL = re.compile(r" (?:to the touch|au toucher|colou?r(?:ed)?|object|thing|shaped?)$")
-_MOMENT = re.compile(r" ?\b(?:right now|now|at the moment|currently|today|en ce moment|maintenant|actuellement|aujourd hui)\b")
+_MOMENT = re.compile(
+    r" ?\b(?:right now|now|at the moment|currently|today|en ce moment|maintenant|actuellement|aujourd hui)\b"
+)
 _NEGATION = re.compile(r"(?:not|non|pas|isn t|n est pas|does not|doesn t) (.+)|ne? (.+) pas")
 
 
@@ -46,14 +50,25 @@ class Term:
     words: dict[Language, tuple[str, ...]]
     looks: str = ""
     opposite: str = ""
+    includes: tuple[str, ...] = ()
+    """Colours that every table counts as this one."""
     near: tuple[str, ...] = ()
-    """Colours that some tables would count as this one."""
+    """Colours that some tables count as this one."""
+    swatches: tuple[str, ...] = ()
+    """Typical pixels of a colour, in hexadecimal."""
 
     @classmethod
     def from_row(cls, row: Mapping[str, str]) -> "Term":
-        words = {language: split_list(row[language]) for language in LANGUAGES}
-        looks, opposite, near = (row.get(column, "") for column in ("looks", "opposite", "near"))
-        return cls(row["id"], row.get("kind", "colour"), words, looks, opposite, split_list(near))
+        return cls(
+            id=row["id"],
+            family=row.get("kind", "colour"),
+            words={language: split_list(row[language]) for language in LANGUAGES},
+            looks=row.get("looks", ""),
+            opposite=row.get("opposite", ""),
+            includes=split_list(row.get("includes", "")),
+            near=split_list(row.get("near", "")),
+            swatches=tuple(row.get("swatches", "").split()),
+        )
 
     @property
     def label(self) -> dict[Language, str]:

@@ -1,0 +1,40 @@
+"""referee check PHOTO --card TEXT [--name NAME]"""
+
+from argparse import ArgumentParser, Namespace
+
+from api.cli.output import print_json, print_line, tell
+from api.cli.progress import open_referee
+from api.services.referee import load_photo
+from api.services.wording import typo_warnings, verdict_json, verdict_lines
+from api.settings import Settings
+from api.translations import USER_ERRORS, explain
+from engine.cards.traits import parse_traits
+from verifier.judge.judge import check_name
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("photo", help="a photo of one object")
+    parser.add_argument("--card", required=True, metavar="TEXT", help='one trait or two, such as "C + purple"')
+    parser.add_argument("--name", help="what the player says the object is")
+
+
+def run(arguments: Namespace, settings: Settings) -> int:
+    language = settings.language
+    try:
+        traits = parse_traits(arguments.card)  # bad input is named before any long preparation
+        check_name(arguments.name)
+        picture = load_photo(arguments.photo)
+        referee = open_referee(settings)
+        for warning in typo_warnings([trait.text for trait in traits], referee.knowledge, language):
+            tell(warning)
+        verdict = referee.judge.decide(referee.observe_picture(picture), arguments.card, language, arguments.name)
+    except USER_ERRORS as error:
+        if arguments.json:
+            print_json({"photo": arguments.photo, "error": explain(error, language)})
+        raise
+    if arguments.json:
+        print_json({"photo": arguments.photo, **verdict_json(verdict, referee.knowledge, language)})
+    else:
+        for line in verdict_lines(verdict, referee.knowledge, language):
+            print_line(line)
+    return 0

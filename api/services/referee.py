@@ -1,0 +1,71 @@
+"""The one way from a picture to a verdict."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from api.services.knowledge import load_knowledge
+from api.settings import Settings
+from engine.cards.traits import parse_traits
+from engine.cards.words import Language
+from models.backends import open_encoder
+from models.encoder import Encoder, Progress, no_progress
+from models.prepared import PreparedFolder
+from models.record import find_record
+from models.text_vectors import TextVectors
+from verifier.imaging.decode import Picture, decode_picture, read_picture
+from verifier.judge.judge import Judge, check_name
+from verifier.judge.verdict import Verdict
+from verifier.knowledge.knowledge import Knowledge
+from verifier.observe.concepts import Concepts
+from verifier.observe.observation import Observation
+from verifier.observe.observer import Observer
+
+PHOTO_SIDE = 1000
+"""Enough for a closer look at an object a fifth of the photo wide, and a 12-megapixel JPEG decodes at a quarter size."""
+
+
+def load_photo(photo: Path | str | bytes) -> Picture:
+    return decode_picture(photo, PHOTO_SIDE) if isinstance(photo, bytes) else read_picture(Path(photo), PHOTO_SIDE)
+
+
+class Referee:
+    """Safe to share between threads."""
+
+    def __init__(
+        self, encoder: Encoder, knowledge: Knowledge, concepts: Concepts, thresholds: Mapping[str, Any]
+    ) -> None:
+        self.encoder, self.knowledge, self.concepts = encoder, knowledge, concepts
+        self.observer = Observer(encoder, knowledge, concepts, thresholds)
+        self.judge = Judge(knowledge, concepts, thresholds)
+        model = PreparedFolder.of(encoder.record, Path()).path.name
+        self.model_fingerprint = f"{model}-{encoder.backend}"
+        """Vectors can be compared only while this stays the same."""
+        parts = json.dumps([self.model_fingerprint, knowledge.fingerprint, thresholds])
+        self.fingerprint = hashlib.sha256(parts.encode()).hexdigest()[:16]
+        """Changes with anything that could change a verdict."""
+
+    @classmethod
+    def open(cls, settings: Settings | None = None, progress: Progress | None = None) -> "Referee":
+        """The first time, this downloads and prepares the model, which takes minutes."""
+        settings, progress = settings or Settings.read(), progress or no_progress
+        record, knowledge = find_record(settings.model), load_knowledge(settings)
+        folder = PreparedFolder.of(record, settings.cache)
+        encoder = open_encoder(record, folder, settings.backend, settings.threads, progress)
+        return cls(encoder, knowledge, Concepts(knowledge, TextVectors(encoder, folder), progress), record.thresholds())
+
+    def observe_picture(self, picture: Picture) -> Observation:
+        """The photo's main object, placed in the pixels of the full-size picture."""
+        seen, scale = self.observer.observe(picture.rgb), picture.scale
+        if scale == 1:
+            return seen
+        outline = tuple((int(x * scale), int(y * scale)) for x, y in seen.outline)
+        return replace(seen, box=seen.box.scaled(scale).clipped(*picture.full_size), outline=outline)
+
+    def check(self, photo: Path | str | bytes, card: str, language: Language, name: str | None = None) -> Verdict:
+        parse_traits(card)
+        check_name(name)
+        return self.judge.decide(self.observe_picture(load_photo(photo)), card, language, name)

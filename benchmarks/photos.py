@@ -1,0 +1,60 @@
+"""The labelled pictures behind the fits and the accuracy figures, split so that no kind of object is on both sides."""
+
+import csv
+import sys
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from api.simulator.sprites import Rgba, trimmed
+
+DATA = Path(__file__).with_name("data")
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+CLAIMS = SHARED / "claims" / "claims.csv"
+STAMPS = Path("/usr/share/tuxpaint/stamps")
+
+
+@dataclass(frozen=True)
+class Labelled:
+    path: Path
+    things: tuple[str, ...]
+    """The lexicon ids that it may be; none if its kind is not labelled."""
+    colour: str = ""
+    material: str = ""
+
+    @property
+    def held_out(self) -> bool:
+        """No fit sees this half. It is chosen by kind, or by photo where the kind is not labelled."""
+        return zlib.crc32((self.things[0] if self.things else self.path.name).encode()) % 2 == 1
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    if not path.is_file():
+        sys.exit(f"{path} is missing. The test pictures are not part of the project: see docs/benchmarks.md.")
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def claim_photos() -> list[Labelled]:
+    things = {row["kind"]: tuple(row["things"].split("|")) for row in read_rows(DATA / "kinds.csv")}
+    return [
+        Labelled(CLAIMS.parent / row["photo"], things.get(row["kind"], ()), row["colour"], row["material"])
+        for row in read_rows(CLAIMS.with_name("photos.csv"))
+    ]
+
+
+def stamps() -> list[Labelled]:
+    """Tux Paint's cut-outs of household objects. Their kinds and colours are model-labelled."""
+    if not STAMPS.is_dir():
+        sys.exit("Tux Paint's stamps are missing. On Debian: apt-get install tuxpaint-stamps-default")
+    return [
+        Labelled(STAMPS / f"{row['stamp']}.png", (row["thing"],), row["colour"])
+        for row in read_rows(DATA / "stamps.csv")
+    ]
+
+
+def cutout(stamp: Labelled) -> Rgba:
+    return trimmed(np.array(Image.open(stamp.path).convert("RGBA")))

@@ -1,0 +1,60 @@
+"""R4: does a name of the object start with the letter?"""
+
+from functools import cache
+
+import numpy as np
+
+from engine.cards.words import Language, initial
+from models.encoder import Floats
+from verifier.judge.evidence import Evidence
+from verifier.judge.verdict import Reason
+from verifier.knowledge.lexicon import Lexicon
+from verifier.observe.observation import Observation
+from verifier.observe.odds import logit
+
+_UNKNOWN_SHARE = 0.15
+"""Something outside the lexicon has two or three names, so about this chance of any one letter."""
+_ARGUABLE_SHARE = 0.3
+
+
+class Letters:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._initials = cache(self._list_initials)
+        self._starting = cache(self._list_starting)
+
+    def evidence(self, seen: Observation, letter: str, language: Language) -> Evidence:
+        accepted, arguable = self._starting(letter, language)
+        support, doubt = float(seen.things @ accepted), float(seen.things @ arguable)
+        unknown = 1 - float(seen.things.sum())
+        best = self._lexicon.things[int(np.argmax(seen.things))]
+        likeliest = Reason("letter_no", {"thing": best.id, "letter": letter})
+        yes = self._reason("letter_yes", seen.things * accepted, letter, language)
+        if unknown > max(0.5, support + doubt):
+            likeliest = unsure = Reason("unknown_object")
+        elif doubt > support:
+            unsure = self._reason("letter_arguable", seen.things * arguable, letter, language)
+        else:
+            unsure = Reason("letter_unsure", yes.values)
+        lenient = support + _ARGUABLE_SHARE * doubt + _UNKNOWN_SHARE * unknown
+        # Where the best guess is "something else", a faint name that fits is no ground for a yes.
+        strict = support if unknown < 0.5 else support * (1 - unknown) ** 2
+        return Evidence("letter", (logit(strict),), yes, likeliest, unsure, (logit(lenient),))
+
+    def _reason(self, code: str, chances: Floats, letter: str, language: Language) -> Reason:
+        thing = self._lexicon.things[int(np.argmax(chances))]
+        names = (*thing.names[language], *thing.arguable[language])
+        name = next((name for name in names if initial(name, language) == letter), names[0])
+        if code == "letter_yes" and name != names[0]:
+            code = "letter_synonym"
+        return Reason(code, {"thing": thing.id, "letter": letter, "name": name})
+
+    def _list_initials(self, language: Language) -> list[list[set[str]]]:
+        return [
+            [{initial(name, language) for name in names[language]} for names in (thing.names, thing.arguable)]
+            for thing in self._lexicon.things
+        ]
+
+    def _list_starting(self, letter: str, language: Language) -> tuple[Floats, Floats]:
+        table = np.array([[letter in initials for initials in pair] for pair in self._initials(language)], np.float32)
+        return table[:, 0], table[:, 1] * (1 - table[:, 0])

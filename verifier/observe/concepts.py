@@ -1,0 +1,66 @@
+"""The text vectors that pictures are compared with. Every prompt is here."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Protocol
+
+import numpy as np
+
+from models.encoder import Floats, Progress, no_progress, unit
+from verifier.knowledge.knowledge import Knowledge
+
+_COLOUR_PROMPTS = ("a photo of a {} object.", "an item that is {} in colour", "{}")
+_MATERIAL_PROMPTS = ("a photo of an object made of {}.", "a photo of a {} item.", "{}")
+_PLAIN = "a plain object of one colour"
+
+
+class Texts(Protocol):
+    def __call__(self, texts: Sequence[str], progress: Progress = ...) -> Floats: ...
+
+
+class Concepts:
+    def __init__(self, knowledge: Knowledge, texts: Texts, progress: Progress = no_progress) -> None:
+        self._texts = texts
+        lexicon, properties = knowledge.lexicon, knowledge.properties.values()
+        self.colour_pairs = list(combinations(knowledge.colours, 2))
+        self.materials = [term.id for term in properties if term.family == "material"]
+        groups = [
+            # The French name joins in: it mends about a quarter of the English captions' mistakes.
+            [(_photo(look), look, lexicon.things[position].introduced["fr"]) for position, look in lexicon.looks],
+            [(_photo(look, ""), look) for _, look in knowledge.not_things],
+            [_filled(_COLOUR_PROMPTS, colour) for colour in knowledge.colours],
+            [(_photo(f"{one} and {two} object"), _photo(f"{two} and {one} object")) for one, two in self.colour_pairs],
+            [_filled(_MATERIAL_PROMPTS, knowledge.properties[material].looks) for material in self.materials],
+            [(_photo(term.looks, ""),) for term in properties],
+            [(_photo(term.opposite or _PLAIN, ""),) for term in properties],
+        ]
+        texts([prompt for group in groups for prompts in group for prompt in prompts], progress)
+        self.looks, self.not_things, self.colours, self.pairs, self.material_looks, having, lacking = map(
+            self._blended, groups
+        )
+        self.owners = np.array([position for position, _ in lexicon.looks])
+        """The thing that each row of `looks` shows."""
+        self.things = self.looks[np.searchsorted(self.owners, np.arange(len(lexicon)))]
+        self.properties = dict(zip(knowledge.properties, unit(having - lacking), strict=True))
+        """The direction from lacking a property to having it."""
+
+    def of_name(self, name: str) -> Floats:
+        return self._blended([(_photo(name), name, f"une photo de {name}.")])[0]  # type: ignore[no-any-return]
+
+    def of_trait(self, trait: str) -> Floats:
+        prompts = (trait, f"something {trait}", f"a photo of an object: {trait}.", f"un objet {trait}")
+        neutral = ("", "something", "a photo of an object.", "un objet")
+        wanted, anything = self._blended([prompts, neutral])
+        return unit(wanted - 0.5 * anything)
+
+    def _blended(self, ensembles: Sequence[Sequence[str]]) -> Floats:
+        vectors = self._texts([prompt for prompts in ensembles for prompt in prompts])
+        return unit(vectors.reshape(len(ensembles), len(ensembles[0]), -1).sum(axis=1))
+
+
+def _photo(subject: str, article: str = "a ") -> str:
+    return f"a photo of {article}{subject}."
+
+
+def _filled(templates: Sequence[str], word: str) -> tuple[str, ...]:
+    return tuple(template.format(word) for template in templates)

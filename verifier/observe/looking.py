@@ -1,0 +1,100 @@
+"""Getting a good look at the object: one pass for a close photo, more if it is small or lies on a card."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from models.encoder import Encoder, Floats, unit
+from verifier.imaging.geometry import Box, Mask, Point, Rgb
+from verifier.observe import framing
+from verifier.observe.locator import SIDE, Layout, Locator, main_object, scaled_box
+
+SMALL_BELOW = 0.42
+"""The object's share of the picture's longer side, under which a closer look pays."""
+CARD_SEEN_FROM = 0.03
+_CUT_SIDE = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    vector: Floats
+    layout: Layout
+    view: Rgb
+    """What the model was shown."""
+    small: Rgb
+    mask: Mask
+    """The object in `small`."""
+    box: Box
+    outline: tuple[Point, ...]
+
+
+class Looker:
+    def __init__(self, encoder: Encoder, locator: Locator) -> None:
+        self._encoder, self._locator = encoder, locator
+        self._side = encoder.record.image_side
+
+    def at_masked(self, rgb: Rgb, mask: Mask) -> Look:
+        view, cover = framing.alone(rgb, mask, self._side)
+        encoding = self._encoder.encode_picture(view)
+        box = Box.around(mask)
+        return Look(
+            encoding.vector,
+            self._locator.layout(encoding.patches),
+            view,
+            framing.resized(view, SIDE),
+            framing.resized_mask(cover, SIDE, SIDE),
+            box,
+            framing.outline(mask[box.slices], box),
+        )
+
+    def at_photo(self, rgb: Rgb) -> Look:
+        height, width = rgb.shape[:2]
+        frame = Box(0, 0, width, height)
+        look = self._at(rgb, frame)
+        for _ in range(2):
+            reach = max(look.box.width, look.box.height) / max(frame.width, frame.height)
+            if reach >= (SMALL_BELOW if look.layout.card_area < CARD_SEEN_FROM else 0.5):
+                break
+            closer = framing.square_around(look.box, margin=0.3)
+            closer = closer.grown(max(0, frame.width // 4 - closer.width) // 2).clipped(width, height)
+            if closer.area > 0.6 * frame.area or min(closer.width, closer.height) < 24:
+                break
+            frame, look = closer, self._at(rgb, closer)
+        if look.layout.card_area >= CARD_SEEN_FROM and look.layout.object_area > 0:
+            return self._off_the_card(rgb, frame, look)
+        return look
+
+    def _at(self, rgb: Rgb, frame: Box) -> Look:
+        view = framing.resized(rgb[frame.slices], self._side)
+        encoding = self._encoder.encode_picture(view)
+        layout, small = self._locator.layout(encoding.patches), framing.resized(view, SIDE)
+        mask = main_object(small, layout.object)
+        box = scaled_box(mask, frame.width, frame.height)
+        box = box._replace(x=box.x + frame.x, y=box.y + frame.y)
+        return Look(encoding.vector, layout, view, small, mask, box, framing.outline(mask, frame))
+
+    def _off_the_card(self, rgb: Rgb, frame: Box, look: Look) -> Look:
+        """The model reads the card's words, so it looks again with the card painted out."""
+        mask = np.zeros(rgb.shape[:2], np.bool_)
+        mask[frame.slices] = framing.resized_mask(_cut_out(look), frame.width, frame.height)
+        alone = self.at_masked(rgb, mask)
+        return replace(alone, vector=unit(alone.vector + CONTEXT_WEIGHT * look.vector), layout=look.layout)
+
+
+CONTEXT_WEIGHT = 0.5
+
+
+def _cut_out(look: Look) -> Mask:
+    rough = framing.resized_mask(look.mask, _CUT_SIDE, _CUT_SIDE).astype(np.uint8)
+    guess = np.full(rough.shape, cv2.GC_BGD, np.uint8)
+    guess[cv2.dilate(rough, np.ones((15, 15), np.uint8)) > 0] = cv2.GC_PR_BGD
+    guess[rough > 0] = cv2.GC_PR_FGD
+    guess[cv2.erode(rough, np.ones((11, 11), np.uint8)) > 0] = cv2.GC_FGD
+    if min(np.count_nonzero(rough), np.count_nonzero(rough == 0)) < 30:  # too few pixels to model their colours
+        return rough > 0
+    cv2.setRNGSeed(0)
+    picture = framing.resized(look.view, _CUT_SIDE)
+    cv2.grabCut(picture, guess, (0, 0, 0, 0), np.zeros((1, 65)), np.zeros((1, 65)), 1, cv2.GC_INIT_WITH_MASK)
+    cut = guess & 1
+    return np.asarray((cut if cut.sum() > 0.5 * rough.sum() else rough) > 0)

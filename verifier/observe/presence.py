@@ -1,0 +1,43 @@
+"""Whether a picture shows an object at all."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from verifier.knowledge.lexicon import Lexicon
+from verifier.observe.looking import Look
+from verifier.observe.naming import Naming
+from verifier.observe.observation import Hindrance
+from verifier.observe.odds import logistic
+
+ABSENT_FROM = 0.5
+
+
+class Presence:
+    def __init__(self, lexicon: Lexicon, weights: Sequence[float]) -> None:
+        self._weights = weights
+        flat_paper = [
+            {"paper", "cardboard"} & thing.is_ and "flat" in thing.is_ | thing.may_be for thing in lexicon.things
+        ]
+        self._flat_paper = np.array(list(map(bool, flat_paper)), np.float32)
+
+    def features(self, look: Look, naming: Naming) -> tuple[float, ...]:
+        layout, rivals = look.layout, naming.rivals
+        return (
+            float(np.log(layout.object_area + 0.01)),
+            layout.card_area / (layout.card_area + layout.object_area + 0.02),
+            100 * naming.best,
+            100 * max(rivals["empty"], -0.05),
+            100 * max(rivals["card"], rivals["writing"], -0.05),
+            float(naming.things @ self._flat_paper),
+        )
+
+    def hindrance(self, look: Look, naming: Naming) -> Hindrance | None:
+        if naming.rivals["body"] > 0:
+            return Hindrance.BODY
+        if logistic(self._weights, self.features(look, naming)) < ABSENT_FROM:
+            return None
+        rivals = {kind: naming.rivals[kind] for kind in (Hindrance.CARD, Hindrance.WRITING, Hindrance.EMPTY)}
+        if look.layout.card_area > 0.1:
+            del rivals[Hindrance.EMPTY]
+        return max(rivals, key=rivals.__getitem__)

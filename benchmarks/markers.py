@@ -19,13 +19,14 @@ from verifier.cards.reading import MarkerReader
 from verifier.cards.squares import find_squares, guess_marker, sight
 from verifier.imaging.decode import read_picture
 
-DICTIONARIES = ("DICT_4X4_250", "DICT_4X4_1000", "DICT_5X5_1000", "DICT_6X6_1000", "DICT_APRILTAG_36H11")
+DICTIONARIES = ("DICT_4X4_250", "DICT_5X5_1000", "DICT_6X6_1000", "DICT_APRILTAG_36H11")
 CAMERAS = {
     "100 px": Camera(),
     "100 px, blurred, JPEG 40": Camera(blur=1.4, quality=40, noise=5),
     "100 px, 45°": Camera(slant=45),
-    "67 px (720p)": Camera(width=67),
     "67 px, 45°": Camera(width=67, slant=45),
+    "67 px, 45°, blurred": Camera(width=67, slant=45, blur=1.1, quality=50, noise=5),
+    "50 px, 45°": Camera(width=50, slant=45),
 }
 FACE_WIDTH = 252
 PHOTOS = Path(__file__).resolve().parents[2] / "shared" / "claims" / "photos"
@@ -51,14 +52,17 @@ def lone_markers(rgb, markers):
 
 
 def compare_dictionaries(face, count):
-    print("| Dictionary | Ids |", " | ".join(CAMERAS), "| Wrong ids | Random patterns taken for a marker |")
+    print(
+        "| Dictionary | Mirror-proof ids |", " | ".join(CAMERAS), "| Wrong ids | Random patterns taken for a marker |"
+    )
     for name in DICTIONARIES:
         markers, shares, wrong, fooled = family(name), [], 0, 0
+        usable = np.array(markers.mirror_proof_ids())
         for camera in CAMERAS.values():
             found = 0
             for number in range(count):
                 random = np.random.default_rng(number)
-                ids = (random.random(4) * len(markers.bits)).astype(int)
+                ids = usable[(random.random(4) * len(usable)).astype(int)]
                 read = lone_markers(photograph(with_patterns(face, markers.bits[ids]), camera, random)[0], markers)
                 found += sum(marker in read for marker in ids)
                 wrong += len(read - set(ids))
@@ -67,7 +71,7 @@ def compare_dictionaries(face, count):
             random = np.random.default_rng(number)
             patterns = random.random((4, markers.side, markers.side)) < 0.5
             fooled += len(lone_markers(photograph(with_patterns(face, patterns), Camera(), random)[0], markers))
-        print(f"| {name} | {len(markers.bits)} |", " | ".join(shares), f"| {wrong} | {fooled / count / 4:.1%} |")
+        print(f"| {name} | {len(usable)} |", " | ".join(shares), f"| {wrong} | {fooled / count / 4:.1%} |")
 
 
 def sightings(faces, camera, count, one_end=False, mirrored=False):

@@ -1,5 +1,6 @@
 """What a card of our deck looks like."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,17 +58,12 @@ def draw_back(tier: Tier) -> list[Shape]:
     """Stars and no words, so that the camera never takes a pile or a discard for a card in play."""
     palette = PALETTES[tier]
     panel = box(MARGIN, MARGIN, CARD_WIDTH - 2 * MARGIN, CARD_HEIGHT - 2 * MARGIN)
-    places = [
-        (_MIDDLE_X + 5.5 * (2 * i + j % 2), _MIDDLE_Y + 7 * j) for j in range(-5, 6) for i in range(-2, 3 - j % 2)
-    ]
     reach = 8.0 * (tier.points - 1)
+    dots = [(5.5 * (2 * column + row % 2), 7 * row) for row in range(-5, 6) for column in range(-2, 3 - row % 2)]
+    clear = [(x, y) for x, y in dots if math.hypot(x, max(0, abs(y) - reach)) > 14.5]
     return [
         rounded(panel, 3.4, palette.bright),
-        *(
-            disc(x, y, 1.1, palette.tint)
-            for x, y in places
-            if abs(x - _MIDDLE_X) > 14 or abs(y - _MIDDLE_Y) > reach + 14
-        ),
+        *(disc(_MIDDLE_X + x, _MIDDLE_Y + y, 1.1, palette.tint) for x, y in clear),
         rounded(box(_MIDDLE_X - 12, _MIDDLE_Y - reach - 12, 24, 24 + 2 * reach), 12, WHITE),
         *(star(_MIDDLE_X, _MIDDLE_Y - reach + 16 * rank + 0.5, 8.5, palette.bright) for rank in range(tier.points)),
     ]

@@ -29,7 +29,7 @@ MIRROR_DISTANCE = 3
 SEAL_DISTANCE_BUILT_IN, SEAL_DISTANCE_USER = 5, 3
 """The fewest bits between a seal and a marker of each range. More would leave too few different seals."""
 
-BUILT_IN_DIGESTS = frozenset({"c9cc5654f6b9b488", "1912ac2680946dbe"})
+BUILT_IN_DIGESTS = frozenset({"a00b4720144eecd6", "40e9d3df4acfe4f8"})
 """`digest` of the built-in deck in each language. An edited copy is a user's deck, and gets other markers."""
 
 
@@ -49,6 +49,9 @@ class Family:
     def distances(self, bits: Bits) -> NDArray[np.float32]:
         """ids x 8: how many cells differ from each view."""
         return np.asarray((bits.size - self.views @ signs(bits).ravel()).reshape(-1, 8) / 2, np.float32)
+
+    def mirror_proof_ids(self) -> list[int]:
+        return [marker for marker, bits in enumerate(self.bits) if self.distances(bits)[:, 4:].min() >= MIRROR_DISTANCE]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,10 +80,7 @@ def family(name: str = DICTIONARY) -> Family:
 @cache
 def id_ranges() -> tuple[tuple[int, ...], tuple[int, ...]]:
     """The ids for built-in cards, four a card, and those for users' cards."""
-    markers = family()
-    ids = [
-        marker for marker, bits in enumerate(markers.bits) if markers.distances(bits)[:, 4:].min() >= MIRROR_DISTANCE
-    ]
+    ids = family().mirror_proof_ids()
     return tuple(i for i in ids if i < FIRST_USER_ID), tuple(i for i in ids if i >= FIRST_USER_ID)
 
 

@@ -35,8 +35,8 @@ def marks(view: Rgb, paper: Colour, threshold: float) -> tuple[NDArray[np.int32]
     return numbers.astype(np.int32, copy=False), [Box(*map(int, row[:4])) for row in statistics[1:]]
 
 
-def intrusions(view: Rgb, line: Box) -> tuple[bool, bool]:
-    """Whether something taller than the letters lies across a line, and whether it lies at one of its ends."""
+def intrusions(view: Rgb, line: Box) -> tuple[bool, int]:
+    """Whether something taller than the letters lies across a line, and at how many of its two ends."""
     paper = paper_around(view, line)
     window = line.grown(line.height).clipped(view.shape[1], view.shape[0])
     numbers, boxes = marks(view[window.slices], paper, 0.35 * contrast(view, line, paper))
@@ -50,7 +50,9 @@ def intrusions(view: Rgb, line: Box) -> tuple[bool, bool]:
     foreign = np.isin(numbers[top + slack : top + height - slack], tall).sum(axis=0)
     inset = min(height // 2, line.width // 3)
     across = foreign[left + inset : left + line.width - inset].any()
-    return bool(across), bool(foreign[max(0, left - slack // 2) : left + line.width + slack // 2].any())
+    right = left + line.width
+    ends = foreign[max(0, left - slack) : left + inset], foreign[right - inset : right + slack]
+    return bool(across), sum(bool(end.any()) for end in ends)
 
 
 def lone_glyph(view: Rgb, box: Box) -> tuple[Box, Rgb] | None:
@@ -95,7 +97,7 @@ def _inside_medallion(patch: Rgb, mark: Box, shape: Mask) -> tuple[Rgb, Colour, 
     rows, columns = np.indices(shape.shape) + 0.5
     radius = np.hypot((columns - mark.centre[0]) / mark.width, (rows - mark.centre[1]) / mark.height) * 2
     rim = (radius > 0.66) & (radius < 0.8)
-    if not 0.8 < mark.width / mark.height < 1.25 or not rim.any() or radius[shape].max() > 1.15:
+    if not 0.62 < mark.width / mark.height < 1.6 or not rim.any() or radius[shape].max() > 1.15:
         return None
     paper = np.median(patch[rim], axis=0).astype(np.float32)
     painted = np.where((radius < 0.8)[..., None], patch, paper.astype(np.uint8))

@@ -50,8 +50,8 @@ class Line:
     spelling: Spelling
     crossed: bool = False
     """Something lies across it."""
-    hemmed: bool = False
-    """Something touches one of its ends, and may hide more of it."""
+    hemmed: int = 0
+    """How many of its ends touch something. A border touches both; an object that hides more of it, one."""
 
 
 def is_word(quad: Quad) -> bool:

@@ -49,7 +49,7 @@ def points_of(line: Line, lines: Sequence[Line]) -> int | None:
 
 def says_points(spelling: Spelling) -> bool:
     """With or without a figure."""
-    return bool(spelling.points) or _says(spelling, _POINT_WORDS)
+    return bool(spelling.points) or spelling.key[1:] in _POINT_WORDS[:2] or _says(spelling, _POINT_WORDS)
 
 
 def interpret(lines: Sequence[Line], known: KnownTraits) -> Wording | None:
@@ -122,7 +122,7 @@ def _two_traits(body: Sequence[Line], known: KnownTraits, middle: float) -> list
     cuts = []
     for cut, (above, below) in enumerate(pairwise(body), start=1):
         first, second = _phrase(body[:cut], known, middle), _phrase(body[cut:], known, middle)
-        if first and second:
+        if first and second and max(len(first.text), len(second.text)) > 1:  # no name starts with two letters
             cuts.append((first.known + second.known, below.box.y - above.box.y - above.box.height, [first, second]))
     return max(cuts, key=lambda cut: cut[:2])[2] if cuts else None
 
@@ -146,7 +146,7 @@ def _phrase(lines: Sequence[Line], known: KnownTraits, middle: float) -> _Phrase
     words = fold(spelling.text).split()
     if (
         cut_short
-        or any(line.crossed for line in lines)
+        or any(line.crossed or line.hemmed == 1 for line in lines)
         or spelling.confidence < FREE_TEXT_CONFIDENCE
         or len(spelling.key) < 3
         or _LINKING_WORD.fullmatch(words[-1])

@@ -13,11 +13,12 @@ LONGEST_SHAPE = 2.4  # a card's 1.4, seen from a slant of 55 degrees
 EDGE_THRESHOLDS = (24, 60)  # above sensor noise, below a white card on pale wood
 MIN_STRAIGHTNESS = 0.9  # an ellipse fills 0.79 of the quadrilateral around it
 MIN_SOLIDITY = 0.6  # an object may bite into the card
+CLEAN_CUT = 0.92  # of its quadrilateral; a patch that fills less has merged with a pattern, or is bitten
 PRINT_SHARES = (0.015, 0.3)  # of the pixels inside that lie on an edge
 
 
 def find_rectangles(rgb: Rgb) -> list[Quad]:
-    """Card-like quadrilaterals, clockwise, the largest first. One may lie inside another, like a face in its border."""
+    """Card-like quadrilaterals, clockwise, the clean-cut and large first. One may lie inside another, like a face in its border."""
     if min(rgb.shape[:2]) < SMALLEST_SIDE:
         return []
     scale = min(1.0, WORKING_SIDE / max(rgb.shape[:2]))
@@ -28,8 +29,9 @@ def find_rectangles(rgb: Rgb) -> list[Quad]:
     for contour in cv2.findContours(even, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         quad = _quadrilateral(contour) if len(contour) >= 4 else None
         if quad is not None and not _is_the_frame(quad, edges.shape) and _bears_print(edges, quad):
-            quads.append(((quad + 0.5) / scale - 0.5).astype(np.float32))
-    return sorted(quads, key=cv2.contourArea, reverse=True)
+            area = cv2.contourArea(quad)
+            quads.append((cv2.contourArea(contour) > CLEAN_CUT * area, area, (quad + 0.5) / scale - 0.5))
+    return [quad.astype(np.float32) for *_, quad in sorted(quads, key=lambda ranked: ranked[:2], reverse=True)]
 
 
 def side_lengths(quad: Quad) -> tuple[float, float]:

@@ -17,7 +17,7 @@ from verifier.knowledge.knowledge import Knowledge
 MAX_DOUBT = 5.0
 """How much less likely than the best spelling a known word may be, in nats. A clear other word costs over 7."""
 MAX_POINTS_DOUBT = 7.0
-LETTER_SHARE = 0.6
+LETTER_SHARE = 0.65  # of the odds; under this, `benchmarks.card_text` begins to show wrong letters
 
 _SYMBOLS = " " + string.ascii_lowercase + string.digits + OTHER  # the space stands for all that separates letters
 _LOOK_ALIKES = {"0": "o", "1": "il", "l": "i", "i": "l1", "5": "s", "8": "b", "2": "z", "6": "g"}
@@ -58,7 +58,8 @@ class Spelling:
         if len(self.key) > 1 or not self.text:
             return None
         odds = self.transcript.odds[:, 1:].sum(axis=0) @ _capitals(self.transcript.characters)[1:]
-        return string.ascii_uppercase[odds[:26].argmax()] if odds[:26].max() > LETTER_SHARE * odds.sum() else None
+        clear = odds[:26].max() > LETTER_SHARE * max(odds.sum(), 0.85)
+        return string.ascii_uppercase[odds[:26].argmax()] if clear else None
 
     @cached_property
     def points(self) -> int | None:
@@ -146,6 +147,7 @@ def _capitals(characters: tuple[str, ...]) -> NDArray[np.float64]:
     capitals = (_LONE_LOOK_ALIKES.get(character) or key(character).upper() or "?" for character in characters)
     table = np.eye(27)[[string.ascii_uppercase.find(capital) if len(capital) == 1 else -1 for capital in capitals]]
     table[characters.index(" ")] = 0
+    table[[key(character) == "a" and character.islower() for character in characters]] = np.eye(27)[-1]  # a round Q
     table[-1] *= 0.3  # thousands of characters share this column, and some look just like a capital
     return table
 

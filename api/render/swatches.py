@@ -1,0 +1,51 @@
+"""A drop of paint beside each colour's name, for players who cannot read yet."""
+
+import math
+from functools import cache
+
+from api.render.shapes import Area, Colour, Shape, disc
+from verifier.knowledge.lexicon import shipped_rows
+from verifier.knowledge.terms import Kind, Term, Vocabulary
+
+PAINTS: dict[str, Colour] = {
+    "black": (20, 20, 22),
+    "white": (255, 255, 255),
+    "grey": (145, 147, 152),
+    "red": (228, 30, 36),
+    "orange": (255, 134, 20),
+    "yellow": (255, 222, 20),
+    "green": (48, 174, 70),
+    "blue": (30, 108, 228),
+    "purple": (138, 60, 196),
+    "pink": (255, 140, 190),
+    "brown": (134, 82, 42),
+    "gold": (214, 172, 56),
+    "silver": (196, 200, 208),
+    "beige": (228, 208, 172),
+}
+
+
+def paint_of(trait: str) -> Colour | None:
+    meaning = _colour_words().meaning(trait)
+    return PAINTS.get(meaning.key) if meaning.kind is Kind.COLOUR and not meaning.negated else None
+
+
+def paint_drop(x: float, y: float, height: float, paint: Colour, ink: Colour) -> list[Shape]:
+    """Centred on (x, y), and outlined so that white shows."""
+    radius = height / 2.7
+    middle = y + height / 2 - radius
+    shine = disc(x - 0.38 * radius, middle + 0.05 * radius, 0.17 * radius, (255, 255, 255))
+    return [_drop(x, middle, radius, ink), _drop(x, middle, radius * 0.86, paint), shine]
+
+
+def _drop(x: float, y: float, radius: float, colour: Colour) -> Area:
+    tip = 1.7
+    tangent = math.acos(1 / tip)
+    angles = (tangent + step / 32 * 2 * (math.pi - tangent) for step in range(33))
+    arc = ((x + radius * math.sin(angle), y - radius * math.cos(angle)) for angle in angles)
+    return Area((((x, y - tip * radius), *arc),), colour)
+
+
+@cache
+def _colour_words() -> Vocabulary:
+    return Vocabulary(map(Term.from_row, shipped_rows("colours.csv")))

@@ -69,10 +69,12 @@ class LiveSource(Source):
         kind: Literal["camera", "stream"] = "camera",
         on_change: Listener | None = None,
         patience: Patience | None = None,
+        missing: CaptureError | None = None,
     ) -> None:
         self.name = name
         self._backends, self._kind, self._on_change = backends, kind, on_change
         self._patience = patience or Patience()
+        self._missing = missing or self._error("missing")
         self._newest = Newest()
         self._lock = threading.RLock()
         self._closed = threading.Event()
@@ -138,7 +140,7 @@ class LiveSource(Source):
             if self._newest.frame:
                 return (Status.LOST, self._error("lost")) if silent else (Status.LIVE, None)
             if self._failed >= set(self._backends):
-                return Status.LOST, self._error("missing")
+                return Status.LOST, self._missing
             return Status.STARTING, self._error("slow") if silent else None
 
     def _error(self, what: str) -> CaptureError:

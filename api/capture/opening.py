@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from api.capture.devices import STREAM_SCHEMES, shown_address, stream_openers, webcam_openers
+from api.capture.devices import STREAM_SCHEMES, list_webcams, shown_address, stream_openers, webcam_openers
 from api.capture.live import Listener, LiveSource
 from api.capture.playback import Playback, Recording, repeated
 from api.capture.source import CaptureError, Source
@@ -31,10 +31,7 @@ def open_source(
     if not text:
         raise CaptureError("source_empty")
     if camera := re.fullmatch(r"(?:/dev/video)?(-?[0-9]{1,9})", text):
-        number = int(camera[1])
-        if not 0 <= number <= _MAX_CAMERA:
-            raise CaptureError("camera_missing", source=str(number))
-        return LiveSource(webcam_openers(number, backend), str(number), "camera", on_change)
+        return _open_webcam(int(camera[1]), backend, on_change)
     if address := re.match(r"(\w{2,})://(.*)", text, re.DOTALL):
         scheme, rest = address[1].lower(), address[2]
         if scheme not in STREAM_SCHEMES or not rest or not rest.isprintable():
@@ -46,6 +43,18 @@ def open_source(
         if error.code == "video_missing" and re.search(r":.*@|^[\w.-]{2,}:[\d/]|^\d+(\.\d+){3}|\?.*=", text):
             raise CaptureError("stream_address", source=shown_address(text)) from None  # "http://" was left out
         raise
+
+
+def _open_webcam(number: int, backend: str | None, on_change: Listener | None) -> Source:
+    openers = webcam_openers(number, backend)
+    names = {webcam.number: f"{webcam.number} ({webcam.name})" for webcam in list_webcams()}
+    name = names.get(number, str(number))
+    missing = CaptureError("camera_missing", source=name)
+    if names and number not in names:
+        missing = CaptureError("camera_number_missing", source=name, found=", ".join(names.values()))
+    if not 0 <= number <= _MAX_CAMERA:
+        raise missing
+    return LiveSource(openers, name, "camera", on_change, missing=missing)
 
 
 def _open_file(path: Path, paced: bool) -> Source:

@@ -109,7 +109,7 @@ def test_a_mistyped_address_is_refused_unopened(text):
 def test_a_camera_that_does_not_exist_says_what_to_try(number, capfd):
     with pytest.raises(CaptureError) as raised, open_source(number) as source:
         next(iter(source))
-    assert raised.value.code == "camera_missing"
+    assert "try another number" in explain(raised.value, "en")
     assert tuple(capfd.readouterr()) == ("", "")
 
 
@@ -122,7 +122,7 @@ def windows(monkeypatch):
     class Capture:
         def __init__(self, number, backend):
             opened.append((number, backend))
-            self.isOpened = lambda: backend == cv2.CAP_MSMF
+            self.isOpened = lambda: backend == cv2.CAP_MSMF and number < 2
             self.set = self.get = self.release = lambda *_: 0
 
         def read(self):
@@ -143,6 +143,12 @@ def test_the_next_back_end_opens_the_same_webcam_in_rgb(windows):
     with open_source("1") as source:
         assert source.read(20).rgb[..., 2].min() >= 200
     assert windows == [(1, cv2.CAP_DSHOW), (0, cv2.CAP_MSMF)]
+
+
+def test_a_wrong_number_is_answered_with_the_webcams_names(windows):
+    with open_source(4) as source, pytest.raises(CaptureError) as raised:
+        next(iter(source))
+    assert "0 (Laptop), 1 (Table)" in explain(raised.value, "en")
 
 
 def test_the_user_can_choose_the_back_end(windows):

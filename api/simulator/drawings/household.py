@@ -56,11 +56,12 @@ def key(paint: Painter) -> None:
     blade = polygon(
         [(230, 266), (296, 266), (296, 284), (572, 284), *teeth, (356, 372), (296, 372), (296, 388), (230, 388)]
     )
-    brass = (220, 178, 84)
+    brass = (255, 216, 104)
     paint.solid(without(np.maximum(blade, oval(150, 326, 112, 122)), oval(88, 326, 24)), brass, METAL, bevel=6)
-    paint.solid(slab(270, 298, 572, 314, 7), (170, 132, 56), METAL, depth=-0.8)
+    paint.solid(slab(270, 298, 572, 314, 7), (226, 182, 76), METAL, depth=-0.8)
     paint.stain(tube([(300, 327, 1.5), (580, 327, 1.5)]), (110, 80, 30), 0.7)
     paint.stain(without(oval(176, 326, 52, 74), oval(176, 326, 48, 70)), (120, 88, 34), 0.6)
+    paint.stain(tube([(210, 210, 14), (120, 440, 14)], [(470, 270, 9), (440, 380, 9)]), (255, 244, 190), 0.7, 14)
     paint.speckle(500, 1.6, (110, 84, 40), 0.3)
 
 

@@ -1,0 +1,1 @@
+"""Reviewing a game after it was played: from a claims file, or from its photos."""

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from api.cli.output import print_json, print_line, tell
 from api.cli.progress import open_referee
+from api.services.learning import HomeMemory
 from api.services.referee import load_photo
 from api.services.wording import typo_warnings, verdict_json, verdict_lines
 from api.settings import Settings
@@ -27,7 +28,11 @@ def run(arguments: Namespace, settings: Settings) -> int:
         referee = open_referee(settings)
         for warning in typo_warnings([trait.text for trait in traits], referee.knowledge, language):
             tell(warning)
-        verdict = referee.judge.decide(referee.observe_picture(picture), arguments.card, language, arguments.name)
+        memory = HomeMemory(settings, referee)
+        seen = memory.recognise(referee.observe_picture(picture), language)
+        if memory.problem:
+            tell(explain(memory.problem, language))
+        verdict = referee.judge.decide(seen, arguments.card, language, arguments.name)
     except USER_ERRORS as error:
         if arguments.json:
             print_json({"photo": arguments.photo, "error": explain(error, language)})

@@ -1,0 +1,115 @@
+"""From a table's words to what is remembered, and back."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from api.storage.learned import LearnedObject
+from engine.cards.traits import Trait, parse_traits
+from engine.cards.words import LANGUAGES, Language, fold, without_article
+from engine.problem import Problem
+from verifier.judge.judge import check_name
+from verifier.knowledge.knowledge import Knowledge
+from verifier.knowledge.lexicon import Thing, singular
+from verifier.knowledge.terms import Kind
+from verifier.observe.observation import Lesson, Observation
+
+_PLAUSIBLE_FROM = 0.05
+"""A word that is not a thing's everyday name stands for that thing only if the picture gives it this chance."""
+
+
+def understood(
+    knowledge: Knowledge,
+    seen: Observation,
+    language: Language,
+    name: str | None,
+    colour: str | None,
+    traits: Mapping[str, bool],
+) -> LearnedObject | None:
+    """What can be remembered of it. A letter, a colour that it is not, or a passing state says nothing lasting."""
+    check_name(name)
+    thing, word = _named(knowledge, seen, name, language) if name and fold(name) else (None, None)
+    properties, wording, colours = {}, {}, set()
+    for text, holds in ((trait.text, holds) for card, holds in traits.items() for trait in _certain(card, holds)):
+        meaning = knowledge.meaning(text)
+        if meaning.kind in (Kind.PROPERTY, Kind.FREE):
+            properties[meaning.key] = holds != meaning.negated
+        if meaning.kind is Kind.FREE:
+            wording[meaning.key] = text
+        if meaning.kind is Kind.COLOUR and holds != meaning.negated:
+            colours.add(meaning.key)
+    if colour and colour.strip():
+        colours = {_colour(knowledge, colour)}
+    main = colours.pop() if len(colours) == 1 else None
+    if not (thing or word or main or properties):
+        return None
+    return LearnedObject("", thing, word, language if word else None, main, properties, wording)
+
+
+def merged(old: LearnedObject, new: LearnedObject) -> LearnedObject:
+    """The later word wins; what it does not mention stays."""
+    if new.thing or new.name:
+        # A word of the table's own does not undo what the object is known to be.
+        old = replace(old, thing=new.thing or old.thing, name=new.name, language=new.language)
+    return replace(
+        old,
+        colour=new.colour or old.colour,
+        properties=old.properties | new.properties,
+        wording=old.wording | new.wording,
+    )
+
+
+def lesson_of(learned: LearnedObject, language: Language | None = None) -> Lesson:
+    """A table's own word gives no letter in a game in the other language."""
+    name = learned.name if language in (None, learned.language) else None
+    return Lesson(learned.thing, name, learned.colour, dict(learned.properties))
+
+
+def learned_json(learned: LearnedObject, knowledge: Knowledge, language: Language) -> dict[str, Any]:
+    """As in a verdict, `colour` is the English word; everything else is in the game's language."""
+    lexicon, colour = knowledge.lexicon, knowledge.colours.get(learned.colour or "")
+    known_name = lexicon[learned.thing].names[language][0] if learned.thing and learned.thing in lexicon else None
+
+    def label(key: str) -> str:
+        term = knowledge.properties.get(key)
+        return learned.wording.get(key) or (term.label[language] if term else key)
+
+    return {
+        "id": learned.id,
+        "name": learned.name if learned.language == language else known_name or learned.name or learned.thing,
+        "colour": learned.colour,
+        "colour_name": colour.label[language] if colour else None,
+        "properties": [{"trait": label(key), "holds": holds} for key, holds in learned.properties.items()],
+        "views": learned.views,
+        "taught_at": learned.taught_at,
+    }
+
+
+def _certain(card: str, holds: bool) -> tuple[Trait, ...]:
+    """A refused pair of traits does not say which of the two failed."""
+    traits = tuple(parse_traits(card))
+    return traits if holds or len(traits) == 1 else ()
+
+
+def _colour(knowledge: Knowledge, text: str) -> str:
+    meaning = knowledge.meaning(text)
+    if text not in knowledge.colours and (meaning.kind is not Kind.COLOUR or meaning.negated):
+        raise Problem("learned_colour_unknown", colour=text[:40])
+    return text if text in knowledge.colours else meaning.key
+
+
+def _named(knowledge: Knowledge, seen: Observation, name: str, language: Language) -> tuple[str | None, str | None]:
+    """The lexicon's thing, and the table's word if the lexicon would not accept it for that thing."""
+    lexicon, word = knowledge.lexicon, without_article(name, language)
+    other = next(other for other in LANGUAGES if other != language)
+
+    def chance(thing: Thing) -> float:
+        return float(seen.things[lexicon.position[thing.id]])
+
+    for tongue, arguably in ((language, False), (language, True), (other, False)):
+        things = lexicon.named(word, tongue, arguably)
+        everyday = [thing for thing in things if singular(thing.names[tongue][0]) == singular(word)]
+        plausible = [thing for thing in things if chance(thing) >= _PLAUSIBLE_FROM]
+        if candidates := plausible or everyday or ([] if arguably else things):
+            return max(candidates, key=chance).id, None if (tongue, arguably) == (language, False) else word
+    return None, word

@@ -1,0 +1,98 @@
+"""Recognising one particular object, not just its kind."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from verifier.observe.observation import Hindrance, Lesson, Observation, Vector
+
+SAME_FROM = 0.9
+CERTAIN_FROM = 0.96
+CLEAR_LEAD = 0.01
+_COLOUR_WEIGHT = 0.1
+_PALE = ("white", "grey", "silver")
+
+
+class Appearance(NamedTuple):
+    vector: Vector
+    colour_shares: Mapping[str, float]
+
+    @classmethod
+    def of(cls, seen: Observation) -> "Appearance":
+        return cls(seen.vector, seen.colour_shares)
+
+
+@dataclass(frozen=True, eq=False)
+class KnownObject:
+    id: str
+    lesson: Lesson
+    views: Sequence[Appearance]
+
+
+class Match(NamedTuple):
+    likeness: float
+    known: KnownObject
+
+
+def likeness(one: Appearance, other: Appearance) -> float:
+    """1 for the same picture. The model makes little of colour, which is what most often tells two mugs apart."""
+    shared = sum(min(share, other.colour_shares.get(colour, 0)) for colour, share in one.colour_shares.items())
+    return float(one.vector @ other.vector) - _COLOUR_WEIGHT * (1 - shared)
+
+
+def is_recognisable(seen: Observation) -> bool:
+    """Dark, blurred or empty pictures resemble each other, whatever lies in them."""
+    return seen.hindrance in (None, Hindrance.WRITING)
+
+
+def same_object(one: Observation, other: Observation) -> bool:
+    if not (is_recognisable(one) and is_recognisable(other)) or one.vector.shape != other.vector.shape:
+        return False
+    return likeness(Appearance.of(one), Appearance.of(other)) >= SAME_FROM
+
+
+def contradict(one: Lesson, other: Lesson) -> bool:
+    said = [(one.thing, other.thing), (one.colour, other.colour)]
+    if not (one.thing and other.thing):
+        said.append((one.thing or one.name, other.thing or other.name))
+    if any(first and second and first != second for first, second in said):
+        return True
+    return any(other.properties.get(key, holds) != holds for key, holds in one.properties.items())
+
+
+class Gallery:
+    """The learned objects, each by its nearest view."""
+
+    def __init__(self, objects: Sequence[KnownObject] = ()) -> None:
+        self._views = [(known, view) for known in objects for view in known.views]
+        self._vectors = np.array([view.vector for _, view in self._views], np.float32)
+
+    def matches(self, seen: Observation) -> list[Match]:
+        """The objects that it may be, the likeliest first."""
+        if not self._views or not is_recognisable(seen):
+            return []
+        near = (self._views[at] for at in np.flatnonzero(self._vectors @ seen.vector >= SAME_FROM))
+        scored = (Match(likeness(Appearance.of(seen), view), known) for known, view in near)
+        best: dict[str, Match] = {}
+        for match in sorted(scored, key=lambda match: -match.likeness):
+            if match.likeness >= SAME_FROM:
+                best.setdefault(match.known.id, match)
+        return list(best.values())
+
+    def recognise(self, seen: Observation) -> KnownObject | None:
+        """None also where it is as like two objects of which different things were said."""
+        matches = self.matches(seen)
+        if not matches:
+            return None
+        best, *others = matches
+        rivals = (other.known for other in others if best.likeness - other.likeness < CLEAR_LEAD)
+        return None if any(contradict(best.known.lesson, rival.lesson) for rival in rivals) else best.known
+
+    def owner_of(self, seen: Observation, lesson: Lesson) -> KnownObject | None:
+        """The object that a new lesson adds to. A look-alike that the table corrects must not overwrite it."""
+        for match in self.matches(seen):
+            if match.likeness >= CERTAIN_FROM or not contradict(match.known.lesson, lesson):
+                return match.known
+        return None

@@ -52,9 +52,7 @@ def lone_markers(rgb, markers):
 
 
 def compare_dictionaries(face, count):
-    print(
-        "| Dictionary | Mirror-proof ids |", " | ".join(CAMERAS), "| Wrong ids | Random patterns taken for a marker |"
-    )
+    print("| Dictionary | Mirror-proof ids |", " | ".join(CAMERAS), "| Wrong ids | Random patterns accepted |")
     for name in DICTIONARIES:
         markers, shares, wrong, fooled = family(name), [], 0, 0
         usable = np.array(markers.mirror_proof_ids())

@@ -35,8 +35,8 @@ def marks(view: Rgb, paper: Colour, threshold: float) -> tuple[NDArray[np.int32]
     return numbers.astype(np.int32, copy=False), [Box(*map(int, row[:4])) for row in statistics[1:]]
 
 
-def intrusions(view: Rgb, line: Box) -> tuple[bool, int]:
-    """Whether something taller than the letters lies across a line, and at how many of its two ends."""
+def intrusions(view: Rgb, line: Box) -> tuple[bool, bool, bool]:
+    """Whether something taller than the letters lies across a line, at its left end, and at its right end."""
     paper = paper_around(view, line)
     window = line.grown(line.height).clipped(view.shape[1], view.shape[0])
     numbers, boxes = marks(view[window.slices], paper, 0.35 * contrast(view, line, paper))
@@ -52,7 +52,7 @@ def intrusions(view: Rgb, line: Box) -> tuple[bool, int]:
     across = foreign[left + inset : left + line.width - inset].any()
     right = left + line.width
     ends = foreign[max(0, left - slack) : left + inset], foreign[right - inset : right + slack]
-    return bool(across), sum(bool(end.any()) for end in ends)
+    return bool(across), bool(ends[0].any()), bool(ends[1].any())
 
 
 def lone_glyph(view: Rgb, box: Box) -> tuple[Box, Rgb] | None:

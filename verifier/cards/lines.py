@@ -50,8 +50,9 @@ class Line:
     spelling: Spelling
     crossed: bool = False
     """Something lies across it."""
-    hemmed: int = 0
-    """How many of its ends touch something. A border touches both; an object that hides more of it, one."""
+    hemmed_left: bool = False
+    hemmed_right: bool = False
+    """Something touches that end: a border, or an object that hides more of the line."""
 
 
 def is_word(quad: Quad) -> bool:

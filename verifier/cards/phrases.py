@@ -1,5 +1,6 @@
 """From the lines printed on a card to its points and traits."""
 
+import dataclasses
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -59,28 +60,31 @@ def interpret(lines: Sequence[Line], known: KnownTraits) -> Wording | None:
     tier = next((_TIERS[points] for line in headings if (points := points_of(line, lines))), None)
     smallest = SMALL_PRINT * min((line.box.height for line in headings), default=0)
     body = [
-        Line(line.box, part, line.crossed, line.hemmed)
+        dataclasses.replace(line, spelling=part)
         for line in lines
         if line not in headings and line not in figures
         for part in line.spelling.split()
         if _bears_a_trait(part, known, large=line.box.height >= smallest)
     ]
-    middle = (headings or lines)[0].box.centre[0] if lines else 0.0
-    pair = _two_traits(body, known, middle)
+    heading = headings[0] if headings else None
+    pair = _two_traits(body, known, heading)
     if tier is None:
         # With no points to go by, "VITAMIN / C" and "BIG / RED" must stay the labels of objects.
-        lettered = pair and all(phrase.known for phrase in pair) and any(len(phrase.text) == 1 for phrase in pair)
-        if pair and (lettered or (headings and all(phrase.known for phrase in pair))):
-            return _wording(None, pair)
-        return None
+        if not pair or not all(phrase.known for phrase in pair):
+            return None
+        lettered = min(len(phrase.text) for phrase in pair) == 1 and len({line.box for line in body}) == len(lines)
+        clear = all(phrase.confidence > FREE_TEXT_CONFIDENCE for phrase in pair if len(phrase.text) > 1)
+        return _wording(None, pair) if headings or (lettered and clear) else None
     if tier is Tier.GREEN:  # R2: one trait
-        single = _phrase(body, known, middle)
+        single = _phrase(body, known, heading)
         if pair and all(phrase.known for phrase in pair) and not (single and single.known):
-            return _wording(tier, pair)
+            return _wording(None, pair)  # so the figure was misread
         pair = [single] if single else None
     if pair and sum(len(phrase.text) + 3 for phrase in pair) <= MAX_CARD_LENGTH:
         return _wording(tier, pair)
-    return Wording(tier, (), covered=len(body) < min(tier.points, 2) or any(line.hemmed for line in body))
+    return Wording(
+        tier, (), covered=len(body) < min(tier.points, 2) or any(_may_be_cut(line, heading) for line in body)
+    )
 
 
 def _wording(tier: Tier | None, phrases: Sequence[_Phrase]) -> Wording:
@@ -112,7 +116,18 @@ def _bears_a_trait(spelling: Spelling, known: KnownTraits, large: bool) -> bool:
     return (large and spelling.confidence > LEGIBLE) or known.match(spelling) is not None
 
 
-def _two_traits(body: Sequence[Line], known: KnownTraits, middle: float) -> list[_Phrase] | None:
+def _may_be_cut(line: Line, heading: Line | None) -> bool:
+    """Whether an object may hide part of a line. A border may run close too, but it leaves the text in its place."""
+    if line.crossed or heading is None or heading.crossed:
+        return line.crossed or line.hemmed_left or line.hemmed_right
+    slack = 0.3 * line.box.height
+    if line.hemmed_left and line.hemmed_right:
+        return abs(line.box.centre[0] - heading.box.centre[0]) > slack
+    flush_left = abs(line.box.x - heading.box.x) < slack and heading.spelling.points is not None
+    return line.hemmed_right or (line.hemmed_left and not flush_left)
+
+
+def _two_traits(body: Sequence[Line], known: KnownTraits, heading: Line | None) -> list[_Phrase] | None:
     """The best place to cut the lines in two: most known traits first, then the widest gap."""
     if len(body) < 2:
         return None
@@ -121,33 +136,34 @@ def _two_traits(body: Sequence[Line], known: KnownTraits, middle: float) -> list
         return None
     cuts = []
     for cut, (above, below) in enumerate(pairwise(body), start=1):
-        first, second = _phrase(body[:cut], known, middle), _phrase(body[cut:], known, middle)
+        first, second = _phrase(body[:cut], known, heading), _phrase(body[cut:], known, heading)
         if first and second and max(len(first.text), len(second.text)) > 1:  # no name starts with two letters
             cuts.append((first.known + second.known, below.box.y - above.box.y - above.box.height, [first, second]))
     return max(cuts, key=lambda cut: cut[:2])[2] if cuts else None
 
 
-def _phrase(lines: Sequence[Line], known: KnownTraits, middle: float) -> _Phrase | None:
+def _phrase(lines: Sequence[Line], known: KnownTraits, heading: Line | None) -> _Phrase | None:
     """One trait, on one line or several. None if some of it may be hidden or misread."""
     if not lines:
         return None
     spelling = Spelling.joined([line.spelling for line in lines])
     if len(spelling.key) == 1:
         letter = lines[0].spelling.letter
-        return _Phrase(letter, True, max(spelling.confidence, LEGIBLE)) if letter and not lines[0].crossed else None
+        scrap = letter == "I" and lines[0].box.width > 0.8 * lines[0].box.height  # any slanting stroke reads as one
+        usable = letter and not scrap and not lines[0].crossed
+        return _Phrase(letter, True, max(spelling.confidence, LEGIBLE)) if letter and usable else None
     if captioned := _CAPTIONED_LETTER.fullmatch(spelling.key):
         return _Phrase(captioned[1].upper(), True, spelling.confidence)
     if any(len(line.spelling.key) == 1 for line in lines) and spelling.key not in known:
         return None
-    # A border may run close to a long word. A word that has lost an end is no longer centred.
-    cut_short = any(line.hemmed and abs(line.box.centre[0] - middle) > 0.3 * line.box.height for line in lines)
+    cut_short = any(_may_be_cut(line, heading) for line in lines)
     if trait := known.match(spelling):
         return None if cut_short and len(spelling.key) < 4 else _Phrase(trait, True, spelling.confidence)
     words = fold(spelling.text).split()
     if (
         cut_short
-        or any(line.crossed or line.hemmed == 1 for line in lines)
         or spelling.confidence < FREE_TEXT_CONFIDENCE
+        or spelling.weakest < LEGIBLE
         or len(spelling.key) < 3
         or _LINKING_WORD.fullmatch(words[-1])
         or known.is_unfinished(spelling.text)

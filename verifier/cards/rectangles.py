@@ -1,5 +1,7 @@
 """A cheap search for what may be cards: four-sided patches of even colour with something printed inside."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -11,27 +13,33 @@ WORKING_SIDE = 1600  # pixels: a card in a phone's photo of a whole spread is st
 SMALLEST_SIDE = 40  # pixels: no text on a smaller card can be read
 LONGEST_SHAPE = 2.4  # a card's 1.4, seen from a slant of 55 degrees
 EDGE_THRESHOLDS = (24, 60)  # above sensor noise, below a white card on pale wood
-MIN_STRAIGHTNESS = 0.9  # an ellipse fills 0.79 of the quadrilateral around it
+MIN_STRAIGHTNESS = 0.85  # an ellipse fills 0.79 of the quadrilateral around it
 MIN_SOLIDITY = 0.6  # an object may bite into the card
 CLEAN_CUT = 0.92  # of its quadrilateral; a patch that fills less has merged with a pattern, or is bitten
-PRINT_SHARES = (0.015, 0.3)  # of the pixels inside that lie on an edge
+PRINT_SHARES = (0.004, 0.3)  # of the pixels inside that lie on an edge
 
 
-def find_rectangles(rgb: Rgb) -> list[Quad]:
-    """Card-like quadrilaterals, clockwise, the clean-cut and large first. One may lie inside another, like a face in its border."""
+class Rectangle(NamedTuple):
+    corners: Quad
+    """Clockwise."""
+    clean_cut: bool
+
+
+def find_rectangles(rgb: Rgb) -> list[Rectangle]:
+    """Card-like quadrilaterals, the largest first. One may lie inside another, as a face does in its border."""
     if min(rgb.shape[:2]) < SMALLEST_SIDE:
         return []
     scale = min(1.0, WORKING_SIDE / max(rgb.shape[:2]))
     small = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA) if scale < 1 else rgb
     edges = cv2.Canny(cv2.GaussianBlur(small, (0, 0), 1), *EDGE_THRESHOLDS, L2gradient=True)
     even = cv2.bitwise_not(cv2.dilate(edges, np.ones((3, 3), np.uint8)))
-    quads = []
+    rectangles = []
     for contour in cv2.findContours(even, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         quad = _quadrilateral(contour) if len(contour) >= 4 else None
         if quad is not None and not _is_the_frame(quad, edges.shape) and _bears_print(edges, quad):
-            area = cv2.contourArea(quad)
-            quads.append((cv2.contourArea(contour) > CLEAN_CUT * area, area, (quad + 0.5) / scale - 0.5))
-    return [quad.astype(np.float32) for *_, quad in sorted(quads, key=lambda ranked: ranked[:2], reverse=True)]
+            clean_cut = cv2.contourArea(contour) > CLEAN_CUT * cv2.contourArea(quad)
+            rectangles.append(Rectangle(((quad + 0.5) / scale - 0.5).astype(np.float32), clean_cut))
+    return sorted(rectangles, key=lambda rectangle: -cv2.contourArea(rectangle.corners))
 
 
 def side_lengths(quad: Quad) -> tuple[float, float]:

@@ -15,7 +15,7 @@ from models.ocr import OTHER, Transcript
 from verifier.knowledge.knowledge import Knowledge
 
 MAX_DOUBT = 5.0
-"""How much less likely than the best spelling a known word may be, in nats. A clear other word costs over 7."""
+"""How much less likely than the best spelling a known word may be, in nats."""
 MAX_POINTS_DOUBT = 7.0
 LETTER_SHARE = 0.65  # of the odds; under this, `benchmarks.card_text` begins to show wrong letters
 
@@ -51,6 +51,11 @@ class Spelling:
         if not self.key or OTHER in self.text:
             return 0.0
         return float(self._symbols[self._steps].max(axis=1).mean())
+
+    @property
+    def weakest(self) -> float:
+        """The odds of its least certain character."""
+        return float(self._symbols[self._steps].max(axis=1).min(initial=1))
 
     @cached_property
     def letter(self) -> str | None:
@@ -122,7 +127,8 @@ class KnownTraits:
         if not near:
             return None
         doubts = spelling.doubts(near)
-        return self._by_key[near[int(doubts.argmin())]] if doubts.min() < MAX_DOUBT else None
+        limit = MAX_DOUBT + max(0, len(plain) - 7)  # long words are seldom one letter apart
+        return self._by_key[near[int(doubts.argmin())]] if doubts.min() < limit else None
 
     def is_unfinished(self, text: str) -> bool:
         """Whether these words only open a known trait, as "made of" does."""

@@ -10,7 +10,7 @@ from models.ocr import Ocr
 from verifier.cards.ink import MIN_DIFFERENCE, contrast, difference, paper_around
 from verifier.cards.layout import CARD_HEIGHT, CARD_WIDTH, Quad
 from verifier.cards.lines import Line, View, around, is_word, quarter_turns, read_either_way, read_lines
-from verifier.cards.phrases import Wording, interpret, says_points
+from verifier.cards.phrases import LEGIBLE, Wording, interpret, says_points
 from verifier.cards.rectangles import SMALLEST_SIDE, WORKING_SIDE, find_rectangles, side_lengths
 from verifier.cards.seen import SeenCard
 from verifier.cards.spelling import KnownTraits
@@ -20,7 +20,7 @@ CARD_SIDE, CARD_MARGIN = 160, 32  # pixels of a straightened card, and around it
 HEADING_HEIGHT = 30  # pixels, in the view around a heading
 SEARCH_SIDE = 480  # a small crop is enlarged towards this, twice at most, before text is sought in it
 SMALLEST_TEXT = 0.28  # of a card's width; a rectangle with less is a mat on which a card lies
-MAX_RECTANGLES, MAX_WORDS = 48, 120  # bounds the time spent on a bookshelf or a newspaper
+MAX_RECTANGLES, MAX_WORDS = 40, 120  # bounds the time spent on a bookshelf or a newspaper
 WHITE_SATURATION, WHITE_LEVEL = 0.22, 110  # paper under a warm lamp or a webcam's tint passes; a tier's colour does not
 
 
@@ -35,14 +35,19 @@ class TextReader:
         """`skip` holds cards that are known already, by their markers for instance."""
         if min(rgb.shape[:2]) < SMALLEST_SIDE:
             return []
-        cards: list[SeenCard] = []
-        for quad in find_rectangles(rgb)[:MAX_RECTANGLES]:
-            done = _lies_on(quad, [*skip, *(card for card in cards if card.text)])
-            if not done and (card := self._read_rectangle(rgb, quad)):
-                cards = _with(cards, card)
+        rectangles = find_rectangles(rgb)
+        cards = self._read_rectangles(rgb, [found.corners for found in rectangles if found.clean_cut], skip, [])
         # An object or a pale table breaks a card's outline. Its points then show where it is.
-        for heading in self._headings(rgb, [*skip, *(card for card in cards if card.text)]):
+        for heading in self._headings(rgb, _settled(skip, cards)):
             if card := self._read_around(rgb, heading):
+                cards = _with(cards, card)
+        return self._read_rectangles(rgb, [found.corners for found in rectangles if not found.clean_cut], skip, cards)
+
+    def _read_rectangles(
+        self, rgb: Rgb, quads: list[Quad], skip: Sequence[SeenCard], cards: list[SeenCard]
+    ) -> list[SeenCard]:
+        for quad in quads[:MAX_RECTANGLES]:
+            if not _lies_on(quad, _settled(skip, cards)) and (card := self._read_rectangle(rgb, quad)):
                 cards = _with(cards, card)
         return cards
 
@@ -90,10 +95,13 @@ class TextReader:
         return _seen(view, _outline(view, lines, anchor), lines, wording) if wording else None
 
 
+def _settled(skip: Sequence[SeenCard], cards: list[SeenCard]) -> list[SeenCard]:
+    return [*skip, *(card for card in cards if card.text)]
+
+
 def _lies_on(quad: Quad, cards: Sequence[SeenCard]) -> bool:
     x, y = quad.mean(axis=0)
-    area = cv2.contourArea(quad)
-    return any(card.contains((x, y)) and area < 2 * cv2.contourArea(card.corners) for card in cards)
+    return any(card.contains((x, y)) for card in cards)
 
 
 def _with(cards: list[SeenCard], new: SeenCard) -> list[SeenCard]:
@@ -124,7 +132,8 @@ def _in_column(lines: list[Line], heading: Line, reach: float) -> list[Line]:
         for line in side:
             if says_points(line.spelling) or abs(line.box.centre[1] - run[-1].box.centre[1]) > 1.5 * reach:
                 break
-            run.append(line)
+            if line.spelling.letter or line.spelling.confidence > LEGIBLE:
+                run.append(line)
         sides.append(run[1:])
     below, above = sides
     figure = [line for line in above[:1] if len(line.spelling.key) == 1 and not heading.spelling.points]

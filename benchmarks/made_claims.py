@@ -1,0 +1,100 @@
+"""True and false claims about a labelled picture, made from its labels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from api.services.referee import Referee
+from benchmarks.photos import CLAIMS, DATA, read_rows
+from benchmarks.samples import PAINTS, PATTERNS, Sample
+from engine.cards.words import LANGUAGES, Language, initial
+from verifier.knowledge.lexicon import Thing
+
+
+@dataclass(frozen=True)
+class Claim:
+    group: str
+    card: str
+    language: Language
+    holds: bool
+    name: str | None = None
+
+
+def given_claims(sample: Sample) -> Iterator[Claim]:
+    """Those of the claims file."""
+    for row in _given().get(sample.label.path.name, ()):
+        yield Claim(row["group"], row["card"], row["language"], row["expected"] == "yes", row["name"] or None)
+
+
+def made_claims(sample: Sample, referee: Referee, random: np.random.Generator, held_out: bool) -> Iterator[Claim]:
+    label, lexicon = sample.label, referee.knowledge.lexicon
+    if sample.paints:
+        yield from _paint_claims(sample, random)
+        return
+    if label.things:
+        things = [lexicon[thing] for thing in label.things]
+        yield from _name_claims(things, referee, random)
+        yield from _free_text_claims(things[0].id, held_out)
+        if not things[0].colours and not {"striped", "checked"} & things[0].may_be:
+            yield Claim("pattern", str(random.choice(PATTERNS)), "en", False)
+    if label.colour:
+        terms = referee.knowledge.colours
+        arguable = {label.colour, *terms[label.colour].near}
+        wrong = [c for c in PAINTS if c not in arguable and label.colour not in terms[c].near + terms[c].includes]
+        yield Claim("colour", label.colour, "en", True)
+        yield from (Claim("colour", str(colour), "en", False) for colour in random.choice(wrong, 3, replace=False))
+        if label.colour in PAINTS:
+            yield Claim("two colours", f"{label.colour} + {random.choice(wrong)}", "en", False)
+
+
+def _name_claims(things: list[Thing], referee: Referee, random: np.random.Generator) -> Iterator[Claim]:
+    """False ones borrow from a look-alike, and from any common thing."""
+    lexicon, vectors = referee.knowledge.lexicon, referee.concepts.things
+    alike = np.argsort(-vectors @ vectors[lexicon.position[things[0].id]])[:25]
+    common = [thing for thing in lexicon.things if thing.common == 3]
+    for language in LANGUAGES:
+        own = [name for thing in things for name in (*thing.names[language], *thing.arguable[language])]
+        letters = {initial(name, language) for name in own}
+        for name in (things[0].names[language][0], str(random.choice(things[0].names[language]))):
+            yield Claim("letter", initial(name, language), language, True)
+            yield Claim("name", initial(name, language), language, True, name)
+        for other in (lexicon.things[random.choice(alike)], *(common[at] for at in random.integers(len(common), size=2))):
+            name = other.names[language][0]
+            if initial(name, language) not in letters:
+                yield Claim("letter", initial(name, language), language, False)
+            if not set(other.names[language]) & set(own):
+                yield Claim("name", initial(name, language), language, False, name)
+
+
+def _paint_claims(sample: Sample, random: np.random.Generator) -> Iterator[Claim]:
+    first, second = sample.paints
+    if sample.pattern != "spotted":
+        other = random.choice([colour for colour in PAINTS if colour not in sample.paints])
+        yield Claim("two colours", f"{first} + {second}", "en", True)
+        yield Claim("two colours", f"{first} + {other}", "en", False)
+    if sample.pattern:
+        yield Claim("pattern", sample.pattern, "en", True)
+        yield Claim("pattern", str(random.choice([name for name in PATTERNS if name != sample.pattern])), "en", False)
+
+
+def _free_text_claims(thing: str, held_out: bool) -> Iterator[Claim]:
+    """The traits are split in two halves as well."""
+    for row in _free_texts()[int(held_out) :: 2]:
+        for answer in ("yes", "no"):
+            if thing in row[answer].split():
+                yield from (Claim("free text", row[language], language, answer == "yes") for language in LANGUAGES)
+
+
+@cache
+def _free_texts() -> list[dict[str, str]]:
+    return read_rows(DATA / "free_text.csv")
+
+
+@cache
+def _given() -> dict[str, list[dict[str, str]]]:
+    claims: dict[str, list[dict[str, str]]] = {}
+    for row in read_rows(CLAIMS):
+        claims.setdefault(row["photo"].rpartition("/")[2], []).append(row)
+    return claims

@@ -1,0 +1,117 @@
+"""Every picture that the fits and the accuracy benchmarks observe, with its truth."""
+
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from api.simulator.sprites import Rgba
+from benchmarks.photos import Labelled, claim_photos, cutout, stamps
+from benchmarks.scenes import NOTE_WORDS, OBJECT, compose, random_card, random_note
+from verifier.imaging.decode import read_picture
+from verifier.imaging.geometry import Mask, Rgb
+
+PAINTS = {
+    "black": (30, 30, 33),
+    "white": (240, 240, 236),
+    "grey": (135, 135, 138),
+    "red": (200, 35, 40),
+    "orange": (240, 125, 30),
+    "yellow": (240, 210, 40),
+    "green": (50, 150, 70),
+    "blue": (40, 90, 200),
+    "purple": (125, 55, 165),
+    "pink": (245, 140, 180),
+    "brown": (115, 70, 40),
+}
+PATTERNS = ("striped", "spotted", "checked")
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    group: str
+    rgb: Rgb
+    label: Labelled | None = None
+    """None where there is no object."""
+    mask: Mask | None = None
+    paints: tuple[str, ...] = ()
+    """Its colours, where it was repainted."""
+    pattern: str = ""
+
+
+def _lit(rgb: Rgb, gains: tuple[float, float, float], noise: float) -> Rgb:
+    grain = np.random.default_rng(0).normal(0, noise, (*rgb.shape[:2], 1))
+    return np.clip(rgb * np.array(gains) + grain, 0, 255).astype(np.uint8)
+
+
+def _shrunk(rgb: Rgb, side: int) -> Rgb:
+    return cv2.resize(rgb, None, fx=side / max(rgb.shape), fy=side / max(rgb.shape), interpolation=cv2.INTER_AREA)
+
+
+CONDITIONS: dict[str, Callable[[Rgb], Rgb]] = {
+    "dim lamp": lambda rgb: _lit(rgb, (0.33, 0.3, 0.26), noise=3),
+    "warm tint": lambda rgb: _lit(rgb, (1.05, 0.92, 0.72), noise=0),
+    "blur": lambda rgb: cv2.GaussianBlur(rgb, (0, 0), max(rgb.shape) / 150),
+    "120 pixels": lambda rgb: _shrunk(rgb, 120),
+}
+
+
+def photos(held_out: bool, spoiled: bool = False) -> Iterator[Sample]:
+    """`spoiled` adds each photo again, under one of the poor conditions."""
+    for index, photo in enumerate(photo for photo in claim_photos() if photo.held_out == held_out):
+        rgb = read_picture(photo.path).rgb
+        yield Sample("photo", rgb, photo)
+        if spoiled:
+            yield Sample("spoiled", list(CONDITIONS.values())[index % len(CONDITIONS)](rgb), photo)
+
+
+def composed(held_out: bool) -> Iterator[Sample]:
+    """Each cut-out on a table, on a card that names some other colour, and with its mask as the watcher gives it."""
+    for stamp, random in _seeded_stamps(held_out, 0):
+        rgba = cutout(stamp)
+        yield Sample("on a table", compose(random, rgba, None).rgb, stamp)
+        yield Sample("on a card", compose(random, rgba, random_card(random)).rgb, stamp)
+        scene = compose(random, rgba, None, tint=0.02)
+        yield Sample("masked", scene.rgb, stamp, scene.labels == OBJECT)
+
+
+def repainted(held_out: bool) -> Iterator[Sample]:
+    """Cut-outs in two colours, by halves and in patterns."""
+    for stamp, random in _seeded_stamps(held_out, 1):
+        for pattern in ("", str(random.choice(PATTERNS))):
+            paints = tuple(map(str, random.choice(list(PAINTS), 2, replace=False)))
+            scene = compose(random, _painted(cutout(stamp), paints, pattern, random), None, tint=0.03)
+            yield Sample("repainted", scene.rgb, stamp, paints=paints, pattern=pattern)
+
+
+def without_object(held_out: bool) -> Iterator[Sample]:
+    random = np.random.default_rng(int(held_out))
+    for index in range(24):
+        card, note = random_card(random), random_note(random, NOTE_WORDS[(2 * index + held_out) % len(NOTE_WORDS)])
+        yield Sample("empty table", compose(random, None, None).rgb)
+        yield Sample("bare card", card[..., :3].copy() if index % 4 == 0 else compose(random, None, card).rgb)
+        yield Sample("note", note[..., :3].copy() if index % 3 == 0 else compose(random, None, note).rgb)
+
+
+def _seeded_stamps(held_out: bool, seed: int) -> Iterator[tuple[Labelled, np.random.Generator]]:
+    for stamp in stamps():
+        if stamp.held_out == held_out:
+            yield stamp, np.random.default_rng([seed, zlib.crc32(stamp.path.name.encode())])
+
+
+def _painted(rgba: Rgba, paints: tuple[str, ...], pattern: str, random: np.random.Generator) -> Rgba:
+    rgba = cv2.resize(rgba, None, fx=300 / max(rgba.shape), fy=300 / max(rgba.shape))
+    down, across = np.indices(rgba.shape[:2])
+    along, period = down if rgba.shape[0] > rgba.shape[1] else across, int(random.integers(16, 28))
+    second = {
+        "": along > np.quantile(along[rgba[..., 3] > 127], random.uniform(0.35, 0.65)),
+        "striped": along // period % 2 == 0,
+        "checked": (down // period + across // period) % 2 == 0,
+        "spotted": np.hypot(down % (2 * period) - period, across % (2 * period) - period) < 0.6 * period,
+    }[pattern]
+    grey = rgba[..., :3].mean(axis=2)
+    shading = np.clip(1 + 0.35 * np.log((grey + 20) / (np.median(grey[rgba[..., 3] > 127]) + 20)), 0.6, 1.25)
+    paint = np.where(second[..., None], PAINTS[paints[1]], PAINTS[paints[0]]) * shading[..., None]
+    return np.dstack([np.clip(paint, 0, 255).astype(np.uint8), rgba[..., 3]])

@@ -6,6 +6,7 @@ from enum import StrEnum
 import numpy as np
 
 from verifier.cards.seen import SeenCard
+from verifier.table.watch.difference import highest
 from verifier.table.watch.rectangles import sides
 from verifier.table.watch.view import View
 
@@ -25,7 +26,7 @@ class Advice(StrEnum):
 
 
 def brightness(view: View) -> float:
-    return float(np.percentile(view.coarse[::8, ::8].max(axis=2), 95))
+    return float(np.percentile(highest(view.coarse[::8, ::8]), 95))
 
 
 class Adviser:

@@ -30,10 +30,17 @@ def bare_by_face(rgb: Rgb, corners: Array, face: Rgb, white: Array, noise: float
     low, high = cv2.erode(printed, masks.square(1)), cv2.dilate(printed, masks.square(1))
     beyond = highest(cv2.max(cv2.subtract(rgb, high), cv2.subtract(low, rgb))) > slack
     plain = highest(cv2.subtract(high, low)) < 12
-    odd = (beyond | plain) & ~alike(rgb, printed, noise) & inner
+    odd = (((beyond | plain) & ~alike(rgb, printed, noise)) | _off_hue(rgb, printed)) & inner
     hidden = masks.opened(masks.filled(masks.closed(odd, 3)), 3)
     hidden = masks.grown(hidden, 3) & card
     return np.where(hidden[..., None], printed, rgb), hidden
+
+
+def _off_hue(rgb: Rgb, printed: Rgb) -> Mask:
+    """Fingers over fine print lie between its ink and its paper in every colour, but not on average."""
+    seen, wanted = (cv2.blur(picture, (7, 7)).astype(np.float32) + 20 for picture in (rgb, printed))
+    ratio = np.clip(grey(seen) / grey(wanted), 0.65, 1.2)
+    return np.asarray(highest(cv2.absdiff(seen, wanted * ratio[..., None])) > 0.2 * grey(wanted))
 
 
 def bare_by_colour(rgb: Rgb, corners: Array, beyond: Mask) -> tuple[Rgb, Mask]:

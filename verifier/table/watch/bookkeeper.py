@@ -23,7 +23,7 @@ from verifier.table.watch.likeness import palette, resemblance
 from verifier.table.watch.masks import Array
 from verifier.table.watch.newcomers import Nature, Newcomer
 from verifier.table.watch.rectangles import CardSize
-from verifier.table.watch.scene import Kind, Layer, Patch, Scene
+from verifier.table.watch.scene import Kind, Layer, Patch, Scene, blended
 from verifier.table.watch.settling import SAME_THING, Account
 from verifier.table.watch.site import Site
 
@@ -82,11 +82,12 @@ class Bookkeeper:
         for layer in account.lifted:
             happenings += self._uncovered(site, layer) if layer in cardless else []
 
-        cv2.copyTo(site.after, masks.as_bytes(zone), scene.settled[window.slices])
+        scene.settled[window.slices] = blended(scene.settled[window.slices], site.after, zone)
         occupied = np.zeros_like(zone)
         for layer in scene.within(window):
             occupied |= layer.patch.mask_in(window)
-        cv2.copyTo(site.after, masks.as_bytes(zone & ~masks.grown(occupied, 12)), scene.ground[window.slices])
+        bare = zone & ~masks.grown(occupied, 10)
+        scene.ground[window.slices] = blended(scene.ground[window.slices], site.after, bare)
         for newcomer in newcomers:
             if newcomer.nature in (Nature.HOLE, Nature.NOTHING):
                 emptied = masks.grown(newcomer.mask, 4) & ~masks.grown(occupied, 2)
@@ -184,7 +185,7 @@ class Bookkeeper:
         layer = Layer(next(self.ids), Kind.OBJECT, patch, itself, on)
         self._scene.add(layer, moment.view.bounds)
         box = site.placed(newcomer.mask)
-        clues = [] if itself or newcomer.doubt is Doubt.ARTWORK else self._clues(site, newcomer, box, on)
+        clues = [] if newcomer.doubt is Doubt.BACK else self._clues(site, newcomer, box, on)
         excerpt, mask = moment.cut(newcomer.mask, site.window)
         full = moment.view.full_box(box)
         return [*happenings, Arrival(layer.id, full, excerpt, mask, on, itself, newcomer.doubt, tuple(clues))]

@@ -5,7 +5,7 @@ import numpy as np
 
 from verifier.imaging.geometry import Mask, Rgb
 from verifier.table.watch import masks
-from verifier.table.watch.difference import DEEPEST_SHADE, Difference, grey
+from verifier.table.watch.difference import DEEPEST_SHADE, Difference, grey, without_slivers
 from verifier.table.watch.likeness import commonness, palette
 
 LEAST_PART = 14  # fine pixels
@@ -30,7 +30,7 @@ def changed_matter(before: Rgb, after: Rgb, noise: float) -> Mask:
     plain = (difference.hue < 1) & (np.abs(difference.shade) < SAME_LIGHT)
     dim = (difference.hue < 1) & (difference.shade < 0) & (difference.edge < 1) & (difference.shade > -DEEPEST_SHADE)
     body &= ~((plain | dim) & masks.grown(~body, 1))
-    body = masks.closed(body, 1)
+    body = without_slivers(masks.closed(body, 1), difference, before, after, 3)
     kept = np.zeros_like(body)
     for part in masks.parts(body, LEAST_PART):
         kept |= part

@@ -9,13 +9,14 @@ import cv2
 import numpy as np
 
 from verifier.imaging.geometry import Mask, Rgb
-from verifier.table.watch.masks import Array, spread, square
+from verifier.table.watch.masks import Array, opened, spread, square
 
 FLOOR = 20.0  # added to levels before dividing, since dark pixels are mostly noise
 DEEPEST_SHADE = 0.85  # as a logarithm: indoors, a shadow keeps over 40% of the light
-HUE_STEP = 0.045  # twice what compression does to the hue of real footage, and half of what clear plastic does
-SHADE_TINT = 0.11  # a shadow is lit by the walls, so its hue shifts with its depth
-EDGE_STEP = 0.03
+HUE_STEP = 0.03  # twice what compression does to the hue of real footage, and half of what clear plastic does
+SHADE_TINT = 0.1  # a shadow is lit by the walls, so its hue shifts with its depth
+EDGE_STEP = 0.02
+BLOCKS = 0.9  # levels by which compression shifts whole blocks, which no measure of noise sees
 _MEAN = np.full((1, 3), 1 / 3, np.float32)
 
 
@@ -38,7 +39,7 @@ class Difference:
         shade = -cv2.log((old_grey + FLOOR) * inverse)
         old_high, old_low = cv2.dilate(before, square(1)), cv2.erode(before, square(1))
         contrast = highest(cv2.subtract(old_high, old_low)) / (old_grey + FLOOR)
-        grain = noise * inverse
+        grain = (noise + BLOCKS) * inverse
 
         ratio = (new_grey + 2) / (old_grey + 2)
         tint = highest(cv2.absdiff(new, old * cv2.merge([ratio] * 3))) * inverse
@@ -61,6 +62,16 @@ class Difference:
         return np.asarray(found & ~self.trembling)
 
 
+def without_slivers(mask: Mask, difference: Difference, before: Rgb, after: Rgb, radius: int) -> Mask:
+    """Drop the thin lines that are only an old edge a little aside, as when someone leans on the table."""
+    thin = mask & ~opened(mask, radius)
+    if not thin.any():
+        return mask
+    old, new = (highest(spread(picture, radius + 1)) for picture in (before, after))
+    on_edge = cv2.min(old, new) > 0.7 * cv2.dilate(highest(cv2.absdiff(before, after)), square(1))
+    return np.asarray(mask & ~(thin & on_edge & (old > 0.7 * new) & (difference.hue < 1.5)))
+
+
 def highest(rgb: Array) -> Array:
     red, green, blue = cv2.split(rgb)
     return cv2.max(cv2.max(red, green), blue)
@@ -80,7 +91,7 @@ def noise_between(before: Rgb, after: Rgb) -> float:
 def alike(first: Rgb, second: Rgb, noise: float) -> Mask:
     """Pixels that could be the same surface, a pixel aside and in a little more or less shade."""
     one, other = first.astype(np.float32), second.astype(np.float32)
-    ratio = np.clip((grey(one) + 2) / (grey(other) + 2), 0.72, 1.39)
+    ratio = np.clip((grey(one) + 2) / (grey(other) + 2), 0.65, 1.54)
     error = highest(cv2.absdiff(one, other * cv2.merge([ratio] * 3)))
     return np.asarray(error < 4 + 2.5 * noise + 0.05 * grey(one) + 0.3 * highest(spread(second, 1)))
 

@@ -11,7 +11,7 @@ from verifier.cards.seen import SeenCard
 from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.table.watch import masks
 from verifier.table.watch.activity import NEVER, Activity
-from verifier.table.watch.bare_card import Faces, bare_by_colour, bare_by_face, print_amount
+from verifier.table.watch.bare_card import Faces, bare_by_colour, bare_by_face, is_symmetrical, print_amount
 from verifier.table.watch.difference import Difference
 from verifier.table.watch.happenings import CardSighted, Excerpt, TableCard
 from verifier.table.watch.masks import Array
@@ -23,9 +23,10 @@ Markers = Callable[[Rgb], list[SeenCard]]
 
 PAUSE = 0.04  # seconds: two frames in a row that agree
 SPOTS_A_FRAME = 4
-LEAST_DETAIL = 14  # coarse pixels: about half a marker
+LEAST_DETAIL = 12  # coarse pixels: about half a marker
 MEMORY = 30.0  # seconds
-CLEAR_VIEW = 0.08  # of the card's surroundings may be covered
+CLEAR_VIEW = 0.12  # the flaw of a glimpse that is worth reading at once
+_HATS = cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT
 
 
 @dataclass(eq=False)
@@ -37,8 +38,16 @@ class Glimpse:
     """How much of its surroundings a hand or an object covered."""
     guessed: float
     """How much of the patch was hidden, and is a guess."""
+    sight: Patch
+    """The card as it was seen, with whatever hid it."""
     excerpt: Excerpt
     time: float
+    unoutlined: float
+    """How much of its outline was not seen, if that is all that shows it to be a card."""
+
+    @property
+    def flaw(self) -> float:
+        return self.cover + self.guessed + 0.5 * self.unoutlined
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +72,15 @@ class Glimpses:
         self.all = [glimpse for glimpse in self.all if glimpse.time > time - MEMORY and _shows(glimpse, activity)]
         if not activity.changed.any():
             return []
-        detail = activity.changed & activity.quiet_for(PAUSE) & (masks.spread(activity.level, 1) > 0.22)
+        strokes = cv2.max(*(cv2.morphologyEx(activity.level, hat, masks.square(2)) for hat in _HATS))
+        detail = activity.matter & activity.quiet_for(PAUSE) & (strokes > 0.14)
         fresh = detail & (activity.moved_at > self._looked_at)
+        for glimpse in self.all:
+            if glimpse.flaw < 0.03:
+                fresh[glimpse.patch.box.scaled(0.5).clipped(*fresh.shape[::-1]).slices] = False
         if masks.count(fresh) < LEAST_DETAIL:
             return []
-        total, labels, stats, _ = cv2.connectedComponentsWithStats(masks.as_bytes(masks.grown(detail, 3)))
+        total, labels, stats, _ = cv2.connectedComponentsWithStats(masks.as_bytes(masks.grown(detail, 4)))
         amounts = np.bincount(labels[fresh], minlength=total)
         sighted = []
         for label in np.argsort(-amounts)[:SPOTS_A_FRAME]:
@@ -86,13 +99,12 @@ class Glimpses:
             seen = reading.moved(excerpt.box.x, excerpt.box.y)
             card = TableCard((seen.corners + 0.5) / view.zoom - 0.5, seen)
             if not any(_same_card(card, other) and _offset(card, other) < 0.25 for other in known):
-                found.append(card)
+                found.append((card, 0.0))
                 self._size.learn(card.corners)
-        found = found or self._by_outline(spot, moment, activity)
         sighted = []
-        for card in found:
-            glimpse = self._glimpse(card, moment, activity)
-            if glimpse and ((kept := self._keep(glimpse)).card.seen or kept.cover < CLEAR_VIEW):
+        for card, unoutlined in found or self._by_outline(spot, moment, activity):
+            glimpse = self._glimpse(card, unoutlined, moment, activity)
+            if glimpse and ((kept := self._keep(glimpse)).card.seen or kept.flaw < CLEAR_VIEW):
                 sighted += offer(kept.card, kept.excerpt)
         return sighted
 
@@ -118,14 +130,14 @@ class Glimpses:
 
     def shift(self, motion: Array) -> None:
         for glimpse in self.all:
-            glimpse.patch.pose = motion @ glimpse.patch.pose
+            glimpse.patch, glimpse.sight = glimpse.patch.moved(motion), glimpse.sight.moved(motion)
             glimpse.card.corners = cv2.transform(glimpse.card.corners[None], motion[:2])[0]
 
-    def _by_outline(self, spot: Box, moment: Moment, activity: Activity) -> list[TableCard]:
+    def _by_outline(self, spot: Box, moment: Moment, activity: Activity) -> list[tuple[TableCard, float]]:
         width, height = self._size.near(spot.centre)
         if max(spot.width, spot.height) < 0.4 * width or spot.area > 40 * width * height:
             return []
-        window = spot.grown(round(0.4 * width)).intersection(moment.view.bounds)
+        window = spot.grown(round(0.6 * width)).intersection(moment.view.bounds)
         after = moment.view.fine[window.slices]
         matter = Difference.between(moment.expected(window), after, moment.noise).matter()
         solid = masks.opened(masks.filled(masks.closed(matter, 2)), 2)
@@ -133,14 +145,15 @@ class Glimpses:
         quiet = enlarged(activity.quiet_for(PAUSE), window)
         if rectangle and rectangle.outlined >= 0.55:
             card = masks.polygon_mask(rectangle.corners, solid.shape)
-            if masks.share(quiet, card) > 0.7:
-                return [TableCard(rectangle.corners + np.array([window.x, window.y], np.float32))]
+            printed = rectangle.outlined >= 0.85 or print_amount(after, card) > 0.015 * masks.count(card)
+            if masks.share(quiet, card) > 0.7 and (printed or self._size.known):
+                return [(TableCard(rectangle.corners + np.array(window[:2], np.float32)), 1 - rectangle.outlined)]
         amount = print_amount(after, solid & quiet)
         if amount > 0.015 * width * height:
             self._snapshots.append(_Snapshot(moment.excerpt(window), spot.centre, amount, moment.view.time))
         return []
 
-    def _glimpse(self, card: TableCard, moment: Moment, activity: Activity) -> Glimpse | None:
+    def _glimpse(self, card: TableCard, unoutlined: float, moment: Moment, activity: Activity) -> Glimpse | None:
         window = Box(*cv2.boundingRect(card.corners)).grown(14).intersection(moment.view.bounds)
         rgb, corners = moment.view.fine[window.slices], card.corners - (window.x, window.y)
         if not window.area or not (mask := masks.polygon_mask(corners, rgb.shape)).any():
@@ -150,29 +163,39 @@ class Glimpses:
         face = self._faces(card.seen) if card.seen else None
         if face is not None and card.seen and card.seen.white:
             look, hidden = bare_by_face(rgb, corners, face, np.array(card.seen.white), moment.noise)
-        elif cover > 0.02:
-            look, hidden = bare_by_colour(rgb, corners, changed & ~masks.grown(mask, 3))
         else:
-            look, hidden = rgb, np.zeros_like(mask)
+            look, hidden = bare_by_colour(rgb, corners, masks.opened(changed & ~masks.grown(mask, 4), 1))
+            if cover < 0.02 and (masks.share(hidden, mask) < 0.1 or is_symmetrical(rgb, corners)):
+                look, hidden = rgb, np.zeros_like(mask)  # a large letter, or the design of a back
         # The rim takes in the card's own hairline of shadow, and any error in its corners.
         mask |= masks.grown(mask, 2) & ~masks.grown(hidden, 3)
         patch = Patch.cut(look, mask, window)
-        return Glimpse(card, patch, cover, masks.share(hidden, mask), moment.excerpt(window), moment.view.time)
+        sight = Patch.cut(rgb, mask, window)
+        return Glimpse(
+            card, patch, cover, masks.share(hidden, mask), sight, moment.excerpt(window), moment.view.time, unoutlined
+        )
 
     def _keep(self, new: Glimpse) -> Glimpse:
         """Remember each card once, at its clearest."""
         for index, old in enumerate(self.all):
-            same_place = _offset(old.card, new.card) < 0.08
-            if _same_card(old.card, new.card) and _offset(old.card, new.card) >= 0.2:
-                old.card.corners, old.card.seen = new.card.corners, new.card.seen  # it was still in the hand
-            elif _same_card(old.card, new.card) or (same_place and not (old.card.seen and new.card.seen)):
+            offset, same = _offset(old.card, new.card), _same_card(old.card, new.card)
+            both_read = bool(old.card.seen and new.card.seen)
+            if same and offset >= 0.2:  # it was still in the hand
+                old.card.corners, old.card.seen = new.card.corners, new.card.seen
+                new.card = old.card
+            elif same or (offset < 0.08 and not both_read):
                 old.card.seen = _better(old.card.seen, new.card.seen)
-                if new.cover + new.guessed > old.cover + old.guessed - 0.02:
+                if new.flaw > old.flaw - 0.005:
                     return old
-                old.card.corners = new.card.corners
+                if old.card.offered and not old.card.seen and new.flaw < old.flaw - 0.05:
+                    old.card.offered = False  # worth a second reading
+                old.card.corners, new.card = new.card.corners, old.card
+            elif offset < 0.3 and not old.card.seen and new.flaw < old.flaw:
+                pass  # the earlier outline was a wrong guess
+            elif offset < 0.3 and not new.card.seen and old.card.seen and old.card.seen.read_by == "marker":
+                return old
             else:
                 continue
-            new.card = old.card
             self.all[index] = new
             return new
         self.all.append(new)

@@ -8,13 +8,13 @@ import numpy as np
 
 from verifier.imaging.geometry import Mask
 from verifier.table.watch import masks
-from verifier.table.watch.bare_card import bare_by_colour, is_symmetrical, paper_share
+from verifier.table.watch.bare_card import bare_by_colour, is_symmetrical, paper_share, print_amount
 from verifier.table.watch.cutout import completed
-from verifier.table.watch.difference import Difference
+from verifier.table.watch.difference import Difference, alike, highest
 from verifier.table.watch.happenings import Doubt
-from verifier.table.watch.likeness import resemblance, same_structure
+from verifier.table.watch.likeness import commonness, palette, resemblance, same_structure
 from verifier.table.watch.masks import Array
-from verifier.table.watch.rectangles import CardSize, Rectangle, best_rectangle
+from verifier.table.watch.rectangles import CardSize, Rectangle, best_rectangle, sides
 from verifier.table.watch.scene import Patch
 from verifier.table.watch.site import Piece
 
@@ -46,7 +46,8 @@ class Newcomer:
     """The corners and the look of a card that came with it in one gesture."""
 
 
-def identify(piece: Piece, size: CardSize, free_cards: Mask) -> Newcomer:
+def identify(piece: Piece, size: CardSize, free_cards: Mask, unproven: Mask) -> Newcomer:
+    """`unproven` covers the cards that were never seen bare."""
     site, mask = piece.site, piece.mask
     width, _ = size.near(piece.box.centre)
     on_card = masks.share(free_cards, mask) > 0.25 or masks.share(masks.filled(mask), free_cards) > 0.25
@@ -56,7 +57,13 @@ def identify(piece: Piece, size: CardSize, free_cards: Mask) -> Newcomer:
     def nature(kind: Nature, doubt: Doubt | None = None) -> Newcomer:
         return Newcomer(kind, piece, mask, doubt)
 
-    if _is_light(piece) or (thin and (contact or _is_shifted_edge(piece))):
+    if (
+        _is_light(piece)
+        or (thin and (contact or _is_shifted_edge(piece)))
+        or _is_restored(piece)
+        or _is_jostled(piece)
+        or _hugs_an_object(piece)
+    ):
         return nature(Nature.NOTHING)
     if not on_card and 0.25 < piece.newness < 0.75 and resemblance(piece.colours, piece.old_colours) > 0.6:
         return nature(Nature.NOTHING)
@@ -72,10 +79,40 @@ def identify(piece: Piece, size: CardSize, free_cards: Mask) -> Newcomer:
     rectangle = best_rectangle(masks.opened(masks.filled(mask), 1), size, site.window[:2])
     if rectangle and (newcomer := _with_card(piece, rectangle, size, on_card)):
         return newcomer
-    doubt = Doubt.ARM if contact else Doubt.PAWN if length < LARGEST_PAWN * width and not on_card else None
+    doubt = Doubt.ARM if contact or site.held else Doubt.PAWN if length < LARGEST_PAWN * width and not on_card else None
+    if masks.share(unproven, mask) > 0.97:
+        doubt = Doubt.ARTWORK
     if doubt is None and _may_be_light(piece):
         doubt = Doubt.LIGHT
-    return Newcomer(Nature.OBJECT, piece, completed(mask, site.after), doubt)
+    whole = completed(mask, site.after)
+    return (None if on_card else _ragged_card(piece, whole, size, doubt)) or Newcomer(
+        Nature.OBJECT, piece, whole, doubt
+    )
+
+
+def _ragged_card(piece: Piece, whole: Mask, size: CardSize, doubt: Doubt | None) -> Newcomer | None:
+    """A card whose white merges with the table has no clean outline, but keeps its size, its bulk and its print."""
+    site, solid = piece.site, masks.opened(masks.filled(masks.closed(whole, 4)), 2)
+    if not solid.any():
+        return None
+    corners = cv2.boxPoints(cv2.minAreaRect(np.vstack(masks.outlines(solid))))
+    card = masks.polygon_mask(corners, solid.shape)
+    (short, long), bulk = sides(corners), masks.share(solid, card)
+    if long > 2.1 * short or not size.is_usual(corners + site.window[:2]) or bulk < 0.6:
+        return None
+    if bulk > 0.87:
+        doubt = Doubt.BACK if is_symmetrical(site.after, corners) else Doubt.CARD
+    elif print_amount(site.after, card) < 0.01 * masks.count(card):
+        return None
+    return Newcomer(Nature.OBJECT, piece, whole, doubt, outline=corners)
+
+
+def may_be_arm(piece: Piece) -> bool:
+    """For a change at the picture's edge: neither the hole that an arm left, nor light, nor a thing lying there."""
+    contact = piece.site.edge_contact(piece.mask)
+    if len(contact) == 1 and _only_grazes(contact[0]):
+        return False
+    return piece.newness > 0.35 and masks.thickness(piece.mask) > 10 and not _is_light(piece)
 
 
 def _with_card(piece: Piece, rectangle: Rectangle, size: CardSize, on_card: bool) -> Newcomer | None:
@@ -88,9 +125,11 @@ def _with_card(piece: Piece, rectangle: Rectangle, size: CardSize, on_card: bool
         return Newcomer(Nature.OBJECT, piece, solid, Doubt.BACK, outline=corners)
     if alone and on_card:
         return Newcomer(Nature.OBJECT, piece, solid, Doubt.CARD, outline=corners)
-    rim = card & ~masks.shrunk(card, 3) & ~masks.shrunk(solid, 4)
-    papery = paper_share(site.after, rim) > 0.5 and paper_share(site.after, beyond) < 0.5
-    if not alone and (on_card or rectangle.outlined < (0.45 if not papery else 0.15 if size.known else 0.3)):
+    rim = card & ~masks.shrunk(card, 4) & ~masks.shrunk(solid, 5)
+    lightest: Array = cv2.dilate(site.after, masks.square(2))  # the white margin is thin, and blurred into the ink
+    like_object = commonness(lightest, palette(site.after, masks.shrunk(beyond, 2))) > 0.02
+    papery = paper_share(lightest, rim) > 0.6 and masks.share(like_object, rim) < 0.4
+    if not alone and (on_card or rectangle.outlined < (0.45 if not papery else 0.1 if size.known else 0.3)):
         return None
     look, hidden = bare_by_colour(site.after, corners, beyond)
     if masks.share(hidden, card) < 0.1:
@@ -99,7 +138,7 @@ def _with_card(piece: Piece, rectangle: Rectangle, size: CardSize, on_card: bool
         return Newcomer(Nature.OBJECT, piece, solid, Doubt.CARD, outline=corners) if alone else None
     hidden = masks.shrunk(hidden | beyond, 1) | beyond
     mask = masks.connected_to(masks.closed(hidden, 3), beyond) if not alone else masks.parts(hidden)[0]
-    if not mask.any():
+    if masks.count(mask) < 0.1 * masks.count(card):
         return None
     bare = corners, Patch.cut(look, masks.grown(card, 1), site.window)
     return Newcomer(Nature.OBJECT, piece, completed(mask, site.after), Doubt.ARTWORK if alone else None, card=bare)
@@ -118,6 +157,33 @@ def _is_light(piece: Piece) -> bool:
     if masks.count(inner) > 60 and same_structure(site.before, site.after, inner) > 0.8 and _tinted(piece) < 0.5:
         return True
     return same_structure(site.before, site.after, masks.grown(piece.mask, 2)) > 0.85 or _outlined(piece) < 0.15
+
+
+def _is_restored(piece: Piece) -> bool:
+    """It shows what is known to lie there: the fault was in the remembered picture."""
+    site = piece.site
+    return masks.share(alike(site.after, site.known, site.moment.noise), piece.mask) > 0.5 + 0.5 * max(
+        0.6, masks.share(alike(site.before, site.known, site.moment.noise), piece.mask)
+    )
+
+
+def _is_jostled(piece: Piece) -> bool:
+    """Every colour in it was close by before, and the other way round: things have only shifted a little."""
+    site, reach = piece.site, masks.square(5)
+    beyond = np.zeros(piece.mask.shape, np.uint8)
+    for one, other in ((site.after, site.before), (site.before, site.after)):
+        excess = cv2.max(cv2.subtract(one, cv2.dilate(other, reach)), cv2.subtract(cv2.erode(other, reach), one))
+        beyond = cv2.max(beyond, highest(excess))  # type: ignore[assignment]
+    return masks.share(beyond <= 5 + 2 * site.moment.noise, piece.mask) > 0.85 and piece.newness < 0.8
+
+
+def _hugs_an_object(piece: Piece) -> bool:
+    """A crescent along the outline of something that has been pushed by a hair."""
+    site = piece.site
+    if piece.newness > 0.7 or masks.thickness(piece.mask) > 16:
+        return False
+    lying = [layer.patch.mask_in(site.window) for layer in site.scene.within(piece.box.grown(4))]
+    return any(masks.share(masks.grown(mask, 10), piece.mask) > 0.9 for mask in lying)
 
 
 def _may_be_light(piece: Piece) -> bool:

@@ -13,6 +13,7 @@ from verifier.table.watch.masks import Array
 
 ASPECT = 1.4  # of a poker card; bridge and tarot cards reach 1.75
 USUAL_WIDTH = 100 / 1920  # of the picture, under a camera that takes in a dining table
+SCALES, SCALES_UNKNOWN = (0.72, 1.35), (0.45, 3.0)  # of the usual size, after and before a card has been read
 
 
 class CardSize:
@@ -39,16 +40,9 @@ class CardSize:
         width, height = np.median(samples[nearest, 2:], axis=0)
         return float(width), float(height)
 
-    def fits(self, corners: Array) -> bool:
-        """Whether a card could have these corners."""
-        width, height = sides(corners)
-        return height < 2.1 * width and (self.is_usual(corners) if self.known else 0.45 < self._scale(corners) < 3)
-
     def is_usual(self, corners: Array) -> bool:
-        return 0.72 < self._scale(corners) < 1.35
-
-    def _scale(self, corners: Array) -> float:
-        return float(np.sqrt(np.prod(sides(corners)) / np.prod(self.near(corners.mean(axis=0)))))
+        scale = np.sqrt(np.prod(sides(corners)) / np.prod(self.near(corners.mean(axis=0))))
+        return bool(SCALES[0] < scale < SCALES[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,57 +60,66 @@ def sides(corners: Array) -> tuple[float, float]:
 
 
 def best_rectangle(solid: Mask, size: CardSize, origin: tuple[int, int]) -> Rectangle | None:
-    """The card-sized parallelogram inside the mask that shares most of its outline. Corners are in the mask's pixels."""
+    """The card-sized parallelogram inside the mask that shares most of its outline, in the mask's pixels."""
     contours = cv2.findContours(masks.as_bytes(solid), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
     if not contours:
         return None
-    contour = max(contours, key=len)
-    usual = size.near(contour[:, 0].mean(axis=0) + origin)
-    padded = np.pad(masks.as_bytes(solid), 1)
+    usual = size.near((origin[0] + solid.shape[1] / 2, origin[1] + solid.shape[0] / 2))
+    guesses = [
+        guess
+        for contour in contours
+        if len(contour) > 1.5 * usual[0]
+        for guess in _guesses(contour, usual if size.known else None, 0.14 * usual[0])
+    ]
+    if not guesses:
+        return None
+    corners = np.array(guesses)
+    edges = np.roll(corners, 1, axis=1) - corners
+    lengths = np.sort(np.linalg.norm(edges[:, :2], axis=2))
+    scale = np.sqrt(lengths.prod(axis=1) / (usual[0] * usual[1]))
+    least, most = SCALES if size.known else SCALES_UNKNOWN
+    fitting = (lengths[:, 1] < 2.1 * lengths[:, 0]) & (scale > least) & (scale < most)
+
+    padded = np.pad(masks.as_bytes(solid), 1, mode="edge")  # where the window cuts the mask is no outline
     depth = cv2.distanceTransform(padded, cv2.DIST_L2, 3) - cv2.distanceTransform(1 - padded, cv2.DIST_L2, 3)
-    steps = np.linspace(0.1, 0.9, 12)[:, None, None]
-    best = None
-    for corners in _guesses(contour, usual if size.known else None, 0.16 * usual[0]):
-        if not size.fits(corners + origin):
-            continue
-        points = np.round(corners + steps * (np.roll(corners, 1, axis=0) - corners)).astype(int).reshape(-1, 2) + 1
-        along = depth[points[:, 1].clip(0, depth.shape[0] - 1), points[:, 0].clip(0, depth.shape[1] - 1)]
-        outlined = float(np.mean((along > -2) & (along < 2.5)) - 2 * np.mean(along <= -2))
-        if outlined > (best.outlined if best else 0):
-            best = Rectangle(corners.astype(np.float32), outlined)
-    return best
+    steps = np.linspace(0.08, 0.92, 12)[:, None]
+    points = np.round(corners[:, :, None] + steps * edges[:, :, None]).astype(int).reshape(len(corners), -1, 2) + 1
+    along = depth[points[..., 1].clip(0, depth.shape[0] - 1), points[..., 0].clip(0, depth.shape[1] - 1)]
+    outlined = fitting * (np.mean((along > -2) & (along < 2.5), axis=1) - 2 * np.mean(along <= -2, axis=1))
+    best = int(np.argmax(outlined - 0.1 * size.known * np.abs(np.log(scale))))
+    return Rectangle(corners[best].astype(np.float32), float(outlined[best])) if outlined[best] > 0 else None
 
 
-def _guesses(contour: Array, usual: tuple[float, float] | None, shortest: float) -> Iterator[Array]:
-    """From each corner between two straight stretches."""
+def _guesses(contour: Array, usual: tuple[float, float] | None, shortest: float) -> Iterator[list[tuple[float, float]]]:
+    """From each corner between two straight stretches. Points are complex numbers here."""
     stretches = list(_stretches(contour, shortest))
     for (start, end), (next_start, next_end) in zip(stretches, stretches[1:] + stretches[:1], strict=True):
-        back, forth = start - end, next_end - next_start
-        back, forth = back / np.linalg.norm(back), forth / np.linalg.norm(forth)
-        turn = back[0] * forth[1] - back[1] * forth[0]
+        back, forth = (start - end) / abs(start - end), (next_end - next_start) / abs(next_end - next_start)
+        turn = (back.conjugate() * forth).imag
         if turn < 0.9:  # not convex, or further from square than a slant of 45 degrees makes it
             continue
-        corner = end + back * np.linalg.solve(np.stack([back, -forth], axis=1), next_start - end)[0]
-        if max(np.linalg.norm(corner - end), np.linalg.norm(corner - next_start)) > max(4.0, 0.8 * shortest):
+        corner = end + back * ((next_start - end).conjugate() * forth).imag / turn
+        if max(abs(corner - end), abs(corner - next_start)) > max(4.5, 0.8 * shortest):
             continue
-        one, other = float(np.linalg.norm(start - corner)) + 1, float(np.linalg.norm(next_end - corner)) + 1
-        lengths = [(one, other)]
-        if usual:
-            lengths += [usual, usual[::-1]]
+        one, other = abs(start - corner) + 1, abs(next_end - corner) + 1
+        lengths = [(one, other), *([usual, usual[::-1]] if usual else [])]
         for ratio in (ASPECT, 1 / ASPECT):
-            lengths += [(one, one * ratio)] if one > other else [(other * ratio, other)]
+            lengths.append((one, one * ratio) if one > other else (other * ratio, other))
         for first, second in lengths:
-            yield corner + np.array([0 * back, second * forth, second * forth + first * back, first * back])
+            points = (corner, corner + second * forth, corner + second * forth + first * back, corner + first * back)
+            yield [(point.real, point.imag) for point in points]
 
 
-def _stretches(contour: Array, shortest: float) -> Iterator[tuple[Array, Array]]:
+def _stretches(contour: Array, shortest: float) -> Iterator[tuple[complex, complex]]:
     points = contour[:, 0]
-    vertices = cv2.approxPolyDP(contour, 1.8, True)[:, 0]
-    indices = sorted(int(np.argmax((points == vertex).all(axis=1))) for vertex in vertices)
+    places = {(x, y): index for index, (x, y) in enumerate(points.tolist())}
+    indices = sorted({places[x, y] for x, y in cv2.approxPolyDP(contour, 1.8, True)[:, 0].tolist()})
+    twice = np.vstack([points, points]).astype(np.float32)
     for first, last in zip(indices, [*indices[1:], indices[0] + len(points)], strict=True):
-        run = points.take(np.arange(first, last + 1), axis=0, mode="wrap").astype(np.float32)
-        if np.linalg.norm(run[-1] - run[0]) >= max(6.0, shortest):
-            trim = len(run) // 8  # the corners are rounded
-            line = cv2.fitLine(run[trim : len(run) - trim], cv2.DIST_L2, 0, 0.01, 0.01).ravel()
-            ends = line[2:] + np.outer((run[[0, -1]] - line[2:]) @ line[:2], line[:2])
-            yield ends[0], ends[1]
+        start, end = complex(*twice[first]), complex(*twice[last])
+        if abs(end - start) >= max(6.0, shortest):
+            trim = (last - first) // 8  # the corners are rounded
+            across, down, x, y = cv2.fitLine(twice[first + trim : last - trim + 1], cv2.DIST_L2, 0, 0.01, 0.01).ravel()
+            along, middle = complex(across, down), complex(x, y)
+            start, end = (middle + along * ((point - middle) * along.conjugate()).real for point in (start, end))
+            yield start, end

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -42,7 +43,10 @@ class Patch:
         pose = np.array([[1, 0, window.x + box.x], [0, 1, window.y + box.y], [0, 0, 1]], np.float64)
         return cls(rgb[box.slices].copy(), mask[box.slices].copy(), pose)
 
-    @property
+    def moved(self, motion: Array) -> "Patch":
+        return Patch(self.rgb, self.mask, motion @ self.pose)
+
+    @cached_property
     def box(self) -> Box:
         height, width = self.mask.shape
         corners = np.array([[0, 0, 1], [width - 1, 0, 1], [0, height - 1, 1], [width - 1, height - 1, 1]])
@@ -72,7 +76,7 @@ class Layer:
     """It was there from the start, and has been moved since."""
 
     def move(self, motion: Array) -> None:
-        self.patch.pose = motion @ self.patch.pose
+        self.patch = self.patch.moved(motion)
         if self.card is not None:
             self.card.corners = cv2.transform(self.card.corners[None], motion[:2])[0]
 
@@ -134,8 +138,8 @@ class Scene:
             box = layer.patch.box.grown(10).intersection(view.bounds)
             if box.area:
                 bare[box.slices] &= ~masks.grown(layer.patch.mask_in(box), 10)
-        cv2.copyTo(view.fine, masks.as_bytes(clear), self.settled)
-        cv2.copyTo(view.fine, masks.as_bytes(bare), self.ground)
+        self.settled = blended(self.settled, view.fine, clear)
+        self.ground = blended(self.ground, view.fine, bare)
         self.redraw()
 
     def within(self, window: Box) -> list[Layer]:
@@ -158,6 +162,12 @@ class Scene:
 
     def is_taken(self, card: TableCard) -> bool:
         return any(layer.on is card and layer.kind is Kind.OBJECT for layer in self.layers)
+
+
+def blended(old: Rgb, new: Rgb, mask: Mask) -> Rgb:
+    """`new` inside the mask, fading out towards its outline: a seam would later pass for the edge of something."""
+    weight = cv2.blur(cv2.erode(masks.as_bytes(mask), masks.square(4)).astype(np.float32), (9, 9))
+    return cv2.blendLinear(old, new, 1 - weight, weight)  # type: ignore[return-value]
 
 
 def _shifted(picture: Rgb, motion: Array, behind: Rgb) -> Rgb:

@@ -4,8 +4,20 @@ from verifier.observe.observation import Hindrance, Observation
 from verifier.table.watch.happenings import Arrival, Doubt
 from verifier.table.watch.scene import Kind
 
-CARD_LIKE = frozenset({"playing_card", "playing_cards", "card", "coaster", "sticker", "postcard", "business_card"})
-PAWN_LIKE = frozenset({"pawn", "game_pawn", "chess_piece", "token", "die", "dice", "marble", "button", "hourglass"})
+CARD_LIKE = frozenset(
+    {
+        "playing-card",
+        "playing-cards",
+        "card-game",
+        "trading-card",
+        "index-card",
+        "business-card",
+        "loyalty-card",
+        "coaster",
+        "sticker",
+    }
+)
+PAWN_LIKE = frozenset({"game-pawn", "chess-piece", "trolley-token", "marble", "button", "hourglass"})
 NAMED = 0.35  # the likeliest name's probability, above which the model has recognised something
 
 

@@ -43,6 +43,7 @@ def account_for(site: Site, glimpses: list[Glimpse]) -> Account:
     _match_within(site, account, looks)
     _lay_cards(site, account, glimpses)
     _match_whole(site, account, looks)
+    _keep_covered(site, account)
     return account
 
 
@@ -85,7 +86,7 @@ def _match_within(site: Site, account: Account, looks: dict[Layer, tuple[Mask, A
         motion, share = locate(layer.patch.rgb_in(site.window), mask, site.after, site.moment.noise)
         to_window = np.array([[1, 0, -site.window.x], [0, 1, -site.window.y], [0, 0, 1]])
         motion = np.linalg.inv(to_window) @ motion @ to_window
-        patch = Patch(layer.patch.rgb, layer.patch.mask, motion @ layer.patch.pose)
+        patch = layer.patch.moved(motion)
         in_place = np.allclose(motion, np.eye(3))
         if share >= (0.45 if in_place else FOUND_AGAIN) and masks.share(unexplained, patch.mask_in(site.window)) > 0.5:
             account.moved[layer], account.motions[layer] = patch, motion
@@ -99,6 +100,19 @@ def _match_within(site: Site, account: Account, looks: dict[Layer, tuple[Mask, A
         explained |= account.moved[layer].mask_in(site.window)
     # A pose is never exact, so what is left of the outline and of fine detail is no new object.
     account.pieces = [piece for piece in site.pieces() if not is_remnant(piece, explained)]
+
+
+def _keep_covered(site: Site, account: Account) -> None:
+    """What was not found again, but whose place is hardly seen to be empty, lies under something new."""
+    covered = [layer for layer in account.gone if layer.kind is not Kind.BODY and site.vacated[layer] < 0.2]
+    explained = np.zeros_like(site.region)
+    for layer in sorted(covered, key=site.scene.layers.index):
+        account.lifted.remove(layer)
+        site.layers.append(layer)
+        site.lay(layer.patch)
+        explained |= layer.patch.mask_in(site.window)
+    if covered and account.pieces:
+        account.pieces = [piece for piece in site.pieces() if not is_remnant(piece, explained)]
 
 
 def is_remnant(piece: Piece, explained: Mask) -> bool:
@@ -135,6 +149,6 @@ def _lay_cards(site: Site, account: Account, glimpses: list[Glimpse]) -> None:
 
 def _bears_something(site: Site, account: Account, glimpse: Glimpse, mask: Mask) -> bool:
     """An unread rectangle is a card if it was seen whole and has been covered since. Otherwise it may be a box."""
-    if glimpse.cover > 4 * CLEAR_VIEW or not account.pieces:
+    if glimpse.flaw > 4 * CLEAR_VIEW or not account.pieces:
         return False
-    return site.covering(glimpse.patch, mask) > 0.12
+    return site.covering(glimpse.sight, mask) > 0.12

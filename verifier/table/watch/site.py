@@ -56,6 +56,7 @@ class Site:
     def __init__(self, places: list[Place], moment: Moment, extra: list[Box]) -> None:
         self.moment, self.scene = moment, moment.scene
         self.coarse = np.logical_or.reduce([place.mask for place in places])
+        self.held = any(place.held for place in places)
         core = Box.around(self.coarse).scaled(2)
         near = [layer.patch.box for layer in self.scene.within(core.grown(4))]
         self.window = _union([core, *near, *extra]).grown(MARGIN).intersection(moment.view.bounds)
@@ -64,11 +65,18 @@ class Site:
         self.region = masks.grown(enlarged(self.coarse, self.window), 2)
         self.layers = self.scene.within(self.window)
         self.visible: dict[Layer, Mask] = {}
+        self.vacated: dict[Layer, float] = {}
+        """How much of each disturbed layer's place is seen to be empty."""
         hidden = np.zeros_like(self.region)
         for layer in reversed(self.layers):
             mask = layer.patch.mask_in(self.window)
             self.visible[layer] = mask & ~hidden
             hidden |= mask
+
+    @cached_property
+    def known(self) -> Rgb:
+        """The ground and the layers that have stayed."""
+        return self.scene.drawn(self.window, self.layers)
 
     def placed(self, mask: Mask) -> Box:
         """A mask's box in the fine picture."""
@@ -89,7 +97,7 @@ class Site:
             if under := [other for other in lower if other in touched or other.card is layer.on is not None]:
                 beneath.append(self.scene.drawn(self.window, [other for other in lower if other not in under]))
             mask = masks.shrunk(self.visible[layer], 1)
-            if any(self._shows_again(picture, mask, staying, layer) for picture in beneath):
+            if sum(self._shows_again(picture, mask, staying, layer) for picture in beneath):
                 gone.append(layer)
         return gone + self._taken_along(gone)
 
@@ -98,7 +106,8 @@ class Site:
         telling = mask & ~alike(self.before, beneath, noise)
         shows = telling & alike(self.after, beneath, noise) & (distance(self.after, beneath) < 0.6 * staying)
         shows &= self.region & ~alike(self.after, self.before, noise)
-        least = 0.35 if layer.kind is Kind.CARD and self._covered(mask) else 0.05
+        least = 0.35 if layer.kind is Kind.CARD and self._covered(mask) else 0.02
+        self.vacated[layer] = max(self.vacated.get(layer, 0.0), masks.share(shows, telling))
         return masks.count(shows) >= max(10.0, least * masks.count(telling))
 
     def _covered(self, mask: Mask) -> bool:
@@ -120,6 +129,7 @@ class Site:
                 absent = self.scene.drawn(self.window, rest)
                 if self.revealed(present, absent, mask) > 0.5:
                     along.append(layer)
+                    self.vacated[layer] = 1.0
         return along
 
     def revealed(self, present: Rgb, absent: Rgb, mask: Mask) -> float:
@@ -158,6 +168,11 @@ class Site:
         matter = masks.connected_to(matter, self.region)
         groups = (group & matter for group in masks.parts(masks.grown(matter, 3)))
         return [Piece(self, mask) for mask in groups if masks.count(mask) >= LEAST_PIECE]
+
+    def overflows(self, mask: Mask) -> bool:
+        """Whether a mask runs out of the window, other than at the picture's edge."""
+        box = self.placed(mask).grown(3).intersection(self.moment.view.bounds)
+        return box.intersection(self.window) != box
 
     def edge_contact(self, mask: Mask) -> list[Mask]:
         """The mask seen from each side of the picture that it touches, that side being the first row."""

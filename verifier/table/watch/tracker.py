@@ -14,7 +14,7 @@ from verifier.table.watch.glimpses import Glimpse, Glimpses, Markers, enlarged, 
 from verifier.table.watch.happenings import Departure, Excerpt, Happening, TableCard
 from verifier.table.watch.light import Light
 from verifier.table.watch.moment import Moment
-from verifier.table.watch.newcomers import Nature, Newcomer, identify, split
+from verifier.table.watch.newcomers import Nature, Newcomer, identify, may_be_arm, split
 from verifier.table.watch.rectangles import CardSize
 from verifier.table.watch.scene import Kind, Layer, Patch, Scene
 from verifier.table.watch.settling import Account, account_for
@@ -25,6 +25,7 @@ REFRESH_EVERY = 2.0  # seconds
 ARM_STAYS = 8.0  # seconds after which a resting arm is remembered, so that it holds up nothing around it
 NEW_VIEW_STAYS = 1.5  # the same for a change of most of the picture
 LONGEST_GAP = 2.0  # seconds between frames
+WIDENINGS = 2
 GROUP = 8  # coarse pixels: places this close are explained together
 
 
@@ -123,12 +124,20 @@ class Tracker:
         moment.catch_up()
         happenings: list[Happening] = []
         at_edge = any(place.at_edge for place in places)
+        if (at_edge or any(layer.kind is Kind.BODY for layer in self._scene.layers)) and self._is_arm(places, moment):
+            return None
         for place in places if not at_edge else ():
-            if not self._glimpses_in([place]):
+            if not any(glimpse.flaw < 0.03 for glimpse in self._glimpses_in([place])):
                 happenings += self._glimpses.examine(place.box.scaled(2), moment, self._activity, self._scene)
         glimpses = self._glimpses_in(places)
-        site = Site(places, moment, [glimpse.patch.box for glimpse in glimpses])
-        account = account_for(site, glimpses)
+        extra = [glimpse.patch.box for glimpse in glimpses]
+        for _ in range(WIDENINGS + 1):
+            site = Site(places, moment, extra)
+            account = account_for(site, glimpses)
+            cut_short = [piece.box.grown(50) for piece in account.pieces if site.overflows(piece.mask)]
+            if not cut_short:
+                break
+            extra += cut_short
         newcomers = self._newcomers(site, account)
         wait = self._reason_to_wait(places, site, account, newcomers)
         if wait is not None:
@@ -136,15 +145,39 @@ class Tracker:
                 self._activity.put_off(place, wait)
             self._pending += happenings
             return None
-        elsewhere = masks.grown(enlarged(self._activity.changed & ~site.coarse, site.window), 3)
+        elsewhere = masks.grown(
+            enlarged((self._activity.changed | self._activity.faint()) & ~site.coarse, site.window), 3
+        )
         found = [site.region, *(newcomer.piece.mask for newcomer in newcomers)]
         own = np.logical_or.reduce(found + [patch.mask_in(site.window) for patch in account.moved.values()])
-        zone = own | (masks.grown(own, 14) & ~elsewhere)
+        zone = masks.grown(own, 8) | (masks.grown(own, 18) & ~elsewhere)
         happenings += self._books.record(site, account, newcomers, zone)
         self._glimpses.all = [glimpse for glimpse in self._glimpses.all if glimpse not in glimpses]
         for place in places:
             self._activity.put_off(place, 0.3)
         return happenings
+
+    def _is_arm(self, places: list[Place], moment: Moment) -> bool:
+        """Deal with an arm that rests, or with one that had been remembered and has moved."""
+        scene, site = self._scene, Site(places, moment, [])
+        if any(layer.kind is Kind.BODY for layer in site.layers):
+            left = [layer for layer in site.disturbed() if layer.kind is Kind.BODY]
+            if left:  # forget it, and let the next frames show what it hid or held
+                site.lift(left)
+                scene.layers = [layer for layer in scene.layers if layer not in left]
+                scene.settled[site.window.slices] = site.before
+                scene.redraw()
+                return True
+        whole = Piece(site, enlarged(site.coarse, site.window))
+        if not any(place.at_edge for place in places) or not may_be_arm(whole):
+            return False
+        patience = (NEW_VIEW_STAYS if site.coarse.mean() > 0.4 else ARM_STAYS) - min(place.rest for place in places)
+        if patience <= 0:
+            mask = masks.grown(whole.mask, 3)
+            self._books.record(site, Account(), [Newcomer(Nature.ARM, whole, mask)], masks.grown(mask, 8))
+        for place in places:
+            self._activity.put_off(place, max(patience, 0) + 0.01)
+        return True
 
     def _glimpses_in(self, places: list[Place]) -> list[Glimpse]:
         changed = np.logical_or.reduce([place.mask for place in places])
@@ -160,18 +193,20 @@ class Tracker:
         patches = [layer.patch for layer in lying if layer.card and layer.card.seen]
         cards = [patch.mask_in(site.window) for patch in (*patches, *(glimpse.patch for glimpse in account.cards))]
         free = np.logical_or.reduce([np.zeros_like(site.region), *cards])
+        unproven = np.zeros_like(free)
+        for glimpse in account.cards:
+            if glimpse.guessed > 0.08:
+                unproven |= masks.grown(glimpse.patch.mask_in(site.window), 1)
         pieces = [part for piece in account.pieces for part in split(piece, cards)]
-        return [identify(piece, self.size, free) for piece in _joined(pieces, cards)]
+        return [identify(piece, self.size, free, unproven) for piece in _joined(pieces, cards)]
 
     def _reason_to_wait(
         self, places: list[Place], site: Site, account: Account, newcomers: list[Newcomer]
     ) -> float | None:
         """For how long to put the place off, if an arm is still involved."""
         rest = min(place.rest for place in places)
-        if any(newcomer.nature is Nature.ARM for newcomer in newcomers):
-            patience = NEW_VIEW_STAYS if site.coarse.mean() > 0.4 else ARM_STAYS
-            if rest < patience and not any(layer.kind is Kind.BODY for layer in account.lifted):
-                return patience - rest + 0.01
+        if rest < ARM_STAYS and any(newcomer.nature is Nature.ARM for newcomer in newcomers):
+            return 1.0
         # Part of a thing that was pushed, or of its new place, may be under an arm that is not touching this place.
         others = enlarged(self._activity.arms & ~site.coarse, site.window)
         involved = [newcomer.piece.mask for newcomer in newcomers if newcomer.nature is not Nature.NOTHING]
@@ -185,7 +220,7 @@ class Tracker:
         self._refreshed_at = view.time
         moment.catch_up()
         odd = distance(expected, view.coarse) > 4 + 2 * moment.noise + 0.25 * masks.spread(expected, 1).max(axis=2)
-        busy = masks.grown(activity.changed | ~activity.quiet_for(0.5), 4) | masks.grown(odd, 1)
+        busy = masks.grown(activity.changed | activity.faint() | ~activity.quiet_for(0.5), 4) | masks.grown(odd, 1)
         clear = cv2.resize(masks.as_bytes(~busy), view.bounds[2:], interpolation=cv2.INTER_NEAREST)
         self._scene.refresh(view, clear > 0)
 

@@ -1,40 +1,118 @@
-"""referee review CLAIMS.csv"""
+"""referee review: a claims file, or the photos of a game."""
 
+import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from pathlib import Path
 
-from api.cli.output import complain, print_json, print_line, tell
+from api.cli.output import complain, tell
 from api.cli.progress import open_referee
+from api.cli.review_output import Printer
+from api.cli.review_progress import ReviewProgress
+from api.services.decks import load_deck
+from api.services.learning import HomeMemory
 from api.services.review.claim_review import review_claims
 from api.services.review.claims import read_claims
-from api.services.wording import typo_warnings, verdict_json, verdict_lines
+from api.services.review.desk import Desk
+from api.services.review.findings import Finding
+from api.services.review.folders import find_photos, is_photo
+from api.services.review.photo_review import review_photos
+from api.services.review.report_folder import ReportFolder
+from api.services.spreads import FINDERS, SpreadReader
+from api.services.wording import typo_warnings
 from api.settings import Settings
-from api.translations import explain
+from api.storage.review_cache import ReviewCache
+from api.translations import explain, say
 from engine.cards.traits import parse_traits
 from engine.problem import Problem
 
+DONE, BAD_INPUT, WRONG_CALL = 0, 1, 2
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".numbers")
+_NAMES_SHOWN = 5
+
+Job = Callable[[Desk, ReviewProgress], Generator[Finding, None, None]]
+
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("claims", type=Path, metavar="CLAIMS.csv", help="a row per claim: photo, card")
+    parser.add_argument(
+        "paths",
+        nargs="+",
+        metavar="PATH",
+        help="photos, or folders of photos with a sub-folder per player; "
+        "or one claims file (CSV) with the columns photo and card, and optionally language, name, player, tier, pawn",
+    )
+    parser.add_argument("--report", type=Path, metavar="DIR", help="write a web page and a score sheet there")
+    parser.add_argument("--deck", type=Path, metavar="FILE", help="the deck that the cards were printed from")
+    parser.add_argument("--finder", choices=FINDERS, help=f"what finds the objects in a photo (default: {FINDERS[0]})")
+    parser.add_argument("--weights", metavar="NAME_OR_FILE", help="the weights for --finder yolo")
 
 
 def run(arguments: Namespace, settings: Settings) -> int:
-    claims = read_claims(arguments.claims, settings.language)
+    language, paths = settings.language, arguments.paths
+    if len(paths) > 1 and all(Path(path).suffix.lower() in _TABLE_SUFFIXES for path in paths):
+        complain(Problem("review_several_tables"), language)
+        return WRONG_CALL
+    if arguments.weights and arguments.finder not in (None, "yolo"):
+        complain(Problem("review_weights_need_yolo"), language)
+        return WRONG_CALL
+    # Bad input is named before the model's long preparation.
+    job = _claims_job(arguments, settings) if _is_claims_file(paths) else _photos_job(arguments, settings)
+    folder = ReportFolder(arguments.report) if arguments.report else None
     referee = open_referee(settings)
-    traits = dict.fromkeys(trait.text for claim in claims if claim.path for trait in parse_traits(claim.card))
-    for warning in typo_warnings(list(traits), referee.knowledge, settings.language):
-        tell(warning)
-    status = 0
-    for answer in review_claims(claims, referee):
-        claim, result = answer.claim, answer.result
-        if isinstance(result, Problem):
-            status = 1
-            complain(result, settings.language)
-            if arguments.json:
-                print_json({"photo": claim.photo, "error": explain(result, settings.language)})
-        elif arguments.json:
-            print_json({"photo": claim.photo, **verdict_json(result, referee.knowledge, claim.language)})
-        else:
-            for line in (claim.photo, *verdict_lines(result, referee.knowledge, claim.language)):
-                print_line(line)
-    return status
+    printer = Printer(referee.knowledge, language, arguments.json, keeps_all=bool(folder))
+    with closing(ReviewCache(settings.home)) as store, ReviewProgress(language) as progress:
+        desk = Desk(referee, store, HomeMemory(settings, referee), settings.threads)
+        with closing(job(desk, progress)) as findings:
+            for finding in findings:
+                with progress.aside():
+                    printer.show(finding)
+        progress.clear()
+        if desk.memory.problem:
+            tell(explain(desk.memory.problem, language))
+        printer.conclude()
+        if folder:
+            from api.services.review.report import write_report  # its libraries would slow every other start
+
+            page, sheets = write_report(folder, printer.kept, desk, language, progress)
+            progress.clear()
+            tell(say("review.written", language, page=page, sheets=", ".join(map(str, sheets))))
+    return BAD_INPUT if printer.has_complained else DONE
+
+
+def _is_claims_file(paths: Sequence[str]) -> bool:
+    """Also a file with no telling name, such as a pipe, unless it begins as a photo does."""
+    path = Path(paths[0])
+    if len(paths) > 1 or os.path.isdir(path) or is_photo(path):  # noqa: PTH112 (Path.is_dir raises on a bad name)
+        return False
+    return path.suffix.lower() in _TABLE_SUFFIXES or (not path.suffix and os.path.exists(path))  # noqa: PTH110
+
+
+def _claims_job(arguments: Namespace, settings: Settings) -> Job:
+    language = settings.language
+    claims = read_claims(Path(arguments.paths[0]), language)
+    if arguments.deck or arguments.finder or arguments.weights:
+        tell(say("review.options_unused", language))
+
+    def job(desk: Desk, progress: ReviewProgress) -> Generator[Finding, None, None]:
+        traits = dict.fromkeys(trait.text for claim in claims if claim.path for trait in parse_traits(claim.card))
+        for warning in typo_warnings(list(traits), desk.referee.knowledge, language):
+            tell(warning)
+        return review_claims(claims, desk, progress)
+
+    return job
+
+
+def _photos_job(arguments: Namespace, settings: Settings) -> Job:
+    language = settings.language
+    deck, album = load_deck(arguments.deck, language), find_photos(arguments.paths)
+    if album.skipped:
+        names = ", ".join(album.skipped[:_NAMES_SHOWN]) + "…" * (len(album.skipped) > _NAMES_SHOWN)
+        tell(say("review.skipped", language, count=len(album.skipped), names=names))
+
+    def job(desk: Desk, progress: ReviewProgress) -> Generator[Finding, None, None]:
+        finder = arguments.finder or ("yolo" if arguments.weights else FINDERS[0])
+        reader = SpreadReader(desk.referee, deck, language, settings, finder, arguments.weights)
+        return review_photos(album.photos, reader, desk, language, progress)
+
+    return job

@@ -1,41 +1,84 @@
 """Judging a claims file: each photo is looked at once, and the answers come in the file's order."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from collections.abc import Generator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from api.services.referee import Referee, load_photo
 from api.services.review.claims import Claim
+from api.services.review.desk import Desk
+from api.services.review.findings import Finding, counted
+from api.services.review.looks import look_at_object
+from api.services.review.pace import Watcher
 from api.services.review.pipeline import in_order
+from api.tables import TableError
+from engine.cards.words import fold
+from engine.game.setup import name_key
 from engine.problem import Problem
 from verifier.judge.verdict import Verdict
 
-WORKERS = 3
-
 
 @dataclass(frozen=True, slots=True)
-class Answer:
-    claim: Claim
-    result: Verdict | Problem
+class _Answer:
+    verdict: Verdict | None = None
+    problem: Problem | None = None
+    digest: str = ""
 
 
-def review_claims(claims: Sequence[Claim], referee: Referee) -> Iterator[Answer]:
+def review_claims(claims: Sequence[Claim], desk: Desk, watcher: Watcher) -> Generator[Finding, None, None]:
+    """Exactly one finding for each claim."""
     by_photo: dict[Path, list[Claim]] = {}
     for claim in claims:
         if claim.path:
             by_photo.setdefault(claim.path, []).append(claim)
 
-    def judge(path: Path) -> dict[int, Verdict | Problem]:
+    def judge(path: Path) -> tuple[dict[int, _Answer], bool]:
         try:
-            seen = referee.observe_picture(load_photo(path))
-        except Problem as error:
-            return {claim.row.number: error for claim in by_photo[path]}
-        return {it.row.number: referee.judge.decide(seen, it.card, it.language, it.name) for it in by_photo[path]}
+            look = look_at_object(path, desk.referee, desk.store)
+        except Problem as problem:
+            return {claim.row.number: _Answer(problem=problem) for claim in by_photo[path]}, False
+        verdicts = {it.row.number: desk.decide(look.seen, it.card, it.language, it.name) for it in by_photo[path]}
+        return {row: _Answer(verdict, digest=look.digest) for row, verdict in verdicts.items()}, look.is_fresh
 
-    ready: dict[int, Verdict | Problem] = {}
-    with closing(in_order(judge, by_photo, WORKERS)) as photos:
+    scoring = _Scoring() if any(claim.row["player"] for claim in claims) else None
+    ready: dict[int, _Answer] = {}
+    watcher.start("judging", len(by_photo))
+    with closing(in_order(judge, by_photo, desk.workers)) as photos:
         for claim in claims:
-            while not claim.problem and claim.row.number not in ready:
-                ready.update(next(photos))
-            yield Answer(claim, claim.problem or ready.pop(claim.row.number))
+            row = claim.row
+            while claim.path and row.number not in ready:
+                answers, is_fresh = next(photos)
+                ready.update(answers)
+                watcher.advance(is_fresh)
+            answer = ready.pop(row.number) if claim.path else _Answer(problem=claim.problem)
+            finding = Finding(
+                claim.photo, claim.language, claim.path, row.number, answer.verdict, answer.problem, row=row
+            )
+            yield scoring.scored(finding, claim, answer.digest) if scoring else _tiered(finding, claim, noted=False)
+
+
+class _Scoring:
+    """In a file that names players, an object should score once."""
+
+    def __init__(self) -> None:
+        self._by_content: dict[str, Finding] = {}
+        self._by_claim: dict[tuple[str, str, str], Finding] = {}
+
+    def scored(self, finding: Finding, claim: Claim, digest: str) -> Finding:
+        player = claim.row["player"]
+        finding = _tiered(replace(finding, player=player or None), claim, noted=True)
+        if not digest:
+            return finding
+        twin = self._by_claim.setdefault((digest, name_key(player), fold(claim.card)), finding)
+        if twin.path != finding.path:
+            return replace(finding, duplicate_of=twin.photo, counts=False)
+        first = self._by_content.setdefault(digest, finding)
+        return finding if first is finding else finding.noted("same_object", row=first.number)
+
+
+def _tiered(finding: Finding, claim: Claim, noted: bool) -> Finding:
+    """A row whose photo cannot be judged still counts, as an unsure match."""
+    with suppress(TableError):  # the count names a bad tier; the verdict needs none
+        tiered = counted(finding, claim.card if claim.path else None, claim.row.tier())
+        return tiered if noted else replace(tiered, notes=())
+    return finding

@@ -17,8 +17,8 @@ from verifier.judge.judge import check_name
 @dataclass(frozen=True, slots=True)
 class Claim:
     row: Row
+    language: Language
     path: Path | None = None
-    language: Language = "en"
     problem: Problem | None = None
     """Why the row cannot be judged. It then has no path."""
 
@@ -49,11 +49,11 @@ def _claim(row: Row, finder: "_PhotoFinder", language: Language) -> Claim:
         row.required("photo")
         parse_traits(row.required("card"))
         check_name(row["name"])
-        return Claim(row, finder.find(row.raw("photo")), row.language() or language)
+        return Claim(row, row.language() or language, finder.find(row.raw("photo")))
     except TableError as error:
-        return Claim(row, problem=error)
+        return Claim(row, language, problem=error)
     except Problem as error:
-        return Claim(row, problem=row.problem("table_row", cause=explain(error, language)))
+        return Claim(row, language, problem=row.problem("table_row", cause=explain(error, language)))
 
 
 class _PhotoFinder:

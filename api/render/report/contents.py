@@ -1,0 +1,53 @@
+"""What a report shows, already in words. Places are in the pixels of the full-size photo."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from verifier.imaging.geometry import Box, Point
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An object and its card, or either alone."""
+
+    number: int
+    kind: str
+    """`yes`, `no`, `unsure`, `unpaired`, `copy` or `error`."""
+    is_doubtful: bool
+    player: str | None = None
+    name: str | None = None
+    traits: Sequence[str] = ()
+    tier: str | None = None
+    reasons: Sequence[tuple[str, str]] = ()
+    """An outcome and a sentence each."""
+    notes: Sequence[str] = ()
+    box: Box | None = None
+    outline: Sequence[Point] = ()
+    card_corners: Sequence[Point] = ()
+
+
+@dataclass(frozen=True)
+class Shot:
+    label: str
+    caption: str
+    entries: Sequence[Entry]
+    is_spread: bool
+    """False for a claims file's photo, whose entries are all about one object."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    player: str
+    points: int
+    rank: int
+    has_won: bool
+    steps: Sequence[tuple[int, str]]
+    """The squares gained or lost, and why."""
+
+
+@dataclass(frozen=True)
+class Podium:
+    title: str
+    headline: str
+    standings: Sequence[Standing]
+    remarks: Sequence[str]

@@ -1,0 +1,97 @@
+"""Telling copies of one photo: the same bytes, or the same picture saved again, smaller or in another format."""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from api.services.review.looks import remembered
+from api.storage.review_cache import ReviewCache
+from engine.problem import Problem
+from verifier.imaging.decode import decode_picture, read_picture
+from verifier.imaging.geometry import Rgb
+
+THUMBNAIL_SIDE = 24
+CLOSE_LOOK_SIDE = 640
+"""At this size, one letter changed on one card of a spread of 16 still shows."""
+# In levels out of 255. `python -m benchmarks.review_copies` gives the margins on both sides.
+THUMBNAILS_DIFFER_FROM = 12
+PICTURES_DIFFER_FROM = 26
+_CANDIDATES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Sketch:
+    """Enough of a photo to sort it, before it is read."""
+
+    path: Path
+    digest: str
+    size: tuple[int, int]
+    taken_at: datetime | None
+    thumbnail: bytes
+
+
+def sketch(path: Path, store: ReviewCache) -> Sketch:
+    def draw(data: bytes) -> object:
+        picture = decode_picture(data, 8 * THUMBNAIL_SIDE, str(path))
+        taken_at = picture.taken_at and picture.taken_at.isoformat()
+        return [picture.full_size, taken_at, base64.b64encode(thumbnail(picture.rgb)).decode()]
+
+    look = remembered(path, "sketch", draw, store)
+    (width, height), taken_at, small = look.seen
+    return Sketch(
+        path, look.digest, (width, height), taken_at and datetime.fromisoformat(taken_at), base64.b64decode(small)
+    )
+
+
+def thumbnail(rgb: Rgb) -> bytes:
+    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+    return cv2.resize(grey, (THUMBNAIL_SIDE, THUMBNAIL_SIDE), interpolation=cv2.INTER_AREA).tobytes()
+
+
+def find_copies(sketches: Sequence[Sketch]) -> dict[int, int]:
+    """For each copy's place in the list, its original's. The earlier of two is the original."""
+    thumbnails = np.frombuffer(b"".join(it.thumbnail for it in sketches), np.uint8).reshape(-1, THUMBNAIL_SIDE**2)
+    first_with: dict[str, int] = {}
+    copies: dict[int, int] = {}
+    for at, one in enumerate(sketches):
+        original: int | None = first_with.setdefault(one.digest, at)
+        if original == at:
+            gaps = np.abs(thumbnails[:at] - thumbnails[at].astype(np.int16))
+            near = sorted(np.flatnonzero(gaps.max(axis=1) < THUMBNAILS_DIFFER_FROM), key=lambda it: gaps[it].sum())
+            likely = [int(other) for other in near if other not in copies and _may_be_one(one, sketches[other])]
+            original = next((other for other in likely[:_CANDIDATES] if _look_alike(one, sketches[other])), None)
+        if original is not None:
+            copies[at] = copies.get(original, original)
+    return copies
+
+
+def difference(one: Rgb, other: Rgb) -> float:
+    """The greatest local difference. A mean would hide a changed card on an unchanged table."""
+    height, width = min(one.shape[:2], other.shape[:2])
+    first, second = (
+        cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA).astype(np.float32) for rgb in (one, other)
+    )
+    gap = cv2.cvtColor(first, cv2.COLOR_RGB2YCrCb) - cv2.cvtColor(second, cv2.COLOR_RGB2YCrCb)
+    # JPEG keeps colour more coarsely than brightness.
+    brightness, colour = cv2.GaussianBlur(gap[..., 0], (0, 0), 1), cv2.GaussianBlur(gap[..., 1:], (0, 0), 3)
+    return float(max(np.abs(brightness).max(), np.abs(colour).max()))
+
+
+def _may_be_one(one: Sketch, other: Sketch) -> bool:
+    """Messaging apps shrink a photo and drop its time, but never give it another."""
+    if one.taken_at and other.taken_at and one.taken_at != other.taken_at:
+        return False
+    return abs(one.size[0] * other.size[1] / (one.size[1] * other.size[0]) - 1) < 0.01
+
+
+def _look_alike(one: Sketch, other: Sketch) -> bool:
+    try:
+        first, second = (read_picture(it.path, CLOSE_LOOK_SIDE).rgb for it in (one, other))
+    except Problem:  # gone since it was sketched, which reading it will report
+        return False
+    return difference(first, second) < PICTURES_DIFFER_FROM

@@ -1,0 +1,124 @@
+"""Finding the photos among what was given, and whose they are."""
+
+import os
+import re
+import stat
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.problem import Problem
+
+PHOTO_SUFFIXES = frozenset(
+    f".{it}"
+    for it in ("jpg", "jpeg", "jpe", "jfif", "png", "heic", "heif", "hif", "avif", "webp", "gif", "bmp", "tif", "tiff")
+)
+_SIGNATURE = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(hei[cx]|mif1|avif)", re.DOTALL)
+_SYSTEM_NAMES = ("thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin", "icon\r")
+_CAMERA_FOLDER = re.compile(r"DCIM|Camera|\d{3}[A-Z_][A-Z_0-9]{4}")
+
+
+@dataclass(frozen=True, slots=True)
+class Photo:
+    label: str
+    """Its path, beginning as it was given."""
+    player: str | None = None
+    problem: Problem | None = None
+    """Set for a folder that cannot be used."""
+
+    @property
+    def path(self) -> Path:
+        return Path(self.label)
+
+
+@dataclass(frozen=True)
+class Album:
+    photos: list[Photo]
+    skipped: list[str]
+    """Visible files that are not photos: notes, videos, an earlier report."""
+
+
+def is_photo(path: Path) -> bool:
+    """By its name, so that a damaged photo is reported; or by its content, so that a misnamed one is not missed."""
+    if path.suffix.lower() in PHOTO_SUFFIXES:
+        return True
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return bool(_SIGNATURE.match(file.read(12)))
+    except OSError:
+        return False
+
+
+def find_photos(given: Sequence[str]) -> Album:
+    """A file named outright is always tried. Of several folders, each is a player's unless it has sub-folders."""
+    album = Album([], [])
+    given = list(dict.fromkeys(given))
+    folders = [name for name in given if os.path.isdir(name)]  # noqa: PTH112 (Path.is_dir raises on a bad name)
+    for name in given:
+        if name in folders:
+            owner = _player(Path(name).resolve().name) if len(folders) > 1 else None
+            album.photos.extend(_in_folder(name, owner, album.skipped))
+        else:
+            album.photos.append(Photo(name))
+    return album
+
+
+def players_of(places: Sequence[Sequence[str]]) -> list[str | None]:
+    """Whose each photo is, from the sub-folders that lead to it."""
+    places = [[name for name in place if not _CAMERA_FOLDER.fullmatch(name)] for place in places]
+    # Unzipping often wraps the players' folders in one more.
+    while len({tuple(place[:1]) for place in places}) == 1 and any(len(place) > 1 for place in places):
+        places = [place[1:] for place in places]
+    return [_player(place[0]) if place else None for place in places]
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _SYSTEM_NAMES
+
+
+def natural_order(name: str) -> tuple[list[str | int], str]:
+    """ "2" comes before "10", and "a.jpg" before "a (copy).jpg"."""
+    pieces = re.split(r"([0-9]+)", Path(name).stem.casefold())
+    return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)], name
+
+
+def _in_folder(folder: str, owner: str | None, skipped: list[str]) -> list[Photo]:
+    found = list(_walk(folder, (), {os.path.realpath(folder)}, skipped))
+    if not found:
+        return [Photo(folder, problem=Problem("review_no_photos", folder=folder))]
+    players = players_of([place for _, place in found])
+    return [Photo(it.label, player or owner, it.problem) for (it, _), player in zip(found, players, strict=True)]
+
+
+def _walk(
+    folder: str, place: tuple[str, ...], visited: set[str], skipped: list[str]
+) -> Iterator[tuple[Photo, tuple[str, ...]]]:
+    try:
+        with os.scandir(folder) as listing:
+            entries = [entry for entry in listing if not is_hidden(entry.name) and not _hidden_by_windows(entry)]
+    except OSError as error:
+        yield Photo(folder, problem=Problem("review_folder_unreadable", folder=folder, cause=error.strerror)), place
+        return
+    for entry in sorted(entries, key=lambda entry: natural_order(entry.name)):
+        if os.path.isdir(entry.path):  # noqa: PTH112
+            if (real := os.path.realpath(entry.path)) not in visited:  # a link may lead back up
+                visited.add(real)
+                yield from _walk(entry.path, (*place, entry.name), visited, skipped)
+        elif (entry.is_symlink() or entry.is_file()) and is_photo(Path(entry.path)):
+            yield Photo(entry.path), place
+        else:
+            skipped.append(entry.path)
+
+
+def _hidden_by_windows(entry: os.DirEntry[str]) -> bool:
+    attributes = getattr(entry.stat(follow_symlinks=False), "st_file_attributes", 0) if os.name == "nt" else 0
+    return bool(attributes & stat.FILE_ATTRIBUTE_HIDDEN)
+
+
+def _player(folder: str) -> str | None:
+    """macOS writes "Léo" with a separate accent."""
+    name = unicodedata.normalize("NFC", folder.encode(errors="replace").decode())
+    return " ".join(name.split()) or None

@@ -1,0 +1,86 @@
+"""The slow part of a review, looking at a photo, done once for each content and each way of seeing.
+
+Only what was seen is cached. Judging it takes no time, so a corrected card or a new lesson costs no second look.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import models
+import verifier
+from api.services.referee import PHOTO_SIDE, Referee
+from api.services.review.records import card_from, card_record, observation_from, observation_record
+from api.services.spreads import SPREAD_SIDE, Pairing, SpreadReader
+from api.storage.review_cache import ReviewCache
+from api.translations import USER_ERRORS
+from engine.problem import Problem
+from verifier.imaging.decode import decode_picture, read_picture_bytes
+from verifier.observe.observation import Observation
+
+Seen = TypeVar("Seen")
+
+
+@dataclass(frozen=True)
+class Look(Generic[Seen]):
+    seen: Seen
+    digest: str
+    """Of the file's content."""
+    is_fresh: bool
+    """False if it came from the cache."""
+
+
+def look_at_object(path: Path, referee: Referee, store: ReviewCache) -> Look[Observation]:
+    def observe(data: bytes) -> object:
+        return observation_record(referee.observe_picture(decode_picture(data, PHOTO_SIDE, str(path))))
+
+    look = remembered(path, f"object {referee.fingerprint}", observe, store)
+    return Look(observation_from(look.seen), look.digest, look.is_fresh)
+
+
+def look_at_spread(path: Path, reader: SpreadReader, store: ReviewCache) -> Look[list[Pairing]]:
+    def read(data: bytes) -> object:
+        return [
+            [pair.observation and observation_record(pair.observation), pair.card and card_record(pair.card)]
+            for pair in reader.read(decode_picture(data, SPREAD_SIDE, str(path)))
+        ]
+
+    look = remembered(path, f"spread {reader.fingerprint}", read, store)
+    pairs = [Pairing(seen and observation_from(seen), card and card_from(card)) for seen, card in look.seen]
+    return Look(pairs, look.digest, look.is_fresh)
+
+
+def remembered(path: Path, way: str, look: Callable[[bytes], object], store: ReviewCache) -> Look[Any]:
+    data = read_picture_bytes(path)
+    digest = hashlib.sha256(data).hexdigest()
+    key = f"{digest} {way} {_code_fingerprint()}"
+    if (record := store.get(key)) is not None:
+        return Look(record, digest, is_fresh=False)
+    with _blamed_on(path):
+        record = look(data)
+    store.put(key, record)
+    return Look(record, digest, is_fresh=True)
+
+
+@contextmanager
+def _blamed_on(path: Path) -> Iterator[None]:
+    """A picture odd enough to trip the code must not end a run of hundreds."""
+    try:
+        yield
+    except USER_ERRORS:
+        raise
+    except Exception as error:
+        raise Problem("review_photo_failed", file=str(path), cause=f"{type(error).__name__}: {error}") from error
+
+
+@cache
+def _code_fingerprint() -> str:
+    """An update of the program may see otherwise, with the same model and lexicon."""
+    here = Path(__file__).parent
+    files = [file for package in (models, verifier) for file in sorted(Path(package.__path__[0]).rglob("*.py"))]
+    files += [here / "records.py", here / "copies.py", here.parent / "referee.py", here.parent / "spreads.py"]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]

@@ -1,0 +1,141 @@
+"""Writing a review to a folder: a web page, and a score sheet for each game."""
+
+import hashlib
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import IO
+
+from api.render.report.contents import Entry, Podium, Shot, Standing
+from api.render.report.page import OBJECT_SIDE, SPREAD_SIDE, Drawn, draw_shot, write_page
+from api.services.review.desk import Desk
+from api.services.review.findings import KINDS, Finding
+from api.services.review.pace import Watcher
+from api.services.review.pipeline import in_order
+from api.services.review.report_folder import ReportFolder
+from api.services.review.sheet import by_game, sheet_csv, standings
+from api.services.review.wording import notes, reasons
+from api.services.score import word_line
+from api.services.wording import object_name
+from api.translations import explain, say
+from engine.cards.traits import parse_traits
+from engine.cards.words import Language
+from engine.game.count import Account, Step
+from engine.problem import Problem
+from verifier.imaging.decode import read_picture
+from verifier.knowledge.knowledge import Knowledge
+
+
+def write_report(
+    folder: ReportFolder, findings: Sequence[Finding], desk: Desk, language: Language, watcher: Watcher
+) -> tuple[Path, list[Path]]:
+    """Gives the page and the score sheets."""
+    games, knowledge = by_game(findings), desk.referee.knowledge
+    by_photo: dict[tuple[int, str], list[Finding]] = {}
+    for game, in_game in games.items():
+        for finding in in_game:
+            by_photo.setdefault((game, finding.photo), []).append(finding)
+
+    def draw(job: tuple[int, list[Finding]]) -> Drawn:
+        anchor, of_photo = job
+        shot, picture = _shot(of_photo, len(games) > 1, knowledge, language), None
+        if path := next((it.path for it in of_photo if it.verdict), None):
+            with suppress(Problem):  # moved since it was judged
+                picture = read_picture(path, SPREAD_SIDE if shot.is_spread else 2 * OBJECT_SIDE)
+        return draw_shot(shot, picture, anchor, language)
+
+    watcher.start("reporting", len(by_photo))
+    with _scratch(folder) as doubts, _scratch(folder) as sections:
+        with closing(in_order(draw, enumerate(by_photo.values(), 1), desk.workers)) as drawings:
+            for drawn in drawings:
+                doubts.write(drawn.doubts)
+                sections.write(drawn.section)
+                watcher.advance()
+        sheets = {}
+        for game, in_game in games.items():
+            data = sheet_csv(in_game, knowledge, language)
+            path = folder.write_sheet(f"scores-game-{game}" if len(games) > 1 else "scores", data)
+            sheets[path.name] = hashlib.sha256(data).hexdigest()
+        kinds = Counter(finding.kind for finding in findings)
+        podiums = [_podium(in_game, game if len(games) > 1 else None, language) for game, in_game in games.items()]
+        with folder.writing_page() as file:
+            write_page(
+                file,
+                language,
+                tally={kind: kinds[kind] for kind in KINDS if kinds[kind]},
+                podiums=[podium for podium in podiums if podium.standings or podium.remarks],
+                sheets=sheets,
+                doubts=_pieces(doubts) if doubts.tell() else None,
+                sections=_pieces(sections),
+            )
+    folder.remove_stale_sheets(sheets)
+    return folder.page, [folder.path / name for name in sheets]
+
+
+def _scratch(folder: ReportFolder) -> IO[str]:
+    """Beside the report, because the system's temporary folder may lie in memory."""
+    return tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace", dir=folder.path)
+
+
+def _pieces(file: IO[str]) -> Iterator[str]:
+    file.seek(0)
+    yield from iter(lambda: file.read(1 << 18), "")
+
+
+def _shot(findings: Sequence[Finding], names_game: bool, knowledge: Knowledge, language: Language) -> Shot:
+    first = findings[0]
+    owners = [say("review.game", language, number=first.game) if names_game else None, not first.row and first.player]
+    entries = [_entry(finding, knowledge, language) for finding in findings]
+    return Shot(first.photo, " · ".join(it for it in owners if it), entries, is_spread=not first.row)
+
+
+def _entry(finding: Finding, knowledge: Knowledge, language: Language) -> Entry:
+    verdict = finding.verdict
+    seen = verdict.seen if verdict else None
+    return Entry(
+        finding.number,
+        finding.kind,
+        finding.is_doubtful,
+        finding.player,
+        name=seen and object_name(seen, knowledge, finding.language),
+        traits=[trait.text for trait in parse_traits(verdict.card)] if verdict and verdict.card else (),
+        tier=finding.tier,
+        reasons=reasons(finding, knowledge),
+        notes=notes(finding, language),
+        box=seen and seen.box,
+        outline=seen.outline if seen else (),
+        card_corners=finding.card_corners,
+    )
+
+
+def _podium(findings: Sequence[Finding], game: int | None, language: Language) -> Podium:
+    count = standings(findings, language)
+    title = say("review.game", language, number=game) if game else say("report.standings", language)
+    remarks = [explain(error, language) for error in count.errors]
+    if not count.ledger:
+        if game in (None, 1) and not remarks and any(it.counts and not it.row for it in findings):
+            title, remarks = say("report.standings", language), [say("review.no_players", language)]
+        return Podium(title, "", (), remarks)
+    accounts, winners = count.ledger.accounts, count.winners(language)
+    ranked = [
+        Standing(
+            it.player,
+            it.points,
+            rank=1 + sum(other.points > it.points for other in accounts),
+            has_won=it.player in winners,
+            steps=_steps(it, language),
+        )
+        for it in accounts
+    ]
+    remarks += [say("review.doubts", language, count=count.doubts)] if count.doubts else []
+    return Podium(title, count.headline(language), ranked, remarks)
+
+
+def _steps(account: Account, language: Language) -> list[tuple[int, str]]:
+    lines = [line for line in account.lines if line.step not in (Step.MATCH, Step.LEVEL, Step.FALSE_MATCH)]
+    steps = [(line.squares, word_line(line, account.card_sum, language)) for line in lines]
+    if lost := [line.squares for line in account.lines if line.step is Step.FALSE_MATCH]:
+        steps.append((sum(lost), say("report.false_matches", language, count=len(lost))))
+    return steps

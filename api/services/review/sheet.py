@@ -1,0 +1,92 @@
+"""A game's findings as a score sheet. The standings are counted from it, so `referee score` agrees with them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from api.services.review.findings import Finding
+from api.services.review.wording import notes, reasons
+from api.services.score import BadSheet, score_rows, word_winners
+from api.services.wording import object_name
+from api.tables import Row, TableError, format_table
+from api.translations import say
+from engine.cards.words import Language
+from engine.game.count import Ledger
+from engine.outcome import Outcome
+from verifier.knowledge.knowledge import Knowledge
+
+COLUMNS = ("player", "card", "tier", "verdict", "pawn", "seen", "reason", "note", "photo", "number")
+
+
+@dataclass(frozen=True)
+class Standings:
+    ledger: Ledger | None = None
+    """None if no player is named, or while a tier or a pawn is unreadable."""
+    errors: Sequence[TableError] = ()
+    doubts: int = 0
+
+    def winners(self, language: Language) -> Sequence[str]:
+        """Nobody, while the photos that belong to nobody are ahead."""
+        winners = self.ledger.winners if self.ledger else ()
+        return () if say("review.unassigned", language) in winners else winners
+
+    def headline(self, language: Language) -> str:
+        if self.ledger and self.winners(language):
+            return word_winners(self.ledger, language)
+        return say("review.no_winner", language)
+
+
+def by_game(findings: Iterable[Finding]) -> dict[int, list[Finding]]:
+    games: dict[int, list[Finding]] = {}
+    for finding in findings:
+        games.setdefault(finding.game, []).append(finding)
+    return dict(sorted(games.items()))
+
+
+def standings(findings: Sequence[Finding], language: Language) -> Standings:
+    if not any(finding.player for finding in findings):
+        return Standings()
+    rows = [
+        Row(it.row.label if it.row else it.photo, it.number, _scoring_cells(it, language)) for it in _listed(findings)
+    ]
+    doubts = sum(finding.is_doubtful for finding in findings)
+    try:
+        return Standings(score_rows(rows), doubts=doubts)
+    except BadSheet as sheet:
+        return Standings(errors=sheet.errors)
+
+
+def sheet_csv(findings: Sequence[Finding], knowledge: Knowledge, language: Language) -> bytes:
+    return format_table(COLUMNS, (_cells(finding, knowledge, language) for finding in _listed(findings)), language)
+
+
+def _listed(findings: Sequence[Finding]) -> list[Finding]:
+    """A stray file that belongs to nobody, and holds nothing to count, must not add a player to the game."""
+    has_players = any(finding.player for finding in findings)
+    return [it for it in findings if it.player or it.counts or not has_players]
+
+
+def _scoring_cells(finding: Finding, language: Language) -> dict[str, str]:
+    """A row with neither tier nor verdict counts for nothing, until someone fills them in."""
+    cells = {"player": finding.player or say("review.unassigned", language)}
+    if finding.row and finding.player:
+        cells["pawn"] = finding.row["pawn"]
+    if finding.counts and finding.tier:
+        cells |= {"tier": finding.tier, "verdict": finding.outcome or Outcome.UNSURE}
+    elif finding.row and finding.row["tier"] and finding.player and not finding.tier:
+        cells |= {"tier": finding.row["tier"], "verdict": finding.outcome or Outcome.UNSURE}  # for the count to refuse
+    return cells
+
+
+def _cells(finding: Finding, knowledge: Knowledge, language: Language) -> dict[str, object]:
+    verdict, words = finding.verdict, notes(finding, language)
+    if finding.tier and not finding.counts:
+        words.append(say("review.note.tier", language, tier=say(f"deck.{finding.tier}", language)))
+    return {
+        **_scoring_cells(finding, language),
+        "card": finding.row["card"] if finding.row else verdict and verdict.card,
+        "seen": verdict and verdict.seen and object_name(verdict.seen, knowledge, finding.language),
+        "reason": " ".join(reason for _, reason in reasons(finding, knowledge)),
+        "note": " ".join(words),
+        "photo": finding.photo,
+        "number": finding.number or None,
+    }

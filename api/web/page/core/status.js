@@ -1,0 +1,115 @@
+// What the server says, kept up to date by its event stream. Each event is a whole state, so none can be missed or
+// counted twice: after any doubt it is enough to connect again.
+
+import { change } from "./redraw.js";
+import { language, onLanguage } from "./text.js";
+
+const SILENCE_MS = 12_000; // the server pings every 5 s; iOS drops a stream without a word
+const RETRY_MS = 1000;
+const HIDDEN_MS = 60_000;
+
+/** `app` is GET /api/app. `game` is the followed game: `undefined` until it is known, `null` if there is none. */
+export const status = { app: null, game: undefined, isHost: false, isOnline: true, isStranger: false };
+
+const listeners = new Set();
+let stream = null;
+let followed = null;
+let timer = null;
+let clockLead = 0;
+let hiddenSince = null;
+
+/** The server's time, in seconds: a phone's own clock may be minutes off. */
+export const now = () => Date.now() / 1000 + clockLead;
+
+/** Throws if the server cannot be reached. */
+export async function fetchStatus() {
+  const response = await fetch("/api/app", { cache: "no-store" });
+  if (response.status === 401) change(status, { isStranger: true, game: null });
+  else if (response.ok) adoptApp(await response.json());
+  else throw new Error(`Status: ${response.status}`);
+}
+
+export function followStatus() {
+  document.addEventListener("visibilitychange", () => {
+    hiddenSince = document.hidden ? Date.now() : null;
+    if (!document.hidden) connect();
+  });
+  addEventListener("online", connect);
+  addEventListener("pageshow", (event) => event.persisted && connect());
+  onLanguage(connect);
+  connect();
+}
+
+/** With `null`, whichever game is the current one. */
+export function followGame(id) {
+  if (id === followed) return;
+  followed = id;
+  if (status.game?.id !== (id ?? status.app?.current_game)) status.game = undefined;
+  connect();
+}
+
+/** `listener(game, before)` hears of every change. Returns the function that stops listening. */
+export function onGame(listener) {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export function adoptApp(app) {
+  clockLead = app.now - Date.now() / 1000;
+  change(status, { app, isHost: app.role === "host", isStranger: false });
+}
+
+/** The answer to an action may arrive after a newer event, or after the page has turned to another game. */
+export function adoptAnswer(game) {
+  if (game.id === status.game?.id && game.version > status.game.version) adoptGame(game);
+}
+
+function adoptGame(game) {
+  const before = status.game?.id === game?.id ? status.game : null;
+  if (before && game.version < before.version) return;
+  change(status, { game });
+  for (const listener of [...listeners]) listener(game, before);
+}
+
+function connect() {
+  hangUp();
+  if (status.isStranger) return;
+  const query = new URLSearchParams({ language: language(), ...(followed && { game: followed }) });
+  stream = new EventSource(`/api/events?${query}`);
+  const handlers = { app: adoptApp, game: adoptGame, ping: rest };
+  for (const [name, handle] of Object.entries(handlers)) {
+    stream.addEventListener(name, (event) => {
+      expectWord();
+      if (!status.isOnline) change(status, { isOnline: true });
+      handle(JSON.parse(event.data));
+    });
+  }
+  stream.onerror = lost;
+  expectWord();
+}
+
+// A browser allows six connections to a server: forgotten tabs must give theirs back. A phone stays, to ring.
+function rest() {
+  if (status.isHost && hiddenSince && Date.now() - hiddenSince > HIDDEN_MS) hangUp();
+}
+
+function hangUp() {
+  clearTimeout(timer);
+  stream?.close();
+  stream = null;
+}
+
+function expectWord() {
+  clearTimeout(timer);
+  timer = setTimeout(lost, SILENCE_MS);
+}
+
+// A stream does not say why it failed. A plain request tells a server that is away from a phone that was sent away.
+function lost() {
+  hangUp();
+  timer = setTimeout(async () => {
+    expectWord();
+    await fetchStatus().catch(() => change(status, { isOnline: false }));
+    if (!stream) connect();
+  }, RETRY_MS);
+}

@@ -1,0 +1,53 @@
+// The sentences of api/translations/data, in the page's language.
+
+import { recall, remember } from "./memory.js";
+import { redraw } from "./redraw.js";
+
+export const LANGUAGES = { fr: "Français", en: "English" };
+
+let current = "en";
+let sentences = {};
+const listeners = new Set();
+
+export const language = () => current;
+
+export function t(key, values = {}) {
+  if (!Object.hasOwn(sentences, key)) console.error(`No translation for ${key}`);
+  return (sentences[key] ?? key).replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
+}
+
+/** Uses `<key>_one` or `<key>_other`, by the language's own rule: in French, zero is singular. */
+export function counted(key, count, values = {}) {
+  const form = new Intl.PluralRules(current).select(count) === "one" ? "one" : "other";
+  return t(`${key}_${form}`, { count, ...values });
+}
+
+export const listed = (words) => new Intl.ListFormat(current).format(words);
+
+export const dated = (seconds) => new Date(seconds * 1000).toLocaleString(current, { dateStyle: "long", timeStyle: "short" });
+
+/** Without capitals or accents, to compare what people type. */
+export const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
+
+/** The language that was chosen in this browser, or else `fallback`. */
+export async function loadLanguage(fallback) {
+  const chosen = [recall("language"), fallback, "en"].find((code) => Object.hasOwn(LANGUAGES, code));
+  const response = await fetch(`/api/translations/${chosen}`);
+  if (!response.ok) throw new Error(`Translations: ${response.status}`);
+  sentences = await response.json();
+  const changed = chosen !== current;
+  current = document.documentElement.lang = chosen;
+  if (changed) for (const listener of listeners) listener();
+  redraw();
+}
+
+export function chooseLanguage(code) {
+  remember("language", code);
+  return loadLanguage(code);
+}
+
+/** For whatever holds sentences that the server worded. Returns the function that stops listening. */
+export function onLanguage(listener) {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}

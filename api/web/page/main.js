@@ -1,0 +1,29 @@
+import { dialogs } from "./core/dialog.js";
+import { h, render } from "./core/dom.js";
+import { drawWith } from "./core/redraw.js";
+import { screen, startRouter } from "./core/router.js";
+import { unlockSoundOnTouch } from "./core/sound.js";
+import { fetchStatus, followStatus, status } from "./core/status.js";
+import { loadLanguage } from "./core/text.js";
+import { SCREENS } from "./screens.js";
+
+const RETRY_MS = 1500;
+const app = document.getElementById("app");
+
+async function start() {
+  try {
+    await fetchStatus();
+    await loadLanguage(status.app?.language ?? navigator.language.slice(0, 2));
+  } catch {
+    // No translation could be fetched, so this one sentence is in both languages.
+    render(app, h("p.unreachable", "L'arbitre ne répond pas… The referee is not answering…"));
+    setTimeout(start, RETRY_MS);
+    return;
+  }
+  drawWith(() => render(app, screen(), dialogs()));
+  followStatus();
+  unlockSoundOnTouch();
+  startRouter(SCREENS);
+}
+
+start();

@@ -1,0 +1,75 @@
+// A card as it is printed (api/render/artwork.py). It is 10 em wide: set its size with --card-width.
+
+import { h } from "../core/dom.js";
+import { counted, folded, t } from "../core/text.js";
+import { stars } from "./icons.js";
+
+export const POINTS = { green: 1, yellow: 2, red: 3 };
+export const TIERS = Object.keys(POINTS);
+export const PAINTS = {
+  black: "#141416",
+  white: "#ffffff",
+  grey: "#919398",
+  red: "#e41e24",
+  orange: "#ff8614",
+  yellow: "#ffde14",
+  green: "#30ae46",
+  blue: "#1e6ce4",
+  purple: "#8a3cc4",
+  pink: "#ff8cbe",
+  brown: "#86522a",
+  gold: "#d6ac38",
+  silver: "#c4c8d0",
+  beige: "#e4d0ac",
+};
+
+const GLYPH_WIDTH = 0.68; // of a capital, in em, with room for M and W
+const PLATE_WIDTH = 7.7;
+
+/** `card` is the server's, or just `{text, tier}`. Without a tier it is drawn in no pile's colour, and without text it is an unread card. */
+export function cardFace(card) {
+  const traits = card?.traits ?? traitsOf(card?.text ?? "");
+  const points = POINTS[card?.tier];
+  const label = [card?.text || t("card.unread"), points && counted("card.points", points)].filter(Boolean).join(", ");
+  return h(
+    ".card",
+    { class: `tier-${card?.tier ?? "none"}`, role: "img", "aria-label": label },
+    h(".badge", points && h("b", points), stars(points ?? 0)),
+    h(".plates", traits.length ? traits.map((trait) => plate(trait, traits.length === 1)) : h(".plate.alone", h("b.letter", "?"))),
+  );
+}
+
+export function cardBack(tier) {
+  return h(".card.back", { class: `tier-${tier}`, "aria-hidden": true }, stars(POINTS[tier]));
+}
+
+/** A card on one line, for lists. */
+export function cardChip(card) {
+  return h("span.card-chip", { class: `tier-${card?.tier ?? "none"}` }, stars(POINTS[card?.tier] ?? 0), h("span", card?.text || t("card.unread")));
+}
+
+/** `colour` is the English word. */
+export function paintDrop(colour) {
+  const drop = h("path", { d: "M12 2C15 7 21 12 21 19a9 9 0 0 1-18 0C3 12 9 7 12 2z", fill: PAINTS[colour] ?? "none" });
+  return h("svg.paint-drop", { viewBox: "0 0 24 30", "aria-hidden": true }, drop, h("circle", { cx: 8.5, cy: 19, r: 1.7 }));
+}
+
+function traitsOf(text) {
+  const paintOf = (word) => Object.keys(PAINTS).find((name) => [name, folded(t(`paint.${name}`))].includes(folded(word)));
+  const words = text.split("+").map((word) => word.trim());
+  return words.filter(Boolean).map((word) => ({ text: word, colour: paintOf(word) }));
+}
+
+function plate({ text: trait, colour }, alone) {
+  const look = { class: alone && "alone" };
+  if (/^\p{L}$/u.test(trait)) return h(".plate", look, h("small", t("deck.starts_with")), h("b.letter", trait));
+  const room = colour && !alone ? [PLATE_WIDTH - 1.9, 3.8] : [PLATE_WIDTH, alone ? 7 : 3.8];
+  return h(".plate", look, colour && paintDrop(colour), h("b", { style: { "font-size": `${fitted(trait, ...room)}em` } }, trait));
+}
+
+/** The largest size, in em, at which the words fit without being cut. */
+function fitted(text, width, height) {
+  const longest = Math.max(...text.split(/\s+/).map((word) => word.length));
+  const byArea = Math.sqrt((width * height) / (text.length * GLYPH_WIDTH * 1.65));
+  return Math.max(0.55, Math.min(1.9, width / (longest * GLYPH_WIDTH), byArea)).toFixed(2);
+}

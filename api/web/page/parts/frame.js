@@ -1,0 +1,57 @@
+// What surrounds a screen: its title bar, and word of anything that is not ready.
+
+import { attempt } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { address } from "../core/router.js";
+import { isMuted, toggleSound } from "../core/sound.js";
+import { status } from "../core/status.js";
+import { chooseLanguage, language, LANGUAGES, t } from "../core/text.js";
+import { button, iconButton } from "./button.js";
+import { icon } from "./icons.js";
+
+/** `back` is an address or a function; `tools` are more buttons for the bar. */
+export function frame({ title, back = address(), tools = null, look = null }, ...content) {
+  return h(
+    ".frame",
+    { class: look },
+    h("header.bar", back && iconButton("back", t("page.back"), back, { look: "ghost" }), heading(title), h(".tools", tools, languageButton())),
+    notices(),
+    h("main", content),
+  );
+}
+
+export const heading = (...title) => h("h1", { tabindex: -1 }, title);
+
+export function languageButton() {
+  const other = Object.keys(LANGUAGES).find((code) => code !== language());
+  const choose = () => attempt(() => chooseLanguage(other));
+  return button(other.toUpperCase(), choose, { look: "ghost round", lang: other, "aria-label": LANGUAGES[other], title: LANGUAGES[other] });
+}
+
+export function soundButton() {
+  return iconButton(isMuted() ? "muted" : "sound", t(isMuted() ? "page.unmute" : "page.mute"), toggleSound, { look: "ghost" });
+}
+
+export function notice(text, { icon: name = "warning", problem = false } = {}, ...extras) {
+  return h(".notice", { class: problem && "problem", role: "status" }, icon(name), h("p", text), extras);
+}
+
+export function waiting(text) {
+  return h("p.waiting", { role: "status" }, h("span.dots", h("i"), h("i"), h("i")), text);
+}
+
+export function notices() {
+  const { app, isOnline } = status;
+  return h(
+    ".notices",
+    !isOnline && notice(t("page.offline"), { problem: true }),
+    app?.problem && notice(app.problem, { problem: true }),
+    isOnline && app && modelNotice(app.model),
+  );
+}
+
+function modelNotice({ status: state, text, fraction }) {
+  if (state === "failed") return notice(t("page.model_failed", { cause: text ?? "" }), { problem: true });
+  const progress = h("progress", { value: fraction ?? 0, max: 1, "aria-label": text, title: text });
+  return state === "preparing" && notice(t("page.model_preparing"), { icon: "hourglass" }, progress);
+}

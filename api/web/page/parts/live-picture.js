@@ -1,0 +1,48 @@
+// The webcam's picture. Frames are fetched one after the other, so a slow page never falls behind the table.
+
+import { h } from "../core/dom.js";
+import { status } from "../core/status.js";
+import { t } from "../core/text.js";
+import { waiting } from "./frame.js";
+import { icon } from "./icons.js";
+
+const FRAME_MS = 125;
+const WIDTHS = [640, 960, 1280];
+
+/** The box has exactly the picture's shape, so `overlays` can be placed in percentages of it. */
+export function livePicture(...overlays) {
+  const { status: state, size, problem } = status.app.camera;
+  const message = state === "starting" && !problem ? waiting(t("camera.starting")) : [icon("webcam"), h("p", problem ?? t("camera.off"))];
+  return h(
+    ".live-picture",
+    { style: { "--shape": size ? size[0] / size[1] : 16 / 9 } },
+    h("canvas", { created: film, role: "img", "aria-label": t("camera.picture") }),
+    hasPicture() ? overlays : h(".no-picture", { role: "status" }, message),
+  );
+}
+
+export const hasPicture = () => ["live", "ended"].includes(status.app.camera?.status);
+
+/** The style of something that covers `[x, y, width, height]`, in fractions of the picture. */
+export function covering([x, y, width, height]) {
+  return { left: `${100 * x}%`, top: `${100 * y}%`, width: `${100 * width}%`, height: `${100 * height}%` };
+}
+
+async function film(canvas) {
+  while (canvas.isConnected) {
+    const pause = new Promise((resolve) => setTimeout(resolve, FRAME_MS));
+    if (hasPicture() && status.isOnline && !document.hidden) await showFrame(canvas).catch(() => {}); // the next may do
+    await pause;
+  }
+}
+
+async function showFrame(canvas) {
+  const width = WIDTHS.find((width) => width >= canvas.clientWidth * devicePixelRatio * 0.8) ?? WIDTHS.at(-1);
+  const response = await fetch(`/api/camera/frame.jpg?width=${width}`, { cache: "no-store" });
+  if (response.status !== 200) return;
+  const frame = await createImageBitmap(await response.blob());
+  if (canvas.width !== frame.width || canvas.height !== frame.height) Object.assign(canvas, { width: frame.width, height: frame.height });
+  canvas.getContext("2d").drawImage(frame, 0, 0);
+  canvas.dataset.shown = "";
+  frame.close();
+}

@@ -1,0 +1,6 @@
+// Every screen, by the first word of its address: #/game/12 opens `game` with "12". A `tile` is an icon's name, and puts
+// the screen on the home screen, worded by home.<name> and home.<name>_hint. Phones open only those `forPhones`.
+
+export const SCREENS = {
+  home: { load: () => import("./screens/home.js") },
+};

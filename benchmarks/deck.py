@@ -19,6 +19,8 @@ COLOUR_SHARES = {
     **{"pink": 0.05, "yellow": 0.05, "brown": 0.05, "orange": 0.03, "purple": 0.03},
 }
 """Among things that come in any colour."""
+HAZARDS = {"dangerous", "sharp", "pointed", "heats", "heavy", "fragile", "glass", "electric", "tool", "cleaning"}
+"""No card of ours asks for one of these."""
 
 
 def is_safe(thing):
@@ -52,18 +54,25 @@ def safe_answers(card, knowledge, language):
     return sum(chance for thing, chance in answers(card, knowledge, language).items() if is_safe(thing))
 
 
+def safe_share(card, knowledge, language):
+    return safe_answers(card, knowledge, language) / (sum(answers(card, knowledge, language).values()) or 1)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deck", type=Path)
     arguments = parser.parse_args()
     knowledge = Knowledge()
-    print("| Language | Tier | Fewest | Median | Most | Hardest card |\n|---|---|---|---|---|---|")
+    print("| Language | Tier | Fewest | Median | Most | Hardest card | Least safe card |", "|---" * 7 + "|", sep="\n")
     for language in LANGUAGES:
         deck = load_deck(arguments.deck, language)
         for tier in Tier:
             if counts := {card.text: safe_answers(card, knowledge, language) for card in deck.pile(tier)}:
                 figures = " | ".join(f"{of(counts.values()):.0f}" for of in (min, statistics.median, max))
-                print(f"| {language} | {tier.value} | {figures} | {min(counts, key=counts.get)} |")
+                share, risky = min((safe_share(card, knowledge, language), card.text) for card in deck.pile(tier))
+                print(
+                    f"| {language} | {tier.value} | {figures} | {min(counts, key=counts.get)} | {risky}, {share:.0%} |"
+                )
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from api.translations import say
 from engine.cards.deck import Deck
 from engine.cards.words import Language
 from engine.problem import Problem
+from verifier.knowledge.terms import Kind
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,6 +59,8 @@ def _warn(deck: Deck, settings: Settings, printing: bool) -> None:
         for trait in card.traits:
             if meant := knowledge.likely_typo(trait.text):
                 tell(say("deck.likely_typo", settings.language, id=card.id, trait=trait.text, meant=meant))
+            if knowledge.meaning(trait.text).kind is Kind.UNSEEABLE:
+                tell(say("deck.unseeable", settings.language, id=card.id, trait=trait.text))
         if printing and not is_printable(card.text.upper()):
             tell(say("deck.unprintable", settings.language, id=card.id, card=card.text))
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from api.tables import Row, read_table
 from api.translations import explain
-from engine.cards.deck import Card, Deck
+from engine.cards.deck import Card, Deck, InvalidDeck
 from engine.cards.traits import InvalidCard, parse_traits
 from engine.cards.words import Language
 
@@ -17,6 +17,8 @@ def load_deck(path: Path | None, language: Language) -> Deck:
         rows = read_table(BUILT_IN_DECK, ("id", "tier", language))
         return Deck(tuple(_card(row, row.whole_number("id"), language, language) for row in rows))
     rows = read_table(path, ("tier", "card"))
+    if not rows:
+        raise InvalidDeck("deck_file_empty", file=path)
     return Deck(tuple(_card(row, number, "card", language) for number, row in enumerate(rows, start=1)))
 
 

@@ -29,7 +29,7 @@ MIRROR_DISTANCE = 3
 SEAL_DISTANCE_BUILT_IN, SEAL_DISTANCE_USER = 5, 3
 """The fewest bits between a seal and a marker of each range. More would leave too few different seals."""
 
-BUILT_IN_DIGESTS = frozenset({"a00b4720144eecd6", "40e9d3df4acfe4f8"})
+BUILT_IN_DIGESTS = frozenset({"2dd545b3478e6646", "37e1117b4c46d429"})
 """`digest` of the built-in deck in each language. An edited copy is a user's deck, and gets other markers."""
 
 

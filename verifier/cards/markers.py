@@ -12,12 +12,13 @@ from engine.cards.deck import Card, Deck
 from verifier.cards.codes import Family, Marking, family, markings, signs, slots_by_id
 from verifier.cards.layout import OUTLINE, QUIET, SLOTS, Quad, rectangle
 from verifier.cards.seen import Advice, SeenCard
-from verifier.cards.squares import Grey, Guess, Sighting, find_squares, guess_marker, project, sight
+from verifier.cards.squares import Grey, Guess, Sighting, find_squares, guess_marker, project, shows_a_marker, sight
 from verifier.imaging.geometry import Rgb
 
 # The three limits below were set with `benchmarks.markers`, for no wrong card and no false one on clutter.
 MIN_LIKENESS = 0.7
-MIN_LIKENESS_ALONE = 0.8
+MIN_LIKENESS_ALONE = 0.88
+"""A bold C comes within 0.84 of one marker; a true one, small and blurred, is rarely under 0.93."""
 MIN_LEAD_ALONE = 2.0
 """How far a lone marker must be ahead of every other, in cells that are clearly in its favour."""
 MAX_ERRORS = 3
@@ -70,17 +71,27 @@ class MarkerReader:
             return None
         sure = stands_alone(first, guess.marker, self._markers)
         candidates = self._markings.get(guess.marker, [])
-        for marking in candidates:
-            sightings = _other_corners(grey, marking, {slot: first})
-            if None in marking.ids:
-                proven = any(marking.ids[other] is None for other in sightings)
-            else:
-                proven = sure or len(sightings) > 1
-            if proven:
-                return _Find(marking.card, sightings, "mirrored" if guess.mirrored else None)
+        readings = [(marking, _other_corners(grey, marking, {slot: first})) for marking in candidates]
+        if proven := [reading for reading in readings if _is_proven(*reading, sure)]:
+            marking, sightings = max(proven, key=lambda reading: _support(reading[1]))
+            return _Find(marking.card, sightings, "mirrored" if guess.mirrored else None)
         if not sure:
             return None
-        return _Find(None, {slot: first}, "covered" if candidates else "other_deck")
+        seal = project(_placement({slot: first}), SLOTS[slot ^ 1])
+        hidden = bool(candidates) and not shows_a_marker(grey, seal, self._markers.side)
+        return _Find(None, {slot: first}, "covered" if hidden else "other_deck")
+
+
+def _is_proven(marking: Marking, sightings: Mapping[int, Sighting], sure: bool) -> bool:
+    if None not in marking.ids:
+        return sure or len(sightings) > 1
+    # Users' cards share their ids, so with a single end to go by, the seal must be exact.
+    allowed = MAX_SEAL_ERRORS if len(sightings) > 2 else 0
+    return any(marking.ids[slot] is None and sighting.errors <= allowed for slot, sighting in sightings.items())
+
+
+def _support(sightings: Mapping[int, Sighting]) -> float:
+    return sum(sighting.likeness for sighting in sightings.values())
 
 
 def stands_alone(sighting: Sighting, marker: int, markers: Family) -> bool:

@@ -99,6 +99,14 @@ def sight(grey: Grey, corners: Quad, bits: Bits) -> Sighting | None:
     return Sighting(corners, cells, float(likeness), int((cells * signs(bits) <= 0).sum()))
 
 
+def shows_a_marker(grey: Grey, corners: Quad, side: int) -> bool:
+    """Whether any marker at all is in view there: a dark border, with paper both around it and within."""
+    shades = _shades(_straighten(grey, corners, side)[0])
+    margin = np.pad(np.zeros((side + 2, side + 2), bool), 1, constant_values=True)
+    paper = min(np.median(shades[margin]), np.percentile(shades[2:-2, 2:-2], 75))
+    return bool(paper - np.percentile(shades[_border(side)], 75) >= MIN_CONTRAST)
+
+
 def project(homography: NDArray[np.generic], points: Quad) -> Quad:
     return cv2.perspectiveTransform(points[None].astype(np.float32), homography)[0].astype(np.float32)  # type: ignore[arg-type, no-any-return]
 

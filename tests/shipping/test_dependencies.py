@@ -1,0 +1,59 @@
+import ast
+import sys
+import tomllib
+from functools import cache
+from importlib import metadata
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from api.services.doctor.computer import OPENCV_BUILDS
+from tests.shipping.conftest import ROOT
+
+PACKAGES = ("api", "engine", "models", "verifier")
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+NEEDED = [Requirement(line) for line in PROJECT["dependencies"]]
+DEVELOPMENT, YOLO = ([*map(Requirement, PROJECT["optional-dependencies"][extra])] for extra in ("dev", "yolo"))
+NEVER_IMPORTED = {
+    "font-fredoka-one": "its font file is read",
+    "python-multipart": "FastAPI parses uploads with it",
+    "rapidocr": "its networks are read",
+}
+
+
+def names(requirements):
+    return {canonicalize_name(requirement.name) for requirement in requirements}
+
+
+@cache
+def imported_distributions():
+    modules = set()
+    for path in (path for package in PACKAGES for path in (ROOT / package).rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                modules.update(alias.name.partition(".")[0] for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                modules.add(node.module.partition(".")[0])
+    providers = {**metadata.packages_distributions(), "ultralytics": [YOLO[0].name]}
+    foreign = modules - sys.stdlib_module_names - set(PACKAGES)
+    return {canonicalize_name(providers.get(module, [module])[0]) for module in foreign}
+
+
+def test_whatever_the_product_imports_is_declared():
+    assert imported_distributions() - names(NEEDED + YOLO) == set()
+
+
+def test_whatever_is_declared_is_used():
+    assert names(NEEDED) - imported_distributions() - set(NEVER_IMPORTED) == set()
+
+
+@pytest.mark.parametrize("requirement", NEEDED + DEVELOPMENT, ids=lambda requirement: requirement.name)
+def test_each_dependency_has_both_bounds_and_is_tested_within_them(requirement):
+    assert {bound.operator for bound in requirement.specifier} == {">=", "<"}
+    assert metadata.version(requirement.name) in requirement.specifier
+
+
+def test_exactly_one_distribution_provides_cv2():
+    installed = {canonicalize_name(distribution.name) for distribution in metadata.distributions()}
+    assert installed & set(OPENCV_BUILDS) == {"opencv-python-headless"}

@@ -39,6 +39,9 @@ class PreparedFolder:
         except OSError:
             return False
 
+    def was_sealed(self, part: str) -> bool:
+        return (self.path / f"{part}.crc").exists()
+
     def seal(self, part: str) -> None:
         write_whole(self.path / f"{part}.crc", self._checksum(part))
 

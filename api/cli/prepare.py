@@ -3,9 +3,11 @@
 from argparse import ArgumentParser, Namespace
 
 from api.cli.output import print_json, print_line
-from api.cli.progress import open_referee
+from api.cli.progress import progress_display
+from api.services.referee import Referee
 from api.settings import Settings
 from api.translations import say
+from models.finders import features
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,7 +15,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, settings: Settings) -> int:
-    encoder = open_referee(settings).encoder
+    with progress_display(settings.language) as progress:
+        encoder = Referee.open(settings, progress).encoder
+        encoder.encode_texts(["a card"])  # the text half is checked, and mended, only when it is used
+        features.prepare(settings.cache, progress)
     ready = {"model": encoder.record.name, "backend": encoder.backend}
     if arguments.json:
         print_json(ready)

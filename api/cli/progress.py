@@ -1,6 +1,8 @@
-"""Opening the referee with a progress display, which appears only if there is something to wait for."""
+"""The display of a model's preparation, which appears only if there is something to wait for."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from api.cli.output import tell
@@ -8,44 +10,67 @@ from api.services.referee import Referee
 from api.settings import Settings
 from api.translations import say
 from engine.cards.words import Language
+from models.encoder import Progress
+
+_LONG_STEPS = ("download", "convert", "quantise")
 
 
 def open_referee(settings: Settings) -> Referee:
-    display = _Display(settings.language)
+    with progress_display(settings.language) as progress:
+        return Referee.open(settings, progress)
+
+
+@contextmanager
+def progress_display(language: Language) -> Iterator[Progress]:
+    """Bars in a terminal. In a log, or if a model reports after the block has ended, a line for each step."""
+    display = _Display(language, draws_bars=sys.stderr.isatty())
     try:
-        return Referee.open(settings, display.show)
+        yield display.show
     finally:
         display.close()
 
 
 class _Display:
-    """Bars in a terminal, and a line for each step in a log."""
-
-    def __init__(self, language: Language) -> None:
+    def __init__(self, language: Language, draws_bars: bool) -> None:
         self._language = language
+        self._draws_bars = draws_bars
         self._bars: Any = None
-        self._steps: dict[str, object] = {}
+        self._steps: list[str] = []
 
     def show(self, step: str, fraction: float) -> None:
-        if not self._steps and (fraction == 1 or (step == "download" and fraction == 0)):
-            return  # over at once, or about to fail with a line of its own
-        if not self._steps:
-            self._start()
         if step not in self._steps:
-            label = say(f"preparing.{step}", self._language)
-            self._steps[step] = self._bars.add_task(label, total=1) if self._bars else tell(f"{label}…")  # type: ignore[func-returns-value]
+            if fraction == 1 or (step == "download" and fraction == 0):
+                return  # over at once, or perhaps about to fail with a line of its own
+            self._begin(step)
         if self._bars:
-            self._bars.update(self._steps[step], completed=fraction)
+            self._bars.update(self._bars.task_ids[self._steps.index(step)], completed=fraction)
 
     def close(self) -> None:
         if self._bars:
             self._bars.stop()
+        self._bars, self._draws_bars = None, False
 
-    def _start(self) -> None:
-        tell(say("preparing.notice", self._language))
-        if sys.stderr.isatty():
-            from rich.console import Console
-            from rich.progress import Progress, SpinnerColumn
+    def _begin(self, step: str) -> None:
+        if step in _LONG_STEPS and not set(self._steps) & set(_LONG_STEPS):
+            tell(say("preparing.notice", self._language))
+        self._steps.append(step)
+        label = say(f"preparing.{step}", self._language)
+        if not self._draws_bars:
+            tell(f"{label}…")
+            return
+        self._bars = self._bars or _start_bars()
+        for earlier in self._bars.task_ids:
+            self._bars.update(earlier, completed=1)
+        self._bars.add_task(label, total=1)
 
-            self._bars = Progress(SpinnerColumn(), *Progress.get_default_columns(), console=Console(stderr=True))
-            self._bars.start()
+
+def _start_bars() -> Any:
+    from rich import progress
+    from rich.console import Console
+
+    columns = progress.SpinnerColumn(), "{task.description}", progress.BarColumn(), progress.TaskProgressColumn()
+    bars = progress.Progress(
+        *columns, progress.TimeElapsedColumn(), console=Console(stderr=True), redirect_stdout=False
+    )
+    bars.start()
+    return bars

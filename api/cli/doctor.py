@@ -1,0 +1,34 @@
+"""referee doctor"""
+
+from argparse import ArgumentParser, Namespace
+
+from api.cli.output import print_json, print_line
+from api.services.doctor.examination import CHECKS, examine
+from api.settings import Settings
+from api.translations import say
+
+MARKS = {"problem": "✗", "warning": "!", "ok": "✓"}
+"""The worst first."""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """It has none of its own."""
+
+
+def run(arguments: Namespace, settings: Settings) -> int:
+    labels = {topic: say(f"doctor.topic.{topic}", settings.language) for topic in CHECKS}
+    width = max(map(len, labels.values()))
+    statuses = set()
+    for report in examine(settings):
+        statuses.add(report["status"])
+        if arguments.json:
+            print_json(report)
+            continue
+        print_line(f"{MARKS[report['status']]} {labels[report['topic']]:{width}}  {report['found']}")
+        if report["mend"]:
+            print_line(f"  {'→':>{width}}  {report['mend']}")
+    if not arguments.json:
+        worst = next(status for status in MARKS if status in statuses)
+        print_line("")
+        print_line(say(f"doctor.summary.{worst}", settings.language))
+    return int("problem" in statuses)

@@ -1,0 +1,98 @@
+"""Checks of the computer, the libraries and the folders. Each does its own imports, which may be what is broken."""
+
+import importlib
+import os
+import platform
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+
+from api.services.doctor.findings import Finding
+from api.settings import Settings
+from models.runtime import silence_telemetry
+
+DISTRIBUTION = "sens-dessus-dessous-referee"
+OPENCV_BUILDS = ("opencv-python-headless", "opencv-python", "opencv-contrib-python", "opencv-contrib-python-headless")
+_COMPILED_MODULES = ("numpy", "cv2", "PIL.Image", "pillow_heif", "openvino", "tokenizers")
+_LOW_MEMORY_GIGABYTES = 5  # the model's conversion peaks near 3 GB, beside the system and a browser
+_LOW_DISK_GIGABYTES = 1
+
+
+def system(settings: Settings) -> Iterator[Finding]:
+    import psutil
+
+    memory = psutil.virtual_memory().total / 2**30
+    values = {"system": platform.platform(), "python": platform.python_version(), "cores": os.cpu_count()}
+    yield Finding("ok", "system", {**values, "version": _version(DISTRIBUTION) or "?", "memory": round(memory)})
+    if memory < _LOW_MEMORY_GIGABYTES:
+        yield Finding("warning", "memory_low")
+
+
+def libraries(settings: Settings) -> Iterator[Finding]:
+    faults = list(_library_faults())
+    versions = (f"{name} {_version(name)}" for name in ("openvino", "torch", "transformers", OPENCV_BUILDS[0]))
+    yield from faults or [Finding("ok", "libraries", {"versions": ", ".join(versions)})]
+
+
+def data_folder(settings: Settings) -> Iterator[Finding]:
+    yield _folder(settings.home, "REFEREE_HOME")
+
+
+def cache_folder(settings: Settings) -> Iterator[Finding]:
+    yield _folder(settings.cache, "REFEREE_CACHE")
+
+
+def lexicon(settings: Settings) -> Iterator[Finding]:
+    from api.services.knowledge import load_knowledge
+
+    yield Finding("ok", "lexicon", {"things": len(load_knowledge(settings).lexicon)})
+
+
+def cameras(settings: Settings) -> Iterator[Finding]:
+    from api.capture.devices import list_webcams
+
+    if webcams := list_webcams():
+        yield Finding("ok", "cameras", {"names": ", ".join(f"{webcam.number} ({webcam.name})" for webcam in webcams)})
+    elif barred := [str(path) for path in Path("/dev").glob("video*") if not os.access(path, os.R_OK | os.W_OK)]:
+        yield Finding("warning", "cameras_barred", {"devices": ", ".join(sorted(barred))})
+    else:
+        yield Finding("warning", "cameras_none")
+
+
+def _library_faults() -> Iterator[Finding]:
+    declared = (metadata.requires(DISTRIBUTION) or []) if _version(DISTRIBUTION) else []
+    needed = [re.split(r"[^\w.-]", requirement)[0] for requirement in declared if ";" not in requirement]
+    if missing := [name for name in needed if not _version(name)]:
+        yield Finding("problem", "libraries_missing", {"names": ", ".join(missing)})
+    if len(builds := [name for name in OPENCV_BUILDS if _version(name)]) > 1:
+        yield Finding("problem", "opencv_twice", {"names": " ".join(builds), "wanted": OPENCV_BUILDS[0]})
+    silence_telemetry()
+    for name in _COMPILED_MODULES:
+        try:
+            importlib.import_module(name)
+        except (ImportError, OSError) as error:
+            yield Finding("problem", "library_broken", {"name": name, "cause": str(error).strip()[-200:]})
+
+
+def _version(distribution: str) -> str | None:
+    try:
+        return metadata.version(distribution)
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def _folder(path: Path, setting: str) -> Finding:
+    """A folder that is not there yet is judged by the nearest one that is."""
+    values: dict[str, object] = {"folder": path.absolute(), "setting": setting}
+    try:
+        nearest = next((folder for folder in (path, *path.absolute().parents) if folder.exists()), path)
+        tempfile.TemporaryFile(dir=nearest).close()
+        free = shutil.disk_usage(nearest).free / 1e9
+    except OSError as error:
+        return Finding("problem", "folder_unwritable", {**values, "cause": error.strerror})
+    if free < _LOW_DISK_GIGABYTES:
+        return Finding("warning", "folder_full", {**values, "free": round(1000 * free)})
+    return Finding("ok", "folder", {**values, "free": round(free)})

@@ -1,35 +1,40 @@
 """From a photo of one object, or of a player's whole spread, to objects paired with their cards."""
 
 import hashlib
-import math
-from dataclasses import dataclass, replace
 
 from api.services.cards import card_readers
 from api.services.referee import Referee
 from api.settings import Settings
 from engine.cards.deck import Deck
 from engine.cards.words import Language
-from verifier.cards.seen import SeenCard
+from engine.problem import Problem
+from models.encoder import Progress, no_progress
+from models.finders.features import FeatureNetwork
+from models.finders.yolo import Yolo
 from verifier.imaging.decode import Picture
-from verifier.observe.locator import Locator
-from verifier.observe.observation import Observation
-from verifier.table.spread.first import PatchFinder
+from verifier.table.spread.detector_finder import DetectorFinder
+from verifier.table.spread.found import Finder
+from verifier.table.spread.patch_finder import PatchFinder
+from verifier.table.spread.survey import Pairing, Surveyor
+
+__all__ = ["FINDERS", "SPREAD_SIDE", "Pairing", "SpreadReader", "open_finder"]
 
 FINDERS = ("auto", "yolo")
 """The names for `--finder`."""
 
-SPREAD_SIDE = 2048
-"""Decode a photo with this `max_side`."""
+SPREAD_SIDE = 4096
+"""Decode a photo with this `max_side`: a 12-megapixel one stays whole, for its small objects and far cards."""
 
 
-@dataclass(frozen=True, eq=False)
-class Pairing:
-    """An object and its card, in the pixels of the full-size picture. At least one of the two is there."""
-
-    observation: Observation | None
-    """None for a bare card."""
-    card: SeenCard | None
-    """None if it is hidden or absent. A card that shows but cannot be read has no `text`."""
+def open_finder(
+    settings: Settings, name: str = "auto", weights: str | None = None, progress: Progress = no_progress
+) -> Finder:
+    """Only Ultralytics takes weights, so giving some chooses it. The first time, this downloads a network."""
+    if name not in FINDERS:
+        raise Problem("finder_unknown", name=name, allowed=", ".join(FINDERS))
+    if name == "yolo" or weights:
+        return DetectorFinder(Yolo(weights, settings.cache, settings.threads))
+    return PatchFinder(FeatureNetwork(settings.cache, settings.threads, progress))
 
 
 class SpreadReader:
@@ -43,25 +48,18 @@ class SpreadReader:
         settings: Settings,
         finder: str = "auto",
         weights: str | None = None,
+        progress: Progress = no_progress,
     ) -> None:
-        self._referee = referee
-        self._cards = card_readers(deck, language, referee.knowledge, settings.threads)
-        self._finder = PatchFinder(referee.encoder, Locator(referee.encoder.record.thresholds()["locator"]))
-        parts = repr([referee.fingerprint, deck.cards, language, finder, weights])
+        self._finder = open_finder(settings, finder, weights, progress)
+        readers = card_readers(deck, language, referee.knowledge, settings.threads)
+        self._surveyor = Surveyor(self._finder, readers, referee.observer)
+        parts = repr([referee.fingerprint, deck.cards, language, self._finder.fingerprint])
         self.fingerprint = hashlib.sha256(parts.encode()).hexdigest()[:16]
         """Changes with anything that could change a reading: model, lexicon, deck, language, finder, weights."""
 
     def read(self, picture: Picture) -> list[Pairing]:
-        """In reading order. An empty table gives an empty list."""
-        rgb, scale = picture.rgb, picture.scale
-        cards = self._cards.read(rgb)
-        free, pairings = [card.moved(scale=scale) for card in cards], []
-        for found in self._finder.find(rgb, cards):
-            seen = self._referee.observer.observe(rgb[found.box.slices], found.mask)
-            outline = tuple((int((x + found.box.x) * scale), int((y + found.box.y) * scale)) for x, y in seen.outline)
-            box = found.box.scaled(scale).clipped(*picture.full_size)
-            near = [card for card in free if card.box.intersection(box.grown(card.box.width // 2)).area]
-            card = min(near, key=lambda card: math.dist(card.centre, box.centre), default=None)
-            free = [other for other in free if other is not card]
-            pairings.append(Pairing(replace(seen, box=box, outline=outline), card))
-        return pairings + [Pairing(None, card) for card in free]
+        """In reading order, and in the pixels of the full-size picture. An empty table gives an empty list."""
+        return [pair.scaled(picture.scale, *picture.full_size) for pair in self._surveyor.survey(picture.rgb)]
+
+    def close(self) -> None:
+        self._finder.close()

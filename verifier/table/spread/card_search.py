@@ -1,0 +1,79 @@
+"""Reading a whole photo's cards with no more effort than it takes."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from verifier.cards.reading import CardReaders
+from verifier.cards.seen import SeenCard
+from verifier.imaging.geometry import Box, Rgb
+from verifier.observe.framing import square_around
+from verifier.table.spread.cutting import view
+from verifier.table.spread.found import Found
+
+FIRST_SIDE = 2048
+SECOND_SIDE = 640
+MAX_SECOND_LOOKS = 16
+WORTH_READING, WORTH_REPORTING = 0.1, 0.45
+"""How much of a card must show, where other cards give the size."""
+
+
+class CardSearch:
+    def __init__(self, readers: CardReaders) -> None:
+        self._readers = readers
+
+    def marked(self, rgb: Rgb) -> list[SeenCard]:
+        small, scale = _shrunk(rgb, Box(0, 0, rgb.shape[1], rgb.shape[0]), FIRST_SIDE)
+        return [card.moved(scale=scale) for card in self._readers.markers.read(small)]
+
+    def written(self, rgb: Rgb, known: Sequence[SeenCard]) -> list[SeenCard]:
+        small, scale = _shrunk(rgb, Box(0, 0, rgb.shape[1], rgb.shape[0]), FIRST_SIDE)
+        skip = [card.moved(scale=1 / scale) for card in known]
+        return [card.moved(scale=scale) for card in self._readers.text.read(small, skip)]
+
+    def completed(self, rgb: Rgb, known: Sequence[SeenCard], papers: Sequence[Found]) -> list[SeenCard]:
+        """Adds the cards that the finder saw and the readers missed. A second, closer reading often tells them."""
+        cards = list(known)
+        usual = float(np.median([cv2.contourArea(card.corners) for card in cards])) if cards else 0
+        papers = [paper for paper in papers if paper.area >= WORTH_READING * usual]
+        for paper in sorted(papers, key=lambda paper: -paper.area)[:MAX_SECOND_LOOKS]:
+            if any(card.contains(paper.box.centre) for card in cards):
+                continue
+            side = round(max(2.2 * usual**0.5, 1.3 * max(paper.box.width, paper.box.height)))
+            read = self._read_near(rgb, paper.box, side, cards)
+            cards += read
+            if not read and WORTH_REPORTING * usual <= paper.area <= 1.5 * usual:
+                cards.append(_unreadable(paper))
+        return cards
+
+    def _read_near(self, rgb: Rgb, place: Box, side: int, known: Sequence[SeenCard]) -> list[SeenCard]:
+        square = square_around(place, 0)
+        frame = square.grown((side - square.width) // 2).clipped(rgb.shape[1], rgb.shape[0])
+        crop, scale = _shrunk(rgb, frame, SECOND_SIDE)
+
+        def new(cards: Sequence[SeenCard]) -> list[SeenCard]:
+            placed = [card.moved(frame.x, frame.y, scale) for card in cards]
+            near = [card for card in placed if card.box.intersection(place).area > 0.3 * place.area]
+            return [card for card in near if not any(other.contains(card.centre) for other in known)]
+
+        skip = [card.moved(-frame.x / scale, -frame.y / scale, 1 / scale) for card in known]
+        if marked := new(self._readers.markers.read(crop)):
+            return marked
+        return new(self._readers.text.read(crop, skip))
+
+
+def _shrunk(rgb: Rgb, frame: Box, side: int) -> tuple[Rgb, float]:
+    """By halves, which is fast and keeps print sharp."""
+    scale = 1
+    while max(frame.width, frame.height) > 1.3 * side * scale and min(frame.width, frame.height) >= 2 * scale:
+        scale *= 2
+    width, height = frame.width // scale, frame.height // scale
+    whole = Box(frame.x, frame.y, width * scale, height * scale)
+    return (view(rgb, whole, width, height) if scale > 1 else rgb[frame.slices]), scale
+
+
+def _unreadable(paper: Found) -> SeenCard:
+    places = (np.argwhere(paper.mask)[:, ::-1] + 0.5) / paper.mask.shape[::-1] * paper.box[2:] + paper.box[:2]
+    corners = cv2.boxPoints(cv2.minAreaRect(places.astype(np.float32))).astype(np.float32)
+    return SeenCard(corners, None, None, None, "text", confidence=0, advice="unreadable")

@@ -1,0 +1,62 @@
+"""Which card goes with which object: the one under it, or else the one beside it."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from verifier.cards.seen import SeenCard
+from verifier.table.spread.found import Found
+
+# In card widths, between the outlines.
+BESIDE_WITHIN = 1.0
+"""A card farther than this from an object is not its card, unless this player lays them all far apart."""
+FARTHEST = 3.5
+_UNREAD_PENALTY = 0.15
+_SAMPLES = 32
+
+
+def pair_up(objects: Sequence[Found], cards: Sequence[SeenCard]) -> dict[int, int]:
+    """The index of each object's card, for the objects that have one. No card serves twice."""
+    if not objects or not cards:
+        return {}
+    measures = np.array([[_measure(points, card) for card in cards] for points in map(_points, objects)])
+    gaps, covers, offsets = measures.transpose(2, 0, 1)
+    nearest = np.sort(np.concatenate([gaps.min(axis=0), gaps.min(axis=1)]))
+    reach = min(FARTHEST, max(BESIDE_WITHIN, 1.5 * nearest[(len(nearest) - 1) * 2 // 3] + 0.3))
+    # An object on a card outweighs two mere neighbours, so one hidden card cannot shift a whole row by one.
+    gains = reach - gaps + reach * np.minimum(1.5, 8 * covers) + 0.5 / (1 + offsets)
+    gains -= [_UNREAD_PENALTY * (card.text is None) for card in cards]
+    gains[gaps > reach] = 0
+    return {one: card for one, card in _best_assignment(gains) if gaps[one, card] <= reach}
+
+
+def _best_assignment(gains: NDArray[np.float64]) -> list[tuple[int, int]]:
+    favourites = [(one, int(row.argmax())) for one, row in enumerate(gains) if row.max() > 0]
+    if len({card for _, card in favourites}) == len(favourites):
+        return favourites
+    from scipy.optimize import linear_sum_assignment  # slow to import, and seldom needed
+
+    return [(int(one), int(card)) for one, card in zip(*linear_sum_assignment(gains, maximize=True), strict=True)]
+
+
+def _points(found: Found) -> tuple[NDArray[np.float64], float]:
+    """Points all over the object, and the area that each stands for."""
+    cover = cv2.resize(found.mask.astype(np.float32), (_SAMPLES, _SAMPLES), interpolation=cv2.INTER_AREA)
+    places = np.argwhere(cover >= cover.max() / 3)[:, ::-1]
+    return (places + 0.5) / _SAMPLES * found.box[2:] + found.box[:2], found.area / len(places)
+
+
+def _measure(sampled: tuple[NDArray[np.float64], float], card: SeenCard) -> tuple[float, float, float]:
+    """The gap, the share of the smaller of the two that lies on the other, and the distance between their middles."""
+    points, point_area = sampled
+    area = max(1.0, cv2.contourArea(card.corners))
+    width = (area / 1.4) ** 0.5
+    sides, to_points = np.roll(card.corners, -1, axis=0) - card.corners, points[:, None] - card.corners
+    along = np.clip((to_points * sides).sum(axis=2) / np.maximum((sides**2).sum(axis=1), 1e-6), 0, 1)
+    turns = sides[:, 0] * to_points[..., 1] - sides[:, 1] * to_points[..., 0]
+    inside = int(((turns > 0).all(axis=1) | (turns < 0).all(axis=1)).sum())
+    gap = 0.0 if inside else float(np.linalg.norm(to_points - along[..., None] * sides, axis=2).min())
+    offset = float(np.linalg.norm(points.mean(axis=0) - card.centre))
+    return gap / width, inside / min(len(points), area / point_area), offset / width

@@ -26,7 +26,7 @@ class Knowledge:
         terms = [Term.from_row(row) for row in (*colour_rows, *property_rows)]
         self.colours = {term.id: term for term in terms if term.kind is Kind.COLOUR}
         self.properties = {term.id: term for term in terms if term.kind is Kind.PROPERTY}
-        vocabulary = Vocabulary(terms)
+        vocabulary = Vocabulary(terms, self._names)
         self.meaning = lru_cache(4096)(vocabulary.meaning)
         self.likely_typo = lru_cache(4096)(vocabulary.likely_typo)
         self.not_things = tuple((row["kind"], row["looks"]) for row in shipped_rows("not_things.csv"))
@@ -46,6 +46,9 @@ class Knowledge:
         self.lexicon = Lexicon(map(Thing.from_row, rows.values()))
         tables = (colour_rows, property_rows, self.not_things, self.broad_names, rows)
         self.fingerprint = hashlib.sha256(repr(tables).encode()).hexdigest()[:16]
+
+    def _names(self) -> list[str]:
+        return [name for thing in self.lexicon.things for names in thing.names.values() for name in names]
 
     def _checked(self, place: str, row: dict[str, str]) -> dict[str, str]:
         for column, known in (("colours", self.colours), ("is", self.properties), ("may_be", self.properties)):

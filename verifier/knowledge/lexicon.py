@@ -8,18 +8,9 @@ from functools import cached_property
 from pathlib import Path
 
 from engine.cards.words import LANGUAGES, Language, fold, without_article
+from verifier.knowledge.sizes import sizes
 
 DATA = Path(__file__).with_name("data")
-
-# (property, column, true from, false from). Between the two, tables would argue.
-_SIZES = (
-    ("small", "cm", 10, 24),
-    ("pocket", "cm", 11, 20),
-    ("short", "cm", 8, 22),
-    ("big", "cm", 45, 20),
-    ("light", "grams", 150, 700),
-    ("heavy", "grams", 1500, 400),
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +35,10 @@ class Thing:
         names = {language: split_list(row[language]) for language in LANGUAGES}
         is_, may_be = set(row["is"].split()), set(row["may_be"].split())
         described = bool(is_ or may_be)
-        for size, column, true_from, false_from in _SIZES:
-            share = (float(row[column]) - false_from) / (true_from - false_from) if row[column] else 0.5
-            if share > 0 and size not in is_ | may_be:
-                (is_ if share >= 1 else may_be).add(size)
+        cm, grams = (float(row[column]) if row[column] else None for column in ("cm", "grams"))
+        for size, holds in sizes(cm, grams, is_).items():
+            if holds is not False and size not in is_ | may_be:
+                (is_ if holds else may_be).add(size)
         return cls(
             id=row["id"],
             introduced={language: names[language][0] for language in LANGUAGES},

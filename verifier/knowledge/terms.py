@@ -2,28 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from enum import StrEnum
+from functools import cached_property
 
 from engine.cards.traits import Trait
 from engine.cards.words import LANGUAGES, Language, fold
 from verifier.knowledge.lexicon import singular, split_list
+from verifier.knowledge.phrasing import denied, forms, letter_asked, timeless
+from verifier.knowledge.typos import Speller
 
 _OPEN_ENDED = "…"
-_LETTER = re.compile(
-    r"(?:(?:qui )?commence par|(?:starts|begins) with)?(?: ?(?:la |the )?lett(?:re|er))?(?: an?| un)? (\w)"
-)
-_LEAD_IN = re.compile(
-    r"(?:something|quelque chose d[e]?|object|objet|that|qui|it|is|c est|est|feels|looks|very|tres|plutot|mainly|mostly"
-    r"|made (?:of|from|out of)|faite?|en|de|in|an?|une?|colou?r|couleur) "
-)
-_TAIL = re.compile(r" (?:to the touch|au toucher|colou?r(?:ed)?|object|thing|shaped?)$")
-_MOMENT = re.compile(
-    r" ?\b(?:right now|now|at the moment|currently|today|en ce moment|maintenant|actuellement|aujourd hui)\b"
-)
-_NEGATION = re.compile(r"(?:not|non|pas|isn t|n est pas|does not|doesn t) (.+)|ne? (.+) pas")
+_ARTICLE = re.compile(r"(?:an?|une?) ", re.IGNORECASE)
 
 
 class Kind(StrEnum):
@@ -56,6 +47,8 @@ class Term:
     """Colours that some tables count as this one."""
     swatches: tuple[str, ...] = ()
     """Typical pixels of a colour, in hexadecimal."""
+    antonyms: tuple[str, ...] = ()
+    """Words, in any language, for lacking the property: "opaque" for transparent."""
 
     @classmethod
     def from_row(cls, row: Mapping[str, str]) -> "Term":
@@ -68,6 +61,7 @@ class Term:
             includes=split_list(row.get("includes", "")),
             near=split_list(row.get("near", "")),
             swatches=tuple(row.get("swatches", "").split()),
+            antonyms=tuple(word for language in LANGUAGES for word in split_list(row.get(f"not_{language}", ""))),
         )
 
     @property
@@ -81,67 +75,66 @@ class Term:
 
 
 class Vocabulary:
-    def __init__(self, terms: Iterable[Term]) -> None:
-        self._as_written: dict[str, Term] = {}
-        self._folded: dict[str, Term] = {}
-        self._openings: dict[str, Term] = {}
+    def __init__(self, terms: Iterable[Term], names: Callable[[], Iterable[str]] = tuple) -> None:
+        """`names` gives the names of things, which are no typos. It is called only if a text is unknown."""
+        self._names = names
+        self._as_written: dict[str, Meaning] = {}
+        self._openings: dict[str, Meaning] = {}
         for term in terms:
-            for word in (word for words in term.words.values() for word in words):
-                self._as_written.setdefault(word.rstrip(_OPEN_ENDED).lower(), term)
-                self._folded.setdefault(singular(word), term)
+            words = [(word, False) for words in term.words.values() for word in words]
+            for word, negated in (*words, *((word, True) for word in term.antonyms)):
+                meaning = Meaning(term.kind, term.id, negated)
+                self._as_written.setdefault(word.rstrip(_OPEN_ENDED).lower(), meaning)
                 if word.endswith(_OPEN_ENDED):
-                    self._openings[f"{fold(word)} "] = term
-        self._bare = {bare: term for word, term in self._folded.items() for bare in _bare_forms(word)}
+                    self._openings[f"{fold(word)} "] = meaning
 
     def meaning(self, text: str) -> Meaning:
         plain = fold(text)
-        if letter := Trait(text).letter or ((asked := _LETTER.fullmatch(plain)) and Trait(asked[1]).letter):
+        if letter := Trait(text).letter or Trait(letter_asked(plain) or "").letter:
             return Meaning(Kind.LETTER, letter)
         # As written first: only the accent tells "sale" from "salé".
-        term = self._as_written.get(unicodedata.normalize("NFC", text).strip().lower())
-        timeless = _MOMENT.sub("", plain).strip()
-        if term := term or self._term(timeless):
-            return Meaning(term.kind, term.id)
-        for form in _bare_forms(timeless):
-            if (negation := _NEGATION.fullmatch(form)) and (term := self._term(negation[1] or negation[2])):
-                return Meaning(term.kind, term.id, negated=True)
-        return Meaning(Kind.FREE, plain) if timeless == plain else Meaning(Kind.UNSEEABLE, "moment")
+        written = unicodedata.normalize("NFC", text).strip().lower()
+        if meaning := self._as_written.get(written):
+            return meaning
+        always = timeless(plain)
+        meaning = self._known(always, written)
+        if not meaning and (rest := denied(always)) and (meaning := self._known(rest, written)):
+            return Meaning(meaning.kind, meaning.key, not meaning.negated)
+        return meaning or (Meaning(Kind.FREE, plain) if always == plain else Meaning(Kind.UNSEEABLE, "moment"))
 
     def likely_typo(self, text: str) -> str | None:
         """The known trait that this unknown one is a slip or two away from."""
-        plain = fold(text)
-        if len(plain) < 3 or self.meaning(text).kind is not Kind.FREE:
+        if self.meaning(text).kind is not Kind.FREE:
             return None
-        allowed = 1 if len(plain) < 9 else 2
-        candidates = [
-            (slips, word)
-            for word in self._as_written
-            if fold(word)[0] == plain[0] and len(word) > 3 and (slips := _slips(plain, fold(word))) <= allowed
-        ]
-        return min(candidates, key=lambda candidate: candidate[0])[1] if candidates else None
+        mendings = self._speller.mendings(fold(text))
+        known = (mended for mended in mendings if self.meaning(mended).kind not in (Kind.FREE, Kind.LETTER))
+        mended = next(known, None)
+        return next((word for word in self._as_written if fold(word) == mended), mended)
 
-    def _term(self, plain: str) -> Term | None:
-        for form in _bare_forms(plain):
-            key = singular(form)
-            opening = next((term for opening, term in self._openings.items() if form.startswith(opening)), None)
-            if term := self._folded.get(key) or self._bare.get(key) or opening:
-                return term
-        return None
+    def _known(self, plain: str, written: str) -> Meaning | None:
+        candidates = list(forms(plain))
+        for form in candidates:
+            if entries := self._index.get(form) or self._index.get(singular(form)):
+                accented = (meaning for word, meaning in entries if not word.isascii() and word in written)
+                return next(accented, entries[0][1])
+        begun = (meaning for form in candidates for start, meaning in self._openings.items() if form.startswith(start))
+        return next(begun, None)
 
+    @cached_property
+    def _index(self) -> dict[str, list[tuple[str, Meaning]]]:
+        """Each word under its folded spelling, and after those under its looser forms."""
+        index: dict[str, list[tuple[str, Meaning]]] = {}
+        for word, meaning in sorted(self._as_written.items(), key=lambda entry: not entry[0].isascii()):
+            index.setdefault(fold(word), []).append((word, meaning))
+        for word, meaning in self._as_written.items():
+            if meaning.kind is Kind.UNSEEABLE:  # "fait maison" says nothing of "maison"
+                continue
+            article = _ARTICLE.match(word)
+            for form in (*forms(fold(word)), fold(word[article.end() :] if article else word)):
+                # One word keeps its s, or "clean" would mean "cleans".
+                index.setdefault(singular(form) if " " in form else form, [(word, meaning)])
+        return index
 
-def _bare_forms(plain: str) -> Iterator[str]:
-    """ "is made of wood", then "made of wood", then "wood"."""
-    yield plain
-    plain = _TAIL.sub("", plain)
-    yield plain
-    while lead_in := _LEAD_IN.match(plain):
-        plain = plain[lead_in.end() :]
-        yield plain
-
-
-def _slips(typed: str, word: str) -> int:
-    """Letters added, dropped or changed; two neighbours swapped count as one."""
-    if any(typed[:at] + typed[at + 1] + typed[at] + typed[at + 2 :] == word for at in range(len(typed) - 1)):
-        return 1
-    edits = SequenceMatcher(None, typed, word).get_opcodes()
-    return sum(max(end - start, stop - begin) for edit, start, end, begin, stop in edits if edit != "equal")
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self._as_written, self._names())

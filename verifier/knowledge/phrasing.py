@@ -1,0 +1,87 @@
+"""The many ways to say one trait, brought to one: "that has a handle" and "with handles" both ask for a handle.
+
+Everything here takes folded text, and treats the prepared words and a card's text alike.
+"""
+
+import re
+from collections.abc import Iterator
+
+_ARTICLE = r"(?:(?:an?|the|your|some|une?|des|du|de la|les?|la|l|ta|votre) )?"
+_OPENINGS = (
+    (
+        "with ",
+        r"has got|has|have|having|(?:fitted |equipped )?with|avec|possede|ayant"
+        r"|(?:muni|equipe|dote|pourvu)e?s? de?|a(?= (?:une?|des|du) )",
+    ),
+    (
+        "for ",
+        r"(?:used|made|meant|good) (?:for|to)|for|to|(?:sert|servent|servant|utile) (?:a|pour)"
+        r"|(?:utilise|fait|concu)e?s? pour|pour",
+    ),
+    ("can ", r"(?:(?:you|one|we) )?can|able to|(?:que? )?(?:l )?on peut(?: les?| la| l)?|capable de?|peut|peuvent"),
+    (
+        "at ",
+        r"(?:(?:(?:usually |normally )?(?:found|kept|used|stored)|belongs|goes|lives|comes) )?(?:in|from)"
+        r"|(?:(?:se trouve|se range|s utilise|qu on trouve|va) )?dans",
+    ),
+)
+_REWRITES = tuple((plain, re.compile(f"(?:{ways}) {_ARTICLE}")) for plain, ways in _OPENINGS)
+_LEAD_IN = re.compile(
+    r"(?:something|anything|quelque chose(?: de?)?|(?:an? |un )?(?:objec?t|thing|item|truc)|that|which|qui|it s|it|is"
+    r"|c est|est|il|elle|feels|looks|very|quite|rather|really|all|tres|plutot|assez|toute?|mainly|mostly|surtout"
+    r"|principalement|made (?:of|from|out of|in(?= (?:wood|metal|plastic|glass)))|(?:fait|fabrique)e?s?|en|de|in"
+    r"|colou?r|couleur|shaped like|(?:in )?the shape of|forme(?: de?)?) "
+)
+_OF_AN_OBJECT = re.compile(r"(?:an? )?(.+) (?:object|thing|item|shape|colou?r)")
+_TAIL = re.compile(r" (?:to the touch|to touch|au toucher|(?:in )?colou?r(?:ed)?|(?:in )?shaped?)$")
+_MOMENT = re.compile(
+    r" ?\b(?:right now|now|at the moment|currently|today|en ce moment|maintenant|actuellement|aujourd hui)\b"
+)
+_NEGATIONS = tuple(
+    (re.compile(pattern), rest)
+    for pattern, rest in (
+        (r"(?:you )?(?:cannot|can not|can t) (.+)", r"can \1"),
+        (r"(?:without|with no|has no|no|sans|n a pas de?) (.+)", r"with \1"),
+        (r"(?:not|non|pas|isn t|does not|doesn t|(?:ce )?n est pas) (.+)", r"\1"),
+        (r"ne? (.+) pas( .+|)", r"\1\2"),
+    )
+)
+_LETTER = re.compile(
+    r"(?:(?:(?:son |le )?nom |(?:its )?name )?(?:(?:commence|commencant|debute) par|(?:start|begin)(?:s|ing|ning)? with)"
+    r"|initiale?)?(?: ?(?:la |the )?lett(?:re|er))?(?: an?| un)? (\w)"
+)
+
+
+def forms(plain: str) -> Iterator[str]:
+    """From the whole text to its core: "is made of wood", then "made of wood", then "wood"."""
+    for form in _cores(plain):
+        yield form
+        for opening, ways in _REWRITES:
+            if found := ways.match(form):
+                yield opening + form[found.end() :]
+
+
+def denied(plain: str) -> str | None:
+    """What "not heavy" or "sans couvercle" denies."""
+    found = (match.expand(rest) for form in _cores(plain) for way, rest in _NEGATIONS if (match := way.fullmatch(form)))
+    return next(found, None)
+
+
+def letter_asked(plain: str) -> str | None:
+    """The character in "starts with b" or "la lettre b"."""
+    return next((found[1] for form in _cores(plain) if (found := _LETTER.fullmatch(form))), None)
+
+
+def timeless(plain: str) -> str:
+    """Without "right now"."""
+    return _MOMENT.sub("", plain).strip()
+
+
+def _cores(plain: str) -> Iterator[str]:
+    # The article goes only with "object": "a light object" is light, but "a light" is a lamp.
+    noun_phrase = _OF_AN_OBJECT.fullmatch(plain)
+    for form in dict.fromkeys((plain, noun_phrase[1] if noun_phrase else plain, _TAIL.sub("", plain))):
+        yield form
+        while lead_in := _LEAD_IN.match(form):
+            form = form[lead_in.end() :]
+            yield form

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from api.cli.output import complain, tell
-from api.cli.progress import open_referee
+from api.cli.progress import open_referee, progress_display
 from api.cli.review_output import Printer
 from api.cli.review_progress import ReviewProgress
 from api.services.decks import load_deck
@@ -112,7 +112,8 @@ def _photos_job(arguments: Namespace, settings: Settings) -> Job:
 
     def job(desk: Desk, progress: ReviewProgress) -> Generator[Finding, None, None]:
         finder = arguments.finder or ("yolo" if arguments.weights else FINDERS[0])
-        reader = SpreadReader(desk.referee, deck, language, settings, finder, arguments.weights)
+        with progress_display(language) as preparing:
+            reader = SpreadReader(desk.referee, deck, language, settings, finder, arguments.weights, preparing)
         return review_photos(album.photos, reader, desk, language, progress)
 
     return job

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from api.cli.output import complain, print_json, print_line
-from api.services.score import BadSheet, score_sheet, standings_json, word_line, word_winners
+from api.cli.output import complain, print_json, print_line, tell
+from api.services.score import BadSheet, read_sheet, score_rows, standings_json, uncounted, word_line, word_winners
 from api.settings import Settings
 from api.translations import say
 from engine.cards.words import Language
@@ -22,12 +22,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:
+    rows = read_sheet(arguments.sheet)
     try:
-        ledger = score_sheet(arguments.sheet)
+        ledger = score_rows(rows)
     except BadSheet as sheet:
         for error in sheet.errors:
             complain(error, settings.language)
         return 1
+    if left_out := uncounted(rows):
+        tell(say("score.uncounted", settings.language, rows=", ".join(map(str, left_out))))
     if arguments.json:
         print_json(standings_json(ledger))
         return 0

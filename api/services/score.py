@@ -6,6 +6,7 @@ from pathlib import Path
 
 from api.tables import DISCARDED, Row, TableError, read_table
 from api.translations import say
+from engine.cards.deck import Tier
 from engine.cards.words import Language
 from engine.game.count import CountedCard, Ledger, LedgerLine, Tally, final_count
 from engine.game.setup import MAX_NUMBER, name_key
@@ -33,11 +34,22 @@ class _Sheet:
     pawn_row: int = 0
 
 
-def score_sheet(path: Path) -> Ledger:
-    rows = read_table(path, ("player", "tier", "verdict"), ("pawn",))
+def read_sheet(path: Path) -> list[Row]:
+    required = ("player", "tier", "verdict")
+    try:
+        rows = read_table(path, required, ("pawn", "card"))
+    except TableError:  # the column "card" may be the one that holds the tiers
+        if not path.is_file():  # a pipe cannot be read twice
+            raise
+        rows = read_table(path, required, ("pawn",))
     if not rows:
         raise TableError("sheet_empty", file=path)
-    return score_rows(rows)
+    return rows
+
+
+def uncounted(rows: Iterable[Row]) -> list[int]:
+    """The rows that name a card but say nothing of it, as a review leaves a card with no object."""
+    return [row.number for row in rows if row["card"] and row["player"] and not (row["tier"] or row["verdict"])]
 
 
 def score_rows(rows: Iterable[Row]) -> Ledger:
@@ -79,6 +91,8 @@ def _count_row(row: Row, sheet: _Sheet) -> None:
         if sheet.pawn not in (None, pawn):
             raise row.problem("sheet_two_pawns", player=sheet.player, pawn=pawn, other=sheet.pawn, at=sheet.pawn_row)
         sheet.pawn, sheet.pawn_row = pawn, row.number
+    if verdict and not tier and row["card"] and "+" not in row["card"]:  # R2: one trait makes a green card
+        tier = Tier.GREEN
     if verdict == DISCARDED:  # a discard lies face down, and costs the same whatever its colour
         sheet.discards += 1
     elif tier and verdict:

@@ -1,7 +1,7 @@
 """Telling copies of one photo: the same bytes, or the same picture saved again, smaller or in another format."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -16,9 +16,10 @@ from verifier.imaging.decode import decode_picture, read_picture
 from verifier.imaging.geometry import Rgb
 
 THUMBNAIL_SIDE = 24
+SKETCH_SIDE = 8 * THUMBNAIL_SIDE
 CLOSE_LOOK_SIDE = 640
 """At this size, one letter changed on one card of a spread of 16 still shows."""
-# In levels out of 255. `python -m benchmarks.review_copies` gives the margins on both sides.
+# In levels out of 255. `python -m benchmarks.batch copies` gives the margins on both sides.
 THUMBNAILS_DIFFER_FROM = 12
 PICTURES_DIFFER_FROM = 26
 _CANDIDATES = 3
@@ -37,7 +38,7 @@ class Sketch:
 
 def sketch(path: Path, store: ReviewCache) -> Sketch:
     def draw(data: bytes) -> object:
-        picture = decode_picture(data, 8 * THUMBNAIL_SIDE, str(path))
+        picture = decode_picture(data, SKETCH_SIDE, str(path))
         taken_at = picture.taken_at and picture.taken_at.isoformat()
         return [picture.full_size, taken_at, base64.b64encode(thumbnail(picture.rgb)).decode()]
 
@@ -53,21 +54,30 @@ def thumbnail(rgb: Rgb) -> bytes:
     return cv2.resize(grey, (THUMBNAIL_SIDE, THUMBNAIL_SIDE), interpolation=cv2.INTER_AREA).tobytes()
 
 
-def find_copies(sketches: Sequence[Sketch]) -> dict[int, int]:
-    """For each copy's place in the list, its original's. The earlier of two is the original."""
-    thumbnails = np.frombuffer(b"".join(it.thumbnail for it in sketches), np.uint8).reshape(-1, THUMBNAIL_SIDE**2)
-    first_with: dict[str, int] = {}
-    copies: dict[int, int] = {}
-    for at, one in enumerate(sketches):
-        original: int | None = first_with.setdefault(one.digest, at)
-        if original == at:
-            gaps = np.abs(thumbnails[:at] - thumbnails[at].astype(np.int16))
-            near = sorted(np.flatnonzero(gaps.max(axis=1) < THUMBNAILS_DIFFER_FROM), key=lambda it: gaps[it].sum())
-            likely = [int(other) for other in near if other not in copies and _may_be_one(one, sketches[other])]
-            original = next((other for other in likely[:_CANDIDATES] if _look_alike(one, sketches[other])), None)
-        if original is not None:
-            copies[at] = copies.get(original, original)
-    return copies
+class Originals:
+    """The distinct photos met so far."""
+
+    def __init__(self, known: Iterable[Sketch] = ()) -> None:
+        self._sketches = list(known)
+        self._by_digest = {it.digest: it for it in self._sketches}
+        self._thumbnails = bytearray(b"".join(it.thumbnail for it in self._sketches))
+
+    def original_of(self, one: Sketch) -> Sketch | None:
+        """A photo that is no copy joins the originals."""
+        original = self._by_digest.get(one.digest) or next((it for it in self._near(one) if _look_alike(one, it)), None)
+        self._by_digest[one.digest] = original or one
+        if not original:
+            self._sketches.append(one)
+            self._thumbnails += one.thumbnail
+        return original
+
+    def _near(self, one: Sketch) -> list[Sketch]:
+        if not self._sketches:
+            return []
+        known = np.frombuffer(self._thumbnails, np.uint8).reshape(-1, THUMBNAIL_SIDE**2)
+        gaps = np.abs(known - np.frombuffer(one.thumbnail, np.uint8).astype(np.int16))
+        near = sorted(np.flatnonzero(gaps.max(axis=1) < THUMBNAILS_DIFFER_FROM), key=lambda at: gaps[at].sum())
+        return [self._sketches[at] for at in near if _may_be_one(one, self._sketches[at])][:_CANDIDATES]
 
 
 def difference(one: Rgb, other: Rgb) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from api.services.review.copies import Sketch, find_copies, sketch
+from api.services.review.copies import Originals, Sketch, sketch
 from api.services.review.desk import Desk
 from api.services.review.findings import Finding, paired
 from api.services.review.folders import Photo
@@ -68,10 +68,13 @@ def _sorted(photos: Sequence[Photo], desk: Desk, language: Language, watcher: Wa
 
     # Of two copies, the one to judge is in a player's folder, then the larger, then the first.
     ranked = sorted(sketches, key=lambda at: (photos[at].player is None, -max(sketches[at].size)))
-    copies = {ranked[copy]: ranked[first] for copy, first in find_copies([sketches[at] for at in ranked]).items()}
+    known, place = Originals(), {sketches[at].path: at for at in reversed(ranked)}
+    copies = {at: place[original.path] for at in ranked if (original := known.original_of(sketches[at]))}
     if not any(photo.player for photo in photos):  # players' folders are one game, whatever their phones' clocks say
-        originals = [at for at in sketches if at not in copies]
-        for at, game in zip(originals, game_numbers([sketches[at].taken_at for at in originals]), strict=True):
+        times = {at: sketches[at].taken_at for at in sketches if at not in copies}
+        for copy, original in copies.items():  # an edited copy may be the larger, and have lost its time
+            times[original] = times[original] or sketches[copy].taken_at
+        for at, game in zip(times, game_numbers(list(times.values())), strict=True):
             findings[at] = replace(findings[at], game=game)
     for copy, original in copies.items():
         findings[copy] = replace(findings[copy], duplicate_of=photos[original].label, game=findings[original].game)

@@ -101,7 +101,7 @@ def _entry(finding: Finding, knowledge: Knowledge, language: Language) -> Entry:
         finding.player,
         name=seen and object_name(seen, knowledge, finding.language),
         traits=[trait.text for trait in parse_traits(verdict.card)] if verdict and verdict.card else (),
-        tier=finding.tier,
+        tier=finding.tier if not finding.row or finding.row["tier"] or finding.player else None,
         reasons=reasons(finding, knowledge),
         notes=notes(finding, language),
         box=seen and seen.box,

@@ -60,3 +60,12 @@ def test_a_sheet_without_cards_says_so(score):
     status, _, err = score("player,tier,verdict\n")
     assert status == 1
     assert "no cards to count" in err
+
+
+def test_a_card_with_one_trait_needs_no_tier_and_one_with_two_does(score):
+    assert '"points": 1' in score("player,card,tier,verdict\nGina,red,,yes\n", "--json")[1]
+    assert "row 2: the column tier is empty" in score("player,card,tier,verdict\nGina,C + red,,yes\n")[2]
+
+
+def test_the_tiers_may_stand_under_card(score):
+    assert '"points": 3' in score("player,card,verdict\nGina,red,yes\n", "--json")[1]

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from api.tables import Row, read_table
+from api.tables import Row, parse_table, read_table
 from api.translations import explain
 from engine.cards.deck import Card, Deck, InvalidDeck
 from engine.cards.traits import InvalidCard, parse_traits
 from engine.cards.words import Language
 
 BUILT_IN_DECK = Path(__file__).parents[1] / "data" / "deck.csv"
+_COLUMNS = ("tier", "card")
 
 
 def load_deck(path: Path | None, language: Language) -> Deck:
@@ -16,9 +17,17 @@ def load_deck(path: Path | None, language: Language) -> Deck:
     if path is None:
         rows = read_table(BUILT_IN_DECK, ("id", "tier", language))
         return Deck(tuple(_card(row, row.whole_number("id"), language, language) for row in rows))
-    rows = read_table(path, ("tier", "card"))
+    return _own_deck(read_table(path, _COLUMNS), str(path), language)
+
+
+def parse_deck(data: bytes, label: str, language: Language) -> Deck:
+    """As `load_deck`, for an upload. `label` names it in errors."""
+    return _own_deck(parse_table(data, label, _COLUMNS), label, language)
+
+
+def _own_deck(rows: list[Row], label: str, language: Language) -> Deck:
     if not rows:
-        raise InvalidDeck("deck_file_empty", file=path)
+        raise InvalidDeck("deck_file_empty", file=label)
     return Deck(tuple(_card(row, number, "card", language) for number, row in enumerate(rows, start=1)))
 
 

@@ -1,0 +1,55 @@
+"""What `serve` and `demo` share: saying where the app is, and keeping it up until it is told to stop."""
+
+import argparse
+import signal
+import sys
+import threading
+import time
+import webbrowser
+from contextlib import suppress
+
+from api.cli.output import print_json, tell
+from api.services.live.app import LiveApp
+from api.translations import say
+
+_SWITCH_SECONDS = 0.001
+"""A request gives up Python's lock a dozen times, and by default waits 5 ms each time behind the camera's thread."""
+
+
+def add_hosting_options(parser: argparse.ArgumentParser, no_browser: str) -> None:
+    parser.add_argument("--port", type=_port, metavar="N", help="default: 8642, or the next one that is free")
+    parser.add_argument("--no-browser", action="store_true", help=no_browser)
+
+
+def announce(app: LiveApp, url: str, as_json: bool) -> None:
+    join_url = next(iter(app.phones.join_urls), None)
+    tell(say("serve.running", app.settings.language, url=url))
+    if join_url:
+        tell(say("serve.phones", app.settings.language, url=join_url))
+    if as_json:
+        print_json({"url": url, "join_url": join_url})
+
+
+def open_browser(url: str) -> None:
+    """On a thread, since some browsers do not return until they are closed."""
+    opening = threading.Thread(target=webbrowser.open, args=[url], name="browser", daemon=True)
+    opening.start()
+    opening.join(2)
+
+
+def stay_up(app: LiveApp) -> None:
+    """Until Ctrl+C or a polite kill, telling each step of the model's preparation."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    language, told = app.settings.language, say("app.model_loading", app.settings.language)
+    with suppress(KeyboardInterrupt):
+        while True:
+            if told != (told := app.model.status(language)["text"] or say("serve.ready", language)):
+                tell(told)
+            time.sleep(0.25)
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdecimal() and int(text) < 2**16):
+        raise argparse.ArgumentTypeError("give a number from 1 to 65535, or 0 for any free port")
+    return int(text)

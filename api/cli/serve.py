@@ -1,0 +1,48 @@
+"""`referee serve`: start the app."""
+
+import argparse
+
+from api.cli.hosting import add_hosting_options, announce, open_browser, stay_up
+from api.cli.output import complain, tell
+from api.services.live.app import LiveApp
+from api.services.live.errors import Conflict
+from api.settings import Settings
+from api.storage.home_lock import AlreadyRunning, HomeLock
+from api.translations import say
+from api.web.server import Server, listen
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_hosting_options(parser, no_browser="do not open the page")
+    parser.add_argument("--camera", metavar="SOURCE", help="a webcam's number, a stream's URL, a video or a photo")
+    parser.add_argument("--lan", action="store_true", help="let phones on the home network join")
+
+
+def run(arguments: argparse.Namespace, settings: Settings) -> int:
+    try:
+        with HomeLock(settings.home) as lock:
+            _serve(arguments, settings, lock)
+    except AlreadyRunning as running:
+        if arguments.no_browser or running.url is None or arguments.camera or arguments.lan or arguments.port:
+            raise
+        complain(running, settings.language)  # a second double click: what its user wants is the page
+        open_browser(running.url)
+    return 0
+
+
+def _serve(arguments: argparse.Namespace, settings: Settings, lock: HomeLock) -> None:
+    language = settings.language
+    with listen(arguments.port) as listener, LiveApp(settings, camera=arguments.camera) as app, Server(app, listener):
+        lock.publish(listener.port)
+        if arguments.lan:
+            try:
+                app.phones.turn_on()
+            except Conflict as error:  # the game can be played without them
+                complain(error, language)
+        announce(app, listener.url, arguments.json)
+        if app.resumes_game:
+            tell(say("serve.resumed", language))
+        if not arguments.no_browser:
+            open_browser(listener.url)
+        stay_up(app)
+    tell(say("serve.stopped", language))

@@ -1,0 +1,153 @@
+"""The app's one camera: choosing it, its zones, its preview and its frozen frames."""
+
+import re
+import secrets
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from api.capture.devices import STREAM_SCHEMES, camera_backends, list_webcams, shown_address
+from api.capture.opening import open_source
+from api.capture.source import CaptureError, Frame, Source
+from api.services.live.changes import Changes
+from api.services.live.errors import Conflict, NotFound
+from api.services.live.filming import Filming
+from api.services.live.games import Games
+from api.services.live.model import ModelWorker
+from api.services.live.pictures import jpeg
+from api.storage.preferences import Preferences
+from engine.cards.words import Language
+from engine.game.setup import MIN_PLAYERS
+from verifier.table.zones import Polygon, Zones
+
+GIVEN = "given"
+"""Stands for the source that the app was started with, which alone may be a file."""
+_MOST_FROZEN = 4
+_CHOOSABLE = re.compile(rf"[0-9]{{1,2}}|({'|'.join(STREAM_SCHEMES)})://.+", re.IGNORECASE)
+
+
+class Camera:
+    def __init__(
+        self,
+        games: Games,
+        model: ModelWorker,
+        preferences: Preferences,
+        changes: Changes,
+        language: Language,
+        given: Source | str | None,
+    ) -> None:
+        self.filming: Filming | None = None
+        self.chosen: str | None = None
+        """Fit to be shown: it holds no password."""
+        self._games, self._model, self._preferences, self._changes = games, model, preferences, changes
+        self._language, self._given = language, given
+        self._given_name = given.name if isinstance(given, Source) else None
+        saved = preferences.get("zones") or {"seats": [], "ignored": []}
+        self._zones = Zones(_polygons(saved["seats"]), _polygons(saved["ignored"]))
+        self._frozen: dict[str, Frame] = {}
+        self._preview: tuple[Frame, int, bytes] | None = None
+        self._lock = threading.RLock()
+
+    def start(self, resuming: bool) -> None:
+        """A camera is switched on unasked only for a game that it was filming."""
+        if self._given is not None:
+            self._film(self._open_given(None), GIVEN)
+        elif resuming and (saved := self._preferences.get("camera")):
+            with suppress(CaptureError):
+                self.choose(saved["source"], saved["backend"])
+
+    def listed(self) -> dict[str, Any]:
+        cameras = [{"source": str(webcam.number), "name": webcam.name} for webcam in list_webcams()]
+        given = [{"source": GIVEN, "name": self._given_name}] if self._given_name else []
+        return {"cameras": given + cameras, "backends": list(camera_backends())}
+
+    def choose(self, source: str, backend: str | None = None) -> None:
+        source = source.strip()
+        with self._lock:
+            if source == GIVEN and self._given is not None:
+                if self.chosen != GIVEN or backend:
+                    self.close()
+                    self._film(self._open_given(backend), GIVEN)
+                return
+            if not _CHOOSABLE.fullmatch(source):
+                raise CaptureError("camera_choice")
+            if source == self.chosen or self.chosen == GIVEN:
+                self.close()  # a webcam opens only once
+            opened = open_source(source, backend=backend)
+            self.close()
+            self._film(opened, source if source.isdecimal() else shown_address(source))
+            self._preferences.set("camera", {"source": source, "backend": backend})
+
+    def switch_off(self) -> None:
+        with self._lock:
+            self.close()
+            self._preferences.set("camera", None)
+
+    def pause(self, paused: bool) -> None:
+        if filming := self.filming:
+            filming.paused = paused
+            self._changes.announce()
+
+    def zones(self, seats: int | None = None) -> Zones:
+        """Those that were drawn, if they are for this many players."""
+        game, drawn = self._games.current, self._zones
+        seats = seats or (len(game.state.seats) if game else len(drawn.seats) or MIN_PLAYERS)
+        return drawn if len(drawn.seats) == seats else Zones.for_seats(seats, drawn.ignored)
+
+    def set_zones(self, zones: Zones) -> None:
+        self._preferences.set("zones", {"seats": zones.seats, "ignored": zones.ignored})
+        self._zones = zones
+        self._changes.announce()
+
+    @property
+    def latest(self) -> Frame | None:
+        return filming.source.latest if (filming := self.filming) else None
+
+    def preview(self, width: int) -> bytes | None:
+        if (frame := self.latest) is None:
+            return None
+        preview = self._preview
+        if preview is None or preview[:2] != (frame, width):
+            preview = self._preview = frame, width, jpeg(frame.rgb, width, quality=75)
+        return preview[2]
+
+    def snapshot(self) -> Frame:
+        """Filmed after this call."""
+        filming = self.filming
+        if (frame := filming.source.snapshot() if filming else None) is None:
+            raise Conflict("camera_no_picture")
+        return frame
+
+    def freeze(self) -> tuple[str, Frame]:
+        frame_id, frame = secrets.token_hex(6), self.snapshot()
+        self._frozen = dict([*self._frozen.items(), (frame_id, frame)][-_MOST_FROZEN:])
+        return frame_id, frame
+
+    def frozen(self, frame_id: str) -> Frame:
+        if (frame := self.snapshot() if frame_id == "now" else self._frozen.get(frame_id)) is None:
+            raise NotFound("frame_unknown")
+        return frame
+
+    def close(self) -> None:
+        with self._lock:
+            filming, self.filming, self.chosen, self._preview = self.filming, None, None, None
+            if filming:
+                filming.close()
+        self._changes.announce()
+
+    def _open_given(self, backend: str | None) -> Source:
+        given = self._given
+        assert given is not None
+        source = given if isinstance(given, Source) else open_source(given, paced=True, backend=backend)
+        self._given_name = source.name
+        return source
+
+    def _film(self, source: Source, chosen: str) -> None:
+        self.chosen = chosen
+        self.filming = Filming(source, self._games, self._model, self._changes, self.zones, self._language)
+        self._changes.announce()
+
+
+def _polygons(records: Sequence[Sequence[Sequence[float]]]) -> tuple[Polygon, ...]:
+    return tuple(tuple((x, y) for x, y in polygon) for polygon in records)

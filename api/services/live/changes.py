@@ -1,0 +1,24 @@
+"""Waking whoever shows the app's state."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+class Changes:
+    """It says only that something changed. Listeners read the whole state again, so they cannot miss a step."""
+
+    def __init__(self) -> None:
+        self._listeners: set[Callable[[], None]] = set()
+
+    def announce(self) -> None:
+        for listener in tuple(self._listeners):
+            listener()
+
+    @contextmanager
+    def listening(self, listener: Callable[[], None]) -> Iterator[None]:
+        """`listener` is called from any thread, and must return at once."""
+        self._listeners.add(listener)
+        try:
+            yield
+        finally:
+            self._listeners.discard(listener)

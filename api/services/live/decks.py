@@ -1,0 +1,65 @@
+"""The decks that a game can be played with, and the readers of their cards."""
+
+import hashlib
+import threading
+from functools import lru_cache
+from pathlib import PureWindowsPath
+from typing import Any
+
+from api.services.cards import card_readers
+from api.services.decks import load_deck, parse_deck
+from api.services.live.errors import NotFound
+from api.storage.preferences import DeckStore
+from api.translations import one_line
+from engine.cards.deck import Deck
+from engine.cards.words import Language
+from engine.game.records import from_record, to_record
+from engine.game.setup import MAX_NAME_LENGTH
+from engine.problem import Problem
+from verifier.cards.reading import CardReaders
+from verifier.knowledge.knowledge import Knowledge
+
+BUILT_IN = "built-in"
+MOST_CARDS = 2000
+MOST_KILOBYTES = 1000
+
+
+class Decks:
+    def __init__(self, store: DeckStore, knowledge: Knowledge, threads: int | None) -> None:
+        self._store, self._lock = store, threading.Lock()
+        self._built_in = lru_cache(2)(lambda language: load_deck(None, language))
+        self._readers = lru_cache(2)(lambda deck, language: card_readers(deck, language, knowledge, threads))
+
+    def load(self, deck_id: str | None, language: Language) -> Deck:
+        if deck_id in (None, BUILT_IN):
+            return self._built_in(language)
+        if (found := self._store.all().get(deck_id or "")) is None:
+            raise NotFound("deck_unknown")
+        return from_record(Deck, found[1])
+
+    def readers(self, deck: Deck, language: Language) -> CardReaders:
+        """Shared, since their networks take a second or two to load."""
+        with self._lock:
+            return self._readers(deck, language)
+
+    def listed(self) -> list[dict[str, Any]]:
+        return [
+            {"id": key, "name": name, "cards": len(deck["cards"])} for key, (name, deck) in self._store.all().items()
+        ]
+
+    def add(self, data: bytes, file_name: str, language: Language) -> tuple[dict[str, Any], Deck]:
+        """The same cards loaded twice are one deck."""
+        path = PureWindowsPath(one_line(file_name))  # it knows both kinds of slash
+        if len(data) > MOST_KILOBYTES * 1000:
+            raise Problem("request_too_heavy", limit=f"{MOST_KILOBYTES} kB")
+        deck = parse_deck(data, path.name[:MAX_NAME_LENGTH], language)
+        if len(deck.cards) > MOST_CARDS:
+            raise Problem("deck_too_many_cards", limit=MOST_CARDS)
+        deck_id, name = hashlib.sha256(repr(to_record(deck)).encode()).hexdigest()[:12], path.stem[:MAX_NAME_LENGTH]
+        self._store.save(deck_id, name, to_record(deck))
+        return {"id": deck_id, "name": name, "cards": len(deck.cards)}, deck
+
+    def delete(self, deck_id: str) -> None:
+        """Games keep their own copy."""
+        if not self._store.delete(deck_id):
+            raise NotFound("deck_unknown")

@@ -1,0 +1,119 @@
+"""Every game of this home, and the one that is being played."""
+
+import random
+import secrets
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from api.services.live.decks import Decks
+from api.services.live.errors import NotFound
+from api.services.live.game import Clock, LiveGame, Options, addition, as_stored
+from api.services.live.pictures import NewPicture
+from api.storage.games import GameStore, Json
+from api.storage.preferences import Preferences
+from engine.cards.deck import Deck
+from engine.game.errors import InvalidRecord
+from engine.game.game import Game
+from engine.game.setup import Player, Setup
+from verifier.judge.verdict import Verdict
+
+PAWN_COLOURS = ("red", "blue", "green", "yellow", "purple", "orange")
+
+
+class Games:
+    def __init__(
+        self,
+        store: GameStore,
+        preferences: Preferences,
+        decks: Decks,
+        clock: Clock,
+        on_change: Callable[[LiveGame], None],
+    ) -> None:
+        self.decks, self.clock = decks, clock
+        self.current: LiveGame | None = None
+        """The game that the camera and the phones follow."""
+        self._store, self._preferences, self._on_change = store, preferences, on_change
+        self._loaded: dict[str, LiveGame] = {}
+        self._lock = threading.RLock()
+
+    @property
+    def loaded(self) -> tuple[LiveGame, ...]:
+        return tuple(self._loaded.values())
+
+    def resume(self) -> None:
+        """A damaged game must not keep the app from starting: it says what is wrong when it is opened."""
+        if game_id := self._preferences.get("current_game"):
+            with suppress(NotFound, InvalidRecord):
+                self.current = self.get(game_id)
+
+    def create(self, setup: Setup, options: Options) -> LiveGame:
+        deck = self.decks.load(options.deck, setup.language)
+        game = Game.new(replace(setup, players=coloured(setup.players)), deck, random.shuffle, at=self.clock())
+        return self.open(self.keep(game, options, deck).id)
+
+    def keep(
+        self,
+        game: Game,
+        options: Options,
+        deck: Deck,
+        pictures: Sequence[NewPicture] = (),
+        verdicts: Mapping[str, Verdict] | None = None,
+    ) -> LiveGame:
+        """Stores a new game whole, or not at all."""
+        game_id, stored, verdicts = secrets.token_hex(6), as_stored(game, options, deck), verdicts or {}
+        live = LiveGame(game_id, stored, self._store, self.clock, self._on_change)
+        live.remember(pictures, verdicts)
+        whole = addition(game, 0, options, pictures, verdicts)
+        with self._lock:
+            self._store.create(game_id, stored.options, stored.deck, whole, self.clock())
+            self._loaded[game_id] = live
+        live.changed()
+        return live
+
+    def get(self, game_id: str) -> LiveGame:
+        if game := self._loaded.get(game_id):
+            return game
+        with self._lock:
+            if game_id not in self._loaded:
+                if (stored := self._store.load(game_id)) is None:
+                    raise NotFound("game_unknown")
+                try:
+                    self._loaded[game_id] = LiveGame(game_id, stored, self._store, self.clock, self._on_change)
+                except (KeyError, TypeError, ValueError) as error:
+                    raise InvalidRecord("record_invalid", field="game") from error
+            game = self._loaded[game_id]
+        game.changed()
+        return game
+
+    def open(self, game_id: str) -> LiveGame:
+        with self._lock:
+            game = self.get(game_id)
+            self._preferences.set("current_game", game.id)
+            left, self.current = self.current, game
+        if left and left is not game:
+            left.stage.lying = {}
+            left.changed()
+        game.changed()
+        return game
+
+    def delete(self, game_id: str) -> None:
+        with self._lock:
+            game = self._loaded.get(game_id)
+            with game.lock if game else self._lock:
+                if not self._store.delete(game_id):
+                    raise NotFound("game_unknown")
+                if game:
+                    del self._loaded[game_id]
+                    game.deleted, self.current = True, None if self.current is game else self.current
+                    game.changed()
+
+    def summaries(self) -> list[Json]:
+        return self._store.summaries()
+
+
+def coloured(players: Sequence[Player]) -> tuple[Player, ...]:
+    """Each pawn without a colour gets one that is free."""
+    free = (colour for colour in PAWN_COLOURS if all(player.colour.lower() != colour for player in players))
+    return tuple(player if player.colour else replace(player, colour=next(free, "")) for player in players)

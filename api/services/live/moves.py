@@ -1,0 +1,132 @@
+"""What the host and the phones ask of a game, and which of it a phone may do."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any, Literal
+
+from api.services.live.cards import given_card
+from api.services.live.errors import Conflict, Forbidden, NotFound
+from api.services.live.game import LiveGame, Spotlight
+from api.services.live.pictures import NewPicture
+from engine.cards.deck import Card, Tier
+from engine.game import actions
+from engine.game.errors import InvalidRecord
+from engine.game.pieces import Stage
+from engine.game.records import from_record, to_record
+from engine.game.setup import Cards
+from engine.game.state import Phase, State
+
+Seats = Collection[str] | None
+"""The players that a phone may act for. None is the host, who may do anything."""
+Arrival = actions.Place | actions.Bring | actions.AddObject
+
+
+def act(game: LiveGame, record: Mapping[str, Any], action_id: str | None, seats: Seats) -> None:
+    """`record` is an action of the engine, whose card may be given in short."""
+    with game.lock:
+        play_for(game, _action_of(game, record), action_id, seats)
+
+
+def play_for(
+    game: LiveGame, action: actions.Action, action_id: str | None, seats: Seats, picture: NewPicture | None = None
+) -> str:
+    with game.lock:
+        is_retry = action_id is not None and game.game.entry(action_id) is not None
+        if seats is not None and not is_retry:
+            if (player := _actor(game.state, action)) is None:
+                raise Forbidden("host_only")
+            require_seat(seats, player)
+        return game.play(action, action_id, picture=picture)
+
+
+def require_seat(seats: Seats, player: str) -> None:
+    if seats is not None and player not in seats:
+        raise Forbidden("not_your_seat", player=player)
+
+
+def arrival(state: State, player: str, card: Card | None = None, tier: Tier | None = None) -> Arrival:
+    """What an object that a player shows just now is: an attempt at the challenge, a find, or a late addition."""
+    if state.challenge and state.challenge.stage is Stage.RUNNING:
+        return actions.Bring(player)
+    if state.phase in (Phase.READY, Phase.PLAYING):
+        return actions.Place(player, card, tier)
+    return actions.AddObject(player, card, tier)
+
+
+def adopt_stray(game: LiveGame, stray_id: str, player: str) -> tuple[int, str] | None:
+    """Returns the sighting and its new placement, or None if it had been adopted already."""
+    with game.lock:
+        if stray_id in game.pictures:
+            return None
+        if (stray := game.stage.strays.get(stray_id)) is None:
+            raise NotFound("placement_unknown")
+        action: Arrival = actions.Bring(player) if stray.challenge else actions.AddObject(player, stray.card)
+        placement = game.play(replace(action, picture=stray_id), picture=stray.picture)
+        dismiss_stray(game, stray_id)
+        return stray.sighting, placement
+
+
+def dismiss_stray(game: LiveGame, stray_id: str) -> None:
+    with game.lock:
+        game.stage.strays = {key: stray for key, stray in game.stage.strays.items() if key != stray_id}
+        game.changed()
+
+
+def count_down(game: LiveGame, seconds: float) -> None:
+    with game.lock:
+        if game.state.phase is not Phase.READY:
+            raise Conflict("game_started", rule="R7")
+        if game.stage.starts_at is None:
+            game.stage.starts_at = game.clock() + seconds
+            game.changed()
+
+
+def put_in_spotlight(game: LiveGame, placement: str | None, awaits: Literal["object", "card"] | None) -> None:
+    with game.lock:
+        game.stage.spotlight = Spotlight(game.state.placement(placement).id, awaits) if placement else None
+        game.changed()
+
+
+def _action_of(game: LiveGame, record: Mapping[str, Any]) -> actions.Action:
+    if record.get("picture") is not None:  # pictures come with a photo, never by name
+        raise InvalidRecord("record_invalid", field="action.picture")
+    if record.get("card") is not None:
+        record = {**record, "card": to_record(given_card(game.deck, record["card"], _likely_tier(game.state, record)))}
+    action = from_record(actions.Action, record)
+    if isinstance(action, actions.Automatic):
+        raise Forbidden("referee_only")
+    return action
+
+
+def _likely_tier(state: State, record: Mapping[str, Any]) -> Tier | None:
+    if record.get("tier"):
+        return from_record(Tier, record["tier"])
+    if record.get("type") in ("start_challenge", "name_challenge_card"):
+        challenge = state.challenge_at(from_record(Tier, record["line"])) if record.get("line") else state.challenge
+        return challenge.tier if challenge else None
+    placement = state.find(str(record.get("placement")))
+    return placement.tier if placement else None
+
+
+def _actor(state: State, action: actions.Action) -> str | None:
+    """The player for whom a phone would be acting. None where only the table may act."""
+    match action:
+        case actions.Place() if action.card and state.setup.cards is Cards.DEALT:
+            return None  # a phone must not choose its own card
+        case actions.Draw() | actions.Place() | actions.Bring() | actions.Discard() | actions.MovePawn():
+            return action.player
+        case actions.Vote() | actions.Dispute() | actions.DeclarePawn():
+            return action.player
+        case actions.DeclareDiscards() if state.setup.cards is Cards.PAPER:  # the app has counted dealt ones
+            return action.player
+        case actions.CallChallenge():
+            return action.caller
+        case actions.StartChallenge() if state.challenge and (not action.card or state.setup.cards is Cards.PAPER):
+            return state.challenge.caller
+        case actions.NameChallengeCard() if state.challenge and not (state.challenge.card or action.line):
+            return state.challenge.caller
+        case actions.Plead():
+            return state.placement(action.placement).player
+        case actions.NameCard() if state.placement(action.placement).card is None:
+            return state.placement(action.placement).player
+    return None

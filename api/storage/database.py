@@ -1,0 +1,105 @@
+"""The app's SQLite file: its schema, its versions, and transactions that are on disk when they return."""
+
+import errno
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from engine.problem import Problem
+
+FILE_NAME = "games.sqlite3"
+
+# Step N takes a file from version N to N + 1, all or nothing. Released steps never change.
+MIGRATIONS: tuple[Sequence[str], ...] = (
+    (
+        """CREATE TABLE games (id TEXT PRIMARY KEY, created_at REAL NOT NULL, updated_at REAL NOT NULL,
+            options TEXT NOT NULL, deck TEXT NOT NULL, summary TEXT NOT NULL)""",
+        """CREATE TABLE entries (game TEXT NOT NULL REFERENCES games ON DELETE CASCADE, number INTEGER NOT NULL,
+            record TEXT NOT NULL, PRIMARY KEY (game, number))""",
+        """CREATE TABLE pictures (game TEXT NOT NULL REFERENCES games ON DELETE CASCADE, id TEXT NOT NULL,
+            facts TEXT NOT NULL, thumbnail BLOB NOT NULL, mask BLOB, jpeg BLOB NOT NULL, PRIMARY KEY (game, id))""",
+        """CREATE TABLE verdicts (game TEXT NOT NULL REFERENCES games ON DELETE CASCADE, id TEXT NOT NULL,
+            record TEXT NOT NULL, PRIMARY KEY (game, id))""",
+        """CREATE TABLE lessons (game TEXT NOT NULL REFERENCES games ON DELETE CASCADE, id TEXT NOT NULL,
+            PRIMARY KEY (game, id))""",
+        "CREATE TABLE decks (id TEXT PRIMARY KEY, name TEXT NOT NULL, cards TEXT NOT NULL)",
+        "CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    ),
+)
+
+
+class StorageError(Problem):
+    """The file of games cannot be read or written. Nothing was changed."""
+
+
+class Database:
+    """Safe to share between threads."""
+
+    def __init__(self, home: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS) -> None:
+        self.path = home / FILE_NAME
+        self._lock = threading.RLock()
+        with self._explained():
+            home.mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+            try:
+                self._prepare(migrations)
+            except BaseException:
+                self._connection.close()
+                raise
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, self._explained():
+            yield self._connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        with self.reading() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield connection
+                connection.execute("COMMIT")
+            finally:
+                if connection.in_transaction:
+                    connection.execute("ROLLBACK")
+
+    def wipe_log(self) -> None:
+        """After a deletion, so that the pictures do not live on in the write-ahead log."""
+        with suppress(StorageError), self.reading() as connection:
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    def _prepare(self, migrations: Sequence[Sequence[str]]) -> None:
+        run = self._connection.execute
+        version = int(run("PRAGMA user_version").fetchone()[0])
+        if version > len(migrations):
+            raise StorageError("games_newer", file=str(self.path))
+        if version == 0:
+            run("PRAGMA auto_vacuum = FULL")  # deleting a game gives its room back
+        # FULL syncs every commit; macOS needs fullfsync too before that outlives a power cut.
+        for pragma in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
+            run(f"PRAGMA {pragma}")
+        run("PRAGMA secure_delete = ON")
+        for step in range(version, len(migrations)):
+            with self.writing():
+                for statement in migrations[step]:
+                    run(statement)
+                run(f"PRAGMA user_version = {step + 1}")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.OperationalError, sqlite3.ProgrammingError, OSError) as error:
+            full = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+            if full or getattr(error, "errno", None) == errno.ENOSPC:
+                raise StorageError("disk_full", folder=str(self.path.parent)) from error
+            cause = error.strerror if isinstance(error, OSError) else str(error)
+            raise StorageError("games_unusable", file=str(self.path), cause=cause) from error
+        except sqlite3.DatabaseError as error:
+            raise StorageError("games_damaged", file=str(self.path)) from error

@@ -1,0 +1,26 @@
+"""The web application of one running app."""
+
+from fastapi import Depends, FastAPI
+
+from api.services.live.app import LiveApp
+from api.web.context import HOST, joined
+from api.web.guard import Guard
+from api.web.refusals import word_refusals
+from api.web.routes import HOST_ONLY, OPEN, SHARED
+
+_TAGS = [
+    {"name": "public", "description": "Stable: scripts may rely on these."},
+    {"name": "page", "description": "For the app's own page. They may change with any version."},
+]
+
+
+def create_app(live: LiveApp) -> FastAPI:
+    # FastAPI's own documentation pages would load scripts from the internet.
+    app = FastAPI(title="Sens Dessus Dessous referee", version="1", openapi_tags=_TAGS, docs_url=None, redoc_url=None)
+    app.state.live = live
+    for modules, guards in ((OPEN, []), (SHARED, [Depends(joined)]), (HOST_ONLY, HOST)):
+        for module in modules:
+            app.include_router(module.router, dependencies=guards)
+    word_refusals(app)
+    app.add_middleware(Guard)
+    return app

@@ -1,0 +1,135 @@
+"""What requests hold. The engine checks the rules; these check the shapes."""
+
+import unicodedata
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from engine.cards.words import Language
+from engine.game.errors import IllegalAction
+from engine.game.records import from_record
+from engine.game.setup import (
+    MAX_NAME_LENGTH,
+    MAX_ROOMS_LENGTH,
+    Cards,
+    HouseRules,
+    Pawns,
+    Player,
+    Setup,
+    Variant,
+    Verdicts,
+)
+from engine.problem import Problem
+from verifier.table.zones import Zones
+
+ACTION_ID = r"^[\w.:-]{1,64}$"
+
+
+def tidy(text: str) -> str:
+    """One line, spelt one way, so that a name can be found again."""
+    visible = "".join(" " if unicodedata.category(character) == "Cc" else character for character in text)
+    return " ".join(unicodedata.normalize("NFC", visible).split())
+
+
+Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(tidy)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Outline = Annotated[tuple[tuple[Share, Share], ...], Field(max_length=32)]
+
+
+class NewPlayer(BaseModel):
+    name: Name
+    colour: Name = ""
+    members: tuple[Name, ...] = Field((), description="The two members of a team.")
+
+
+class NewGame(BaseModel):
+    players: list[Annotated[NewPlayer, BeforeValidator(lambda it: {"name": it} if isinstance(it, str) else it)]] = (
+        Field(description="Two to six. A plain name will do for each.", examples=[["Gina", "Léo"]])
+    )
+    language: Language | None = Field(None, description="The app's, if left out.")
+    variant: Variant = Variant.STANDARD
+    verdicts: Verdicts = Verdicts.CLASSIC
+    cards: Cards = Cards.DEALT
+    pawns: Pawns = Pawns.APP
+    rooms: str = Field("", max_length=MAX_ROOMS_LENGTH)
+    house: dict[str, Any] = Field({}, description="House rules, such as `hourglass_seconds`.")
+    deck: Name | None = None
+    webcam: bool = True
+
+    def setup(self, language: Language) -> Setup:
+        try:
+            players = tuple(Player(player.name, player.colour, player.members) for player in self.players)
+            choices = self.variant, self.verdicts, self.cards, self.pawns, self.rooms
+            return Setup(players, self.language or language, *choices, from_record(HouseRules, self.house))
+        except IllegalAction as error:  # here it is a bad value, not a forbidden move
+            raise Problem(error.code, **error.values) from None
+
+
+class ShownPlayer(BaseModel):
+    name: str
+    colour: str
+    square: int
+
+
+class ShownGame(BaseModel):
+    """The keys that scripts may rely on. The others are for the page."""
+
+    model_config = ConfigDict(extra="allow")
+    id: str
+    language: Language
+    phase: Literal["ready", "playing", "challenge", "counting", "closed"]
+    players: list[ShownPlayer]
+    standings: list[dict[str, Any]] | None = Field(description="From the final count on: `player` and `points`.")
+    winners: list[str] | None
+
+
+class Move(BaseModel):
+    """An action of the engine, with its own fields beside these."""
+
+    model_config = ConfigDict(extra="allow")
+    id: str | None = Field(None, pattern=ACTION_ID, description="The same on a retry, so that it counts once.")
+    type: str
+
+
+class Countdown(BaseModel):
+    seconds: float = Field(3, ge=0, le=60)
+
+
+class Who(BaseModel):
+    player: Name
+
+
+class Spot(BaseModel):
+    placement: str | None = Field(None, max_length=64)
+    awaits: Literal["object", "card"] | None = None
+
+
+class Said(BaseModel):
+    name: Name | None = None
+    colour: Name | None = None
+    properties: dict[str, bool] = Field({}, max_length=8)
+
+
+class CameraChoice(BaseModel):
+    source: Annotated[str, Field(max_length=500), BeforeValidator(lambda it: str(it) if type(it) is int else it)]
+    backend: Name | None = None
+
+
+class DrawnZones(BaseModel):
+    seats: Annotated[tuple[Outline, ...], Field(max_length=6)] | None = None
+    ignored: tuple[Outline, ...] = Field((), max_length=12)
+
+    def zones(self) -> Zones:
+        return Zones(self.seats or (), self.ignored)
+
+
+class Pause(BaseModel):
+    paused: bool
+
+
+class Switch(BaseModel):
+    on: bool
+
+
+class GivenSeats(BaseModel):
+    seats: list[Name] = Field(max_length=6)

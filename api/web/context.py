@@ -1,0 +1,98 @@
+"""What a route may ask for: the app, who is calling, their language, the referee."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, Request, UploadFile
+
+from api.services.live.app import LiveApp
+from api.services.live.errors import Forbidden, NotFound, NotJoined
+from api.services.live.game import LiveGame
+from api.services.live.model import Tools
+from api.services.live.moves import Seats
+from api.services.live.phones import Phone
+from engine.cards.words import LANGUAGES, Language
+
+Result = TypeVar("Result")
+
+PHONES_DOOR = "referee.phones_door"
+"""Set in the scope of each request that came in by the phones' listener."""
+CLOSING = "referee.closing"
+"""In the scope: an event that is set when the listener stops, and streams must end."""
+COOKIE = "referee_phone"
+
+
+def language_of(request: Request) -> Language:
+    """For messages: the query's, the browser's, or the system's."""
+    asked = f"{request.query_params.get('language', '')},{request.headers.get('accept-language', '')}".lower()
+    wanted = (language for tag in re.findall(r"(?:^|,)\s*([a-z]+)", asked) for language in LANGUAGES if tag == language)
+    app: LiveApp = request.app.state.live
+    return next(wanted, app.settings.language)
+
+
+def phone_of(request: Request) -> Phone | None:
+    """None for the host."""
+    if not request.scope.get(PHONES_DOOR):
+        return None
+    app: LiveApp = request.app.state.live
+    if (phone := app.phones.find(request.cookies.get(COOKIE))) is None:
+        raise NotJoined("not_joined")
+    return phone
+
+
+# FastAPI would run plain functions in its thread pool, which costs far more than they do.
+async def _app(request: Request) -> LiveApp:
+    app: LiveApp = request.app.state.live
+    return app
+
+
+async def _language(request: Request) -> Language:
+    return language_of(request)
+
+
+async def joined(request: Request) -> Phone | None:
+    return phone_of(request)
+
+
+App = Annotated[LiveApp, Depends(_app)]
+Spoken = Annotated[Language, Depends(_language)]
+Visitor = Annotated[Phone | None, Depends(joined)]
+
+
+async def host_only(phone: Visitor) -> None:
+    if phone:
+        raise Forbidden("host_only")
+
+
+async def _game(game_id: str, app: App, phone: Visitor) -> LiveGame:
+    current = app.games.current
+    if current and current.id == game_id:
+        return current
+    if phone:  # the home's other games are none of a guest's business
+        raise NotFound("game_unknown")
+    return await asyncio.to_thread(app.games.get, game_id)
+
+
+async def _seats(app: App, phone: Visitor) -> Seats:
+    return app.phones.seats_of(phone) if phone else None
+
+
+ChosenGame = Annotated[LiveGame, Depends(_game)]
+OwnSeats = Annotated[Seats, Depends(_seats)]
+HOST = [Depends(host_only)]
+
+
+async def with_referee(
+    app: LiveApp, job: Callable[[Tools], Result], *, wait: bool = False, background: bool = False
+) -> Result:
+    """Runs `job` on the model's thread. While the model is being prepared it is refused, unless told to `wait`."""
+    if not wait:
+        app.model.require_ready()
+    return await asyncio.wrap_future(app.model.submit(job, background))
+
+
+async def read_upload(upload: UploadFile) -> bytes:
+    """The guard has already refused a request that is too heavy."""
+    return await upload.read()

@@ -1,0 +1,91 @@
+"""What every request must pass before any route sees it, or its body is read."""
+
+import re
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from api.services.live.errors import Forbidden
+from api.web.context import PHONES_DOOR, phone_of
+from api.web.refusals import Refused, refusal
+from engine.problem import Problem
+from verifier.imaging.decode import MAX_MEGABYTES
+
+JSON_KILOBYTES = 64
+PHOTO_MEGABYTES = 40
+"""A phone's 50-megapixel JPEG weighs about 20."""
+
+_LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
+_OPEN_TO_ALL = re.compile(r"/|/phone|/favicon\.ico|/(join|page|fonts|api/translations)/.*")
+_HEADERS = {
+    "content-security-policy": "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob: data:; "
+    "style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "cross-origin-resource-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+    "cache-control": "no-store",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        request = Request(scope)
+        try:
+            _check_sender(request)
+            receive = _limited(request, receive)
+        except Problem as error:
+            return await refusal(request, error)(scope, receive, send_with_headers)
+        return await self._app(scope, receive, send_with_headers)
+
+
+def _check_sender(request: Request) -> None:
+    headers, scope = request.headers, request.scope
+    host = headers.get("host", "").lower()
+    # Another site can point its own name at this computer, but cannot make the browser send our name.
+    own_names = (scope["server"][0],) if scope.get(PHONES_DOOR) else _LOOPBACK_NAMES
+    if re.sub(r":[0-9]{1,5}$", "", host) not in own_names:
+        raise Forbidden("other_host")
+    if headers.get("origin", f"http://{host}").lower() != f"http://{host}":
+        raise Forbidden("other_site")
+    if not _OPEN_TO_ALL.fullmatch(scope["path"]):
+        if headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
+            raise Forbidden("other_site")
+        phone_of(request)
+
+
+def _limited(request: Request, receive: Receive) -> Receive:
+    """A stated length is refused at once, and an unstated one as soon as it is passed."""
+    kind = request.headers.get("content-type", "").lower()
+    if kind.startswith("multipart/"):
+        limit, words = PHOTO_MEGABYTES * 1_000_000, f"{PHOTO_MEGABYTES} MB"
+    elif request.method == "PUT" and "json" not in kind and not request.scope.get(PHONES_DOOR):
+        limit, words = MAX_MEGABYTES * 1_000_000, f"{MAX_MEGABYTES} MB"  # a file sent as it is
+    else:
+        limit, words = JSON_KILOBYTES * 1000, f"{JSON_KILOBYTES} kB"
+    too_heavy, received = Problem("request_too_heavy", limit=words), 0
+    if int(request.headers.get("content-length", "0")) > limit:
+        raise too_heavy
+
+    async def receive_within_limit() -> Message:
+        nonlocal received
+        message = await receive()
+        received += len(message.get("body", b""))
+        if received > limit:
+            raise Refused(too_heavy)
+        return message
+
+    return receive_within_limit

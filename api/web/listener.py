@@ -1,0 +1,71 @@
+"""One listening socket, served on a thread of its own."""
+
+import asyncio
+import socket
+import sys
+import threading
+from typing import Self
+
+import uvicorn
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from api.web.context import CLOSING, PHONES_DOOR
+
+_LAST_REQUESTS = 2  # seconds for them to end
+
+
+class Listener:
+    """Raises `OSError` if the address is busy. Connections wait in the system's queue until `serve` is called."""
+
+    def __init__(self, host: str, port: int) -> None:
+        # asyncio sends small answers without delay only on a socket that says it is TCP.
+        self._socket = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+        try:
+            if sys.platform == "win32":  # there, reusing an address means sharing it
+                self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
+            else:  # so that a restart gets its port back at once
+                self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            self._socket.bind((host, port))
+            self._socket.listen(128)
+        except OSError:
+            self._socket.close()
+            raise
+        self.port: int = self._socket.getsockname()[1]
+        self.url = f"http://{host}:{self.port}"
+        self._closing = threading.Event()
+        self._running: tuple[uvicorn.Server, threading.Thread] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def serve(self, app: ASGIApp, for_phones: bool = False) -> None:
+        async def marked(scope: Scope, receive: Receive, send: Send) -> None:
+            await app({**scope, PHONES_DOOR: for_phones, CLOSING: self._closing}, receive, send)
+
+        config = uvicorn.Config(
+            marked,
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            log_level="error",
+            access_log=False,  # a join address holds the secret
+            proxy_headers=False,
+            server_header=False,
+            timeout_keep_alive=60,
+            timeout_graceful_shutdown=_LAST_REQUESTS,
+        )
+        server = uvicorn.Server(config)
+        thread = threading.Thread(target=lambda: asyncio.run(server.serve([self._socket])), name="web", daemon=True)
+        self._running = server, thread
+        thread.start()
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._running:
+            server, thread = self._running
+            server.should_exit = True
+            thread.join(2 * _LAST_REQUESTS)
+        self._socket.close()

@@ -1,0 +1,83 @@
+"""Every refusal is a status, a sentence and a code."""
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from api.services.live.errors import Busy, Conflict, Forbidden, NotFound, NotJoined, NotReady
+from api.storage.database import StorageError
+from api.translations import explain
+from api.web.context import language_of
+from engine.game.errors import IllegalAction
+from engine.problem import Problem
+from models.errors import ModelError
+
+_STATUSES: dict[type[Exception], int] = {
+    NotJoined: 401,
+    Forbidden: 403,
+    NotFound: 404,
+    Conflict: 409,
+    IllegalAction: 409,
+    Busy: 429,
+    NotReady: 503,
+    ModelError: 503,
+    StorageError: 507,
+}
+_BAD_VALUES = ("game_text_too_long", "game_number_range", "player_unknown")
+_HTTP_CODES = {404: "route_unknown", 405: "method_not_allowed"}
+
+
+class Refused(HTTPException):
+    """For a refusal while the body is being read, where FastAPI lets no other kind of error through."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(status_of(problem))
+        self.problem = problem
+
+
+def status_of(error: Problem | ModelError) -> int:
+    if error.code.endswith(("_too_heavy", "_too_large")):
+        return 413
+    if error.code in _BAD_VALUES:
+        return 422
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
+
+
+def refusal(request: Request, error: Problem | ModelError, status: int | None = None) -> JSONResponse:
+    body = {"detail": explain(error, language_of(request)), "code": error.code}
+    return JSONResponse(body, status or status_of(error))
+
+
+def word_refusals(app: FastAPI) -> None:
+    for kind in (Problem, ModelError, RequestValidationError, HTTPException, ClientDisconnect):
+        app.add_exception_handler(kind, _answer)
+
+
+async def _answer(request: Request, error: Exception) -> Response:
+    match error:
+        case Problem() | ModelError():
+            return refusal(request, error)
+        case Refused():
+            return refusal(request, error.problem)
+        case RequestValidationError():
+            return refusal(request, _first_fault(error))
+        case HTTPException() if error.status_code in _HTTP_CODES:
+            response = refusal(request, Problem(_HTTP_CODES[error.status_code]), error.status_code)
+            response.headers.update(error.headers or {})
+            return response
+    cause, status = (error.detail, error.status_code) if isinstance(error, HTTPException) else ("disconnected", 400)
+    return refusal(request, Problem("request_unreadable", cause=cause), status)
+
+
+def _first_fault(error: RequestValidationError) -> Problem:
+    fault = error.errors()[0]
+    field = ".".join(str(part)[:40] for part in fault["loc"][1:])
+    if fault["type"] == "json_invalid" or not field:
+        return Problem("request_not_json")
+    if fault["type"] == "missing":
+        return Problem("request_field_missing", field=field)
+    if fault["type"] == "string_too_long":
+        return Problem("request_field_too_long", field=field, limit=fault["ctx"]["max_length"])
+    return Problem("request_field_invalid", field=field, cause=fault["msg"][:200])

@@ -1,0 +1,9 @@
+"""The routes, by who may call them. A shared module guards its own host-only routes."""
+
+from types import ModuleType
+
+from api.web.routes import camera, decks, history, page, phones, play, status
+
+OPEN: list[ModuleType] = [page]
+SHARED: list[ModuleType] = [status, play, phones]
+HOST_ONLY: list[ModuleType] = [history, camera, decks]

@@ -1,0 +1,75 @@
+"""Choosing and aiming the camera."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
+from fastapi.responses import Response
+
+from api.services.live.app_view import camera_view
+from api.services.live.errors import NotFound
+from api.services.live.pictures import jpeg
+from api.web.bodies import CameraChoice, DrawnZones, Pause
+from api.web.context import App, Spoken
+from engine.game.records import to_record
+from engine.game.setup import MAX_PLAYERS
+
+router = APIRouter(prefix="/api", tags=["page"])
+
+
+@router.get("/cameras")
+def list_cameras(app: App) -> dict[str, Any]:
+    return app.camera.listed()
+
+
+@router.put("/camera")
+def choose_camera(body: CameraChoice, app: App, language: Spoken) -> dict[str, Any]:
+    app.camera.choose(body.source, body.backend)
+    return camera_view(app, language)
+
+
+@router.delete("/camera")
+def switch_off(app: App, language: Spoken) -> dict[str, Any]:
+    app.camera.switch_off()
+    return camera_view(app, language)
+
+
+@router.get("/camera/zones")
+async def zones(app: App, seats: Annotated[int | None, Query(ge=1, le=MAX_PLAYERS)] = None) -> Any:
+    return to_record(app.camera.zones(seats))
+
+
+@router.put("/camera/zones")
+def draw_zones(body: DrawnZones, app: App, language: Spoken) -> dict[str, Any]:
+    app.camera.set_zones(body.zones())
+    return camera_view(app, language)
+
+
+@router.put("/camera/paused")
+async def pause(body: Pause, app: App, language: Spoken) -> dict[str, Any]:
+    app.camera.pause(body.paused)
+    return camera_view(app, language)
+
+
+@router.get("/camera/frame.jpg")
+def newest_frame(app: App, width: Annotated[int, Query(ge=16, le=4096)] = 960) -> Response:
+    """204 while there is no picture: a browser would log any error, several times a second."""
+    preview = app.camera.preview(width)
+    return Response(preview, media_type="image/jpeg") if preview else Response(status_code=204)
+
+
+@router.get("/camera/test-drop.jpg")
+async def test_drop(app: App) -> Response:
+    if not (app.camera.filming and (drop := app.camera.filming.test_drop)):
+        raise NotFound("frame_unknown")
+    return Response(drop.picture.stored.jpeg, media_type="image/jpeg")
+
+
+@router.post("/camera/freeze")
+def freeze(app: App) -> dict[str, Any]:
+    frame_id, frame = app.camera.freeze()
+    return {"id": frame_id, "picture": f"/api/camera/frames/{frame_id}.jpg", "size": frame.rgb.shape[1::-1]}
+
+
+@router.get("/camera/frames/{frame_id}.jpg")
+def frozen_frame(frame_id: str, app: App) -> Response:
+    return Response(jpeg(app.camera.frozen(frame_id).rgb, quality=90), media_type="image/jpeg")

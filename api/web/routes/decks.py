@@ -1,0 +1,49 @@
+"""The user's own decks, and cards to pick from or print."""
+
+from typing import Any, Literal
+
+from fastapi import APIRouter, UploadFile
+from fastapi.responses import Response
+
+from api.translations import say
+from api.web.context import App, Spoken
+
+router = APIRouter(prefix="/api/decks", tags=["page"])
+
+
+@router.get("")
+def list_decks(app: App) -> dict[str, Any]:
+    return {"decks": app.decks.listed()}
+
+
+@router.post("", status_code=201)
+def add_deck(file: UploadFile, app: App, language: Spoken) -> dict[str, Any]:
+    listed, deck = app.decks.add(file.file.read(), file.filename or "deck.csv", language)
+    warnings = [
+        say("deck.likely_typo", language, id=card.id, trait=trait.text, meant=meant)
+        for card in deck.cards
+        for trait in card.traits
+        if (meant := app.model.knowledge.likely_typo(trait.text))
+    ]
+    return listed | {"warnings": warnings}
+
+
+@router.delete("/{deck_id}", status_code=204)
+def delete_deck(deck_id: str, app: App) -> None:
+    app.decks.delete(deck_id)
+
+
+@router.get("/{deck_id}/cards")
+def cards(deck_id: str, app: App, language: Spoken) -> dict[str, Any]:
+    return {"cards": [app.views.card(card) for card in app.decks.load(deck_id, language).cards]}
+
+
+@router.get("/{deck_id}/cards.pdf")
+def printable(
+    deck_id: str, app: App, language: Spoken, paper: Literal["a4", "letter"] = "a4", backs: bool = False
+) -> Response:
+    from api.render.sheets import render_pdf  # slow to import, and seldom wanted
+
+    pages = render_pdf(app.decks.load(deck_id, language), language, paper, backs)
+    headers = {"content-disposition": f'attachment; filename="cards-{language}.pdf"'}
+    return Response(pages, headers=headers, media_type="application/pdf")

@@ -1,0 +1,83 @@
+"""The page's files and sentences, and the address in the QR code. They hold nothing of any game."""
+
+from pathlib import Path
+
+from fastapi import APIRouter, Request
+from fastapi.responses import JSONResponse, RedirectResponse, Response
+
+from api.render.lettering import FONT_FILE
+from api.services.live.errors import NotFound, NotJoined
+from api.translations import catalogue
+from api.web.context import COOKIE, PHONES_DOOR, App
+from engine.cards.words import Language
+
+PAGE = Path(__file__).parents[1] / "page"
+_COOKIE_SECONDS = 7 * 24 * 3600
+# Python would ask Windows' registry, which often calls scripts plain text.
+_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".json": "application/json",
+    ".webmanifest": "application/manifest+json",
+    ".ttf": "font/ttf",
+}
+
+router = APIRouter(tags=["page"])
+
+
+@router.get("/", include_in_schema=False)
+def index(request: Request) -> Response:
+    return RedirectResponse("/phone", 303) if request.scope.get(PHONES_DOOR) else page_file("index.html", request)
+
+
+@router.get("/phone", include_in_schema=False)
+def phone_page(request: Request) -> Response:
+    return page_file("phone.html" if (PAGE / "phone.html").is_file() else "index.html", request)
+
+
+@router.get("/join/{secret}", include_in_schema=False)
+def join(secret: str, request: Request, app: App) -> Response:
+    """The redirection keeps the secret off the phone's screen. The page tells a phone that is still out what to do."""
+    response = RedirectResponse("/phone" if request.scope.get(PHONES_DOOR) else "/", 303)
+    try:
+        if request.scope.get(PHONES_DOOR):
+            token = app.phones.join(secret, request.cookies.get(COOKIE))
+            response.set_cookie(COOKIE, token, max_age=_COOKIE_SECONDS, httponly=True, samesite="lax")
+    except NotJoined:
+        pass
+    return response
+
+
+@router.get("/api/translations/{language}")
+def translations(language: Language) -> Response:
+    return JSONResponse(catalogue(language))
+
+
+@router.get("/favicon.ico", include_in_schema=False)
+async def no_icon() -> Response:
+    return Response(status_code=204)
+
+
+@router.get("/fonts/fredoka.ttf", include_in_schema=False)
+@router.get("/page/font.ttf", include_in_schema=False)
+def font(request: Request) -> Response:
+    return _file(Path(FONT_FILE), request)
+
+
+@router.get("/page/{name:path}", include_in_schema=False)
+def page_file(name: str, request: Request) -> Response:
+    is_plain = all(part.replace("-", "_").replace(".", "_", 1).isidentifier() for part in name.split("/"))
+    if not (is_plain and len(name) < 100 and (PAGE / name).suffix in _TYPES and (PAGE / name).is_file()):
+        raise NotFound("route_unknown")
+    return _file(PAGE / name, request)
+
+
+def _file(path: Path, request: Request) -> Response:
+    facts = path.stat()
+    headers = {"etag": f'"{facts.st_mtime_ns:x}-{facts.st_size:x}"', "cache-control": "no-cache"}
+    if request.headers.get("if-none-match") == headers["etag"]:
+        return Response(status_code=304, headers=headers)
+    return Response(path.read_bytes(), headers=headers, media_type=_TYPES[path.suffix])

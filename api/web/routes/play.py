@@ -1,0 +1,140 @@
+"""Playing a game."""
+
+import threading
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form, UploadFile
+from fastapi.responses import JSONResponse, Response
+
+from api.services.live import moves
+from api.services.live.app import LiveApp
+from api.services.live.cards import given_card
+from api.services.live.errors import Forbidden
+from api.services.live.game import Options
+from api.services.live.photos import Photo, cut_out
+from api.services.live.pictures import KEPT_SIDE
+from api.services.live.teaching import Correction, correct
+from api.web.bodies import ACTION_ID, Countdown, Move, NewGame, Said, ShownGame, Spot, Who, tidy
+from api.web.context import HOST, App, ChosenGame, OwnSeats, with_referee
+from engine.cards.deck import Tier
+from engine.game.setup import MAX_NAME_LENGTH
+from engine.problem import Problem
+from verifier.imaging.decode import decode_picture
+from verifier.imaging.geometry import Rgb
+
+router = APIRouter(prefix="/api/games")
+
+_FOR_EVER = {"cache-control": "private, max-age=86400, immutable"}
+_decoding = threading.BoundedSemaphore(2)  # a large photo takes hundreds of megabytes while it is decoded
+
+Text = Annotated[str | None, Form(max_length=200)]
+
+
+@router.post("", tags=["public"], dependencies=HOST, status_code=201, response_model=ShownGame)
+def create_game(body: NewGame, app: App) -> Response:
+    """It becomes the game that the camera and the phones follow."""
+    game = app.games.create(body.setup(app.settings.language), Options(deck=body.deck, webcam=body.webcam))
+    return JSONResponse(app.view(game), 201, {"location": f"/api/games/{game.id}"})
+
+
+@router.get("/{game_id}", tags=["public"], response_model=ShownGame)
+async def show_game(game: ChosenGame, app: App) -> Response:
+    return JSONResponse(app.view(game))
+
+
+@router.post("/{game_id}/countdown", tags=["page"], dependencies=HOST)
+def count_down(game: ChosenGame, app: App, body: Countdown | None = None) -> Response:
+    moves.count_down(game, (body or Countdown(seconds=3)).seconds)
+    return JSONResponse(app.view(game))
+
+
+@router.post("/{game_id}/actions", tags=["page"])
+def act(body: Move, game: ChosenGame, app: App, seats: OwnSeats) -> Response:
+    moves.act(game, {**(body.model_extra or {}), "type": body.type}, body.id, seats)
+    return JSONResponse(app.view(game))
+
+
+@router.post("/{game_id}/photos", tags=["page"])
+def send_photo(
+    game: ChosenGame,
+    app: App,
+    seats: OwnSeats,
+    photo: UploadFile | None = None,
+    frame: Text = None,
+    area: Text = None,
+    player: Text = None,
+    placement: Text = None,
+    challenge_card: Annotated[bool, Form()] = False,
+    card: Text = None,
+    card_id: Annotated[int | None, Form()] = None,
+    tier: Annotated[Tier | None, Form()] = None,
+    name: Annotated[str | None, Form(max_length=MAX_NAME_LENGTH)] = None,
+    id: Annotated[str | None, Form(pattern=ACTION_ID)] = None,
+) -> Response:
+    """A `photo` or a `frame`, of a `player`'s new object, of a `placement` again, or of the `challenge_card`."""
+    if seats is not None and photo is None and frame:
+        raise Forbidden("host_only")
+    if not (player or placement or challenge_card):
+        raise Problem("request_field_missing", field="player")
+    sent, name = Photo(game, app.decks, _pixels(app, photo, frame, area), id, seats), name and tidy(name)
+    if placement:
+        sent.of_placement(placement, name)
+    elif player:
+        known = card or card_id is not None
+        chosen = given_card(game.deck, {"id": card_id, "text": card}, tier) if known else None
+        sent.of_new_object(player, chosen, None if chosen else tier, name)
+    else:
+        sent.of_challenge_card()
+    return JSONResponse(app.view(game))
+
+
+@router.post("/{game_id}/strays/{stray_id}", tags=["page"], dependencies=HOST)
+def adopt_stray(stray_id: str, body: Who, game: ChosenGame, app: App) -> Response:
+    app.adopt_stray(game, stray_id, body.player)
+    return JSONResponse(app.view(game))
+
+
+@router.delete("/{game_id}/strays/{stray_id}", tags=["page"], dependencies=HOST)
+def dismiss_stray(stray_id: str, game: ChosenGame, app: App) -> Response:
+    moves.dismiss_stray(game, stray_id)
+    return JSONResponse(app.view(game))
+
+
+@router.put("/{game_id}/spotlight", tags=["page"], dependencies=HOST)
+def spotlight(body: Spot, game: ChosenGame, app: App) -> Response:
+    moves.put_in_spotlight(game, body.placement, body.awaits)
+    return JSONResponse(app.view(game))
+
+
+@router.post("/{game_id}/placements/{placement_id}/lesson", tags=["page"], dependencies=HOST)
+async def teach(placement_id: str, body: Said, game: ChosenGame, app: App) -> Response:
+    correction = Correction(body.name, body.colour, body.properties)
+    await with_referee(app, partial(correct, app.looker, game, placement_id, correction))
+    return JSONResponse(app.view(game))
+
+
+@router.get("/{game_id}/cards", tags=["page"])
+def cards(game: ChosenGame, app: App) -> dict[str, Any]:
+    return {"cards": [app.views.card(card) for card in game.deck.cards]}
+
+
+@router.get("/{game_id}/pictures/{picture_id}.jpg", tags=["page"])
+def picture(picture_id: str, game: ChosenGame) -> Response:
+    return Response(game.picture_file(picture_id), headers=_FOR_EVER, media_type="image/jpeg")
+
+
+@router.get("/{game_id}/thumbnails/{picture_id}.jpg", tags=["page"])
+def thumbnail(picture_id: str, game: ChosenGame) -> Response:
+    return Response(game.picture_file(picture_id, thumbnail=True), headers=_FOR_EVER, media_type="image/jpeg")
+
+
+def _pixels(app: LiveApp, photo: UploadFile | None, frame: str | None, area: str | None) -> Rgb:
+    if photo is not None:
+        with _decoding:
+            rgb = decode_picture(photo.file.read(), KEPT_SIDE).rgb
+    elif frame:
+        rgb = app.camera.frozen(frame).rgb
+    else:
+        raise Problem("request_field_missing", field="photo")
+    return cut_out(rgb, area) if area else rgb

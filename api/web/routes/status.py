@@ -1,0 +1,102 @@
+"""The state of the app: asked for once, or followed as a stream."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, suppress
+from typing import Any
+
+from fastapi import APIRouter, Request
+from fastapi.responses import StreamingResponse
+
+from api.services.live.app import LiveApp
+from api.services.live.app_view import app_view
+from api.services.live.errors import NotJoined
+from api.services.live.game import LiveGame
+from api.services.live.phones import Phone
+from api.web.context import CLOSING, HOST, App, Spoken, Visitor, phone_of
+from api.web.guard import PHOTO_MEGABYTES
+from engine.cards.traits import MAX_CARD_LENGTH
+from engine.cards.words import Language
+from engine.game.setup import MAX_NAME_LENGTH, MAX_ROOMS_LENGTH
+
+PING_SECONDS = 4.0
+_LOOK_SECONDS = 0.25  # for a listener that is closing
+_LIMITS = {
+    "name": MAX_NAME_LENGTH,
+    "card": MAX_CARD_LENGTH,
+    "rooms": MAX_ROOMS_LENGTH,
+    "photo_megabytes": PHOTO_MEGABYTES,
+}
+
+router = APIRouter(prefix="/api")
+
+
+@router.get("/health", tags=["public"], responses={503: {"description": "The model is not ready yet."}})
+async def health(app: App) -> dict[str, str]:
+    """200 once photos can be judged."""
+    app.model.require_ready()
+    return {"status": "ready"}
+
+
+@router.get("/app", tags=["page"])
+async def status(app: App, phone: Visitor, language: Spoken) -> dict[str, Any]:
+    return status_view(app, phone, language) | {"now": app.clock()}
+
+
+@router.post("/model/retry", tags=["page"], dependencies=HOST)
+async def retry_model(app: App, language: Spoken) -> dict[str, Any]:
+    app.model.retry()
+    return app.model.status(language)
+
+
+@router.get("/events", tags=["page"])
+async def events(
+    request: Request, app: App, phone: Visitor, language: Spoken, game: str | None = None
+) -> StreamingResponse:
+    """Server-sent events `app`, `game` and `ping`. Each is a whole state, so a screen that was away misses nothing."""
+    chosen = await asyncio.to_thread(app.games.get, game) if game and not phone else None
+    return StreamingResponse(_stream(request, app, phone, chosen, language), media_type="text/event-stream")
+
+
+async def _stream(
+    request: Request, app: LiveApp, phone: Phone | None, chosen: LiveGame | None, language: Language
+) -> AsyncIterator[str]:
+    loop, changed = asyncio.get_running_loop(), asyncio.Event()
+    sent: dict[str, object] = {"app": None, "game": ()}
+
+    def wake() -> None:
+        with suppress(RuntimeError):  # its loop has just closed
+            loop.call_soon_threadsafe(changed.set)
+
+    with ExitStack() as stack, suppress(NotJoined):
+        stack.enter_context(app.changes.listening(wake))
+        if phone:
+            stack.enter_context(app.phones.connected(phone))
+        yield "retry: 1000\n\n"
+        ping_at = time.monotonic() + PING_SECONDS
+        while not request.scope[CLOSING].is_set():
+            changed.clear()
+            if sent["app"] != (
+                state := status_view(app, phone_of(request), language)
+            ):  # a phone may have been sent away
+                sent["app"] = state
+                yield _event("app", state | {"now": app.clock()})
+            game = (None if chosen.deleted else chosen) if chosen else app.games.current
+            if sent["game"] != (version := game and (game.id, game.version)):
+                sent["game"] = version
+                yield _event("game", game and app.view(game))
+            if time.monotonic() >= ping_at:
+                ping_at = time.monotonic() + PING_SECONDS
+                yield _event("ping", {"now": app.clock()})
+            with suppress(TimeoutError):
+                await asyncio.wait_for(changed.wait(), _LOOK_SECONDS)
+
+
+def status_view(app: LiveApp, phone: Phone | None, language: Language) -> dict[str, Any]:
+    return app_view(app, phone, language) | {"limits": _LIMITS}
+
+
+def _event(name: str, data: object) -> str:
+    return f"event: {name}\ndata: {json.dumps(data, separators=(',', ':'))}\n\n"

@@ -1,0 +1,108 @@
+"""The two ways in: loopback for the host and, only while phones are on, the home network for them."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Self
+
+from starlette.types import ASGIApp
+
+from api.services.live.app import LiveApp
+from api.services.live.errors import Conflict
+from api.web.app import create_app
+from api.web.listener import Listener
+from api.web.networks import home_addresses
+from engine.problem import Problem
+
+DEFAULT_PORT = 8642
+LOOPBACK = "127.0.0.1"
+_PORTS_TRIED = 20
+_NETWORK_CHECK = 3.0  # seconds
+
+
+def listen(port: int | None) -> Listener:
+    """A port that was asked for is that one or nothing. Otherwise the usual one, or the next that is free."""
+    if port is None:
+        return _first_free(LOOPBACK, DEFAULT_PORT)
+    try:
+        return Listener(LOOPBACK, port)
+    except OSError as error:
+        raise Problem("port_busy", port=port, cause=error.strerror) from None
+
+
+class Server:
+    """Use it with `with`, inside that of the app."""
+
+    def __init__(
+        self, live: LiveApp, listener: Listener, networks: Callable[[], Sequence[str]] = home_addresses
+    ) -> None:
+        self.url = listener.url
+        self._live, self._listener, self._app = live, listener, create_app(live)
+        self._door = PhonesDoor(self._app, listener.port, networks, live.changes.announce)
+
+    def __enter__(self) -> Self:
+        phones = self._live.phones
+        phones.door = self._door
+        if phones.were_on:
+            with suppress(Conflict):  # the host can turn them on once the network is back
+                phones.turn_on()
+        self._listener.serve(self._app)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._door.close()
+        self._listener.close()
+
+
+class PhonesDoor:
+    """It follows the computer's addresses, which may change while a laptop sleeps."""
+
+    def __init__(
+        self, app: ASGIApp, port: int, networks: Callable[[], Sequence[str]], on_change: Callable[[], None]
+    ) -> None:
+        self._app, self._port, self._networks, self._on_change = app, port, networks, on_change
+        self._listeners: dict[str, Listener] = {}
+        self._closed = threading.Event()
+        self._lock = threading.Lock()
+
+    @property
+    def addresses(self) -> list[str]:
+        return [listener.url for listener in self._listeners.values()]
+
+    def open(self) -> None:
+        closed = self._closed = threading.Event()
+        self._listen_on(self._networks(), closed)
+        if not self._listeners:
+            raise Conflict("phones_no_network")
+        threading.Thread(target=self._follow_networks, args=[closed], name="networks", daemon=True).start()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._listen_on((), None)
+
+    def _follow_networks(self, closed: threading.Event) -> None:
+        while not closed.wait(_NETWORK_CHECK):
+            if (hosts := list(self._networks())) != list(self._listeners):
+                self._listen_on(hosts, closed)
+
+    def _listen_on(self, hosts: Sequence[str], unless: threading.Event | None) -> None:
+        with self._lock:
+            if unless and unless.is_set():
+                return
+            before, after = self._listeners, {}
+            for host in hosts:
+                with suppress(OSError):  # the interface has just gone down
+                    after[host] = before.get(host) or _first_free(host, self._port)
+                    if host not in before:
+                        after[host].serve(self._app, for_phones=True)
+            self._listeners = after
+            for host in before.keys() - after.keys():
+                before[host].close()
+        self._on_change()
+
+
+def _first_free(host: str, port: int) -> Listener:
+    for candidate in range(port, min(port + _PORTS_TRIED, 2**16)):
+        with suppress(OSError):
+            return Listener(host, candidate)
+    return Listener(host, 0)

@@ -1,0 +1,1 @@
+from tests.api.web.serving import serve  # noqa: F401

@@ -1,0 +1,95 @@
+"""Stand-ins for the model and the webcam, for tests of the layers above them."""
+
+import io
+import itertools
+import threading
+import time
+import zlib
+from functools import cache
+
+import numpy as np
+from PIL import Image
+
+from api.capture.playback import Playback
+from api.capture.source import Frame
+from api.services.referee import load_photo
+from engine.cards.traits import parse_traits
+from engine.outcome import Outcome
+from verifier.imaging.geometry import Box
+from verifier.judge.judge import check_name
+from verifier.judge.verdict import Reason, SeenObject, TraitVerdict, Verdict
+from verifier.knowledge.knowledge import Knowledge
+from verifier.observe.observation import Observation
+
+PAINTS = {"yes": (40, 170, 60), "no": (200, 40, 40), "unsure": (50, 70, 200)}
+_OUTCOMES = {"red": Outcome.NO, "green": Outcome.YES, "blue": Outcome.UNSURE}
+_seeds = itertools.count()
+knowledge = cache(Knowledge)
+
+
+def photo(verdict="yes", size=(320, 240), **options):
+    """A JPEG of an object never seen before, to which `FakeReferee` gives this verdict."""
+    speckles = np.random.default_rng(next(_seeds)).integers(-30, 30, (12, 16, 1))
+    encoded = io.BytesIO()
+    Image.fromarray((speckles + PAINTS[verdict]).astype(np.uint8)).resize(size).save(encoded, "JPEG", **options)
+    return encoded.getvalue()
+
+
+class FakeReferee:
+    """Everything is a spoon. Green matches any card, red none, and blue is unsure; a plea or a lesson is believed."""
+
+    fingerprint = model_fingerprint = "fake"
+
+    def __init__(self):
+        self.knowledge, self.observer, self.judge = knowledge(), self, self
+        self.looks = 0
+        self.free = threading.Event()
+        """Clear it to make every look last until it is set again."""
+        self.free.set()
+
+    def observe(self, rgb, mask=None, white=None):
+        self.free.wait(60)
+        self.looks += 1
+        pixels = rgb[mask] if mask is not None and mask.any() else rgb.reshape(-1, 3)
+        colour = list(_OUTCOMES)[int(pixels.mean(axis=0).argmax())]
+        vector = np.random.default_rng(zlib.crc32(rgb.tobytes())).normal(size=64).astype(np.float32)
+        things = np.zeros(len(self.knowledge.lexicon.things), np.float32)
+        things[self.knowledge.lexicon.position["spoon"]] = 1
+        height, width = rgb.shape[:2]
+        box = Box(width // 4, height // 4, width // 2, height // 2)
+        outline = tuple((box.x + x * box.width, box.y + y * box.height) for x, y in ((0, 0), (1, 0), (1, 1), (0, 1)))
+        return Observation(vector / np.linalg.norm(vector), things, {colour: 1.0}, {colour: 1.0}, box, outline)
+
+    def observe_picture(self, picture):
+        return self.observe(picture.rgb)
+
+    def combine(self, looks):
+        return looks[-1]
+
+    def decide(self, observation, card, language, name=None):
+        check_name(name)
+        (colour,) = observation.colours
+        outcome = Outcome.YES if name or observation.lesson else _OUTCOMES[colour]
+        reason = Reason("taught_no" if outcome is Outcome.NO else "taught_yes")
+        traits = tuple(
+            TraitVerdict(trait.text, outcome, 0.9, Reason(reason.code, {"text": trait.text}))
+            for trait in (parse_traits(card) if card is not None else ())
+        )
+        seen = SeenObject("spoon", colour, observation.box, observation.outline, (("spoon", 1.0),), ((colour, 1.0),))
+        return Verdict(card, outcome if traits else None, seen, traits)
+
+    def check(self, photo, card, language, name=None):
+        return self.decide(self.observe_picture(load_photo(photo)), card, language, name)
+
+
+class HandCamera(Playback):
+    """Films whatever it was last shown, ten times a second."""
+
+    def __init__(self, rgb=None):
+        self._rgb = np.full((360, 640, 3), (150, 120, 90), np.uint8) if rgb is None else rgb
+        began = time.monotonic()
+        frames = (Frame(self._rgb, max(index / 10, time.monotonic() - began), index) for index in itertools.count())
+        super().__init__(frames, "Test camera")
+
+    def show(self, rgb):
+        self._rgb = rgb

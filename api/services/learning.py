@@ -1,6 +1,5 @@
 """The referee's memory of one home's objects."""
 
-import io
 import secrets
 import threading
 from collections import defaultdict
@@ -9,24 +8,26 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
-from PIL import Image
-
+from api.services import learned_views as views
 from api.services.knowledge import load_knowledge
 from api.services.lessons import learned_json, lesson_of, merged, understood
 from api.services.referee import Referee
 from api.settings import Settings
-from api.storage.learned import Crop, LearnedObject, LearnedStore, LearnedStoreError, StoredView
+from api.storage.learned import LearnedObject, LearnedStore, LearnedStoreError, StoredView
 from engine.cards.words import Language
-from verifier.imaging.decode import PictureError, decode_picture
-from verifier.imaging.geometry import Box, Mask, Rgb
-from verifier.observe import framing
-from verifier.observe.learned import Appearance, Gallery, KnownObject, same_object
+from verifier.imaging.decode import PictureError
+from verifier.imaging.geometry import Mask, Rgb
+from verifier.knowledge.knowledge import Knowledge
+from verifier.observe.learned import (
+    RESEMBLES_FROM,
+    Appearance,
+    Gallery,
+    KnownObject,
+    is_recognisable,
+    same_object,
+    ways_to_see,
+)
 from verifier.observe.observation import Observation, Vector
-
-_CROP_SIDE = 640
-"""Room for a later model that looks at more pixels than today's 224."""
-_VECTOR_TYPE = "<f4"
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,17 @@ class HomeMemory:
         lesson = lesson_of(recollection.objects[known.id], language) if known else None
         return observation if lesson == observation.lesson else replace(observation, lesson=lesson)
 
+    def likeliest(self, observation: Observation) -> tuple[LearnedObject, bool] | None:
+        """The learned object that it is or resembles, and whether it is recognised: if not, ask the table."""
+        try:
+            recollection = self._recollect()
+        except LearnedStoreError:
+            return None
+        if known := recollection.gallery.recognise(observation):
+            return recollection.objects[known.id], True
+        matches = recollection.gallery.matches(observation, RESEMBLES_FROM)
+        return (recollection.objects[matches[0].known.id], False) if matches else None
+
     def teach(
         self,
         rgb_crop: Rgb,
@@ -69,26 +81,36 @@ class HomeMemory:
         name: str | None = None,
         colour: str | None = None,
         properties: Mapping[str, bool] | None = None,
+        same_as: str | None = None,
     ) -> LearnedObject | None:
         """`observation` is this referee's, of this crop. `properties` says whether each trait, as written, holds.
 
-        Returns all that is now known of the object, or None if nothing lasting was said.
+        `same_as` is the id of a learned object that the table says this is. Returns all that is now known of the
+        object, or None if nothing lasting was said, or the picture is too poor to know it again.
         """
         referee = self._needed_referee()
         said = understood(referee.knowledge, observation, language, name, colour, properties or {})
-        if said is None:
+        if not (said or same_as) or not is_recognisable(observation):
             return None
-        crop = _packed(rgb_crop, mask)
+        crop = views.packed(rgb_crop, mask)
+        vectors = views.bytes_of([observation.vector, *ways_to_see(referee.observer, *views.unpacked(crop))])
         while True:
             recollection = self._recollect()  # may run the model, so never under the store's lock
-            owner = recollection.gallery.owner_of(observation, lesson_of(said))
-            learned = merged(recollection.objects[owner.id], said) if owner else replace(said, id=secrets.token_hex(8))
+            owner = recollection.objects.get(same_as or "")
+            if said and not owner and (match := recollection.gallery.owner_of(observation, lesson_of(said))):
+                owner = recollection.objects[match.id]
+            if owner:
+                learned = merged(owner, said) if said else owner
+            elif said:
+                learned = replace(said, id=secrets.token_hex(8))
+            else:
+                return None
             with self._store.transaction(writing=True) as records:
                 if records.revision() != recollection.revision:
                     continue
                 records.save(learned)
                 view = records.add_view(learned.id, crop, observation.colour_shares)
-                records.cache_vector(view, referee.model_fingerprint, _bytes_of(observation.vector))
+                records.cache_vectors(view, referee.model_fingerprint, vectors)
                 return next(stored for stored in records.objects() if stored.id == learned.id)
 
     def objects(self) -> list[LearnedObject]:
@@ -98,9 +120,9 @@ class HomeMemory:
         with self._store.transaction() as records:
             return records.objects()
 
-    def described(self, language: Language) -> list[dict[str, Any]]:
+    def described(self, language: Language, knowledge: Knowledge | None = None) -> list[dict[str, Any]]:
         """`objects()` in words, as JSON."""
-        knowledge = self._referee.knowledge if self._referee else load_knowledge(self._settings)
+        knowledge = knowledge or (self._referee.knowledge if self._referee else load_knowledge(self._settings))
         return [learned_json(learned, knowledge, language) for learned in self.objects()]
 
     def picture(self, object_id: str) -> bytes | None:
@@ -116,6 +138,13 @@ class HomeMemory:
             return False
         with self._store.transaction(writing=True) as records:
             return records.forget(object_id)
+
+    def forget_all(self) -> int:
+        """How many there were."""
+        if not self._store.exists():
+            return 0
+        with self._store.transaction(writing=True) as records:
+            return records.forget_all()
 
     @property
     def fingerprint(self) -> str:
@@ -152,46 +181,24 @@ class HomeMemory:
         with self._store.transaction() as records:
             revision, objects = records.revision(), records.objects()
             stored_views = records.views(self._needed_referee().model_fingerprint)
-        views = defaultdict(list)
+        appearances = defaultdict(list)
         for view in stored_views:
-            vector = np.frombuffer(view.vector, _VECTOR_TYPE) if view.vector else self._looked_at_again(view)
-            if vector is not None:
-                views[view.object].append(Appearance(vector, view.colour_shares))
-        gallery = Gallery([KnownObject(learned.id, lesson_of(learned), views[learned.id]) for learned in objects])
+            vectors = views.vectors_in(view.vectors) or self._looked_at_again(view)
+            appearances[view.object] += [Appearance(vector, view.colour_shares) for vector in vectors]
+        gallery = Gallery([KnownObject(learned.id, lesson_of(learned), appearances[learned.id]) for learned in objects])
         return _Recollection(revision, {learned.id: learned for learned in objects}, gallery)
 
-    def _looked_at_again(self, view: StoredView) -> Vector | None:
+    def _looked_at_again(self, view: StoredView) -> list[Vector]:
         """For a view that was taught under another model."""
         referee = self._needed_referee()
         with self._store.transaction() as records:
             crop = records.crop(view.id)
         if crop is None:
-            return None
+            return []
         try:
-            look, _ = referee.observer.look(*_unpacked(crop))
+            vectors = ways_to_see(referee.observer, *views.unpacked(crop))
         except PictureError:
-            return None
+            return []
         with suppress(LearnedStoreError), self._store.transaction(writing=True) as records:  # only a cache
-            records.cache_vector(view.id, referee.model_fingerprint, _bytes_of(look.vector))
-        return look.vector
-
-
-def _bytes_of(vector: Vector) -> bytes:
-    return vector.astype(_VECTOR_TYPE).tobytes()
-
-
-def _packed(rgb: Rgb, mask: Mask | None) -> Crop:
-    if mask is not None and mask.any():
-        frame = framing.square_around(Box.around(mask)).clipped(rgb.shape[1], rgb.shape[0])
-        rgb, mask = rgb[frame.slices], mask[frame.slices]
-    picture = Image.fromarray(rgb)
-    picture.thumbnail((_CROP_SIDE, _CROP_SIDE))
-    jpeg, png = io.BytesIO(), io.BytesIO()
-    picture.save(jpeg, "JPEG", quality=95, subsampling=0)
-    if mask is not None and mask.any():
-        Image.fromarray(framing.resized_mask(mask, *picture.size)).save(png, "PNG")
-    return Crop(jpeg.getvalue(), png.getvalue() or None)
-
-
-def _unpacked(crop: Crop) -> tuple[Rgb, Mask | None]:
-    return decode_picture(crop.picture).rgb, decode_picture(crop.mask).rgb[..., 0] > 127 if crop.mask else None
+            records.cache_vectors(view.id, referee.model_fingerprint, views.bytes_of(vectors))
+        return vectors

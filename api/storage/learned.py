@@ -66,7 +66,7 @@ class StoredView(NamedTuple):
     id: int
     object: str
     colour_shares: dict[str, float]
-    vector: bytes | None
+    vectors: bytes | None
 
 
 class Records:
@@ -126,10 +126,10 @@ class Records:
         self._revise()
         return views[-1]
 
-    def cache_vector(self, view: int, model: str, vector: bytes) -> None:
+    def cache_vectors(self, view: int, model: str, vectors: bytes) -> None:
         """Does nothing if the view has been forgotten meanwhile."""
         self._database.execute(
-            "INSERT OR REPLACE INTO vectors SELECT id, ?, ? FROM views WHERE id = ?", [model, vector, view]
+            "INSERT OR REPLACE INTO vectors SELECT id, ?, ? FROM views WHERE id = ?", [model, vectors, view]
         )
 
     def forget(self, object_id: str) -> bool:
@@ -137,6 +137,9 @@ class Records:
         if found:
             self._revise()
         return found
+
+    def forget_all(self) -> int:
+        return self._database.execute("DELETE FROM objects").rowcount
 
     def _revise(self) -> None:
         self._database.execute("UPDATE revision SET token = ?", [secrets.token_hex(8)])

@@ -4,15 +4,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
+from models.encoder import unit
+from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.observe.observation import Hindrance, Lesson, Observation, Vector
+from verifier.observe.observer import Observer
 
-SAME_FROM = 0.9
+# The first three were chosen with `benchmarks.learning --choose`, on four kinds of object.
+COLOUR_WEIGHT = 0.3
+SAME_FROM = 0.91
+"""Just above the likeness of any two different objects."""
+RESEMBLES_FROM = 0.81
+"""Just above that of any two objects of different kinds. From here, it is worth asking the table."""
 CERTAIN_FROM = 0.96
 CLEAR_LEAD = 0.01
-_COLOUR_WEIGHT = 0.1
-_PALE = ("white", "grey", "silver")
 
 
 class Appearance(NamedTuple):
@@ -36,10 +43,33 @@ class Match(NamedTuple):
     known: KnownObject
 
 
-def likeness(one: Appearance, other: Appearance) -> float:
+def likeness(one: Appearance, other: Appearance, colour_weight: float = COLOUR_WEIGHT) -> float:
     """1 for the same picture. The model makes little of colour, which is what most often tells two mugs apart."""
     shared = sum(min(share, other.colour_shares.get(colour, 0)) for colour, share in one.colour_shares.items())
-    return float(one.vector @ other.vector) - _COLOUR_WEIGHT * (1 - shared)
+    return float(one.vector @ other.vector) - colour_weight * (1 - shared)
+
+
+def ways_to_see(observer: Observer, rgb: Rgb, mask: Mask | None) -> list[Vector]:
+    """A photo shows an object on its table and the watcher cuts it out, and the model finds the two unalike.
+
+    So an object is remembered both ways; cut out, as the mean of four turns, since it may land any way up.
+    """
+    in_photo = observer.observe(rgb)
+    if mask is None:
+        mask = outlined(in_photo, *rgb.shape[:2])
+    if not mask.any():
+        return [in_photo.vector]
+    turns = (observer.observe(np.rot90(rgb, turn).copy(), np.rot90(mask, turn).copy()) for turn in range(4))
+    cut_out = unit(np.sum([seen.vector for seen in turns], axis=0))
+    is_the_same = in_photo.box.overlap(Box.around(mask)) > 0.5  # and not its neighbour, or its card
+    return [cut_out, in_photo.vector] if is_the_same and is_recognisable(in_photo) else [cut_out]
+
+
+def outlined(seen: Observation, height: int, width: int) -> Mask:
+    canvas = np.zeros((height, width), np.uint8)
+    if seen.outline:
+        cv2.fillPoly(canvas, [np.array(seen.outline, np.int32)], (1,))
+    return canvas > 0
 
 
 def is_recognisable(seen: Observation) -> bool:
@@ -69,15 +99,15 @@ class Gallery:
         self._views = [(known, view) for known in objects for view in known.views]
         self._vectors = np.array([view.vector for _, view in self._views], np.float32)
 
-    def matches(self, seen: Observation) -> list[Match]:
+    def matches(self, seen: Observation, least: float = SAME_FROM) -> list[Match]:
         """The objects that it may be, the likeliest first."""
         if not self._views or not is_recognisable(seen):
             return []
-        near = (self._views[at] for at in np.flatnonzero(self._vectors @ seen.vector >= SAME_FROM))
+        near = (self._views[at] for at in np.flatnonzero(self._vectors @ seen.vector >= least))
         scored = (Match(likeness(Appearance.of(seen), view), known) for known, view in near)
         best: dict[str, Match] = {}
         for match in sorted(scored, key=lambda match: -match.likeness):
-            if match.likeness >= SAME_FROM:
+            if match.likeness >= least:
                 best.setdefault(match.known.id, match)
         return list(best.values())
 

@@ -1,0 +1,74 @@
+// What the table has asked, and what the referee has answered. Only the answer to the latest question is ever shown.
+
+import { attempt, form, post, Refusal } from "../core/api.js";
+import { change } from "../core/redraw.js";
+import { play } from "../core/sound.js";
+
+export function openHearing() {
+  const hearing = { card: "", tier: null, name: "", picture: null, target: null, answer: null, problem: null, isBusy: false };
+  let latest = null;
+
+  function drop() {
+    latest?.abort();
+    latest = null;
+    change(hearing, { isBusy: false });
+  }
+
+  async function request(work) {
+    drop();
+    const mine = (latest = new AbortController());
+    change(hearing, { isBusy: true, problem: null });
+    try {
+      await work({ signal: mine.signal });
+    } catch (error) {
+      if (error instanceof Refusal) change(hearing, { answer: null, problem: error.message });
+      else if (error.name !== "AbortError") throw error;
+      if (error.code === "desk_picture_gone") change(hearing, { picture: null, target: null });
+    } finally {
+      if (latest === mine) change(hearing, { isBusy: false });
+    }
+  }
+
+  async function judge(options) {
+    const { card, name, picture, target } = hearing;
+    const answer = await post(`${picture.url}/verdict`, { card: card.trim() || null, name: name.trim() || null, target }, options);
+    change(hearing, { answer });
+    if (answer.verdict) play(answer.verdict);
+  }
+
+  const ask = () => hearing.picture && request(judge);
+
+  const show = (path, body) =>
+    request(async (options) => {
+      change(hearing, { answer: null, picture: null, target: null });
+      change(hearing, { picture: await post(path, body, options) });
+      await judge(options);
+    });
+
+  return Object.assign(hearing, {
+    ask,
+    close: drop,
+    showPhoto: (photo) => show("/api/desk/photos", form({ photo })),
+    freeze: () => show("/api/desk/frames", {}),
+
+    /** `[x, y]` for a tap or `[x, y, width, height]` for a box, in fractions; `null` for the main object. */
+    point(target) {
+      change(hearing, { target, answer: null });
+      return ask();
+    },
+
+    /** The name was that object's; the card may serve for the next. */
+    clear() {
+      drop();
+      change(hearing, { picture: null, target: null, answer: null, problem: null, name: "" });
+    },
+
+    /** Resolves to the learned object, or to `undefined` if the lesson was refused. */
+    async teach(lesson) {
+      const learned = await attempt(() => post(`${hearing.picture.url}/lesson`, { ...lesson, target: hearing.target }));
+      if (learned && lesson.name) change(hearing, { name: "" });
+      if (learned) ask();
+      return learned;
+    },
+  });
+}

@@ -1,0 +1,41 @@
+// Referee mode borrows the webcam, and leaves it as it was found.
+
+import { attempt } from "../core/api.js";
+import { status } from "../core/status.js";
+import { chooseCamera, turnCameraOn } from "../parts/camera-choice.js";
+
+/** `keepalive` lets it out even while the tab is closing. */
+function send(method, path, body) {
+  const json = body && { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  return fetch(path, { method, keepalive: true, ...json }).catch(() => {});
+}
+
+export const isCameraOn = () => status.app.camera.status !== "off";
+
+/** Whether an object shown to the webcam would be scored. */
+export const isGameFilmed = () => Boolean(status.game?.webcam) && ["playing", "challenge"].includes(status.game.phase);
+
+export function borrowWebcam() {
+  const wasPaused = status.app.camera.paused;
+  let turnedOn = false;
+  // Requests follow each other, or a quick visit could end with the pause.
+  let sent = Promise.resolve();
+  const pause = () => (sent = send("PUT", "/api/camera/paused", { paused: true }));
+  const giveBack = () => {
+    if (!wasPaused) send("PUT", "/api/camera/paused", { paused: false });
+    if (turnedOn && !isGameFilmed()) send("DELETE", "/api/camera");
+  };
+  addEventListener("pagehide", giveBack);
+  addEventListener("pageshow", pause);
+  pause();
+  return {
+    // A camera starts unpaused.
+    turnOn: () => attempt(async () => (turnedOn = (await turnCameraOn()) || (await chooseCamera())) && pause()),
+    choose: async () => (await chooseCamera()) && pause(),
+    close() {
+      removeEventListener("pagehide", giveBack);
+      removeEventListener("pageshow", pause);
+      sent.then(giveBack);
+    },
+  };
+}

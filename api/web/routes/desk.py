@@ -1,0 +1,99 @@
+"""Referee mode, and the objects that it has been taught."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, UploadFile
+from fastapi.responses import Response
+from pydantic import AfterValidator, BaseModel, Field
+
+from api.services.desk import PICTURE_SIDE, Desk, Exhibit
+from api.services.live.errors import NotFound
+from api.services.live.pictures import jpeg
+from api.web.bodies import Share, tidy
+from api.web.context import App, Spoken, with_referee
+from api.web.routes.check import decoded
+from engine.cards.traits import MAX_TRAITS, parse_traits
+from verifier.judge.judge import check_name
+
+router = APIRouter(prefix="/api", tags=["page"])
+
+Text = Annotated[str, Field(max_length=1000), AfterValidator(tidy)]
+
+
+class Pointed(BaseModel):
+    target: tuple[Share, Share] | tuple[Share, Share, Share, Share] | None = None
+    """A tap or a box, in fractions of the picture."""
+    name: Text | None = None
+
+
+class Question(Pointed):
+    card: Text | None = None
+
+
+class Teaching(Pointed):
+    colour: Text | None = None
+    properties: Annotated[dict[Text, bool], Field(max_length=4 * MAX_TRAITS)] = {}
+    same_as: Text | None = None
+
+
+@router.post("/desk/photos", status_code=201)
+async def show_photo(photo: UploadFile, app: App) -> dict[str, Any]:
+    picture = await decoded(photo, PICTURE_SIDE)
+    return _exhibit_json(app.part(Desk).add(picture.rgb))
+
+
+@router.post("/desk/frames", status_code=201)
+def freeze_webcam(app: App) -> dict[str, Any]:
+    return _exhibit_json(app.part(Desk).add(app.camera.snapshot().rgb))
+
+
+@router.get("/desk/{picture_id}/picture.jpg")
+def shown_picture(picture_id: str, app: App) -> Response:
+    return Response(jpeg(app.part(Desk).find(picture_id).rgb, quality=88), media_type="image/jpeg")
+
+
+@router.post("/desk/{picture_id}/verdict")
+async def judge_shown(picture_id: str, body: Question, app: App, language: Spoken) -> dict[str, Any]:
+    """Waits while the model is being prepared."""
+    desk = app.part(Desk)
+    exhibit = desk.find(picture_id)
+    if body.card is not None:
+        parse_traits(body.card)
+    check_name(body.name)
+    return await with_referee(
+        app, lambda tools: desk.judge(tools, exhibit, body.target, body.card, body.name, language), wait=True
+    )
+
+
+@router.post("/desk/{picture_id}/lesson")
+async def teach_shown(picture_id: str, body: Teaching, app: App, language: Spoken) -> dict[str, Any]:
+    desk, said = app.part(Desk), body.model_dump(exclude={"target"})
+    exhibit = desk.find(picture_id)
+    return await with_referee(app, lambda tools: desk.teach(tools, exhibit, body.target, language, **said))
+
+
+@router.get("/learned")
+def list_learned(app: App, language: Spoken) -> dict[str, Any]:
+    return {"objects": app.memory.described(language, app.model.knowledge)}
+
+
+@router.get("/learned/{object_id}/picture.jpg")
+def learned_picture(object_id: str, app: App) -> Response:
+    if (picture := app.memory.picture(object_id)) is None:
+        raise NotFound("learned_unknown")
+    return Response(picture, media_type="image/jpeg")
+
+
+@router.delete("/learned/{object_id}", status_code=204)
+def forget(object_id: str, app: App) -> None:
+    if not app.memory.forget(object_id):
+        raise NotFound("learned_unknown")
+
+
+@router.delete("/learned", status_code=204)
+def forget_all(app: App) -> None:
+    app.memory.forget_all()
+
+
+def _exhibit_json(exhibit: Exhibit) -> dict[str, Any]:
+    return {"id": exhibit.id, "url": f"/api/desk/{exhibit.id}", "size": exhibit.size}

@@ -1,0 +1,148 @@
+"""Whether a lesson holds from another angle, and stays off other objects. `--choose` shows where the limits come from."""
+
+import argparse
+import dataclasses
+import itertools
+import tempfile
+import zlib
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from api.services.learning import HomeMemory
+from api.services.lessons import lesson_of
+from api.services.referee import Referee, load_photo
+from api.settings import Settings
+from benchmarks.photos import CLAIMS, DATA, Labelled, claim_photos, read_rows
+from engine.outcome import Outcome
+from verifier.observe.learned import Appearance, Gallery, KnownObject, likeness, outlined, ways_to_see
+
+WAYS = ("photo", "cut out and turned")
+NICKNAME, CARD = "Zigomar", "Z"
+"""No model can guess a family's own word, so a yes on this card comes from the lesson alone."""
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Shot:
+    object: str
+    photo: Labelled
+    pictures: dict
+    """The picture and its mask, by way of seeing."""
+    seen: dict
+
+
+def shoot(referee, photo, identity):
+    """The photo as it is, and its object as the watcher would give it: without its table, and any way up."""
+    rgb = load_photo(photo.path).rgb
+    whole = referee.observer.observe(rgb)
+    rgba = np.dstack([rgb, outlined(whole, *rgb.shape[:2]).astype(np.uint8)])
+    rgba = np.pad(rgba, ((len(rgb) // 4,) * 2,) * 2 + ((0, 0),))
+    size = rgba.shape[1::-1]
+    turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), zlib.crc32(photo.path.name.encode()) % 360, 1)
+    rgba = cv2.warpAffine(rgba, turn, size)
+    turned = rgba[..., :3].copy(), rgba[..., 3] > 0
+    pictures = dict(zip(WAYS, ((rgb, None), turned), strict=True))
+    seen = dict(zip(WAYS, (whole, referee.observer.observe(*turned)), strict=True))
+    return Shot(identity, photo, pictures, seen)
+
+
+def relation(taught, shown):
+    if taught.object == shown.object:
+        return "same object"
+    return "same kind" if taught.photo.things == shown.photo.things else "other"
+
+
+def choose(referee, shots):
+    remembered = {shot: ways_to_see(referee.observer, *shot.pictures["photo"]) for shot in shots}
+    print("| Colour weight | Most alike, other kinds | Most alike, same kind | Same object, above that |")
+    for weight in (0, 0.1, 0.2, 0.3, 0.4):
+        scores = defaultdict(list)
+        for (taught, shown), way in itertools.product(itertools.permutations(shots, 2), WAYS):
+            views = (Appearance(vector, taught.seen["photo"].colour_shares) for vector in remembered[taught])
+            best = max(likeness(view, Appearance.of(shown.seen[way]), weight) for view in views)
+            scores[relation(taught, shown)].append(best)
+        limit = max(scores["same kind"])
+        above = np.mean(np.array(scores["same object"]) > limit)
+        print(f"| {weight} | {max(scores['other']):.3f} | {limit:.3f} | {above:.0%} |")
+
+
+def report(referee, memory, shots, strangers):
+    counts = defaultdict(Counter)
+    for taught, way in itertools.product(shots, WAYS):
+        memory.forget_all()
+        memory.teach(*taught.pictures[way], taught.seen[way], "en", name=NICKNAME)
+        for shown, other_way in itertools.product(shots, WAYS):
+            if shown is taught and way == other_way:
+                continue
+            count = counts["same photo" if shown is taught else relation(taught, shown), way == other_way]
+            count.update(_outcome(referee, memory, shown.seen[other_way]))
+        for seen in strangers if way == "photo" else ():
+            counts["other photos", True].update(_outcome(referee, memory, seen))
+    print("| Shown after one lesson | Seen | Trials | Lesson applied | The table is asked |")
+    for (name, alike), count in sorted(counts.items()):
+        cells = (f"{count[key]} ({count[key] / count['trials']:.1%})" for key in ("applied", "asked"))
+        print(
+            f"| {name} | {'the same way' if alike else 'the other way'} | {count['trials']} |", " | ".join(cells), "|"
+        )
+    untaught = [referee.judge.decide(seen, CARD, "en").outcome for shot in shots for seen in shot.seen.values()]
+    print(f"Without a lesson, the card is a yes {untaught.count(Outcome.YES)} times in {len(untaught)}.")
+
+
+def report_claims(referee, memory, shots):
+    """Each photo in turn is judged in a home that was taught the true name and colour of all the others."""
+    claims, before, after = defaultdict(list), Counter(), Counter()
+    for row in read_rows(CLAIMS):
+        claims[CLAIMS.parent / row["photo"]].append(row)
+    views = {}
+    for shot in shots:
+        memory.forget_all()
+        name, seen = referee.knowledge.lexicon[shot.photo.things[0]].names["en"][0], shot.seen["photo"]
+        learned = memory.teach(*shot.pictures["photo"], seen, "en", name, shot.photo.colour)
+        vectors = ways_to_see(referee.observer, *shot.pictures["photo"])
+        views[shot] = KnownObject(learned.id, lesson_of(learned), [Appearance(v, seen.colour_shares) for v in vectors])
+    for shot in shots:
+        seen = shot.seen["photo"]
+        known = Gallery([views[other] for other in shots if other is not shot]).recognise(seen)
+        for row in claims[shot.photo.path]:
+            for count, lesson in ((before, None), (after, known and known.lesson)):
+                taught = dataclasses.replace(seen, lesson=lesson)
+                said = referee.judge.decide(taught, row["card"], row["language"], row["name"]).outcome.value
+                count["unsure" if said == "unsure" else "right" if said == row["expected"] else "wrong"] += 1
+    print("| Shared claims | Right | Unsure | Wrong |")
+    for name, count in (("Untaught", before), ("Taught", after)):
+        print(f"| {name} | {count['right']} | {count['unsure']} | {count['wrong']} |")
+
+
+def _outcome(referee, memory, seen):
+    likeliest = memory.likeliest(seen)
+    if likeliest is None:
+        return ["trials"]
+    applied = referee.judge.decide(memory.recognise(seen, "en"), CARD, "en").outcome is Outcome.YES
+    return ["trials", "applied" if applied else "asked"]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--choose", action="store_true", help="on the kinds of object that are not reported on")
+    arguments = parser.parse_args()
+    identities = {row["photo"]: row["object"] for row in read_rows(DATA / "webcam_objects.csv")}
+    webcam = [photo for photo in claim_photos() if photo.path.stem in identities]
+    with tempfile.TemporaryDirectory() as home:
+        settings = dataclasses.replace(Settings.read(), home=Path(home))
+        referee = Referee.open(settings)
+        chosen = [photo for photo in webcam if photo.held_out != arguments.choose]
+        shots = [shoot(referee, photo, identities[photo.path.stem]) for photo in chosen]
+        print(f"{len(shots)} photos of {len({shot.object for shot in shots})} objects")
+        if arguments.choose:
+            return choose(referee, shots)
+        others = (photo for photo in claim_photos() if photo not in webcam)
+        strangers = [referee.observe_picture(load_photo(photo.path)) for photo in others]
+        memory = HomeMemory(settings, referee)
+        report(referee, memory, shots, strangers)
+        return report_claims(referee, memory, shots)
+
+
+if __name__ == "__main__":
+    main()

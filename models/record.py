@@ -1,6 +1,7 @@
 """One record per supported model: `records/<name>.toml`, and the thresholds fitted for it in `records/<name>.json`."""
 
 import json
+import os
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,14 +53,15 @@ def supported_models() -> list[str]:
 
 def find_record(model: str | None) -> ModelRecord:
     """`model` is a record's name, its Hugging Face repository, or a folder that holds such a model."""
-    model = model or DEFAULT_MODEL
+    if not model:  # never a folder that happens to bear the default's name
+        return _read(DEFAULT_MODEL)
     records = [_read(name) for name in supported_models()]
-    folder = Path(model).expanduser()
-    if (folder / "config.json").is_file():
+    folder = Path(os.path.expanduser(model))  # noqa: PTH111 (Path's own raises on "~nobody")
+    named = next((record for record in records if model in (record.name, record.repository)), None)
+    if named and not (folder / "config.json").is_file():
+        return named
+    if folder.is_dir():
         return _for_folder(folder.resolve(), records)
-    for record in records:
-        if model in (record.name, record.repository):
-            return record
     raise ModelError("model_unknown", model=model, supported=", ".join(supported_models()))
 
 
@@ -68,7 +70,7 @@ def _read(name: str, folder: Path | None = None) -> ModelRecord:
 
 
 def _for_folder(folder: Path, records: list[ModelRecord]) -> ModelRecord:
-    for needed in ("model.safetensors", "tokenizer.json"):
+    for needed in ("config.json", "model.safetensors", "tokenizer.json"):
         if not (folder / needed).is_file():
             raise ModelError("model_folder_incomplete", folder=str(folder), file=needed)
     try:

@@ -21,6 +21,9 @@ class TextVectors:
 
     def __call__(self, texts: Sequence[str], progress: Progress = no_progress) -> Floats:
         """One unit vector a row. An interrupted call keeps what it had computed."""
+        if not texts:
+            return np.empty((0, 0), np.float32)
+        texts = [text.encode(errors="replace").decode() for text in texts]  # a terminal may hand over half a character
         missing = [text for text in dict.fromkeys(texts) if text not in self._known]
         for start in range(0, len(missing), BATCH):
             batch = missing[start : start + BATCH]

@@ -17,7 +17,7 @@ from models.runtime import silence_telemetry
 DISTRIBUTION = "sens-dessus-dessous-referee"
 OPENCV_BUILDS = ("opencv-python-headless", "opencv-python", "opencv-contrib-python", "opencv-contrib-python-headless")
 _COMPILED_MODULES = ("numpy", "cv2", "PIL.Image", "pillow_heif", "openvino", "tokenizers")
-_LOW_MEMORY_GIGABYTES = 5  # the model's conversion peaks near 3 GB, beside the system and a browser
+_LOW_MEMORY_GIGABYTES = 5  # a conversion holds 1.5 GB of weights and copies of them, beside a browser
 _LOW_DISK_GIGABYTES = 1
 
 

@@ -1,0 +1,88 @@
+import dataclasses
+import platform
+import shutil
+
+import numpy as np
+import pytest
+
+from models import backends
+from models.backends import open_encoder
+from models.drawn_pictures import drawn_pictures
+from models.encoder import no_progress
+from models.errors import ModelError
+from models.preparation import ConversionFailed
+from models.prepared import PARTS
+
+
+@pytest.fixture
+def choose(preparation, folder, monkeypatch):
+    """Opens the model on a new processor, where only some back ends agree with the reference."""
+    for name in PARTS["int8"]:
+        shutil.copy(folder.path / name, folder.path / name.replace("int8", "int7"))
+    folder.seal("int7")
+
+    def on(machine, faithful, backend="auto"):
+        monkeypatch.setattr(platform, "machine", lambda: machine)
+        monkeypatch.setattr(backends, "_processor", lambda: machine)
+        monkeypatch.setattr(backends, "agreement", lambda encoder, _: 1.0 if encoder.backend in faithful else 0.9)
+        return open_encoder(preparation.record, folder, backend, None, no_progress).backend
+
+    return on
+
+
+INT8, INT7, FLOAT = "openvino-int8", "openvino-int7", "openvino-float"
+
+
+@pytest.mark.parametrize(
+    ("machine", "faithful", "expected"),
+    [
+        ("x86_64", [INT8, INT7, FLOAT], INT8),
+        ("AMD64", [INT7, FLOAT], INT7),
+        ("x86_64", [FLOAT], FLOAT),
+        ("x86_64", [], "torch"),
+        ("arm64", [INT8, FLOAT], FLOAT),
+    ],
+)
+def test_the_fastest_back_end_that_agrees_is_chosen(choose, machine, faithful, expected):
+    assert choose(machine, faithful) == expected
+
+
+def test_agreement_is_measured_once_for_each_processor(choose):
+    assert choose("x86_64", [FLOAT]) == FLOAT
+    assert choose("x86_64", [INT8]) == FLOAT
+    assert choose("AMD64", [INT8]) == INT8
+
+
+def test_a_back_end_that_was_asked_for_is_never_replaced(choose):
+    with pytest.raises(ModelError, match="model_unfaithful"):
+        choose("x86_64", [FLOAT], backend="int8")
+
+
+@pytest.mark.parametrize("failure", [ImportError("DLL load failed"), RuntimeError(), ConversionFailed("code")])
+def test_torch_takes_over_where_openvino_fails(preparation, folder, monkeypatch, failure):
+    def fail():
+        raise failure
+
+    monkeypatch.setattr(backends, "core", fail)
+    steps = []
+    encoder = open_encoder(preparation.record, folder, "auto", None, lambda step, fraction: steps.append(step))
+    assert (encoder.backend, steps) == ("torch", ["fallback"])
+    with pytest.raises(ModelError):
+        open_encoder(preparation.record, folder, "openvino", None, no_progress)
+
+
+def test_a_model_from_a_folder_gives_the_same_vectors_on_both_back_ends(preparation, folder):
+    [picture] = drawn_pictures(1, seed=5)
+    ours, reference = (
+        open_encoder(preparation.record, folder, name, None, no_progress) for name in ("openvino", "torch")
+    )
+    assert ours.encode_picture(picture).patches == pytest.approx(reference.encode_picture(picture).patches, abs=0.05)
+    cosines = ours.encode_texts(["cup", "spoon"]) @ reference.encode_texts(["CUP", "Spoon"]).T
+    assert np.diag(cosines).min() > 0.999
+
+
+def test_a_folder_with_damaged_weights_is_named(preparation, folder, small_model, tmp_path):
+    copy = shutil.copytree(small_model, tmp_path / "copy")
+    (copy / "model.safetensors").write_bytes(b"half a file")
+    with pytest.raises(ModelError, match="model_folder_damaged"):
+        open_encoder(dataclasses.replace(preparation.record, folder=copy), folder, "torch", None, no_progress)

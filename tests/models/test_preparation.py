@@ -1,0 +1,91 @@
+import shutil
+import sys
+import threading
+from types import SimpleNamespace
+
+import pytest
+
+from models import preparation as module
+from models.backends import open_encoder
+from models.encoder import no_progress
+from models.errors import ModelError
+from models.preparation import ConversionFailed, alone, ensure
+from models.prepared import PARTS, PreparedFolder
+
+DAMAGES = {
+    "deleted": lambda path: path.unlink(),
+    "cut short": lambda path: path.write_bytes(path.read_bytes()[:-3]),
+    "one bit": lambda path: path.write_bytes((content := path.read_bytes())[:-1] + bytes([content[-1] ^ 1])),
+}
+
+
+@pytest.fixture
+def remade(preparation, monkeypatch):
+    """The parts that were asked for. They are copied from the real preparation, which is quicker than converting."""
+    asked = []
+
+    def convert(record, folder, parts, progress):
+        asked.extend(parts)
+        for part in parts:
+            for name in PARTS[part]:
+                shutil.copy(preparation.folder.path / name, folder.path)
+            folder.seal(part)
+
+    monkeypatch.setattr(module, "_convert", convert)
+    return asked
+
+
+def test_an_interrupted_preparation_goes_on_from_where_it_was(preparation):
+    assert list(dict.fromkeys(preparation.steps_before_interruption)) == ["convert", "quantise"]
+    assert list(dict.fromkeys(preparation.steps_after_interruption)) == ["quantise", "check"]
+
+
+def test_a_prepared_model_opens_without_any_step(preparation, folder):
+    steps = []
+    encoder = open_encoder(preparation.record, folder, "int8", 1, lambda step, fraction: steps.append(step))
+    assert (encoder.backend, len(encoder.encode_texts(["cup", "spoon"])), steps) == ("openvino-int8", 2, [])
+
+
+@pytest.mark.parametrize("damage", DAMAGES)
+@pytest.mark.parametrize("name", ["int8.bin", "int8.xml", "int8.crc", "text.bin", "tokenizer.json"])
+def test_a_damaged_part_alone_is_made_again(preparation, folder, remade, name, damage):
+    DAMAGES[damage](folder.path / name)
+    open_encoder(preparation.record, folder, "int8", 1, no_progress).encode_texts(["cup"])
+    assert remade == ["int8" if name.startswith("int8") else "text"]
+
+
+def test_what_a_damaged_part_is_made_from_is_mended_first(preparation, folder, remade):
+    for name in ("int8.bin", "float.bin"):
+        (folder.path / name).write_bytes(b"")
+    ensure(preparation.record, folder, ["int8"], no_progress)
+    assert remade == ["float", "int8"]
+
+
+def test_a_second_preparation_waits_for_the_first_and_repeats_nothing(preparation, folder, remade):
+    (folder.path / "text.crc").unlink()
+    waiting = threading.Event()
+    second = threading.Thread(target=ensure, args=[preparation.record, folder, ["text"], lambda *_: waiting.set()])
+    with alone(folder, no_progress):
+        second.start()
+        assert waiting.wait(60)
+        folder.seal("text")
+    second.join()
+    assert remade == []
+
+
+def test_a_full_disk_is_named_before_anything_is_converted(preparation, tmp_path, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=10**6))
+    with pytest.raises(ModelError, match="model_disk_full"):
+        ensure(preparation.record, PreparedFolder(tmp_path), ["text"], no_progress)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the crash is played by a shell script")
+def test_a_conversion_that_crashes_points_to_its_log(preparation, tmp_path, monkeypatch):
+    crash = tmp_path / "python"
+    crash.write_text("#!/bin/sh\necho out of memory >&2\nexit 137\n")
+    crash.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(crash))
+    with pytest.raises(ConversionFailed) as caught:
+        ensure(preparation.record, PreparedFolder(tmp_path), ["text"], no_progress)
+    assert caught.value.values == {"log": str(tmp_path / "conversion.log")}
+    assert "out of memory" in (tmp_path / "conversion.log").read_text()

@@ -5,8 +5,6 @@ python3 .ci/installed.py EMPTY_FOLDER
 
 import json
 import os
-import signal
-import socket
 import subprocess
 import sys
 import time
@@ -15,7 +13,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGES = ("api", "engine", "models", "verifier")
-PAGE = "api/web/page/"
 START_SECONDS = 300
 DRAW_BANANA = """
 from pathlib import Path
@@ -44,44 +41,47 @@ class Installation:
         for card, expected in (("B + jaune", "yes"), ("bleu", "no")):
             line = self.run("referee", "check", "banane mûre.jpg", "--card", card, "--language", "fr", "--json")
             assert json.loads(line)["verdict"] == expected, line
-        for command in ("serve", "demo"):
-            self.check_server(command)
+        self.check_server()
+
+    def check_demo(self):
+        count = json.loads(self.run("referee", "demo", "--no-browser", "--json"))
+        assert count["winners"], count
 
     def check_files(self):
         [libraries] = self.programs.parent.glob("lib/python*/site-packages")
-        missing = [name for name in tracked_files() if not (libraries / name).is_file()]
+        missing = [name for name in tracked_files(*PACKAGES) if not (libraries / name).is_file()]
         assert not missing, f"not installed: {missing}"
 
-    def check_server(self, command):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        arguments = [self.programs / "referee", command, "--no-browser", "--port", str(port)]
-        with subprocess.Popen(arguments, cwd=self.folder) as server:
+    def check_server(self):
+        command = [self.programs / "referee", "serve", "--no-browser", "--port", "0", "--json"]
+        with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE) as server:
             try:
-                wait_until_healthy(server, port)
-                assert b"<html" in get(port, "/").lower()
-                server.send_signal(signal.SIGTERM)
-                server.wait(60)
+                url = json.loads(server.stdout.readline())["url"].rstrip("/")
+                wait_until_healthy(server, url)
+                assert b"<html" in get(f"{url}/").lower()
+                for name in tracked_files("api/web/page"):
+                    assert get(url + name.removeprefix("api/web")) == (ROOT / name).read_bytes(), name
+                server.terminate()
+                assert server.wait(60) == 0
             finally:
                 server.kill()
 
 
-def tracked_files():
-    return subprocess.check_output(["git", "ls-files", "-z", *PACKAGES], cwd=ROOT, encoding="utf-8").split("\0")[:-1]
+def tracked_files(*folders):
+    return subprocess.check_output(["git", "ls-files", "-z", *folders], cwd=ROOT, encoding="utf-8").split("\0")[:-1]
 
 
-def get(port, path):
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with direct.open(f"http://127.0.0.1:{port}{path}", timeout=60) as response:
+def get(url):
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=60) as response:
         return response.read()
 
 
-def wait_until_healthy(server, port):
+def wait_until_healthy(server, url):
     deadline = time.monotonic() + START_SECONDS
     while True:
-        assert server.poll() is None, f"{server.args} ended with status {server.returncode}"
+        assert server.poll() is None, f"the server ended with status {server.returncode}"
         try:
-            return get(port, "/api/health")
+            return get(f"{url}/api/health")
         except OSError:
             if time.monotonic() > deadline:
                 raise
@@ -97,6 +97,7 @@ def main(folder):
     [wheel] = folder.glob("*.whl")
     installation.pip("install", "--no-compile", "--only-binary=:all:", wheel)
     installation.check()
+    installation.check_demo()
     print("The wheel works.", flush=True)
 
     installation.pip("uninstall", "--yes", wheel)  # the libraries stay: installing them again would show nothing new

@@ -3,4 +3,11 @@
 
 export const SCREENS = {
   home: { load: () => import("./screens/home.js") },
+  setup: { load: () => import("./setup/screen.js") },
+  game: { load: () => import("./game/screen.js") },
+  phone: { load: () => import("./phone/screen.js"), forPhones: true },
+  rules: { load: () => import("./screens/rules.js"), tile: "book" },
+  desk: { load: () => import("./desk/screen.js"), tile: "whistle" },
+  learned: { load: () => import("./desk/learned.js"), tile: "bulb" },
+  history: { load: () => import("./screens/history.js"), tile: "trophy" },
 };

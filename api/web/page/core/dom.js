@@ -77,12 +77,19 @@ function patch(node, old, created) {
 
 function setProperty(element, name, value, before) {
   if (name === "key" || name === "created") return;
-  if (name.startsWith("on")) element[name] = value || null;
+  if (name.startsWith("on")) listen(element, name.slice(2), value);
   else if (name === "style") setStyle(element, value ?? {}, before ?? {});
   else if (LIVE_PROPERTIES.has(name)) {
     if (element[name] !== value) element[name] = value ?? ""; // assigning the same text would move the caret
   } else if (value == null || (value === false && !name.startsWith("aria-"))) element.removeAttribute(name);
   else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
+}
+
+// Not the on… properties: a handler that happens to return false would cancel its event, and some events have none.
+function listen(element, type, handler) {
+  element.handlers ??= {};
+  if (!(type in element.handlers)) element.addEventListener(type, (event) => element.handlers[type]?.(event));
+  element.handlers[type] = handler || null;
 }
 
 // A strict Content-Security-Policy forbids the style attribute, but not this.

@@ -45,7 +45,7 @@ export function stylesheet(path, base) {
 async function arrive() {
   const visit = ++visits;
   const [asked, ...words] = location.hash.split("/").slice(1).map(decoded);
-  const allowed = Object.hasOwn(screens, asked) && (status.isHost || screens[asked].forPhones);
+  const allowed = Object.hasOwn(screens, asked) && status.isHost !== Boolean(screens[asked].forPhones);
   const name = allowed ? asked : status.isHost ? "home" : "phone";
   const module = await screens[name].load().catch(reloadWhenBack);
   if (visit !== visits || !module) return;

@@ -11,34 +11,39 @@ import { choice, formOf, textField } from "./fields.js";
 
 const MAX_CARD_LENGTH = 120;
 
+/** Resolves to one of the deck's cards, which has an `id`, to a typed `{text, tier}`, or to `undefined`. `beside` stays in sight. */
+export function pickCard({ title = t("card.which"), beside = null, ...options } = {}) {
+  const chooser = cardChooser({ autofocus: true, ...options });
+  return dialog({ title, view: (close) => [beside && h(".row.centred.beside", beside), chooser(close)] });
+}
+
 /**
- * Resolves to one of the deck's cards, which has an `id`, to a typed `{text, tier}`, or to `undefined`.
- * `from` is where the cards are listed; `tiers` are the colours that the card may have.
+ * Gives a view, `(onpick) => …`. `from` is where the deck's cards are listed, unless `listed` is false; `tiers` are the
+ * colours that the card may have, and `tier` the likely one.
  */
-export function pickCard({ from = `/api/decks/built-in/cards?language=${language()}`, tiers = TIERS, tier = null, title = t("card.which") } = {}) {
-  const state = { cards: [], text: "", tier: tiers.length === 1 ? tiers[0] : tier };
-  attempt(async () => change(state, await get(from)));
-  const view = (close) => {
+export function cardChooser({ from = `/api/decks/built-in/cards?language=${language()}`, listed = true, tiers = TIERS, tier = null, autofocus = false }) {
+  const state = { cards: [], text: "", tier: tiers.includes(tier) ? tier : null };
+  if (listed) attempt(async () => change(state, await get(from)));
+  return (onpick) => {
     const words = folded(state.text).split(/[\s+]+/);
     const matches = state.cards.filter((card) => tiers.includes(card.tier) && words.every((word) => hasWord(card, word)));
     const colour = state.tier ?? (state.text.includes("+") && tiers.includes("yellow") ? "yellow" : tiers[0]);
     const colours = tiers.map((value) => ({ value, look: `tier-${value}`, label: counted("card.points", POINTS[value]) }));
-    const typing = { required: true, autofocus: true, maxlength: MAX_CARD_LENGTH, placeholder: t("card.example"), autocapitalize: "off" };
+    const typing = { required: true, autofocus, maxlength: MAX_CARD_LENGTH, placeholder: t("card.example"), autocapitalize: "off" };
+    const pick = (card) => h("button", { key: card.id, type: "button", onclick: () => onpick(card) }, cardChip(card));
     return [
       formOf(
-        () => close({ text: state.text.trim(), tier: colour }),
-        textField(t("card.type"), state.text, (text) => change(state, { text }), typing),
+        () => onpick({ text: state.text.trim(), tier: colour }),
+        textField(t(listed ? "card.type_or_pick" : "card.type"), state.text, (text) => change(state, { text }), typing),
         h(
           ".card-worth",
           tiers.length > 1 && choice(t("card.worth"), colours, colour, (tier) => change(state, { tier })),
           button(t("card.use"), null, { look: "primary", icon: "yes" }),
         ),
       ),
-      matches.length > 0 && h("h3", t("card.from_deck")),
-      h(".card-list", matches.map((card) => h("button", { key: card.id, type: "button", onclick: () => close(card) }, cardChip(card)))),
+      listed && h(".card-list", { role: "group", "aria-label": t("card.from_deck") }, matches.map(pick)),
     ];
   };
-  return dialog({ title, view });
 }
 
 const hasWord = (card, start) => folded(card.text).split(/[\s+]+/).some((word) => word.startsWith(start));

@@ -87,3 +87,5 @@ export const WAY_SKETCHES = {
       shape("none", "M142 16l8-7M146 28l10-1M132 8l1-6"),
     ),
 };
+
+export const applePicture = () => drawing("apple", "-22 -24 44 44", apple());

@@ -12,7 +12,7 @@ export function hourglass(left, running) {
     h("clipPath", { id: "glass" }, h("path", { d: GLASS })),
     h("path.glass", { d: GLASS }),
     h(
-      "g.sand",
+      "g.grains",
       { "clip-path": "url(#glass)" },
       h("rect", { x: 0, y: upper, width: 120, height: 80 - upper }),
       left < 1 && h("path", { d: `M0 160V${lower + 14}L60 ${lower - 6}L120 ${lower + 14}V160Z` }),

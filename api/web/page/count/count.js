@@ -1,0 +1,97 @@
+// The final count: what the referee must be told first, then the show.
+
+import { h } from "../core/dom.js";
+import { recall, remember } from "../core/memory.js";
+import { change } from "../core/redraw.js";
+import { status } from "../core/status.js";
+import { t } from "../core/text.js";
+import { act } from "../game/actions.js";
+import { needsDeclarations } from "../game/declarations.js";
+import { track } from "../game/track.js";
+import { button } from "../parts/button.js";
+import { mascot } from "../parts/drawings.js";
+import { gameBar, gameNotices } from "../table/bar.js";
+import { addForAnyone } from "../table/missed.js";
+import { declarations, unreadCards } from "./questions.js";
+import { openShow } from "./show.js";
+
+export function openCount(game) {
+  const kept = recall("count");
+  const state = { game: game.id, stage: game.origin === "review" ? stagesOf(game)[1] : "stop", show: null, ...(kept?.game === game.id && kept) };
+  let show = null;
+
+  function turnTo(stage) {
+    if (stage !== "show") closeShow();
+    change(state, { stage });
+  }
+
+  function closeShow() {
+    show?.close();
+    show = null;
+  }
+
+  function view(game) {
+    if (status.app.demo && game.spotlight) state.stage = "show";
+    const stages = stagesOf(game, state.stage);
+    const [back, next] = [-1, 1].map((by) => () => turnTo(stages[stages.indexOf(state.stage) + by]));
+    if (state.stage === "show") show ??= openShow(game, state, () => turnTo(stagesOf(status.game).at(-2)));
+    const content = state.stage === "show" ? show.view(game) : state.stage === "stop" ? stop(game, next) : question(game, state.stage, back, next);
+    remember("count", state); // a reload comes back to the same object
+    return h(
+      ".frame.count",
+      { "data-stage": state.stage },
+      gameBar(game, t(`count.title_${state.stage}`)),
+      gameNotices(game),
+      h("main", { key: state.stage }, content),
+    );
+  }
+
+  function close() {
+    closeShow();
+    if (status.game?.id === state.game && status.game.phase !== "counting") remember("count", null);
+  }
+
+  return { view, close };
+}
+
+function stagesOf(game, present = null) {
+  const hasUnread = game.unread.length > 0 || present === "unread";
+  return ["stop", hasUnread && "unread", needsDeclarations(game) && "declare", "show"].filter(Boolean);
+}
+
+function stop(game, next) {
+  const leader = game.players.reduce((best, player) => (player.square > best.square ? player : best));
+  const created = (element) => element.focus({ preventScroll: true });
+  const undoLast = game.ending !== "called" && game.undo && button(t("count.false_finish"), () => act("undo", { entry: game.undo.id }), { look: "ghost", icon: "undo" });
+  return [
+    track(game),
+    h(
+      ".stop",
+      mascot(),
+      h(
+        ".stack",
+        h("p.cry", { role: "alert" }, h("span.shout", t("count.stop"))),
+        h("h2", t(`count.ending_${game.ending}`, { player: leader.name })),
+        h("p", t("count.not_won_yet")),
+      ),
+    ),
+    h(
+      ".actions",
+      game.ending === "called" ? button(t("count.resume"), () => act("resume_game"), { look: "ghost", icon: "back" }) : undoLast,
+      button(t("count.begin"), next, { look: "primary big", icon: "next", created }),
+    ),
+  ];
+}
+
+function question(game, stage, back, next) {
+  const skipping = stage === "unread" && game.unread.length > 0;
+  return [
+    stage === "unread" ? unreadCards(game) : declarations(game),
+    h(
+      ".actions",
+      button(t("page.back"), back, { look: "ghost", icon: "back" }),
+      button(t("count.add_missed"), () => addForAnyone(game), { look: "ghost", icon: "plus" }),
+      button(t(skipping ? "count.skip_unread" : "page.next"), next, { look: skipping ? "big" : "primary big", icon: "next" }),
+    ),
+  ];
+}

@@ -1,0 +1,29 @@
+// A player's account, in words.
+
+import { h } from "../core/dom.js";
+import { counted, t } from "../core/text.js";
+import { signed } from "../game/facts.js";
+
+export function lineText(account, { step, square, squares }) {
+  return t(`ledger.${step}`, { square, sum: account.card_sum, count: -squares });
+}
+
+/** Every square is accounted for, with the objects grouped by their fate. */
+export function ledgerSummary(account) {
+  const [start, check, ...rest] = account.lines;
+  const row = (text, figure) => h("li", h("span", text), h("b", figure));
+  const group = (step) => {
+    const lines = rest.filter((line) => line.step === step);
+    const squares = lines.reduce((sum, line) => sum + line.squares, 0);
+    const text = lines[0].rule === "R15" ? counted(`count.${step}`, lines.length) : lineText(account, lines[0]);
+    return row(text, squares ? signed(squares) : "·");
+  };
+  return h(
+    "ul.ledger",
+    row(lineText(account, start), start.square),
+    check.step !== "level" && row(lineText(account, check), check.squares ? signed(check.squares) : "·"),
+    [...new Set(rest.map(({ step }) => step))].map(group),
+    !rest.some(({ step }) => step === "discards") && row(t("count.no_discards"), "·"),
+    h("li.total", h("span", t("count.final_square")), h("b", account.points)),
+  );
+}

@@ -1,0 +1,56 @@
+// A finished game: the podium, then every player's account with its pictures.
+
+import { attempt, post } from "../core/api.js";
+import { dialog } from "../core/dialog.js";
+import { h } from "../core/dom.js";
+import { address, go } from "../core/router.js";
+import { status } from "../core/status.js";
+import { dated, t } from "../core/text.js";
+import { act, gamePath, makeCurrent } from "../game/actions.js";
+import { playerOf } from "../game/facts.js";
+import { feedItem } from "../game/feed-item.js";
+import { exhibit, findings } from "../game/hearing.js";
+import { confetti, podium, winnerText } from "../game/podium.js";
+import { button } from "../parts/button.js";
+import { frame, soundButton } from "../parts/frame.js";
+import { playerTag, tinted } from "../parts/pawn.js";
+import { ledgerSummary } from "./ledger.js";
+
+export function results(game) {
+  const reopen = async () => (game.current || (await makeCurrent())) && act("undo");
+  const actions = status.app.demo
+    ? h("p.lead", t("results.demo_over"))
+    : h(
+        ".row.centred",
+        button(t("results.rematch"), () => rematch(game), { look: "primary big", icon: "again" }),
+        button(t("results.reopen"), reopen, { look: "ghost", icon: "undo" }),
+        button(t("history.export"), gamePath("export"), { look: "ghost", icon: "download", download: true }),
+      );
+  return frame(
+    { title: dated(game.created_at), back: game.current ? address() : address("history"), tools: soundButton(), look: "results" },
+    game.current && confetti(),
+    h(".crowning", h("h2", { role: "alert" }, winnerText(game.ledger.winners)), podium(game), actions),
+    h(".accounts", game.ledger.accounts.map((account) => accountPanel(game, account))),
+  );
+}
+
+function accountPanel(game, account) {
+  const player = playerOf(game, account.player);
+  const placements = game.placements.filter((placement) => placement.player === player.name && placement.counts);
+  const look = (placement) => () =>
+    dialog({ title: t("table.object_of", { player: player.name }), view: () => [exhibit(placement), findings(game, placement)] });
+  return h(
+    "section.seat",
+    { style: tinted(player), "aria-label": player.name },
+    h("header", h("h2", playerTag(player)), h("b.score", account.points)),
+    h(".account", ledgerSummary(account), h("ol", placements.map((placement) => h("li", feedItem(game, placement, look(placement)))))),
+  );
+}
+
+function rematch({ players, language, variant, verdicts, cards, pawns, rooms, house, deck, webcam }) {
+  const again = players.map(({ name, colour, members }) => ({ name, colour, members }));
+  return attempt(async () => {
+    const game = await post("/api/games", { players: again, language, variant, verdicts, cards, pawns, rooms, house, deck, webcam });
+    go("game", game.id);
+  });
+}

@@ -1,0 +1,135 @@
+// The show's progress: which beat is on, and the ways to move on. Phones follow through the spotlight.
+
+import { h } from "../core/dom.js";
+import { redraw } from "../core/redraw.js";
+import { play } from "../core/sound.js";
+import { onGame, status } from "../core/status.js";
+import { counted, t } from "../core/text.js";
+import { act, spotlight } from "../game/actions.js";
+import { placementOf, playerOf, standing } from "../game/facts.js";
+import { track } from "../game/track.js";
+import { button, iconButton } from "../parts/button.js";
+import { objectPicture } from "../parts/object.js";
+import { playerTag, tinted } from "../parts/pawn.js";
+import { verdictMark } from "../parts/verdict.js";
+import { BEATS } from "./beats.js";
+import { beatsOf, finale, isSame, playersInOrder, squareAt } from "./running-order.js";
+
+/** Its place is kept in `count.show`. `leave` goes back to what came before the show. */
+export function openShow(game, count, leave) {
+  const players = playersInOrder(game);
+  const show = (count.show ??= { players, seen: [], beat: { kind: "sum", player: players[0] }, index: 0 });
+  const isDemo = status.app.demo;
+  let lighting = Promise.resolve();
+
+  // An object may have been removed, or given to someone else, while it was on.
+  function locate(game) {
+    const beats = beatsOf(game, show.players, show.seen);
+    const found = beats.findIndex((beat) => isSame(beat, show.beat));
+    return { beats, index: found < 0 ? Math.min(show.index, beats.length - 1) : found };
+  }
+
+  function turnTo(beats, index) {
+    const passed = beats.slice(0, index + 1).filter(({ id }) => id && !show.seen.includes(id));
+    Object.assign(show, { beat: beats[index], index, seen: [...show.seen, ...passed.map(({ id }) => id)] });
+    const placement = placementOf(status.game, show.beat.id);
+    const outcome = placement && standing(placement)?.outcome;
+    play(outcome && outcome !== "waiting" ? outcome : "tick");
+    if (!isDemo) lighting = lighting.then(light);
+    redraw();
+  }
+
+  async function light() {
+    const id = show.beat.id ?? null;
+    if (status.game?.phase === "counting" && (status.game.spotlight?.placement ?? null) !== id) await spotlight(id);
+  }
+
+  function step(by) {
+    const { beats, index } = locate(status.game);
+    if (index + by < 0) leave();
+    else if (index + by < beats.length) turnTo(beats, index + by);
+  }
+
+  function follow(game) {
+    if (game?.phase !== "counting") return;
+    if (isDemo) return followDemo(game);
+    const { beats, index } = locate(game);
+    if (!isSame(beats[index], show.beat)) turnTo(beats, index);
+  }
+
+  function followDemo(game) {
+    const placement = placementOf(game, game.spotlight?.placement);
+    if (placement?.id === show.beat.id) return;
+    if (placement && !show.seen.includes(placement.id)) {
+      const shown = [...show.seen.map((id) => placementOf(game, id)?.player), placement.player];
+      show.players = [...new Set([...shown, ...show.players])].filter(Boolean);
+      show.seen.push(placement.id);
+    }
+    const beats = beatsOf(game, show.players, show.seen);
+    turnTo(beats, placement ? beats.findIndex(({ id }) => id === placement.id) : beats.indexOf(finale));
+  }
+
+  function onkeydown({ key, target, altKey, metaKey }) {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (by && !isDemo && !altKey && !metaKey && !target.closest("input, dialog")) step(by);
+  }
+
+  function view(game) {
+    const { beats, index } = locate(game);
+    const beat = beats[index];
+    const jump = (target) => turnTo(beats, beats.findIndex((other) => isSame(other, target)));
+    const squareOf = ({ name }) => squareAt(game, name, beats, index);
+    return [
+      track(game, squareOf, beat.player),
+      h(".beat", { key: JSON.stringify(beat), class: beat.kind }, BEATS[beat.kind](game, beat, { jump, seen: show.seen })),
+      h(".show-bar", strip(game, beats, index, squareOf, jump), !isDemo && controls(game, beats, index, step, jump)),
+    ];
+  }
+
+  const stopFollowing = onGame(follow);
+  addEventListener("keydown", onkeydown);
+  if (isDemo) followDemo(game);
+  else lighting = light();
+
+  function close() {
+    stopFollowing();
+    removeEventListener("keydown", onkeydown);
+  }
+
+  return { view, close };
+}
+
+function strip(game, beats, index, squareOf, jump) {
+  const player = playerOf(game, beats[index].player);
+  if (!player) return null;
+  const thumbnail = (beat, rank) => {
+    if (beat.kind !== "object" || beat.player !== player.name) return null;
+    const placement = placementOf(game, beat.id);
+    const verdict = rank <= index && standing(placement);
+    const attributes = { key: beat.id, type: "button", "aria-current": rank === index, "aria-label": placement.card?.text ?? t("card.unread"), onclick: () => jump(beat) };
+    return h("button", attributes, objectPicture(placement), verdict && verdictMark(verdict.outcome));
+  };
+  const square = squareOf(player);
+  return [
+    h(".on-stage", { style: tinted(player) }, playerTag(player), h("b.score", { key: square, "aria-label": t("table.square", { square }) }, square)),
+    h(".strip", beats.map(thumbnail)),
+  ];
+}
+
+function controls(game, beats, index, step, jump) {
+  const { kind, player, id } = beats[index];
+  const rest = beats.slice(index + 1).filter((beat) => beat.id && beat.player === player).map((beat) => placementOf(game, beat.id));
+  const restIsFine = rest.length > 1 && rest.every(({ settled, stands }) => settled && stands);
+  const isOpen = game.unsettled.includes(id);
+  const onward = kind === "finale" ? { label: t("count.crown"), icon: "trophy", run: crown } : { label: t("page.next"), icon: "next", run: () => step(1) };
+  return h(
+    ".actions",
+    iconButton("back", t("count.previous"), () => step(-1), { look: "ghost" }),
+    restIsFine && button(counted("count.skip_fine", rest.length), () => jump({ kind: "total", player }), { look: "ghost", icon: "skip" }),
+    button(onward.label, onward.run, { look: isOpen ? "big" : "primary big", icon: onward.icon, created: (element) => element.focus({ preventScroll: true }) }),
+  );
+}
+
+async function crown() {
+  if (status.game.unsettled.length === 0 || (await act("leave_to_camera"))) await act("close");
+}

@@ -1,0 +1,30 @@
+// The countdown and the hourglass, on the server's clock.
+
+import { redraw } from "../core/redraw.js";
+import { play } from "../core/sound.js";
+import { now, status } from "../core/status.js";
+
+const TICK_MS = 100;
+const LAST_SECONDS = 5;
+
+/** `null` while no hourglass of ours has been turned. */
+export function sandLeft(challenge) {
+  return challenge.deadline === null ? challenge.seconds_left : Math.max(0, challenge.deadline - now());
+}
+
+export const countdownLeft = (game) => (game.phase === "ready" && game.starts_at ? Math.max(0, game.starts_at - now()) : null);
+
+/** Redraws while either runs, and ticks out the last seconds. Returns the function that stops it. */
+export function keepTime() {
+  let ticked = null;
+  const timer = setInterval(() => {
+    const { game } = status;
+    const left = game?.challenge?.deadline ? sandLeft(game.challenge) : game && countdownLeft(game);
+    if (left == null) return;
+    const second = Math.ceil(left);
+    if (second !== ticked && second > 0 && second <= LAST_SECONDS) play("tick");
+    ticked = second;
+    redraw();
+  }, TICK_MS);
+  return () => clearInterval(timer);
+}

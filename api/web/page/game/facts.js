@@ -1,0 +1,25 @@
+// Small questions about a game, as the server describes it.
+
+import { status } from "../core/status.js";
+import { t } from "../core/text.js";
+
+export const playerOf = (game, name) => game.players.find((player) => player.name === name);
+export const placementOf = (game, id) => game?.placements.find((placement) => placement.id === id);
+export const accountOf = (game, name) => game.ledger.accounts.find((account) => account.player === name);
+export const cardOf = (placement) => placement.card ?? { tier: placement.tier };
+export const isOver = (challenge) => ["won", "lost"].includes(challenge.stage);
+export const hasStopped = (game) => ["counting", "closed"].includes(game.phase);
+export const usesWebcam = (game) => game.webcam && game.current && status.isHost;
+export const signed = (squares) => (squares < 0 ? `−${-squares}` : `+${squares}`);
+
+export const objectName = (placement) => placement.claimed_name ?? placement.judgement?.object?.name ?? null;
+
+/** What to show as a placement's verdict, with the table's word before the camera's; `null` while there is none to show. */
+export function standing(placement) {
+  if (placement.secret) return null;
+  if (placement.ruling !== null) {
+    return placement.ruling ? { outcome: "yes", label: t("outcome.accepted") } : { outcome: "no", label: t("outcome.refused") };
+  }
+  const outcome = placement.awaiting ? "waiting" : placement.verdict;
+  return outcome && { outcome, label: t(`outcome.${outcome}`) };
+}

@@ -1,0 +1,81 @@
+// One object before the table (R15): what it is, what the referee found, and how to argue or rule.
+
+import { dialog } from "../core/dialog.js";
+import { h } from "../core/dom.js";
+import { change } from "../core/redraw.js";
+import { status } from "../core/status.js";
+import { t } from "../core/text.js";
+import { button, photoButton } from "../parts/button.js";
+import { cardFace } from "../parts/card.js";
+import { formOf, textField } from "../parts/fields.js";
+import { notice } from "../parts/frame.js";
+import { objectPicture } from "../parts/object.js";
+import { playerTag } from "../parts/pawn.js";
+import { reasons, verdictMark, verdictStamp } from "../parts/verdict.js";
+import { act, sendPicture } from "./actions.js";
+import { cardOf, placementOf, playerOf, standing, usesWebcam } from "./facts.js";
+import { showToWebcam } from "./showing.js";
+
+export const MAX_NAME_LENGTH = 60;
+
+export function exhibit(placement) {
+  return h(".exhibit", cardFace(cardOf(placement)), objectPicture(placement, { large: true }));
+}
+
+export function findings(game, placement) {
+  const verdict = standing(placement);
+  const twin = placementOf(game, placement.same_object_as);
+  const { judgement, awaiting, ruling } = placement;
+  return h(
+    ".findings",
+    { "aria-live": "polite" },
+    verdict && verdictStamp(verdict.outcome, verdict.label),
+    ruling !== null && h("p.hint", t(judgement ? "hearing.table_over_camera" : "hearing.table_decided")),
+    placement.claimed_name && h("p.hint", t("hearing.claimed", { player: placement.player, name: placement.claimed_name })),
+    judgement && !awaiting && reasons(judgement),
+    !judgement && !awaiting && ruling === null && h("p", placement.card ? placement.note : t("hearing.card_unread")),
+    twin && notice(t("hearing.used_twice", { player: twin.player, card: twin.card?.text ?? "?" }), {}, objectPicture(twin)),
+    votes(game, placement),
+  );
+}
+
+export function rulingButtons(placement, { look } = {}) {
+  const rule = (accept, label, colour, icon) =>
+    button(label, () => act("rule", { placement: placement.id, accept }), { look: `${colour} ${look ?? ""}`, icon, "aria-pressed": placement.ruling === accept });
+  return h(".ruling", rule(true, t("hearing.accept"), "green", "yes"), rule(false, t("hearing.refuse"), "red", "no"));
+}
+
+export function pleadButton(placement, options = {}) {
+  return placement.card && button(t("hearing.plead"), () => plead(placement), { icon: "speech", ...options });
+}
+
+function votes(game, placement) {
+  const vote = ([name, accept]) => h("li", { key: name }, playerTag(playerOf(game, name)), verdictMark(accept ? "yes" : "no"));
+  const cast = Object.entries(placement.votes ?? {});
+  return cast.length > 0 && h("ul.votes", { "aria-label": t("hearing.votes") }, cast.map(vote));
+}
+
+function plead({ id, player, claimed_name: claimed, picture }) {
+  const state = { name: claimed ?? "" };
+  const view = (close) => {
+    const typing = { autofocus: true, maxlength: MAX_NAME_LENGTH, required: !claimed, placeholder: t("hearing.name_example"), autocapitalize: "off" };
+    const send = (request) => () => {
+      close();
+      request();
+    };
+    return [
+      formOf(
+        send(() => act("plead", { placement: id, claimed_name: state.name })),
+        textField(t("hearing.it_is"), state.name, (name) => change(state, { name }), typing),
+        h(".actions", button(t("hearing.judge_again"), null, { look: "primary", icon: "whistle" })),
+      ),
+      h("h3", t(picture ? "hearing.show_again" : "hearing.show")),
+      h(
+        ".row",
+        usesWebcam(status.game) && button(t("hearing.to_webcam"), send(() => showToWebcam(id, "object")), { icon: "webcam" }),
+        photoButton(t("hearing.by_photo"), (photo) => send(() => sendPicture({ placement: id, photo, name: state.name }))(), { capture: !status.isHost }),
+      ),
+    ];
+  };
+  return dialog({ title: t("hearing.plead_title", { player }), view });
+}

@@ -1,0 +1,38 @@
+import { h } from "../core/dom.js";
+import { t } from "../core/text.js";
+import { crown } from "../parts/icons.js";
+import { pawn, PAWN_COLOURS, tinted } from "../parts/pawn.js";
+import { playerOf } from "./facts.js";
+
+const CONFETTI = 40;
+
+export function winnerText(winners) {
+  const values = { player: winners.at(-1), players: winners.slice(0, -1).join(", ") };
+  return t(winners.length > 1 ? "ledger.tie" : "ledger.winner", values);
+}
+
+/** The winner stands in the middle, and the others further and further out. */
+export function podium(game) {
+  const { accounts, winners } = game.ledger;
+  const step = ({ player: name, points }, index) => {
+    const player = playerOf(game, name);
+    const rank = 1 + accounts.findIndex((account) => account.points === points);
+    const style = { ...tinted(player), "--rank": rank, order: index % 2 ? -index : index };
+    return h(
+      "li",
+      { style, "aria-label": t("results.place", { rank, player: name, points }) },
+      winners.includes(name) && crown(),
+      pawn(player),
+      h(".block", h("b", points), h("span", name)),
+    );
+  };
+  return h("ol.podium", accounts.map(step));
+}
+
+export function confetti() {
+  const colours = Object.values(PAWN_COLOURS);
+  // Multiples of unrelated numbers look random enough, and stay put when the page is redrawn.
+  const piece = (_, index) =>
+    h("i", { style: { left: `${(index * 61.8) % 100}%`, background: colours[index % colours.length], "--delay": `${(index * 0.37) % 2.5}s`, "--spin": `${((index * 173) % 1400) - 700}deg` } });
+  return h(".confetti", { "aria-hidden": true }, Array.from({ length: CONFETTI }, piece));
+}

@@ -1,0 +1,50 @@
+// A game on the host's screen, from the preparations to the podium.
+
+import { h } from "../core/dom.js";
+import { address, stylesheet } from "../core/router.js";
+import { followGame, status } from "../core/status.js";
+import { t } from "../core/text.js";
+import { openCount } from "../count/count.js";
+import { results } from "../count/results.js";
+import { openLobby } from "../lobby/lobby.js";
+import { button } from "../parts/button.js";
+import { frame, waiting } from "../parts/frame.js";
+import { challengeScreen } from "../table/challenge.js";
+import { tableScreen } from "../table/table.js";
+import { countdownLeft, keepTime } from "./clock.js";
+import { countdown } from "./countdown.js";
+import { banner, followNews } from "./news.js";
+import { stayAwake } from "./stay-awake.js";
+
+const STYLES = ["game/game", "game/track", "game/rules", "lobby/lobby", "table/table", "table/challenge", "table/dialogs", "count/count", "count/results"];
+await Promise.all(STYLES.map((name) => stylesheet(`../${name}.css`, import.meta.url)));
+
+export function open(id) {
+  followGame(id ?? null);
+  const stops = [followNews(), keepTime(), stayAwake()];
+  const parts = { ready: openLobby, counting: openCount };
+  let part = null;
+
+  // The lobby and the count each remember where they are, for as long as their phase lasts.
+  function partFor(game) {
+    if (part?.phase !== game.phase) {
+      part?.close?.();
+      part = { phase: game.phase, ...parts[game.phase]?.(game) };
+    }
+    return part;
+  }
+
+  function phaseView(game) {
+    const view = partFor(game).view ?? { playing: tableScreen, challenge: challengeScreen, closed: results }[game.phase];
+    return countdownLeft(game) === null ? view(game) : countdown(game);
+  }
+
+  function view() {
+    const { game } = status;
+    if (game === undefined) return frame({ title: "" }, waiting(t("page.loading")));
+    if (game === null) return frame({ title: t("game.gone") }, h(".row", button(t("game.home"), address(), { look: "primary", icon: "home" })));
+    return [h(".phase", { key: game.phase, "data-phase": game.phase }, phaseView(game)), banner()];
+  }
+
+  return { view, close: () => [...stops, part?.close].forEach((stop) => stop?.()) };
+}

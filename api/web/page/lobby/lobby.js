@@ -1,0 +1,40 @@
+// Between the set-up and the starting signal: the camera, the phones and the rules.
+
+import { attempt } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { change } from "../core/redraw.js";
+import { go } from "../core/router.js";
+import { status } from "../core/status.js";
+import { t } from "../core/text.js";
+import { makeCurrent, startCountdown } from "../game/actions.js";
+import { rules } from "../game/rules.js";
+import { button } from "../parts/button.js";
+import { turnCameraOn } from "../parts/camera-choice.js";
+import { frame } from "../parts/frame.js";
+import { openCameraPanel } from "./camera.js";
+import { phonesDialog, phonesPanel, turnPhones } from "./phones.js";
+
+export function openLobby(game) {
+  const steps = status.app.demo ? ["rules"] : [game.webcam ? "camera" : "phones", "rules"];
+  const state = { step: 0 };
+  const views = { camera: openCameraPanel(), phones: phonesPanel, rules };
+  if (!game.current) makeCurrent();
+  if (steps[0] === "camera") attempt(turnCameraOn);
+  if (steps[0] === "phones" && !status.app.phones.on) turnPhones(true); // choosing to play with phones is asking for them
+
+  function view(game) {
+    const step = steps[state.step];
+    const back = () => (state.step ? change(state, { step: state.step - 1 }) : go("setup"));
+    const onward =
+      step === "rules"
+        ? button(t("lobby.start"), startCountdown, { look: "primary big", icon: "play" })
+        : button(t("page.next"), () => change(state, { step: state.step + 1 }), { look: "primary big", icon: "next" });
+    return frame(
+      { title: t(`lobby.${step}`), back, look: "lobby" },
+      h(".step", { key: step }, views[step](game)),
+      h(".actions", game.webcam && button(t("phones.add"), phonesDialog, { look: "ghost", icon: "phone" }), onward),
+    );
+  }
+
+  return { view };
+}

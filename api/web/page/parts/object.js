@@ -1,0 +1,10 @@
+import { h } from "../core/dom.js";
+import { t } from "../core/text.js";
+import { icon } from "./icons.js";
+
+/** The picture of a placement, or of anything with a `picture`. Its size is --picture-size. */
+export function objectPicture({ picture, thumbnail, judgement }, { large = false } = {}) {
+  if (!picture) return h("span.object-picture.none", { role: "img", "aria-label": t("object.no_picture") }, icon("box"));
+  const alt = judgement?.object?.name ?? t("object.picture");
+  return h("span.object-picture", h("img", { key: picture, src: large ? picture : (thumbnail ?? picture), alt, draggable: "false" }));
+}

@@ -1,0 +1,36 @@
+// Sending a photo. Over plain HTTP a page has no live camera, so the phone's own is opened instead.
+
+import { h } from "../core/dom.js";
+import { change } from "../core/redraw.js";
+import { status } from "../core/status.js";
+import { t } from "../core/text.js";
+import { newId, sendPicture } from "../game/actions.js";
+import { button, photoButton } from "../parts/button.js";
+import { notice, waiting } from "../parts/frame.js";
+
+const outbox = { sending: false, failed: null };
+
+export function photoSender(label, player, { look = "primary big" } = {}) {
+  if (outbox.sending) return h(".sender", waiting(t("phone.sending")));
+  const send = (photo) => deliver({ player: player.name, photo }, newId(), occasion(player.name));
+  // A photo that did not get through is offered again only while it would go to the same card.
+  const failed = outbox.failed?.occasion === occasion(player.name) && outbox.failed;
+  return h(
+    ".sender",
+    failed && notice(t("phone.not_sent"), { problem: true }, button(t("phone.send_again"), failed.again, { look: "small" })),
+    photoButton(label, send, { look, capture: true }),
+    h(".row.centred", photoButton(t("phone.gallery"), send, { look: "small ghost", icon: "photos" })),
+    !navigator.mediaDevices && h("p.hint.centred", t("phone.own_camera")),
+  );
+}
+
+function occasion(name) {
+  const { id, challenge, players, placements } = status.game;
+  return JSON.stringify([id, name, challenge?.line, players.find((player) => player.name === name).hand, placements.filter(({ player }) => player === name).length]);
+}
+
+async function deliver(fields, id, occasion) {
+  change(outbox, { sending: true, failed: null });
+  const game = await sendPicture(fields, id);
+  change(outbox, { sending: false, failed: game ? null : { occasion, again: () => deliver(fields, id, occasion) } });
+}

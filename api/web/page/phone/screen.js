@@ -1,0 +1,106 @@
+// A phone: it shows whatever the current game asks of its seats.
+
+import { attempt, put } from "../core/api.js";
+import { dialog } from "../core/dialog.js";
+import { h } from "../core/dom.js";
+import { change } from "../core/redraw.js";
+import { stylesheet } from "../core/router.js";
+import { canRing, isMuted } from "../core/sound.js";
+import { adoptApp, followGame, status } from "../core/status.js";
+import { t } from "../core/text.js";
+import { countdownLeft, keepTime } from "../game/clock.js";
+import { countdown } from "../game/countdown.js";
+import { banner, followNews } from "../game/news.js";
+import { confetti, podium, winnerText } from "../game/podium.js";
+import { rules } from "../game/rules.js";
+import { button, iconButton } from "../parts/button.js";
+import { mascot } from "../parts/drawings.js";
+import { heading, languageButton, notice, notices, soundButton, waiting } from "../parts/frame.js";
+import { logo } from "../parts/logo.js";
+import { playerButtons, playerTag, tinted } from "../parts/pawn.js";
+import { challenge } from "./challenge.js";
+import { hand } from "./hand.js";
+import { jury } from "./jury.js";
+
+const STYLES = ["game/game", "game/track", "game/rules", "count/results", "phone/phone"];
+await Promise.all(STYLES.map((name) => stylesheet(`../${name}.css`, import.meta.url)));
+
+const mySeats = () => status.game?.players.filter(({ name }) => status.app?.phone?.seats.includes(name)) ?? [];
+
+export function open() {
+  followGame(null);
+  const state = { seat: null, choosing: false };
+  const stops = [followNews((name) => mySeats().some((seat) => seat.name === name)), keepTime()];
+
+  function view() {
+    const { game, isStranger } = status;
+    if (isStranger) return plain(t("phone.scan_again"), h("p", t("phone.scan_again_text")));
+    if (!game) return plain(game === null ? t("phone.no_game") : "", waiting(t(game === null ? "phone.wait_for_host" : "page.loading")));
+    const seats = mySeats();
+    if (seats.length === 0 || (state.choosing && game.phase === "ready")) return seatChoice(game, state);
+    if (countdownLeft(game) !== null) return countdown(game);
+    const me = seats.find(({ name }) => name === state.seat) ?? seats[0];
+    const content = { ready: (game) => lobby(game, seats, state), playing: hand, challenge, counting: jury, closed: ending }[game.phase];
+    const look = game.challenge && `takeover tier-${game.challenge.line}`;
+    return [
+      h(
+        ".phase",
+        { key: game.phase, class: look, "data-phase": game.phase, style: tinted(me) },
+        h(".frame.phone", bar(game, me), notices(), ringNotice(game), seats.length > 1 && tabs(seats, me, state), h("main", content(game, me, seats))),
+      ),
+      banner(),
+    ];
+  }
+
+  return { view, close: () => stops.forEach((stop) => stop()) };
+}
+
+function plain(title, ...content) {
+  return h(
+    ".frame.phone",
+    h("header.bar", h(".tools", languageButton())),
+    notices(),
+    h("main.centred.plain", h(".row.centred", logo(), mascot()), heading(title), content),
+  );
+}
+
+function seatChoice(game, state) {
+  const mine = status.app.phone?.seats ?? [];
+  const free = game.players.filter(({ name }) => mine.includes(name) || !status.app.taken_seats.includes(name));
+  const sit = ({ name }) =>
+    attempt(async () => {
+      adoptApp(await put("/api/phone/seat", { player: name }));
+      state.choosing = false;
+    });
+  return plain(t("phone.who"), playerButtons(t("phone.who"), free, sit, { look: "big" }), h("p.hint", t(free.length ? "phone.seat_hint" : "phone.no_seat")));
+}
+
+function bar(game, me) {
+  const showRules = () => dialog({ title: t("home.rules"), view: () => rules(game) });
+  return h("header.bar", heading(playerTag(me)), h(".tools", iconButton("book", t("home.rules"), showRules, { look: "ghost" }), soundButton(), languageButton()));
+}
+
+// Any touch unlocks the sound, so the button has nothing to do but to be touched.
+function ringNotice(game) {
+  const matters = ["ready", "playing"].includes(game.phase) && !canRing() && !isMuted();
+  return matters && h(".notices", notice(t("phone.ring"), { icon: "muted" }, button(t("table.enable_sound"), () => {}, { look: "small" })));
+}
+
+function tabs(seats, me, state) {
+  const tab = (seat) =>
+    h("button.button.small", { key: seat.name, type: "button", style: tinted(seat), "aria-pressed": seat === me, onclick: () => change(state, { seat: seat.name }) }, playerTag(seat));
+  return h(".people.tabs", { role: "group", "aria-label": t("phone.seats") }, seats.map(tab));
+}
+
+function lobby(game, seats, state) {
+  return [
+    waiting(t("phone.wait_for_start")),
+    rules(game),
+    h("p.hint.centred", t("phone.keep_open")),
+    seats.length === 1 && button(t("phone.not_me"), () => change(state, { choosing: true }), { look: "ghost small" }),
+  ];
+}
+
+function ending(game) {
+  return [confetti(), h(".crowning", h("h2", { role: "alert" }, winnerText(game.ledger.winners)), podium(game))];
+}

@@ -1,0 +1,99 @@
+// How the game is played. Everything here has a default.
+
+import { attempt, form, get, post, remove } from "../core/api.js";
+import { dialog } from "../core/dialog.js";
+import { h } from "../core/dom.js";
+import { change } from "../core/redraw.js";
+import { chooseLanguage, language, LANGUAGES, t } from "../core/text.js";
+import { button } from "../parts/button.js";
+import { WAY_SKETCHES } from "../parts/drawings.js";
+import { choice, textField } from "../parts/fields.js";
+import { notice } from "../parts/frame.js";
+import { icon } from "../parts/icons.js";
+import { OUR_HOURGLASS, withMaterial, withWay } from "./draft.js";
+
+const MAX_ROOMS_LENGTH = 500;
+const MATERIALS = { dealt: [], paper: ["printed", "box"], photos: ["screen", "printed", "box"] };
+
+export function wayPanel(draft) {
+  const way = (value) => ({ value, label: [WAY_SKETCHES[value](), h("b", t(`setup.way_${value}`)), h("small", t(`setup.way_${value}_hint`))] });
+  const materials = MATERIALS[draft.way].map((value) => ({ value, label: t(`setup.material_${value}`) }));
+  const languages = Object.entries(LANGUAGES).map(([value, label]) => ({ value, label }));
+  return h(
+    "section.panel.options-panel",
+    choice(t("setup.how"), Object.keys(MATERIALS).map(way), draft.way, (value) => change(draft, withWay(draft, value)), { look: "ways" }),
+    materials.length > 0 &&
+      h(
+        ".material",
+        choice(t("setup.material"), materials, draft.material, (value) => change(draft, withMaterial(value)), { look: "unlabelled" }),
+        draft.material === "printed" && printButton(draft),
+      ),
+    h(
+      ".settings",
+      choice(t("setup.language"), languages, language(), (code) => attempt(() => chooseLanguage(code)), { hint: t("setup.language_hint") }),
+      setting(draft, "variant", ["gentle", "standard", "extreme"]),
+      setting(draft, "verdicts", ["classic", "instant"]),
+    ),
+  );
+}
+
+export function moreOptions(draft, decks) {
+  const state = { warnings: [] };
+  const view = (close) => {
+    const sands = [20, OUR_HOURGLASS, 60, 90, null].map((value) => ({ value, label: value ? `${value} s` : t("setup.own_hourglass") }));
+    return [
+      setting(draft, "pawns", ["app", "players"]),
+      choice(t("setup.hourglass"), sands, draft.hourglass, (hourglass) => change(draft, { hourglass })),
+      textField(t("setup.rooms"), draft.rooms, (rooms) => change(draft, { rooms }), { maxlength: MAX_ROOMS_LENGTH, placeholder: t("setup.rooms_example") }),
+      deckField(draft, decks, state),
+      h(".actions", button(t("page.done"), () => close(), { look: "primary" })),
+    ];
+  };
+  return dialog({ title: t("setup.more"), view });
+}
+
+export async function loadDecks(draft, decks) {
+  change(decks, await get("/api/decks"));
+  if (!decks.decks.some(({ id }) => id === draft.deck)) change(draft, { deck: null });
+}
+
+function setting(draft, name, values) {
+  const options = values.map((value) => ({ value, label: t(`setup.${name}_${value}`) }));
+  return choice(t(`setup.${name}`), options, draft[name], (value) => change(draft, { [name]: value }), { hint: t(`setup.${name}_${draft[name]}_hint`) });
+}
+
+function printButton({ deck }, look = "small") {
+  const paper = /-(US|CA)$/.test(navigator.language) ? "letter" : "a4";
+  return button(t("setup.print"), `/api/decks/${deck ?? "built-in"}/cards.pdf?language=${language()}&paper=${paper}`, { icon: "download", look, download: true });
+}
+
+function deckField(draft, decks, state) {
+  const load = ({ target }) =>
+    attempt(async () => {
+      const [file] = target.files;
+      target.value = "";
+      if (!file) return;
+      const { id, warnings } = await post("/api/decks", form({ file }));
+      Object.assign(state, { warnings });
+      draft.deck = id;
+      await loadDecks(draft, decks);
+    });
+  const forget = () =>
+    attempt(async () => {
+      await remove(`/api/decks/${draft.deck}`);
+      state.warnings = [];
+      await loadDecks(draft, decks);
+    });
+  const option = ({ id, name }) => h("option", { key: id, value: id, selected: id === (draft.deck ?? "") }, name);
+  const onchange = ({ target }) => change(draft, { deck: target.value || null });
+  return [
+    h("label.field", h("span", t("setup.deck")), h("select", { value: draft.deck ?? "", onchange }, [{ id: "", name: t("setup.our_deck") }, ...decks.decks].map(option))),
+    h(
+      ".row",
+      h("label.button.small", icon("plus"), t("setup.load_deck"), h("input.unseen", { type: "file", accept: ".csv,.txt,.tsv", onchange: load })),
+      printButton(draft),
+      draft.deck && button(t("setup.forget_deck"), forget, { look: "small ghost", icon: "bin" }),
+    ),
+    state.warnings.map((warning) => notice(warning)),
+  ];
+}

@@ -1,0 +1,62 @@
+import { attempt, get, post, remove } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { change } from "../core/redraw.js";
+import { go, stylesheet } from "../core/router.js";
+import { followGame, status } from "../core/status.js";
+import { t } from "../core/text.js";
+import { button } from "../parts/button.js";
+import { formOf } from "../parts/fields.js";
+import { frame } from "../parts/frame.js";
+import { gameOf, keepDraft, loadDraft, withWay } from "./draft.js";
+import { loadDecks, moreOptions, wayPanel } from "./options.js";
+import { focusName, playersPanel } from "./players.js";
+
+await stylesheet("setup.css", import.meta.url);
+
+export function open() {
+  followGame(null);
+  const draft = loadDraft();
+  const decks = { decks: [] };
+  const state = { sending: false };
+  attempt(() => loadDecks(draft, decks));
+  if (!draft.way) suggestWay(draft);
+  if (!draft.players[0].name) setTimeout(() => document.activeElement.matches("input") || focusName(0));
+
+  async function create() {
+    if (state.sending) return;
+    change(state, { sending: true });
+    const abandoned = status.game?.phase === "ready" && status.game;
+    const game = await attempt(() => post("/api/games", gameOf(draft)));
+    if (game && abandoned) await remove(`/api/games/${abandoned.id}`).catch(() => {}); // at worst it stays in the history
+    change(state, { sending: false });
+    if (game) go("game", game.id);
+  }
+
+  function view() {
+    keepDraft(draft);
+    return frame(
+      { title: t("home.new_game"), look: "setup" },
+      formOf(
+        create,
+        h(".columns", playersPanel(draft), wayPanel(draft)),
+        h(
+          ".actions",
+          button(t("setup.more"), () => moreOptions(draft, decks), { look: "ghost", icon: "sliders" }),
+          button(t("page.next"), null, { look: "primary big", icon: "next" }),
+        ),
+      ),
+    );
+  }
+
+  return { view };
+}
+
+// Without a webcam, the phones are the only way that will work.
+function suggestWay(draft) {
+  draft.way = "dealt";
+  if (status.app.camera.status !== "off") return;
+  attempt(async () => {
+    const { cameras } = await get("/api/cameras");
+    if (cameras.length === 0 && draft.way === "dealt") change(draft, withWay(draft, "photos"));
+  });
+}

@@ -1,0 +1,102 @@
+// "DÉFI !" takes over the screen.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/text.js";
+import { act } from "../game/actions.js";
+import { typeChallengeCard } from "../game/cards.js";
+import { callText, challengeCard, sand, shout } from "../game/challenge-parts.js";
+import { placementOf, standing, usesWebcam } from "../game/facts.js";
+import { feedItem } from "../game/feed-item.js";
+import { rulingButtons } from "../game/hearing.js";
+import { button } from "../parts/button.js";
+import { hourglass } from "../parts/hourglass.js";
+import { playerButtons } from "../parts/pawn.js";
+import { gameBar, gameNotices } from "./bar.js";
+import { openCorrection } from "./correction.js";
+import { strays } from "./feed.js";
+import { addForAnyone } from "./missed.js";
+import { tablePicture } from "./table-picture.js";
+
+export function challengeScreen(game) {
+  const { challenge } = game;
+  const isRunning = challenge.stage === "running";
+  return h(
+    ".takeover.challenge",
+    { key: challenge.line, class: [`tier-${challenge.line}`, challenge.stage] },
+    h(
+      ".frame",
+      gameBar(game, isRunning ? [shout(), " ", t("challenge.first_wins")] : callText(challenge)),
+      gameNotices(game),
+      h("main", isRunning ? race(game) : call(game), winnerRow(game)),
+    ),
+  );
+}
+
+function call(game) {
+  const { challenge } = game;
+  const start = () => act("start_challenge");
+  // The focus is taken so that Enter turns the hourglass.
+  const created = (element) => element.focus({ preventScroll: true });
+  return h(
+    ".call-up",
+    h(".card-side", challengeCard(challenge), cardButton(game)),
+    h(
+      ".stack.centred",
+      h("p.cry", { role: "alert" }, shout()),
+      h("h2", t("challenge.come_back")),
+      game.cards === "paper" && !challenge.card && h("p", t(usesWebcam(game) ? "challenge.show_card" : "challenge.draw_card")),
+      button(t("challenge.turn"), start, { look: "big", icon: "hourglass", created }),
+    ),
+    h(".watch-side", game.cards === "paper" && usesWebcam(game) ? tablePicture(game) : h(".sand", hourglass(0, false)), strays(game).slice(0, 1)),
+  );
+}
+
+function race(game) {
+  const { challenge } = game;
+  const attempts = challenge.attempts.map((id) => placementOf(game, id)).filter(Boolean);
+  const pause = challenge.paused
+    ? button(t("challenge.resume"), () => act("resume_hourglass"), { icon: "play" })
+    : challenge.deadline && button(t("challenge.pause"), () => act("pause_hourglass"), { look: "ghost small", icon: "pause" });
+  return h(
+    ".race",
+    h(".card-side", challengeCard(challenge), cardButton(game)),
+    h(".stack.centred", sand(game), pause),
+    h(
+      ".watch-side",
+      usesWebcam(game) && tablePicture(game),
+      h(
+        "section.feed",
+        { "aria-label": t("challenge.attempts") },
+        strays(game),
+        h("ol", attempts.map((attempt) => attemptRow(game, attempt))),
+        attempts.length === 0 && h(".empty", h("p", t(game.webcam ? "challenge.bring_webcam" : "challenge.bring_photo"))),
+      ),
+      button(t("table.add_object"), () => addForAnyone(game), { look: "ghost small", icon: "plus" }),
+    ),
+  );
+}
+
+function attemptRow(game, attempt) {
+  const isForTheTable = attempt.disputed && standing(attempt)?.outcome !== "no";
+  const reason = attempt.judgement?.traits.find(({ verdict }) => verdict !== "yes")?.reason;
+  return h(
+    "li",
+    { key: attempt.id, created: (element) => element.scrollIntoView({ block: "nearest" }) },
+    feedItem(game, attempt, () => openCorrection(attempt)),
+    !attempt.awaiting && (reason || isForTheTable) && h(".decide", h("p", reason ?? attempt.note), isForTheTable && rulingButtons(attempt, { look: "small" })),
+  );
+}
+
+function cardButton({ cards, challenge }) {
+  const label = t(challenge.card ? "correction.wrong_card" : "challenge.type_card");
+  return cards === "paper" && button(label, () => typeChallengeCard(challenge), { look: challenge.card ? "ghost small" : "", icon: "pencil" });
+}
+
+function winnerRow(game) {
+  const award = (player) => act("award_challenge", { player });
+  const others = [
+    button(t("challenge.nobody"), () => award(null), { look: "ghost" }),
+    button(t("table.end"), () => act("end_game"), { look: "ghost", icon: "flag" }),
+  ];
+  return h(".winner-row.panel", h("h2", t("challenge.tap_winner")), playerButtons(t("challenge.tap_winner"), game.players, ({ name }) => award(name), { others }));
+}

@@ -1,0 +1,34 @@
+import { h } from "../core/dom.js";
+import { counted, t } from "../core/text.js";
+import { correct } from "../game/actions.js";
+import { piles } from "../game/piles.js";
+import { button, iconButton } from "../parts/button.js";
+import { cardFace } from "../parts/card.js";
+import { playerTag, tinted } from "../parts/pawn.js";
+import { addMissedObject } from "./missed.js";
+
+export function seat(game, player) {
+  const { name, hand, square, discards } = player;
+  const isDealt = game.cards === "dealt";
+  const discard = () => correct(t("hand.discarded", { player: name }), "discard", { player: name });
+  const add = () => addMissedObject(player);
+  return h(
+    "section.seat",
+    { key: name, style: tinted(player), "aria-label": name },
+    h(
+      "header",
+      h("h2", playerTag(player)),
+      discards > 0 && h("small", { title: counted("hand.discards", discards) }, `−${discards}`),
+      h("b.score", { key: square, "aria-label": t("table.square", { square }) }, square),
+      !isDealt && iconButton("plus", t("table.add_object"), add, { look: "small" }),
+    ),
+    isDealt && h(".hand", hand ? h(".dealt-card", { key: hand.card?.id }, cardFace(hand.card ?? hand)) : piles(game, player)),
+    isDealt &&
+      hand &&
+      h(
+        "footer",
+        button(t("table.add"), add, { look: "small", icon: "plus", "aria-label": t("table.add_object") }),
+        button(t("hand.discard"), discard, { look: "small ghost", icon: "bin" }),
+      ),
+  );
+}

@@ -1,0 +1,41 @@
+// The table screen, while everyone is searching the house.
+
+import { h } from "../core/dom.js";
+import { status } from "../core/status.js";
+import { t } from "../core/text.js";
+import { act } from "../game/actions.js";
+import { usesWebcam } from "../game/facts.js";
+import { track } from "../game/track.js";
+import { button } from "../parts/button.js";
+import { gameBar, gameNotices } from "./bar.js";
+import { feed } from "./feed.js";
+import { seat } from "./seat.js";
+import { tablePicture } from "./table-picture.js";
+
+export function tableScreen(game) {
+  // With paper cards there are no hands to show, so the picture takes their place.
+  const layout = game.cards === "paper" ? "paper" : "dealt";
+  const picture = usesWebcam(game) && tablePicture(game);
+  return h(
+    ".frame.table",
+    { class: [layout, picture ? "filmed" : "unfilmed", status.app.demo && "demo"], "data-players": game.players.length },
+    gameBar(game, t(`table.title_${game.webcam ? game.cards : "photos"}`)),
+    gameNotices(game),
+    h(
+      "main",
+      h(".board", track(game), game.pawns === "players" && h("p.hint", t("table.own_board"))),
+      h(".calls", callButtons(game)),
+      h(".seats", game.players.map((player) => seat(game, player))),
+      picture,
+      feed(game),
+    ),
+  );
+}
+
+function callButtons(game) {
+  const line = Object.keys(game.board.lines).find((line) => game.challenges.every((challenge) => challenge.line !== line));
+  return [
+    button(t("challenge.shout"), () => act("call_challenge"), { look: `big call tier-${line ?? "none"}`, icon: "bolt", disabled: !line }),
+    button(t("table.end"), () => act("end_game"), { look: "big", icon: "flag" }),
+  ];
+}

@@ -8,9 +8,17 @@ Language = Literal["fr", "en"]
 LANGUAGES: tuple[Language, ...] = ("fr", "en")
 
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "’": "'", "‘": "'", "ʼ": "'"})
+_APOSTROPHE = "['’‘ʼ´`]"
 _ARTICLES: dict[Language, re.Pattern[str]] = {
-    "fr": re.compile(r"(?:(?:de la|une?|les?|la|des|du|mon|ma|mes)\s+|(?:de )?l['’]\s*)(?=\w)", re.IGNORECASE),
-    "en": re.compile(r"(?:an?|the|some|my)\s+(?=\w)", re.IGNORECASE),
+    "fr": re.compile(
+        rf"(?:c{_APOSTROPHE}est |ce sont )?"
+        rf"(?:(?:de la|une?|les?|la|des|du|[mts](?:on|a|es)|[nv]otre|ce|cet|cette|ces) |(?:de )?l(?:{_APOSTROPHE} ?| ))"
+        r"(?=\w)",
+        re.IGNORECASE,
+    ),
+    "en": re.compile(
+        rf"(?:it{_APOSTROPHE}s |it is |this is )?(?:an?|the|some|my|y?our|his|her|this) (?=\w)", re.IGNORECASE
+    ),
 }
 
 
@@ -24,7 +32,8 @@ def fold(text: str) -> str:
 
 
 def without_article(name: str, language: Language) -> str:
-    name = " ".join(name.split())
+    """The bare name, from what a player may type: "C'est une tasse !" gives "tasse"."""
+    name = " ".join(unicodedata.normalize("NFC", name).split()).strip(' "«»“”.!?')
     article = _ARTICLES[language].match(name)
     return name[article.end() :] if article else name
 

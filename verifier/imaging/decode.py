@@ -111,6 +111,8 @@ def _decode(data: bytes, max_side: int | None) -> Picture:
 
 
 def _formats_for(data: bytes) -> tuple[str, ...]:
+    if data.startswith(b"BM") and any(data[6:10]):  # two letters are a weak signature: text may start with them
+        return ()
     if data[4:8] != b"ftyp":
         return _FORMATS
     _register_heif()

@@ -1,14 +1,29 @@
 """The shipped knowledge, with the user's own things from `lexicon.csv` in their data folder."""
 
+from pathlib import Path
+
 from api.settings import Settings
-from verifier.knowledge.knowledge import LEXICON_COLUMNS, Knowledge
+from verifier.knowledge.additions import LEXICON_COLUMNS
+from verifier.knowledge.knowledge import Knowledge
 
 
 def load_knowledge(settings: Settings) -> Knowledge:
     path = settings.home / "lexicon.csv"
-    if not path.is_file():
-        return Knowledge()
-    from api.tables import read_table
+    return Knowledge(_additions(path) if path.is_file() else ())
 
-    rows = read_table(path, required=("en", "fr"), optional=[c for c in LEXICON_COLUMNS if c not in ("en", "fr")])
-    return Knowledge((f"{path}:{row.number}", {column: row[column] for column in LEXICON_COLUMNS}) for row in rows)
+
+def _additions(path: Path) -> list[tuple[str, dict[str, str]]]:
+    from api.tables import TableError, read_table
+
+    # A family that plays in one language needs only its column.
+    for language in ("fr", "en"):
+        try:
+            rows = read_table(path, [language], [column for column in LEXICON_COLUMNS if column != language])
+        except TableError as error:
+            if error.code == "table_empty":
+                return []
+            if error.code not in ("table_column_missing", "table_no_header"):
+                raise
+        else:
+            return [(f"{path}:{row.number}", {column: row[column] for column in LEXICON_COLUMNS}) for row in rows]
+    raise TableError("lexicon_no_header", file=path)

@@ -1,6 +1,7 @@
 """The things that people carry to the table: their names, and what is true of each kind."""
 
 import csv
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from engine.cards.words import LANGUAGES, Language, fold, without_article
 from verifier.knowledge.sizes import sizes
 
 DATA = Path(__file__).with_name("data")
+
+_PLURALS = ((r"ies$", "y"), (r"(?<=[osxh])es$", ""), (r"ves$", "f"), (r"ves$", "fe"), (r"aux$", "al"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +62,7 @@ class Lexicon:
     def __init__(self, things: Iterable[Thing]) -> None:
         self.things = tuple(things)
         self.position = {thing.id: position for position, thing in enumerate(self.things)}
-        self._indexes: dict[tuple[Language, bool], dict[str, list[Thing]]] = {}
+        self._indexes: dict[Language, dict[str, tuple[list[Thing], list[Thing]]]] = {}
 
     def __getitem__(self, thing_id: str) -> Thing:
         return self.things[self.position[thing_id]]
@@ -71,14 +74,21 @@ class Lexicon:
         return len(self.things)
 
     def named(self, name: str, language: Language, arguably: bool = False) -> Sequence[Thing]:
-        """The things of that name, whatever its article, case, accents or number."""
-        if (language, arguably) not in self._indexes:
-            index = defaultdict(list)
+        """The things of that name, whatever its article, case, accents, spaces or number."""
+        index, noun = self._index(language), fold(without_article(name, language))
+        keys = map(_key, (noun, *(re.sub(plural, ending, noun) for plural, ending in _PLURALS)))
+        return next((index[key][arguably] for key in keys if key in index), ())
+
+    def _index(self, language: Language) -> dict[str, tuple[list[Thing], list[Thing]]]:
+        """For each name, the things that bear it and those that arguably do."""
+        if language not in self._indexes:
+            index: dict[str, tuple[list[Thing], list[Thing]]] = defaultdict(lambda: ([], []))
             for thing in self.things:
-                for key in set(map(singular, (thing.arguable if arguably else thing.names)[language])):
-                    index[key].append(thing)
-            self._indexes[language, arguably] = dict(index)
-        return self._indexes[language, arguably].get(singular(without_article(name, language)), ())
+                for arguably, names in enumerate((thing.names, thing.arguable)):
+                    for key in set(map(_key, names[language])):
+                        index[key][arguably].append(thing)
+            self._indexes[language] = dict(index)
+        return self._indexes[language]
 
     @cached_property
     def looks(self) -> tuple[tuple[int, str], ...]:
@@ -92,6 +102,10 @@ def singular(text: str) -> str:
         word[:-1] if len(word) > 3 and word[-1] in "sx" and not word.endswith(("ss", "ox")) else word
         for word in fold(text).split()
     )
+
+
+def _key(name: str) -> str:
+    return singular(name).replace(" ", "")
 
 
 def split_list(cell: str) -> tuple[str, ...]:

@@ -28,12 +28,12 @@ _OPENINGS = (
 _REWRITES = tuple((plain, re.compile(f"(?:{ways}) {_ARTICLE}")) for plain, ways in _OPENINGS)
 _LEAD_IN = re.compile(
     r"(?:something|anything|quelque chose(?: de?)?|(?:an? |un )?(?:objec?t|thing|item|truc)|that|which|qui|it s|it|is"
-    r"|c est|est|il|elle|feels|looks|very|quite|rather|really|all|tres|plutot|assez|toute?|mainly|mostly|surtout"
+    r"|c est|est|ca|il|elle|feels|looks|very|quite|rather|really|all|tres|plutot|assez|toute?|mainly|mostly|surtout"
     r"|principalement|made (?:of|from|out of|in(?= (?:wood|metal|plastic|glass)))|(?:fait|fabrique)e?s?|en|de|in"
     r"|colou?r|couleur|shaped like|(?:in )?the shape of|forme(?: de?)?) "
 )
 _OF_AN_OBJECT = re.compile(r"(?:an? )?(.+) (?:object|thing|item|shape|colou?r)")
-_TAIL = re.compile(r" (?:to the touch|to touch|au toucher|(?:in )?colou?r(?:ed)?|(?:in )?shaped?)$")
+_TAIL = re.compile(r" (?:it|them|to the touch|to touch|au toucher|(?:in )?colou?r(?:ed)?|(?:in )?shaped?)$")
 _MOMENT = re.compile(
     r" ?\b(?:right now|now|at the moment|currently|today|en ce moment|maintenant|actuellement|aujourd hui)\b"
 )
@@ -47,7 +47,8 @@ _NEGATIONS = tuple(
     )
 )
 _LETTER = re.compile(
-    r"(?:(?:(?:son |le )?nom |(?:its )?name )?(?:(?:commence|commencant|debute) par|(?:start|begin)(?:s|ing|ning)? with)"
+    r"(?:(?:(?:son |le )?nom |(?:its )?name )?"
+    r"(?:(?:commence|commencant|debute) par|(?:start|begin)(?:s|ing|ning)? with)"
     r"|initiale?)?(?: ?(?:la |the )?lett(?:re|er))?(?: an?| un)? (\w)"
 )
 

@@ -14,6 +14,7 @@ from verifier.knowledge.phrasing import denied, forms, letter_asked, timeless
 from verifier.knowledge.typos import Speller
 
 _OPEN_ENDED = "…"
+_PARTICIPLE = re.compile(r"ée?s?$")
 _ARTICLE = re.compile(r"(?:an?|une?) ", re.IGNORECASE)
 
 
@@ -108,13 +109,14 @@ class Vocabulary:
             return None
         mendings = self._speller.mendings(fold(text))
         known = (mended for mended in mendings if self.meaning(mended).kind not in (Kind.FREE, Kind.LETTER))
-        mended = next(known, None)
+        mended = min(known, key=lambda mended: self.meaning(mended).kind is Kind.UNSEEABLE, default=None)
         return next((word for word in self._as_written if fold(word) == mended), mended)
 
     def _known(self, plain: str, written: str) -> Meaning | None:
         candidates = list(forms(plain))
         for form in candidates:
-            if entries := self._index.get(form) or self._index.get(singular(form)):
+            spelt = self._index.get(form) or self._index.get(singular(form), [])
+            if entries := [(word, meaning) for word, meaning in spelt if not _is_other_form(written, word)]:
                 accented = (meaning for word, meaning in entries if not word.isascii() and word in written)
                 return next(accented, entries[0][1])
         begun = (meaning for form in candidates for start, meaning in self._openings.items() if form.startswith(start))
@@ -138,3 +140,10 @@ class Vocabulary:
     @cached_property
     def _speller(self) -> Speller:
         return Speller(self._as_written, self._names())
+
+
+def _is_other_form(written: str, word: str) -> bool:
+    """Accents may be left out, but "cassé" is not "casse", nor "qui vole" "volé"."""
+    if _PARTICIPLE.search(word):
+        return written == f"qui {fold(word)}"
+    return bool(_PARTICIPLE.search(written)) and word.endswith("e")

@@ -1,0 +1,154 @@
+import re
+from collections import Counter
+
+import pytest
+
+from engine.cards.words import LANGUAGES, initial, without_article
+from verifier.knowledge.additions import LEXICON_COLUMNS
+from verifier.knowledge.lexicon import shipped_rows, singular, split_list
+from verifier.knowledge.sizes import sizes
+
+ROWS = shipped_rows("lexicon/*.csv")
+
+
+def repeated(values):
+    return [value for value, count in Counter(values).items() if count > 1]
+
+
+def test_there_are_enough_things_each_once():
+    assert len(ROWS) >= 1200
+    assert not repeated(row["id"] for row in ROWS)
+    assert not repeated(look for row in ROWS for look in split_list(row["looks"]))
+
+
+def test_every_row_is_whole(knowledge):
+    for row in ROWS:
+        assert tuple(row) == LEXICON_COLUMNS, row["id"]
+        assert re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", row["id"])
+        assert row["looks"] and row["is"] and row["common"] in ("1", "2", "3"), row["id"]
+        assert 0 < float(row["cm"]) <= 300 and 0 < float(row["grams"]) <= 15_000, row["id"]
+        assert set(row["colours"].split()) <= set(knowledge.colours), row["id"]
+        properties = f"{row['is']} {row['may_be']}".split()
+        assert set(properties) <= set(knowledge.properties) and not repeated(properties), row["id"]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_only_the_first_name_has_an_article_and_none_is_repeated(language):
+    for row in ROWS:
+        first, *others = (*split_list(row[language]), *split_list(row[f"arguable_{language}"]))
+        assert without_article(first, language) != first, row["id"]
+        assert [without_article(name, language) for name in others] == others, row["id"]
+        names = [without_article(first, language), *others]
+        assert not repeated(map(singular, names)), row["id"]
+        assert all(initial(name, language) for name in names), row["id"]
+
+
+def test_no_name_is_too_vague_for_a_fair_table(knowledge):
+    vague = {key for key, property_id in knowledge.broad_names.items() if not property_id}
+    assert {("fr", "truc"), ("fr", "objet"), ("en", "thing")} <= vague
+    assert not [name for language, name in vague if knowledge.lexicon.named(name, language)]
+    assert set(knowledge.broad_names.values()) - {""} <= set(knowledge.properties)
+
+
+def test_every_property_of_a_kind_has_things_on_both_sides(knowledge):
+    assert len(knowledge.properties) >= 50
+    for term in knowledge.properties.values():
+        holders = sum(term.id in thing.is_ for thing in knowledge.lexicon.things)
+        assert term.family == "pattern" or 5 <= holders <= 0.7 * len(ROWS), term.id
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "hard soft",
+        "thin thick",
+        "small big",
+        "light heavy",
+        "smooth rough",
+        "round square",
+        "edible electric",
+        "absorbent metal",
+    ],
+)
+def test_nothing_is_two_opposite_things(knowledge, pair):
+    assert not [thing.id for thing in knowledge.lexicon.things if set(pair.split()) <= thing.is_]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("holds_liquid", "container"),
+        ("clothing", "wearable"),
+        ("footwear", "wearable"),
+        ("jewellery", "wearable"),
+        ("screen", "electric"),
+        ("battery", "electric"),
+        ("elastic", "flexible"),
+        ("ceramic", "fragile"),
+        ("wheels", "rolls"),
+        ("utensil", "kitchen"),
+        ("fruit", "edible"),
+        ("plant", "natural"),
+    ],
+)
+def test_what_follows_from_a_property_is_not_denied(knowledge, one, other):
+    things = knowledge.lexicon.things
+    assert not [thing.id for thing in things if one in thing.is_ and other not in thing.is_ | thing.may_be]
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "thing"),
+    [
+        ("une cuillère à soupe", "fr", "spoon"),
+        ("CUILLERES", "fr", "spoon"),
+        ("tasse", "fr", "mug"),
+        ("mug", "fr", "mug"),
+        ("l'oeuf", "fr", "egg"),
+        ("ciseau", "fr", "scissors"),
+        ("sèche cheveux", "fr", "hair-dryer"),
+        ("a bottle", "en", "wine-bottle"),
+        ("shoes", "en", "running-shoe"),
+        ("flashlight", "en", "torch"),
+        ("boxes", "en", "cardboard-box"),
+        ("brushes", "en", "hairbrush"),
+        ("batteries", "en", "battery"),
+        ("cookies", "en", "cookie"),
+        ("glass", "en", "drinking-glass"),
+        ("tomatoes", "en", "tomato"),
+        ("kitchen knives", "en", "kitchen-knife"),
+        ("tea pot", "en", "teapot"),
+        ("journaux", "fr", "newspaper"),
+    ],
+)
+def test_a_thing_is_found_under_its_names(knowledge, name, language, thing):
+    assert knowledge.lexicon[thing] in knowledge.lexicon.named(name, language)
+
+
+def test_names_keep_to_their_language_and_meaning(knowledge):
+    lexicon = knowledge.lexicon
+    assert not lexicon.named("spoon", "fr")
+    assert lexicon["glasses"] not in lexicon.named("a glass", "en")
+    assert lexicon["spoon"] not in lexicon.named("couvert", "fr")
+    assert lexicon["spoon"] in lexicon.named("couvert", "fr", arguably=True)
+
+
+@pytest.mark.parametrize(
+    ("thing", "size", "answer"),
+    [
+        ("ballpoint-pen", "small", True),
+        ("ballpoint-pen", "heavy", False),
+        ("shoelace", "big", False),
+        ("t-shirt", "big", None),
+        ("suitcase", "big", True),
+        ("dutch-oven", "heavy", True),
+        ("smartphone", "pocket", True),
+        ("banknote", "thick", False),
+    ],
+)
+def test_sizes_are_as_a_table_means_them(knowledge, thing, size, answer):
+    kind = knowledge.lexicon[thing]
+    assert (True if size in kind.is_ else None if size in kind.may_be else False) is answer
+
+
+def test_an_unknown_measure_settles_no_size():
+    assert set(sizes(None, None, set()).values()) == {None}

@@ -10,6 +10,10 @@ class Changes:
     def __init__(self) -> None:
         self._listeners: set[Callable[[], None]] = set()
 
+    @property
+    def are_followed(self) -> bool:
+        return bool(self._listeners)
+
     def announce(self) -> None:
         for listener in tuple(self._listeners):
             listener()

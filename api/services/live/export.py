@@ -28,7 +28,7 @@ def export_game(game: LiveGame, view: dict[str, Any]) -> bytes:
         text = json.dumps({"version": EXPORT_VERSION, **kept}, ensure_ascii=False, indent=2)
         archive.writestr("game.json", text, zipfile.ZIP_DEFLATED)
         if kept["ledger"]:
-            archive.writestr("score.csv", format_table(_COLUMNS, _sheet(kept), kept["language"]))
+            archive.writestr("score.csv", format_table(_COLUMNS, _sheet(kept), view["language"]))
     return packed.getvalue()
 
 

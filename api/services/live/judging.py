@@ -35,16 +35,15 @@ class Judging:
         self._searched: set[str] = set()
 
     def attend(self, game: LiveGame) -> None:
-        """Call it after every change."""
-        for placement in game.state.awaiting_verdict:
-            if placement.picture is None and placement.ruling is None:  # nothing to look at, so no need of the model
-                try:
-                    return _record(game, placement, None)  # which calls this again
-                except StorageError as error:
-                    self.problem = error
-                except NotFound:
-                    return None
-        return self._wake() if any(self._steps(game)) else None
+        """Call it after every change, those that it makes included."""
+        unseen = (it for it in game.state.awaiting_verdict if it.picture is None and it.ruling is None)
+        if (placement := next(unseen, None)) and not game.deleted:
+            try:
+                _record(game, placement, None)  # with nothing to look at, it need not wait for the model
+            except StorageError as error:
+                self.problem = error
+        if any(self._steps(game)):
+            self._wake()
 
     def retry(self) -> None:
         self.problem = None

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from api.services.live.cards import given_card
-from api.services.live.errors import Conflict, Forbidden, NotFound
+from api.services.live.errors import Forbidden, NotFound
 from api.services.live.game import LiveGame, Spotlight
 from api.services.live.pictures import NewPicture
 from engine.cards.deck import Card, Tier
 from engine.game import actions
-from engine.game.errors import InvalidRecord
+from engine.game.errors import IllegalAction, InvalidRecord
 from engine.game.pieces import Stage
 from engine.game.records import from_record, to_record
 from engine.game.setup import Cards
@@ -75,7 +75,7 @@ def dismiss_stray(game: LiveGame, stray_id: str) -> None:
 def count_down(game: LiveGame, seconds: float) -> None:
     with game.lock:
         if game.state.phase is not Phase.READY:
-            raise Conflict("game_started", rule="R7")
+            raise IllegalAction("R7", "game_started")
         if game.stage.starts_at is None:
             game.stage.starts_at = game.clock() + seconds
             game.changed()

@@ -1,0 +1,61 @@
+"""`referee demo`: a short game on a simulated table, in the browser or in the terminal."""
+
+import argparse
+import dataclasses
+import tempfile
+import threading
+from pathlib import Path
+
+from api.cli.hosting import add_hosting_options, announce, open_browser, stay_up
+from api.cli.output import print_json, print_line, tell
+from api.cli.progress import open_referee
+from api.services.demo.director import Director
+from api.services.demo.film import Film
+from api.services.demo.scenario import Scenario, scenario
+from api.services.demo.story import Story
+from api.services.live.app import LiveApp
+from api.services.score import standings_json
+from api.settings import Settings
+from api.translations import say
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_hosting_options(parser, no_browser="play it in the terminal, and exit")
+
+
+def run(arguments: argparse.Namespace, settings: Settings) -> int:
+    in_terminal = arguments.no_browser or arguments.json
+    # A home of its own: the demo joins no history, and neither teaches nor uses learned objects.
+    with tempfile.TemporaryDirectory(prefix="referee-demo-", ignore_cleanup_errors=True) as home:
+        settings, script = dataclasses.replace(settings, home=Path(home)), scenario(settings.language)
+        film = Film(script.clip, say("demo.camera", settings.language), paced=not in_terminal)
+        if in_terminal:
+            _in_terminal(settings, script, film, arguments.json)
+        else:
+            _in_browser(settings, script, film, arguments.port)
+    return 0
+
+
+def _in_terminal(settings: Settings, script: Scenario, film: Film, as_json: bool) -> None:
+    referee, show = open_referee(settings), tell if as_json else print_line
+    with LiveApp(settings, lambda *_: referee, film, demo=True) as app:
+        director = Director(app, script, film, audience=False)
+        story = Story(director.game, app.model.knowledge)
+        show(say("demo.introduction", settings.language))
+        for _ in director.steps():
+            for line in story.news():
+                show(line)
+        if as_json:
+            print_json(standings_json(director.game.state.ledger))
+
+
+def _in_browser(settings: Settings, script: Scenario, film: Film, port: int | None) -> None:
+    from api.web.server import Server, listen  # the terminal need not wait for FastAPI
+
+    with listen(port) as listener, LiveApp(settings, camera=film, demo=True) as app:
+        director = Director(app, script, film, audience=True)
+        with Server(app, listener):
+            threading.Thread(target=director.play, name="director", daemon=True).start()
+            announce(app, listener.url, as_json=False)
+            open_browser(listener.url)
+            stay_up(app)

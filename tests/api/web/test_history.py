@@ -1,0 +1,137 @@
+"""Past games, the user's decks, and what a game teaches."""
+
+import io
+import json
+import zipfile
+
+import numpy as np
+import pytest
+
+from api.cli.main import main
+from api.services.live.counted import CountedObject, count_objects
+from engine import Card, Tier
+from tests.api.web.fakes import PAINTS, FakeReferee
+from tests.api.web.serving import eventually
+from tests.api.web.table import Table, refused
+
+
+@pytest.fixture
+def served(serve):
+    return serve(FakeReferee())
+
+
+def test_a_past_game_is_listed_and_reopened(served):
+    past = Table(served.client)
+    past.find("Gina", tier="red"), past.judged(), past.do("end_game"), past.do("close")
+    Table(served.client, ["Ana", "Bo"])
+    served.restart()
+    newest, oldest = served.client.get("/api/games").json()["games"]
+    assert (newest["current"], newest["phase"], oldest["winners"], oldest["objects"]) == (True, "playing", ["Gina"], 1)
+    assert served.client.get(oldest["thumbnails"][0]).headers["content-type"] == "image/jpeg"
+    assert served.client.post(f"{past.path}/open").json()["current"]
+    assert past.do("undo")["phase"] == "counting"
+
+
+def test_a_deleted_game_leaves_no_picture_on_the_disk(served, home):
+    table = Table(served.client)
+    url = table.placement(table.find("Gina"))["picture"]
+    trace = served.client.get(url).content[-200:-150]
+
+    def is_on_disk():
+        return any(trace in file.read_bytes() for file in home.glob("games.*"))
+
+    assert is_on_disk()
+    assert served.client.delete(table.path).status_code == 204
+    assert not is_on_disk()
+    assert [served.client.get(path).status_code for path in (table.path, url)] == [404, 404]
+    assert refused(served.client.delete(table.path)) == (404, "game_unknown")
+    served.restart()
+    assert served.client.get("/api/app").json()["current_game"] is None
+
+
+@pytest.mark.parametrize("verdicts", ["classic", "instant"])
+def test_an_export_holds_the_pictures_and_a_sheet_that_scores_the_same(served, tmp_path, capsys, verdicts):
+    table = Table(served.client, ["=Gina", "Léo", "Ana"], language="fr", verdicts=verdicts)
+    table.find("=Gina", tier="red"), table.find("Léo", "no", tier="yellow"), table.find("Léo", "unsure")
+    table.do("draw", player="Léo", tier="red"), table.do("discard", player="Léo")
+    table.judged()
+    game = table.do("end_game")
+    zipfile.ZipFile(io.BytesIO(served.client.get(f"{table.path}/export").content)).extractall(tmp_path)
+    exported = json.loads((tmp_path / "game.json").read_text(encoding="utf-8"))
+    assert (exported["version"], exported["ledger"]) == (1, game["ledger"])
+    for kept, shown in zip(exported["placements"], game["placements"], strict=True):
+        assert (tmp_path / kept["picture"]).read_bytes() == served.client.get(shown["picture"]).content
+    assert '"=Gina"' not in (tmp_path / "score.csv").read_text(encoding="utf-8")
+    assert main(["score", str(tmp_path / "score.csv"), "--json"]) == 0
+    scored = json.loads(capsys.readouterr().out)
+    assert (scored["standings"], scored["winners"]) == (game["standings"], game["winners"])
+
+
+def test_a_game_is_played_with_the_users_deck_and_outlives_it(served):
+    sheet = "tier;card\r\nvert;épais\r\nrouge;C + violett\r\n".encode("cp1252")
+    deck = served.client.post("/api/decks", files={"file": ("C:\\Jeux\\Noël.csv", sheet)}).json()
+    assert (deck["name"], deck["cards"], len(deck["warnings"])) == ("Noël", 2, 1)
+    assert served.client.get(f"/api/decks/{deck['id']}/cards.pdf").content.startswith(b"%PDF")
+    table = Table(served.client, deck=deck["id"])
+    served.client.delete(f"/api/decks/{deck['id']}")
+    served.restart()
+    assert table.do("draw", player="Gina", tier="green")["players"][0]["hand"]["card"]["text"] == "épais"
+    assert len(served.client.get(f"{table.path}/cards").json()["cards"]) == 2
+    assert refused(served.client.post("/api/games", json={"players": ["A", "B"], "deck": deck["id"]}))[0] == 404
+    assert "tier" in served.client.post("/api/decks", files={"file": ("a.csv", b"card\nB")}).json()["detail"]
+    assert served.client.get("/api/decks").json() == {"decks": []}
+
+
+def test_reviewed_photos_become_a_game_to_count_beside_the_live_one(served):
+    live, referee = Table(served.client), FakeReferee()
+    red, green = (np.full((80, 100, 3), PAINTS[verdict], np.uint8) for verdict in ("no", "yes"))
+    seen = referee.observe(red)
+    objects = [
+        CountedObject(
+            "Ana",
+            Card(None, Tier.RED, "B + rond"),
+            red,
+            None,
+            seen,
+            referee.decide(seen, "B + rond", "fr"),
+            origin=(5, 10),
+        ),
+        CountedObject("Bo", Card(None, Tier.GREEN, "rond"), green),
+    ]
+    path = "/api/games/" + count_objects(served.app.games, ["Ana", "Bo"], "fr", objects, pawns={"Ana": 9})
+    game = eventually(lambda: it if not (it := served.client.get(path).json())["awaiting"] else None)
+    assert (game["phase"], game["origin"], live.game["current"]) == ("counting", "review", True)
+    assert game["standings"] == [{"player": "Bo", "points": 1}, {"player": "Ana", "points": 0}]
+    assert game["placements"][0]["judgement"]["object"]["box"] == [20, 10, 50, 40]
+
+
+def test_a_correction_is_remembered_and_the_object_judged_anew(served):
+    table = Table(served.client, verdicts="instant")
+    placement = table.find("Gina", "no")
+    lesson = f"{table.path}/placements/{placement}/lesson"
+    assert refused(served.client.post(lesson, json={})) == (422, "lesson_empty")
+    assert served.client.post(lesson, json={"name": "fork", "colour": "violet"}).status_code == 200
+    assert table.placement(placement)["verdict"] == "yes"
+    (learned,) = served.app.memory.objects()
+    assert (learned.thing, learned.colour) == ("fork", "purple")
+
+
+def test_rulings_teach_once_the_game_is_closed_and_only_once(served):
+    table = Table(served.client)
+
+    slip, upheld = table.find("Gina", "no"), table.find("Léo", "no")
+    table.do("name_card", placement=slip, card={"text": "flat"})
+    table.do("name_card", placement=upheld, card={"text": "thick"})
+    table.judged(), table.do("end_game")
+    table.do("rule", placement=slip, accept=True), table.do("undo"), table.do("rule", placement=slip, accept=False)
+    table.do("rule", placement=upheld, accept=True)
+    assert served.app.memory.objects() == []
+
+    table.do("close")
+    eventually(lambda: served.app.games.current.lessons)
+    (learned,) = served.app.memory.objects()
+    assert learned.properties == {"thick": True}
+    served.app.memory.forget(learned.id)
+    served.restart()
+    served.app.model.submit(lambda tools: None).result()
+    assert served.app.memory.objects() == []

@@ -111,9 +111,10 @@ def _photos_job(arguments: Namespace, settings: Settings) -> Job:
         tell(say("review.skipped", language, count=len(album.skipped), names=names))
 
     def job(desk: Desk, progress: ReviewProgress) -> Generator[Finding, None, None]:
-        finder = arguments.finder or ("yolo" if arguments.weights else FINDERS[0])
+        finder = arguments.finder or FINDERS[0]
         with progress_display(language) as preparing:
             reader = SpreadReader(desk.referee, deck, language, settings, finder, arguments.weights, preparing)
-        return review_photos(album.photos, reader, desk, language, progress)
+        with closing(reader):
+            yield from review_photos(album.photos, reader, desk, language, progress)
 
     return job

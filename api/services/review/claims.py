@@ -1,11 +1,11 @@
 """A claims file: each row holds a photo against a card."""
 
 import os
-import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from api.services.review.folders import as_typed
 from api.tables import Row, TableError, read_table
 from api.translations import explain
 from engine.cards.traits import parse_traits
@@ -95,4 +95,4 @@ def _listing(folder: Path) -> dict[str, list[str]]:
 
 
 def _loose(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    return as_typed(name).casefold()

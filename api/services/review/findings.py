@@ -79,10 +79,13 @@ def counted(finding: Finding, card: str | None, tier: Tier | None) -> Finding:
     return replace(finding, tier=tier, counts=tier is not None)
 
 
-def paired(finding: Finding, verdict: Verdict, tier: Tier | None) -> Finding:
-    """What was found at one place in a photo. Half a pair is reported, and never guessed at."""
+def paired(finding: Finding, verdict: Verdict, tier: Tier | None, is_shown: bool = False) -> Finding:
+    """What was found at one place in a photo. Half a pair is reported, and never guessed at.
+
+    `is_shown` says that people have pointed at an object that the referee did not see.
+    """
     finding = replace(finding, verdict=verdict, tier=tier)
-    if verdict.seen is None:
+    if verdict.seen is None and not is_shown:
         return finding.noted("bare_card" if finding.card or verdict.card else "nothing")
     if verdict.card is None:
         finding = finding.noted("unread_card" if finding.card else "hidden_card")

@@ -79,6 +79,11 @@ def is_hidden(name: str) -> bool:
     return name.startswith(".") or name.lower() in _SYSTEM_NAMES
 
 
+def as_typed(name: str) -> str:
+    """macOS stores "Léo" with a separate accent, and an ASCII locale hands over its bytes undecoded."""
+    return unicodedata.normalize("NFC", name.encode(errors="surrogateescape").decode(errors="replace"))
+
+
 def natural_order(name: str) -> tuple[list[str | int], str]:
     """ "2" comes before "10", and "a.jpg" before "a (copy).jpg"."""
     pieces = re.split(r"([0-9]+)", Path(name).stem.casefold())
@@ -119,6 +124,4 @@ def _hidden_by_windows(entry: os.DirEntry[str]) -> bool:
 
 
 def _player(folder: str) -> str | None:
-    """macOS writes "Léo" with a separate accent."""
-    name = unicodedata.normalize("NFC", folder.encode(errors="replace").decode())
-    return " ".join(name.split()) or None
+    return " ".join(as_typed(folder).split()) or None

@@ -69,7 +69,7 @@ def _sorted(photos: Sequence[Photo], desk: Desk, language: Language, watcher: Wa
     # Of two copies, the one to judge is in a player's folder, then the larger, then the first.
     ranked = sorted(sketches, key=lambda at: (photos[at].player is None, -max(sketches[at].size)))
     known, place = Originals(), {sketches[at].path: at for at in reversed(ranked)}
-    copies = {at: place[original.path] for at in ranked if (original := known.original_of(sketches[at]))}
+    copies = {at: place[first.path] for at in ranked if (first := known.original_of(sketches[at]))}
     if not any(photo.player for photo in photos):  # players' folders are one game, whatever their phones' clocks say
         times = {at: sketches[at].taken_at for at in sketches if at not in copies}
         for copy, original in copies.items():  # an edited copy may be the larger, and have lost its time

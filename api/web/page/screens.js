@@ -8,6 +8,7 @@ export const SCREENS = {
   phone: { load: () => import("./phone/screen.js"), forPhones: true },
   rules: { load: () => import("./screens/rules.js"), tile: "book" },
   desk: { load: () => import("./desk/screen.js"), tile: "whistle" },
+  review: { load: () => import("./review/screen.js"), tile: "photos" },
   learned: { load: () => import("./desk/learned.js"), tile: "bulb" },
   history: { load: () => import("./screens/history.js"), tile: "trophy" },
 };

@@ -2,8 +2,8 @@
 
 from types import ModuleType
 
-from api.web.routes import camera, decks, history, page, phones, play, status
+from api.web.routes import camera, check, decks, desk, history, page, phones, play, review, status
 
 OPEN: list[ModuleType] = [page]
 SHARED: list[ModuleType] = [status, play, phones]
-HOST_ONLY: list[ModuleType] = [history, camera, decks]
+HOST_ONLY: list[ModuleType] = [history, camera, decks, check, desk, review]

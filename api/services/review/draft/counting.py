@@ -1,0 +1,68 @@
+"""From a draft's game to the same final count as a live game's."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from api.render.pictures import frame_around
+from api.services.live.counted import CountedObject
+from api.services.live.errors import Conflict
+from api.services.live.pictures import shrunk
+from api.services.review.draft.spots import Laid, Spot
+from api.storage.review_draft import Draft, DraftStore
+from engine.game.setup import MAX_PLAYERS
+from verifier.imaging.decode import read_picture
+from verifier.imaging.geometry import Rgb
+
+_CROP_SIDE = 900
+
+
+def seated(draft: Draft, everything: Sequence[Laid], game: Sequence[Laid]) -> list[str]:
+    """With only one game, a player who found nothing played too. On a club night, not everyone played every game."""
+    if len(game) == len(everything) and len(draft.players) <= MAX_PLAYERS:
+        return list(draft.players)
+    owners = {laid.photo.player for laid in game} | {spot.finding.player for laid in game for spot in laid.spots}
+    return [player for player in draft.players if player in owners]
+
+
+def require_ready(game: Sequence[Laid]) -> None:
+    for laid in game:
+        if laid.reading is None:
+            raise Conflict("review_still_reading")
+        if any(spot.counts and not spot.finding.player for spot in laid.spots):
+            raise Conflict("review_photo_unowned", photo=laid.photo.name)
+
+
+def digest(draft: Draft, players: Sequence[str], game: Sequence[Laid]) -> str:
+    """The same while nothing that enters the count has changed."""
+    objects = [
+        (it.photo.id, spot.finding.player, spot.card, spot.box) for it in game for spot in it.spots if spot.counts
+    ]
+    return hashlib.sha256(repr((draft.language, players, objects)).encode()).hexdigest()[:16]
+
+
+def counted_objects(game: Sequence[Laid], store: DraftStore) -> Iterator[CountedObject]:
+    for laid in game:
+        if spots := [spot for spot in laid.spots if spot.counts]:
+            rgb = read_picture(store.photo(laid.photo.id)).rgb
+            yield from (_counted(spot, rgb, laid.photo.size) for spot in spots)
+
+
+def _counted(spot: Spot, rgb: Rgb, size: tuple[int, int]) -> CountedObject:
+    finding, box, seen = spot.finding, spot.box, spot.observation
+    assert finding.player
+    if box is None:  # a card that the table vouches for, with nothing to look at
+        return CountedObject(finding.player, spot.card, tier=finding.tier)
+    if seen and spot.card:
+        frame = frame_around(box, (), size)
+    else:  # this picture will be searched, and must not offer the neighbour's card or object
+        frame = box.grown(max(box.width, box.height) // 20).clipped(*size)
+    crop = shrunk(rgb[frame.slices], _CROP_SIDE).copy()
+    scale, mask = max(crop.shape[:2]) / max(frame.width, frame.height), None
+    if seen and len(seen.outline) > 2:
+        corners = np.rint((np.array(seen.outline) - frame[:2]) * scale).astype(np.int32)
+        mask = np.asarray(cv2.fillPoly(np.zeros(crop.shape[:2], np.uint8), [corners], (1,)) > 0)
+    origin = frame.x, frame.y
+    return CountedObject(finding.player, spot.card, crop, mask, seen, tier=finding.tier, origin=origin, scale=scale)

@@ -1,0 +1,70 @@
+"""The draft as the page shows it. It holds no verdict: those are kept for the final count."""
+
+from typing import Any
+
+from api.render.pictures import frame_around
+from api.services.live.app import LiveApp
+from api.services.review.draft.counting import seated
+from api.services.review.draft.spots import Laid, Spot
+from api.services.review.draft.workbench import Workbench
+from api.services.review.pace import time_left
+from api.services.review.wording import notes
+from api.services.wording import object_name
+from api.translations import explain, say
+from engine.cards.words import Language
+
+
+def draft_view(app: LiveApp, bench: Workbench, language: Language) -> dict[str, Any]:
+    draft, everything = bench.laid_out()
+    readings, games = bench.readings, {laid.game: None for laid in everything}
+    seconds = readings.pace.seconds_left
+    return {
+        "language": draft.language or language,
+        "deck": bench.deck_id,
+        "players": draft.players,
+        "waiting": sum(laid.reading is None for laid in everything),
+        "time_left": time_left(seconds, language) if seconds else None,
+        "preparing": say(f"preparing.{step}", language) if (step := readings.preparing) else None,
+        "problem": explain(failure, language) if (failure := readings.failure) else None,
+        "games": [
+            {
+                "number": number,
+                "players": seated(draft, everything, game),
+                "photos": [_photo(app, it, language) for it in game],
+            }
+            for number in games
+            if (game := [laid for laid in everything if laid.game == number])
+        ],
+    }
+
+
+def _photo(app: LiveApp, laid: Laid, language: Language) -> dict[str, Any]:
+    photo, reading = laid.photo, laid.reading
+    return {
+        "id": photo.id,
+        "name": photo.name,
+        "picture": f"/api/review/photos/{photo.id}/picture",
+        "size": photo.size,
+        "time": photo.taken_at and photo.taken_at[11:16],
+        "player": photo.player,
+        "waiting": reading is None,
+        "problem": explain(reading.problem, language) if reading and reading.problem else None,
+        "spots": [_spot(app, spot, photo.size, language) for spot in laid.spots],
+    }
+
+
+def _spot(app: LiveApp, spot: Spot, size: tuple[int, int], language: Language) -> dict[str, Any]:
+    finding, seen = spot.finding, spot.seen
+    return {
+        "number": finding.number,
+        "name": seen and object_name(seen, app.model.knowledge, finding.language),
+        "card": spot.card and app.views.card(spot.card),
+        "tier": finding.tier,
+        "player": finding.player,
+        "counts": spot.counts,
+        "notes": notes(finding, language) if spot.fix.counts is None or not spot.card else [],
+        "box": spot.box,
+        "outline": seen.outline if seen else (),
+        "card_corners": spot.card_corners,
+        "frame": frame_around(spot.box, spot.card_corners, size),
+    }

@@ -1,0 +1,208 @@
+"""The one draft of a home, and everything that can be done to it."""
+
+import secrets
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from api.services.live.app import LiveApp
+from api.services.live.cards import given_card
+from api.services.live.counted import count_objects
+from api.services.live.errors import NotFound
+from api.services.live.pictures import Area, box_of, jpeg
+from api.services.review.copies import Originals, Sketch, sketch
+from api.services.review.draft import counting, players
+from api.services.review.draft.reading import Readings
+from api.services.review.draft.spots import Laid, lay_out
+from api.services.spreads import SPREAD_SIDE
+from api.storage.review_cache import ReviewCache
+from api.storage.review_draft import Draft, DraftPhoto, DraftStore, Fix, Rectangle
+from api.translations import one_line
+from engine.cards.deck import Deck
+from engine.cards.words import Language
+from engine.game.setup import MAX_NAME_LENGTH
+from engine.problem import Problem
+from verifier.imaging.decode import decode_picture
+
+MOST_PHOTOS = 500
+MOST_FIXES = 100
+_KEPT_QUALITY, _PREVIEW_SIDE = 95, 1600
+_NAME_LENGTH = 120
+_SMALLEST_AREA = 8
+
+
+class Workbench:
+    """Each change is on disk before it is answered, so a closed tab or a restart loses nothing."""
+
+    def __init__(self, app: LiveApp) -> None:
+        self._app, self._lock = app, threading.RLock()
+        self._store, self._cache = DraftStore(app.settings.home), ReviewCache(app.settings.home)
+        self._sketches: dict[str, Sketch] = {}
+        self.readings = Readings(app.model, self._cache, app.settings)
+        self.draft = self._store.load()
+
+    def close(self) -> None:
+        self._cache.close()
+
+    def laid_out(self) -> tuple[Draft, list[Laid]]:
+        """Also sets the reading going."""
+        with self._lock:
+            draft, language = self.draft, self._language
+            self.readings.want([self._store.photo(it.id) for it in draft.photos], self._deck(), language)
+            return draft, lay_out(draft, language, lambda photo: self.readings.of(self._store.photo(photo.id)))
+
+    def choose_cards(self, language: Language, deck: str | None) -> None:
+        self._app.decks.load(deck, language)
+        self._change(lambda draft: replace(draft, language=language, deck=deck))
+
+    def clear(self) -> None:
+        self._change(lambda draft: Draft())
+
+    def add_player(self, name: str) -> None:
+        self._change(lambda draft: players.with_player(draft, name)[0])
+
+    def rename_player(self, name: str, new_name: str | None) -> None:
+        self._change(lambda draft: players.renamed(draft, name, new_name))
+
+    def add_photo(self, data: bytes, name: str, player: str | None, language: Language) -> str | None:
+        """A copy is left out, and its original's name returned. What is kept is upright, and has no metadata."""
+        name = one_line(name)[-_NAME_LENGTH:]
+        picture = decode_picture(data, SPREAD_SIDE, name)
+        whole, preview = jpeg(picture.rgb, quality=_KEPT_QUALITY), jpeg(picture.rgb, _PREVIEW_SIDE)
+        height, width = picture.rgb.shape[:2]
+        photo = DraftPhoto(
+            secrets.token_hex(8), name, (width, height), picture.taken_at.isoformat() if picture.taken_at else None
+        )
+        with self._lock:
+            draft = self.draft
+            if len(draft.photos) >= MOST_PHOTOS:
+                raise Problem("review_too_many_photos", limit=MOST_PHOTOS)
+            try:
+                self._store.keep_photo(photo.id, whole, preview)
+                if original := self._original_of(photo):
+                    return original.name
+                if player:
+                    draft, player = players.with_player(draft, player[:MAX_NAME_LENGTH])
+                photos = (*draft.photos, replace(photo, player=player, in_folder=bool(player)))
+                self._change(lambda _: replace(draft, photos=photos, language=draft.language or language))
+                return None
+            finally:
+                self._sweep()
+
+    def preview(self, photo_id: str) -> bytes:
+        try:
+            return self._store.preview(self._photo(photo_id).id).read_bytes()
+        except OSError:
+            raise NotFound("review_photo_unknown") from None
+
+    def remove_photo(self, photo_id: str) -> None:
+        self._change(lambda draft: replace(draft, photos=tuple(it for it in draft.photos if it.id != photo_id)))
+
+    def give_photo(self, photo_id: str, player: str | None) -> None:
+        with self._lock:
+            self._put(replace(self._photo(photo_id), player=player and players.known_player(self.draft, player)))
+
+    def move_photo(self, photo_id: str, game: int) -> None:
+        with self._lock:
+            self._put(replace(self._photo(photo_id), game=game))
+
+    def join_games(self) -> None:
+        self._change(lambda draft: replace(draft, photos=tuple(replace(it, game=1) for it in draft.photos)))
+
+    def fix(self, photo_id: str, number: int | None, said: Mapping[str, Any]) -> None:
+        """`said` has any of `card`, `area`, `player` and `counts`. Without a number, the object is a missed one."""
+        with self._lock:
+            photo = self._photo(photo_id)
+            spots = next(it.spots for it in self.laid_out()[1] if it.photo is photo)
+            if number is not None and not 1 <= number <= len(spots):
+                raise NotFound("review_object_unknown")
+            old = Fix() if number is None else spots[number - 1].fix
+            readers: dict[str, Callable[[Any], object]] = {
+                "card": lambda card: given_card(self._deck(), card, None),
+                "area": lambda area: _rectangle(area, photo),
+                "player": lambda player: players.known_player(self.draft, player),
+                "counts": bool,
+            }
+            changes: dict[str, Any] = {key: readers[key](value) for key, value in said.items()}
+            fixes = list(photo.fixes)
+            if number is not None and old in fixes:
+                fixes[fixes.index(old)] = replace(old, **changes)
+            elif len(fixes) < MOST_FIXES:
+                fixes.append(replace(old, **changes))
+            else:
+                raise Problem("review_too_many_objects", limit=MOST_FIXES)
+            self._put(replace(photo, fixes=tuple(fixes)))
+
+    def count(self, number: int) -> str:
+        """The id of a game in its final count: the same one as last time, if nothing has changed since."""
+        with self._lock:
+            draft, everything = self.laid_out()
+            if not (game := [laid for laid in everything if laid.game == number]):
+                raise NotFound("game_unknown")
+            counting.require_ready(game)
+            seated = counting.seated(draft, everything, game)
+            digest = counting.digest(draft, seated, game)
+            if earlier := dict(draft.counted).get(digest):
+                with suppress(NotFound):
+                    return self._app.games.get(earlier).id
+            objects = list(counting.counted_objects(game, self._store))
+            game_id = count_objects(self._app.games, seated, self._language, objects, deck=self.deck_id)
+            self._change(lambda draft: replace(draft, counted=(*draft.counted, (digest, game_id))))
+            return game_id
+
+    @property
+    def deck_id(self) -> str | None:
+        """A deck that was deleted meanwhile gives way to ours."""
+        deck = self.draft.deck
+        return deck if deck and any(it["id"] == deck for it in self._app.decks.listed()) else None
+
+    @property
+    def _language(self) -> Language:
+        return self.draft.language or self._app.settings.language
+
+    def _deck(self) -> Deck:
+        return self._app.decks.load(self.deck_id, self._language)
+
+    def _photo(self, photo_id: str) -> DraftPhoto:
+        if (photo := next((it for it in self.draft.photos if it.id == photo_id), None)) is None:
+            raise NotFound("review_photo_unknown")
+        return photo
+
+    def _original_of(self, photo: DraftPhoto) -> DraftPhoto | None:
+        by_path: dict[Path, DraftPhoto] = {self._store.photo(it.id): it for it in (*self.draft.photos, photo)}
+        for path, it in by_path.items():
+            if it.id not in self._sketches:
+                with suppress(Problem):  # its reading will say that it is gone
+                    taken_at = datetime.fromisoformat(it.taken_at) if it.taken_at else None
+                    self._sketches[it.id] = replace(sketch(path, self._cache), taken_at=taken_at)
+        known = Originals(self._sketches[it.id] for it in self.draft.photos if it.id in self._sketches)
+        original = known.original_of(self._sketches[photo.id])
+        return by_path[original.path] if original else None
+
+    def _put(self, photo: DraftPhoto) -> None:
+        self._change(
+            lambda draft: replace(draft, photos=tuple(photo if it.id == photo.id else it for it in draft.photos))
+        )
+
+    def _change(self, change: Callable[[Draft], Draft]) -> None:
+        with self._lock:
+            before, draft = self.draft, change(self.draft)
+            self._store.save(draft)
+            self.draft = draft
+            if len(draft.photos) < len(before.photos):
+                self._sweep()
+
+    def _sweep(self) -> None:
+        self._store.sweep(self.draft)
+        self._sketches = {it.id: self._sketches[it.id] for it in self.draft.photos if it.id in self._sketches}
+
+
+def _rectangle(area: Area, photo: DraftPhoto) -> Rectangle:
+    x, y, width, height = box_of(area, photo.size)
+    if min(width, height) < _SMALLEST_AREA:
+        raise Problem("review_area_too_small")
+    return x, y, width, height

@@ -1,0 +1,149 @@
+import pytest
+
+from models.errors import ModelError
+from tests.api.services.review.scenes import ScriptedReader, card
+from tests.api.web.serving import eventually, serve  # noqa: F401
+
+OPENING = "api.services.review.draft.reading.SpreadReader"
+
+
+class Bench:
+    def __init__(self, served, reader):
+        self.served, self.reader = served, reader
+
+    def send(self, method, path="", **body):
+        return self.served.client.request(method, f"/api/review{path}", json=body or None)
+
+    def add(self, player, *pairs, **options):
+        photo = ("IMG.jpg", self.reader.photo(*pairs, **options))
+        self.served.client.post("/api/review/photos", files={"photo": photo}, data={"player": player})
+        return f"/photos/{self.photos()[-1]['id']}"
+
+    def photos(self):
+        draft = eventually(lambda: (draft := self.send("GET").json())["waiting"] == 0 and draft)
+        return [photo for game in draft["games"] for photo in game["photos"]]
+
+    def spots(self, key):
+        return [spot[key] for photo in self.photos() for spot in photo["spots"]]
+
+    def count(self, number=1):
+        address = f"/api/games/{self.send('POST', f'/games/{number}/count').raise_for_status().json()['id']}"
+        return eventually(lambda: (game := self.served.client.get(address).json())["awaiting"] == 0 and game)
+
+
+@pytest.fixture
+def bench(serve, referee, monkeypatch):  # noqa: F811
+    reader = ScriptedReader(referee)
+    monkeypatch.setattr(OPENING, lambda *_, **__: reader)
+    return Bench(serve(referee), reader)
+
+
+def test_fixes_reach_the_final_count(bench):
+    photo = bench.add("Gina", ("banana", "C"), ("apple", None), ("mug", "P"), ("lemon", "edible"), (None, "S"))
+    bench.send("POST", "/players", name="Léo")
+    bench.send("PUT", f"{photo}/spots/1", card={"id": card("B").id})
+    bench.send("PUT", f"{photo}/spots/2", card={"text": "red+edible", "tier": "red"})
+    bench.send("PUT", f"{photo}/spots/3", counts=False)
+    bench.send("PUT", f"{photo}/spots/4", player="leo")
+    game = bench.count()
+    assert [(it["player"], it["card"]["text"], it["verdict"]) for it in game["placements"]] == [
+        ("Gina", "B", "yes"),
+        ("Gina", "red + edible", "yes"),
+        ("Léo", "edible", "yes"),
+    ]
+    assert (game["phase"], game["winners"]) == ("counting", ["Gina"])
+    assert bench.count()["id"] == game["id"]
+    bench.send("PUT", f"{photo}/spots/5", area=[0.7, 0.1, 0.2, 0.2])
+    assert len(bench.count()["placements"]) == 4
+
+
+def test_a_restart_keeps_everything_and_reads_nothing_again(bench):
+    photo = bench.add("Gina", ("banana", None))
+    bench.send("PUT", f"{photo}/spots/1", card={"text": "B"})
+    before = bench.photos()
+    bench.served.restart()
+    assert (bench.photos(), bench.reader.reads) == (before, 1)
+
+
+def test_a_fix_follows_its_object_when_a_new_model_sees_more(bench, monkeypatch):
+    photo = bench.add("Gina", ("banana", None), ("mug", None))
+    bench.send("PUT", f"{photo}/spots/2", card={"text": "blue"})
+    read = bench.reader.read
+    monkeypatch.setattr(bench.reader, "read", lambda picture: read(picture)[::-1])
+    bench.reader.fingerprint = "newer"
+    bench.served.restart()
+    assert bench.spots("name") == ["mug", "banana"]
+    assert [it and it["text"] for it in bench.spots("card")] == ["blue", None]
+
+
+def test_overlapping_photos_count_once_until_they_are_two_players(bench):
+    bench.add("Gina", ("banana", "B"))
+    second = bench.add("Gina", ("banana", "B"))
+    assert bench.spots("counts") == [True, False]
+    bench.send("POST", "/players", name="Léo")
+    bench.send("PUT", f"{second}/player", player="Léo")
+    assert bench.spots("counts") == [True, True]
+    assert "only once" in bench.spots("notes")[1][0]
+
+
+def test_each_game_of_a_club_night_has_its_own_players(bench):
+    for name, time in (("Ana", "20:00"), ("Bob", "20:01"), ("Cy", "21:00"), ("Ana", "21:01")):
+        photo = bench.add("", ("banana", "B"), taken_at=time)
+        bench.send("POST", "/players", name=name)
+        bench.send("PUT", f"{photo}/player", player=name)
+    assert [it["name"] for it in bench.count(2)["players"]] == ["Ana", "Cy"]
+    games = bench.send("PUT", f"{photo}/game", game=1).json()["games"]
+    assert [len(game["photos"]) for game in games] == [3, 1]
+
+
+def test_a_player_who_leaves_takes_no_photo_away(bench):
+    bench.add("Gina", ("banana", "B"))
+    bench.send("PUT", "/players", name="gina", new_name="Ginette")
+    assert bench.spots("player") == ["Ginette"]
+    bench.send("PUT", "/players", name="Ginette", new_name=None)
+    assert bench.send("POST", "/games/1/count").json()["code"] == "review_photo_unowned"
+
+
+def test_kept_photos_carry_no_metadata(bench, home):
+    photo = bench.add("Gina", taken_at="20:00")
+    assert bench.photos()[0]["time"] == "20:00"
+    assert [b"Exif" in file.read_bytes() for file in (home / "review").glob("*.jpg")] == [False, False]
+    assert bench.send("GET", f"{photo}/picture").headers["content-type"] == "image/jpeg"
+    bench.send("DELETE", photo)
+    assert list((home / "review").glob("*.jpg")) == []
+
+
+def test_bad_requests_are_refused_and_change_nothing(bench):
+    photo = bench.add("Gina", ("banana", "B"))
+    before = bench.send("GET").json()
+    refusals = [
+        bench.send("PUT", f"{photo}/spots/1", card={"text": "a + b + c"}),
+        bench.send("PUT", f"{photo}/spots/1", card={"id": 9999}),
+        bench.send("PUT", f"{photo}/spots/1", player="Nobody"),
+        bench.send("PUT", f"{photo}/spots/2", counts=True),
+        bench.send("POST", f"{photo}/spots", area=[1, 1, 0.5, 0.5]),
+        bench.send("POST", f"{photo}/spots", counts=True),
+        bench.send("POST", "/players", name=" "),
+        bench.send("POST", "/players", name="x" * 61),
+        bench.send("PUT", "/cards", language="fr", deck="gone"),
+        bench.send("GET", "/photos/draft/picture"),
+        bench.send("POST", "/games/1/count"),
+        bench.send("POST", "/games/2/count"),
+        bench.served.client.post("/api/review/photos", files={"photo": ("a.jpg", b"not a photo")}),
+    ]
+    assert all(400 <= it.status_code < 500 and it.json()["detail"] for it in refusals)
+    assert bench.send("GET").json() == before
+    assert bench.served.phone().get("/api/review").status_code == 403
+
+
+def test_a_finder_that_cannot_be_opened_is_named_and_tried_again(bench, monkeypatch):
+    def fail(*_, **__):
+        raise ModelError("model_unavailable")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(OPENING, fail)
+        bench.served.client.post("/api/review/photos", files={"photo": bench.reader.photo(("banana", "B"))})
+        eventually(lambda: bench.send("GET").json()["problem"])
+    assert bench.send("POST", "/games/1/count").json()["code"] == "review_still_reading"
+    bench.send("POST", "/retry")
+    assert bench.spots("name") == ["banana"]

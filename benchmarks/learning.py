@@ -1,4 +1,4 @@
-"""Whether a lesson holds from another angle, and stays off other objects. `--choose` shows where the limits come from."""
+"""Whether a lesson holds from another angle, and stays off other objects."""
 
 import argparse
 import dataclasses
@@ -18,6 +18,7 @@ from api.settings import Settings
 from benchmarks.photos import CLAIMS, DATA, Labelled, claim_photos, read_rows
 from engine.outcome import Outcome
 from verifier.observe.learned import Appearance, Gallery, KnownObject, likeness, outlined, ways_to_see
+from verifier.observe.observation import Observation
 
 WAYS = ("photo", "cut out and turned")
 NICKNAME, CARD = "Zigomar", "Z"
@@ -31,21 +32,26 @@ class Shot:
     pictures: dict
     """The picture and its mask, by way of seeing."""
     seen: dict
+    turned_again: Observation
 
 
 def shoot(referee, photo, identity):
     """The photo as it is, and its object as the watcher would give it: without its table, and any way up."""
     rgb = load_photo(photo.path).rgb
     whole = referee.observer.observe(rgb)
-    rgba = np.dstack([rgb, outlined(whole, *rgb.shape[:2]).astype(np.uint8)])
-    rgba = np.pad(rgba, ((len(rgb) // 4,) * 2,) * 2 + ((0, 0),))
-    size = rgba.shape[1::-1]
-    turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), zlib.crc32(photo.path.name.encode()) % 360, 1)
-    rgba = cv2.warpAffine(rgba, turn, size)
-    turned = rgba[..., :3].copy(), rgba[..., 3] > 0
-    pictures = dict(zip(WAYS, ((rgb, None), turned), strict=True))
-    seen = dict(zip(WAYS, (whole, referee.observer.observe(*turned)), strict=True))
-    return Shot(identity, photo, pictures, seen)
+    mask, degrees = outlined(whole, *rgb.shape[:2]), zlib.crc32(photo.path.name.encode()) % 360
+    pictures = dict(zip(WAYS, ((rgb, None), turned(rgb, mask, degrees)), strict=True))
+    seen = dict(zip(WAYS, (whole, referee.observer.observe(*pictures[WAYS[1]])), strict=True))
+    return Shot(identity, photo, pictures, seen, referee.observer.observe(*turned(rgb, mask, degrees + 130)))
+
+
+def turned(rgb, mask, degrees):
+    height, width = mask.shape
+    side = round(np.hypot(height, width))
+    turn = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
+    turn[:, 2] += (side - width) / 2, (side - height) / 2
+    cover = cv2.warpAffine(mask.astype(np.uint8), turn, (side, side)) > 0
+    return cv2.warpAffine(rgb, turn, (side, side), borderMode=cv2.BORDER_REPLICATE), cover
 
 
 def relation(taught, shown):
@@ -60,8 +66,7 @@ def choose(referee, shots):
     for weight in (0, 0.1, 0.2, 0.3, 0.4):
         scores = defaultdict(list)
         for (taught, shown), way in itertools.product(itertools.permutations(shots, 2), WAYS):
-            views = (Appearance(vector, taught.seen["photo"].colour_shares) for vector in remembered[taught])
-            best = max(likeness(view, Appearance.of(shown.seen[way]), weight) for view in views)
+            best = max(likeness(view, Appearance.of(shown.seen[way]), weight) for view in remembered[taught])
             scores[relation(taught, shown)].append(best)
         limit = max(scores["same kind"])
         above = np.mean(np.array(scores["same object"]) > limit)
@@ -74,10 +79,11 @@ def report(referee, memory, shots, strangers):
         memory.forget_all()
         memory.teach(*taught.pictures[way], taught.seen[way], "en", name=NICKNAME)
         for shown, other_way in itertools.product(shots, WAYS):
-            if shown is taught and way == other_way:
+            is_repeat = shown is taught and way == other_way
+            if is_repeat and way == "photo":
                 continue
             count = counts["same photo" if shown is taught else relation(taught, shown), way == other_way]
-            count.update(_outcome(referee, memory, shown.seen[other_way]))
+            count.update(_outcome(referee, memory, shown.turned_again if is_repeat else shown.seen[other_way]))
         for seen in strangers if way == "photo" else ():
             counts["other photos", True].update(_outcome(referee, memory, seen))
     print("| Shown after one lesson | Seen | Trials | Lesson applied | The table is asked |")
@@ -100,8 +106,9 @@ def report_claims(referee, memory, shots):
         memory.forget_all()
         name, seen = referee.knowledge.lexicon[shot.photo.things[0]].names["en"][0], shot.seen["photo"]
         learned = memory.teach(*shot.pictures["photo"], seen, "en", name, shot.photo.colour)
-        vectors = ways_to_see(referee.observer, *shot.pictures["photo"])
-        views[shot] = KnownObject(learned.id, lesson_of(learned), [Appearance(v, seen.colour_shares) for v in vectors])
+        views[shot] = KnownObject(
+            learned.id, lesson_of(learned), ways_to_see(referee.observer, *shot.pictures["photo"])
+        )
     for shot in shots:
         seen = shot.seen["photo"]
         known = Gallery([views[other] for other in shots if other is not shot]).recognise(seen)
@@ -125,7 +132,7 @@ def _outcome(referee, memory, seen):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--choose", action="store_true", help="on the kinds of object that are not reported on")
+    parser.add_argument("--choose", action="store_true", help="show where the limits come from, on the other kinds")
     arguments = parser.parse_args()
     identities = {row["photo"]: row["object"] for row in read_rows(DATA / "webcam_objects.csv")}
     webcam = [photo for photo in claim_photos() if photo.path.stem in identities]

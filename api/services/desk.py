@@ -23,7 +23,6 @@ from verifier.cards.markers import MarkerReader
 from verifier.imaging.geometry import Box, Rgb
 from verifier.knowledge.terms import Kind
 from verifier.observe.learned import is_recognisable
-from verifier.observe.locator import Locator
 from verifier.observe.observation import Observation
 from verifier.observe.pointing import Pointer, set_apart
 
@@ -156,8 +155,7 @@ def _box(tools: Tools, exhibit: Exhibit, target: tuple[float, float] | Area) -> 
         if min(box.width, box.height) < _SMALLEST_BOX:
             raise Problem("desk_box_too_small")
         return box
-    encoder, (width, height) = tools.referee.encoder, exhibit.size
-    pointer = Pointer(encoder, Locator(encoder.record.thresholds()["locator"]))
+    pointer, (width, height) = Pointer(tools.referee.encoder), exhibit.size
     if (found := pointer.box_at(exhibit.rgb, (int(target[0] * width), int(target[1] * height)))) is None:
         raise Problem("desk_nothing_there")
     return found

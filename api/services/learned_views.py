@@ -1,6 +1,7 @@
 """A learned object's pictures and vectors, as the bytes that are stored."""
 
 import io
+import json
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +11,7 @@ from api.storage.learned import Crop
 from verifier.imaging.decode import decode_picture
 from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.observe import framing
-from verifier.observe.observation import Vector
+from verifier.observe.learned import Appearance
 
 _CROP_SIDE = 640
 """Room for a later model that looks at more pixels than today's 224."""
@@ -33,15 +34,17 @@ def unpacked(crop: Crop) -> tuple[Rgb, Mask | None]:
     return decode_picture(crop.picture).rgb, decode_picture(crop.mask).rgb[..., 0] > 127 if crop.mask else None
 
 
-def bytes_of(vectors: Sequence[Vector]) -> bytes:
-    file = io.BytesIO()
-    np.save(file, np.array(vectors, "<f4"))
-    return file.getvalue()
+def bytes_of(appearances: Sequence[Appearance]) -> bytes:
+    """A line of JSON with the colours, then the vectors."""
+    colours = json.dumps([dict(appearance.colour_shares) for appearance in appearances])
+    return colours.encode() + b"\n" + np.array([appearance.vector for appearance in appearances], "<f4").tobytes()
 
 
-def vectors_in(cached: bytes | None) -> list[Vector]:
+def appearances_in(cached: bytes | None) -> list[Appearance]:
     """None of them if the cache is missing or damaged."""
+    line, _, vectors = (cached or b"").partition(b"\n")
     try:
-        return list(np.load(io.BytesIO(cached or b"")))
-    except (ValueError, EOFError):
+        colours = json.loads(line)
+        return list(map(Appearance, np.frombuffer(vectors, "<f4").reshape(len(colours), -1), colours))
+    except ValueError:
         return []

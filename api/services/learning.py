@@ -27,7 +27,7 @@ from verifier.observe.learned import (
     same_object,
     ways_to_see,
 )
-from verifier.observe.observation import Observation, Vector
+from verifier.observe.observation import Observation
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,9 @@ class HomeMemory:
         if not (said or same_as) or not is_recognisable(observation):
             return None
         crop = views.packed(rgb_crop, mask)
-        vectors = views.bytes_of([observation.vector, *ways_to_see(referee.observer, *views.unpacked(crop))])
+        appearances = views.bytes_of(
+            [Appearance.of(observation), *ways_to_see(referee.observer, *views.unpacked(crop))]
+        )
         while True:
             recollection = self._recollect()  # may run the model, so never under the store's lock
             owner = recollection.objects.get(same_as or "")
@@ -109,8 +111,8 @@ class HomeMemory:
                 if records.revision() != recollection.revision:
                     continue
                 records.save(learned)
-                view = records.add_view(learned.id, crop, observation.colour_shares)
-                records.cache_vectors(view, referee.model_fingerprint, vectors)
+                view = records.add_view(learned.id, crop)
+                records.cache_appearances(view, referee.model_fingerprint, appearances)
                 return next(stored for stored in records.objects() if stored.id == learned.id)
 
     def objects(self) -> list[LearnedObject]:
@@ -181,14 +183,13 @@ class HomeMemory:
         with self._store.transaction() as records:
             revision, objects = records.revision(), records.objects()
             stored_views = records.views(self._needed_referee().model_fingerprint)
-        appearances = defaultdict(list)
+        appearances: dict[str, list[Appearance]] = defaultdict(list)
         for view in stored_views:
-            vectors = views.vectors_in(view.vectors) or self._looked_at_again(view)
-            appearances[view.object] += [Appearance(vector, view.colour_shares) for vector in vectors]
+            appearances[view.object] += views.appearances_in(view.appearances) or self._looked_at_again(view)
         gallery = Gallery([KnownObject(learned.id, lesson_of(learned), appearances[learned.id]) for learned in objects])
         return _Recollection(revision, {learned.id: learned for learned in objects}, gallery)
 
-    def _looked_at_again(self, view: StoredView) -> list[Vector]:
+    def _looked_at_again(self, view: StoredView) -> list[Appearance]:
         """For a view that was taught under another model."""
         referee = self._needed_referee()
         with self._store.transaction() as records:
@@ -196,9 +197,9 @@ class HomeMemory:
         if crop is None:
             return []
         try:
-            vectors = ways_to_see(referee.observer, *views.unpacked(crop))
+            appearances = ways_to_see(referee.observer, *views.unpacked(crop))
         except PictureError:
             return []
         with suppress(LearnedStoreError), self._store.transaction(writing=True) as records:  # only a cache
-            records.cache_vectors(view.id, referee.model_fingerprint, views.bytes_of(vectors))
-        return vectors
+            records.cache_appearances(view.id, referee.model_fingerprint, views.bytes_of(appearances))
+        return appearances

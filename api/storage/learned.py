@@ -1,9 +1,9 @@
-"""Learned objects, in one SQLite file. Pictures and what the table said are the truth; vectors are a cache."""
+"""Learned objects, in one SQLite file. Pictures and what the table said are the truth; appearances are a cache."""
 
 import json
 import secrets
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -25,10 +25,10 @@ _MIGRATIONS = (
             properties TEXT NOT NULL, wording TEXT NOT NULL, taught_at TEXT NOT NULL)""",
         """CREATE TABLE views (id INTEGER PRIMARY KEY AUTOINCREMENT,
             object TEXT NOT NULL REFERENCES objects ON DELETE CASCADE,
-            colour_shares TEXT NOT NULL, picture BLOB NOT NULL, mask BLOB)""",
+            picture BLOB NOT NULL, mask BLOB)""",
         "CREATE INDEX views_of_object ON views (object)",
-        """CREATE TABLE vectors (view INTEGER NOT NULL REFERENCES views ON DELETE CASCADE, model TEXT NOT NULL,
-            vector BLOB NOT NULL, PRIMARY KEY (view, model))""",
+        """CREATE TABLE appearances (view INTEGER NOT NULL REFERENCES views ON DELETE CASCADE, model TEXT NOT NULL,
+            data BLOB NOT NULL, PRIMARY KEY (view, model))""",
         "CREATE TABLE revision (token TEXT NOT NULL)",
         "INSERT INTO revision VALUES ('')",
     ),
@@ -65,8 +65,7 @@ class Crop(NamedTuple):
 class StoredView(NamedTuple):
     id: int
     object: str
-    colour_shares: dict[str, float]
-    vectors: bytes | None
+    appearances: bytes | None
 
 
 class Records:
@@ -92,9 +91,9 @@ class Records:
 
     def views(self, model: str) -> list[StoredView]:
         rows = self._database.execute(
-            "SELECT id, object, colour_shares, vector FROM views LEFT JOIN vectors ON view = id AND model = ?", [model]
+            "SELECT id, object, data FROM views LEFT JOIN appearances ON view = id AND model = ?", [model]
         )
-        return [StoredView(view, owner, json.loads(shares), vector) for view, owner, shares, vector in rows]
+        return [StoredView(*row) for row in rows]
 
     def crop(self, view: int) -> Crop | None:
         row = self._database.execute("SELECT picture, mask FROM views WHERE id = ?", [view]).fetchone()
@@ -115,21 +114,21 @@ class Records:
         )
         self._revise()
 
-    def add_view(self, object_id: str, crop: Crop, colour_shares: Mapping[str, float]) -> int:
+    def add_view(self, object_id: str, crop: Crop) -> int:
         """The same picture taught again is one view."""
         run = self._database.execute
         if row := run("SELECT id FROM views WHERE object = ? AND picture = ?", [object_id, crop.picture]).fetchone():
             return int(row[0])
-        run("INSERT INTO views VALUES (NULL, ?, ?, ?, ?)", [object_id, json.dumps(dict(colour_shares)), *crop])
+        run("INSERT INTO views VALUES (NULL, ?, ?, ?)", [object_id, *crop])
         views = [int(view) for (view,) in run("SELECT id FROM views WHERE object = ? ORDER BY id", [object_id])]
         self._database.executemany("DELETE FROM views WHERE id = ?", [[old] for old in views[1 : 1 - MAX_VIEWS]])
         self._revise()
         return views[-1]
 
-    def cache_vectors(self, view: int, model: str, vectors: bytes) -> None:
+    def cache_appearances(self, view: int, model: str, data: bytes) -> None:
         """Does nothing if the view has been forgotten meanwhile."""
         self._database.execute(
-            "INSERT OR REPLACE INTO vectors SELECT id, ?, ? FROM views WHERE id = ?", [model, vectors, view]
+            "INSERT OR REPLACE INTO appearances SELECT id, ?, ? FROM views WHERE id = ?", [model, data, view]
         )
 
     def forget(self, object_id: str) -> bool:

@@ -16,7 +16,7 @@ from verifier.observe.observer import Observer
 COLOUR_WEIGHT = 0.3
 SAME_FROM = 0.91
 """Just above the likeness of any two different objects."""
-RESEMBLES_FROM = 0.81
+RESEMBLES_FROM = 0.8
 """Just above that of any two objects of different kinds. From here, it is worth asking the table."""
 CERTAIN_FROM = 0.96
 CLEAR_LEAD = 0.01
@@ -49,7 +49,7 @@ def likeness(one: Appearance, other: Appearance, colour_weight: float = COLOUR_W
     return float(one.vector @ other.vector) - colour_weight * (1 - shared)
 
 
-def ways_to_see(observer: Observer, rgb: Rgb, mask: Mask | None) -> list[Vector]:
+def ways_to_see(observer: Observer, rgb: Rgb, mask: Mask | None) -> list[Appearance]:
     """A photo shows an object on its table and the watcher cuts it out, and the model finds the two unalike.
 
     So an object is remembered both ways; cut out, as the mean of four turns, since it may land any way up.
@@ -58,11 +58,11 @@ def ways_to_see(observer: Observer, rgb: Rgb, mask: Mask | None) -> list[Vector]
     if mask is None:
         mask = outlined(in_photo, *rgb.shape[:2])
     if not mask.any():
-        return [in_photo.vector]
-    turns = (observer.observe(np.rot90(rgb, turn).copy(), np.rot90(mask, turn).copy()) for turn in range(4))
-    cut_out = unit(np.sum([seen.vector for seen in turns], axis=0))
+        return [Appearance.of(in_photo)]
+    turns = [observer.observe(np.rot90(rgb, turn).copy(), np.rot90(mask, turn).copy()) for turn in range(4)]
+    cut_out = Appearance(unit(np.sum([seen.vector for seen in turns], axis=0)), turns[0].colour_shares)
     is_the_same = in_photo.box.overlap(Box.around(mask)) > 0.5  # and not its neighbour, or its card
-    return [cut_out, in_photo.vector] if is_the_same and is_recognisable(in_photo) else [cut_out]
+    return [cut_out, Appearance.of(in_photo)] if is_the_same and is_recognisable(in_photo) else [cut_out]
 
 
 def outlined(seen: Observation, height: int, width: int) -> Mask:

@@ -9,14 +9,14 @@ from verifier.observe import framing
 from verifier.observe.locator import SIDE, Locator, main_object, scaled_box
 
 WINDOWS = (0.25, 0.45, 0.8, 1.4)
-"""Sides of the squares searched around a tap, in shares of the picture's mean side, until one holds the whole object."""
+"""Sides of the squares searched around a tap, in shares of the picture's mean side, until one holds it all."""
 _REACH = 1.6  # patches: how far from the object a finger may land
 _SLACK = 0.06  # of a box's side: people draw boxes tight
 
 
 class Pointer:
-    def __init__(self, encoder: Encoder, locator: Locator) -> None:
-        self._encoder, self._locator = encoder, locator
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder, self._locator = encoder, Locator(encoder.record.thresholds()["locator"])
 
     def box_at(self, rgb: Rgb, point: Point) -> Box | None:
         """The box of the object under a tap, if there is one."""

@@ -24,6 +24,7 @@ function contentOf(hearing) {
   if (!answer) return resting(h("p", t(hearing.card.trim() ? "desk.need_picture" : "desk.idle")));
   return h(
     ".desk-answer",
+    { created: reveal },
     h(
       "header",
       answer.verdict && verdictStamp(answer.verdict),
@@ -37,6 +38,9 @@ function contentOf(hearing) {
     answer.object && !answer.hindrance && lookedAt(answer.object),
   );
 }
+
+// On a narrow screen the answer lies under the picture.
+const reveal = (answer) => answer.querySelector(".reasons").scrollIntoView({ block: "nearest" });
 
 const resting = (message) => h(".desk-resting", mascot(), message);
 

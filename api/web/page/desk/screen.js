@@ -52,14 +52,14 @@ function question(hearing) {
     change(hearing, { card: card.text, tier: card.tier });
     hearing.ask();
   };
-  const card = { maxlength: MAX_CARD_LENGTH, placeholder: t("card.example"), autocapitalize: "off" };
+  const card = { maxlength: MAX_CARD_LENGTH, placeholder: t("desk.card_example"), autocapitalize: "off" };
   const name = { maxlength: MAX_NAME_LENGTH, placeholder: t("desk.name_example"), autocapitalize: "off" };
   return h(
     "section.panel.desk-question",
     formOf(
       submit,
       textField(t("desk.card"), hearing.card, (card) => change(hearing, { card, tier: null }), card),
-      iconButton("card", t("desk.pick"), pick),
+      button(t("desk.deck"), pick, { icon: "card", title: t("desk.pick") }),
       textField(t("desk.name"), hearing.name, (name) => change(hearing, { name }), name),
       button(t("desk.judge"), null, { look: hearing.picture && "primary", icon: "whistle", disabled: !hearing.picture && !hasPicture() }),
     ),

@@ -21,12 +21,27 @@ navigator.vibrate = () => heard.push("buzz");
 """
 
 
+class _CountingCamera(HandCamera):
+    frames_read = 0
+
+    def read(self, timeout=None):
+        frame = super().read(timeout)
+        self.frames_read += frame is not None
+        return frame
+
+
 class FilmedTable:
     """The simulator's table in stop motion: each move shows at once, so that a slow machine misses none."""
 
     def __init__(self, players=2):
         self._script = Script(players)
-        self.camera = HandCamera(self._picture())
+        self.camera = _CountingCamera(self._picture())
+
+    def wait_until_watched(self, page):
+        """What lies on the table when the watcher first looks, or when a game starts, is scenery."""
+        expect(page.locator("canvas[data-shown]")).to_be_visible()
+        first = self.camera.frames_read
+        eventually(lambda: self.camera.frames_read > first + 12)
 
     def lay(self, face, spot):
         return self._filmed(self._script.lay_card(self._script.end + 1, 0, face, spot, angle=4))
@@ -95,3 +110,9 @@ def step_to(page, target, label="Next"):
             return
         button(page, label).click()
     raise AssertionError("the show never came to it")
+
+
+def open_game(visit, served, game, **options):
+    page = visit(f"{served.url}/#/game/{game.id}", **options)
+    expect(page.locator(".phase")).to_be_visible()
+    return page

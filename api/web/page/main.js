@@ -3,8 +3,8 @@ import { h, render } from "./core/dom.js";
 import { drawWith } from "./core/redraw.js";
 import { screen, startRouter } from "./core/router.js";
 import { unlockSoundOnTouch } from "./core/sound.js";
-import { fetchStatus, followStatus, status } from "./core/status.js";
-import { loadLanguage } from "./core/text.js";
+import { fetchStatus, followStatus, onGame, status } from "./core/status.js";
+import { language, loadLanguage } from "./core/text.js";
 import { SCREENS } from "./screens.js";
 
 const RETRY_MS = 1500;
@@ -21,6 +21,8 @@ async function start() {
     return;
   }
   drawWith(() => render(app, screen(), dialogs()));
+  // Unless a language was chosen in this browser, the page speaks the game's.
+  onGame((game, before) => game && !before && game.language !== language() && loadLanguage(game.language).catch(() => {}));
   followStatus();
   unlockSoundOnTouch();
   startRouter(SCREENS);

@@ -2,6 +2,7 @@
 
 import { recall, remember } from "./memory.js";
 import { redraw } from "./redraw.js";
+import { toast } from "./toast.js";
 
 export const LANGUAGES = { fr: "Français", en: "English" };
 
@@ -43,7 +44,7 @@ export async function loadLanguage(fallback) {
 
 export function chooseLanguage(code) {
   remember("language", code);
-  return loadLanguage(code);
+  return loadLanguage(code).catch(() => toast(t("page.unreachable"), { problem: true }));
 }
 
 /** For whatever holds sentences that the server worded. Returns the function that stops listening. */

@@ -74,7 +74,8 @@ function total(game, { player: name }) {
 }
 
 function finale(game, _, { jump }) {
-  const open = game.unsettled.map((id) => placementOf(game, id));
+  // To pass over a no in silence is to agree with it.
+  const open = game.unsettled.map((id) => placementOf(game, id)).filter(({ stands }) => stands);
   const item = (placement) => h("li", { key: placement.id }, feedItem(game, placement, () => jump({ kind: "object", player: placement.player, id: placement.id })));
   return [
     h(".stack.centred", mascot(), h("h2.turn", t("count.drum_roll"))),

@@ -11,6 +11,7 @@ import { track } from "../game/track.js";
 import { button } from "../parts/button.js";
 import { mascot } from "../parts/drawings.js";
 import { gameBar, gameNotices } from "../table/bar.js";
+import { strays } from "../table/feed.js";
 import { addForAnyone } from "../table/missed.js";
 import { declarations, unreadCards } from "./questions.js";
 import { openShow } from "./show.js";
@@ -74,8 +75,9 @@ function stop(game, next) {
         h("h2", t(`count.ending_${game.ending}`, { player: leader.name })),
         h("p", t("count.not_won_yet")),
       ),
+      game.strays.length > 0 && h(".feed", strays(game)),
     ),
-    h(
+    !status.app.demo && h(
       ".actions",
       game.ending === "called" ? button(t("count.resume"), () => act("resume_game"), { look: "ghost", icon: "back" }) : undoLast,
       button(t("count.begin"), next, { look: "primary big", icon: "next", created }),

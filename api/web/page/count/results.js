@@ -1,12 +1,12 @@
 // A finished game: the podium, then every player's account with its pictures.
 
-import { attempt, post } from "../core/api.js";
 import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
-import { address, go } from "../core/router.js";
+import { address } from "../core/router.js";
 import { status } from "../core/status.js";
 import { dated, t } from "../core/text.js";
 import { act, gamePath, makeCurrent } from "../game/actions.js";
+import { playAgain } from "../game/creation.js";
 import { playerOf } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
 import { exhibit, findings } from "../game/hearing.js";
@@ -22,7 +22,7 @@ export function results(game) {
     ? h("p.lead", t("results.demo_over"))
     : h(
         ".row.centred",
-        button(t("results.rematch"), () => rematch(game), { look: "primary big", icon: "again" }),
+        button(t("results.rematch"), () => playAgain(game), { look: "primary big", icon: "again" }),
         button(t("results.reopen"), reopen, { look: "ghost", icon: "undo" }),
         button(t("history.export"), gamePath("export"), { look: "ghost", icon: "download", download: true }),
       );
@@ -45,12 +45,4 @@ function accountPanel(game, account) {
     h("header", h("h2", playerTag(player)), h("b.score", account.points)),
     h(".account", ledgerSummary(account), h("ol", placements.map((placement) => h("li", feedItem(game, placement, look(placement)))))),
   );
-}
-
-function rematch({ players, language, variant, verdicts, cards, pawns, rooms, house, deck, webcam }) {
-  const again = players.map(({ name, colour, members }) => ({ name, colour, members }));
-  return attempt(async () => {
-    const game = await post("/api/games", { players: again, language, variant, verdicts, cards, pawns, rooms, house, deck, webcam });
-    go("game", game.id);
-  });
 }

@@ -25,8 +25,8 @@ export async function act(type, fields = {}, id = newId()) {
   }
 }
 
-/** `fields` are those of POST /api/games/ID/photos. */
-export const sendPicture = (fields, id = newId()) => deliver(gamePath("photos"), form({ id, ...fields }));
+/** `fields` are those of POST /api/games/ID/photos. `onlost` is called if the server could not be reached at all. */
+export const sendPicture = (fields, id = newId(), onlost = null) => deliver(gamePath("photos"), form({ id, ...fields }), onlost);
 
 /** Runs `send(id)`, then says what was done and offers to take it back. */
 export async function undoably(message, send) {
@@ -49,18 +49,19 @@ export const makeCurrent = () => adopt(() => post(gamePath("open")));
 export const cardField = ({ id, text, tier }) => (id == null ? { text, tier } : { id });
 
 // The server counts an id once, so a request whose answer was lost can safely be sent again.
-function deliver(path, body) {
-  return adopt(async () => {
-    for (const pause of RETRIES_MS) {
-      try {
-        return await post(path, body);
-      } catch (error) {
-        if (!(error instanceof Refusal) || error.status !== 0) throw error;
-        await new Promise((resolve) => setTimeout(resolve, pause));
-      }
+function deliver(path, body, onlost = null) {
+  const send = async ([pause, ...later]) => {
+    try {
+      return await post(path, body);
+    } catch (error) {
+      const isLost = error instanceof Refusal && error.status === 0;
+      if (isLost && !pause) onlost?.();
+      if (!isLost || !pause) throw error;
+      await new Promise((resolve) => setTimeout(resolve, pause));
+      return send(later);
     }
-    return post(path, body);
-  });
+  };
+  return adopt(() => send(RETRIES_MS));
 }
 
 function adopt(request) {

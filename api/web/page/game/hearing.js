@@ -31,6 +31,7 @@ export function findings(game, placement) {
     { "aria-live": "polite" },
     verdict && verdictStamp(verdict.outcome, verdict.label),
     ruling !== null && h("p.hint", t(judgement ? "hearing.table_over_camera" : "hearing.table_decided")),
+    ruling === null && placement.left_to_camera && h("p.hint", t("hearing.left_to_referee")),
     placement.claimed_name && h("p.hint", t("hearing.claimed", { player: placement.player, name: placement.claimed_name })),
     judgement && !awaiting && reasons(judgement),
     !judgement && !awaiting && ruling === null && h("p", placement.card ? placement.note : t("hearing.card_unread")),

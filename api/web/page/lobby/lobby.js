@@ -7,12 +7,16 @@ import { go } from "../core/router.js";
 import { status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { makeCurrent, startCountdown } from "../game/actions.js";
+import { playAgain } from "../game/creation.js";
 import { rules } from "../game/rules.js";
 import { button } from "../parts/button.js";
 import { turnCameraOn } from "../parts/camera-choice.js";
 import { frame } from "../parts/frame.js";
+import { hasPicture } from "../parts/live-picture.js";
 import { openCameraPanel } from "./camera.js";
-import { phonesDialog, phonesPanel, turnPhones } from "./phones.js";
+import { phonesDialog, phonesPanel } from "./phones.js";
+
+const isReady = { camera: hasPicture, phones: () => status.app.phones.on };
 
 export function openLobby(game) {
   const steps = status.app.demo ? ["rules"] : [game.webcam ? "camera" : "phones", "rules"];
@@ -20,7 +24,6 @@ export function openLobby(game) {
   const views = { camera: openCameraPanel(), phones: phonesPanel, rules };
   if (!game.current) makeCurrent();
   if (steps[0] === "camera") attempt(turnCameraOn);
-  if (steps[0] === "phones" && !status.app.phones.on) turnPhones(true); // choosing to play with phones is asking for them
 
   function view(game) {
     const step = steps[state.step];
@@ -28,11 +31,16 @@ export function openLobby(game) {
     const onward =
       step === "rules"
         ? button(t("lobby.start"), startCountdown, { look: "primary big", icon: "play" })
-        : button(t("page.next"), () => change(state, { step: state.step + 1 }), { look: "primary big", icon: "next" });
+        : button(t("page.next"), () => change(state, { step: state.step + 1 }), { look: isReady[step]() ? "primary big" : "big", icon: "next" });
     return frame(
-      { title: t(`lobby.${step}`), back, look: "lobby" },
+      { title: t(`lobby.${step}`), back, look: "lobby", languages: false },
       h(".step", { key: step }, views[step](game)),
-      h(".actions", game.webcam && button(t("phones.add"), phonesDialog, { look: "ghost", icon: "phone" }), onward),
+      h(
+        ".actions",
+        step === "camera" && !hasPicture() && button(t("lobby.no_webcam"), () => playAgain(game, { webcam: false }), { look: "ghost", icon: "camera" }),
+        game.webcam && button(t("phones.add"), phonesDialog, { look: "ghost", icon: "phone" }),
+        onward,
+      ),
     );
   }
 

@@ -1,6 +1,6 @@
 // Choosing the webcam, or a phone's camera app by its address.
 
-import { attempt, get, put } from "../core/api.js";
+import { attempt, get, put, remove } from "../core/api.js";
 import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { recall, remember } from "../core/memory.js";
@@ -37,7 +37,11 @@ export function chooseCamera() {
     return [
       cameras.length === 0 && h("p", t("camera.none")),
       cameras.map((camera) => button(camera.name, () => use(camera), { icon: "webcam", look: look(camera) })),
-      button(t("camera.search"), search, { icon: "again", look: "ghost" }),
+      h(
+        ".row",
+        button(t("camera.search"), search, { icon: "again", look: "small ghost" }),
+        status.app.camera.status !== "off" && button(t("camera.turn_off"), () => attempt(() => remove("/api/camera")), { icon: "no", look: "small ghost" }),
+      ),
       backends.length > 1 && choice(t("camera.backend"), drivers, state.backend, (backend) => change(state, { backend })),
       formOf(
         () => use({ source: state.address.trim() }),

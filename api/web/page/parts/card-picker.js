@@ -27,6 +27,7 @@ export function cardChooser({ from = `/api/decks/built-in/cards?language=${langu
   return (onpick) => {
     const words = folded(state.text).split(/[\s+]+/);
     const matches = state.cards.filter((card) => tiers.includes(card.tier) && words.every((word) => hasWord(card, word)));
+    matches.sort((one, other) => (other.tier === state.tier) - (one.tier === state.tier));
     const colour = state.tier ?? (state.text.includes("+") && tiers.includes("yellow") ? "yellow" : tiers[0]);
     const colours = tiers.map((value) => ({ value, look: `tier-${value}`, label: counted("card.points", POINTS[value]) }));
     const typing = { required: true, autofocus, maxlength: MAX_CARD_LENGTH, placeholder: t("card.example"), autocapitalize: "off" };

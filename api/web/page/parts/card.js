@@ -1,4 +1,4 @@
-// A card as it is printed (api/render/artwork.py). It is 10 em wide: set its size with --card-width.
+// A card as it is printed (api/render/artwork.py). Set its size with --card-width; a `wide` one is 1.7 times that.
 
 import { h } from "../core/dom.js";
 import { counted, folded, t } from "../core/text.js";
@@ -24,18 +24,19 @@ export const PAINTS = {
 };
 
 const GLYPH_WIDTH = 0.68; // of a capital, in em, with room for M and W
-const PLATE_WIDTH = 7.7;
+const PLATES = { upright: { width: 7.7, alone: 7 }, wide: { width: 12.4, alone: 6.4 } };
+const HALF_HEIGHT = 3.6;
 
 /** `card` is the server's, or just `{text, tier}`. Without a tier it is drawn in no pile's colour, and without text it is an unread card. */
-export function cardFace(card) {
+export function cardFace(card, { wide = false } = {}) {
   const traits = card?.traits ?? traitsOf(card?.text ?? "");
   const points = POINTS[card?.tier];
   const label = [card?.text || t("card.unread"), points && counted("card.points", points)].filter(Boolean).join(", ");
   return h(
     ".card",
-    { class: `tier-${card?.tier ?? "none"}`, role: "img", "aria-label": label },
+    { class: [`tier-${card?.tier ?? "none"}`, wide && "wide"], role: "img", "aria-label": label },
     h(".badge", points && h("b", points), stars(points ?? 0)),
-    h(".plates", traits.length ? traits.map((trait) => plate(trait, traits.length === 1)) : h(".plate.alone", h("b.letter", "?"))),
+    h(".plates", traits.length ? traits.map((trait) => plate(trait, traits.length === 1, PLATES[wide ? "wide" : "upright"])) : h(".plate.alone", h("b.letter", "?"))),
   );
 }
 
@@ -60,10 +61,10 @@ function traitsOf(text) {
   return words.filter(Boolean).map((word) => ({ text: word, colour: paintOf(word) }));
 }
 
-function plate({ text: trait, colour }, alone) {
+function plate({ text: trait, colour }, alone, size) {
   const look = { class: alone && "alone" };
   if (/^\p{L}$/u.test(trait)) return h(".plate", look, h("small", t("deck.starts_with")), h("b.letter", trait));
-  const room = colour && !alone ? [PLATE_WIDTH - 1.9, 3.8] : [PLATE_WIDTH, alone ? 7 : 3.8];
+  const room = colour && !alone ? [size.width - 1.9, HALF_HEIGHT] : [size.width, alone ? size.alone : HALF_HEIGHT];
   return h(".plate", look, colour && paintDrop(colour), h("b", { style: { "font-size": `${fitted(trait, ...room)}em` } }, trait));
 }
 
@@ -71,5 +72,5 @@ function plate({ text: trait, colour }, alone) {
 function fitted(text, width, height) {
   const longest = Math.max(...text.split(/\s+/).map((word) => word.length));
   const byArea = Math.sqrt((width * height) / (text.length * GLYPH_WIDTH * 1.65));
-  return Math.max(0.55, Math.min(1.9, width / (longest * GLYPH_WIDTH), byArea)).toFixed(2);
+  return Math.max(0.55, Math.min(width / 4.2, 2.4, width / (longest * GLYPH_WIDTH), byArea)).toFixed(2);
 }

@@ -1,6 +1,6 @@
 // What surrounds a screen: its title bar, and word of anything that is not ready.
 
-import { attempt } from "../core/api.js";
+import { attempt, post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { address } from "../core/router.js";
 import { isMuted, toggleSound } from "../core/sound.js";
@@ -10,11 +10,11 @@ import { button, iconButton } from "./button.js";
 import { icon } from "./icons.js";
 
 /** `back` is an address or a function; `tools` are more buttons for the bar. */
-export function frame({ title, back = address(), tools = null, look = null }, ...content) {
+export function frame({ title, back = address(), tools = null, look = null, languages = true }, ...content) {
   return h(
     ".frame",
     { class: look },
-    h("header.bar", back && iconButton("back", t("page.back"), back, { look: "ghost" }), heading(title), h(".tools", tools, languageButton())),
+    h("header.bar", back && iconButton("back", t("page.back"), back, { look: "ghost" }), heading(title), h(".tools", tools, languages && languageButton())),
     notices(),
     h("main", content),
   );
@@ -24,7 +24,7 @@ export const heading = (...title) => h("h1", { tabindex: -1 }, title);
 
 export function languageButton() {
   const other = Object.keys(LANGUAGES).find((code) => code !== language());
-  const choose = () => attempt(() => chooseLanguage(other));
+  const choose = () => chooseLanguage(other);
   return button(other.toUpperCase(), choose, { look: "ghost round", lang: other, "aria-label": LANGUAGES[other], title: LANGUAGES[other] });
 }
 
@@ -46,12 +46,15 @@ export function notices() {
     ".notices",
     !isOnline && notice(t("page.offline"), { problem: true }),
     app?.problem && notice(app.problem, { problem: true }),
-    isOnline && app && modelNotice(app.model),
+    isOnline && status.isHost && modelNotice(app.model),
   );
 }
 
 function modelNotice({ status: state, text, fraction }) {
-  if (state === "failed") return notice(t("page.model_failed", { cause: text ?? "" }), { problem: true });
+  if (state === "failed") {
+    const retry = button(t("page.retry"), () => attempt(() => post("/api/model/retry")), { look: "small" });
+    return notice(t("page.model_failed", { cause: text ?? "" }), { problem: true }, retry);
+  }
   const progress = h("progress", { value: fraction ?? 0, max: 1, "aria-label": text, title: text });
   return state === "preparing" && notice(t("page.model_preparing"), { icon: "hourglass" }, progress);
 }

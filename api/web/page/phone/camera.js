@@ -10,7 +10,7 @@ import { notice, waiting } from "../parts/frame.js";
 
 const outbox = { sending: false, failed: null };
 
-export function photoSender(label, player, { look = "primary big" } = {}) {
+export function photoSender(label, player, { look = "primary big", beside = null } = {}) {
   if (outbox.sending) return h(".sender", waiting(t("phone.sending")));
   const send = (photo) => deliver({ player: player.name, photo }, newId(), occasion(player.name));
   // A photo that did not get through is offered again only while it would go to the same card.
@@ -19,7 +19,7 @@ export function photoSender(label, player, { look = "primary big" } = {}) {
     ".sender",
     failed && notice(t("phone.not_sent"), { problem: true }, button(t("phone.send_again"), failed.again, { look: "small" })),
     photoButton(label, send, { look, capture: true }),
-    h(".row.centred", photoButton(t("phone.gallery"), send, { look: "small ghost", icon: "photos" })),
+    h(".row.centred", photoButton(t("phone.gallery"), send, { look: "small ghost", icon: "photos" }), beside),
     !navigator.mediaDevices && h("p.hint.centred", t("phone.own_camera")),
   );
 }
@@ -31,6 +31,6 @@ function occasion(name) {
 
 async function deliver(fields, id, occasion) {
   change(outbox, { sending: true, failed: null });
-  const game = await sendPicture(fields, id);
-  change(outbox, { sending: false, failed: game ? null : { occasion, again: () => deliver(fields, id, occasion) } });
+  await sendPicture(fields, id, () => (outbox.failed = { occasion, again: () => deliver(fields, id, occasion) }));
+  change(outbox, { sending: false });
 }

@@ -31,8 +31,7 @@ function dealtCard(game, me) {
   return [
     h(".dealt-card", { key: me.hand.card?.id }, cardFace(me.hand.card ?? me.hand)),
     game.webcam && h("p.order", t("phone.to_zone")),
-    sender(game, me),
-    button(t("hand.discard"), discard, { look: "small ghost discard", icon: "bin" }),
+    sender(game, me, button(t("hand.discard"), discard, { look: "small ghost", icon: "bin" })),
   ];
 }
 
@@ -40,6 +39,6 @@ function paperCard(game, me) {
   return [h("p.order", t(game.webcam ? "rules.find_paper" : "phone.paper_photo")), sender(game, me)];
 }
 
-function sender(game, me) {
-  return game.webcam ? photoSender(t("phone.out_of_view"), me, { look: "" }) : photoSender(t("phone.found"), me);
+function sender(game, me, beside = null) {
+  return game.webcam ? photoSender(t("phone.out_of_view"), me, { look: "", beside }) : photoSender(t("phone.found"), me, { beside });
 }

@@ -55,7 +55,7 @@ function ballots({ id: placement, settled, awaiting, votes }, voters, named) {
       h(".ruling", vote(true, t("hearing.accept"), "green", "yes"), vote(false, t("hearing.refuse"), "red", "no")),
     );
   };
-  return voters.map(ballot);
+  return [voters.map(ballot), status.game.players.length === 2 && h("p.hint", t("phone.two_sides"))];
 }
 
 function unreadCard(placement) {

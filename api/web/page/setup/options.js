@@ -30,7 +30,7 @@ export function wayPanel(draft) {
       ),
     h(
       ".settings",
-      choice(t("setup.language"), languages, language(), (code) => attempt(() => chooseLanguage(code)), { hint: t("setup.language_hint") }),
+      choice(t("setup.language"), languages, language(), chooseLanguage, { hint: t("setup.language_hint") }),
       setting(draft, "variant", ["gentle", "standard", "extreme"]),
       setting(draft, "verdicts", ["classic", "instant"]),
     ),

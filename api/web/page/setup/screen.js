@@ -1,9 +1,10 @@
-import { attempt, get, post, remove } from "../core/api.js";
+import { attempt, get } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { change } from "../core/redraw.js";
-import { go, stylesheet } from "../core/router.js";
+import { stylesheet } from "../core/router.js";
 import { followGame, status } from "../core/status.js";
 import { t } from "../core/text.js";
+import { createGame } from "../game/creation.js";
 import { button } from "../parts/button.js";
 import { formOf } from "../parts/fields.js";
 import { frame } from "../parts/frame.js";
@@ -25,11 +26,7 @@ export function open() {
   async function create() {
     if (state.sending) return;
     change(state, { sending: true });
-    const abandoned = status.game?.phase === "ready" && status.game;
-    const game = await attempt(() => post("/api/games", gameOf(draft)));
-    if (game && abandoned) await remove(`/api/games/${abandoned.id}`).catch(() => {}); // at worst it stays in the history
-    change(state, { sending: false });
-    if (game) go("game", game.id);
+    state.sending = Boolean(await createGame(gameOf(draft))); // the next screen may take a moment to load
   }
 
   function view() {

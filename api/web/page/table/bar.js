@@ -79,7 +79,7 @@ function menu() {
         item("table.referee_mode", "whistle", address("desk")),
         item("game.home", "home", address()),
       ),
-      choice(t("table.screen_language"), languages, language(), (code) => attempt(() => chooseLanguage(code))),
+      choice(t("table.screen_language"), languages, language(), chooseLanguage),
       h("p.hint", t("table.saved")),
     ];
   };

@@ -2,13 +2,13 @@
 
 import { h } from "../core/dom.js";
 import { t } from "../core/text.js";
-import { act } from "../game/actions.js";
+import { act, sendPicture } from "../game/actions.js";
 import { typeChallengeCard } from "../game/cards.js";
 import { callText, challengeCard, sand, shout } from "../game/challenge-parts.js";
 import { placementOf, standing, usesWebcam } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
 import { rulingButtons } from "../game/hearing.js";
-import { button } from "../parts/button.js";
+import { button, photoButton } from "../parts/button.js";
 import { hourglass } from "../parts/hourglass.js";
 import { playerButtons } from "../parts/pawn.js";
 import { gameBar, gameNotices } from "./bar.js";
@@ -47,7 +47,7 @@ function call(game) {
       game.cards === "paper" && !challenge.card && h("p", t(usesWebcam(game) ? "challenge.show_card" : "challenge.draw_card")),
       button(t("challenge.turn"), start, { look: "big", icon: "hourglass", created }),
     ),
-    h(".watch-side", game.cards === "paper" && usesWebcam(game) ? tablePicture(game) : h(".sand", hourglass(0, false)), strays(game).slice(0, 1)),
+    h(".watch-side", game.cards === "paper" && usesWebcam(game) ? tablePicture(game) : h(".sand", hourglass(0, false))),
   );
 }
 
@@ -63,11 +63,11 @@ function race(game) {
     h(".stack.centred", sand(game), pause),
     h(
       ".watch-side",
-      usesWebcam(game) && tablePicture(game),
+      usesWebcam(game) && attempts.length < 2 && tablePicture(game),
       h(
         "section.feed",
         { "aria-label": t("challenge.attempts") },
-        strays(game),
+        strays(game, ["no_seat", "sand_ran_out", "not_saved"]),
         h("ol", attempts.map((attempt) => attemptRow(game, attempt))),
         attempts.length === 0 && h(".empty", h("p", t(game.webcam ? "challenge.bring_webcam" : "challenge.bring_photo"))),
       ),
@@ -78,18 +78,23 @@ function race(game) {
 
 function attemptRow(game, attempt) {
   const isForTheTable = attempt.disputed && standing(attempt)?.outcome !== "no";
+  const reveal = (element) => element.scrollIntoView({ block: "nearest" });
   const reason = attempt.judgement?.traits.find(({ verdict }) => verdict !== "yes")?.reason;
   return h(
     "li",
-    { key: attempt.id, created: (element) => element.scrollIntoView({ block: "nearest" }) },
+    { key: attempt.id },
     feedItem(game, attempt, () => openCorrection(attempt)),
-    !attempt.awaiting && (reason || isForTheTable) && h(".decide", h("p", reason ?? attempt.note), isForTheTable && rulingButtons(attempt, { look: "small" })),
+    !attempt.awaiting && (reason || isForTheTable) && h(".decide", { created: reveal }, h("p", reason ?? attempt.note), isForTheTable && rulingButtons(attempt)),
   );
 }
 
-function cardButton({ cards, challenge }) {
-  const label = t(challenge.card ? "correction.wrong_card" : "challenge.type_card");
-  return cards === "paper" && button(label, () => typeChallengeCard(challenge), { look: challenge.card ? "ghost small" : "", icon: "pencil" });
+function cardButton(game) {
+  const { cards, challenge } = game;
+  if (cards !== "paper") return null;
+  const type = () => typeChallengeCard(challenge);
+  if (challenge.card) return button(t("correction.wrong_card"), type, { look: "ghost small", icon: "pencil" });
+  const photograph = (photo) => sendPicture({ challenge_card: true, photo });
+  return h(".row.centred", button(t("challenge.type_card"), type, { icon: "pencil" }), !usesWebcam(game) && photoButton(t("count.photo_card"), photograph));
 }
 
 function winnerRow(game) {

@@ -22,15 +22,15 @@ export function feed(game) {
   );
 }
 
-export function strays(game) {
+export function strays(game, reasons = null) {
   const stray = (object) =>
     h(
       ".stray",
       { key: object.id, role: "group", "aria-label": t("table.whose") },
       objectPicture(object),
-      h("div", h("h3", t("table.whose")), h("p", object.text)),
+      h("p", object.text),
       iconButton("no", t("table.nobodys"), () => dismissStray(object.id), { look: "small ghost" }),
       playerButtons(t("table.give_to"), game.players, ({ name }) => adoptStray(object.id, name), { look: "small" }),
     );
-  return [...game.strays].reverse().map(stray);
+  return game.strays.filter(({ reason }) => !reasons || reasons.includes(reason)).reverse().map(stray);
 }

@@ -18,8 +18,8 @@ export function tableScreen(game) {
   const picture = usesWebcam(game) && tablePicture(game);
   return h(
     ".frame.table",
-    { class: [layout, picture ? "filmed" : "unfilmed", status.app.demo && "demo"], "data-players": game.players.length },
-    gameBar(game, t(`table.title_${game.webcam ? game.cards : "photos"}`)),
+    { class: [layout, picture ? "filmed" : "unfilmed", game.players.length > 3 && "crowded"], "data-players": game.players.length },
+    gameBar(game, t(`table.title_${status.app.demo ? "demo" : game.webcam ? game.cards : "photos"}`)),
     gameNotices(game),
     h(
       "main",

@@ -19,6 +19,8 @@ LOOPBACK = "127.0.0.1"
 _PORTS_TRIED = 20
 _NETWORK_CHECK = 3.0  # seconds
 
+Networks = Callable[[], Sequence[str]]
+
 
 def listen(port: int | None) -> Listener:
     """A port that was asked for is that one or nothing. Otherwise the usual one, or the next that is free."""
@@ -33,12 +35,10 @@ def listen(port: int | None) -> Listener:
 class Server:
     """Use it with `with`, inside that of the app."""
 
-    def __init__(
-        self, live: LiveApp, listener: Listener, networks: Callable[[], Sequence[str]] = home_addresses
-    ) -> None:
+    def __init__(self, live: LiveApp, listener: Listener, networks: Networks | None = None) -> None:
         self.url = listener.url
         self._live, self._listener, self._app = live, listener, create_app(live)
-        self._door = PhonesDoor(self._app, listener.port, networks, live.changes.announce)
+        self._door = PhonesDoor(self._app, listener.port, networks or home_addresses, live.changes.announce)
 
     def __enter__(self) -> Self:
         phones = self._live.phones
@@ -57,9 +57,7 @@ class Server:
 class PhonesDoor:
     """It follows the computer's addresses, which may change while a laptop sleeps."""
 
-    def __init__(
-        self, app: ASGIApp, port: int, networks: Callable[[], Sequence[str]], on_change: Callable[[], None]
-    ) -> None:
+    def __init__(self, app: ASGIApp, port: int, networks: Networks, on_change: Callable[[], None]) -> None:
         self._app, self._port, self._networks, self._on_change = app, port, networks, on_change
         self._listeners: dict[str, Listener] = {}
         self._closed = threading.Event()

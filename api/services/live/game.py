@@ -93,7 +93,7 @@ class LiveGame:
         self.observations: dict[str, Observation] = {}
         """By picture. Only a cache: a stored picture is looked at again after a restart."""
         self.stage = Stage()
-        self.loaded_at = clock()
+        self.entries_when_loaded = self.entries_when_alive = len(self.game.entries)
         self.alive_at = self.game.entries[-1].at
         """The last moment at which the app is known to have been running this game."""
         self.lock = threading.RLock()

@@ -9,7 +9,7 @@ from api.services.wording import verdict_json
 from api.translations import one_line, say
 from engine.cards.deck import Card
 from engine.cards.words import Language
-from engine.game import events
+from engine.game import actions, events
 from engine.game.game import Game
 from engine.game.pieces import Challenge, Placement
 from engine.game.records import to_record
@@ -167,7 +167,9 @@ def _with_sand(challenge: Json, now: float) -> Json:
 
 
 def _undo(game: Game) -> Json | None:
-    if (entry := game.undoable) is None:
+    entry = game.undoable
+    # Undoing a pause would let the sand run out for all the time that it lasted.
+    if entry is None or isinstance(entry.action, actions.PauseHourglass):
         return None
     action = to_record(entry.action)
     about = game.state.find(action.get("placement") or "")

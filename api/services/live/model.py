@@ -28,7 +28,13 @@ OpenReferee = Callable[[Settings, Progress], Referee]
 MOST_WAITING = 32
 """Requests, each of which holds a photo. A game's verdicts wait in the game itself, and take one place here."""
 
+_PATIENCE = 3  # seconds
+
 log = logging.getLogger(__name__)
+
+
+class _Abandoned(BaseException):
+    """Ends a preparation, past the handlers that would try another back end."""
 
 
 class _Priority(IntEnum):
@@ -94,12 +100,12 @@ class ModelWorker:
         return {"status": "preparing", "step": step, "fraction": fraction, "text": text}
 
     def close(self) -> None:
-        """A preparation under way is left behind: it takes minutes, and is safe to cut off."""
+        """A preparation under way stops at its next step, or is left behind: it is safe to cut off."""
         self._closed = True
         self._put(_Priority.STOP, lambda tools: None)
         self._wanted.set()
-        if self.tools:
-            self._thread.join()
+        if self._thread.is_alive():
+            self._thread.join(None if self.tools else _PATIENCE)
         self._drop_jobs(from_priority=_Priority.STOP)
 
     def _put(self, priority: _Priority, job: Callable[[Tools], Result]) -> Future[Result]:
@@ -123,6 +129,8 @@ class ModelWorker:
             self._wanted.clear()
             try:
                 referee = self._open_referee(self._settings, self._note_progress)
+            except _Abandoned:
+                break
             except USER_ERRORS as error:
                 self.failure = error
             except Exception as error:
@@ -139,6 +147,8 @@ class ModelWorker:
         return None
 
     def _note_progress(self, step: str, fraction: float) -> None:
+        if self._closed:
+            raise _Abandoned
         if (progress := (step, round(fraction, 2))) != self._progress:
             self._progress = progress
             self._changes.announce()

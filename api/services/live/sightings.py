@@ -7,21 +7,23 @@ from api.services import watch_events as seen
 from api.services.live.cards import read_card
 from api.services.live.game import OWN_ID, LiveGame, Spotlight, Stray
 from api.services.live.moves import arrival
-from api.services.live.pictures import Area, NewPicture, area_of, box_of, in_crop
+from api.services.live.pictures import Area, NewPicture, area_of, in_crop
+from api.services.live.shown_cards import card_shown, name_card
 from api.storage.database import StorageError
-from engine.cards.deck import Card, Tier
-from engine.cards.traits import parse_traits
+from engine.cards.deck import Card
 from engine.game import actions, events
 from engine.game.errors import IllegalAction
-from engine.game.pieces import Challenge, Stage
+from engine.game.pieces import Stage
 from engine.game.setup import Cards
 from engine.game.state import Phase
 from verifier.cards.seen import SeenCard
+from verifier.observe.learned import same_object
 
 GRACE = 3.0
 """Seconds after play stops in which an object still counts: it was laid in time, and the hand had yet to leave."""
+PUT_BACK_WITHIN = 15.0
+"""Seconds in which an object that was lifted and is put down again is no new find."""
 _MOST_STRAYS = 6
-_NAMINGS = (actions.StartChallenge, actions.NameChallengeCard)
 
 
 class Sightings:
@@ -31,6 +33,7 @@ class Sightings:
         self.game = game
         self._placements: dict[int, str] = {}
         self._areas: dict[int, Area] = {}
+        self._lifted: dict[str, float] = {}
         self._size = (1, 1)
 
     def take(self, event: seen.Event, size: tuple[int, int]) -> None:
@@ -41,22 +44,26 @@ class Sightings:
                 case seen.Placed() if picture:
                     self._placed(event.placement, picture)
                 case seen.CardRead():
-                    self._name_card(self._placements.get(event.placement.id), event.placement.card)
+                    name_card(self.game, self._placements.get(event.placement.id), event.placement.card)
                 case seen.CardSeen():
-                    self._card_shown(event.card)
+                    card_shown(self.game, event.card, size)
                 case seen.Moved() if event.id in self._areas:
                     self._areas[event.id] = area_of(event.box, size)
                 case seen.Removed() if event.id is not None:
                     self._areas.pop(event.id, None)
+                    if placement := self._placements.get(event.id):
+                        self._lifted[placement] = self.game.clock()
         self._show_areas()
 
     def adopt(self, sighting: int, placement: str) -> None:
-        self._placements[sighting] = placement
-        self._show_areas()
+        with self.game.lock:
+            self._placements[sighting] = placement
+            self._show_areas()
 
     def forget_table(self) -> None:
-        self._areas.clear()
-        self._show_areas()
+        with self.game.lock:
+            self._areas.clear()
+            self._show_areas()
 
     def _show_areas(self) -> None:
         with self.game.lock:
@@ -72,16 +79,42 @@ class Sightings:
             self._placements[placed.id], game.stage.spotlight = spotlight.placement, Spotlight(spotlight.placement)
             game.play(actions.Plead(spotlight.placement, picture=picture.id), picture=picture)
             return
-        if state.phase is Phase.COUNTING and not self._just_stopped():
+        if state.phase is Phase.CLOSED or (state.ending and not self._just_stopped()):
             return  # objects are being slid off their cards
         players = state.setup.players
         player = players[placed.seat].name if placed.seat is not None and placed.seat < len(players) else None
         running = state.challenge if state.challenge and state.challenge.stage is Stage.RUNNING else None
         card = None if running else self._card_under(placed.card, player)
-        if reason := self._record(placed, picture, player, card):
+        if not running and (former := self._put_back(placed, card)):
+            self._placements[placed.id] = former
+            # With a new card in hand, it may yet be meant for that one.
+            reason = "put_back" if player and state.seat(player).hand else None
+        elif card and self._is_played(card):
+            reason = "card_on_table"
+        else:
+            reason = self._record(placed, picture, player, card)
+        if reason:
             stray = Stray(picture, placed.id, player, card, reason, running.line if running else None)
             game.stage.strays = dict([*game.stage.strays.items(), (picture.id, stray)][-_MOST_STRAYS:])
             game.changed()
+
+    def _put_back(self, placed: seen.Placement, card: Card | None) -> str | None:
+        """The placement whose object this is, lifted to make room or to show it, and put down again."""
+        for placement_id, lifted_at in reversed(self._lifted.items()):
+            former = self.game.state.find(placement_id)
+            if former is None or not former.counts or placement_id in self.game.stage.lying:
+                continue
+            if card and card == former.card:
+                return placement_id
+            looked = self.game.observations.get(former.picture or "")
+            is_soon = self.game.clock() - lifted_at < PUT_BACK_WITHIN
+            if is_soon and not card and looked and placed.observation and same_object(looked, placed.observation):
+                return placement_id
+        return None
+
+    def _is_played(self, card: Card) -> bool:
+        """A deck may hold the same words twice, but never the same number."""
+        return card.id is not None and any(it.card == card and it.counts for it in self.game.state.placements)
 
     def _record(self, placed: seen.Placement, picture: NewPicture, player: str | None, card: Card | None) -> str | None:
         """Why it could not be recorded, if so."""
@@ -118,52 +151,6 @@ class Sightings:
         history = reversed(self.game.game.history)
         stop = next((entry for entry in history if any(isinstance(event, stops) for event in entry.events)), None)
         return stop is not None and self.game.clock() - stop.at < GRACE
-
-    def _name_card(self, placement_id: str | None, card: SeenCard | None, even_if_known: bool = False) -> None:
-        placement = self.game.state.find(placement_id or "")
-        wanted = placement and (even_if_known or (placement.card is None and placement.challenge is None))
-        if placement and wanted and (named := read_card(self.game, card, placement.player, placement.tier)):
-            self.game.play(actions.NameCard(placement.id, named))
-
-    def _card_shown(self, card: SeenCard) -> None:
-        game, state = self.game, self.game.state
-        if (spotlight := game.stage.spotlight) and spotlight.awaits == "card":
-            game.stage.spotlight = Spotlight(spotlight.placement)
-            self._name_card(spotlight.placement, card, even_if_known=True)
-        elif state.challenge and state.setup.cards is Cards.PAPER:
-            if self._is_challenge_card(state.challenge, card):
-                named = read_card(game, card, None, state.challenge.tier)
-                if named and named != state.challenge.card:
-                    game.play(actions.NameChallengeCard(named))
-        elif state.phase is Phase.COUNTING and not self._is_in_use(card):
-            self._name_card(self._unread_at(card), card)
-
-    def _is_challenge_card(self, challenge: Challenge, card: SeenCard) -> bool:
-        one_trait = len(parse_traits(card.text or "")) == 1
-        if not (card.tier is challenge.tier if card.tier else one_trait == (challenge.tier is Tier.GREEN)):
-            return False
-        if challenge.card is None or self._is_in_use(card):
-            return not self._is_in_use(card)
-        # One that the camera took for it too early gives way, until it has been shown under the running sand.
-        history = self.game.game.history
-        namings = [entry for entry in history if isinstance(entry.action, _NAMINGS)]
-        named_by = next(it for it in reversed(namings) if getattr(it.action, "card", None))
-        too_early = challenge.stage is Stage.CALLED or named_by is not namings[-1]
-        return named_by.id.startswith(OWN_ID) and too_early and not self.game.state.attempts(challenge.line)
-
-    def _is_in_use(self, card: SeenCard) -> bool:
-        cards = (placement.card for placement in self.game.state.placements if placement.card)
-        return any(used.text == card.text for used in cards)
-
-    def _unread_at(self, card: SeenCard) -> str | None:
-        """The object that lay there, for when the watcher has not followed it: the app was restarted, say."""
-        overlaps = {}
-        for placement in self.game.state.unread:
-            if area := self.game.pictures[placement.picture].area if placement.picture else None:
-                box = box_of(area, self._size)
-                overlaps[placement.id] = box.intersection(card.box).area / max(1, min(box.area, card.box.area))
-        likely = [placement for placement, overlap in overlaps.items() if overlap > 0.3]
-        return likely[0] if len(likely) == 1 else None
 
 
 def picture_of(placed: seen.Placement, size: tuple[int, int]) -> NewPicture:

@@ -13,9 +13,10 @@ def tick(game: LiveGame) -> None:
     with game.lock:
         now, challenge = game.clock(), game.state.challenge
         if challenge and challenge.deadline is not None:
-            turned_at = next(it.at for it in reversed(game.game.entries) if isinstance(it.action, _TURNS))
-            last_seen = max(game.alive_at, turned_at)
-            was_away = turned_at < game.loaded_at or abs(now - last_seen) > ABSENCE
+            entries = game.game.entries
+            turned = max(number for number, entry in enumerate(entries) if isinstance(entry.action, _TURNS))
+            last_seen = game.alive_at if turned < game.entries_when_alive else entries[turned].at
+            was_away = turned < game.entries_when_loaded or abs(now - last_seen) > ABSENCE
             if was_away and last_seen < challenge.deadline:
                 game.play(actions.PauseHourglass(), at=last_seen)
             elif now >= challenge.deadline:
@@ -25,4 +26,4 @@ def tick(game: LiveGame) -> None:
                 game.play(actions.Start())
             game.stage.starts_at = None
             game.changed()
-        game.alive_at = now
+        game.alive_at, game.entries_when_alive = now, len(game.game.entries)

@@ -12,7 +12,6 @@ import pytest
 from api.services.live.app import LiveApp
 from api.settings import Settings
 from api.web.server import LOOPBACK, Server, listen
-from models.errors import ModelError
 
 
 class Served:
@@ -20,6 +19,7 @@ class Served:
         self.settings = dataclasses.replace(Settings.read(), home=home, language=language)
         self._referee, self._camera, self._options = referee, camera, options
         self._prepared, self._clients, self._port = threading.Event(), ExitStack(), 0
+        self.networks = [LOOPBACK]
         if referee:
             self._prepared.set()
         self._start()
@@ -54,20 +54,20 @@ class Served:
     def close(self):
         self._clients.close()
         self._running.close()
-        self.finish_preparing(ModelError("model_unavailable"))
 
     def _start(self):
         with ExitStack() as stack:
             listener = stack.enter_context(listen(self._port))
             self.app = stack.enter_context(LiveApp(self.settings, self._open_referee, self._camera, **self._options))
-            stack.enter_context(Server(self.app, listener, networks=lambda: [LOOPBACK]))
+            stack.enter_context(Server(self.app, listener, lambda: list(self.networks)))
             self.url, self._port, self._running = listener.url, listener.port, stack.pop_all()
         if self._prepared.is_set():
             eventually(lambda: self.app.model.tools or self.app.model.failure)
 
     def _open_referee(self, settings, progress):
         progress("download", 0.4)
-        self._prepared.wait()
+        while not self._prepared.wait(0.02):
+            progress("download", 0.4)
         if isinstance(self._referee, Exception):
             raise self._referee
         return self._referee

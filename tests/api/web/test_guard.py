@@ -158,7 +158,7 @@ def test_no_action_however_odd_is_a_server_error(served):
     check()
 
 
-def test_phones_are_offered_home_networks_only_the_real_ones_first(monkeypatch):
+def test_phones_are_offered_the_home_network_before_any_other(monkeypatch):
     interfaces = {"docker0": "172.17.0.1", "lo": "127.0.0.1", "eth1": "203.0.113.9", "down": "192.168.9.9"}
     interfaces |= {"vboxnet0": "192.168.56.1", "wlan0": "10.0.0.7"}
     addresses = {name: [SimpleNamespace(family=socket.AF_INET, address=it)] for name, it in interfaces.items()}
@@ -167,3 +167,5 @@ def test_phones_are_offered_home_networks_only_the_real_ones_first(monkeypatch):
         networks.psutil, "net_if_stats", lambda: {it: SimpleNamespace(isup=it != "down") for it in interfaces}
     )
     assert networks.home_addresses() == ["10.0.0.7", "192.168.56.1", "172.17.0.1"]
+    del addresses["wlan0"]
+    assert networks.home_addresses()[0] == "203.0.113.9"

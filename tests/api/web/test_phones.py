@@ -139,6 +139,21 @@ def test_phones_stay_off_after_a_restart_with_no_game_to_resume(served):
     assert refused(phone.get("/api/app")) == (401, "not_joined")
 
 
+def test_phones_are_let_in_again_when_the_network_comes_back(serve, monkeypatch):
+    monkeypatch.setattr("api.web.server._NETWORK_CHECK", 0.05)
+    served = serve(FakeReferee())
+    table, phone = Table(served.client), served.phone("Léo")
+    network = served.networks.pop()
+    eventually(lambda: served.client.get("/api/app").json()["phones"]["url"] is None)
+    served.networks.append(network)
+    eventually(lambda: served.client.get("/api/app").json()["phones"]["url"])
+    table.do("draw", phone, player="Léo", tier="red")
+
+    served.client.put("/api/phones", json={"on": False})
+    served.networks.clear()
+    assert refused(served.client.put("/api/phones", json={"on": True})) == (409, "phones_no_network")
+
+
 def test_the_other_players_vote_on_what_the_table_shows(served):
     table = Table(served.client, ["Gina", "Léo", "Ana"])
     leo, ana, disputed = served.phone("Léo"), served.phone("Ana"), table.find("Gina", "no")

@@ -1,0 +1,170 @@
+"""How fast the app answers, and reaches every screen, with six phones playing and the camera running."""
+
+import argparse
+import asyncio
+import itertools
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager
+from pathlib import Path
+
+import httpx
+import numpy as np
+
+from api.services.live.pictures import jpeg
+from api.simulator.clip import Clip
+from api.simulator.faces import text_face
+from api.simulator.objects import drawn_objects
+from api.simulator.scenarios import random_script
+from api.simulator.stills import still_photo
+
+PLAYERS = [f"Player {number}" for number in range(1, 7)]
+MOVE_GAP = 1.5  # seconds between a phone's moves, on average: several times a real game's pace
+PHOTO_SIZE = (4000, 3000)
+PREVIEWS_A_SECOND = 8
+# The command itself, but with phones on a second loopback port, so that nothing is offered to the network.
+SERVE = (
+    "import sys, api.web.server as s, api.cli.main as m; s.home_addresses = lambda: [s.LOOPBACK]; sys.exit(m.main())"
+)
+
+
+class Evening:
+    """One game with dealt cards and instant verdicts. The camera's objects go to the cards that the phones draw."""
+
+    def __init__(self, host: httpx.AsyncClient, path: str, photos: list[bytes]) -> None:
+        self.host, self.path, self.photos = host, path, photos
+        self.answers: list[float] = []
+        self.uploads: list[float] = []
+        self.sent: list[tuple[float, int]] = []
+        self.screens: list[list[tuple[float, int]]] = []
+        self.game: dict = {}
+
+    async def follow(self, client: httpx.AsyncClient) -> None:
+        self.screens.append(received := [])
+        async with client.stream("GET", "/api/events") as response:
+            async for line in response.aiter_lines():
+                if line.startswith('data: {"id"'):
+                    game = json.loads(line[6:])
+                    received.append((time.perf_counter(), game["version"]))
+                    self.game = max(self.game, game, key=lambda it: it.get("version", 0))
+
+    async def preview(self) -> None:
+        while True:
+            await self.host.get("/api/camera/frame.jpg?width=960")
+            await asyncio.sleep(1 / PREVIEWS_A_SECOND)
+
+    async def play(self, phone: httpx.AsyncClient, seat: int) -> None:
+        player, chance = PLAYERS[seat], random.Random(seat)
+        for turn in itertools.count():
+            await asyncio.sleep(chance.uniform(0, 2 * MOVE_GAP))
+            me = self.game["players"][seat]
+            if not me["hand"]:
+                await self.act(phone, type="draw", player=player, tier=chance.choice(me["drawable"] or ["green"]))
+            elif turn % 8 == seat:
+                began, files = time.perf_counter(), {"photo": ("photo.jpg", chance.choice(self.photos))}
+                if (await phone.post(f"{self.path}/photos", data={"player": player}, files=files)).is_success:
+                    self.uploads.append(time.perf_counter() - began)
+            elif chance.random() < 0.3:
+                await self.act(phone, type="discard", player=player)
+            else:
+                await self.dispute(phone, player)
+
+    async def dispute(self, phone: httpx.AsyncClient, player: str) -> None:
+        if placements := self.game["placements"]:
+            await self.act(phone, type="dispute", placement=placements[-1]["id"], player=player)
+
+    async def keep_going(self) -> None:
+        """The table's taps."""
+        while True:
+            await asyncio.sleep(0.3)
+            if self.game["challenge"]:
+                await self.act(self.host, type="award_challenge", player=None)
+
+    async def act(self, client: httpx.AsyncClient, **action: object) -> None:
+        began = time.perf_counter()
+        response = await client.post(f"{self.path}/actions", json=action)
+        if response.status_code != 409:  # the camera or another player came first, and nothing was stored
+            self.answers.append(time.perf_counter() - began)
+            self.sent.append((began, response.raise_for_status().json()["version"]))
+
+    def reaches(self) -> list[float]:
+        """From sending an action until the last of the screens has a state that holds it."""
+        return [
+            max(next((at for at, seen in screen if seen >= version), np.inf) for screen in self.screens) - began
+            for began, version in self.sent
+        ]
+
+
+async def measure(url: str, join_url: str, photos: list[bytes], seconds: float) -> Evening:
+    async with AsyncExitStack() as stack:
+
+        async def client(base: str) -> httpx.AsyncClient:
+            return await stack.enter_async_context(httpx.AsyncClient(base_url=base, timeout=60, trust_env=False))
+
+        host = await client(url)
+        phones = [await client(join_url.partition("/join/")[0]) for _ in PLAYERS]
+        while (await host.get("/api/health")).status_code != 200:
+            await asyncio.sleep(0.2)
+        game = (await host.post("/api/games", json={"players": PLAYERS, "verdicts": "instant"})).json()
+        evening = Evening(host, f"/api/games/{game['id']}", photos)
+        for phone, player in zip(phones, PLAYERS, strict=True):
+            await phone.get(join_url)
+            (await phone.put("/api/phone/seat", json={"player": player})).raise_for_status()
+        await host.delete("/api/camera")
+        await host.put("/api/camera", json={"source": "given"})  # the film starts again
+        evening.game = (await host.post(f"{evening.path}/actions", json={"type": "start"})).json()
+        async with asyncio.TaskGroup() as group:
+            screens = [group.create_task(evening.follow(screen)) for screen in (host, *phones)]
+            moves = [evening.preview(), evening.keep_going(), *map(evening.play, phones, itertools.count())]
+            players = [group.create_task(move) for move in moves]
+            for tasks, wait in ((players, seconds), (screens, 2)):
+                await asyncio.sleep(wait)
+                for task in tasks:
+                    task.cancel()
+        return evening
+
+
+@contextmanager
+def serving(home: Path, film: Path) -> Iterator[dict[str, str]]:
+    options = ["--no-browser", "--json", "--lan", "--port", "0", "--camera", str(film)]
+    environment = {**os.environ, "REFEREE_HOME": str(home)}
+    with subprocess.Popen(
+        [sys.executable, "-c", SERVE, "serve", *options], stdout=subprocess.PIPE, env=environment
+    ) as app:
+        try:
+            yield json.loads(app.stdout.readline())
+        finally:
+            app.terminate()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=40)
+    seconds, sprites = parser.parse_args().seconds, drawn_objects()
+    photos = [jpeg(still_photo(sprite, None, "linen", size=PHOTO_SIZE).rgb, quality=90) for sprite in sprites[:2]]
+    with tempfile.TemporaryDirectory() as folder:
+        film = Clip(
+            random_script(sprites, [text_face("C + violet")], placements=round(seconds)), seconds=seconds + 5
+        ).write(Path(folder, "table.mp4"))
+        with serving(Path(folder, "home"), film) as addresses:
+            evening = asyncio.run(measure(addresses["url"], addresses["join_url"], photos, seconds))
+    sources = [placement["source"] for placement in evening.game["placements"]]
+    print(f"objects: {sources.count('camera')} by camera, {sources.count('photo')} by photo")
+    print(f"the game's phase at the end: {evening.game['phase']}")
+    for what, times in (
+        ("an action is answered", evening.answers),
+        ("an action reaches all seven screens", evening.reaches()),
+        ("a 12-megapixel photo is answered", evening.uploads),
+    ):
+        median, high = np.percentile(np.array(times or [np.nan]) * 1000, [50, 95])
+        print(f"{what}: median {median:.0f} ms, 95th percentile {high:.0f} ms, of {len(times)}")
+
+
+if __name__ == "__main__":
+    main()

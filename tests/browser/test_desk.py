@@ -85,7 +85,9 @@ def test_on_a_crowded_table_an_object_is_chosen_by_tap_box_or_keyboard(serve, vi
     expect(page.locator("canvas[data-shown]")).to_be_visible()
     look(page, "desk-live")
     page.get_by_role("button", name="Freeze the picture").click()
-    expect(page.locator(".desk-answer")).to_be_visible()
+    expect(page.get_by_text("Which one shall I judge?")).to_be_visible()
+    expect(page.locator(".desk-choice")).to_have_count(len(THINGS))
+    look(page, "desk-which")
 
     page.mouse.click(*on_screen(page, *table.pairs[3].box.centre))
     expect_verdict(page, "Yes", "strawberry")
@@ -150,5 +152,5 @@ def test_a_games_camera_scores_nothing_while_the_referee_is_asked(serve, visit):
     eventually(lambda: not is_paused())
     page.go_back()
     eventually(is_paused)
-    page.goto("about:blank")
+    page.goto(served.url + "/page/icon.svg")
     eventually(lambda: not is_paused())

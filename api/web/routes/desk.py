@@ -6,7 +6,8 @@ from fastapi import APIRouter, UploadFile
 from fastapi.responses import Response
 from pydantic import AfterValidator, BaseModel, Field
 
-from api.services.desk import PICTURE_SIDE, Desk, Exhibit
+from api.services.desk import PICTURE_SIDE, Desk
+from api.services.exhibit import Exhibit
 from api.services.live.errors import NotFound
 from api.services.live.pictures import jpeg
 from api.web.bodies import Share, tidy

@@ -1,3 +1,4 @@
+import csv
 import io
 
 import numpy as np
@@ -5,12 +6,19 @@ import pytest
 from PIL import Image
 
 from api.services.desk import MOST_PICTURES
+from models.errors import ModelError
 from tests.api.web.fakes import PAINTS, FakeReferee, HandCamera, photo
 from verifier.imaging.geometry import Box
 
 
 @pytest.fixture
-def fake():
+def fake(monkeypatch):
+    """And no finder, as on a computer that went offline before its download."""
+
+    def unreachable(settings):
+        raise ModelError("finder_unreachable", model="finder", size=1)
+
+    monkeypatch.setattr("api.services.desk.open_finder", unreachable)
     return FakeReferee()
 
 
@@ -47,6 +55,20 @@ def test_a_box_on_a_frozen_frame_is_judged_alone_and_placed_in_the_whole_picture
         answer = verdict(client, frozen["url"], card="B", target=[left, 0.1, 0.4, 0.8])
         assert answer["verdict"] == expected
         assert Box(*answer["object"]["box"]).centre == pytest.approx(((left + 0.2) * 2048, 512), abs=4)
+
+
+def test_on_a_real_crowded_photo_the_referee_asks_which_and_a_tap_tells(serve, referee, shared):
+    client = serve(referee).client
+    url = show(client, (shared / "overhead" / "06.jpg").read_bytes())
+    width, height = Image.open(shared / "overhead" / "06.jpg").size
+    assert len(verdict(client, url, card="B")["choices"]) >= 2
+    with (shared / "overhead" / "boxes.csv").open() as file:
+        rows = [row for row in csv.DictReader(file) if row["photo"] == "06.jpg"]
+    for row in rows:
+        truth = Box(*(int(row[side]) for side in Box._fields))
+        answer = verdict(client, url, card="B + edible", target=[truth.centre[0] / width, truth.centre[1] / height])
+        assert (answer["verdict"] == "yes") == (row["label"] == "banana")
+        assert Box(*answer["object"]["box"]).overlap(truth) > 0.5
 
 
 def test_a_lesson_shows_in_the_verdict_the_list_and_scripts_until_it_is_forgotten(client):
@@ -87,6 +109,7 @@ def test_bad_requests_are_refused_by_name(client):
         ("verdict", {"card": ""}, "card_empty"),
         ("verdict", {"name": "x" * 200}, "name_too_long"),
         ("verdict", {"target": [1, 1, 0.5, 0.5]}, "desk_box_too_small"),
+        ("verdict", {"target": [0.5, 0.5]}, "desk_nothing_there"),
         ("lesson", {}, "desk_nothing_taught"),
         ("lesson", {"colour": "rond"}, "learned_colour_unknown"),
         ("lesson", {"properties": {"a + b + c": True}}, "card_too_many_traits"),

@@ -21,10 +21,11 @@ function contentOf(hearing) {
   const { answer, isBusy, problem } = hearing;
   if (isBusy) return resting(waiting(t(status.app.model.status === "preparing" ? "desk.warming_up" : "desk.looking")));
   if (problem) return resting(notice(problem, { problem: true }));
+  if (!answer && hearing.choices.length) return resting(h("p", t("desk.which")));
   if (!answer) return resting(h("p", t(hearing.card.trim() ? "desk.need_picture" : "desk.idle")));
   return h(
     ".desk-answer",
-    { created: reveal },
+    { key: "answer", created: reveal },
     h(
       "header",
       answer.verdict && verdictStamp(answer.verdict),

@@ -43,7 +43,7 @@ export function frozenPicture(hearing) {
   };
 
   return () => {
-    const { picture, answer, target } = hearing;
+    const { picture, answer, target, choices } = hearing;
     const pending = !answer?.object && target;
     const area = state.drag?.area ?? (pending?.length === 4 && pending);
     return h(
@@ -51,6 +51,7 @@ export function frozenPicture(hearing) {
       { key: picture.id, style: { "--shape": picture.size[0] / picture.size[1] }, tabindex: 0, role: "application", "aria-label": t("desk.picture"), ...handlers },
       h("img", { src: `${picture.url}/picture.jpg`, alt: "", draggable: "false" }),
       answer?.object && !state.drag?.area && outline(answer.object.outline, picture.size),
+      !answer && choices.map((choice) => h(".desk-choice", { style: covering(choice) })),
       area && h(".desk-box", { style: covering(area) }),
       pending?.length === 2 && h(".desk-spot", { style: at(pending) }),
       h(".desk-spot.desk-sight", { style: at(state.sight) }),

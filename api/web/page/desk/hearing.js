@@ -5,7 +5,7 @@ import { change } from "../core/redraw.js";
 import { play } from "../core/sound.js";
 
 export function openHearing() {
-  const hearing = { card: "", tier: null, name: "", picture: null, target: null, answer: null, problem: null, isBusy: false };
+  const hearing = { card: "", tier: null, name: "", picture: null, target: null, choices: [], answer: null, problem: null, isBusy: false };
   let latest = null;
 
   function drop() {
@@ -23,7 +23,7 @@ export function openHearing() {
     } catch (error) {
       if (error instanceof Refusal) change(hearing, { answer: null, problem: error.message });
       else if (error.name !== "AbortError") throw error;
-      if (error.code === "desk_picture_gone") change(hearing, { picture: null, target: null });
+      if (error.code === "desk_picture_gone") change(hearing, { picture: null, target: null, choices: [] });
     } finally {
       if (latest === mine) change(hearing, { isBusy: false });
     }
@@ -32,7 +32,7 @@ export function openHearing() {
   async function judge(options) {
     const { card, name, picture, target } = hearing;
     const answer = await post(`${picture.url}/verdict`, { card: card.trim() || null, name: name.trim() || null, target }, options);
-    change(hearing, { answer });
+    change(hearing, answer.choices ? { choices: answer.choices, answer: null } : { answer });
     if (answer.verdict) play(answer.verdict);
   }
 
@@ -40,7 +40,7 @@ export function openHearing() {
 
   const show = (path, body) =>
     request(async (options) => {
-      change(hearing, { answer: null, picture: null, target: null });
+      change(hearing, { answer: null, picture: null, target: null, choices: [] });
       change(hearing, { picture: await post(path, body, options) });
       await judge(options);
     });
@@ -51,7 +51,7 @@ export function openHearing() {
     showPhoto: (photo) => show("/api/desk/photos", form({ photo })),
     freeze: () => show("/api/desk/frames", {}),
 
-    /** `[x, y]` for a tap or `[x, y, width, height]` for a box, in fractions; `null` for the main object. */
+    /** `[x, y]` for a tap or `[x, y, width, height]` for a box, in fractions. */
     point(target) {
       change(hearing, { target, answer: null });
       return ask();
@@ -60,7 +60,7 @@ export function openHearing() {
     /** The name was that object's; the card may serve for the next. */
     clear() {
       drop();
-      change(hearing, { picture: null, target: null, answer: null, problem: null, name: "" });
+      change(hearing, { picture: null, target: null, choices: [], answer: null, problem: null, name: "" });
     },
 
     /** Resolves to the learned object, or to `undefined` if the lesson was refused. */

@@ -69,8 +69,8 @@ function question(hearing) {
 function stage(hearing, webcam, frozen) {
   const photo = (look) => photoButton(t("desk.choose_photo"), hearing.showPhoto, { icon: "photos", look });
   if (hearing.picture) {
-    const whole = hearing.target && button(t("desk.whole"), () => hearing.point(null), { icon: "frame", look: "ghost" });
-    return staged(frozen(), hearing.picture.size, "desk.point_hint", button(t("desk.again"), hearing.clear, { icon: "again" }), whole);
+    const hint = hearing.answer?.object ? "desk.point_hint" : "desk.which_hint";
+    return staged(frozen(), hearing.picture.size, hint, button(t("desk.again"), hearing.clear, { icon: "again" }));
   }
   if (isCameraOn()) {
     const freeze = button(t("desk.freeze"), hearing.freeze, { look: "primary", icon: "camera", disabled: !hasPicture() });

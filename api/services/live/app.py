@@ -104,6 +104,9 @@ class LiveApp:
     def view(self, game: LiveGame) -> dict[str, Any]:
         return self.views.of(game, current=game is self.games.current)
 
+    def view_text(self, game: LiveGame) -> str:
+        return self.views.text(game, current=game is self.games.current)
+
     def adopt_stray(self, game: LiveGame, stray_id: str, player: str) -> None:
         """The watcher goes on following it, and may yet read its card."""
         adopted, filming = moves.adopt_stray(game, stray_id, player), self.camera.filming

@@ -30,6 +30,8 @@ class CountedObject:
     origin: tuple[int, int] = (0, 0)
     scale: float = 1
     """A pixel of `rgb` is that of the observation and verdict, less `origin`, times `scale`."""
+    scene: str | None = None
+    """The photo that it was cut from: look-alikes in one photo are twins, not one object used twice."""
 
 
 def count_objects(
@@ -49,7 +51,7 @@ def count_objects(
         picture, placement = None, own_id()
         if it.rgb is not None:
             observation = it.observation and in_crop(it.observation, it.origin, it.scale)
-            pictures.append(picture := NewPicture.of(it.rgb, "photo", it.mask, observation))
+            pictures.append(picture := NewPicture.of(it.rgb, "photo", it.mask, observation, scene=it.scene))
         moves[placement] = actions.AddObject(
             it.player, it.card, it.tier, picture.id if picture else None, it.claimed_name
         )

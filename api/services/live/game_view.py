@@ -1,9 +1,10 @@
 """A game as the screens and scripts see it. The order of the deal, and classic mode's verdicts, never leave here."""
 
+import json
 from functools import lru_cache
 from typing import Any
 
-from api.services.live.game import LiveGame, Notice
+from api.services.live.game import LiveGame, Notice, Options
 from api.services.score import standings_json
 from api.services.wording import verdict_json
 from api.translations import one_line, say
@@ -26,6 +27,7 @@ class GameViews:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
         self._whole = lru_cache(8)(self._build)
+        self._placements_text = lru_cache(8)(lambda *key: _compact(self._whole(*key)["placements"]))
         self._judgement = lru_cache(1024)(self._word)
 
     def of(self, live: LiveGame, current: bool) -> Json:
@@ -34,6 +36,13 @@ class GameViews:
         challenges = [_with_sand(challenge, now) for challenge in view["challenges"]]
         on = next((it for it in challenges if it["stage"] in ("called", "running")), None)
         return {**view, "now": now, "current": current, "challenge": on, "challenges": challenges}
+
+    def text(self, live: LiveGame, current: bool) -> str:
+        """As JSON. The placements are nearly all of it, and are spelt out once for all the screens."""
+        view = self.of(live, current)
+        placements = self._placements_text(live, view["version"])
+        del view["placements"]
+        return f'{_compact(view)[:-1]},"placements":{placements}}}'
 
     def card(self, card: Card | None) -> Json | None:
         if card is None:
@@ -70,7 +79,7 @@ class GameViews:
             "awaiting": len(awaiting),
             "ledger": to_record(state.ledger) if state.ending else None,
             **(standings_json(state.ledger) if state.ending else {"standings": None, "winners": None}),
-            "undo": _undo(game),
+            "undo": _undo(game, live.options),
             "warnings": _warnings(game, stage.notices),
             "strays": _strays(live, state),
             "spotlight": to_record(spotlight),
@@ -160,16 +169,22 @@ def picture_url(game_id: str, picture_id: str | None, thumbnail: bool = False) -
     return picture_id and f"/api/games/{game_id}/{'thumbnails' if thumbnail else 'pictures'}/{picture_id}.jpg"
 
 
+def _compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
 def _with_sand(challenge: Json, now: float) -> Json:
     if challenge["stage"] != "running" or challenge["deadline"] is None:
         return challenge
     return {**challenge, "seconds_left": max(0.0, challenge["deadline"] - now)}
 
 
-def _undo(game: Game) -> Json | None:
+def _undo(game: Game, options: Options) -> Json | None:
     entry = game.undoable
     # Undoing a pause would let the sand run out for all the time that it lasted.
     if entry is None or isinstance(entry.action, actions.PauseHourglass):
+        return None
+    if options.origin == "review" and entry.at == game.entries[0].at:  # it came with the photos
         return None
     action = to_record(entry.action)
     about = game.state.find(action.get("placement") or "")

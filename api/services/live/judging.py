@@ -52,7 +52,7 @@ class Judging:
 
     def _wake(self) -> None:
         if self._queued.acquire(blocking=False):
-            self._model.submit_for_game(self._work)
+            self._model.submit_first(self._work)
 
     def _work(self, tools: Tools) -> None:
         """One step a job, so that a challenge never waits for more than one."""
@@ -97,12 +97,15 @@ class Judging:
 
     def _point_out_reuse(self, tools: Tools, game: LiveGame, placement: Placement, picture: str) -> None:
         """Before the verdict, which could win a challenge."""
-        placements, lying = game.state.placements, game.stage.lying
+        state, lying, scene = game.state, game.stage.lying, game.pictures[picture].scene
+        placements = state.placements if state.find(placement.id) else ()
         for other in placements:
-            side_by_side = placement.id in lying and other.id in lying  # then they are twins
-            if other.id == placement.id or not other.counts or not other.picture or side_by_side:
+            if other.id == placement.id or not other.counts or not other.picture:
                 continue
-            first, second = (other, placement) if other.at <= placement.at else (placement, other)
+            in_one_photo = scene is not None and scene == game.pictures[other.picture].scene
+            if in_one_photo or (placement.id in lying and other.id in lying):
+                continue  # seen side by side, they can only be twins
+            first, second = (it for it in placements if it.id in (placement.id, other.id))
             seen = self._looker.observe(tools, game, picture), self._looker.observe(tools, game, other.picture)
             if not second.is_decided and second.same_object_as is None and tools.memory.same_object(*seen):
                 game.play(actions.PointOutReuse(second.id, first.id))

@@ -81,7 +81,7 @@ class ModelWorker:
             raise Busy("referee_busy")
         return self._put(_Priority.BACKGROUND if background else _Priority.REQUEST, job)
 
-    def submit_for_game(self, job: Callable[[Tools], None]) -> None:
+    def submit_first(self, job: Callable[[Tools], None]) -> None:
         """Never refused, and first in line: the caller keeps to one job at a time."""
         self._put(_Priority.GAME, job)
 

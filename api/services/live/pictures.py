@@ -30,11 +30,13 @@ class PictureFacts:
     area: Area | None = None
     """Where the camera saw it on the table."""
     white: tuple[float, float, float] | None = None
+    scene: str | None = None
+    """The same for all the objects that were cut from one photo."""
 
     @classmethod
     def from_record(cls, record: Json) -> "PictureFacts":
-        area, white = record["area"], record["white"]
-        return cls(record["source"], tuple(record["size"]), area and tuple(area), white and tuple(white))
+        area, white, scene = record["area"], record["white"], record.get("scene")
+        return cls(record["source"], tuple(record["size"]), area and tuple(area), white and tuple(white), scene)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +60,10 @@ class NewPicture:
         observation: Observation | None = None,
         area: Area | None = None,
         white: tuple[float, float, float] | None = None,
+        scene: str | None = None,
     ) -> "NewPicture":
         """`observation` is in the pixels of `rgb`."""
-        facts = PictureFacts(source, (rgb.shape[1], rgb.shape[0]), area, white and _plain(white))
+        facts = PictureFacts(source, (rgb.shape[1], rgb.shape[0]), area, white and _plain(white), scene)
         png = io.BytesIO()
         if mask is not None:
             Image.fromarray(mask).save(png, "PNG", compress_level=1)

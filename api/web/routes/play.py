@@ -11,7 +11,7 @@ from api.services.live import moves
 from api.services.live.app import LiveApp
 from api.services.live.cards import given_card
 from api.services.live.errors import Forbidden
-from api.services.live.game import Options
+from api.services.live.game import LiveGame, Options
 from api.services.live.photos import Photo, cut_out
 from api.services.live.pictures import KEPT_SIDE
 from api.services.live.teaching import Correction, correct
@@ -40,19 +40,19 @@ def create_game(body: NewGame, app: App) -> Response:
 
 @router.get("/{game_id}", tags=["public"], response_model=ShownGame)
 async def show_game(game: ChosenGame, app: App) -> Response:
-    return JSONResponse(app.view(game))
+    return _shown(app, game)
 
 
 @router.post("/{game_id}/countdown", tags=["page"], dependencies=HOST)
 def count_down(game: ChosenGame, app: App, body: Countdown | None = None) -> Response:
     moves.count_down(game, (body or Countdown(seconds=3)).seconds)
-    return JSONResponse(app.view(game))
+    return _shown(app, game)
 
 
 @router.post("/{game_id}/actions", tags=["page"])
 def act(body: Move, game: ChosenGame, app: App, seats: OwnSeats) -> Response:
     moves.act(game, {**(body.model_extra or {}), "type": body.type}, body.id, seats)
-    return JSONResponse(app.view(game))
+    return _shown(app, game)
 
 
 @router.post("/{game_id}/photos", tags=["page"])
@@ -86,32 +86,32 @@ def send_photo(
         sent.of_new_object(player, chosen, None if chosen else tier, name)
     else:
         sent.of_challenge_card()
-    return JSONResponse(app.view(game))
+    return _shown(app, game)
 
 
 @router.post("/{game_id}/strays/{stray_id}", tags=["page"], dependencies=HOST)
 def adopt_stray(stray_id: str, body: Who, game: ChosenGame, app: App) -> Response:
     app.adopt_stray(game, stray_id, body.player)
-    return JSONResponse(app.view(game))
+    return _shown(app, game)
 
 
 @router.delete("/{game_id}/strays/{stray_id}", tags=["page"], dependencies=HOST)
 def dismiss_stray(stray_id: str, game: ChosenGame, app: App) -> Response:
     moves.dismiss_stray(game, stray_id)
-    return JSONResponse(app.view(game))
+    return _shown(app, game)
 
 
 @router.put("/{game_id}/spotlight", tags=["page"], dependencies=HOST)
 def spotlight(body: Spot, game: ChosenGame, app: App) -> Response:
     moves.put_in_spotlight(game, body.placement, body.awaits)
-    return JSONResponse(app.view(game))
+    return _shown(app, game)
 
 
 @router.post("/{game_id}/placements/{placement_id}/lesson", tags=["page"], dependencies=HOST)
 async def teach(placement_id: str, body: Said, game: ChosenGame, app: App) -> Response:
     correction = Correction(body.name, body.colour, body.properties)
     await with_referee(app, partial(correct, app.looker, game, placement_id, correction))
-    return JSONResponse(app.view(game))
+    return _shown(app, game)
 
 
 @router.get("/{game_id}/cards", tags=["page"])
@@ -127,6 +127,10 @@ def picture(picture_id: str, game: ChosenGame) -> Response:
 @router.get("/{game_id}/thumbnails/{picture_id}.jpg", tags=["page"])
 def thumbnail(picture_id: str, game: ChosenGame) -> Response:
     return Response(game.picture_file(picture_id, thumbnail=True), headers=_FOR_EVER, media_type="image/jpeg")
+
+
+def _shown(app: LiveApp, game: LiveGame) -> Response:
+    return Response(app.view_text(game), media_type="application/json")
 
 
 def _pixels(app: LiveApp, photo: UploadFile | None, frame: str | None, area: str | None) -> Rgb:

@@ -82,14 +82,14 @@ async def _stream(
                 state := status_view(app, phone_of(request), language)
             ):  # a phone may have been sent away
                 sent["app"] = state
-                yield _event("app", state | {"now": app.clock()})
+                yield _event("app", json.dumps(state | {"now": app.clock()}))
             game = (None if chosen.deleted else chosen) if chosen else app.games.current
             if sent["game"] != (version := game and (game.id, game.version)):
                 sent["game"] = version
-                yield _event("game", game and app.view(game))
+                yield _event("game", app.view_text(game) if game else "null")
             if time.monotonic() >= ping_at:
                 ping_at = time.monotonic() + PING_SECONDS
-                yield _event("ping", {"now": app.clock()})
+                yield _event("ping", json.dumps({"now": app.clock()}))
             with suppress(TimeoutError):
                 await asyncio.wait_for(changed.wait(), _LOOK_SECONDS)
 
@@ -98,5 +98,5 @@ def status_view(app: LiveApp, phone: Phone | None, language: Language) -> dict[s
     return app_view(app, phone, language) | {"limits": _LIMITS}
 
 
-def _event(name: str, data: object) -> str:
-    return f"event: {name}\ndata: {json.dumps(data, separators=(',', ':'))}\n\n"
+def _event(name: str, data: str) -> str:
+    return f"event: {name}\ndata: {data}\n\n"

@@ -103,6 +103,15 @@ def test_reviewed_photos_become_a_game_to_count_beside_the_live_one(served):
     assert (game["phase"], game["origin"], live.game["current"]) == ("counting", "review", True)
     assert game["standings"] == [{"player": "Bo", "points": 1}, {"player": "Ana", "points": 0}]
     assert game["placements"][0]["judgement"]["object"]["box"] == [20, 10, 50, 40]
+    assert game["undo"] is None
+
+
+def test_look_alikes_are_twins_in_one_reviewed_photo_and_used_twice_in_two(served):
+    rgb, card = np.full((80, 100, 3), PAINTS["yes"], np.uint8), Card(None, Tier.GREEN, "rond")
+    objects = [CountedObject("Ana", card, rgb, scene=scene) for scene in ("first", "first", "second")]
+    path = "/api/games/" + count_objects(served.app.games, ["Ana", "Bo"], "fr", objects)
+    game = eventually(lambda: it if not (it := served.client.get(path).json())["awaiting"] else None)
+    assert [bool(placement["same_object_as"]) for placement in game["placements"]] == [False, False, True]
 
 
 def test_a_correction_is_remembered_and_the_object_judged_anew(served):

@@ -101,12 +101,13 @@ def users_deck(word):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=200, help="cards for each condition")
+    parser.add_argument("--count", type=int, default=100, help="cards for each condition")
     parser.add_argument("--only", choices=("dictionaries", "cards"))
     parser.add_argument("--speed", action="store_true")
     arguments = parser.parse_args()
     ours, theirs = load_deck(None, "fr"), users_deck("mine")
-    faces = {d: [(card, render_face(card, d, "fr", FACE_WIDTH)) for card in d.cards] for d in (ours, theirs)}
+    decks = (ours,) if arguments.speed else (ours, theirs)
+    faces = {deck: [(card, render_face(card, deck, "fr", FACE_WIDTH)) for card in deck.cards] for deck in decks}
     reader, count = MarkerReader(ours), arguments.count
     if arguments.speed:
         return speed(reader, faces[ours])

@@ -71,7 +71,7 @@ def test_an_argument_is_settled_from_a_photo_and_the_lesson_can_be_forgotten(ser
     look(page, f"desk-taught-{size}")
 
     page.get_by_role("link", name="Your objects").click()
-    expect(page.locator(".learned-list > li")).to_have_text(re.compile("Zigomar <b>goldmade of plastic.*1 picture"))
+    expect(page.locator(".learned-list > li")).to_have_text(re.compile("Zigomar <b>goldmade of plastic.*1.picture"))
     look(page, f"learned-{size}")
     page.get_by_role("button", name="Forget “Zigomar <b>”").click()
     page.get_by_role("dialog").get_by_role("button", name="Forget", exact=True).click()

@@ -23,7 +23,11 @@ def is_crowded(objects: Sequence[Found], whole: Box) -> bool:
 def tapped(objects: Sequence[Found], whole: Box, x: float, y: float) -> Found | None:
     """The object nearest to the tap; of two that overlap there, the smaller."""
     reach = _REACH * max(whole.width, whole.height)
-    near = [(distance, found) for found in objects if (distance := _distance(found, x, y)) <= reach]
+    near = [
+        (distance, found)
+        for found in objects
+        if (distance := _distance(found, x, y)) <= reach or found.box.overlap(Box(int(x), int(y), 1, 1))
+    ]
     return min(near, key=lambda pair: (pair[0], pair[1].area))[1] if near else None
 
 

@@ -14,8 +14,15 @@ PEA = Found(Box(700, 400, 30, 30), np.ones((3, 3), bool))
 
 @pytest.mark.parametrize(
     ("tap", "found"),
-    [((250, 250), RULER), ((330, 150), RUBBER), ((375, 150), RUBBER), ((715, 415), PEA), ((120, 380), None)],
-    ids=["on it", "in another's box", "just beside it", "on a plate", "in a box but on the table"],
+    [
+        ((250, 250), RULER),
+        ((330, 150), RUBBER),
+        ((375, 150), RUBBER),
+        ((715, 415), PEA),
+        ((120, 380), RULER),
+        ((50, 700), None),
+    ],
+    ids=["on it", "in another's box", "just beside it", "on a plate", "alone in its box", "the table"],
 )
 def test_a_tap_picks_the_nearest_object(tap, found):
     assert tapped([RULER, RUBBER, PLATE, PEA], WHOLE, *tap) is found

@@ -4,7 +4,6 @@ import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { change } from "../core/redraw.js";
 import { t } from "../core/text.js";
-import { toast } from "../core/toast.js";
 import { button } from "../parts/button.js";
 import { paintDrop, PAINTS } from "../parts/card.js";
 import { choice, formOf, textField } from "../parts/fields.js";
@@ -23,9 +22,7 @@ export function askLesson(hearing) {
       change(state, { isSending: true });
       const learned = await hearing.teach(lesson);
       change(state, { isSending: false });
-      if (!learned) return;
-      close();
-      toast(t("desk.remembered"));
+      if (learned) close();
     };
     const colours = Object.keys(PAINTS).map((value) => ({ value, label: [paintDrop(value), t(`paint.${value}`)] }));
     const answers = [true, false].map((value) => ({ value, label: t(value ? "outcome.yes" : "outcome.no") }));
@@ -39,7 +36,7 @@ export function askLesson(hearing) {
       properties.map((trait) =>
         choice(t("desk.lesson_holds", { trait }), answers, lesson.properties[trait], (holds) => change(lesson.properties, { [trait]: holds })),
       ),
-      h(".actions", button(t("desk.remember"), null, { look: "primary", icon: "bulb", disabled: !says || state.isSending })),
+      h(".actions.desk-send", button(t("desk.remember"), null, { look: "primary", icon: "bulb", disabled: !says || state.isSending })),
     );
   };
   return dialog({ title: t("desk.lesson"), view });

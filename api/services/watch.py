@@ -29,7 +29,7 @@ from verifier.knowledge.knowledge import Knowledge
 from verifier.table.watch.advice import BLIND_LEVEL, Advice, Adviser, brightness
 from verifier.table.watch.happenings import Arrival, CardSighted, CardUncovered, Departure, Happening, Move, TableCard
 from verifier.table.watch.scene import Kind
-from verifier.table.watch.second_opinion import mistaken_for
+from verifier.table.watch.second_opinion import as_object, mistaken_for
 from verifier.table.watch.tracker import Tracker
 from verifier.table.watch.view import View
 from verifier.table.zones import Zones
@@ -59,6 +59,7 @@ class Watch:
         """`card` fixes one card for every object. With `live`, neither the model nor OCR holds up `feed`."""
         self.referee, self.card, self.language, self.zones = referee, card, language, zones or Zones()
         self._readers = readers or card_readers(deck, language, knowledge, threads)
+        self._lexicon = knowledge.lexicon
         self._faces = printed_faces(deck, language)
         self._model, self._text = Worker("watch-model", live), TextQueue(self._readers, live)
         self._adviser = Adviser()
@@ -144,7 +145,7 @@ class Watch:
             case CardUncovered(id=number) if number in self._cases:
                 self._cases[number].card = happening.card
             case Move(id=number) if number in self._cases:
-                self._events.append(Moved(self._time, number, happening.box))
+                self._move(self._cases[number], happening.box)
             case Departure(id=None, box=box) if not self._ignores(box):
                 self._events.append(Removed(self._time, None, box, self._seat(box)))
             case Departure(id=int(number)) if number in self._cases:
@@ -154,15 +155,15 @@ class Watch:
         assert card.seen
         self._adviser.note_card(card.seen)
         self._white = card.seen.white or self._white
-        if self._tracker and card.seen.read_by == "text":
-            self._tracker.size.learn(card.corners)
+        if self._tracker:
+            self._tracker.note(card)
         if card.seen.text:
             self._events.append(CardSeen(self._time, card.seen, self._seat(card.seen.box)))
 
     def _advance(self, hurry: bool) -> list[Event]:
         for card in self._text.collect():
             self._note_card(card)
-        for case in list(self._cases.values()):
+        for case in sorted(self._cases.values(), key=lambda case: case.announced):  # an arrival may undo a departure
             while self._step(case, hurry or not case.present):
                 pass
         events, self._events = self._events, []
@@ -191,6 +192,8 @@ class Watch:
         reading = case.searching is not None or self._text.is_reading(case.card)
         if not case.announced:
             return not self._text.is_reading(itself) and self._announce(case, hurry, reading)
+        if case.left_from and any(not other.announced and other.may_be(case) for other in self._cases.values()):
+            return False
         if case.left_from:
             self._events.append(Removed(self._time, case.placement.id, case.left_from, case.placement.seat))
             case.left_from = None
@@ -200,9 +203,10 @@ class Watch:
 
     def _announce(self, case: Case, hurry: bool, reading: bool) -> bool:
         placement, waited = case.placement, self._time - case.placement.time
-        thing = placement.verdict.seen.thing if placement.verdict and placement.verdict.seen else None
-        if kind := mistaken_for(case.arrival, placement.observation, thing):
+        if kind := mistaken_for(case.arrival, case.looks[0] if case.looks else None, self._lexicon):
             return self._dismiss(placement.id, kind)
+        if earlier := next((old for old in self._cases.values() if case.may_be(old) and case.looks_like(old)), None):
+            return self._merge(case, earlier)
         if not hurry and reading and 0 <= waited < TEXT_WAIT:
             return False
         if not hurry and _is_unsure(placement) and len(case.looks) < MOST_LOOKS and 0 <= waited < LOOKS_WITHIN:
@@ -230,7 +234,8 @@ class Watch:
                 return placement
             if crop is not None:
                 case.looks.append(referee.observer.observe(crop, placement.mask, white))
-            observation = case.in_frame(case.looks[0] if len(case.looks) == 1 else referee.observer.combine(case.looks))
+            looks = [as_object(look) for look in case.looks]
+            observation = case.in_frame(looks[0] if len(looks) == 1 else referee.observer.combine(looks))
             card = fixed or (placement.card.text if placement.card else None)
             verdict = referee.judge.decide(observation, card, language)
             return dataclasses.replace(placement, observation=observation, verdict=verdict)
@@ -247,6 +252,20 @@ class Watch:
             self._events.append(CardRead(self._time, case.placement))
         if case.announced and case.placement.observation and not before.observation:
             self._events.append(Observed(self._time, case.placement))
+
+    def _move(self, case: Case, box: Box) -> None:
+        case.moved_to = box
+        if case.announced:
+            self._events.append(Moved(self._time, case.placement.id, box))
+
+    def _merge(self, case: Case, earlier: Case) -> bool:
+        """The model knows a pushed object again where its pixels have changed too much."""
+        del self._cases[case.placement.id]
+        if self._tracker and case.present:
+            self._tracker.merge(case.placement.id, earlier.placement.id)
+            earlier.present, earlier.left_from = True, None
+            self._move(earlier, case.box)
+        return False
 
     def _dismiss(self, number: int, kind: Kind) -> bool:
         self._cases.pop(number, None)

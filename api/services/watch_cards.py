@@ -11,6 +11,7 @@ from api.render.faces import render_face
 from api.services.watch_cases import Worker
 from engine.cards.deck import Deck
 from engine.cards.words import Language
+from verifier.cards.layout import Quad
 from verifier.cards.reading import CardReaders, SeenCard
 from verifier.imaging.geometry import Box, Rgb
 from verifier.table.watch.happenings import CardSighted, Excerpt, TableCard
@@ -35,15 +36,26 @@ class TextQueue:
         if live:  # the networks take a second or two to load, which the first card should not wait for
             self._worker.run(lambda: readers.text.read(np.zeros((64, 64, 3), np.uint8)))
 
-    def search(self, excerpt: Excerpt) -> Future[list[SeenCard]]:
-        """The cards in an excerpt, with their corners in the frame."""
+    def search(self, excerpt: Excerpt, outline: Quad | None = None) -> Future[list[SeenCard]]:
+        """The cards in an excerpt, with their corners in the frame. `outline` is where one seems to lie."""
         x, y = excerpt.box[:2]
-        return self._worker.run(lambda: [card.moved(x, y) for card in self._readers.read(excerpt.rgb)])
+        return self._worker.run(lambda: [card.moved(x, y) for card in self._read(excerpt.rgb, outline)])
+
+    def _read(self, rgb: Rgb, outline: Quad | None) -> list[SeenCard]:
+        marked, text = self._readers.markers.read(rgb), self._readers.text
+        if outline is None:
+            return marked + text.read(rgb, skip=marked)
+        if any(card.contains(outline.mean(axis=0)) for card in marked):
+            return marked
+        first = text.read_outlined(rgb, outline)
+        if first and first.text:
+            return [first]
+        return [*text.read(rgb, skip=marked), *filter(None, [first])]
 
     def add(self, sighted: CardSighted) -> None:
         if len(self._waiting) >= MOST_WAITING and self._waiting[1][1].cancel():
             del self._waiting[1]
-        self._waiting.append((sighted, self.search(sighted.excerpt)))
+        self._waiting.append((sighted, self.search(sighted.excerpt, sighted.outline)))
 
     def is_reading(self, card: TableCard | None) -> bool:
         return any(sighted.card is card for sighted, _ in self._waiting)

@@ -14,6 +14,8 @@ from verifier.table.watch.happenings import Arrival, Excerpt, TableCard
 
 Result = TypeVar("Result")
 
+SAME_OBJECT = 0.87  # a cosine: one object seen twice gives over 0.9, and two different ones rarely 0.8
+
 
 class Worker:
     """Runs jobs in order: on a thread of its own, or at once, so that a file gives the same events every time."""
@@ -47,6 +49,7 @@ class Case:
     looked_at: float = 0.0
     searching: Future[list[SeenCard]] | None = None
     present: bool = True
+    moved_to: Box | None = None
     left_from: Box | None = None
     """Set from its departure until that has been reported."""
 
@@ -54,6 +57,20 @@ class Case:
     def read_card(self) -> SeenCard | None:
         seen = self.card.seen if self.card else None
         return seen if seen and seen.text else None
+
+    @property
+    def box(self) -> Box:
+        return self.left_from or self.moved_to or self.placement.box
+
+    def may_be(self, earlier: "Case") -> bool:
+        """Whether this arrival lies where an earlier object did, and on no new card."""
+        shared = self.box.intersection(earlier.box).area
+        lately_there = earlier.announced and (earlier.present or earlier.left_from is not None)
+        fresh_card = self.arrival.on is not None and self.arrival.on is not earlier.card
+        return lately_there and not fresh_card and shared > 0.4 * min(self.box.area, earlier.box.area)
+
+    def looks_like(self, earlier: "Case") -> bool:
+        return bool(self.looks and earlier.looks and self.looks[0].vector @ earlier.looks[0].vector > SAME_OBJECT)
 
     def in_frame(self, observation: Observation) -> Observation:
         x, y = self.placement.crop_box[:2]

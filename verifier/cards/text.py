@@ -43,6 +43,13 @@ class TextReader:
                 cards = _with(cards, card)
         return self._read_rectangles(rgb, [found.corners for found in rectangles if not found.clean_cut], skip, cards)
 
+    def read_outlined(self, rgb: Rgb, corners: Quad) -> SeenCard | None:
+        """One card whose corners are roughly known, in any order around it. It is quicker than a search."""
+        if min(side_lengths(corners)) < SMALLEST_SIDE / 2:
+            return None
+        clockwise = corners if cv2.contourArea(corners, oriented=True) > 0 else corners[::-1].copy()
+        return self._read_upright(rgb, clockwise)
+
     def _read_rectangles(
         self, rgb: Rgb, quads: list[Quad], skip: Sequence[SeenCard], cards: list[SeenCard]
     ) -> list[SeenCard]:
@@ -51,7 +58,13 @@ class TextReader:
                 cards = _with(cards, card)
         return cards
 
-    def _read_rectangle(self, rgb: Rgb, quad: Quad, mirrored: bool = False) -> SeenCard | None:
+    def _read_rectangle(self, rgb: Rgb, quad: Quad) -> SeenCard | None:
+        if card := self._read_upright(rgb, quad):
+            return card
+        card = self._read_upright(rgb, quad[::-1].copy())
+        return card and dataclasses.replace(card, advice="mirrored")
+
+    def _read_upright(self, rgb: Rgb, quad: Quad) -> SeenCard | None:
         turns = quarter_turns(self._ocr, View.of(rgb, quad, CARD_SIDE * 0.8, CARD_MARGIN // 2))
         if turns is not None:
             view = View.of(rgb, np.roll(quad, -turns, axis=0), CARD_SIDE, CARD_MARGIN)
@@ -59,9 +72,8 @@ class TextReader:
             wording = interpret(lines, self._known)
             if wording and max(line.box.width for line in lines) > SMALLEST_TEXT * CARD_SIDE:
                 outline = around([view.frame, *(line.box.grown(4) for line in lines)])
-                card = _seen(view, outline, lines, wording)
-                return dataclasses.replace(card, advice="mirrored") if mirrored else card
-        return None if mirrored else self._read_rectangle(rgb, quad[::-1].copy(), mirrored=True)
+                return _seen(view, outline, lines, wording)
+        return None
 
     def _headings(self, rgb: Rgb, known: Sequence[SeenCard]) -> Iterator[Quad]:
         longest = max(rgb.shape[:2])

@@ -78,7 +78,8 @@ class Bookkeeper:
         for glimpse in account.cards:
             happenings += self._lay_card(site, glimpse.card, glimpse.patch, glimpse.excerpt, cardless)
         for newcomer in sorted(newcomers, key=lambda newcomer: newcomer.nature is not Nature.HOLE):
-            happenings += self._admit(site, newcomer, cardless)
+            if not _is_trace(newcomer, account):
+                happenings += self._admit(site, newcomer, cardless)
         for layer in account.lifted:
             happenings += self._uncovered(site, layer) if layer in cardless else []
 
@@ -104,6 +105,12 @@ class Bookkeeper:
         ]
         self._missing = [missing for missing in self._missing if missing not in gone]
         return [(None if missing.is_scenery else missing.layer and missing.layer.id, missing.box) for missing in gone]
+
+    def found_again(self, layer_id: int) -> Layer | None:
+        """What was about to be reported as gone is not."""
+        missing = next((entry for entry in self._missing if entry.layer and entry.layer.id == layer_id), None)
+        self._missing = [entry for entry in self._missing if entry is not missing]
+        return missing and missing.layer
 
     def _lay_card(
         self, site: Site, card: TableCard, patch: Patch, excerpt: Excerpt, cardless: dict[Layer, Mask]
@@ -178,7 +185,10 @@ class Bookkeeper:
             on = under.card if under else None
         if newcomer.outline is not None:
             itself = self._glimpses.card_at(newcomer.outline + origin)
-            happenings += offer(itself, moment.excerpt(patch.box.grown(12)))
+            itself.whole = newcomer.doubt in (Doubt.CARD, Doubt.BACK)
+            missing = self._size.near(patch.box.centre)[1] - min(patch.box.width, patch.box.height)
+            margin = 12 if itself.whole else max(20, round(missing))
+            happenings += offer(itself, moment.excerpt(patch.box.grown(margin)))
             happenings += self._link(itself, newcomer.mask, cardless)
         if on and not itself:
             on.used = True
@@ -213,6 +223,15 @@ class Bookkeeper:
             if share > most and not self._scene.is_taken(layer.card):
                 best, most = layer, share
         return best
+
+
+def _is_trace(newcomer: Newcomer, account: Account) -> bool:
+    """A hole beside an object that has just left is a part of it that its mask had missed."""
+    piece = newcomer.piece
+    return newcomer.nature is Nature.HOLE and any(
+        layer.patch.box.grown(12).intersection(piece.box).area and piece.area < 0.5 * masks.count(layer.patch.mask)
+        for layer in account.lifted
+    )
 
 
 def _may_be_in(missing: _Missing, changed: Mask) -> bool:

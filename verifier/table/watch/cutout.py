@@ -5,11 +5,11 @@ import numpy as np
 
 from verifier.imaging.geometry import Mask, Rgb
 from verifier.table.watch import masks
-from verifier.table.watch.difference import DEEPEST_SHADE, Difference, grey, without_slivers
+from verifier.table.watch.difference import DEEPEST_SHADE, SAME_LIGHT, Difference, grey, without_slivers
+from verifier.table.watch.grey_things import opaque
 from verifier.table.watch.likeness import commonness, palette
 
 LEAST_PART = 14  # fine pixels
-SAME_LIGHT = 0.06  # a logarithm: within 6%
 
 
 def changed_matter(before: Rgb, after: Rgb, noise: float) -> Mask:
@@ -24,7 +24,7 @@ def changed_matter(before: Rgb, after: Rgb, noise: float) -> Mask:
     outside = _open_ground(walls)
     shadow = _shadow(difference, shaded, walls, outside, before)
     body = (walls | shaded) & ~shadow & (walls | ~outside | shaded)
-    body = masks.connected_to(body, matter)
+    body = masks.connected_to(body | opaque(before, after, difference, shadow, walls, noise), matter)
 
     # The walls are thick, so peel off what is still plain ground or shadow.
     plain = (difference.hue < 1) & (np.abs(difference.shade) < SAME_LIGHT)

@@ -13,9 +13,11 @@ from verifier.table.watch.masks import Array, opened, spread, square
 
 FLOOR = 20.0  # added to levels before dividing, since dark pixels are mostly noise
 DEEPEST_SHADE = 0.85  # as a logarithm: indoors, a shadow keeps over 40% of the light
+SAME_LIGHT = 0.06  # a logarithm: within 6%
 HUE_STEP = 0.03  # twice what compression does to the hue of real footage, and half of what clear plastic does
 SHADE_TINT = 0.1  # a shadow is lit by the walls, so its hue shifts with its depth
 EDGE_STEP = 0.02
+LEAST_NOISE = 0.9  # levels: a video codec wipes the noise from plain areas, but not from the others
 BLOCKS = 0.9  # levels by which compression shifts whole blocks, which no measure of noise sees
 _MEAN = np.full((1, 3), 1 / 3, np.float32)
 
@@ -82,10 +84,14 @@ def grey(rgb: Array) -> Array:
 
 
 def noise_between(before: Rgb, after: Rgb) -> float:
-    """The standard deviation of a pixel's difference, in levels, from the quieter pixels only."""
-    error = after[::6, :, 1].astype(np.int16) - before[::6, :, 1]
-    steps = np.abs(error[:, 2::4][:, : (error.shape[1] - 2) // 4] - error[:, 0:-2:4][:, : (error.shape[1] - 2) // 4])
-    return max(0.5, float(np.minimum(steps, 3 * np.median(steps) + 2).mean()) * 0.9)
+    """The standard deviation of a pixel's difference, in levels, from the plainer and quieter pixels only."""
+    old, new = (picture[::6, :, 1].astype(np.int16) for picture in (before, after))
+    error = new - old
+    steps = np.abs(error[:, 2:-2:4] - error[:, 0:-4:4])
+    # On a pattern's edges the difference is an error of position.
+    relief = spread(np.ascontiguousarray(before[..., 1]), 2)[::6, 1:-3:4]
+    steps = steps[relief <= np.percentile(relief, 40)]
+    return max(LEAST_NOISE, float(np.minimum(steps, 3 * np.median(steps) + 2).mean()) * 0.9)
 
 
 def alike(first: Rgb, second: Rgb, noise: float) -> Mask:

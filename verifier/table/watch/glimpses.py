@@ -62,9 +62,15 @@ class Glimpses:
     def __init__(self, markers: Markers, faces: Faces, size: CardSize, shape: tuple[int, ...]) -> None:
         self.all: list[Glimpse] = []
         """Oldest first."""
+        self.read_by: deque[str] = deque(maxlen=3)
         self._markers, self._faces, self._size = markers, faces, size
         self._snapshots: deque[_Snapshot] = deque(maxlen=40)
         self._looked_at = np.full(shape[:2], NEVER, np.float64)
+
+    @property
+    def printing(self) -> str | None:
+        """How the latest cards were read, if they all agree."""
+        return self.read_by[0] if len(self.read_by) == self.read_by.maxlen and len(set(self.read_by)) == 1 else None
 
     def look(self, moment: Moment, activity: Activity, scene: Scene) -> list[CardSighted]:
         """Examine the places where new detail has just stopped moving."""
@@ -87,22 +93,25 @@ class Glimpses:
             if amounts[label] >= LEAST_DETAIL:
                 spot = Box(*map(int, stats[label, :4]))
                 self._looked_at[spot.slices][detail[spot.slices]] = time
-                sighted += self.examine(spot.scaled(2), moment, activity, scene)
+                sighted += self.examine(spot.scaled(2), moment, activity, scene, self.printing)
         return sighted
 
-    def examine(self, spot: Box, moment: Moment, activity: Activity, scene: Scene) -> list[CardSighted]:
+    def examine(
+        self, spot: Box, moment: Moment, activity: Activity, scene: Scene, only: str | None = None
+    ) -> list[CardSighted]:
+        """`only` spares the search for the kind of card that this game is not played with."""
         view = moment.view
         excerpt = moment.excerpt(spot.grown(8))
         known = [layer.card for layer in scene.within(spot.grown(8)) if layer.card and layer.card.seen]
         found = []
-        for reading in self._markers(excerpt.rgb):
+        for reading in self._markers(excerpt.rgb) if only != "text" else ():
             seen = reading.moved(excerpt.box.x, excerpt.box.y)
             card = TableCard((seen.corners + 0.5) / view.zoom - 0.5, seen)
             if not any(_same_card(card, other) and _offset(card, other) < 0.25 for other in known):
                 found.append((card, 0.0))
                 self._size.learn(card.corners)
         sighted = []
-        for card, unoutlined in found or self._by_outline(spot, moment, activity):
+        for card, unoutlined in found or (self._by_outline(spot, moment, activity) if only != "marker" else []):
             glimpse = self._glimpse(card, unoutlined, moment, activity)
             if glimpse and ((kept := self._keep(glimpse)).card.seen or kept.flaw < CLEAR_VIEW):
                 sighted += offer(kept.card, kept.excerpt)
@@ -159,7 +168,7 @@ class Glimpses:
         if not window.area or not (mask := masks.polygon_mask(corners, rgb.shape)).any():
             return None
         changed = enlarged(activity.changed, window)
-        cover = masks.share(changed, masks.ring(mask, 5, 9))
+        cover = masks.share(enlarged(activity.limbs(), window) | changed, masks.ring(mask, 5, 11))
         face = self._faces(card.seen) if card.seen else None
         if face is not None and card.seen and card.seen.white:
             look, hidden = bare_by_face(rgb, corners, face, np.array(card.seen.white), moment.noise)

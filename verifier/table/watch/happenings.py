@@ -18,6 +18,8 @@ class TableCard:
     """Its reading. Markers are read at once; whoever reads its text later puts the result here."""
     offered: bool = False
     """Whether a picture of it has been handed out for reading."""
+    whole: bool = True
+    """False if its corners are only those of a part of it."""
     used: bool = False
     """Whether an object has been put on it."""
 
@@ -28,6 +30,8 @@ class Excerpt:
 
     rgb: Rgb
     box: Box
+    zoom: float = 1
+    """Full pixels to a fine one."""
 
 
 class Doubt(Enum):
@@ -36,9 +40,14 @@ class Doubt(Enum):
     CARD = auto()
     BACK = auto()
     """It has a card's shape, and is the same upside down."""
+    SCRAP = auto()
+    """It is white or printed, and no larger than a card: the part of one that shows on a pale table."""
     ARTWORK = auto()
     """It lies wholly inside a card that was never seen bare."""
     ARM = auto()
+    """It touches the picture's edge."""
+    HAND = auto()
+    """A faint arm may lead to it."""
     PAWN = auto()
     LIGHT = auto()
 
@@ -77,6 +86,13 @@ class CardSighted:
 
     card: TableCard
     excerpt: Excerpt
+
+    @property
+    def outline(self) -> Array | None:
+        """The card's corners in the excerpt, if they are known."""
+        if not self.card.whole:
+            return None
+        return ((self.card.corners + 0.5) * self.excerpt.zoom - 0.5 - self.excerpt.box[:2]).astype("float32")
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,10 +28,10 @@ class Light:
         grid = max(2, frame.shape[1] // CELL), max(2, frame.shape[0] // CELL)
         before, after = (_cells(rgb, grid).astype(np.float32) + 2 for rgb in (remembered, frame))
         ratio = np.log(after / before)
-        usable = (_cells(as_bytes(changed) * 255, grid) < 16) & (before.max(2) > 14)
-        usable &= np.maximum(before, after).max(2) < CLIPPED
+        clear = _cells(as_bytes(changed) * 255, grid) < 16
+        usable = clear & (before.max(2) > 14) & (np.maximum(before, after).max(2) < CLIPPED)
         if usable.mean() < 0.1:
-            usable[:] = True
+            usable = clear if clear.mean() >= 0.1 else np.ones_like(clear)
         overall = np.median(ratio[usable], axis=0)
         weight = usable.astype(np.float32)[..., None]
         nearby = cv2.blur((ratio - overall) * weight, (WINDOW, WINDOW))

@@ -76,6 +76,18 @@ def same_structure(before: Rgb, after: Rgb, mask: Mask) -> float:
     return float(old @ new / (np.linalg.norm(old) * np.linalg.norm(new) + 1e-6))
 
 
+def same_sight(before: Rgb, after: Rgb, mask: Mask) -> float:
+    """Near 1 where `after` shows what `before` did, be it a little aside, softer or otherwise lit."""
+    reach = 4
+    box = Box.around(mask).grown(2).clipped(*mask.shape[::-1])
+    old, new = (cv2.GaussianBlur(rgb, (0, 0), 1.2).astype(np.float32) for rgb in (before, after))
+    old = cv2.copyMakeBorder(old, *[reach] * 4, cv2.BORDER_REPLICATE)
+    around = old[box.y : box.y + box.height + 2 * reach, box.x : box.x + box.width + 2 * reach]
+    weight = masks.as_bytes(masks.grown(mask, 2)[box.slices])
+    scores = cv2.matchTemplate(around, new[box.slices], cv2.TM_CCOEFF_NORMED, mask=weight)
+    return float(np.where(np.abs(scores) <= 1.001, scores, 0).max())  # a flat patch gives no number
+
+
 def locate(look: Rgb, mask: Mask, picture: Rgb, noise: float) -> tuple[Array, float]:
     """Where a thing has been pushed to: a 3x3 motion, and the share of its pixels that are found there."""
     box = Box.around(mask)

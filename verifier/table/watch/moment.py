@@ -36,7 +36,7 @@ class Moment:
 
     def excerpt(self, window: Box) -> Excerpt:
         box = self.view.full_box(window)
-        return Excerpt(self.view.full[box.slices].copy(), box)
+        return Excerpt(self.view.full[box.slices].copy(), box, self.view.zoom)
 
     def cut(self, mask: Mask, window: Box) -> tuple[Excerpt, Mask]:
         """The full-size picture around a mask of the window, and the mask at that size."""

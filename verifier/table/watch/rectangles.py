@@ -1,5 +1,6 @@
 """Finding a card by its outline, even where a hand or an object hides part of it."""
 
+import statistics
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -30,19 +31,26 @@ class CardSize:
     def learn(self, corners: Array) -> None:
         x, y = corners.mean(axis=0)
         self._samples.append((x, y, *sides(corners)))
+        self._table = np.array(self._samples)
 
     def near(self, point: tuple[float, float] | Array) -> tuple[float, float]:
         """A card's width and height."""
         if not self._samples:
             return USUAL_WIDTH * self._span, USUAL_WIDTH * self._span * ASPECT
-        samples = np.array(self._samples)
+        samples = self._table
         nearest = np.argsort(np.hypot(0.4 * (samples[:, 0] - point[0]), samples[:, 1] - point[1]))[:5]
-        width, height = np.median(samples[nearest, 2:], axis=0)
-        return float(width), float(height)
+        widths, heights = samples[nearest, 2:].T.tolist()
+        return statistics.median(widths), statistics.median(heights)
 
     def is_usual(self, corners: Array) -> bool:
-        scale = np.sqrt(np.prod(sides(corners)) / np.prod(self.near(corners.mean(axis=0))))
-        return bool(SCALES[0] < scale < SCALES[1])
+        return SCALES[0] < self._scale(corners) < SCALES[1]
+
+    def may_be(self, corners: Array) -> bool:
+        """Whether this could be a card, or most of one."""
+        return 0.55 < self._scale(corners) < (1.4 if self.known else 1.8)
+
+    def _scale(self, corners: Array) -> float:
+        return float(np.sqrt(np.prod(sides(corners)) / np.prod(self.near(corners.mean(axis=0)))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +65,16 @@ def sides(corners: Array) -> tuple[float, float]:
     lengths = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1)
     first, second = float(lengths[::2].mean()), float(lengths[1::2].mean())
     return min(first, second), max(first, second)
+
+
+def quadrilateral(solid: Mask) -> tuple[Array, float]:
+    """The four corners around a mask, and how much of them its convex hull fills. An ellipse fills 0.79."""
+    hull = cv2.convexHull(np.vstack(masks.outlines(solid))).astype(np.float32)
+    corners = cv2.boxPoints(cv2.minAreaRect(hull))
+    if len(hull) > 4 and len(tight := cv2.approxPolyN(hull, 4).reshape(-1, 2)) == 4:
+        skew = np.linalg.norm(tight[0] + tight[2] - tight[1] - tight[3])  # zero for a parallelogram
+        corners = tight if skew < 0.25 * sides(tight)[0] else corners
+    return corners.astype(np.float32), cv2.contourArea(hull) / max(1.0, cv2.contourArea(corners))
 
 
 def best_rectangle(solid: Mask, size: CardSize, origin: tuple[int, int]) -> Rectangle | None:
@@ -96,7 +114,7 @@ def _guesses(contour: Array, usual: tuple[float, float] | None, shortest: float)
     for (start, end), (next_start, next_end) in zip(stretches, stretches[1:] + stretches[:1], strict=True):
         back, forth = (start - end) / abs(start - end), (next_end - next_start) / abs(next_end - next_start)
         turn = (back.conjugate() * forth).imag
-        if turn < 0.9:  # not convex, or further from square than a slant of 45 degrees makes it
+        if turn < 0.8:  # not convex, or further from square than a slant of 45 degrees makes it
             continue
         corner = end + back * ((next_start - end).conjugate() * forth).imag / turn
         if max(abs(corner - end), abs(corner - next_start)) > max(4.5, 0.8 * shortest):

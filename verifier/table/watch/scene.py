@@ -143,7 +143,9 @@ class Scene:
         self.redraw()
 
     def within(self, window: Box) -> list[Layer]:
-        return [layer for layer in self.layers if layer.patch.box.intersection(window).area]
+        left, top, right, bottom = window.x, window.y, window.x + window.width, window.y + window.height
+        boxes = ((layer, layer.patch.box) for layer in self.layers)
+        return [layer for layer, (x, y, w, h) in boxes if x < right and left < x + w and y < bottom and top < y + h]
 
     def drawn(self, window: Box, layers: list[Layer]) -> Rgb:
         """The ground with only these layers on it, and none of their shadows."""
@@ -160,6 +162,11 @@ class Scene:
             if (box := oldest.patch.box.intersection(bounds)).area:
                 self.ground[box.slices] = self.drawn(box, [oldest])
 
+    def free_cards(self) -> list[Layer]:
+        """The cards that have been read, and bear no object."""
+        taken = {layer.on for layer in self.layers if layer.kind is Kind.OBJECT}
+        return [layer for layer in self.layers if layer.card and layer.card.seen and layer.card not in taken]
+
     def is_taken(self, card: TableCard) -> bool:
         return any(layer.on is card and layer.kind is Kind.OBJECT for layer in self.layers)
 
@@ -172,6 +179,6 @@ def blended(old: Rgb, new: Rgb, mask: Mask) -> Rgb:
 
 def _shifted(picture: Rgb, motion: Array, behind: Rgb) -> Rgb:
     size = picture.shape[1], picture.shape[0]
-    moved = cv2.warpAffine(picture, motion, size, borderMode=cv2.BORDER_REPLICATE)
+    moved = cv2.warpAffine(picture, motion, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
     known = cv2.warpAffine(np.full(picture.shape[:2], 255, np.uint8), motion, size)
     return cv2.copyTo(behind, masks.as_bytes(known < 255), moved)  # type: ignore[return-value]

@@ -1,55 +1,78 @@
 """Weighing the model's opinion of an arrival against what its shape and its place already say."""
 
+import dataclasses
+from collections.abc import Iterable
+
+from verifier.knowledge.lexicon import Lexicon
 from verifier.observe.observation import Hindrance, Observation
 from verifier.table.watch.happenings import Arrival, Doubt
 from verifier.table.watch.scene import Kind
 
-CARD_LIKE = frozenset(
-    {
-        "playing-card",
-        "playing-cards",
-        "card-game",
-        "trading-card",
-        "index-card",
-        "business-card",
-        "loyalty-card",
-        "coaster",
-        "sticker",
-    }
+# What the model calls a card, a pawn or a hand when it has to name one.
+PLAYING_CARDS = frozenset({"playing-card", "playing-cards", "card-game", "trading-card", "index-card"})
+CARD_LIKE = PLAYING_CARDS | frozenset(
+    """business-card loyalty-card bank-card sim-card memory-card greeting-card postcard postage-stamp paper-ticket
+    adhesive-label lanyard-badge sticky-notes coaster sticker handwritten-note letter notepad printed-document
+    paper-scrap cardboard-piece mouse-pad""".split()  # noqa: SIM905
 )
-PAWN_LIKE = frozenset({"game-pawn", "chess-piece", "trolley-token", "marble", "button", "hourglass"})
+PAWN_LIKE = frozenset({"game-pawn", "chess-piece", "trolley-token", "marble", "hourglass"})
+HAND_LIKE = frozenset(
+    """glove mitten hand-puppet disposable-glove leather-glove rubber-gloves work-gloves goalkeeper-glove oven-glove
+    baseball-glove long-sleeved-top""".split()  # noqa: SIM905
+)
 NAMED = 0.35  # the likeliest name's probability, above which the model has recognised something
-
-
-def mistaken_for(arrival: Arrival, observation: Observation | None, thing: str | None) -> Kind | None:
-    """What the arrival is, if it is no object. Without a model, `observation` is None; `thing` is its best name."""
-    if arrival.itself and arrival.itself.seen:
-        return Kind.CARD
-    on_card = bool(arrival.on and arrival.on.seen) and arrival.doubt is not Doubt.ARTWORK
-    if observation is None:
-        return (
-            None if arrival.doubt is None or (on_card and arrival.doubt is not Doubt.LIGHT) else _KINDS[arrival.doubt]
-        )
-    hindrance, named = observation.hindrance, float(observation.things.max()) >= NAMED
-    if hindrance is Hindrance.BODY and (arrival.doubt is Doubt.ARM or not on_card):
-        return Kind.BODY
-    if arrival.doubt is None:
-        nothing = hindrance in (Hindrance.EMPTY, Hindrance.CARD) and not on_card
-        return Kind.CLUTTER if nothing else None
-    if hindrance in (Hindrance.EMPTY, Hindrance.CARD, Hindrance.WRITING) or not (named or on_card):
-        return _KINDS[arrival.doubt]
-    if arrival.doubt is Doubt.PAWN:
-        return Kind.CLUTTER if thing in PAWN_LIKE else None
-    if arrival.doubt is Doubt.BACK:
-        return None if on_card and thing not in CARD_LIKE else Kind.CARD
-    return _KINDS[arrival.doubt] if thing in CARD_LIKE else None
-
+GUESSED = 0.12
+WELL_NAMED = 0.55  # what it takes to overrule a card's shape: a game has far more cards than things shaped like one
 
 _KINDS = {
     Doubt.CARD: Kind.CARD,
     Doubt.BACK: Kind.CARD,
+    Doubt.SCRAP: Kind.CARD,
     Doubt.ARTWORK: Kind.CLUTTER,
     Doubt.ARM: Kind.BODY,
+    Doubt.HAND: Kind.BODY,
     Doubt.PAWN: Kind.CLUTTER,
     Doubt.LIGHT: Kind.CLUTTER,
 }
+_NEEDED = {Doubt.CARD: WELL_NAMED, Doubt.BACK: WELL_NAMED, Doubt.HAND: GUESSED}
+_NOTHING = Hindrance.EMPTY, Hindrance.CARD, Hindrance.WRITING
+
+
+def mistaken_for(arrival: Arrival, observation: Observation | None, lexicon: Lexicon) -> Kind | None:
+    """What the arrival is, if it is no object. Without a model, `observation` is None."""
+    if arrival.itself and arrival.itself.seen:
+        return Kind.CARD
+    doubt = arrival.doubt
+    on_card = bool(arrival.on and arrival.on.seen) and doubt is not Doubt.ARTWORK
+    if observation is None:
+        return None if doubt is None or (on_card and doubt is not Doubt.LIGHT) else _KINDS[doubt]
+    hindrance, best = observation.hindrance, float(observation.things.max())
+    handy = doubt in (Doubt.ARM, Doubt.HAND)
+    if hindrance is Hindrance.BODY and (doubt is Doubt.ARM or arrival.on is None):
+        return Kind.BODY
+    if handy and _chance_of(HAND_LIKE, observation, lexicon) >= best:
+        return Kind.BODY
+    card_like = _chance_of(PLAYING_CARDS if on_card else CARD_LIKE, observation, lexicon) >= best
+    if doubt is None:
+        nothing = hindrance in (Hindrance.EMPTY, Hindrance.CARD) and (best < NAMED or card_like)
+        nothing |= card_like and best < 0.8
+        return Kind.CLUTTER if nothing and arrival.on is None else None
+    if doubt is Doubt.PAWN:
+        pawn = hindrance in _NOTHING or best < NAMED or _chance_of(PAWN_LIKE, observation, lexicon) >= best
+        return Kind.CLUTTER if pawn else None
+    if doubt is Doubt.ARTWORK and arrival.on and not hindrance:
+        needed = GUESSED  # a card bears something, and the model sees a thing in it
+    else:
+        needed = 0 if on_card and doubt is not Doubt.ARM else _NEEDED.get(doubt, NAMED)
+    mistaken = card_like or best < needed or (hindrance in _NOTHING and best < WELL_NAMED)
+    return _KINDS[doubt] if mistaken else None
+
+
+def as_object(observation: Observation) -> Observation:
+    """Something was seen to be put down, which outweighs the model's feeling that there is nothing."""
+    absent = observation.hindrance in (Hindrance.EMPTY, Hindrance.CARD, Hindrance.BODY)
+    return dataclasses.replace(observation, hindrance=None) if absent else observation
+
+
+def _chance_of(things: Iterable[str], observation: Observation, lexicon: Lexicon) -> float:
+    return sum(float(observation.things[lexicon.position[thing]]) for thing in things if thing in lexicon.position)

@@ -96,7 +96,7 @@ def _match_within(site: Site, account: Account, looks: dict[Layer, tuple[Mask, A
     found.sort(key=site.scene.layers.index)
     explained = np.zeros_like(site.region)
     for layer in found:
-        site.lay(account.moved[layer])
+        site.put_back(layer, account.moved[layer])
         explained |= account.moved[layer].mask_in(site.window)
     # A pose is never exact, so what is left of the outline and of fine detail is no new object.
     account.pieces = [piece for piece in site.pieces() if not is_remnant(piece, explained)]
@@ -104,19 +104,29 @@ def _match_within(site: Site, account: Account, looks: dict[Layer, tuple[Mask, A
 
 def _keep_covered(site: Site, account: Account) -> None:
     """What was not found again, but whose place is hardly seen to be empty, lies under something new."""
-    covered = [layer for layer in account.gone if layer.kind is not Kind.BODY and site.vacated[layer] < 0.2]
     explained = np.zeros_like(site.region)
+    new = masks.filled(masks.closed(np.logical_or.reduce([explained, *(piece.mask for piece in account.pieces)]), 3))
+    # An object of the table's colour makes the card under it look gone, but fills its place.
+    free = [layer for layer in site.scene.free_cards() if layer in account.gone]
+    filled_in = [layer for layer in free if masks.share(new, layer.patch.mask_in(site.window)) > 0.85]
+    covered = [
+        layer
+        for layer in account.gone
+        if layer.kind is not Kind.BODY and (site.vacated[layer] < 0.2 or (layer in filled_in and not account.cards))
+    ]
     for layer in sorted(covered, key=site.scene.layers.index):
         account.lifted.remove(layer)
+        site.put_back(layer, layer.patch)
         site.layers.append(layer)
-        site.lay(layer.patch)
         explained |= layer.patch.mask_in(site.window)
+    for glimpse in account.cards if covered else ():
+        site.lay(glimpse.patch)
     if covered and account.pieces:
         account.pieces = [piece for piece in site.pieces() if not is_remnant(piece, explained)]
 
 
 def is_remnant(piece: Piece, explained: Mask) -> bool:
-    if masks.opened(piece.mask & ~masks.grown(explained, 3), 2).any():
+    if piece.is_on_print or masks.opened(piece.mask & ~masks.grown(explained, 3), 2).any():
         return False
     return resemblance(piece.colours, piece.old_colours) > 0.45 or not masks.opened(piece.mask, 5).any()
 
@@ -139,6 +149,7 @@ def _lay_cards(site: Site, account: Account, glimpses: list[Glimpse]) -> None:
         if card.seen is None and not _bears_something(site, account, glimpse, mask):
             continue
         site.lay(glimpse.patch)
+        site.laid_bare += [glimpse.patch] if glimpse.flaw < 0.03 else []
         laid |= mask
         account.cards.append(glimpse)
     if account.cards:

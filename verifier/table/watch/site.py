@@ -15,10 +15,12 @@ from verifier.table.watch.glimpses import enlarged
 from verifier.table.watch.likeness import newness, palette
 from verifier.table.watch.masks import Array
 from verifier.table.watch.moment import Moment
+from verifier.table.watch.overprint import hiding_print, over_print
 from verifier.table.watch.scene import Kind, Layer, Patch
 
 MARGIN = 22  # fine pixels: room for a shadow, and for bare table around it
 LEAST_PIECE = 30
+WRIST = 8  # fine pixels: what touches the edge with less is a cable or a corner
 
 
 @dataclass(eq=False)
@@ -45,6 +47,10 @@ class Piece:
         return newness(self.site.before, self.site.after, self.mask)
 
     @property
+    def is_on_print(self) -> bool:
+        return masks.share(self.site.on_print, self.mask) > 0.4
+
+    @property
     def box(self) -> Box:
         return self.site.placed(self.mask)
 
@@ -57,9 +63,14 @@ class Site:
         self.moment, self.scene = moment, moment.scene
         self.coarse = np.logical_or.reduce([place.mask for place in places])
         self.held = any(place.held for place in places)
+        self.rest = min(place.rest for place in places)
         core = Box.around(self.coarse).scaled(2)
         near = [layer.patch.box for layer in self.scene.within(core.grown(4))]
-        self.window = _union([core, *near, *extra]).grown(MARGIN).intersection(moment.view.bounds)
+        self.window = (
+            _union([*(place.extent.scaled(2) for place in places), *near, *extra])
+            .grown(MARGIN)
+            .intersection(moment.view.bounds)
+        )
         self.after: Rgb = moment.view.fine[self.window.slices]
         self.before: Rgb = self.scene.settled[self.window.slices].copy()
         self.region = masks.grown(enlarged(self.coarse, self.window), 2)
@@ -67,6 +78,10 @@ class Site:
         self.visible: dict[Layer, Mask] = {}
         self.vacated: dict[Layer, float] = {}
         """How much of each disturbed layer's place is seen to be empty."""
+        self.laid_bare: list[Patch] = []
+        """New cards that were seen with nothing on them."""
+        self.on_print = np.zeros_like(self.region)
+        """What surely lies on a card that has not moved."""
         hidden = np.zeros_like(self.region)
         for layer in reversed(self.layers):
             mask = layer.patch.mask_in(self.window)
@@ -106,6 +121,12 @@ class Site:
         telling = mask & ~alike(self.before, beneath, noise)
         shows = telling & alike(self.after, beneath, noise) & (distance(self.after, beneath) < 0.6 * staying)
         shows &= self.region & ~alike(self.after, self.before, noise)
+        # A thing of nearly the ground's colour tells nothing that way, but the ground comes back exactly.
+        differed = mask & (distance(self.before, beneath) > 10 + 2 * noise)
+        exact = differed & self.region & (distance(self.after, beneath) < 0.35 * staying)
+        if masks.count(exact) > max(40.0, 0.7 * masks.count(differed)):
+            self.vacated[layer] = 1.0
+            return True
         least = 0.35 if layer.kind is Kind.CARD and self._covered(mask) else 0.02
         self.vacated[layer] = max(self.vacated.get(layer, 0.0), masks.share(shows, telling))
         return masks.count(shows) >= max(10.0, least * masks.count(telling))
@@ -159,13 +180,27 @@ class Site:
     def lay(self, patch: Patch) -> None:
         cv2.copyTo(patch.rgb_in(self.window), masks.as_bytes(patch.mask_in(self.window)), self.before)
 
+    def put_back(self, layer: Layer, patch: Patch) -> None:
+        """Lay a lifted layer again, under those above it that have stayed."""
+        mask, order = patch.mask_in(self.window), self.scene.layers
+        for other in self.layers:
+            if order.index(other) > order.index(layer):
+                mask &= ~other.patch.mask_in(self.window)
+        cv2.copyTo(patch.rgb_in(self.window), masks.as_bytes(mask), self.before)
+
     def accept(self, mask: Mask) -> None:
         cv2.copyTo(self.after, masks.as_bytes(mask), self.before)
 
     def pieces(self) -> list[Piece]:
         """What still differs, largest first. Parts that nearly touch are one piece."""
         matter = changed_matter(self.before, self.after, self.moment.noise)
-        matter = masks.connected_to(matter, self.region)
+        self.on_print[:] = False
+        free = [layer.patch for layer in self.scene.free_cards() if layer in self.layers]
+        for card in (patch.mask_in(self.window) for patch in (*free, *self.laid_bare)):
+            if (card & self.region).any():
+                self.on_print |= over_print(self.before, self.after, card, self.moment.noise)
+                self.on_print |= hiding_print(self.before, self.after, card, matter)
+        matter = masks.connected_to(matter | self.on_print, self.region)
         groups = (group & matter for group in masks.parts(masks.grown(matter, 3)))
         return [Piece(self, mask) for mask in groups if masks.count(mask) >= LEAST_PIECE]
 
@@ -183,7 +218,7 @@ class Site:
             (window.y + window.height == bounds.height, mask[::-1]),
             (window.x + window.width == bounds.width, mask.T[::-1]),
         )
-        return [turned for at_edge, turned in sides if at_edge and turned[:4].any()]
+        return [turned for at_edge, turned in sides if at_edge and turned[:4].sum(axis=1).max() >= WRIST]
 
 
 def _union(boxes: list[Box]) -> Box:

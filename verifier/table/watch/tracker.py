@@ -6,15 +6,18 @@ import numpy as np
 from verifier.cards.seen import SeenCard
 from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.table.watch import masks
-from verifier.table.watch.activity import Activity, Place
+from verifier.table.watch.activity import ARM_STAYS, NEVER, Activity, Place
 from verifier.table.watch.bare_card import Faces
 from verifier.table.watch.bookkeeper import Bookkeeper
 from verifier.table.watch.difference import distance, noise_between
 from verifier.table.watch.glimpses import Glimpse, Glimpses, Markers, enlarged, offer
+from verifier.table.watch.grouping import ready_groups
 from verifier.table.watch.happenings import Departure, Excerpt, Happening, TableCard
 from verifier.table.watch.light import Light
 from verifier.table.watch.moment import Moment
-from verifier.table.watch.newcomers import Nature, Newcomer, identify, may_be_arm, split
+from verifier.table.watch.newcomers import EDGE_OBJECT_REST, Nature, Newcomer, identify, may_be_arm
+from verifier.table.watch.overprint import hiding_print, over_print
+from verifier.table.watch.parting import joined, split
 from verifier.table.watch.rectangles import CardSize
 from verifier.table.watch.scene import Kind, Layer, Patch, Scene
 from verifier.table.watch.settling import Account, account_for
@@ -22,11 +25,11 @@ from verifier.table.watch.site import Piece, Site
 from verifier.table.watch.view import View
 
 REFRESH_EVERY = 2.0  # seconds
-ARM_STAYS = 8.0  # seconds after which a resting arm is remembered, so that it holds up nothing around it
-NEW_VIEW_STAYS = 1.5  # the same for a change of most of the picture
+NEW_VIEW_STAYS = 1.5  # seconds after which a change of most of the picture is no arm, but the new table
+SHAKING = 0.15  # seconds after a knock in which nothing is decided
+LONGEST_SHAKE = 1.0
 LONGEST_GAP = 2.0  # seconds between frames
 WIDENINGS = 2
-GROUP = 8  # coarse pixels: places this close are explained together
 
 
 class Tracker:
@@ -40,6 +43,7 @@ class Tracker:
         opening = Excerpt(view.full.copy(), view.full_box(view.bounds))
         self._books = Bookkeeper(self._scene, self._glimpses, self.size, opening, first_id)
         self._view, self._refreshed_at = view, view.time
+        self._knocked_at, self._shaken = NEVER, 0.0
         self._pending: list[Happening] = []
         for seen in markers(view.full):
             card = TableCard((seen.corners + 0.5) / view.zoom - 0.5, seen)
@@ -59,22 +63,29 @@ class Tracker:
             self._pending += self._departures(None)
             self._refreshed_at = view.time
         scene, activity = self._scene, self._activity
-        self._view = view
+        step, self._view = view.time - self._view.time, view
         if (motion := scene.landmarks.shift(view.coarse)) is not None:
             fine = np.vstack([motion * [1, 1, 2], [0, 0, 1]])
             scene.shift(fine, view)
             self._glimpses.shift(fine)
             activity.shift(motion)
+            if np.abs(motion[:, 2]).max() > 0.75:  # less is a tremble, which may never stop
+                self._knocked_at = self._refreshed_at = view.time
+                self._refreshed_at += SHAKING - REFRESH_EVERY
         light = Light.between(scene.coarse, view.coarse, activity.changed)
         expected = light.expected(scene.coarse, view.coarse)
         noise = noise_between(expected, view.coarse)
-        activity.update(expected, view.coarse, noise, view.time)
         moment = Moment(view, scene, light, 1.5 * noise)  # compression leaves little noise to average away
+        activity.update(expected, view.coarse, noise, view.time, self._on_free_cards(moment))
 
         happenings, self._pending = self._pending, []
+        if 0 <= view.time - self._knocked_at < SHAKING and self._shaken < LONGEST_SHAKE:
+            self._shaken += step
+            return happenings
+        self._shaken *= view.time - self._knocked_at < 1
         happenings += self._glimpses.look(moment, activity, scene)
         unexplained = activity.changed & ~activity.arms
-        for places in _grouped(activity.places_at_rest()):
+        for places in ready_groups(activity, self._card_boxes):
             settled = self._settle(places, moment)
             if settled is not None:
                 happenings += settled
@@ -87,11 +98,27 @@ class Tracker:
     def finish(self) -> list[Happening]:
         return [*self._departures(None)]
 
+    def note(self, card: TableCard) -> None:
+        """A card has been read: the others will be like it."""
+        assert card.seen
+        self._glimpses.read_by.append(card.seen.read_by)
+        if card.seen.read_by == "text":
+            self.size.learn(card.corners)
+
     def dismiss(self, layer_id: int, kind: Kind) -> None:
         """An arrival was no object after all."""
         for layer in self._scene.layers:
             if layer.id == layer_id:
                 layer.kind, layer.on = kind, None
+
+    def merge(self, layer_id: int, earlier_id: int) -> None:
+        """An arrival was an earlier object after all, or a part of it."""
+        layers = {layer.id: layer for layer in self._scene.layers}
+        if earlier_id in layers:
+            self.dismiss(layer_id, Kind.CLUTTER)
+        elif layer := layers.get(layer_id):
+            earlier = self._books.found_again(earlier_id)
+            layer.id, layer.on, layer.card = earlier_id, earlier.on if earlier else layer.on, None
 
     def adopt(self, layer_id: int, seen: SeenCard) -> TableCard | None:
         """Give an object the card that was read in one of its clues, unless that is another object's."""
@@ -115,6 +142,22 @@ class Tracker:
         """Whether a box of the full frame still shows what was last reported there."""
         coarse = box.scaled(0.5 / self._view.zoom).clipped(*self._activity.changed.shape[::-1])
         return not self._activity.changed[coarse.slices].any()
+
+    def _on_free_cards(self, moment: Moment) -> Mask:
+        """A pen on a card's print is lost in the coarse picture, so waiting cards are watched in the fine one."""
+        found = np.zeros_like(self._activity.changed)
+        for layer in self._scene.free_cards() if not self._scene.has_drifted else ():
+            box = layer.patch.box.grown(8).scaled(0.5).clipped(*found.shape[::-1])
+            if box.area and self._activity.was_stirred(box, 0.5):
+                window = box.scaled(2)
+                before, after = moment.expected(window), moment.view.fine[window.slices]
+                card = layer.patch.mask_in(window)
+                lying = over_print(before, after, card, moment.noise) | hiding_print(before, after, card)
+                found[box.slices] |= masks.grown(lying, 1)[::2, ::2]
+        return found
+
+    def _card_boxes(self) -> list[Box]:
+        return [lying.patch.box.scaled(0.5) for lying in (*self._scene.free_cards(), *self._glimpses.all)]
 
     def _departures(self, unexplained: Mask | None) -> list[Departure]:
         gone = self._books.departures(unexplained, self._view.time)
@@ -145,9 +188,8 @@ class Tracker:
                 self._activity.put_off(place, wait)
             self._pending += happenings
             return None
-        elsewhere = masks.grown(
-            enlarged((self._activity.changed | self._activity.faint()) & ~site.coarse, site.window), 3
-        )
+        unsettled = self._activity.changed | self._activity.faint() | self._activity.limbs()
+        elsewhere = masks.grown(enlarged(unsettled & ~site.coarse, site.window), 3)
         found = [site.region, *(newcomer.piece.mask for newcomer in newcomers)]
         own = np.logical_or.reduce(found + [patch.mask_in(site.window) for patch in account.moved.values()])
         zone = masks.grown(own, 8) | (masks.grown(own, 18) & ~elsewhere)
@@ -169,9 +211,14 @@ class Tracker:
                 scene.redraw()
                 return True
         whole = Piece(site, enlarged(site.coarse, site.window))
-        if not any(place.at_edge for place in places) or not may_be_arm(whole):
+        cards = [patch.mask_in(site.window) for patch in self._waiting_cards(site, Account())]
+        cards += [glimpse.patch.mask_in(site.window) for glimpse in self._glimpses_in(places) if glimpse.card.seen]
+        free = np.logical_or.reduce([np.zeros_like(site.region), *cards])
+        if not any(place.at_edge for place in places) or not may_be_arm(whole, self.size, free):
             return False
-        patience = (NEW_VIEW_STAYS if site.coarse.mean() > 0.4 else ARM_STAYS) - min(place.rest for place in places)
+        patience = (NEW_VIEW_STAYS if site.coarse.mean() > 0.4 else ARM_STAYS) - site.rest
+        if site.rest < EDGE_OBJECT_REST:
+            patience = min(patience, EDGE_OBJECT_REST - site.rest)
         if patience <= 0:
             mask = masks.grown(whole.mask, 3)
             self._books.record(site, Account(), [Newcomer(Nature.ARM, whole, mask)], masks.grown(mask, 8))
@@ -188,17 +235,19 @@ class Tracker:
             if box.area and masks.share(enlarged(changed, box), glimpse.patch.mask_in(box)) > 0.2
         ]
 
+    def _waiting_cards(self, site: Site, account: Account) -> list[Patch]:
+        lying = [layer.patch for layer in self._scene.free_cards() if layer in site.layers]
+        return [*lying, *(glimpse.patch for glimpse in account.cards)]
+
     def _newcomers(self, site: Site, account: Account) -> list[Newcomer]:
-        lying = [layer for layer in site.layers if layer.card and not self._scene.is_taken(layer.card)]
-        patches = [layer.patch for layer in lying if layer.card and layer.card.seen]
-        cards = [patch.mask_in(site.window) for patch in (*patches, *(glimpse.patch for glimpse in account.cards))]
+        cards = [patch.mask_in(site.window) for patch in self._waiting_cards(site, account)]
         free = np.logical_or.reduce([np.zeros_like(site.region), *cards])
         unproven = np.zeros_like(free)
         for glimpse in account.cards:
             if glimpse.guessed > 0.08:
                 unproven |= masks.grown(glimpse.patch.mask_in(site.window), 1)
         pieces = [part for piece in account.pieces for part in split(piece, cards)]
-        return [identify(piece, self.size, free, unproven) for piece in _joined(pieces, cards)]
+        return [identify(piece, self.size, free, unproven) for piece in joined(pieces, cards)]
 
     def _reason_to_wait(
         self, places: list[Place], site: Site, account: Account, newcomers: list[Newcomer]
@@ -211,6 +260,9 @@ class Tracker:
         others = enlarged(self._activity.arms & ~site.coarse, site.window)
         involved = [newcomer.piece.mask for newcomer in newcomers if newcomer.nature is not Nature.NOTHING]
         involved += [site.visible[layer] for layer in account.lifted if layer.kind is not Kind.BODY]
+        # So may the rest of an object, of which only one end shows on its card.
+        cards = [patch.mask_in(site.window) for patch in self._waiting_cards(site, account)]
+        involved += [card for card in cards if rest < 1 and any((card & mask).any() for mask in involved)]
         if rest < ARM_STAYS and any(masks.count(mask & others) > 8 for mask in involved):
             return 0.2
         return None
@@ -220,36 +272,7 @@ class Tracker:
         self._refreshed_at = view.time
         moment.catch_up()
         odd = distance(expected, view.coarse) > 4 + 2 * moment.noise + 0.25 * masks.spread(expected, 1).max(axis=2)
+        odd &= ~masks.grown(activity.lastingly_relit(), 2)
         busy = masks.grown(activity.changed | activity.faint() | ~activity.quiet_for(0.5), 4) | masks.grown(odd, 1)
         clear = cv2.resize(masks.as_bytes(~busy), view.bounds[2:], interpolation=cv2.INTER_NEAREST)
         self._scene.refresh(view, clear > 0)
-
-
-def _grouped(places: list[Place]) -> list[list[Place]]:
-    groups: list[list[Place]] = []
-    for place in places:
-        near = [
-            group
-            for group in groups
-            if any(
-                other.at_edge == place.at_edge and place.box.grown(GROUP).intersection(other.box).area
-                for other in group
-            )
-        ]
-        groups = [group for group in groups if group not in near]
-        groups.append([*(other for group in near for other in group), place])
-    return groups
-
-
-def _joined(pieces: list[Piece], cards: list[Mask]) -> list[Piece]:
-    """Pieces on one card are one object, of which the rest has the card's colour."""
-    by_card: dict[int, Piece] = {}
-    alone = []
-    for piece in pieces:
-        overlaps = [masks.count(masks.grown(card, 4) & piece.mask) for card in cards]
-        if not any(overlaps):
-            alone.append(piece)
-            continue
-        card = int(np.argmax(overlaps))
-        by_card[card] = Piece(piece.site, by_card[card].mask | piece.mask) if card in by_card else piece
-    return [*by_card.values(), *alone]

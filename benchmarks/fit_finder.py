@@ -20,19 +20,17 @@ from benchmarks.photos import STAMPS, claim_photos, cutout, stamps
 from benchmarks.spread_scenes import Scene, Stock, close_scene, wide_scene
 from models.finders.features import PATCH_SIDE, FeatureNetwork
 from verifier.imaging.decode import read_picture
-from verifier.table.spread.readout import CELLS, DILATIONS, KINDS, OBJECT, READOUT_FILE, SAME_WITHIN, descriptions
+from verifier.table.spread.readout import CELLS, DILATIONS, KINDS, OBJECT, READOUT_FILE, descriptions
 
-Example = tuple[torch.Tensor, torch.Tensor, torch.Tensor]
-"""For each patch: its description, the share of each kind in its cells, and the object that owns it, or 0."""
+Example = tuple[torch.Tensor, torch.Tensor]
+"""For each patch: its description, and the share of each kind in its cells."""
 
 UNLABELLED_FOLDERS = (
     *("clothes", "food", "hobbies", "household", "medical", "seasonal", "sports", "vehicles"),
     *("animals/birds", "animals/shellfish", "plants/mushrooms", "symbols/chess", "symbols/money"),
 )
 WIDE_PATCHES, CLOSE_PATCHES = 28, 14
-HIDDEN, IDENTITY = 32, 8
-NEAR = 9
-"""Identities are compared between patches at most this many apart: farther ones are told apart by the table between."""
+HIDDEN = 32
 
 
 def training_stock() -> Stock:
@@ -63,11 +61,7 @@ def example(network: FeatureNetwork, scene: Scene) -> Example:
     side, cell = len(described), PATCH_SIDE // CELLS
     shares = functional.avg_pool2d(torch.from_numpy(scene.labels == np.arange(KINDS)[:, None, None]).float(), cell)
     shares = shares.view(KINDS, side, CELLS, side, CELLS).permute(1, 3, 2, 4, 0)
-    owners = torch.from_numpy(scene.owners * (scene.labels == OBJECT)).view(side, PATCH_SIDE, side, PATCH_SIDE)
-    owners = owners.permute(0, 2, 1, 3).flatten(2)
-    chief = owners.max(dim=2, keepdim=True).values
-    alone = ((owners == chief) | (owners == 0)).all(dim=2) & ((owners == chief).float().mean(dim=2) > 0.25)
-    return described.bfloat16(), shares.reshape(side, side, CELLS**2, KINDS), chief[..., 0] * alone
+    return described.bfloat16(), shares.reshape(side, side, CELLS**2, KINDS)
 
 
 class Network(torch.nn.Module):
@@ -78,7 +72,7 @@ class Network(torch.nn.Module):
         self.mean, self.deviation = sample.float().mean(dim=0), sample.float().std(dim=0)
         self.first = torch.nn.Linear(sample.shape[1], HIDDEN)
         self.middle = torch.nn.ModuleList(torch.nn.Conv2d(HIDDEN, HIDDEN, 3, 1, step, step) for step in DILATIONS)
-        self.last = torch.nn.Linear(HIDDEN, CELLS**2 * KINDS + IDENTITY)
+        self.last = torch.nn.Linear(HIDDEN, CELLS**2 * KINDS)
 
     def first_step(self) -> tuple[torch.Tensor, torch.Tensor]:
         weights = self.first.weight / self.deviation
@@ -106,18 +100,12 @@ def _rounded(weights: torch.Tensor, bias: torch.Tensor) -> dict[str, object]:
 
 
 def loss(network: Network, batch: Sequence[Example]) -> torch.Tensor:
-    described, shares, owners = map(torch.stack, zip(*batch, strict=True))
-    scores, identities = network(described).split([CELLS**2 * KINDS, IDENTITY], dim=3)
-    total = -(shares * scores.unflatten(3, (CELLS**2, KINDS)).log_softmax(dim=4)).sum(dim=4).mean()
-    for vectors, owner in zip(identities, owners, strict=True):
-        places = owner.nonzero()
-        places = places[torch.randperm(len(places))[:100]]
-        vectors, owner = vectors[places[:, 0], places[:, 1]], owner[places[:, 0], places[:, 1]]
-        near, same = torch.cdist(places.float(), places.float()) <= NEAR, owner[:, None] == owner
-        odds = SAME_WITHIN - (vectors[:, None] - vectors).square().sum(dim=2)
-        errors = functional.softplus(torch.where(same, -odds, odds))
-        total = total + 0.15 * (errors * near * torch.where(same, 1, 2)).sum() / (near.sum() + 500) / len(batch)
-    return total
+    described, shares = map(torch.stack, zip(*batch, strict=True))
+    # A thin object has few cells, and must not be given up for that.
+    thickness = functional.avg_pool2d(shares[..., OBJECT].mean(dim=3), 5, 1, 2, count_include_pad=False)
+    weighted = shares.clone()
+    weighted[..., OBJECT] *= (0.45 / thickness.clamp(0.12, 0.45))[..., None]
+    return -(weighted * network(described).view(shares.shape).log_softmax(dim=4)).sum(dim=4).mean()
 
 
 def fit(groups: Sequence[Sequence[Example]], steps: int) -> Network:
@@ -140,7 +128,7 @@ def fit(groups: Sequence[Sequence[Example]], steps: int) -> Network:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scenes", type=int, default=700, help="wide ones; there are twice as many close ones")
-    parser.add_argument("--steps", type=int, default=4000)
+    parser.add_argument("--steps", type=int, default=3000)
     arguments, settings, stock = parser.parse_args(), Settings.read(), training_stock()
     network = FeatureNetwork(settings.cache, settings.threads)
     wide, close = [], []

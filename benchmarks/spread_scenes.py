@@ -33,17 +33,16 @@ class Scene:
     rgb: Rgb
     labels: NDArray[np.uint8]
     """TABLE, OBJECT, CARD or DISH at each pixel."""
-    owners: NDArray[np.uint8]
-    """A number for each thing laid, and 0 for the table."""
 
 
 class _Table:
-    def __init__(self, random: Generator, side: int) -> None:
+    def __init__(self, random: Generator, side: int, zoom: float) -> None:
         self.random, self.side = random, side
-        self.picture, self.labels = random_table(random, side), np.zeros((side, side), np.uint8)
-        self.owners, self.count = np.zeros_like(self.labels), 0
+        self.picture = cv2.resize(random_table(random, round(side / zoom)), (side, side), interpolation=cv2.INTER_CUBIC)
+        self.labels = np.zeros((side, side), np.uint8)
+        self.shadow_tint = np.float32([1 - random.uniform(0, 0.3), 0.95, 1.05])  # lit by the room and the object
         self.squeeze = random.choice((1, 1, random.uniform(0.55, 1)))
-        self.sun, self.shade = random.normal(0, 0.07, 2), random.uniform(0, 0.65)
+        self.sun, self.shade = random.normal(0, 0.09, 2), random.uniform(0, 0.75)
 
     def lay(self, rgba: Rgba, centre: NDArray[np.float64], length: float, degrees: float, label: int) -> None:
         scale = length / max(rgba.shape[:2])
@@ -58,11 +57,10 @@ class _Table:
         relief = length * (self.random.uniform(0.2, 1.3) if label == OBJECT else 0.1 if label == CARD else 0.4)
         shadow = cv2.warpAffine(cover, np.c_[np.eye(2), self.sun * relief], cover.shape)
         shadow = cv2.blur(shadow, (1 + int(relief * self.random.uniform(0.03, 0.2)),) * 2)
-        self.picture *= 1 - self.shade * shadow[..., None]
+        self.picture *= 1 - self.shade * shadow[..., None] * self.shadow_tint
         covered = cover > 0
         self.picture[covered] += (pixels[covered, :3] - self.picture[covered]) * cover[covered, None]
-        self.count += 1
-        self.labels[cover > 0.4], self.owners[cover > 0.4] = label, self.count
+        self.labels[cover > 0.4] = label
 
     def photographed(self) -> Scene:
         random, shape = self.random, self.labels.shape
@@ -70,18 +68,19 @@ class _Table:
         if random.random() < 0.25:  # the photographer's shadow
             light *= 1 - random.uniform(0.1, 0.4) * np.clip(4 * clouds(random, shape, 200, 200) - 3, 0, 1)
         if random.random() < 0.2:  # a lamp's reflection
-            self.picture += random.uniform(20, 70) * np.clip(clouds(random, shape, 150, 150) - 0.7, 0, 1)[..., None]
-        tint = np.exp(random.normal(0, 0.08) * np.float32([1, 0, -1])) * random.uniform(0.6, 1.1)
+            self.picture += random.uniform(20, 110) * np.clip(clouds(random, shape, 130, 130) - 0.7, 0, 1)[..., None]
+        tint = np.exp(random.normal(0, 0.08) * np.float32([1, 0, -1])) * random.uniform(0.65, 1.15)
         picture = cv2.GaussianBlur(np.float32(self.picture * light[..., None] * tint), (0, 0), random.uniform(0.2, 0.8))
         picture += random.standard_normal((*shape, 1), np.float32) * random.uniform(0, 3)
         saved = io.BytesIO()
         Image.fromarray(picture.clip(0, 255).astype(np.uint8)).save(saved, "JPEG", quality=int(random.integers(80, 98)))
-        return Scene(np.array(Image.open(saved)), self.labels, self.owners)
+        return Scene(np.array(Image.open(saved)), self.labels)
 
 
 def wide_scene(random: Generator, stock: Stock, side: int) -> Scene:
-    """Several pairs, from a fifteenth of the picture wide to a half."""
-    table, unit = _Table(random, side), side * np.exp(random.uniform(-2.7, -1.4))
+    """Many small pairs, or a few that fill the picture."""
+    unit = side * np.exp(random.uniform(-2.65, -1.4) if random.random() < 0.85 else random.uniform(-1.4, -0.8))
+    table = _Table(random, side, zoom=max(1, unit / 45 * random.uniform(0.4, 1.2)))
     if random.random() < 0.3:  # the table's edge, and the floor
         y, x = np.mgrid[:side, :side] / side
         beyond = np.rot90(y + random.normal(0, 0.1) * x < random.uniform(0.05, 0.25), random.integers(4))
@@ -99,16 +98,17 @@ def wide_scene(random: Generator, stock: Stock, side: int) -> Scene:
 
 def close_scene(random: Generator, stock: Stock, side: int) -> Scene:
     """One pair, framed as the finder frames an object for its closer look. A neighbour may reach in."""
-    table, length = _Table(random, side), side * random.uniform(0.4, 0.95)
+    table, length = _Table(random, side, zoom=random.uniform(1, 2.5)), side * random.uniform(0.45, 0.95)
     unit, centre = length * np.exp(random.uniform(-1, 0.6)), side * random.normal(0.5, 0.04, 2)
     if random.random() < 0.1:  # a small thing on a card that fills the frame
         unit, length = side * random.uniform(0.5, 0.7), side * random.uniform(0.15, 0.4)
-    elif random.random() < 0.1:
-        table.lay(_dish(random), centre + random.normal(0, 0.3 * side, 2), side * random.uniform(1.3, 2.5), 0, DISH)
+    if served := random.random() < 0.15:
+        width = side * random.uniform(1.3, 2.5)
+        table.lay(_dish(random), centre + _direction(random) * width * random.uniform(0, 0.3), width, 0, DISH)
     pairs = [(centre, length)]
-    if random.random() < 0.25:
+    if random.random() < (0.6 if served else 0.25):
         pairs.append((centre + _direction(random) * length * random.uniform(0.7, 1), length))
-    _pairs(table, stock, pairs, unit, ours=random.random() < 0.4, carded=0.75)
+    _pairs(table, stock, pairs, unit, ours=random.random() < 0.4, carded=0.1 if served else 0.8)
     return table.photographed()
 
 
@@ -151,12 +151,17 @@ def _thing(random: Generator, stock: Stock) -> Rgba:
     if chance < 0.09:
         return _printed(random, stock)
     thing = stock.cutouts[random.integers(len(stock.cutouts))].copy()
+    if random.random() < 0.16:  # pens, cutlery and keys are many at home, and few in the stock
+        thing = thing if thing.shape[0] > thing.shape[1] else np.rot90(thing)
+        thing = np.array(Image.fromarray(thing).resize((int(random.integers(14, 50)), 200)))
     if chance < 0.3:  # any colour, so that colour says nothing of being an object
         thing[..., :3] = thing[..., random.permutation(3)]
     elif chance < 0.5:  # white things and black things
         grey = thing[..., :3].mean(axis=2, keepdims=True)
         level = random.uniform(190, 235) if chance < 0.42 else random.uniform(20, 50)
-        thing[..., :3] = np.clip(level + (grey - grey[thing[..., 3] > 0].mean()) * random.uniform(0.3, 0.6), 0, 255)
+        thing[..., :3] = np.clip(
+            level + (grey - np.average(grey[..., 0], weights=thing[..., 3] + 1e-3)) * random.uniform(0.3, 0.6), 0, 255
+        )
     return thing
 
 

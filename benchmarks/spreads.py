@@ -12,7 +12,7 @@ from api.services.referee import Referee
 from api.services.spreads import SPREAD_SIDE, Pairing, SpreadReader
 from api.settings import Settings
 from api.simulator.cloths import CLOTHS
-from api.simulator.stills import TWELVE_MEGAPIXELS, still_photo
+from api.simulator.stills import still_photo
 from benchmarks.photos import SHARED, claim_photos, read_rows
 from benchmarks.spread_cases import LANGUAGE, Case, Truth, make_case
 from engine.cards.words import fold
@@ -104,7 +104,8 @@ def print_shares(all_marks: Sequence[dict[str, bool]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--spreads", type=int, default=50, help="of each kind of card")
+    parser.add_argument("--spreads", type=int, default=40, help="with markers; there are half as many with text")
+    parser.add_argument("--width", type=int, default=2400, help="of a spread; 4000 makes 12 megapixels")
     parser.add_argument("--first-seed", type=int, default=0, help="the finder was developed on seeds from 1000")
     parser.add_argument("--weights", help="measure Ultralytics with these weights")
     arguments, settings = parser.parse_args(), Settings.read()
@@ -113,9 +114,9 @@ def main() -> None:
     for part in arguments.only:
         print(part, flush=True)
         if part in ("markers", "text"):
-            first = arguments.first_seed + 500 * (part == "text")
-            cases = (make_case(first + at, part == "text", TWELVE_MEGAPIXELS) for at in range(arguments.spreads))
-            measure_spreads(reader, referee, cases)
+            by_text, size = part == "text", (arguments.width, arguments.width * 3 // 4)
+            seeds = arguments.first_seed + 500 * by_text + np.arange(arguments.spreads // (1 + by_text))
+            measure_spreads(reader, referee, (make_case(int(seed), by_text, size) for seed in seeds))
         else:
             {"overhead": measure_overhead, "close": measure_close, "empty": measure_empty}[part](reader)
 

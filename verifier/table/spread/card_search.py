@@ -25,7 +25,7 @@ class CardSearch:
 
     def marked(self, rgb: Rgb) -> list[SeenCard]:
         small, scale = _shrunk(rgb, Box(0, 0, rgb.shape[1], rgb.shape[0]), FIRST_SIDE)
-        return [card.moved(scale=scale) for card in self._readers.markers.read(small)]
+        return _once_each([card.moved(scale=scale) for card in self._readers.markers.read(small)])
 
     def written(self, rgb: Rgb, known: Sequence[SeenCard]) -> list[SeenCard]:
         small, scale = _shrunk(rgb, Box(0, 0, rgb.shape[1], rgb.shape[0]), FIRST_SIDE)
@@ -61,6 +61,15 @@ class CardSearch:
         if marked := new(self._readers.markers.read(crop)):
             return marked
         return new(self._readers.text.read(crop, skip))
+
+
+def _once_each(cards: Sequence[SeenCard]) -> list[SeenCard]:
+    """Two corners of a bent or mostly covered card may each be read as a card."""
+    kept: list[SeenCard] = []
+    for card in sorted(cards, key=lambda card: -card.confidence):
+        if not any(card.card_id in (other.card_id, None) and card.box.overlap(other.box) > 0.25 for other in kept):
+            kept.append(card)
+    return kept
 
 
 def _shrunk(rgb: Rgb, frame: Box, side: int) -> tuple[Rgb, float]:

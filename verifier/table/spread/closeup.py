@@ -8,11 +8,11 @@ from verifier.table.spread.found import Found
 FILLS_FROM = 0.45
 """An object's share of the picture's width or height."""
 _RIVAL_FROM = 0.3
-_EDGE = 0.012
+_EDGE = 0.02
 
 
 def subjects(objects: Sequence[Found], whole: Box) -> list[Found]:
-    """Of a photo with no card: what the photographer meant to show. Clutter is what the frame cuts, or a giant dwarfs."""
+    """What a photo with no card was meant to show: not what the frame cuts, or a much larger object dwarfs."""
     if not objects:
         return []
     chief = max(objects, key=lambda found: found.area * (0.4 if is_cut(found, whole) else 1))

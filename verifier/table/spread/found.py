@@ -35,16 +35,15 @@ class Found:
 
     def drawn(self, frame: Box, width: int, height: int) -> Mask:
         """The mask on a picture of that size which shows `frame`."""
-        across, down = frame.width / width, frame.height / height
-        x_step, y_step = self.mask.shape[1] / self.box.width, self.mask.shape[0] / self.box.height
-        to_mask = [
-            [across * x_step, 0, (frame.x + across / 2 - self.box.x) * x_step - 0.5],
-            [0, down * y_step, (frame.y + down / 2 - self.box.y) * y_step - 0.5],
-        ]
+        to_mask = stretching(frame, (width, height), self.box, (self.mask.shape[1], self.mask.shape[0]))
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return np.asarray(
-            cv2.warpAffine(self.mask * np.uint8(255), np.array(to_mask), (width, height), flags=flags) > 127
-        )
+        return np.asarray(cv2.warpAffine(self.mask * np.uint8(255), to_mask, (width, height), flags=flags) > 127)
+
+
+def stretching(frame: Box, size: tuple[int, int], other: Box, other_size: tuple[int, int]) -> np.ndarray:
+    """The affine map from a grid of `size` laid over `frame` to one of `other_size` laid over `other`."""
+    step, other_step = np.divide(frame[2:], size), np.divide(other[2:], other_size)
+    return np.column_stack([np.diag(step / other_step), (frame[:2] + step / 2 - other[:2]) / other_step - 0.5])
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,16 @@ def pair_up(objects: Sequence[Found], cards: Sequence[SeenCard]) -> dict[int, in
     return {one: card for one, card in _best_assignment(gains) if gaps[one, card] <= reach}
 
 
+def gap(found: Found, card: SeenCard) -> float:
+    """In card widths."""
+    return _measure(_points(found), card)[0]
+
+
+def card_width(card: SeenCard) -> float:
+    """That of an upright card of the same area, so that a slant changes little."""
+    return float(max(1.0, cv2.contourArea(card.corners) / 1.4) ** 0.5)
+
+
 def _best_assignment(gains: NDArray[np.float64]) -> list[tuple[int, int]]:
     favourites = [(one, int(row.argmax())) for one, row in enumerate(gains) if row.max() > 0]
     if len({card for _, card in favourites}) == len(favourites):
@@ -51,12 +61,11 @@ def _points(found: Found) -> tuple[NDArray[np.float64], float]:
 def _measure(sampled: tuple[NDArray[np.float64], float], card: SeenCard) -> tuple[float, float, float]:
     """The gap, the share of the smaller of the two that lies on the other, and the distance between their middles."""
     points, point_area = sampled
-    area = max(1.0, cv2.contourArea(card.corners))
-    width = (area / 1.4) ** 0.5
+    width = card_width(card)
     sides, to_points = np.roll(card.corners, -1, axis=0) - card.corners, points[:, None] - card.corners
     along = np.clip((to_points * sides).sum(axis=2) / np.maximum((sides**2).sum(axis=1), 1e-6), 0, 1)
     turns = sides[:, 0] * to_points[..., 1] - sides[:, 1] * to_points[..., 0]
     inside = int(((turns > 0).all(axis=1) | (turns < 0).all(axis=1)).sum())
-    gap = 0.0 if inside else float(np.linalg.norm(to_points - along[..., None] * sides, axis=2).min())
+    distance = 0.0 if inside else float(np.linalg.norm(to_points - along[..., None] * sides, axis=2).min())
     offset = float(np.linalg.norm(points.mean(axis=0) - card.centre))
-    return gap / width, inside / min(len(points), area / point_area), offset / width
+    return distance / width, inside / min(len(points), 1.4 * width**2 / point_area), offset / width

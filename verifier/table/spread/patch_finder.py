@@ -2,38 +2,33 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from models.finders.features import NAME, PATCH_SIDE, FeatureNetwork
-from verifier.cards.rectangles import side_lengths
 from verifier.cards.seen import SeenCard
 from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.observe.framing import square_around
+from verifier.table.spread.crowding import parted_by_cards
 from verifier.table.spread.cutting import sharpened, view
+from verifier.table.spread.dishes import with_empty_dishes
 from verifier.table.spread.found import MAX_OBJECTS, Finds, Found
-from verifier.table.spread.pieces import grown, patches_of, separate_things
-from verifier.table.spread.readout import CARD, DISH, OBJECT, READOUT_FILE, Maps, Readout
+from verifier.table.spread.look import Look
+from verifier.table.spread.pairing import card_width, gap
+from verifier.table.spread.pieces import distance_to, grown, patches_of
+from verifier.table.spread.readout import CARD, DISH, OBJECT, READOUT_FILE, Readout
 
+ALL_SMALL_BELOW = 0.025
+"""The largest thing's share of a photo with no card read, under which the photo is looked at again in full detail."""
+PLAIN_FROM = 0.93
+ALONE_FROM = 0.7
+"""In card widths. A card this far from every object gets a look of its own."""
 FEWEST_PATCHES, MOST_PATCHES, CLOSE_PATCHES = 600, 2000, 196
 CARD_PATCHES = 3.2
 """Across a card, if MOST_PATCHES allows. Anything half a card long then spans more than a patch."""
 SMALLEST_SHARE = 0.02
 """Of a card's area: a crumb, or a knot in the wood. A die covers 0.045."""
-
-
-class _Look(NamedTuple):
-    frame: Box
-    rgb: Rgb
-    maps: Maps
-
-    def chance(self, kind: int) -> np.ndarray:
-        return self.maps.chances[..., kind]
-
-    def drawn(self, found: Found) -> Mask:
-        return found.drawn(self.frame, *self.maps.chances.shape[1::-1])
 
 
 class PatchFinder:
@@ -43,98 +38,100 @@ class PatchFinder:
 
     def find(self, rgb: Rgb, cards: Sequence[SeenCard]) -> Finds:
         wide = self._survey(rgb, cards)
-        things = separate_things(wide.chance(OBJECT), wide.maps)[:MAX_OBJECTS]
-        rough = [Found.within(wide.frame, thing) for thing in things]
+        papers, things = _papers(wide, cards), parted_by_cards(wide, cards)
+        if not cards:  # it may then be any photo at all, and only what is plain counts
+            things = [thing for thing in things if np.quantile(wide.chance(OBJECT)[thing], 0.75) > PLAIN_FROM]
+        rough = [Found.within(wide.frame, thing) for thing in things[:MAX_OBJECTS]]
         objects: list[Found] = []
         for found in rough:
             if not _is_part_of(found, objects):
-                others = [other for other in rough if other is not found]
-                objects += self._closer(rgb, found, others)
-        for card in cards:  # a small thing on a card is easily taken for its print
-            if not any(found.box.intersection(card.box.grown(card.box.width // 2)).area for found in objects):
-                objects += self._on_card(rgb, card)
-        smallest = SMALLEST_SHARE * _card_width(cards) ** 2 * 1.4 if cards else 0
+                objects += self._closer(rgb, wide, found, [other for other in rough if other is not found])
+        smallest = SMALLEST_SHARE * 1.4 * _card_width(cards) ** 2 if cards else 0
         objects = [found for found in objects if found.area >= smallest]
-        return Finds(_with_empty_dishes(wide, objects, cards), _papers(wide, cards))
+        for card in cards:
+            if all(gap(found, card) > ALONE_FROM for found in objects):
+                objects += [found for found in self._near_card(rgb, wide, card, objects) if found.area >= smallest]
+        return Finds(with_empty_dishes(wide, objects, cards), papers)
 
     def close(self) -> None:
         """It holds nothing but memory."""
 
-    def _survey(self, rgb: Rgb, cards: Sequence[SeenCard]) -> _Look:
+    def _survey(self, rgb: Rgb, cards: Sequence[SeenCard]) -> Look:
         whole = Box(0, 0, rgb.shape[1], rgb.shape[0])
         if cards:
             wanted = whole.area * (CARD_PATCHES / _card_width(cards)) ** 2
             return self._look(rgb, whole, float(np.clip(wanted, FEWEST_PATCHES, MOST_PATCHES)))
         look = self._look(rgb, whole, FEWEST_PATCHES)
-        shares = [patch.mean() for patch in patches_of(look.chance(OBJECT) + look.chance(CARD))]
+        largest = max((patch.mean() for patch in patches_of(look.chance(OBJECT) + look.chance(CARD))), default=0)
         has_detail = whole.area > 2 * FEWEST_PATCHES * PATCH_SIDE**2
-        return self._look(rgb, whole, MOST_PATCHES) if has_detail and max(shares, default=0) < 0.025 else look
+        return self._look(rgb, whole, MOST_PATCHES) if has_detail and largest < ALL_SMALL_BELOW else look
 
-    def _look(self, rgb: Rgb, frame: Box, patches: float) -> _Look:
+    def _look(self, rgb: Rgb, frame: Box, patches: float, wide: Look | None = None) -> Look:
         step = (frame.area / patches) ** 0.5
         columns, rows = (int(np.clip(round(side / step), 2, patches // 2)) for side in (frame.width, frame.height))
         seen = view(rgb, frame, columns * PATCH_SIDE, rows * PATCH_SIDE)
-        return _Look(frame, seen, self._readout.maps(self._network.describe(seen)))
+        look = Look(frame, seen, self._readout.maps(self._network.describe(seen)))
+        if wide:  # from close up, a corner of a plate passes for an object
+            look.maps.chances[..., OBJECT] *= 1 - wide.chance_in(look, DISH) ** 2
+        return look
 
-    def _closer(self, rgb: Rgb, rough: Found, others: Sequence[Found]) -> list[Found]:
+    def _closer(self, rgb: Rgb, wide: Look, rough: Found, others: Sequence[Found]) -> list[Found]:
         """The object cut out, or nothing if it was a trick of the cloth."""
-        height, width = rgb.shape[:2]
         for _ in range(2):
-            frame = square_around(rough.box, 0.15).grown(max(width, height) // 100).clipped(width, height)
-            look = self._look(rgb, frame, CLOSE_PATCHES)
-            own = _own_cells(look, rough, others)
+            frame = square_around(rough.box, 0.15).grown(max(wide.frame) // 100).intersection(wide.frame)
+            is_as_close = frame.area / CLOSE_PATCHES > wide.frame.area / wide.maps.likenesses[..., 0].size
+            look = wide if is_as_close else self._look(rgb, frame, CLOSE_PATCHES, wide)
+            own = look.drawn(rough) if is_as_close else _own_cells(look, rough, others)
             if not own.any():
                 return []
             rough = _cut_out(look, own)
-            if rough.box.grown(frame.width // 50).clipped(width, height) == rough.box.grown(
-                frame.width // 50
-            ).intersection(frame):
-                break  # else it goes on beyond the frame
+            reach = rough.box.grown(frame.width // 40).intersection(wide.frame)
+            if is_as_close or reach.intersection(frame) == reach:  # else it goes on beyond the frame
+                break
         return [rough]
 
-    def _on_card(self, rgb: Rgb, card: SeenCard) -> list[Found]:
-        frame = square_around(card.box, 0.1).clipped(rgb.shape[1], rgb.shape[0])
-        if not frame.area:
-            return []
-        look = self._look(rgb, frame, CLOSE_PATCHES)
-        things = separate_things(look.chance(OBJECT), look.maps)
-        return [found for thing in things[:1] if card.contains((found := _cut_out(look, thing)).box.centre)]
+    def _near_card(self, rgb: Rgb, wide: Look, card: SeenCard, known: Sequence[Found]) -> list[Found]:
+        """From afar, a small thing on a card is taken for its print, and a thin one beside it for the wood's grain."""
+        for margin, patches in ((0.1, CLOSE_PATCHES), (0.9, 2 * CLOSE_PATCHES)):
+            frame = square_around(card.box, margin).intersection(wide.frame)
+            if not frame.area:
+                break
+            look = self._look(rgb, frame, patches, wide)
+            for thing in look.things:
+                found = Found.within(frame, thing)
+                if gap(found, card) <= (ALONE_FROM if margin > 0.5 else 0) and not _is_part_of(found, known):
+                    return [new for new in self._closer(rgb, wide, found, known) if not _is_part_of(new, known)]
+        return []
 
 
 def _card_width(cards: Sequence[SeenCard]) -> float:
-    return max(1.0, float(np.median([(np.prod(side_lengths(card.corners)) / 1.4) ** 0.5 for card in cards])))
+    return max(1.0, float(np.median([card_width(card) for card in cards])))
 
 
-def _own_cells(look: _Look, rough: Found, others: Sequence[Found]) -> Mask:
+def _own_cells(look: Look, rough: Found, others: Sequence[Found]) -> Mask:
     """The closer look's object, less what is nearer to a neighbour that touches it."""
     seed = look.drawn(rough)
     own = np.zeros_like(seed)
     for patch in patches_of(look.chance(OBJECT), sure_from=0.6):
         if (patch & seed).sum() > 0.2 * min(patch.sum(), seed.sum()):
             own |= patch
-    for thing in separate_things(look.chance(OBJECT), look.maps):
+    for thing in look.things:
         if (thing & own).sum() > 0.3 * thing.sum():
             own |= thing
-    for other in others:
-        if other.box.intersection(look.frame).area and ((rival := look.drawn(other)) & own).any():
-            if _is_one_thing(look, seed, rival):
-                continue
-            own &= _distance_to(seed) <= _distance_to(rival)
+    for rival in (look.drawn(other) for other in others if other.box.intersection(look.frame).area):
+        if (rival & own).any() and not _is_one_thing(look, seed, rival):
+            own &= distance_to(seed) <= distance_to(rival)
     return own
 
 
-def _is_one_thing(look: _Look, seed: Mask, rival: Mask) -> bool:
+def _is_one_thing(look: Look, seed: Mask, rival: Mask) -> bool:
     """Parts that lay apart from afar may prove to be joined, as a blade is to its handle."""
-    things = separate_things(look.chance(OBJECT), look.maps)
-    joined = any(all((thing & part).sum() > 0.6 * part.sum() for part in (seed, rival)) for thing in things)
-    return joined and (rival.sum() < 0.25 * seed.sum() or not (grown(seed, 1) & rival).any())
+    if (grown(seed, 2) & rival).any():  # they touched, and were parted on purpose
+        return False
+    return any(all((thing & part).sum() > 0.6 * part.sum() for part in (seed, rival)) for thing in look.things)
 
 
-def _distance_to(mask: Mask) -> np.ndarray:
-    return np.asarray(cv2.distanceTransform((~mask).astype(np.uint8), cv2.DIST_L2, 3))
-
-
-def _cut_out(look: _Look, own: Mask) -> Found:
+def _cut_out(look: Look, own: Mask) -> Found:
     chance = look.chance(OBJECT)
     elsewhere = ~grown(own, 2) | (~own & (chance > 0.5))
     return Found.within(look.frame, sharpened(look.rgb, np.where(elsewhere, np.float32(0), chance)))
@@ -148,28 +145,7 @@ def _is_part_of(part: Found, objects: Sequence[Found]) -> bool:
     )
 
 
-def _with_empty_dishes(wide: _Look, objects: list[Found], cards: Sequence[SeenCard]) -> list[Found]:
-    """A plate is an object unless it carries one, or several cards. What looks like a rim belongs to its object."""
-    for patch in patches_of(wide.chance(DISH), sure_from=0.9):
-        hull = cv2.convexHull(np.argwhere(patch)[:, ::-1].astype(np.int32))
-        filled = cv2.fillConvexPoly(np.zeros(patch.shape, np.uint8), hull, (1,)) > 0
-        dish = Found.within(wide.frame, filled)
-        touched = [found for found in objects if (wide.drawn(found) & grown(filled, 1)).any()]
-        borne = sum(found.area for found in touched)
-        if len(touched) == 1 and borne > 0.6 * dish.area * patch.sum() / filled.sum():
-            whole = Found.within(wide.frame, patch | wide.drawn(touched[0]))
-            objects = [whole if found is touched[0] and patch.sum() > 20 else found for found in objects]
-        elif not touched and patch.sum() > max(20, 0.8 * filled.sum()) and not _meets_edge(patch):
-            if sum(dish.box.intersection(card.box).area > 0.9 * card.box.area for card in cards) < 2:
-                objects = [*objects, dish]
-    return objects
-
-
-def _meets_edge(mask: Mask) -> bool:
-    return bool(mask[[0, -1]].any() or mask[:, [0, -1]].any())
-
-
-def _papers(wide: _Look, cards: Sequence[SeenCard]) -> list[Found]:
+def _papers(wide: Look, cards: Sequence[SeenCard]) -> list[Found]:
     rows, columns = wide.maps.chances.shape[:2]
     known = np.zeros((rows, columns), np.uint8)
     for card in cards:

@@ -18,8 +18,6 @@ CELLS = 2
 """Answers along a patch's side."""
 DILATIONS = (1, 2)
 """Of the 3 x 3 steps that let each patch consult its neighbours."""
-SAME_WITHIN = 4.0
-"""The squared distance between two patches' identities at which they are as likely one thing as two."""
 
 _COMMON_SHARES = (0.03, 0.1, 0.3)
 _COMPARED = 200
@@ -28,8 +26,8 @@ _COMPARED = 200
 class Maps(NamedTuple):
     chances: Floats
     """The probability of each kind along the last axis, on a grid CELLS times the patches'."""
-    identities: Floats
-    """A short vector for each patch. Those of one object are alike."""
+    likenesses: Floats
+    """A unit vector for each patch. Those of one object, or of two of a kind, are alike."""
 
 
 class Readout:
@@ -45,10 +43,9 @@ class Readout:
         hidden = np.maximum(descriptions(features).reshape(rows * columns, -1) @ first + first_bias, 0)
         for (weights, bias), dilation in zip(middle, DILATIONS, strict=True):
             hidden += np.maximum(_neighbourhoods(hidden.reshape(rows, columns, -1), dilation) @ weights + bias, 0)
-        scores, identities = np.split(hidden @ last + last_bias, [CELLS**2 * KINDS], axis=1)
-        scores = scores.reshape(rows, columns, CELLS, CELLS, KINDS).swapaxes(1, 2)
+        scores = (hidden @ last + last_bias).reshape(rows, columns, CELLS, CELLS, KINDS).swapaxes(1, 2)
         odds = np.exp(scores - scores.max(axis=-1, keepdims=True)).reshape(rows * CELLS, columns * CELLS, KINDS)
-        return Maps(odds / odds.sum(axis=2, keepdims=True), identities.reshape(rows, columns, -1))
+        return Maps(odds / odds.sum(axis=2, keepdims=True), unit(features[:, :, -1]))
 
 
 def descriptions(features: Floats) -> Floats:

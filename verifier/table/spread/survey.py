@@ -81,7 +81,10 @@ class Surveyor:
         frame = found.box.grown(max(found.box[2:]) // 4).clipped(rgb.shape[1], rgb.shape[0])
         crop, scale = _fitted(rgb, frame, OBSERVED_SIDE)
         mask = found.drawn(frame, crop.shape[1], crop.shape[0])
-        return _placed(self._observer.observe(crop, mask, _white_near(found, cards)), frame, scale)
+        seen = _placed(self._observer.observe(crop, mask, _white_near(found, cards)), frame, scale)
+        if seen.hindrance is Hindrance.CARD and sum(_shared_area(found, card) for card in cards) < found.area / 2:
+            return replace(seen, hindrance=Hindrance.WRITING)  # a notebook or a ticket: reported, and left to the table
+        return seen
 
     def _close_up(self, rgb: Rgb, whole: Box, objects: Sequence[Found]) -> list[Pairing]:
         """With no card to keep out, the whole photo says most. An object may fill it, and then shows no outline."""

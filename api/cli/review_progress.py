@@ -59,8 +59,8 @@ class ReviewProgress:
         if self._in_terminal:
             full = _BAR * self._pace.done // max(1, self._pace.total)
             line = f"{'█' * full}{'░' * (_BAR - full)} {self._words()}"[: shutil.get_terminal_size().columns - 1]
+            self._drawn = max(self._drawn, len(line))
             print(f"\r{line:{self._drawn}}", end="", file=sys.stderr, flush=True)
-            self._drawn = len(line)
 
     def clear(self) -> None:
         if self._drawn:

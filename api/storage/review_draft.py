@@ -35,6 +35,8 @@ class Fix:
     card: Card | None = None
     player: str | None = None
     counts: bool | None = None
+    name: str | None = None
+    """What its owner calls it."""
 
 
 @dataclass(frozen=True)

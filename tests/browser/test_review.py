@@ -72,6 +72,10 @@ def test_real_photos_are_read_put_right_and_counted(serve, visit, referee):
     page.get_by_role("dialog").get_by_role("button", name="blue", exact=True).click()
     expect(second.get_by_role("button", name="Change the card blue")).to_be_visible()
     press(second.get_by_role("listitem", name="No object"), "Leave out")
+    press(second.get_by_role("listitem", name="mug"), "Correct")
+    page.get_by_label("What it really is").fill("cup")
+    page.keyboard.press("Enter")
+    expect(second.get_by_role("listitem", name="cup")).to_be_visible()
     page.reload()
     expect(page.get_by_text("4 objects are ready")).to_be_visible()
 
@@ -79,6 +83,7 @@ def test_real_photos_are_read_put_right_and_counted(serve, visit, referee):
     game = counted_game(served, page)
     assert [(it["player"], it["points"]) for it in game["standings"]] == [("<b>Léo", 3), ("Gina", 2)]
     assert [it["verdict"] for it in game["placements"]] == ["yes"] * 4
+    assert [it["claimed_name"] for it in game["placements"] if it["claimed_name"]] == ["cup"]
     expect(page.get_by_text("Where did each pawn end")).to_be_visible()
     look(page, "review-count")
 
@@ -112,6 +117,8 @@ def test_a_club_night_is_dropped_sorted_and_checked_on_a_small_screen(serve, vis
     assert added["card"]["text"] == "S"
     assert max(added["box"][:2]) < 60
 
+    press(page, "C'est bien ça")
+    expect(page.get_by_text("Cette carte est aussi")).to_have_count(0)
     page.get_by_text("Partie 2 · 21:00").click()
     expect(page.get_by_role("region", name="3.jpg")).to_be_visible()
     expect(page.get_by_text("Cette carte est aussi")).to_have_count(0)
@@ -132,6 +139,7 @@ def test_a_chosen_folder_names_its_players_and_can_be_forgotten(serve, visit, re
     expect(page.get_by_role("heading", name="Some cards are hidden")).to_be_visible()
 
     page.go_back()
+    expect(page.get_by_text("These photos have been counted")).to_be_visible()
     press(page, "Start again")
     press(page.get_by_role("dialog"), "Start again")
     expect(page.get_by_text("Drop the photos here")).to_be_visible()

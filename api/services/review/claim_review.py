@@ -68,7 +68,7 @@ class _Scoring:
         player = claim.row["player"]
         finding = _tiered(replace(finding, player=player or None), claim, noted=True)
         if not digest:
-            return finding
+            return finding.noted("unjudged") if finding.counts else finding
         twin = self._by_claim.setdefault((digest, name_key(player), fold(claim.card)), finding)
         if twin.path != finding.path:
             return replace(finding, duplicate_of=twin.photo, counts=False)

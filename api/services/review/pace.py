@@ -38,7 +38,8 @@ class Pace:
 
     @property
     def seconds_left(self) -> float | None:
-        return (self._last - self._began) / self._fresh * (self.total - self.done) if self._fresh else None
+        """Not from the first photo alone, which also waits for the networks to load."""
+        return (self._last - self._began) / self._fresh * (self.total - self.done) if self._fresh > 1 else None
 
 
 def time_left(seconds: float, language: Language) -> str:

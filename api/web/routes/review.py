@@ -11,6 +11,7 @@ from api.services.review.draft.workbench import MOST_PHOTOS, Workbench
 from api.services.review.folders import players_of
 from api.web.context import App, Spoken
 from engine.cards.words import Language
+from engine.game.setup import MAX_NAME_LENGTH
 
 router = APIRouter(prefix="/api/review", tags=["page"])
 
@@ -58,6 +59,7 @@ class Said(Body):
     area: tuple[Share, Share, Share, Share] | None = None
     player: str | None = None
     counts: bool | None = None
+    name: str | None = Field(None, max_length=MAX_NAME_LENGTH)
 
 
 class Missed(Said):

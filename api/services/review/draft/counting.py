@@ -38,7 +38,10 @@ def require_ready(game: Sequence[Laid]) -> None:
 def digest(draft: Draft, players: Sequence[str], game: Sequence[Laid]) -> str:
     """The same while nothing that enters the count has changed."""
     objects = [
-        (it.photo.id, spot.finding.player, spot.card, spot.box) for it in game for spot in it.spots if spot.counts
+        (it.photo.id, spot.finding.player, spot.card, spot.box, spot.fix.name)
+        for it in game
+        for spot in it.spots
+        if spot.counts
     ]
     return hashlib.sha256(repr((draft.language, players, objects)).encode()).hexdigest()[:16]
 
@@ -47,10 +50,10 @@ def counted_objects(game: Sequence[Laid], store: DraftStore) -> Iterator[Counted
     for laid in game:
         if spots := [spot for spot in laid.spots if spot.counts]:
             rgb = read_picture(store.photo(laid.photo.id)).rgb
-            yield from (_counted(spot, rgb, laid.photo.size) for spot in spots)
+            yield from (_counted(spot, rgb, laid.photo.size, laid.photo.id) for spot in spots)
 
 
-def _counted(spot: Spot, rgb: Rgb, size: tuple[int, int]) -> CountedObject:
+def _counted(spot: Spot, rgb: Rgb, size: tuple[int, int], scene: str) -> CountedObject:
     finding, box, seen = spot.finding, spot.box, spot.observation
     assert finding.player
     if box is None:  # a card that the table vouches for, with nothing to look at
@@ -65,4 +68,15 @@ def _counted(spot: Spot, rgb: Rgb, size: tuple[int, int]) -> CountedObject:
         corners = np.rint((np.array(seen.outline) - frame[:2]) * scale).astype(np.int32)
         mask = np.asarray(cv2.fillPoly(np.zeros(crop.shape[:2], np.uint8), [corners], (1,)) > 0)
     origin = frame.x, frame.y
-    return CountedObject(finding.player, spot.card, crop, mask, seen, tier=finding.tier, origin=origin, scale=scale)
+    return CountedObject(
+        finding.player,
+        spot.card,
+        crop,
+        mask,
+        seen,
+        tier=finding.tier,
+        claimed_name=spot.fix.name,
+        origin=origin,
+        scale=scale,
+        scene=scene,
+    )

@@ -4,12 +4,13 @@ from typing import Any
 
 from api.render.pictures import frame_around
 from api.services.live.app import LiveApp
-from api.services.review.draft.counting import seated
+from api.services.review.draft.counting import digest, seated
 from api.services.review.draft.spots import Laid, Spot
 from api.services.review.draft.workbench import Workbench
 from api.services.review.pace import time_left
 from api.services.review.wording import notes
 from api.services.wording import object_name
+from api.storage.review_draft import Draft
 from api.translations import explain, say
 from engine.cards.words import Language
 
@@ -26,15 +27,18 @@ def draft_view(app: LiveApp, bench: Workbench, language: Language) -> dict[str, 
         "time_left": time_left(seconds, language) if seconds else None,
         "preparing": say(f"preparing.{step}", language) if (step := readings.preparing) else None,
         "problem": explain(failure, language) if (failure := readings.failure) else None,
-        "games": [
-            {
-                "number": number,
-                "players": seated(draft, everything, game),
-                "photos": [_photo(app, it, language) for it in game],
-            }
-            for number in games
-            if (game := [laid for laid in everything if laid.game == number])
-        ],
+        "games": [_game(app, draft, everything, number, language) for number in games],
+    }
+
+
+def _game(app: LiveApp, draft: Draft, everything: list[Laid], number: int, language: Language) -> dict[str, Any]:
+    game = [laid for laid in everything if laid.game == number]
+    players = seated(draft, everything, game)
+    return {
+        "number": number,
+        "players": players,
+        "counted": all(laid.reading for laid in game) and digest(draft, players, game) in dict(draft.counted),
+        "photos": [_photo(app, laid, language) for laid in game],
     }
 
 
@@ -58,6 +62,7 @@ def _spot(app: LiveApp, spot: Spot, size: tuple[int, int], language: Language) -
     return {
         "number": finding.number,
         "name": seen and object_name(seen, app.model.knowledge, finding.language),
+        "claimed_name": spot.fix.name,
         "card": spot.card and app.views.card(spot.card),
         "tier": finding.tier,
         "player": finding.player,

@@ -114,7 +114,7 @@ class Workbench:
         self._change(lambda draft: replace(draft, photos=tuple(replace(it, game=1) for it in draft.photos)))
 
     def fix(self, photo_id: str, number: int | None, said: Mapping[str, Any]) -> None:
-        """`said` has any of `card`, `area`, `player` and `counts`. Without a number, the object is a missed one."""
+        """`said` has any of `card`, `area`, `player`, `counts` and `name`. With no number, it is a missed object."""
         with self._lock:
             photo = self._photo(photo_id)
             spots = next(it.spots for it in self.laid_out()[1] if it.photo is photo)
@@ -126,6 +126,7 @@ class Workbench:
                 "area": lambda area: _rectangle(area, photo),
                 "player": lambda player: players.known_player(self.draft, player),
                 "counts": bool,
+                "name": lambda name: " ".join(one_line(name).split()) or None,
             }
             changes: dict[str, Any] = {key: readers[key](value) for key, value in said.items()}
             fixes = list(photo.fixes)

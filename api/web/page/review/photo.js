@@ -29,7 +29,7 @@ export function photoPanel(photo, game) {
       h(
         "figcaption",
         h("span.hint", [photo.name, photo.time].filter(Boolean).join(" · ")),
-        iconButton("skip", t("review.move"), () => move(photo, game), { look: "small ghost" }),
+        button(t("review.other_game"), () => move(photo, game), { look: "small ghost", title: t("review.move") }),
         iconButton("bin", t("review.remove_photo"), () => takeAway(photo), { look: "small ghost" }),
       ),
     ),

@@ -10,6 +10,7 @@ import { toast } from "../core/toast.js";
 import { button, iconButton } from "../parts/button.js";
 import { choice } from "../parts/fields.js";
 import { frame, notice, waiting } from "../parts/frame.js";
+import { icon } from "../parts/icons.js";
 import { addPhotos, keepFresh, lacksCard, photosOf, refresh, review, send, startAgain } from "./draft.js";
 import { takeDrops } from "./files.js";
 import { lacksOwner, photoPanel, showPlace } from "./photo.js";
@@ -33,7 +34,7 @@ export function open() {
 function view() {
   const { draft, refusal, unsent, asides } = review;
   const game = draft?.games.find(({ number }) => number === state.game) ?? draft?.games[0];
-  const tools = game && [iconButton("unsure", t("review.how"), explain, { look: "ghost" }), iconButton("again", t("review.start_again"), clear, { look: "ghost" })];
+  const tools = game && iconButton("unsure", t("review.how"), explain, { look: "ghost" });
   return frame(
     { title: t("home.review"), tools, look: ["review", state.isHovered && "is-hovered"].filter(Boolean).join(" ") },
     refusal && notice(refusal, { problem: true }),
@@ -45,10 +46,17 @@ function view() {
 
 function table(draft, game) {
   return [
+    draft.games.every((one) => one.counted) && notice(t("review.all_counted"), { icon: "trophy" }),
     h(
       ".review-top",
       draft.games.length > 1 && games(draft, game),
-      h(".tools", button(t("review.players"), () => managePlayers(game), { look: "small", icon: "pencil" }), button(t("review.cards"), chooseCards, { look: "small", icon: "card" }), choosePhotos(t("review.add_photos"), "small")),
+      h(
+        ".tools",
+        choosePhotos(t("review.add_photos"), "small"),
+        button(t("review.players"), () => managePlayers(game), { look: "small", icon: "pencil" }),
+        button(t("review.cards"), chooseCards, { look: "small", icon: "card" }),
+        button(t("review.start_again"), clear, { look: "small", icon: "again" }),
+      ),
     ),
     game.photos.map((photo) => photoPanel(photo, game)),
     h("footer.panel.review-foot", progress(draft) || remaining(game), button(t("review.count"), () => count(game), { look: "primary", icon: "trophy", disabled: isBusy(game) })),
@@ -57,7 +65,7 @@ function table(draft, game) {
 
 function games(draft, game) {
   const label = ({ number, photos }) => [t("review.game", { number }), photos.find(({ time }) => time)?.time].filter(Boolean).join(" · ");
-  const options = draft.games.map((one) => ({ value: one.number, label: label(one) }));
+  const options = draft.games.map((one) => ({ value: one.number, label: [one.counted && icon("yes"), label(one)] }));
   return h(
     ".review-games",
     choice(t("review.games", { count: options.length }), options, game.number, (game) => change(state, { game })),

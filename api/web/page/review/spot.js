@@ -3,10 +3,13 @@
 import { post } from "../core/api.js";
 import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
+import { change } from "../core/redraw.js";
+import { status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { button, iconButton } from "../parts/button.js";
 import { pickCard } from "../parts/card-picker.js";
 import { cardFace } from "../parts/card.js";
+import { formOf, textField } from "../parts/fields.js";
 import { playerTag } from "../parts/pawn.js";
 import { fix, lacksCard, playerNamed, review, send } from "./draft.js";
 import { cutOut, frameObject } from "./framing.js";
@@ -14,7 +17,7 @@ import { playerButtons } from "./players.js";
 
 export const stateOf = (spot) => (!spot.counts && !spot.notes.length ? "out" : spot.notes.length || lacksCard(spot) ? "doubt" : "fine");
 
-const nameOf = (spot) => spot.name ?? t(spot.box ? "review.your_object" : "review.no_object");
+const nameOf = (spot) => spot.claimed_name ?? spot.name ?? t(spot.box ? "review.your_object" : "review.no_object");
 
 export function spotTile(photo, spot, game) {
   const state = stateOf(spot);
@@ -23,11 +26,6 @@ export function spotTile(photo, spot, game) {
     if (card) fix(photo, spot, { card });
   };
   const cardLabel = spot.card ? t("review.change_card", { card: spot.card.text }) : t("review.give_card");
-  const offer = !spot.box
-    ? button(t("review.show_object"), () => reframe(photo, spot), { look: "small", icon: "frame" })
-    : !spot.counts
-      ? button(t("review.count_it"), () => fix(photo, spot, { counts: true }), { look: "small", icon: "plus" })
-      : !spot.card && button(t("review.give_card"), chooseCard, { look: "small", icon: "card" });
   return h(
     "li.review-spot",
     { key: spot.number, id: `spot-${photo.id}-${spot.number}`, class: `is-${state}`, tabindex: -1, "aria-label": `${spot.number} ${nameOf(spot)}` },
@@ -45,8 +43,17 @@ export function spotTile(photo, spot, game) {
     ),
     spot.player && spot.player !== photo.player && playerTag(playerNamed(spot.player, game)),
     state === "out" ? h("p.hint", t("review.left_out")) : spot.notes.map((note) => h("p.review-note", note)),
-    offer,
+    nextStep(photo, spot, chooseCard),
   );
+}
+
+function nextStep(photo, spot, chooseCard) {
+  const offer = (key, icon, action) => button(t(`review.${key}`), action, { look: "small", icon });
+  const vouch = () => fix(photo, spot, { counts: true });
+  if (!spot.box) return offer("show_object", "frame", () => reframe(photo, spot));
+  if (!spot.counts) return offer("count_it", "plus", vouch);
+  if (!spot.card) return offer("give_card", "card", chooseCard);
+  return spot.notes.length > 0 && offer("all_well", "yes", vouch);
 }
 
 export async function addMissed(photo) {
@@ -68,19 +75,23 @@ async function reframe(photo, spot) {
 }
 
 function correct(photo, spot, game) {
+  const state = { name: spot.claimed_name ?? "" };
+  const typing = { maxlength: status.app.limits.name, placeholder: spot.name, autocapitalize: "off" };
   const view = (close) => {
-    const then = (action) => (value) => (close(), action(value));
-    return [
+    const say = (said) => (close(), fix(photo, spot, { name: state.name, ...said }));
+    return formOf(
+      () => say({}),
       h(".row.centred.beside", cutOut(photo, spot.frame, nameOf(spot))),
+      spot.box && textField(t("review.real_name"), state.name, (name) => change(state, { name }), typing),
       h("h3", t("review.whose_object")),
-      playerButtons(t("review.whose_object"), game, spot.player, then((player) => fix(photo, spot, { player }))),
-      h("p.hint", t("review.name_later")),
+      playerButtons(t("review.whose_object"), game, spot.player, (player) => say({ player })),
       h(
         ".actions",
-        button(t("review.reframe"), then(() => reframe(photo, spot)), { icon: "frame" }),
-        spot.counts && spot.card && spot.notes.length > 0 && button(t("review.all_well"), then(() => fix(photo, spot, { counts: true })), { icon: "yes" }),
+        spot.box && button(t("review.reframe"), () => (close(), reframe(photo, spot)), { icon: "frame" }),
+        !spot.box && !spot.counts && button(t("review.count_unseen"), () => say({ counts: true }), { icon: "plus" }),
+        button(t("page.done"), null, { look: "primary", icon: "yes" }),
       ),
-    ];
+    );
   };
   return dialog({ title: `${spot.number} · ${nameOf(spot)}`, view });
 }

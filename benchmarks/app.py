@@ -116,8 +116,6 @@ async def measure(url: str, join_url: str, photos: list[bytes], seconds: float) 
         for phone, player in zip(phones, PLAYERS, strict=True):
             await phone.get(join_url)
             (await phone.put("/api/phone/seat", json={"player": player})).raise_for_status()
-        await host.delete("/api/camera")
-        await host.put("/api/camera", json={"source": "given"})  # the film starts again
         evening.game = (await host.post(f"{evening.path}/actions", json={"type": "start"})).json()
         async with asyncio.TaskGroup() as group:
             screens = [group.create_task(evening.follow(screen)) for screen in (host, *phones)]

@@ -89,6 +89,7 @@ class Director:
     def _film_until(self, start: float, end: float) -> Iterator[None]:
         for second in range(math.floor(start) + 1, math.ceil(end) + 1):
             self._film.run_to(min(second, end))
+            self._pause(0)
             if not self._audience or second >= end:
                 self._wait_for(lambda: not any(it.picture for it in self.game.state.awaiting_verdict))
             yield

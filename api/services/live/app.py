@@ -131,6 +131,7 @@ class LiveApp:
             ticks += 1
             try:
                 self._tick(retry=ticks % _TICKS_BEFORE_RETRY == 0)
+                self.camera.follow_game()
             except Exception:  # no other game's hourglass should stop for it
                 log.exception("The clock missed a tick")
 

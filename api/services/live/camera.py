@@ -9,6 +9,7 @@ from typing import Any
 
 from api.capture.devices import STREAM_SCHEMES, camera_backends, list_webcams, shown_address
 from api.capture.opening import open_source
+from api.capture.playback import Playback
 from api.capture.source import CaptureError, Frame, Source
 from api.services.live.changes import Changes
 from api.services.live.errors import Conflict, NotFound
@@ -19,6 +20,7 @@ from api.services.live.pictures import jpeg
 from api.storage.preferences import Preferences
 from engine.cards.words import Language
 from engine.game.setup import MIN_PLAYERS
+from engine.problem import Problem
 from verifier.table.zones import Polygon, Zones
 
 GIVEN = "given"
@@ -45,17 +47,31 @@ class Camera:
         self._given_name = given.name if isinstance(given, Source) else None
         saved = preferences.get("zones") or {"seats": [], "ignored": []}
         self._zones = Zones(_polygons(saved["seats"]), _polygons(saved["ignored"]))
+        self._rewound_for: str | None = None
         self._frozen: dict[str, Frame] = {}
         self._preview: tuple[Frame, int, bytes] | None = None
         self._lock = threading.RLock()
 
     def start(self, resuming: bool) -> None:
         """A camera is switched on unasked only for a game that it was filming."""
+        self._rewound_for = self._game_in_play()
         if self._given is not None:
             self._film(self._open_given(None), GIVEN)
         elif resuming and (saved := self._preferences.get("camera")):
             with suppress(CaptureError):
                 self.choose(saved["source"], saved["backend"])
+
+    def follow_game(self) -> None:
+        """A video given as the camera starts again with each game: the set-up would have used it up."""
+        if (game_id := self._game_in_play()) in (None, self._rewound_for):
+            return
+        self._rewound_for, filming = game_id, self.filming
+        if isinstance(self._given, str) and filming and isinstance(filming.source, Playback):
+            with self._lock, suppress(Problem):  # the file has gone
+                if self.filming is filming:
+                    source = self._open_given(None)
+                    self.close()
+                    self._film(source, GIVEN)
 
     def listed(self) -> dict[str, Any]:
         cameras = [{"source": str(webcam.number), "name": webcam.name} for webcam in list_webcams()]
@@ -135,6 +151,10 @@ class Camera:
             if filming:
                 filming.close()
         self._changes.announce()
+
+    def _game_in_play(self) -> str | None:
+        game = self._games.current
+        return game.id if game and game.state.started and game.options.webcam else None
 
     def _open_given(self, backend: str | None) -> Source:
         given = self._given

@@ -65,6 +65,8 @@ class Judging:
                 step(tools)
         except StorageError as error:
             self.problem = error
+        except Exception:  # tried again at the game's next change
+            log.exception("A step of judging failed")
         else:
             self.problem = None
             self._wake()

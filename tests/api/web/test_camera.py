@@ -15,6 +15,7 @@ from api.simulator.faces import printed_face
 from api.simulator.objects import drawn_object
 from api.simulator.script import Script
 from api.simulator.stills import still_photo
+from api.simulator.video import write_video
 from tests.api.web.fakes import PAINTS, FakeReferee, HandCamera
 from tests.api.web.serving import eventually
 from tests.api.web.table import Table, refused
@@ -70,6 +71,16 @@ def test_a_frozen_frame_can_be_boxed_as_a_missed_object(serve):
     served.client.post(f"{table.path}/photos", data=fields).raise_for_status()
     assert table.judged()["placements"][0]["verdict"] == "yes"
     assert "too dark" in eventually(lambda: camera(served)["advice"])[0]["text"]
+
+
+def test_a_video_given_as_the_camera_starts_again_with_the_game(serve, tmp_path):
+    write_video(tmp_path / "table.avi", [np.full((90, 160, 3), 120, np.uint8)] * 3, 30)
+    served = serve(FakeReferee(), str(tmp_path / "table.avi"))
+    eventually(lambda: camera(served)["status"] == "ended")
+    first_showing = served.app.camera.filming
+    Table(served.client)
+    eventually(lambda: served.app.camera.filming not in (None, first_showing))
+    assert eventually(lambda: camera(served)["size"]) == [160, 90]
 
 
 def test_a_lost_camera_is_said_to_be_so_and_comes_back(serve):

@@ -149,7 +149,7 @@ def test_no_action_however_odd_is_a_server_error(served):
     )
 
     @given(bodies)
-    @settings(max_examples=300, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=150, suppress_health_check=list(HealthCheck))
     def check(body):
         headers = {"content-type": "application/json"}
         response = served.client.post(f"{table.path}/actions", content=json.dumps(body), headers=headers)

@@ -22,7 +22,9 @@ async function start() {
   }
   drawWith(() => render(app, screen(), dialogs()));
   // Unless a language was chosen in this browser, the page speaks the game's.
-  onGame((game, before) => game && !before && game.language !== language() && loadLanguage(game.language).catch(() => {}));
+  onGame(
+    (game, before) => game && !before && game.language !== language() && loadLanguage(game.language).catch(() => {}),
+  );
   followStatus();
   unlockSoundOnTouch();
   startRouter(SCREENS);

@@ -43,7 +43,13 @@ async function call(method, path, body, { signal } = {}) {
   const headers = { "Accept-Language": language(), ...(isJson && { "Content-Type": "application/json" }) };
   let response, text;
   try {
-    response = await fetch(path, { method, headers, signal, body: isJson ? JSON.stringify(body) : body, cache: "no-store" });
+    response = await fetch(path, {
+      method,
+      headers,
+      signal,
+      body: isJson ? JSON.stringify(body) : body,
+      cache: "no-store",
+    });
     text = await response.text();
   } catch (error) {
     throw error.name === "AbortError" ? error : new Refusal(t("page.unreachable"), 0);

@@ -55,10 +55,22 @@ function drawn(entry) {
   const onclick = (event) => entry.pressedOutside && event.target === entry.element && entry.close();
   return h(
     "dialog",
-    { key: entry.id, class: entry.wide && "wide", "aria-label": entry.title, created, onpointerdown, onclick, onclose: () => entry.close() },
+    {
+      key: entry.id,
+      class: entry.wide && "wide",
+      "aria-label": entry.title,
+      created,
+      onpointerdown,
+      onclick,
+      onclose: () => entry.close(),
+    },
     h(
       ".sheet.panel",
-      h("header", h("h2", entry.title), iconButton("no", t("page.close"), () => entry.close())),
+      h(
+        "header",
+        h("h2", entry.title),
+        iconButton("no", t("page.close"), () => entry.close()),
+      ),
       h(".content", entry.view(entry.close)),
     ),
     entry === open.at(-1) && toasts(),

@@ -37,7 +37,12 @@ export function stylesheet(path, base) {
   const href = new URL(path, base).href;
   if ([...document.styleSheets].some((sheet) => sheet.href === href)) return Promise.resolve();
   return new Promise((resolve) => {
-    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload: resolve, onerror: resolve });
+    const link = Object.assign(document.createElement("link"), {
+      rel: "stylesheet",
+      href,
+      onload: resolve,
+      onerror: resolve,
+    });
     document.head.append(link);
   });
 }
@@ -71,7 +76,11 @@ function focusHeading() {
 
 // A browser remembers that a module failed to load, so only a fresh page can try again.
 async function reloadWhenBack(error) {
-  const answers = () => fetch("/").then(() => true, () => false);
+  const answers = () =>
+    fetch("/").then(
+      () => true,
+      () => false,
+    );
   if (await answers()) throw error;
   while (!(await answers())) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   location.reload();

@@ -4,18 +4,63 @@ import { recall, remember } from "./memory.js";
 import { redraw } from "./redraw.js";
 
 const [G3, C4, E4, G4, C5, E5, G5, C6] = [196, 262, 330, 392, 523, 659, 784, 1047];
-const ALARM = [0, 0.7, 1.4].flatMap((at) => [[G5, at, 0.12], [C6, at + 0.13, 0.12], [G5, at + 0.26, 0.12], [C6, at + 0.39, 0.25]]);
+const ALARM = [0, 0.7, 1.4].flatMap((at) => [
+  [G5, at, 0.12],
+  [C6, at + 0.13, 0.12],
+  [G5, at + 0.26, 0.12],
+  [C6, at + 0.39, 0.25],
+]);
 const TUNES = {
   tick: { wave: "triangle", notes: [[C5, 0, 0.12]] },
-  go: { wave: "square", notes: [[C5, 0, 0.1], [G5, 0.1, 0.1], [C6, 0.2, 0.5]] },
-  placed: { wave: "sine", notes: [[G4, 0, 0.08], [G5, 0.07, 0.16]] },
-  yes: { wave: "triangle", notes: [[E5, 0, 0.12], [C6, 0.12, 0.35]] },
-  no: { wave: "sawtooth", notes: [[C4, 0, 0.18], [G3, 0.2, 0.45]] },
-  unsure: { wave: "triangle", notes: [[G4, 0, 0.14], [E4, 0.16, 0.14], [C5, 0.32, 0.3]] },
+  go: {
+    wave: "square",
+    notes: [
+      [C5, 0, 0.1],
+      [G5, 0.1, 0.1],
+      [C6, 0.2, 0.5],
+    ],
+  },
+  placed: {
+    wave: "sine",
+    notes: [
+      [G4, 0, 0.08],
+      [G5, 0.07, 0.16],
+    ],
+  },
+  yes: {
+    wave: "triangle",
+    notes: [
+      [E5, 0, 0.12],
+      [C6, 0.12, 0.35],
+    ],
+  },
+  no: {
+    wave: "sawtooth",
+    notes: [
+      [C4, 0, 0.18],
+      [G3, 0.2, 0.45],
+    ],
+  },
+  unsure: {
+    wave: "triangle",
+    notes: [
+      [G4, 0, 0.14],
+      [E4, 0.16, 0.14],
+      [C5, 0.32, 0.3],
+    ],
+  },
   challenge: { wave: "square", notes: ALARM, buzz: [400, 200, 400, 200, 800] },
   fanfare: {
     wave: "square",
-    notes: [[G4, 0, 0.14], [C5, 0.15, 0.14], [E5, 0.3, 0.14], [G5, 0.45, 0.3], [E5, 0.78, 0.14], [G5, 0.93, 0.9], [C5, 0.93, 0.9]],
+    notes: [
+      [G4, 0, 0.14],
+      [C5, 0.15, 0.14],
+      [E5, 0.3, 0.14],
+      [G5, 0.45, 0.3],
+      [E5, 0.78, 0.14],
+      [G5, 0.93, 0.9],
+      [C5, 0.93, 0.9],
+    ],
     buzz: [200],
   },
 };

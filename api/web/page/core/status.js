@@ -14,6 +14,7 @@ export const status = { app: null, game: undefined, isHost: false, isOnline: tru
 const listeners = new Set();
 let stream = null;
 let followed = null;
+let missing = null;
 let timer = null;
 let clockLead = 0;
 let hiddenSince = null;
@@ -74,9 +75,10 @@ function adoptGame(game) {
 function connect() {
   hangUp();
   if (status.isStranger) return;
-  const query = new URLSearchParams({ language: language(), ...(followed && { game: followed }) });
+  const isMissing = followed !== null && followed === missing;
+  const query = new URLSearchParams({ language: language(), ...(followed && !isMissing && { game: followed }) });
   stream = new EventSource(`/api/events?${query}`);
-  const handlers = { app: adoptApp, game: adoptGame, ping: rest };
+  const handlers = { app: adoptApp, game: (game) => adoptGame(isMissing ? null : game), ping: rest };
   for (const [name, handle] of Object.entries(handlers)) {
     stream.addEventListener(name, (event) => {
       expectWord();
@@ -104,12 +106,22 @@ function expectWord() {
   timer = setTimeout(lost, SILENCE_MS);
 }
 
-// A stream does not say why it failed. A plain request tells a server that is away from a phone that was sent away.
+// A stream does not say why it failed: the server may be away, this phone sent away, or the game deleted.
+async function findOutWhy() {
+  await fetchStatus();
+  const id = followed;
+  const isMissing = id && (await fetch(`/api/games/${encodeURIComponent(id)}`)).status === 404;
+  if (isMissing && id === followed) {
+    missing = id;
+    adoptGame(null);
+  }
+}
+
 function lost() {
   hangUp();
   timer = setTimeout(async () => {
     expectWord();
-    await fetchStatus().catch(() => change(status, { isOnline: false }));
+    await findOutWhy().catch(() => change(status, { isOnline: false }));
     if (!stream) connect();
   }, RETRY_MS);
 }

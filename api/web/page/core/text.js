@@ -25,7 +25,8 @@ export function counted(key, count, values = {}) {
 
 export const listed = (words) => new Intl.ListFormat(current).format(words);
 
-export const dated = (seconds) => new Date(seconds * 1000).toLocaleString(current, { dateStyle: "long", timeStyle: "short" });
+export const dated = (seconds) =>
+  new Date(seconds * 1000).toLocaleString(current, { dateStyle: "long", timeStyle: "short" });
 
 /** Without capitals or accents, to compare what people type. */
 export const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();

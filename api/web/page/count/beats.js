@@ -6,7 +6,7 @@ import { counted, t } from "../core/text.js";
 import { typeCard } from "../game/cards.js";
 import { accountOf, cardOf, placementOf, playerOf, signed } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
-import { exhibit, findings, pleadButton, rulingButtons } from "../game/hearing.js";
+import { exhibit, findings, pleadButton, rulingButtons, stampOf } from "../game/hearing.js";
 import { button } from "../parts/button.js";
 import { cardFace } from "../parts/card.js";
 import { mascot } from "../parts/drawings.js";
@@ -22,20 +22,36 @@ export const BEATS = { sum, object, total, finale };
 function sum(game, { player: name }) {
   const account = accountOf(game, name);
   const [pawnLine, check] = account.lines;
-  const cards = game.placements.filter(({ player, counts, held_back: heldBack }) => player === name && counts && !heldBack);
+  const cards = game.placements.filter(
+    ({ player, counts, held_back: heldBack }) => player === name && counts && !heldBack,
+  );
   const figure = (label, value) => h("div", h("dt", label), h("dd", value));
   return [
     h(
       ".stack.centred",
       h("h2.turn", t("count.turn_of", { player: name })),
-      h(".fan", { style: { "--cards": cards.length } }, cards.map((placement) => cardFace(cardOf(placement)))),
+      h(
+        ".fan",
+        { style: { "--cards": cards.length } },
+        cards.map((placement) => cardFace(cardOf(placement))),
+      ),
     ),
     h(
       ".panel.stack",
       h("h3.rule", t("count.rule_14")),
-      h("dl.figures", figure(t("count.cards_total"), account.card_sum), figure(t("count.pawn_square"), pawnLine.square)),
+      h(
+        "dl.figures",
+        figure(t("count.cards_total"), account.card_sum),
+        figure(t("count.pawn_square"), pawnLine.square),
+      ),
       h("p.sentence", lineText(account, check), check.squares !== 0 && h("b.move", signed(check.squares))),
-      h(".row", button(t("count.add_missed"), () => addMissedObject(playerOf(game, name)), { look: "small ghost", icon: "plus" })),
+      h(
+        ".row",
+        button(t("count.add_missed"), () => addMissedObject(playerOf(game, name)), {
+          look: "small ghost",
+          icon: "plus",
+        }),
+      ),
     ),
   ];
 }
@@ -43,22 +59,39 @@ function sum(game, { player: name }) {
 function object(game, { player, id }) {
   const placement = placementOf(game, id);
   const line = accountOf(game, player).lines.find((line) => line.placement === id);
-  const canVote = placement.disputed && status.app.phones.list.some(({ seats }) => seats.some((seat) => seat !== player));
+  const canVote =
+    placement.disputed && status.app.phones.list.some(({ seats }) => seats.some((seat) => seat !== player));
   return [
-    h(".on-show", exhibit(placement), line.squares !== 0 && h("b.shout.penalty", { key: line.squares, class: line.squares > 0 && "gain" }, signed(line.squares))),
+    h(
+      ".on-show",
+      exhibit(placement),
+      h(".stamp-place", { "aria-live": "polite" }, stampOf(placement)),
+      line.squares !== 0 &&
+        h("b.shout.penalty", { key: line.squares, class: line.squares > 0 && "gain" }, signed(line.squares)),
+    ),
     h(
       ".panel.stack",
       h("h3.rule", t(placement.challenge ? "count.rule_15_challenge" : "count.rule_15")),
-      findings(game, placement),
+      findings(game, placement, { stamped: false }),
       h(
         ".stack.table-word",
-        placement.disputed && h("p.hint", t(placement.stands ? "count.unless_refused" : "count.unless_accepted"), canVote && ` ${t("count.phones_vote")}`),
+        placement.disputed &&
+          h(
+            "p.hint",
+            t(placement.stands ? "count.unless_refused" : "count.unless_accepted"),
+            canVote && ` ${t("count.phones_vote")}`,
+          ),
         rulingButtons(placement, { look: placement.settled ? "" : "big" }),
         h(
           ".row",
-          placement.card ? pleadButton(placement, { look: "small" }) : button(t("challenge.type_card"), () => typeCard(placement), { look: "small", icon: "pencil" }),
+          placement.card
+            ? pleadButton(placement, { look: "small" })
+            : button(t("challenge.type_card"), () => typeCard(placement), { look: "small", icon: "pencil" }),
           lessonButton(placement),
-          button(t("count.correct"), () => openCorrection(placement, { withVerdict: false }), { look: "small", icon: "pencil" }),
+          button(t("count.correct"), () => openCorrection(placement, { withVerdict: false }), {
+            look: "small",
+            icon: "pencil",
+          }),
         ),
       ),
     ),
@@ -68,7 +101,11 @@ function object(game, { player, id }) {
 function total(game, { player: name }) {
   const account = accountOf(game, name);
   return [
-    h(".stack.centred", h("h2.turn", t("count.ends_on", { player: name })), h(".final-square", pawn(playerOf(game, name)), h("b.shout", account.points))),
+    h(
+      ".stack.centred",
+      h("h2.turn", t("count.ends_on", { player: name })),
+      h(".final-square", pawn(playerOf(game, name)), h("b.shout", account.points)),
+    ),
     h(".panel.stack", h("h3.rule", t("count.rule_16")), ledgerSummary(account)),
   ];
 }
@@ -76,7 +113,12 @@ function total(game, { player: name }) {
 function finale(game, _, { jump }) {
   // To pass over a no in silence is to agree with it.
   const open = game.unsettled.map((id) => placementOf(game, id)).filter(({ stands }) => stands);
-  const item = (placement) => h("li", { key: placement.id }, feedItem(game, placement, () => jump({ kind: "object", player: placement.player, id: placement.id })));
+  const item = (placement) =>
+    h(
+      "li",
+      { key: placement.id },
+      feedItem(game, placement, () => jump({ kind: "object", player: placement.player, id: placement.id })),
+    );
   return [
     h(".stack.centred", mascot(), h("h2.turn", t("count.drum_roll"))),
     open.length > 0 &&

@@ -18,7 +18,12 @@ import { openShow } from "./show.js";
 
 export function openCount(game) {
   const kept = recall("count");
-  const state = { game: game.id, stage: game.origin === "review" ? stagesOf(game)[1] : "stop", show: null, ...(kept?.game === game.id && kept) };
+  const state = {
+    game: game.id,
+    stage: game.origin === "review" ? stagesOf(game)[1] : "stop",
+    show: null,
+    ...(kept?.game === game.id && kept),
+  };
   let show = null;
 
   function turnTo(stage) {
@@ -36,7 +41,12 @@ export function openCount(game) {
     const stages = stagesOf(game, state.stage);
     const [back, next] = [-1, 1].map((by) => () => turnTo(stages[stages.indexOf(state.stage) + by]));
     if (state.stage === "show") show ??= openShow(game, state, () => turnTo(stagesOf(status.game).at(-2)));
-    const content = state.stage === "show" ? show.view(game) : state.stage === "stop" ? stop(game, next) : question(game, state.stage, back, next);
+    const content =
+      state.stage === "show"
+        ? show.view(game)
+        : state.stage === "stop"
+          ? stop(game, next)
+          : question(game, state.stage, back, next);
     remember("count", state); // a reload comes back to the same object
     return h(
       ".frame.count",
@@ -63,7 +73,10 @@ function stagesOf(game, present = null) {
 function stop(game, next) {
   const leader = game.players.reduce((best, player) => (player.square > best.square ? player : best));
   const created = (element) => element.focus({ preventScroll: true });
-  const undoLast = game.ending !== "called" && game.undo && button(t("count.false_finish"), () => act("undo", { entry: game.undo.id }), { look: "ghost", icon: "undo" });
+  const undoLast =
+    game.ending !== "called" &&
+    game.undo &&
+    button(t("count.false_finish"), () => act("undo", { entry: game.undo.id }), { look: "ghost", icon: "undo" });
   return [
     track(game),
     h(
@@ -77,11 +90,14 @@ function stop(game, next) {
       ),
       game.strays.length > 0 && h(".feed", strays(game)),
     ),
-    !status.app.demo && h(
-      ".actions",
-      game.ending === "called" ? button(t("count.resume"), () => act("resume_game"), { look: "ghost", icon: "back" }) : undoLast,
-      button(t("count.begin"), next, { look: "primary big", icon: "next", created }),
-    ),
+    !status.app.demo &&
+      h(
+        ".actions",
+        game.ending === "called"
+          ? button(t("count.resume"), () => act("resume_game"), { look: "ghost", icon: "back" })
+          : undoLast,
+        button(t("count.begin"), next, { look: "primary big", icon: "next", created }),
+      ),
   ];
 }
 
@@ -93,7 +109,10 @@ function question(game, stage, back, next) {
       ".actions",
       button(t("page.back"), back, { look: "ghost", icon: "back" }),
       button(t("count.add_missed"), () => addForAnyone(game), { look: "ghost", icon: "plus" }),
-      button(t(skipping ? "count.skip_unread" : "page.next"), next, { look: skipping ? "big" : "primary big", icon: "next" }),
+      button(t(skipping ? "count.skip_unread" : "page.next"), next, {
+        look: skipping ? "big" : "primary big",
+        icon: "next",
+      }),
     ),
   ];
 }

@@ -16,7 +16,8 @@ import { verdictStamp } from "../parts/verdict.js";
 export function unreadCards(game) {
   const unread = game.unread.map((id) => placementOf(game, id));
   if (unread.length === 0) return h(".all-read", { role: "status" }, verdictStamp("yes", t("count.all_read")));
-  const marker = ({ id, area }, index) => area && h(".dropped", { key: id, style: covering(area) }, h("b.number", index + 1));
+  const marker = ({ id, area }, index) =>
+    area && h(".dropped", { key: id, style: covering(area) }, h("b.number", index + 1));
   const isFilmed = usesWebcam(game);
   return [
     h("p.lead", { role: "status" }, counted(isFilmed ? "count.slide_off" : "count.photograph_cards", unread.length)),
@@ -24,7 +25,10 @@ export function unreadCards(game) {
       ".unread",
       { class: isFilmed && "filmed" },
       isFilmed && h(".picture-room", livePicture(unread.map(marker))),
-      h("ol", unread.map((placement, index) => unreadRow(game, placement, index))),
+      h(
+        "ol",
+        unread.map((placement, index) => unreadRow(game, placement, index)),
+      ),
     ),
   ];
 }
@@ -37,7 +41,10 @@ export function declarations(game) {
       h("header", h("h2", playerTag(player))),
       h(".declared", declarationFields(game, player), h("p.hint", t("ledger.pawn_on_sum", { sum: player.card_sum }))),
     );
-  return [h("p.lead", t(game.pawns === "players" ? "count.declare_both" : "count.declare_discards")), h(".declarations", game.players.map(panel))];
+  return [
+    h("p.lead", t(game.pawns === "players" ? "count.declare_both" : "count.declare_discards")),
+    h(".declarations", game.players.map(panel)),
+  ];
 }
 
 function unreadRow(game, placement, index) {
@@ -52,11 +59,17 @@ function unreadRow(game, placement, index) {
       playerTag(playerOf(game, placement.player)),
       h(
         ".row",
-        usesWebcam(game) && button(t("count.show_card"), () => showToWebcam(id, "card"), { look: "small", icon: "webcam" }),
+        usesWebcam(game) &&
+          button(t("count.show_card"), () => showToWebcam(id, "card"), { look: "small", icon: "webcam" }),
         photoButton(t("count.photo_card"), (photo) => sendPicture({ placement: id, photo }), { look: "small" }),
         button(t("count.type_card"), () => typeCard(placement), { look: "small", icon: "pencil" }),
       ),
     ),
-    iconButton("bin", t("correction.remove"), () => correct(t("correction.removed"), "remove_object", { placement: id }), { look: "small ghost" }),
+    iconButton(
+      "bin",
+      t("correction.remove"),
+      () => correct(t("correction.removed"), "remove_object", { placement: id }),
+      { look: "small ghost" },
+    ),
   );
 }

@@ -27,10 +27,18 @@ export function results(game) {
         button(t("history.export"), gamePath("export"), { look: "ghost", icon: "download", download: true }),
       );
   return frame(
-    { title: dated(game.created_at), back: game.current ? address() : address("history"), tools: soundButton(), look: "results" },
+    {
+      title: dated(game.created_at),
+      back: game.current ? address() : address("history"),
+      tools: soundButton(),
+      look: "results",
+    },
     game.current && confetti(),
     h(".crowning", h("h2", { role: "alert" }, winnerText(game.ledger.winners)), podium(game), actions),
-    h(".accounts", game.ledger.accounts.map((account) => accountPanel(game, account))),
+    h(
+      ".accounts",
+      game.ledger.accounts.map((account) => accountPanel(game, account)),
+    ),
   );
 }
 
@@ -38,11 +46,21 @@ function accountPanel(game, account) {
   const player = playerOf(game, account.player);
   const placements = game.placements.filter((placement) => placement.player === player.name && placement.counts);
   const look = (placement) => () =>
-    dialog({ title: t("table.object_of", { player: player.name }), view: () => [exhibit(placement), findings(game, placement)] });
+    dialog({
+      title: t("table.object_of", { player: player.name }),
+      view: () => [exhibit(placement), findings(game, placement)],
+    });
   return h(
     "section.seat",
     { style: tinted(player), "aria-label": player.name },
     h("header", h("h2", playerTag(player)), h("b.score", account.points)),
-    h(".account", ledgerSummary(account), h("ol", placements.map((placement) => h("li", feedItem(game, placement, look(placement)))))),
+    h(
+      ".account",
+      ledgerSummary(account),
+      h(
+        "ol",
+        placements.map((placement) => h("li", feedItem(game, placement, look(placement)))),
+      ),
+    ),
   );
 }

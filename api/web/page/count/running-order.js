@@ -11,8 +11,15 @@ export function playersInOrder(game) {
 
 /** `seen` lists the ids of the objects that have been shown, in order. */
 export function objectsOf(game, player, seen) {
-  const rank = ({ id }) => (seen.includes(id) ? seen.indexOf(id) - seen.length : game.unsettled.includes(id) ? game.unsettled.indexOf(id) : game.unsettled.length);
-  return game.placements.filter((placement) => placement.player === player && placement.counts).sort((one, other) => rank(one) - rank(other));
+  const rank = ({ id }) =>
+    seen.includes(id)
+      ? seen.indexOf(id) - seen.length
+      : game.unsettled.includes(id)
+        ? game.unsettled.indexOf(id)
+        : game.unsettled.length;
+  return game.placements
+    .filter((placement) => placement.player === player && placement.counts)
+    .sort((one, other) => rank(one) - rank(other));
 }
 
 export function beatsOf(game, players, seen) {
@@ -33,5 +40,7 @@ export function squareAt(game, player, beats, index) {
     if (line.rule === "R15") return shown.some(({ id }) => id === line.placement);
     return line.rule === "R13" || shown.some(({ kind }) => kind === (line.rule === "R14" ? "sum" : "total"));
   };
-  return accountOf(game, player).lines.filter(hasShown).reduce((square, line) => square + line.squares, 0);
+  return accountOf(game, player)
+    .lines.filter(hasShown)
+    .reduce((square, line) => square + line.squares, 0);
 }

@@ -77,11 +77,19 @@ export function openShow(game, count, leave) {
   function view(game) {
     const { beats, index } = locate(game);
     const beat = beats[index];
-    const jump = (target) => turnTo(beats, beats.findIndex((other) => isSame(other, target)));
+    const jump = (target) =>
+      turnTo(
+        beats,
+        beats.findIndex((other) => isSame(other, target)),
+      );
     const squareOf = ({ name }) => squareAt(game, name, beats, index);
     return [
       track(game, squareOf, beat.player),
-      h(".beat", { key: JSON.stringify(beat), class: beat.kind }, BEATS[beat.kind](game, beat, { jump, seen: show.seen })),
+      h(
+        ".beat",
+        { key: JSON.stringify(beat), class: beat.kind },
+        BEATS[beat.kind](game, beat, { jump, seen: show.seen }),
+      ),
       h(".show-bar", strip(game, beats, index, squareOf, jump), !isDemo && controls(game, beats, index, step, jump)),
     ];
   }
@@ -106,27 +114,52 @@ function strip(game, beats, index, squareOf, jump) {
     if (beat.kind !== "object" || beat.player !== player.name) return null;
     const placement = placementOf(game, beat.id);
     const verdict = rank <= index && standing(placement);
-    const attributes = { key: beat.id, type: "button", "aria-current": rank === index, "aria-label": placement.card?.text ?? t("card.unread"), onclick: () => jump(beat) };
+    const attributes = {
+      key: beat.id,
+      type: "button",
+      "aria-current": rank === index,
+      "aria-label": placement.card?.text ?? t("card.unread"),
+      onclick: () => jump(beat),
+    };
     return h("button", attributes, objectPicture(placement), verdict && verdictMark(verdict.outcome));
   };
   const square = squareOf(player);
   return [
-    h(".on-stage", { style: tinted(player) }, playerTag(player), h("b.score", { key: square, "aria-label": t("table.square", { square }) }, square)),
+    h(
+      ".on-stage",
+      { style: tinted(player) },
+      playerTag(player),
+      h("b.score", { key: square, "aria-label": t("table.square", { square }) }, square),
+    ),
     h(".strip", beats.map(thumbnail)),
   ];
 }
 
 function controls(game, beats, index, step, jump) {
   const { kind, player, id } = beats[index];
-  const rest = beats.slice(index + 1).filter((beat) => beat.id && beat.player === player).map((beat) => placementOf(game, beat.id));
+  const rest = beats
+    .slice(index + 1)
+    .filter((beat) => beat.id && beat.player === player)
+    .map((beat) => placementOf(game, beat.id));
   const restIsFine = rest.length > 1 && rest.every(({ settled, stands }) => settled && stands);
   const isOpen = game.unsettled.includes(id);
-  const onward = kind === "finale" ? { label: t("count.crown"), icon: "trophy", run: crown } : { label: t("page.next"), icon: "next", run: () => step(1) };
+  const onward =
+    kind === "finale"
+      ? { label: t("count.crown"), icon: "trophy", run: crown }
+      : { label: t("page.next"), icon: "next", run: () => step(1) };
   return h(
     ".actions",
     iconButton("back", t("count.previous"), () => step(-1), { look: "ghost" }),
-    restIsFine && button(counted("count.skip_fine", rest.length), () => jump({ kind: "total", player }), { look: "ghost", icon: "skip" }),
-    button(onward.label, onward.run, { look: isOpen ? "big" : "primary big", icon: onward.icon, created: (element) => element.focus({ preventScroll: true }) }),
+    restIsFine &&
+      button(counted("count.skip_fine", rest.length), () => jump({ kind: "total", player }), {
+        look: "ghost",
+        icon: "skip",
+      }),
+    button(onward.label, onward.run, {
+      look: isOpen ? "big" : "primary big",
+      icon: onward.icon,
+      created: (element) => element.focus({ preventScroll: true }),
+    }),
   );
 }
 

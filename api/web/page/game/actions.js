@@ -26,13 +26,15 @@ export async function act(type, fields = {}, id = newId()) {
 }
 
 /** `fields` are those of POST /api/games/ID/photos. `onlost` is called if the server could not be reached at all. */
-export const sendPicture = (fields, id = newId(), onlost = null) => deliver(gamePath("photos"), form({ id, ...fields }), onlost);
+export const sendPicture = (fields, id = newId(), onlost = null) =>
+  deliver(gamePath("photos"), form({ id, ...fields }), onlost);
 
 /** Runs `send(id)`, then says what was done and offers to take it back. */
 export async function undoably(message, send) {
   const id = newId();
   const game = await send(id);
-  if (game) toast(message, { action: status.isHost && { label: t("table.undo"), run: () => act("undo", { entry: id }) } });
+  if (game)
+    toast(message, { action: status.isHost && { label: t("table.undo"), run: () => act("undo", { entry: id }) } });
   return game;
 }
 

@@ -8,11 +8,17 @@ import { act, cardField, gamePath } from "./actions.js";
 
 /** The options of a card picker. An object brought to a challenge keeps that challenge's colour. */
 export function choicesFor({ challenge, tier }) {
-  return { from: gamePath("cards"), tier, tiers: challenge ? [tier] : status.game.tiers, listed: !usesTheBox(status.game) };
+  return {
+    from: gamePath("cards"),
+    tier,
+    tiers: challenge ? [tier] : status.game.tiers,
+    listed: !usesTheBox(status.game),
+  };
 }
 
 /** The cards of the box are not those of our deck. */
-const usesTheBox = (game) => game.cards === "paper" && game.pawns === "players" && game.house.hourglass_seconds === null && !game.deck;
+const usesTheBox = (game) =>
+  game.cards === "paper" && game.pawns === "players" && game.house.hourglass_seconds === null && !game.deck;
 
 export async function typeCard(placement) {
   const card = await pickCard({ ...choicesFor(placement), beside: objectPicture(placement) });

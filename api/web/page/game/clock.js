@@ -12,7 +12,8 @@ export function sandLeft(challenge) {
   return challenge.deadline === null ? challenge.seconds_left : Math.max(0, challenge.deadline - now());
 }
 
-export const countdownLeft = (game) => (game.phase === "ready" && game.starts_at ? Math.max(0, game.starts_at - now()) : null);
+export const countdownLeft = (game) =>
+  game.phase === "ready" && game.starts_at ? Math.max(0, game.starts_at - now()) : null;
 
 /** Redraws while either runs, and ticks out the last seconds. Returns the function that stops it. */
 export function keepTime() {

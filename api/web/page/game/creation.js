@@ -13,7 +13,22 @@ export function createGame(setup) {
   });
 }
 
-export function playAgain({ players, language, variant, verdicts, cards, pawns, rooms, house, deck, webcam }, changes = {}) {
+export function playAgain(
+  { players, language, variant, verdicts, cards, pawns, rooms, house, deck, webcam },
+  changes = {},
+) {
   const again = players.map(({ name, colour, members }) => ({ name, colour, members }));
-  return createGame({ players: again, language, variant, verdicts, cards, pawns, rooms, house, deck, webcam, ...changes });
+  return createGame({
+    players: again,
+    language,
+    variant,
+    verdicts,
+    cards,
+    pawns,
+    rooms,
+    house,
+    deck,
+    webcam,
+    ...changes,
+  });
 }

@@ -32,5 +32,10 @@ function field(label, type, { name: player }, member, value) {
       redraw();
     });
   };
-  return h(".tally", { "aria-busy": unsent.has(key) }, h("span", label), stepper(label, unsent.get(key)?.number ?? value, declare));
+  return h(
+    ".tally",
+    { "aria-busy": unsent.has(key) },
+    h("span", label),
+    stepper(label, unsent.get(key)?.number ?? value, declare),
+  );
 }

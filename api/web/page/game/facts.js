@@ -18,7 +18,12 @@ export const objectName = (placement) => placement.claimed_name ?? placement.jud
 export function standing(placement) {
   if (placement.secret) return null;
   if (placement.ruling !== null) {
-    return placement.ruling ? { outcome: "yes", label: t("outcome.accepted") } : { outcome: "no", label: t("outcome.refused") };
+    return placement.ruling
+      ? { outcome: "yes", label: t("outcome.accepted") }
+      : { outcome: "no", label: t("outcome.refused") };
+  }
+  if (placement.same_object_as && placement.disputed && placement.stands && !placement.awaiting) {
+    return { outcome: "unsure", label: t("outcome.used_twice") };
   }
   const outcome = placement.awaiting ? "waiting" : placement.verdict;
   return outcome && { outcome, label: t(`outcome.${outcome}`) };

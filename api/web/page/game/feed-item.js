@@ -14,7 +14,13 @@ export function feedItem(game, placement, onclick) {
     "button.feed-item",
     { type: "button", style: tinted(player), onclick },
     objectPicture(placement),
-    h("span.about", h("span.who", playerTag(player), placement.challenge && icon("bolt"), h("small", objectName(placement))), cardChip(cardOf(placement))),
-    verdict ? verdictBadge(verdict.outcome, verdict.label) : h("span.gain", `+${placement.points}`),
+    h(
+      "span.about",
+      h("span.who", playerTag(player), placement.challenge && icon("bolt"), h("small", objectName(placement))),
+      cardChip(cardOf(placement)),
+    ),
+    verdict
+      ? verdictBadge(verdict.outcome, verdict.label)
+      : h("span.gain", `+${placement.tier ? placement.points : "?"}`),
   );
 }

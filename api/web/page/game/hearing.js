@@ -22,27 +22,37 @@ export function exhibit(placement) {
   return h(".exhibit", cardFace(cardOf(placement)), objectPicture(placement, { large: true }));
 }
 
-export function findings(game, placement) {
+export function stampOf(placement) {
   const verdict = standing(placement);
+  return verdict && verdictStamp(verdict.outcome, verdict.label);
+}
+
+export function findings(game, placement, { stamped = true } = {}) {
   const twin = placementOf(game, placement.same_object_as);
   const { judgement, awaiting, ruling } = placement;
   return h(
     ".findings",
     { "aria-live": "polite" },
-    verdict && verdictStamp(verdict.outcome, verdict.label),
+    stamped && stampOf(placement),
     ruling !== null && h("p.hint", t(judgement ? "hearing.table_over_camera" : "hearing.table_decided")),
     ruling === null && placement.left_to_camera && h("p.hint", t("hearing.left_to_referee")),
-    placement.claimed_name && h("p.hint", t("hearing.claimed", { player: placement.player, name: placement.claimed_name })),
+    placement.claimed_name &&
+      h("p.hint", t("hearing.claimed", { player: placement.player, name: placement.claimed_name })),
     judgement && !awaiting && reasons(judgement),
     !judgement && !awaiting && ruling === null && h("p", placement.card ? placement.note : t("hearing.card_unread")),
-    twin && notice(t("hearing.used_twice", { player: twin.player, card: twin.card?.text ?? "?" }), {}, objectPicture(twin)),
+    twin &&
+      notice(t("hearing.used_twice", { player: twin.player, card: twin.card?.text ?? "?" }), {}, objectPicture(twin)),
     votes(game, placement),
   );
 }
 
 export function rulingButtons(placement, { look } = {}) {
   const rule = (accept, label, colour, icon) =>
-    button(label, () => act("rule", { placement: placement.id, accept }), { look: `${colour} ${look ?? ""}`, icon, "aria-pressed": placement.ruling === accept });
+    button(label, () => act("rule", { placement: placement.id, accept }), {
+      look: `${colour} ${look ?? ""}`,
+      icon,
+      "aria-pressed": placement.ruling === accept,
+    });
   return h(".ruling", rule(true, t("hearing.accept"), "green", "yes"), rule(false, t("hearing.refuse"), "red", "no"));
 }
 
@@ -51,7 +61,8 @@ export function pleadButton(placement, options = {}) {
 }
 
 function votes(game, placement) {
-  const vote = ([name, accept]) => h("li", { key: name }, playerTag(playerOf(game, name)), verdictMark(accept ? "yes" : "no"));
+  const vote = ([name, accept]) =>
+    h("li", { key: name }, playerTag(playerOf(game, name)), verdictMark(accept ? "yes" : "no"));
   const cast = Object.entries(placement.votes ?? {});
   return cast.length > 0 && h("ul.votes", { "aria-label": t("hearing.votes") }, cast.map(vote));
 }
@@ -59,7 +70,13 @@ function votes(game, placement) {
 function plead({ id, player, claimed_name: claimed, picture }) {
   const state = { name: claimed ?? "" };
   const view = (close) => {
-    const typing = { autofocus: true, maxlength: MAX_NAME_LENGTH, required: !claimed, placeholder: t("hearing.name_example"), autocapitalize: "off" };
+    const typing = {
+      autofocus: true,
+      maxlength: MAX_NAME_LENGTH,
+      required: !claimed,
+      placeholder: t("hearing.name_example"),
+      autocapitalize: "off",
+    };
     const send = (request) => () => {
       close();
       request();
@@ -73,8 +90,17 @@ function plead({ id, player, claimed_name: claimed, picture }) {
       h("h3", t(picture ? "hearing.show_again" : "hearing.show")),
       h(
         ".row",
-        usesWebcam(status.game) && button(t("hearing.to_webcam"), send(() => showToWebcam(id, "object")), { icon: "webcam" }),
-        photoButton(t("hearing.by_photo"), (photo) => send(() => sendPicture({ placement: id, photo, name: state.name }))(), { capture: !status.isHost }),
+        usesWebcam(status.game) &&
+          button(
+            t("hearing.to_webcam"),
+            send(() => showToWebcam(id, "object")),
+            { icon: "webcam" },
+          ),
+        photoButton(
+          t("hearing.by_photo"),
+          (photo) => send(() => sendPicture({ placement: id, photo, name: state.name }))(),
+          { capture: !status.isHost },
+        ),
       ),
     ];
   };

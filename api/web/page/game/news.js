@@ -21,8 +21,13 @@ let timer = null;
 export function followNews(concerns = () => true) {
   shown = null;
   return onGame((game, before) => {
-    if (!game || !before) return;
-    const tunes = [turnOfPhase(game, before), challengeResult(game, before), newVerdict(game, before, concerns), newObject(game, before, concerns)];
+    if (!game || !before) return closeDialogs(); // they were about another game
+    const tunes = [
+      turnOfPhase(game, before),
+      challengeResult(game, before),
+      newVerdict(game, before, concerns),
+      newObject(game, before, concerns),
+    ];
     const tune = tunes.find(Boolean);
     if (tune) play(tune);
     for (const { id, player, text } of game.warnings) {
@@ -45,7 +50,8 @@ function show(player, ...content) {
 }
 
 function turnOfPhase(game, before) {
-  const interrupted = (game.challenge && game.challenge.line !== before.challenge?.line) || (hasStopped(game) && !hasStopped(before));
+  const interrupted =
+    (game.challenge && game.challenge.line !== before.challenge?.line) || (hasStopped(game) && !hasStopped(before));
   if (interrupted || (before.phase === "ready" && game.phase !== "ready")) closeDialogs();
   if (interrupted) {
     shown = null;
@@ -60,13 +66,20 @@ function challengeResult(game, before) {
   const challenge = game.challenges.find(({ line }) => line === before.challenge?.line);
   if (!challenge || !isOver(challenge)) return null;
   if (!challenge.winner) {
-    if (game.phase === "playing") show(null, h(".words", h("h2", t("challenge.nobody_won")), h("p", t("challenge.play_on"))));
+    if (game.phase === "playing")
+      show(null, h(".words", h("h2", t("challenge.nobody_won")), h("p", t("challenge.play_on"))));
     return "no";
   }
   const winner = playerOf(game, challenge.winner);
   const object = challenge.attempts.map((id) => placementOf(game, id)).find((attempt) => attempt?.won);
-  const advance = object && h("p", counted(game.pawns === "app" ? "challenge.advances" : "challenge.advance", object.points));
-  show(winner, pawn(winner), h(".words", h("h2", t("challenge.won", { player: winner.name })), advance), object?.picture && objectPicture(object));
+  const advance =
+    object && h("p", counted(game.pawns === "app" ? "challenge.advances" : "challenge.advance", object.points));
+  show(
+    winner,
+    pawn(winner),
+    h(".words", h("h2", t("challenge.won", { player: winner.name })), advance),
+    object?.picture && objectPicture(object),
+  );
   return "yes";
 }
 
@@ -81,7 +94,13 @@ function newVerdict(game, before, concerns) {
   const placement = game.placements.filter(inView).findLast(changed);
   if (!placement) return null;
   const { outcome, label } = standing(placement);
-  if (game.phase === "playing" && !placement.challenge && outcome !== "yes" && placement.ruling === null && placement.picture) {
+  if (
+    game.phase === "playing" &&
+    !placement.challenge &&
+    outcome !== "yes" &&
+    placement.ruling === null &&
+    placement.picture
+  ) {
     const reason = placement.judgement?.traits.find((trait) => trait.verdict === outcome)?.reason;
     const words = h(".words", h("h2", placement.player), h("p", reason ?? placement.note));
     show(playerOf(game, placement.player), objectPicture(placement), words, verdictStamp(outcome, label));

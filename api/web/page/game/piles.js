@@ -8,7 +8,12 @@ export function piles(game, player) {
   const pile = (tier) => {
     const points = counted("card.points", POINTS[tier]);
     const draw = () => act("draw", { player: player.name, tier });
-    const attributes = { type: "button", disabled: !player.drawable.includes(tier), "aria-label": t(`hand.draw_${tier}`, { points }), onclick: draw };
+    const attributes = {
+      type: "button",
+      disabled: !player.drawable.includes(tier),
+      "aria-label": t(`hand.draw_${tier}`, { points }),
+      onclick: draw,
+    };
     return h("button.pile", attributes, cardBack(tier), h("span", points));
   };
   return h(".piles", h("p", t(player.drawable.length ? "hand.draw" : "hand.no_cards")), h("div", game.tiers.map(pile)));

@@ -33,6 +33,13 @@ export function confetti() {
   const colours = Object.values(PAWN_COLOURS);
   // Multiples of unrelated numbers look random enough, and stay put when the page is redrawn.
   const piece = (_, index) =>
-    h("i", { style: { left: `${(index * 61.8) % 100}%`, background: colours[index % colours.length], "--delay": `${(index * 0.37) % 2.5}s`, "--spin": `${((index * 173) % 1400) - 700}deg` } });
+    h("i", {
+      style: {
+        left: `${(index * 61.8) % 100}%`,
+        background: colours[index % colours.length],
+        "--delay": `${(index * 0.37) % 2.5}s`,
+        "--spin": `${((index * 173) % 1400) - 700}deg`,
+      },
+    });
   return h(".confetti", { "aria-hidden": true }, Array.from({ length: CONFETTI }, piece));
 }

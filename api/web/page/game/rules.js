@@ -8,13 +8,26 @@ import { hourglass } from "../parts/hourglass.js";
 import { crown } from "../parts/icons.js";
 import { pawn } from "../parts/pawn.js";
 
-const ANY_GAME = { tiers: TIERS, variant: "standard", verdicts: "classic", cards: "paper", webcam: true, rooms: "", players: [] };
+const ANY_GAME = {
+  tiers: TIERS,
+  variant: "standard",
+  verdicts: "classic",
+  cards: "paper",
+  webcam: true,
+  rooms: "",
+  players: [],
+};
 
 /** Worded for the way in which `game` is played. */
 export function rules(game = ANY_GAME) {
   const way = !game.webcam ? "photo" : game.cards;
   const step = (name, drawing, text = t(`rules.${name}_text`)) =>
-    h("li.panel", h(".picture", { class: name, "aria-hidden": true }, drawing), h("h2", t(`rules.${name}`)), h("p", text));
+    h(
+      "li.panel",
+      h(".picture", { class: name, "aria-hidden": true }, drawing),
+      h("h2", t(`rules.${name}`)),
+      h("p", text),
+    );
   const notes = [
     t("rules.discard"),
     game.variant !== "standard" && t(`rules.${game.variant}`),
@@ -25,11 +38,18 @@ export function rules(game = ANY_GAME) {
     ".rules",
     h(
       "ol",
-      step("draw", game.tiers.map(cardBack), t(game.tiers.includes("red") ? "rules.draw_text" : "rules.draw_gentle_text")),
+      step(
+        "draw",
+        game.tiers.map(cardBack),
+        t(game.tiers.includes("red") ? "rules.draw_text" : "rules.draw_gentle_text"),
+      ),
       step("find", [cardFace({ tier: "yellow", text: t("rules.example") }), applePicture()], t(`rules.find_${way}`)),
       step("challenge", [hourglass(0.6, false), h("b", t("challenge.shout"))]),
       step("end", h(".winner", crown(), pawn({ name: "", colour: "pink" })), t(`rules.end_${game.verdicts}`)),
     ),
-    h("ul.small-print", notes.map((note) => note && h("li", note))),
+    h(
+      "ul.small-print",
+      notes.map((note) => note && h("li", note)),
+    ),
   );
 }

@@ -1,7 +1,7 @@
 // A game on the host's screen, from the preparations to the podium.
 
 import { h } from "../core/dom.js";
-import { address, stylesheet } from "../core/router.js";
+import { address } from "../core/router.js";
 import { followGame, status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { openCount } from "../count/count.js";
@@ -15,9 +15,13 @@ import { countdownLeft, keepTime } from "./clock.js";
 import { countdown } from "./countdown.js";
 import { banner, followNews } from "./news.js";
 import { stayAwake } from "./stay-awake.js";
+import { gameStyles } from "./styles.js";
 
-const STYLES = ["game/game", "game/track", "game/rules", "lobby/lobby", "table/table", "table/challenge", "table/dialogs", "count/count", "count/results"];
-await Promise.all(STYLES.map((name) => stylesheet(`../${name}.css`, import.meta.url)));
+await gameStyles({
+  lobby: ["camera", "phones"],
+  table: ["table", "seats", "picture", "feed", "challenge", "dialogs"],
+  count: ["count", "show", "results"],
+});
 
 export function open(id) {
   followGame(id ?? null);
@@ -35,14 +39,20 @@ export function open(id) {
   }
 
   function phaseView(game) {
-    const view = partFor(game).view ?? { playing: tableScreen, challenge: challengeScreen, closed: results }[game.phase];
+    const view =
+      partFor(game).view ?? { playing: tableScreen, challenge: challengeScreen, closed: results }[game.phase];
     return countdownLeft(game) === null ? view(game) : countdown(game);
   }
 
   function view() {
     const { game } = status;
+    if (!game) partFor({ phase: null });
     if (game === undefined) return frame({ title: "" }, waiting(t("page.loading")));
-    if (game === null) return frame({ title: t("game.gone") }, h(".row", button(t("game.home"), address(), { look: "primary", icon: "home" })));
+    if (game === null)
+      return frame(
+        { title: t("game.gone") },
+        h(".row", button(t("game.home"), address(), { look: "primary", icon: "home" })),
+      );
     return [h(".phase", { key: game.phase, "data-phase": game.phase }, phaseView(game)), banner()];
   }
 

@@ -16,7 +16,14 @@ export async function showToWebcam(placement, what) {
   let finish = null;
   const view = (close) => {
     finish = close;
-    return [livePicture(), waiting(t(`showing.${what}_hint`)), h(".actions", button(t("page.cancel"), () => close()))];
+    return [
+      livePicture(),
+      waiting(t(`showing.${what}_hint`)),
+      h(
+        ".actions",
+        button(t("page.cancel"), () => close()),
+      ),
+    ];
   };
   const stop = onGame((game) => !game?.spotlight?.awaits && finish?.());
   await dialog({ title: t(`showing.${what}`), view });

@@ -13,7 +13,10 @@ export function track(game, squareOf = (player) => player.square, spotlight = nu
   return h(
     ".track",
     { role: "img", "aria-label": summary.join(", ") },
-    h(".squares", Array.from({ length: game.board.finish + 1 }, (_, number) => square(game, number))),
+    h(
+      ".squares",
+      Array.from({ length: game.board.finish + 1 }, (_, number) => square(game, number)),
+    ),
     Object.entries(game.board.lines).map(([line, at]) => challengeLine(game, line, at)),
     game.players.map((player, index) => {
       const crowd = places.filter((place) => place === places[index]).length;

@@ -25,15 +25,23 @@ export function openCameraPanel() {
       ".camera-panel",
       h(
         ".preview",
-        h(".picture-room", livePicture(zones.overlay(game), drop && h(".dropped", { key: drop.number, style: covering(drop.area) }))),
+        h(
+          ".picture-room",
+          livePicture(zones.overlay(game), drop && h(".dropped", { key: drop.number, style: covering(drop.area) })),
+        ),
         cameraAdvice(),
-        h(".row", button(t("camera.choose"), chooseCamera, { look: hasPicture() ? "small" : "small primary", icon: "webcam" }), hasPicture() && zones.tools(game)),
+        h(
+          ".row",
+          button(t("camera.choose"), chooseCamera, { look: hasPicture() ? "small" : "small primary", icon: "webcam" }),
+          hasPicture() && zones.tools(game),
+        ),
       ),
       h(
         "ol.panel.guide",
         h("li", mountingSketch(), h("h2", t("lobby.mount")), h("p", t("lobby.mount_text"))),
         h("li", h("h2", t("lobby.zones")), h("p", t("lobby.zones_text"))),
-        game.phase === "ready" && h("li", h("h2", t("lobby.try")), h(".test-drop", { "aria-live": "polite" }, testDrop(game, drop))),
+        game.phase === "ready" &&
+          h("li", h("h2", t("lobby.try")), h(".test-drop", { "aria-live": "polite" }, testDrop(game, drop))),
       ),
     );
   };

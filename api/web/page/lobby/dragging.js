@@ -17,7 +17,13 @@ export function draggable(box, corner, { onmove, ondrop }) {
   return {
     onpointerdown({ currentTarget, pointerId, clientX, clientY }) {
       currentTarget.setPointerCapture(pointerId);
-      drag = { box, latest: box, x: clientX, y: clientY, picture: currentTarget.closest(".live-picture").getBoundingClientRect() };
+      drag = {
+        box,
+        latest: box,
+        x: clientX,
+        y: clientY,
+        picture: currentTarget.closest(".live-picture").getBoundingClientRect(),
+      };
     },
     onpointermove(event) {
       if (!drag) return;

@@ -31,13 +31,18 @@ export function openLobby(game) {
     const onward =
       step === "rules"
         ? button(t("lobby.start"), startCountdown, { look: "primary big", icon: "play" })
-        : button(t("page.next"), () => change(state, { step: state.step + 1 }), { look: isReady[step]() ? "primary big" : "big", icon: "next" });
+        : button(t("page.next"), () => change(state, { step: state.step + 1 }), {
+            look: isReady[step]() ? "primary big" : "big",
+            icon: "next",
+          });
     return frame(
       { title: t(`lobby.${step}`), back, look: "lobby", languages: false },
       h(".step", { key: step }, views[step](game)),
       h(
         ".actions",
-        step === "camera" && !hasPicture() && button(t("lobby.no_webcam"), () => playAgain(game, { webcam: false }), { look: "ghost", icon: "camera" }),
+        step === "camera" &&
+          !hasPicture() &&
+          button(t("lobby.no_webcam"), () => playAgain(game, { webcam: false }), { look: "ghost", icon: "camera" }),
         game.webcam && button(t("phones.add"), phonesDialog, { look: "ghost", icon: "phone" }),
         onward,
       ),

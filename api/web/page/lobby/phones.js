@@ -47,17 +47,32 @@ export function phonesPanel(game) {
     h(
       ".panel.stack.centred.invitation",
       h("h2", t("phones.scan")),
-      h("img.qr", { key: url, src: `/api/phones/qr.svg?network=${state.network}&for=${fingerprint(url)}`, alt: t("phones.qr") }),
+      h("img.qr", {
+        key: url,
+        src: `/api/phones/qr.svg?network=${state.network}&for=${fingerprint(url)}`,
+        alt: t("phones.qr"),
+      }),
       h("p.hint.url", url),
       phones.urls.length > 1 && button(t("phones.other_network"), otherNetwork, { look: "small" }),
     ),
     h(
       ".panel.stack",
       h("h2", t("phones.joined")),
-      h("ul.phone-list", { "aria-live": "polite" }, phones.list.map((phone) => phoneRow(game, phone))),
-      phones.list.length === 0 && h("ol.how-to", ["wifi", "aim", "name"].map((step) => h("li", t(`phones.step_${step}`)))),
+      h(
+        "ul.phone-list",
+        { "aria-live": "polite" },
+        phones.list.map((phone) => phoneRow(game, phone)),
+      ),
+      phones.list.length === 0 &&
+        h(
+          "ol.how-to",
+          ["wifi", "aim", "name"].map((step) => h("li", t(`phones.step_${step}`))),
+        ),
       h("p.hint", t(phones.list.length ? "phones.sharing" : "phones.trouble")),
-      h(".actions", button(t("phones.turn_off"), () => turnPhones(false), { look: "small ghost" })),
+      h(
+        ".actions",
+        button(t("phones.turn_off"), () => turnPhones(false), { look: "small ghost" }),
+      ),
     ),
   );
 }
@@ -69,11 +84,21 @@ function phoneRow(game, { id, number, seats, connected }) {
   const name = t("phones.phone", { number });
   const held = game.players.map((player) => player.name).filter((player) => seats.includes(player));
   const toggle = (player) => () =>
-    attempt(() => put(`/api/phones/${id}/seats`, { seats: held.includes(player) ? held.filter((seat) => seat !== player) : [...held, player] }));
+    attempt(() =>
+      put(`/api/phones/${id}/seats`, {
+        seats: held.includes(player) ? held.filter((seat) => seat !== player) : [...held, player],
+      }),
+    );
   const seat = (player) =>
     h(
       "button.button.small.seat-toggle",
-      { key: player.name, type: "button", style: tinted(player), "aria-pressed": held.includes(player.name), onclick: toggle(player.name) },
+      {
+        key: player.name,
+        type: "button",
+        style: tinted(player),
+        "aria-pressed": held.includes(player.name),
+        onclick: toggle(player.name),
+      },
       held.includes(player.name) && icon("yes"),
       playerTag(player),
     );
@@ -82,6 +107,8 @@ function phoneRow(game, { id, number, seats, connected }) {
     { key: id, role: "group", "aria-label": name },
     h("b", icon("phone"), h("span", name, !connected && h("small", t("phones.asleep")))),
     h(".people", game.players.map(seat)),
-    iconButton("no", t("phones.remove", { number }), () => attempt(() => remove(`/api/phones/${id}`)), { look: "small ghost" }),
+    iconButton("no", t("phones.remove", { number }), () => attempt(() => remove(`/api/phones/${id}`)), {
+      look: "small ghost",
+    }),
   );
 }

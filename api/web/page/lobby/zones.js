@@ -19,7 +19,12 @@ export function boxOf(polygon) {
 }
 
 function polygonOf([x, y, width, height]) {
-  const corners = [[x, y], [x + width, y], [x + width, y + height], [x, y + height]];
+  const corners = [
+    [x, y],
+    [x + width, y],
+    [x + width, y + height],
+    [x, y + height],
+  ];
   return corners.map((corner) => corner.map((value) => Math.min(1, Math.max(0, Number(value.toFixed(4))))));
 }
 
@@ -41,14 +46,34 @@ export function openZoneEditor() {
     const polygon = zones()[kind][index];
     if (!polygon?.length) return null;
     const box = boxOf(polygon);
-    const moved = (box) => ({ ...zones(), [kind]: zones()[kind].map((other, rank) => (rank === index ? polygonOf(box) : other)) });
-    const handlers = { onmove: (box) => change(state, { edited: moved(box), active: kind + index }), ondrop: (box) => save(moved(box)) };
+    const moved = (box) => ({
+      ...zones(),
+      [kind]: zones()[kind].map((other, rank) => (rank === index ? polygonOf(box) : other)),
+    });
+    const handlers = {
+      onmove: (box) => change(state, { edited: moved(box), active: kind + index }),
+      ondrop: (box) => save(moved(box)),
+    };
     const handle = (corner) =>
-      h("button.handle", { type: "button", class: corner, tabindex: corner === "se" ? 0 : -1, "aria-label": t("zones.resize", { name }), ...draggable(box, corner, handlers) });
+      h("button.handle", {
+        type: "button",
+        class: corner,
+        tabindex: corner === "se" ? 0 : -1,
+        "aria-label": t("zones.resize", { name }),
+        ...draggable(box, corner, handlers),
+      });
     return h(
       ".zone",
-      { key: kind + index, class: [kind, state.active === kind + index && "active"], style: { ...covering(box), ...style } },
-      h("button.grip", { type: "button", "aria-label": t("zones.move", { name }), ...draggable(box, null, handlers) }, h("span.label", label)),
+      {
+        key: kind + index,
+        class: [kind === "ignored" && kind, state.active === kind + index && "active"],
+        style: { ...covering(box), ...style },
+      },
+      h(
+        "button.grip",
+        { type: "button", "aria-label": t("zones.move", { name }), ...draggable(box, null, handlers) },
+        h("span.label", label),
+      ),
       CORNERS.map(handle),
       tool,
     );
@@ -57,9 +82,15 @@ export function openZoneEditor() {
   function overlay(game) {
     const drop = (index) => save({ ...zones(), ignored: zones().ignored.filter((_, rank) => rank !== index) });
     const ignored = (_, index) =>
-      zone("ignored", index, { name: t("zones.ignored"), label: t("zones.ignored"), tool: iconButton("bin", t("zones.remove"), () => drop(index), { look: "small" }) });
+      zone("ignored", index, {
+        name: t("zones.ignored"),
+        label: t("zones.ignored"),
+        tool: iconButton("bin", t("zones.remove"), () => drop(index), { look: "small" }),
+      });
     return [
-      game.players.map((player, index) => zone("seats", index, { name: player.name, label: playerTag(player), style: tinted(player) })),
+      game.players.map((player, index) =>
+        zone("seats", index, { name: player.name, label: playerTag(player), style: tinted(player) }),
+      ),
       zones().ignored.map(ignored),
     ];
   }
@@ -67,8 +98,14 @@ export function openZoneEditor() {
   function tools() {
     const { seats, ignored } = zones();
     return [
-      button(t("zones.rotate"), () => save({ seats: [...seats.slice(1), seats[0]], ignored }), { look: "small", icon: "again" }),
-      button(t("zones.ignore"), () => save({ seats, ignored: [...ignored, polygonOf(NEW_AREA)] }), { look: "small", icon: "frame" }),
+      button(t("zones.rotate"), () => save({ seats: [...seats.slice(1), seats[0]], ignored }), {
+        look: "small",
+        icon: "again",
+      }),
+      button(t("zones.ignore"), () => save({ seats, ignored: [...ignored, polygonOf(NEW_AREA)] }), {
+        look: "small",
+        icon: "frame",
+      }),
       button(t("zones.reset"), () => save({ seats: null, ignored: [] }), { look: "small ghost", icon: "undo" }),
     ];
   }

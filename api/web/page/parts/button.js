@@ -5,20 +5,47 @@ import { icon } from "./icons.js";
 export function button(label, action, { icon: name, look, ...attributes } = {}) {
   const inside = [name && icon(name), label && h("span", label)];
   if (typeof action === "string") return h("a.button", { href: action, class: look, ...attributes }, inside);
-  return h("button.button", { type: action ? "button" : "submit", onclick: action, class: look, ...attributes }, inside);
+  return h(
+    "button.button",
+    { type: action ? "button" : "submit", onclick: action, class: look, ...attributes },
+    inside,
+  );
 }
 
 export function iconButton(name, label, action, { look, ...attributes } = {}) {
-  return button(null, action, { icon: name, look: ["round", look].join(" "), "aria-label": label, title: label, ...attributes });
+  return button(null, action, {
+    icon: name,
+    look: ["round", look].join(" "),
+    "aria-label": label,
+    title: label,
+    ...attributes,
+  });
 }
 
 /** The device's own picker, which needs no HTTPS. `onphoto` is given the file, or with `multiple` the list. */
-export function photoButton(label, onphoto, { icon: name = "camera", look, multiple = false, capture = false, disabled = false } = {}) {
+export function photoButton(
+  label,
+  onphoto,
+  { icon: name = "camera", look, multiple = false, capture = false, disabled = false } = {},
+) {
   const onchange = ({ target }) => {
     const files = [...target.files];
     target.value = ""; // or the same file could not be chosen twice
     if (files.length) onphoto(multiple ? files : files[0]);
   };
-  const input = { type: "file", accept: "image/*,.heic,.heif,.avif", capture: capture && "environment", multiple, disabled, onchange };
-  return h("label.button", { class: [look, disabled && "disabled"] }, icon(name), h("span", label), h("input.unseen", input));
+  const input = {
+    type: "file",
+    accept: "image/*,.heic,.heif,.avif",
+    capture: capture && "environment",
+    multiple,
+    disabled,
+    onchange,
+  };
+  return h(
+    "label.button",
+    { class: [look, disabled && "disabled"] },
+    icon(name),
+    h("span", label),
+    h("input.unseen", input),
+  );
 }

@@ -32,7 +32,10 @@ export function chooseCamera() {
       });
     if (!state.found) return waiting(t("camera.searching"));
     const { cameras, backends } = state.found;
-    const drivers = [{ value: "", label: t("camera.any_backend") }, ...backends.map((value) => ({ value, label: value }))];
+    const drivers = [
+      { value: "", label: t("camera.any_backend") },
+      ...backends.map((value) => ({ value, label: value })),
+    ];
     const look = ({ source }) => source === status.app.camera.source && "primary";
     return [
       cameras.length === 0 && h("p", t("camera.none")),
@@ -40,12 +43,17 @@ export function chooseCamera() {
       h(
         ".row",
         button(t("camera.search"), search, { icon: "again", look: "small ghost" }),
-        status.app.camera.status !== "off" && button(t("camera.turn_off"), () => attempt(() => remove("/api/camera")), { icon: "no", look: "small ghost" }),
+        status.app.camera.status !== "off" &&
+          button(t("camera.turn_off"), () => attempt(() => remove("/api/camera")), { icon: "no", look: "small ghost" }),
       ),
-      backends.length > 1 && choice(t("camera.backend"), drivers, state.backend, (backend) => change(state, { backend })),
+      backends.length > 1 &&
+        choice(t("camera.backend"), drivers, state.backend, (backend) => change(state, { backend })),
       formOf(
         () => use({ source: state.address.trim() }),
-        textField(t("camera.address"), state.address, (address) => change(state, { address }), { required: true, inputmode: "url" }),
+        textField(t("camera.address"), state.address, (address) => change(state, { address }), {
+          required: true,
+          inputmode: "url",
+        }),
         h(".actions", h("p.hint", t("camera.address_hint")), button(t("camera.connect"), null)),
       ),
     ];

@@ -21,16 +21,34 @@ export function pickCard({ title = t("card.which"), beside = null, ...options } 
  * Gives a view, `(onpick) => …`. `from` is where the deck's cards are listed, unless `listed` is false; `tiers` are the
  * colours that the card may have, and `tier` the likely one.
  */
-export function cardChooser({ from = `/api/decks/built-in/cards?language=${language()}`, listed = true, tiers = TIERS, tier = null, autofocus = false }) {
+export function cardChooser({
+  from = `/api/decks/built-in/cards?language=${language()}`,
+  listed = true,
+  tiers = TIERS,
+  tier = null,
+  autofocus = false,
+}) {
   const state = { cards: [], text: "", tier: tiers.includes(tier) ? tier : null };
   if (listed) attempt(async () => change(state, await get(from)));
   return (onpick) => {
     const words = folded(state.text).split(/[\s+]+/);
-    const matches = state.cards.filter((card) => tiers.includes(card.tier) && words.every((word) => hasWord(card, word)));
+    const matches = state.cards.filter(
+      (card) => tiers.includes(card.tier) && words.every((word) => hasWord(card, word)),
+    );
     matches.sort((one, other) => (other.tier === state.tier) - (one.tier === state.tier));
     const colour = state.tier ?? (state.text.includes("+") && tiers.includes("yellow") ? "yellow" : tiers[0]);
-    const colours = tiers.map((value) => ({ value, look: `tier-${value}`, label: counted("card.points", POINTS[value]) }));
-    const typing = { required: true, autofocus, maxlength: MAX_CARD_LENGTH, placeholder: t("card.example"), autocapitalize: "off" };
+    const colours = tiers.map((value) => ({
+      value,
+      look: `tier-${value}`,
+      label: counted("card.points", POINTS[value]),
+    }));
+    const typing = {
+      required: true,
+      autofocus,
+      maxlength: MAX_CARD_LENGTH,
+      placeholder: t("card.example"),
+      autocapitalize: "off",
+    };
     const pick = (card) => h("button", { key: card.id, type: "button", onclick: () => onpick(card) }, cardChip(card));
     return [
       formOf(
@@ -47,4 +65,7 @@ export function cardChooser({ from = `/api/decks/built-in/cards?language=${langu
   };
 }
 
-const hasWord = (card, start) => folded(card.text).split(/[\s+]+/).some((word) => word.startsWith(start));
+const hasWord = (card, start) =>
+  folded(card.text)
+    .split(/[\s+]+/)
+    .some((word) => word.startsWith(start));

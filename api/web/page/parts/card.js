@@ -36,7 +36,12 @@ export function cardFace(card, { wide = false } = {}) {
     ".card",
     { class: [`tier-${card?.tier ?? "none"}`, wide && "wide"], role: "img", "aria-label": label },
     h(".badge", points && h("b", points), stars(points ?? 0)),
-    h(".plates", traits.length ? traits.map((trait) => plate(trait, traits.length === 1, PLATES[wide ? "wide" : "upright"])) : h(".plate.alone", h("b.letter", "?"))),
+    h(
+      ".plates",
+      traits.length
+        ? traits.map((trait) => plate(trait, traits.length === 1, PLATES[wide ? "wide" : "upright"]))
+        : h(".plate.alone", h("b.letter", "?")),
+    ),
   );
 }
 
@@ -46,17 +51,28 @@ export function cardBack(tier) {
 
 /** A card on one line, for lists. */
 export function cardChip(card) {
-  return h("span.card-chip", { class: `tier-${card?.tier ?? "none"}` }, stars(POINTS[card?.tier] ?? 0), h("span", card?.text || t("card.unread")));
+  return h(
+    "span.card-chip",
+    { class: `tier-${card?.tier ?? "none"}` },
+    stars(POINTS[card?.tier] ?? 0),
+    h("span", card?.text || t("card.unread")),
+  );
 }
 
 /** `colour` is the English word. */
 export function paintDrop(colour) {
   const drop = h("path", { d: "M12 2C15 7 21 12 21 19a9 9 0 0 1-18 0C3 12 9 7 12 2z", fill: PAINTS[colour] ?? "none" });
-  return h("svg.paint-drop", { viewBox: "0 0 24 30", "aria-hidden": true }, drop, h("circle", { cx: 8.5, cy: 19, r: 1.7 }));
+  return h(
+    "svg.paint-drop",
+    { viewBox: "0 0 24 30", "aria-hidden": true },
+    drop,
+    h("circle", { cx: 8.5, cy: 19, r: 1.7 }),
+  );
 }
 
 function traitsOf(text) {
-  const paintOf = (word) => Object.keys(PAINTS).find((name) => [name, folded(t(`paint.${name}`))].includes(folded(word)));
+  const paintOf = (word) =>
+    Object.keys(PAINTS).find((name) => [name, folded(t(`paint.${name}`))].includes(folded(word)));
   const words = text.split("+").map((word) => word.trim());
   return words.filter(Boolean).map((word) => ({ text: word, colour: paintOf(word) }));
 }
@@ -65,7 +81,12 @@ function plate({ text: trait, colour }, alone, size) {
   const look = { class: alone && "alone" };
   if (/^\p{L}$/u.test(trait)) return h(".plate", look, h("small", t("deck.starts_with")), h("b.letter", trait));
   const room = colour && !alone ? [size.width - 1.9, HALF_HEIGHT] : [size.width, alone ? size.alone : HALF_HEIGHT];
-  return h(".plate", look, colour && paintDrop(colour), h("b", { style: { "font-size": `${fitted(trait, ...room)}em` } }, trait));
+  return h(
+    ".plate",
+    look,
+    colour && paintDrop(colour),
+    h("b", { style: { "font-size": `${fitted(trait, ...room)}em` } }, trait),
+  );
 }
 
 /** The largest size, in em, at which the words fit without being cut. */

@@ -4,13 +4,24 @@ import { h } from "../core/dom.js";
 
 const shape = (fill, d) => h("path", { class: `fill-${fill}`, d });
 const block = (fill, x, y, width, height, rx = 3, turn = 0) =>
-  h("rect", { class: `fill-${fill}`, x, y, width, height, rx, transform: `rotate(${turn} ${x + width / 2} ${y + height / 2})` });
+  h("rect", {
+    class: `fill-${fill}`,
+    x,
+    y,
+    width,
+    height,
+    rx,
+    transform: `rotate(${turn} ${x + width / 2} ${y + height / 2})`,
+  });
 const disc = (fill, cx, cy, r) => h("circle", { class: `fill-${fill}`, cx, cy, r });
 const at = (x, y, scale, ...shapes) => h("g", { transform: `translate(${x} ${y}) scale(${scale})` }, shapes);
 const drawing = (name, viewBox, ...shapes) => h(`svg.drawing.${name}`, { viewBox, "aria-hidden": true }, shapes);
 
 const webcam = () => [disc("white", 0, 0, 15), disc("blue", 0, 2, 8), disc("ink", 0, 3, 2.5)];
-const apple = () => [shape("red", "M0-9C9-16 17-7 14 3 11 14 4 15 0 13-4 15-11 14-14 3-17-7-9-16 0-9z"), shape("green", "M0-10c0-7 4-10 10-10 0 6-4 9-10 10z")];
+const apple = () => [
+  shape("red", "M0-9C9-16 17-7 14 3 11 14 4 15 0 13-4 15-11 14-14 3-17-7-9-16 0-9z"),
+  shape("green", "M0-10c0-7 4-10 10-10 0 6-4 9-10 10z"),
+];
 const mug = () => [shape("none", "M10-6c12-2 12 14 0 12"), shape("blue", "M-11-12h22V7q0 6-6 6H-5q-6 0-6-6z")];
 const smallCard = (tier, x, y, turn) => block(tier, x, y, 26, 34, 4, turn);
 
@@ -65,25 +76,36 @@ export function mountingSketch() {
 export const WAY_SKETCHES = {
   paper: () =>
     drawing(
-      "way", "0 0 160 100",
+      "way",
+      "0 0 160 100",
       shape("beam", "M80 22L22 92h116z"),
       at(80, 19, 1, webcam()),
-      smallCard("green", 30, 58, -12), smallCard("yellow", 67, 58, 0), smallCard("red", 104, 58, 12),
+      smallCard("green", 30, 58, -12),
+      smallCard("yellow", 67, 58, 0),
+      smallCard("red", 104, 58, 12),
       at(80, 72, 0.8, apple()),
     ),
   dealt: () =>
     drawing(
-      "way", "0 0 160 100",
+      "way",
+      "0 0 160 100",
       shape("beam", "M126 22L98 92h56z"),
-      block("white", 14, 28, 76, 54, 6), shape("white", "M6 82h92l-6 10H12z"),
-      smallCard("green", 23, 38, -5), smallCard("red", 55, 38, 5),
-      at(126, 19, 1, webcam()), at(124, 77, 0.95, mug()),
+      block("white", 14, 28, 76, 54, 6),
+      shape("white", "M6 82h92l-6 10H12z"),
+      smallCard("green", 23, 38, -5),
+      smallCard("red", 55, 38, 5),
+      at(126, 19, 1, webcam()),
+      at(124, 77, 0.95, mug()),
     ),
   photos: () =>
     drawing(
-      "way", "0 0 160 100",
-      block("white", 24, 12, 46, 80, 8, -8), smallCard("yellow", 34, 33, -8),
-      block("white", 88, 12, 46, 80, 8, 8), at(111, 50, 1, apple()), disc("ink", 107, 81, 2),
+      "way",
+      "0 0 160 100",
+      block("white", 24, 12, 46, 80, 8, -8),
+      smallCard("yellow", 34, 33, -8),
+      block("white", 88, 12, 46, 80, 8, 8),
+      at(111, 50, 1, apple()),
+      disc("ink", 107, 81, 2),
       shape("none", "M142 16l8-7M146 28l10-1M132 8l1-6"),
     ),
 };

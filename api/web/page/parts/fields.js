@@ -5,7 +5,11 @@ import { iconButton } from "./button.js";
 /** A labelled line of text. `ontext` is given each new value; `attributes` go to the input. */
 export function textField(label, value, ontext, attributes = {}) {
   const oninput = ({ target }) => ontext(target.value);
-  return h("label.field", h("span", label), h("input", { type: "text", autocomplete: "off", value, oninput, ...attributes }));
+  return h(
+    "label.field",
+    h("span", label),
+    h("input", { type: "text", autocomplete: "off", value, oninput, ...attributes }),
+  );
 }
 
 /** One of a few, as radio buttons. An option is `{value, label}`; the label may be a drawing. */
@@ -17,16 +21,24 @@ export function choice(legend, options, chosen, onchoose, { look, hint } = {}) {
       h("input.unseen", { type: "radio", name: legend, checked: value === chosen, onchange: () => onchoose(value) }),
       label,
     );
-  return h("fieldset.choice", { class: look }, h("legend", legend), h(".options", options.map(option)), hint && h("p.hint", hint));
+  return h(
+    "fieldset.choice",
+    { class: look },
+    h("legend", legend),
+    h(".options", options.map(option)),
+    hint && h("p.hint", hint),
+  );
 }
 
 export function stepper(label, value, onvalue, { min = 0, max = 99 } = {}) {
   const step = (by) => value + by >= min && value + by <= max && onvalue(value + by);
+  const onchange = ({ target }) =>
+    target.value && target.validity.valid ? onvalue(target.valueAsNumber) : (target.value = value);
   return h(
     ".stepper",
     { role: "group", "aria-label": label },
     iconButton("minus", t("page.less"), () => step(-1), { "aria-disabled": value <= min }),
-    h("output", value),
+    h("input", { type: "number", inputmode: "numeric", min, max, value: String(value), "aria-label": label, onchange }),
     iconButton("plus", t("page.more"), () => step(1), { "aria-disabled": value >= max }),
   );
 }

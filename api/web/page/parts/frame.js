@@ -14,7 +14,12 @@ export function frame({ title, back = address(), tools = null, look = null, lang
   return h(
     ".frame",
     { class: look },
-    h("header.bar", back && iconButton("back", t("page.back"), back, { look: "ghost" }), heading(title), h(".tools", tools, languages && languageButton())),
+    h(
+      "header.bar",
+      back && iconButton("back", t("page.back"), back, { look: "ghost" }),
+      heading(title),
+      h(".tools", tools, languages && languageButton()),
+    ),
     notices(),
     h("main", content),
   );
@@ -25,11 +30,18 @@ export const heading = (...title) => h("h1", { tabindex: -1 }, title);
 export function languageButton() {
   const other = Object.keys(LANGUAGES).find((code) => code !== language());
   const choose = () => chooseLanguage(other);
-  return button(other.toUpperCase(), choose, { look: "ghost round", lang: other, "aria-label": LANGUAGES[other], title: LANGUAGES[other] });
+  return button(other.toUpperCase(), choose, {
+    look: "ghost round",
+    lang: other,
+    "aria-label": LANGUAGES[other],
+    title: LANGUAGES[other],
+  });
 }
 
 export function soundButton() {
-  return iconButton(isMuted() ? "muted" : "sound", t(isMuted() ? "page.unmute" : "page.mute"), toggleSound, { look: "ghost" });
+  return iconButton(isMuted() ? "muted" : "sound", t(isMuted() ? "page.unmute" : "page.mute"), toggleSound, {
+    look: "ghost",
+  });
 }
 
 export function notice(text, { icon: name = "warning", problem = false } = {}, ...extras) {

@@ -59,6 +59,11 @@ export function crown() {
     "svg.crown",
     { viewBox: "0 0 100 70", "aria-hidden": true },
     h("path", { d: "M16 64L7 20l25 18L50 9l18 29 25-18-9 44z" }),
-    [[7, 18], [50, 8], [93, 18], [50, 48]].map(([cx, cy]) => h("circle", { cx, cy, r: 5.5 })),
+    [
+      [7, 18],
+      [50, 8],
+      [93, 18],
+      [50, 48],
+    ].map(([cx, cy]) => h("circle", { cx, cy, r: 5.5 })),
   );
 }

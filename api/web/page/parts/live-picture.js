@@ -12,7 +12,10 @@ const WIDTHS = [640, 960, 1280];
 /** The box has exactly the picture's shape, so `overlays` can be placed in percentages of it. */
 export function livePicture(...overlays) {
   const { status: state, size, problem } = status.app.camera;
-  const message = state === "starting" && !problem ? waiting(t("camera.starting")) : [icon("webcam"), h("p", problem ?? t("camera.off"))];
+  const message =
+    state === "starting" && !problem
+      ? waiting(t("camera.starting"))
+      : [icon("webcam"), h("p", problem ?? t("camera.off"))];
   return h(
     ".live-picture",
     { style: { "--shape": size ? size[0] / size[1] : 16 / 9 } },
@@ -41,7 +44,8 @@ async function showFrame(canvas) {
   const response = await fetch(`/api/camera/frame.jpg?width=${width}`, { cache: "no-store" });
   if (response.status !== 200) return;
   const frame = await createImageBitmap(await response.blob());
-  if (canvas.width !== frame.width || canvas.height !== frame.height) Object.assign(canvas, { width: frame.width, height: frame.height });
+  if (canvas.width !== frame.width || canvas.height !== frame.height)
+    Object.assign(canvas, { width: frame.width, height: frame.height });
   canvas.getContext("2d").drawImage(frame, 0, 0);
   canvas.dataset.shown = "";
   frame.close();

@@ -36,6 +36,10 @@ export function playerTag(player) {
 /** A button for each player, in their colour. `others` come after them. */
 export function playerButtons(label, players, onchoose, { look, others } = {}) {
   const choose = (player) =>
-    h("button.button", { key: player.name, type: "button", class: look, style: tinted(player), onclick: () => onchoose(player) }, playerTag(player));
+    h(
+      "button.button",
+      { key: player.name, type: "button", class: look, style: tinted(player), onclick: () => onchoose(player) },
+      playerTag(player),
+    );
   return h(".people", { role: "group", "aria-label": label }, players.map(choose), others);
 }

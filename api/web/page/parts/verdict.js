@@ -14,18 +14,32 @@ export function verdictStamp(outcome, label = t(`outcome.${outcome}`)) {
 }
 
 export function verdictMark(outcome) {
-  return h("span.verdict.mark", { class: `is-${outcome}`, role: "img", "aria-label": t(`outcome.${outcome}`) }, icon(outcome));
+  return h(
+    "span.verdict.mark",
+    { class: `is-${outcome}`, role: "img", "aria-label": t(`outcome.${outcome}`) },
+    icon(outcome),
+  );
 }
 
 /** Each trait's reason, from a verdict's JSON. A claimed name gets a line if no letter has dealt with it. */
 export function reasons(verdict) {
   const byName = verdict.traits.some(({ trait }) => [...trait].length === 1);
-  const answers = [...verdict.traits, ...(verdict.claim && !byName ? [{ ...verdict.claim, trait: verdict.claim.name }] : [])];
+  const answers = [
+    ...verdict.traits,
+    ...(verdict.claim && !byName ? [{ ...verdict.claim, trait: verdict.claim.name }] : []),
+  ];
   const line = ({ trait, verdict: outcome, reason, confidence }) =>
     h(
       "li",
       verdictMark(outcome),
-      h("p", h("b", trait), " ", reason, " ", outcome !== "unsure" && h("small", t("outcome.sure", { percent: Math.round(100 * confidence) }))),
+      h(
+        "p",
+        h("b", trait),
+        " ",
+        reason,
+        " ",
+        outcome !== "unsure" && h("small", t("outcome.sure", { percent: Math.round(100 * confidence) })),
+      ),
     );
   return h("ul.reasons", answers.map(line));
 }

@@ -17,7 +17,8 @@ export function photoSender(label, player, { look = "primary big", beside = null
   const failed = outbox.failed?.occasion === occasion(player.name) && outbox.failed;
   return h(
     ".sender",
-    failed && notice(t("phone.not_sent"), { problem: true }, button(t("phone.send_again"), failed.again, { look: "small" })),
+    failed &&
+      notice(t("phone.not_sent"), { problem: true }, button(t("phone.send_again"), failed.again, { look: "small" })),
     photoButton(label, send, { look, capture: true }),
     h(".row.centred", photoButton(t("phone.gallery"), send, { look: "small ghost", icon: "photos" }), beside),
     !navigator.mediaDevices && h("p.hint.centred", t("phone.own_camera")),
@@ -26,7 +27,13 @@ export function photoSender(label, player, { look = "primary big", beside = null
 
 function occasion(name) {
   const { id, challenge, players, placements } = status.game;
-  return JSON.stringify([id, name, challenge?.line, players.find((player) => player.name === name).hand, placements.filter(({ player }) => player === name).length]);
+  return JSON.stringify([
+    id,
+    name,
+    challenge?.line,
+    players.find((player) => player.name === name).hand,
+    placements.filter(({ player }) => player === name).length,
+  ]);
 }
 
 async function deliver(fields, id, occasion) {

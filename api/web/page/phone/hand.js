@@ -13,11 +13,18 @@ import { myObjects, objectList } from "./objects.js";
 
 export function hand(game, me) {
   const mayCall = game.pawns === "players" && game.challenges.length < Object.keys(game.board.lines).length;
-  const toVote = game.placements.filter(({ disputed, counts, player, votes }) => disputed && counts && player !== me.name && !Object.hasOwn(votes, me.name));
+  const toVote = game.placements.filter(
+    ({ disputed, counts, player, votes }) => disputed && counts && player !== me.name && !Object.hasOwn(votes, me.name),
+  );
   return [
     track(game),
-    h(".play", { key: me.name }, game.cards === "paper" ? paperCard(game, me) : me.hand ? dealtCard(game, me) : piles(game, me)),
-    mayCall && button(t("challenge.shout"), () => act("call_challenge", { caller: me.name }), { look: "big", icon: "bolt" }),
+    h(
+      ".play",
+      { key: me.name },
+      game.cards === "paper" ? paperCard(game, me) : me.hand ? dealtCard(game, me) : piles(game, me),
+    ),
+    mayCall &&
+      button(t("challenge.shout"), () => act("call_challenge", { caller: me.name }), { look: "big", icon: "bolt" }),
     objectList(t("phone.to_vote"), game, toVote),
     myObjects(game, me),
   ];
@@ -40,5 +47,7 @@ function paperCard(game, me) {
 }
 
 function sender(game, me, beside = null) {
-  return game.webcam ? photoSender(t("phone.out_of_view"), me, { look: "", beside }) : photoSender(t("phone.found"), me, { beside });
+  return game.webcam
+    ? photoSender(t("phone.out_of_view"), me, { look: "", beside })
+    : photoSender(t("phone.found"), me, { beside });
 }

@@ -9,10 +9,21 @@ import { hearing, objectList } from "./objects.js";
 
 export function jury(game, me) {
   const placement = placementOf(game, game.spotlight?.placement);
-  if (placement) return h("section.panel.stack.in-question", { key: placement.id }, h("h2", playerTag(playerOf(game, placement.player))), hearing(game, placement));
+  if (placement)
+    return h(
+      "section.panel.stack.in-question",
+      { key: placement.id },
+      h("h2", playerTag(playerOf(game, placement.player))),
+      hearing(game, placement),
+    );
   const unread = game.unread.map((id) => placementOf(game, id)).filter(({ player }) => player === me.name);
   return [
-    h(".stack.centred.stopped", h("p.cry", h("span.shout", t("count.stop"))), h("h2", { role: "alert" }, t("challenge.come_back")), h("p", t("phone.watch_screen"))),
+    h(
+      ".stack.centred.stopped",
+      h("p.cry", h("span.shout", t("count.stop"))),
+      h("h2", { role: "alert" }, t("challenge.come_back")),
+      h("p", t("phone.watch_screen")),
+    ),
     objectList(t("phone.unread"), game, unread),
     needsDeclarations(game) && h(".panel.stack", declarationFields(game, me)),
   ];

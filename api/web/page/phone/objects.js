@@ -12,12 +12,24 @@ import { exhibit, findings, pleadButton } from "../game/hearing.js";
 import { button, photoButton } from "../parts/button.js";
 
 export function objectList(title, game, placements) {
-  const item = (placement) => h("li", { key: placement.id }, feedItem(game, placement, () => openHearing(placement)));
-  return placements.length > 0 && h("section.objects", { "aria-label": title }, h("h2", title), h("ol", placements.map(item)));
+  const item = (placement) =>
+    h(
+      "li",
+      { key: placement.id },
+      feedItem(game, placement, () => openHearing(placement)),
+    );
+  return (
+    placements.length > 0 &&
+    h("section.objects", { "aria-label": title }, h("h2", title), h("ol", placements.map(item)))
+  );
 }
 
 export function myObjects(game, me) {
-  return objectList(t("phone.my_objects"), game, game.placements.filter(({ player, counts }) => player === me.name && counts).reverse());
+  return objectList(
+    t("phone.my_objects"),
+    game,
+    game.placements.filter(({ player, counts }) => player === me.name && counts).reverse(),
+  );
 }
 
 export function hearing(game, placement) {
@@ -26,7 +38,12 @@ export function hearing(game, placement) {
   return [
     exhibit(placement),
     placement.secret ? h("p.hint.centred", t("correction.secret")) : findings(game, placement),
-    !placement.secret && ballots(placement, seats.filter((name) => name !== placement.player), seats.length > 1),
+    !placement.secret &&
+      ballots(
+        placement,
+        seats.filter((name) => name !== placement.player),
+        seats.length > 1,
+      ),
     isMine && !placement.secret && pleadButton(placement),
     isMine && !placement.card && unreadCard(placement),
   ];
@@ -43,10 +60,15 @@ function openHearing({ id, player }) {
 // A phone with several seats has a vote for each.
 function ballots({ id: placement, settled, awaiting, votes }, voters, named) {
   if (voters.length === 0 || awaiting) return null;
-  if (settled) return button(t("phone.dispute"), () => act("dispute", { placement, player: voters[0] }), { icon: "vote" });
+  if (settled)
+    return button(t("phone.dispute"), () => act("dispute", { placement, player: voters[0] }), { icon: "vote" });
   const ballot = (player) => {
     const vote = (accept, label, look, icon) =>
-      button(label, () => act("vote", { placement, player, accept }), { look: `${look} big`, icon, "aria-pressed": votes[player] === accept });
+      button(label, () => act("vote", { placement, player, accept }), {
+        look: `${look} big`,
+        icon,
+        "aria-pressed": votes[player] === accept,
+      });
     const title = named ? t("phone.vote_of", { player }) : t("phone.your_vote");
     return h(
       ".ballot",

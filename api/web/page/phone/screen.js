@@ -4,7 +4,6 @@ import { attempt, put } from "../core/api.js";
 import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { change } from "../core/redraw.js";
-import { stylesheet } from "../core/router.js";
 import { canRing, isMuted } from "../core/sound.js";
 import { adoptApp, followGame, status } from "../core/status.js";
 import { t } from "../core/text.js";
@@ -13,6 +12,7 @@ import { countdown } from "../game/countdown.js";
 import { banner, followNews } from "../game/news.js";
 import { confetti, podium, winnerText } from "../game/podium.js";
 import { rules } from "../game/rules.js";
+import { gameStyles } from "../game/styles.js";
 import { button, iconButton } from "../parts/button.js";
 import { mascot } from "../parts/drawings.js";
 import { heading, languageButton, notice, notices, soundButton, waiting } from "../parts/frame.js";
@@ -22,8 +22,7 @@ import { challenge } from "./challenge.js";
 import { hand } from "./hand.js";
 import { jury } from "./jury.js";
 
-const STYLES = ["game/game", "game/track", "game/rules", "count/results", "phone/phone"];
-await Promise.all(STYLES.map((name) => stylesheet(`../${name}.css`, import.meta.url)));
+await gameStyles({ count: ["results"], phone: ["phone"] });
 
 const mySeats = () => status.game?.players.filter(({ name }) => status.app?.phone?.seats.includes(name)) ?? [];
 
@@ -35,18 +34,35 @@ export function open() {
   function view() {
     const { game, isStranger } = status;
     if (isStranger) return plain(t("phone.scan_again"), h("p", t("phone.scan_again_text")));
-    if (!game) return plain(game === null ? t("phone.no_game") : "", waiting(t(game === null ? "phone.wait_for_host" : "page.loading")));
+    if (!game)
+      return plain(
+        game === null ? t("phone.no_game") : "",
+        waiting(t(game === null ? "phone.wait_for_host" : "page.loading")),
+      );
     const seats = mySeats();
     if (seats.length === 0 || (state.choosing && game.phase === "ready")) return seatChoice(game, state);
     if (countdownLeft(game) !== null) return countdown(game);
     const me = seats.find(({ name }) => name === state.seat) ?? seats[0];
-    const content = { ready: (game) => lobby(game, seats, state), playing: hand, challenge, counting: jury, closed: ending }[game.phase];
+    const content = {
+      ready: (game) => lobby(game, seats, state),
+      playing: hand,
+      challenge,
+      counting: jury,
+      closed: ending,
+    }[game.phase];
     const look = game.challenge && `takeover tier-${game.challenge.line}`;
     return [
       h(
         ".phase",
         { key: game.phase, class: look, "data-phase": game.phase, style: tinted(me) },
-        h(".frame.phone", bar(game, me), notices(), ringNotice(game), seats.length > 1 && tabs(seats, me, state), h("main", content(game, me, seats))),
+        h(
+          ".frame.phone",
+          bar(game, me),
+          notices(),
+          ringNotice(game),
+          seats.length > 1 && tabs(seats, me, state),
+          h("main", content(game, me, seats)),
+        ),
       ),
       banner(),
     ];
@@ -72,23 +88,51 @@ function seatChoice(game, state) {
       adoptApp(await put("/api/phone/seat", { player: name }));
       state.choosing = false;
     });
-  return plain(t("phone.who"), playerButtons(t("phone.who"), free, sit, { look: "big" }), h("p.hint", t(free.length ? "phone.seat_hint" : "phone.no_seat")));
+  return plain(
+    t("phone.who"),
+    playerButtons(t("phone.who"), free, sit, { look: "big" }),
+    h("p.hint", t(free.length ? "phone.seat_hint" : "phone.no_seat")),
+  );
 }
 
 function bar(game, me) {
   const showRules = () => dialog({ title: t("home.rules"), view: () => rules(game) });
-  return h("header.bar", heading(playerTag(me)), h(".tools", iconButton("book", t("home.rules"), showRules, { look: "ghost" }), soundButton(), languageButton()));
+  return h(
+    "header.bar",
+    heading(playerTag(me)),
+    h(".tools", iconButton("book", t("home.rules"), showRules, { look: "ghost" }), soundButton(), languageButton()),
+  );
 }
 
 // Any touch unlocks the sound, so the button has nothing to do but to be touched.
 function ringNotice(game) {
   const matters = ["ready", "playing"].includes(game.phase) && !canRing() && !isMuted();
-  return matters && h(".notices", notice(t("phone.ring"), { icon: "muted" }, button(t("table.enable_sound"), () => {}, { look: "small" })));
+  return (
+    matters &&
+    h(
+      ".notices",
+      notice(
+        t("phone.ring"),
+        { icon: "muted" },
+        button(t("table.enable_sound"), () => {}, { look: "small" }),
+      ),
+    )
+  );
 }
 
 function tabs(seats, me, state) {
   const tab = (seat) =>
-    h("button.button.small", { key: seat.name, type: "button", style: tinted(seat), "aria-pressed": seat === me, onclick: () => change(state, { seat: seat.name }) }, playerTag(seat));
+    h(
+      "button.button.small",
+      {
+        key: seat.name,
+        type: "button",
+        style: tinted(seat),
+        "aria-pressed": seat === me,
+        onclick: () => change(state, { seat: seat.name }),
+      },
+      playerTag(seat),
+    );
   return h(".people.tabs", { role: "group", "aria-label": t("phone.seats") }, seats.map(tab));
 }
 

@@ -19,8 +19,17 @@ export function open() {
   load();
   const content = () => {
     if (!state.games) return waiting(t("page.loading"));
-    if (state.games.length) return h("ul.games", state.games.map((game) => entry(game, load)));
-    return h(".stack.centred.no-games", mascot(), h("h2", t("history.empty")), button(t("home.play"), address("setup"), { look: "primary big", icon: "play" }));
+    if (state.games.length)
+      return h(
+        "ul.games",
+        state.games.map((game) => entry(game, load)),
+      );
+    return h(
+      ".stack.centred.no-games",
+      mascot(),
+      h("h2", t("history.empty")),
+      button(t("home.play"), address("setup"), { look: "primary big", icon: "play" }),
+    );
   };
   return { view: () => frame({ title: t("home.history") }, content()) };
 }
@@ -34,7 +43,10 @@ function entry(game, reload) {
       go("game", game.id);
     });
   const erase = async () => {
-    const text = t("history.delete_text", { players: listed(game.players.map(({ name }) => name)), date: dated(game.created_at) });
+    const text = t("history.delete_text", {
+      players: listed(game.players.map(({ name }) => name)),
+      date: dated(game.created_at),
+    });
     if (!(await confirm({ title: t("history.delete_title"), text, yes: t("history.delete"), danger: true }))) return;
     await attempt(() => remove(path));
     reload();
@@ -43,13 +55,23 @@ function entry(game, reload) {
   return h(
     "li.panel",
     { key: game.id },
-    h(".collage", { "aria-hidden": true }, game.thumbnails.map((src) => h("img", { src, alt: "", loading: "lazy" })), game.thumbnails.length === 0 && icon("box")),
+    h(
+      ".collage",
+      { "aria-hidden": true },
+      game.thumbnails.map((src) => h("img", { src, alt: "", loading: "lazy" })),
+      game.thumbnails.length === 0 && icon("box"),
+    ),
     h("h2", isClosed ? [icon("trophy"), winnerText(game.winners)] : [icon("pause"), t("history.unfinished")]),
     h("p.hint", `${dated(game.created_at)} · ${counted("history.objects", game.objects)}`),
-    h("ul.scores", players.map((player) => h("li", playerTag(player), isClosed && h("b", player.points)))),
+    h(
+      "ul.scores",
+      players.map((player) => h("li", playerTag(player), isClosed && h("b", player.points))),
+    ),
     h(
       ".row",
-      isClosed ? button(t("history.open"), address("game", game.id), { icon: "photos" }) : button(t("home.resume"), resume, { look: "primary", icon: "play" }),
+      isClosed
+        ? button(t("history.open"), address("game", game.id), { icon: "photos" })
+        : button(t("home.resume"), resume, { look: "primary", icon: "play" }),
       iconButton("download", t("history.export"), `${path}/export`, { look: "ghost", download: true }),
       iconButton("bin", t("history.delete"), erase, { look: "ghost" }),
     ),

@@ -35,19 +35,36 @@ function view() {
           h("p.tagline", t("home.tagline")),
           h(
             ".row",
-            button(t(unfinished ? "home.new_game" : "home.play"), address("setup"), { look: unfinished ? "big" : "primary big", icon: unfinished ? "plus" : "play" }),
+            button(t(unfinished ? "home.new_game" : "home.play"), address("setup"), {
+              look: unfinished ? "big" : "primary big",
+              icon: unfinished ? "plus" : "play",
+            }),
             unfinished && button(t("home.resume"), address("game", game.id), { look: "primary big", icon: "play" }),
           ),
           unfinished && h("p.hint", t("home.unfinished", { players: listed(game.players.map(({ name }) => name)) })),
         ),
-        h(".cast", { "aria-hidden": true }, ["green", "yellow", "red"].map((tier) => cardFace({ tier, text: t(`home.card_${tier}`) })), mascot()),
+        h(
+          ".cast",
+          { "aria-hidden": true },
+          ["green", "yellow", "red"].map((tier) => cardFace({ tier, text: t(`home.card_${tier}`) })),
+          mascot(),
+        ),
       ),
-      h("nav.tiles", Object.entries(SCREENS).map(([name, { tile }]) => tile && tileOf(name, tile))),
+      h(
+        "nav.tiles",
+        Object.entries(SCREENS).map(([name, { tile }]) => tile && tileOf(name, tile)),
+      ),
       h("p.hint.centred", t("home.unofficial")),
     ),
   );
 }
 
 function tileOf(name, picture) {
-  return h("a.tile.panel", { href: address(name) }, h("span.disc", icon(picture)), h("b", t(`home.${name}`)), h("small", t(`home.${name}_hint`)));
+  return h(
+    "a.tile.panel",
+    { href: address(name) },
+    h("span.disc", icon(picture)),
+    h("b", t(`home.${name}`)),
+    h("small", t(`home.${name}_hint`)),
+  );
 }

@@ -35,7 +35,11 @@ export function addPlayer(draft) {
 
 /** `material` is where the cards come from: the screen, our printed deck, or the box with its board and hourglass. */
 export function withMaterial(material) {
-  return { material, pawns: material === "box" ? "players" : "app", hourglass: material === "box" ? null : OUR_HOURGLASS };
+  return {
+    material,
+    pawns: material === "box" ? "players" : "app",
+    hourglass: material === "box" ? null : OUR_HOURGLASS,
+  };
 }
 
 export function withWay(draft, way) {
@@ -47,7 +51,9 @@ export function withWay(draft, way) {
 export function gameOf(draft) {
   const player = ({ name, partner, colour }) => {
     const members = [name.trim(), partner.trim()];
-    return draft.teams && members.every(Boolean) ? { name: t("setup.team_name", { first: members[0], second: members[1] }), colour, members } : { name: members.find(Boolean), colour };
+    return draft.teams && members.every(Boolean)
+      ? { name: t("setup.team_name", { first: members[0], second: members[1] }), colour, members }
+      : { name: members.find(Boolean), colour };
   };
   return {
     players: draft.players.filter(({ name, partner }) => name.trim() || (draft.teams && partner.trim())).map(player),

@@ -16,16 +16,27 @@ const MAX_ROOMS_LENGTH = 500;
 const MATERIALS = { dealt: [], paper: ["printed", "box"], photos: ["screen", "printed", "box"] };
 
 export function wayPanel(draft) {
-  const way = (value) => ({ value, label: [WAY_SKETCHES[value](), h("b", t(`setup.way_${value}`)), h("small", t(`setup.way_${value}_hint`))] });
+  const way = (value) => ({
+    value,
+    label: [WAY_SKETCHES[value](), h("b", t(`setup.way_${value}`)), h("small", t(`setup.way_${value}_hint`))],
+  });
   const materials = MATERIALS[draft.way].map((value) => ({ value, label: t(`setup.material_${value}`) }));
   const languages = Object.entries(LANGUAGES).map(([value, label]) => ({ value, label }));
   return h(
     "section.panel.options-panel",
-    choice(t("setup.how"), Object.keys(MATERIALS).map(way), draft.way, (value) => change(draft, withWay(draft, value)), { look: "ways" }),
+    choice(
+      t("setup.how"),
+      Object.keys(MATERIALS).map(way),
+      draft.way,
+      (value) => change(draft, withWay(draft, value)),
+      { look: "ways" },
+    ),
     materials.length > 0 &&
       h(
         ".material",
-        choice(t("setup.material"), materials, draft.material, (value) => change(draft, withMaterial(value)), { look: "unlabelled" }),
+        choice(t("setup.material"), materials, draft.material, (value) => change(draft, withMaterial(value)), {
+          look: "unlabelled",
+        }),
         draft.material === "printed" && printButton(draft),
       ),
     h(
@@ -40,13 +51,22 @@ export function wayPanel(draft) {
 export function moreOptions(draft, decks) {
   const state = { warnings: [] };
   const view = (close) => {
-    const sands = [20, OUR_HOURGLASS, 60, 90, null].map((value) => ({ value, label: value ? `${value} s` : t("setup.own_hourglass") }));
+    const sands = [20, OUR_HOURGLASS, 60, 90, null].map((value) => ({
+      value,
+      label: value ? `${value} s` : t("setup.own_hourglass"),
+    }));
     return [
       setting(draft, "pawns", ["app", "players"]),
       choice(t("setup.hourglass"), sands, draft.hourglass, (hourglass) => change(draft, { hourglass })),
-      textField(t("setup.rooms"), draft.rooms, (rooms) => change(draft, { rooms }), { maxlength: MAX_ROOMS_LENGTH, placeholder: t("setup.rooms_example") }),
+      textField(t("setup.rooms"), draft.rooms, (rooms) => change(draft, { rooms }), {
+        maxlength: MAX_ROOMS_LENGTH,
+        placeholder: t("setup.rooms_example"),
+      }),
       deckField(draft, decks, state),
-      h(".actions", button(t("page.done"), () => close(), { look: "primary" })),
+      h(
+        ".actions",
+        button(t("page.done"), () => close(), { look: "primary" }),
+      ),
     ];
   };
   return dialog({ title: t("setup.more"), view });
@@ -59,12 +79,18 @@ export async function loadDecks(draft, decks) {
 
 function setting(draft, name, values) {
   const options = values.map((value) => ({ value, label: t(`setup.${name}_${value}`) }));
-  return choice(t(`setup.${name}`), options, draft[name], (value) => change(draft, { [name]: value }), { hint: t(`setup.${name}_${draft[name]}_hint`) });
+  return choice(t(`setup.${name}`), options, draft[name], (value) => change(draft, { [name]: value }), {
+    hint: t(`setup.${name}_${draft[name]}_hint`),
+  });
 }
 
 function printButton({ deck }, look = "small") {
   const paper = /-(US|CA)$/.test(navigator.language) ? "letter" : "a4";
-  return button(t("setup.print"), `/api/decks/${deck ?? "built-in"}/cards.pdf?language=${language()}&paper=${paper}`, { icon: "download", look, download: true });
+  return button(t("setup.print"), `/api/decks/${deck ?? "built-in"}/cards.pdf?language=${language()}&paper=${paper}`, {
+    icon: "download",
+    look,
+    download: true,
+  });
 }
 
 function deckField(draft, decks, state) {
@@ -87,10 +113,23 @@ function deckField(draft, decks, state) {
   const option = ({ id, name }) => h("option", { key: id, value: id, selected: id === (draft.deck ?? "") }, name);
   const onchange = ({ target }) => change(draft, { deck: target.value || null });
   return [
-    h("label.field", h("span", t("setup.deck")), h("select", { value: draft.deck ?? "", onchange }, [{ id: "", name: t("setup.our_deck") }, ...decks.decks].map(option))),
+    h(
+      "label.field",
+      h("span", t("setup.deck")),
+      h(
+        "select",
+        { value: draft.deck ?? "", onchange },
+        [{ id: "", name: t("setup.our_deck") }, ...decks.decks].map(option),
+      ),
+    ),
     h(
       ".row",
-      h("label.button.small", icon("plus"), t("setup.load_deck"), h("input.unseen", { type: "file", accept: ".csv,.txt,.tsv", onchange: load })),
+      h(
+        "label.button.small",
+        icon("plus"),
+        t("setup.load_deck"),
+        h("input.unseen", { type: "file", accept: ".csv,.txt,.tsv", onchange: load }),
+      ),
       printButton(draft),
       draft.deck && button(t("setup.forget_deck"), forget, { look: "small ghost", icon: "bin" }),
     ),

@@ -11,7 +11,10 @@ import { addPlayer, MAX_PLAYERS, MIN_PLAYERS } from "./draft.js";
 const MAX_MEMBER_LENGTH = 28; // two of them make a team's name
 
 export function playersPanel(draft) {
-  const sides = [{ value: false, label: t("setup.alone") }, { value: true, label: t("setup.in_teams") }];
+  const sides = [
+    { value: false, label: t("setup.alone") },
+    { value: true, label: t("setup.in_teams") },
+  ];
   const add = () => {
     addPlayer(draft);
     redraw();
@@ -20,8 +23,12 @@ export function playersPanel(draft) {
   return h(
     "section.panel.players",
     h("h2", t("setup.who")),
-    h("ol", draft.players.map((player, index) => row(draft, player, index))),
-    draft.players.length < MAX_PLAYERS && button(t(draft.teams ? "setup.add_team" : "setup.add_player"), add, { icon: "plus", look: "ghost" }),
+    h(
+      "ol",
+      draft.players.map((player, index) => row(draft, player, index)),
+    ),
+    draft.players.length < MAX_PLAYERS &&
+      button(t(draft.teams ? "setup.add_team" : "setup.add_player"), add, { icon: "plus", look: "ghost" }),
     choice(t("setup.sides"), sides, draft.teams, (teams) => change(draft, { teams }), { look: "unlabelled" }),
   );
 }
@@ -50,10 +57,15 @@ function row(draft, player, index) {
   const colourLabel = t("setup.colour_of", { number, colour: t(`paint.${player.colour}`) });
   return h(
     "li",
-    h("button.pawn-button", { type: "button", onclick: () => chooseColour(draft, player), "aria-label": colourLabel, title: colourLabel }, pawn(player)),
+    h(
+      "button.pawn-button",
+      { type: "button", onclick: () => chooseColour(draft, player), "aria-label": colourLabel, title: colourLabel },
+      pawn(player),
+    ),
     input("name", t(draft.teams ? "setup.sitter" : "setup.player", { number })),
     draft.teams && input("partner", t("setup.runner", { number })),
-    draft.players.length > MIN_PLAYERS && iconButton("no", t("setup.remove_player", { number }), leave, { look: "ghost small" }),
+    draft.players.length > MIN_PLAYERS &&
+      iconButton("no", t("setup.remove_player", { number }), leave, { look: "ghost small" }),
   );
 }
 
@@ -68,8 +80,16 @@ function goToNextName(event) {
 
 async function chooseColour(draft, player) {
   const option = (close) => (colour) =>
-    h("button.pawn-button", { type: "button", autofocus: colour === player.colour, onclick: () => close(colour) }, pawn({ ...player, colour }), t(`paint.${colour}`));
-  const colour = await dialog({ title: t("setup.choose_colour"), view: (close) => h(".colours", Object.keys(PAWN_COLOURS).map(option(close))) });
+    h(
+      "button.pawn-button",
+      { type: "button", autofocus: colour === player.colour, onclick: () => close(colour) },
+      pawn({ ...player, colour }),
+      t(`paint.${colour}`),
+    );
+  const colour = await dialog({
+    title: t("setup.choose_colour"),
+    view: (close) => h(".colours", Object.keys(PAWN_COLOURS).map(option(close))),
+  });
   if (!colour) return;
   const owner = draft.players.find((other) => other.colour === colour);
   if (owner) owner.colour = player.colour;

@@ -37,7 +37,9 @@ export function gameBar(game, ...title) {
     h(
       ".tools",
       status.app.demo ? h("span.demo-tag", t("table.demo")) : undoButton(game),
-      !canRing() && !isMuted() ? button(t("table.enable_sound"), () => {}, { look: "ghost small", icon: "muted" }) : soundButton(),
+      !canRing() && !isMuted()
+        ? button(t("table.enable_sound"), () => {}, { look: "ghost small", icon: "muted" })
+        : soundButton(),
       iconButton("menu", t("table.menu"), menu, { look: "ghost" }),
     ),
   );
@@ -52,7 +54,11 @@ export function gameNotices(game) {
     notices(),
     !game.current && game.origin === "live" && mend(t("table.not_current"), t("home.resume"), makeCurrent),
     watching && camera.status === "off" && mend(t("camera.off"), t("table.camera_on"), turnOn),
-    watching && camera.paused && mend(t("table.camera_paused"), t("home.resume"), () => attempt(() => put("/api/camera/paused", { paused: false }))),
+    watching &&
+      camera.paused &&
+      mend(t("table.camera_paused"), t("home.resume"), () =>
+        attempt(() => put("/api/camera/paused", { paused: false })),
+      ),
   ];
 }
 
@@ -67,21 +73,24 @@ function undoButton({ undo }) {
 function menu() {
   const view = (close) => {
     const { game } = status;
-    const item = (key, icon, action) => button(t(key), typeof action === "string" ? action : () => (close(), action()), { icon });
+    const item = (key, icon, action) =>
+      button(t(key), typeof action === "string" ? action : () => (close(), action()), { icon });
     const languages = Object.entries(LANGUAGES).map(([value, label]) => ({ value, label }));
-    return game && [
-      h(
-        ".menu",
-        item("home.rules", "book", () => dialog({ title: t("home.rules"), wide: true, view: () => rules(game) })),
-        item("phones.add", "phone", phonesDialog),
-        usesWebcam(game) && item("table.camera_and_zones", "webcam", cameraDialog),
-        game.challenges.some(isOver) && item("table.past_challenges", "bolt", pastChallenges),
-        item("table.referee_mode", "whistle", address("desk")),
-        item("game.home", "home", address()),
-      ),
-      choice(t("table.screen_language"), languages, language(), chooseLanguage),
-      h("p.hint", t("table.saved")),
-    ];
+    return (
+      game && [
+        h(
+          ".menu",
+          item("home.rules", "book", () => dialog({ title: t("home.rules"), wide: true, view: () => rules(game) })),
+          item("phones.add", "phone", phonesDialog),
+          usesWebcam(game) && item("table.camera_and_zones", "webcam", cameraDialog),
+          game.challenges.some(isOver) && item("table.past_challenges", "bolt", pastChallenges),
+          item("table.referee_mode", "whistle", address("desk")),
+          item("game.home", "home", address()),
+        ),
+        choice(t("table.screen_language"), languages, language(), chooseLanguage),
+        h("p.hint", t("table.saved")),
+      ]
+    );
   };
   return dialog({ title: t("table.menu"), view });
 }
@@ -91,14 +100,19 @@ function pastChallenges() {
     status.game?.challenges.filter(isOver).map(({ line, winner }) => {
       const award = (player) => {
         close();
-        correct(player ? t("challenge.won", { player }) : t("challenge.nobody_won"), "award_challenge", { player, line });
+        correct(player ? t("challenge.won", { player }) : t("challenge.nobody_won"), "award_challenge", {
+          player,
+          line,
+        });
       };
       const others = status.game.players.filter(({ name }) => name !== winner);
       const title = t(`challenge.line_${line}`);
       return h(
         ".stack",
         h("h3", `${title} · ${winner ?? t("challenge.nobody")}`),
-        playerButtons(title, others, ({ name }) => award(name), { others: winner && button(t("challenge.nobody"), () => award(null)) }),
+        playerButtons(title, others, ({ name }) => award(name), {
+          others: winner && button(t("challenge.nobody"), () => award(null)),
+        }),
       );
     });
   return dialog({ title: t("table.who_really_won"), view });

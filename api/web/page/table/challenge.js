@@ -44,7 +44,9 @@ function call(game) {
       ".stack.centred",
       h("p.cry", { role: "alert" }, shout()),
       h("h2", t("challenge.come_back")),
-      game.cards === "paper" && !challenge.card && h("p", t(usesWebcam(game) ? "challenge.show_card" : "challenge.draw_card")),
+      game.cards === "paper" &&
+        !challenge.card &&
+        h("p", t(usesWebcam(game) ? "challenge.show_card" : "challenge.draw_card")),
       button(t("challenge.turn"), start, { look: "big", icon: "hourglass", created }),
     ),
     h(".watch-side", game.cards === "paper" && usesWebcam(game) ? tablePicture(game) : h(".sand", hourglass(0, false))),
@@ -56,7 +58,8 @@ function race(game) {
   const attempts = challenge.attempts.map((id) => placementOf(game, id)).filter(Boolean);
   const pause = challenge.paused
     ? button(t("challenge.resume"), () => act("resume_hourglass"), { icon: "play" })
-    : challenge.deadline && button(t("challenge.pause"), () => act("pause_hourglass"), { look: "ghost small", icon: "pause" });
+    : challenge.deadline &&
+      button(t("challenge.pause"), () => act("pause_hourglass"), { look: "ghost small", icon: "pause" });
   return h(
     ".race",
     h(".card-side", challengeCard(challenge), cardButton(game)),
@@ -68,8 +71,12 @@ function race(game) {
         "section.feed",
         { "aria-label": t("challenge.attempts") },
         strays(game, ["no_seat", "sand_ran_out", "not_saved"]),
-        h("ol", attempts.map((attempt) => attemptRow(game, attempt))),
-        attempts.length === 0 && h(".empty", h("p", t(game.webcam ? "challenge.bring_webcam" : "challenge.bring_photo"))),
+        h(
+          "ol",
+          attempts.map((attempt) => attemptRow(game, attempt)),
+        ),
+        attempts.length === 0 &&
+          h(".empty", h("p", t(game.webcam ? "challenge.bring_webcam" : "challenge.bring_photo"))),
       ),
       button(t("table.add_object"), () => addForAnyone(game), { look: "ghost small", icon: "plus" }),
     ),
@@ -84,7 +91,9 @@ function attemptRow(game, attempt) {
     "li",
     { key: attempt.id },
     feedItem(game, attempt, () => openCorrection(attempt)),
-    !attempt.awaiting && (reason || isForTheTable) && h(".decide", { created: reveal }, h("p", reason ?? attempt.note), isForTheTable && rulingButtons(attempt)),
+    !attempt.awaiting &&
+      (reason || isForTheTable) &&
+      h(".decide", { created: reveal }, h("p", reason ?? attempt.note), isForTheTable && rulingButtons(attempt)),
   );
 }
 
@@ -94,7 +103,11 @@ function cardButton(game) {
   const type = () => typeChallengeCard(challenge);
   if (challenge.card) return button(t("correction.wrong_card"), type, { look: "ghost small", icon: "pencil" });
   const photograph = (photo) => sendPicture({ challenge_card: true, photo });
-  return h(".row.centred", button(t("challenge.type_card"), type, { icon: "pencil" }), !usesWebcam(game) && photoButton(t("count.photo_card"), photograph));
+  return h(
+    ".row.centred",
+    button(t("challenge.type_card"), type, { icon: "pencil" }),
+    !usesWebcam(game) && photoButton(t("count.photo_card"), photograph),
+  );
 }
 
 function winnerRow(game) {
@@ -103,5 +116,9 @@ function winnerRow(game) {
     button(t("challenge.nobody"), () => award(null), { look: "ghost" }),
     button(t("table.end"), () => act("end_game"), { look: "ghost", icon: "flag" }),
   ];
-  return h(".winner-row.panel", h("h2", t("challenge.tap_winner")), playerButtons(t("challenge.tap_winner"), game.players, ({ name }) => award(name), { others }));
+  return h(
+    ".winner-row.panel",
+    h("h2", t("challenge.tap_winner")),
+    playerButtons(t("challenge.tap_winner"), game.players, ({ name }) => award(name), { others }),
+  );
 }

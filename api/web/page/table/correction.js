@@ -26,20 +26,38 @@ export function openCorrection(opened, { withVerdict = true } = {}) {
     };
     const others = game.players.filter(({ name }) => name !== placement.player);
     // After the end, a card left in hand is not what the object was brought for.
-    const give = ({ name }) => mend(t("correction.given", { player: name }), "reassign", { player: name, keep_card: game.phase === "counting" });
-    const nameCard = (card) => mend(t("correction.card_changed", { card: card.text }), "name_card", { card: cardField(card) });
+    const give = ({ name }) =>
+      mend(t("correction.given", { player: name }), "reassign", { player: name, keep_card: game.phase === "counting" });
+    const nameCard = (card) =>
+      mend(t("correction.card_changed", { card: card.text }), "name_card", { card: cardField(card) });
     return h(
       ".correction",
       h(
         ".stack",
         exhibit(placement),
         placement.secret && h("p.hint.centred", t("correction.secret")),
-        !placement.secret && withVerdict && [findings(game, placement), rulingButtons(placement), h(".row", pleadButton(placement, { look: "small" }), lessonButton(placement))],
+        !placement.secret &&
+          withVerdict && [
+            findings(game, placement),
+            rulingButtons(placement),
+            h(".row", pleadButton(placement, { look: "small" }), lessonButton(placement)),
+          ],
       ),
       h(
         ".stack",
-        h(".mend", h("h3", t("correction.wrong_player")), playerButtons(t("table.give_to"), others, give, { look: "small" })),
-        h(".mend", h("h3", t("correction.false_object")), button(t("correction.remove"), () => mend(t("correction.removed"), "remove_object"), { look: "small", icon: "bin" })),
+        h(
+          ".mend",
+          h("h3", t("correction.wrong_player")),
+          playerButtons(t("table.give_to"), others, give, { look: "small" }),
+        ),
+        h(
+          ".mend",
+          h("h3", t("correction.false_object")),
+          button(t("correction.remove"), () => mend(t("correction.removed"), "remove_object"), {
+            look: "small",
+            icon: "bin",
+          }),
+        ),
         h(".mend.card-mend", h("h3", t(placement.card ? "correction.wrong_card" : "card.which")), chooser(nameCard)),
       ),
     );

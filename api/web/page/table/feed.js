@@ -17,8 +17,19 @@ export function feed(game) {
     "section.feed",
     { "aria-label": t("table.feed") },
     strays(game),
-    h("ol", placements.map((placement) => h("li", { key: placement.id }, feedItem(game, placement, () => openCorrection(placement))))),
-    isEmpty ? h(".empty", applePicture(), h("p", t("table.feed_empty"))) : h("p.hint", t(game.verdicts === "classic" ? "table.feed_classic" : "table.feed_hint")),
+    h(
+      "ol",
+      placements.map((placement) =>
+        h(
+          "li",
+          { key: placement.id },
+          feedItem(game, placement, () => openCorrection(placement)),
+        ),
+      ),
+    ),
+    isEmpty
+      ? h(".empty", applePicture(), h("p", t("table.feed_empty")))
+      : h("p.hint", t(game.verdicts === "classic" ? "table.feed_classic" : "table.feed_hint")),
   );
 }
 
@@ -32,5 +43,8 @@ export function strays(game, reasons = null) {
       iconButton("no", t("table.nobodys"), () => dismissStray(object.id), { look: "small ghost" }),
       playerButtons(t("table.give_to"), game.players, ({ name }) => adoptStray(object.id, name), { look: "small" }),
     );
-  return game.strays.filter(({ reason }) => !reasons || reasons.includes(reason)).reverse().map(stray);
+  return game.strays
+    .filter(({ reason }) => !reasons || reasons.includes(reason))
+    .reverse()
+    .map(stray);
 }

@@ -12,7 +12,10 @@ import { paintDrop, PAINTS } from "../parts/card.js";
 import { choice, formOf, textField } from "../parts/fields.js";
 
 export function lessonButton(placement) {
-  return placement.judgement?.object && button(t("lesson.open"), () => openLesson(placement), { look: "small", icon: "bulb" });
+  return (
+    placement.judgement?.object &&
+    button(t("lesson.open"), () => openLesson(placement), { look: "small", icon: "bulb" })
+  );
 }
 
 function openLesson({ id, card, judgement }) {
@@ -32,14 +35,24 @@ function openLesson({ id, card, judgement }) {
     };
     const colours = Object.keys(PAINTS).map((value) => ({ value, label: [paintDrop(value), t(`paint.${value}`)] }));
     const answers = [true, false].map((value) => ({ value, label: t(value ? "outcome.yes" : "outcome.no") }));
-    const property = (text) => choice(t("lesson.property", { text }), answers, lesson.properties[text], (answer) => change(lesson.properties, { [text]: answer }));
+    const property = (text) =>
+      choice(t("lesson.property", { text }), answers, lesson.properties[text], (answer) =>
+        change(lesson.properties, { [text]: answer }),
+      );
     return formOf(
       send,
       h("p.hint", t("lesson.why")),
-      textField(t("lesson.name"), lesson.name, (name) => change(lesson, { name }), { maxlength: MAX_NAME_LENGTH, placeholder: seen.name, autofocus: true }),
+      textField(t("lesson.name"), lesson.name, (name) => change(lesson, { name }), {
+        maxlength: MAX_NAME_LENGTH,
+        placeholder: seen.name,
+        autofocus: true,
+      }),
       choice(t("lesson.colour"), colours, lesson.colour, (colour) => change(lesson, { colour }), { look: "paints" }),
       properties.map(property),
-      h(".actions", button(t("lesson.send"), null, { look: "primary", icon: "bulb", disabled: Object.keys(news).length === 0 })),
+      h(
+        ".actions",
+        button(t("lesson.send"), null, { look: "primary", icon: "bulb", disabled: Object.keys(news).length === 0 }),
+      ),
     );
   };
   return dialog({ title: t("lesson.open"), view });

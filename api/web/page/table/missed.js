@@ -19,25 +19,37 @@ const LEAST_DRAG = 0.04;
 const KEY_STEP = 0.03;
 
 export async function addForAnyone(game) {
-  const player = await dialog({ title: t("table.whose"), view: (close) => playerButtons(t("table.whose"), game.players, close) });
+  const player = await dialog({
+    title: t("table.whose"),
+    view: (close) => playerButtons(t("table.whose"), game.players, close),
+  });
   if (player) addMissedObject(player);
 }
 
 export function addMissedObject({ name: player }) {
   const state = { filmed: usesWebcam(status.game) && hasPicture(), frozen: null, from: null, area: null };
-  if (state.filmed) attempt(() => post("/api/camera/freeze")).then((frozen) => change(state, { frozen, filmed: Boolean(frozen) }));
+  if (state.filmed)
+    attempt(() => post("/api/camera/freeze")).then((frozen) => change(state, { frozen, filmed: Boolean(frozen) }));
   const view = (close) => {
     const add = (send) => {
       close();
       undoably(t("missed.added", { player }), send);
     };
-    const point = (area) => add((id) => sendPicture({ player, frame: state.frozen.id, area: area.map((value) => value.toFixed(4)).join(",") }, id));
+    const point = (area) =>
+      add((id) =>
+        sendPicture({ player, frame: state.frozen.id, area: area.map((value) => value.toFixed(4)).join(",") }, id),
+      );
     const type = status.game?.challenge?.stage === "running" ? "bring" : "add_object";
     return [
-      state.filmed && [h("p", t("missed.point")), h(".picture-room.pointing", state.frozen ? pointer(state, point) : waiting(t("page.loading")))],
+      state.filmed && [
+        h("p", t("missed.point")),
+        h(".picture-room.pointing", state.frozen ? pointer(state, point) : waiting(t("page.loading"))),
+      ],
       h(
         ".row.centred",
-        photoButton(t("missed.photo"), (photo) => add((id) => sendPicture({ player, photo }, id)), { look: !state.filmed && "primary" }),
+        photoButton(t("missed.photo"), (photo) => add((id) => sendPicture({ player, photo }, id)), {
+          look: !state.filmed && "primary",
+        }),
         button(t("missed.no_picture"), () => add((id) => act(type, { player }, id)), { icon: "plus" }),
       ),
       h("p.hint.centred", t("missed.hint")),

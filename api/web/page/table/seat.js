@@ -22,7 +22,13 @@ export function seat(game, player) {
       h("b.score", { key: square, "aria-label": t("table.square", { square }) }, square),
       !isDealt && iconButton("plus", t("table.add_object"), add, { look: "small" }),
     ),
-    isDealt && h(".hand", hand ? h(".dealt-card", { key: hand.card?.id }, cardFace(hand.card ?? hand, { wide: game.players.length > 3 })) : piles(game, player)),
+    isDealt &&
+      h(
+        ".hand",
+        hand
+          ? h(".dealt-card", { key: hand.card?.id }, cardFace(hand.card ?? hand, { wide: game.players.length > 3 }))
+          : piles(game, player),
+      ),
     isDealt &&
       hand &&
       h(

@@ -14,9 +14,16 @@ import { openCorrection } from "./correction.js";
 export function tablePicture(game) {
   const zone = (polygon, index) => {
     const player = game.players[index];
-    return player && polygon.length > 0 && h(".seat-zone", { style: { ...covering(boxOf(polygon)), ...tinted(player) } }, playerTag(player));
+    return (
+      player &&
+      polygon.length > 0 &&
+      h(".seat-zone", { style: { ...covering(boxOf(polygon)), ...tinted(player) } }, playerTag(player))
+    );
   };
-  const overlays = [status.app.camera.zones.seats.map(zone), game.placements.filter(({ area }) => area).map((placement) => outline(game, placement))];
+  const overlays = [
+    status.app.camera.zones.seats.map(zone),
+    game.placements.filter(({ area }) => area).map((placement) => outline(game, placement)),
+  ];
   return h(".table-picture", h(".picture-room", livePicture(overlays)), cameraAdvice());
 }
 
@@ -27,7 +34,14 @@ function outline(game, placement) {
   const style = { ...covering(placement.area), ...tinted(player) };
   return h(
     "button.outline",
-    { key: placement.id, type: "button", tabindex: -1, style, "aria-label": t("table.object_of", { player: player.name }), onclick: () => openCorrection(placement) },
+    {
+      key: placement.id,
+      type: "button",
+      tabindex: -1,
+      style,
+      "aria-label": t("table.object_of", { player: player.name }),
+      onclick: () => openCorrection(placement),
+    },
     pawn(player),
     verdict && verdictMark(verdict.outcome),
   );

@@ -18,14 +18,20 @@ export function tableScreen(game) {
   const picture = usesWebcam(game) && tablePicture(game);
   return h(
     ".frame.table",
-    { class: [layout, picture ? "filmed" : "unfilmed", game.players.length > 3 && "crowded"], "data-players": game.players.length },
+    {
+      class: [layout, picture ? "filmed" : "unfilmed", game.players.length > 3 && "crowded"],
+      "data-players": game.players.length,
+    },
     gameBar(game, t(`table.title_${status.app.demo ? "demo" : game.webcam ? game.cards : "photos"}`)),
     gameNotices(game),
     h(
       "main",
       h(".board", track(game), game.pawns === "players" && h("p.hint", t("table.own_board"))),
       h(".calls", callButtons(game)),
-      h(".seats", game.players.map((player) => seat(game, player))),
+      h(
+        ".seats",
+        game.players.map((player) => seat(game, player)),
+      ),
       picture,
       feed(game),
     ),
@@ -33,9 +39,15 @@ export function tableScreen(game) {
 }
 
 function callButtons(game) {
-  const line = Object.keys(game.board.lines).find((line) => game.challenges.every((challenge) => challenge.line !== line));
+  const line = Object.keys(game.board.lines).find((line) =>
+    game.challenges.every((challenge) => challenge.line !== line),
+  );
   return [
-    button(t("challenge.shout"), () => act("call_challenge"), { look: `big call tier-${line ?? "none"}`, icon: "bolt", disabled: !line }),
+    button(t("challenge.shout"), () => act("call_challenge"), {
+      look: `big call tier-${line ?? "none"}`,
+      icon: "bolt",
+      disabled: !line,
+    }),
     button(t("table.end"), () => act("end_game"), { look: "big", icon: "flag" }),
   ];
 }

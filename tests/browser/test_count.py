@@ -1,0 +1,102 @@
+"""The final count's arguments, and the games that came before."""
+
+import zipfile
+
+from playwright.sync_api import expect
+
+from tests.api.web.fakes import FakeReferee, photo
+from tests.api.web.table import Table
+from tests.browser.playing import FilmedTable, button, expect_phase, expect_squares, open_game, step_to
+from tests.browser.visiting import look
+
+
+def test_an_object_used_twice_is_pointed_out_and_a_reload_keeps_the_place(serve, visit):
+    served = serve(FakeReferee())
+    game, picture = Table(served.client, webcam=False), photo("yes")
+    game.find("Gina", picture=picture)
+    game.find("Léo", tier="yellow")
+    game.find("Léo", picture=picture)
+    game.judged()
+    game.do("end_game")
+    page = open_game(visit, served, game)
+    button(page, "Start the count").click()
+    step_to(page, page.get_by_text("Over to Léo!"))
+    button(page, "Next").click()
+    expect(page.locator(".stamp")).to_have_text("Used twice?")
+    expect(page.get_by_text("This looks like Gina's object")).to_be_visible()
+    look(page, "count-used-twice")
+    button(page, "Refuse").click()
+    expect_squares(page, Léo=2)
+
+    page.reload()
+    expect(page.locator(".stamp")).to_have_text("Refused")
+    button(page, "Correct").click()
+    button(page, "Remove it").click()
+    expect(page.locator(".stamp")).to_have_text("Yes")  # the show goes on, with his other object
+    expect(page.locator(".strip button")).to_have_count(1)
+
+
+def test_an_object_is_shown_again_to_the_webcam_and_another_is_taught(serve, visit):
+    table = FilmedTable()
+    served = serve(FakeReferee(), table.camera)
+    game = Table(served.client)
+    for _ in range(2):
+        game.find("Gina", "no")
+    page = open_game(visit, served, game)
+    table.wait_until_watched(page)
+    button(page, "End").click()
+    button(page, "Start the count").click()
+    step_to(page, page.locator(".stamp"))
+    button(page, "Plead").click()
+    button(page, "To the webcam").click()
+    expect(page.get_by_role("dialog", name="Show the object")).to_be_visible()
+    look(page, "count-show-again")
+    table.put("toothbrush", (900, 500), size=500)
+    expect(page.locator(".stamp")).to_have_text("Yes")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+    button(page, "Next").click()
+    expect_squares(page, Gina=1)
+    button(page, "Teach the referee").click()
+    page.get_by_label("Its real name").fill("ladle")
+    button(page, "Remember it").click()
+    expect(page.locator(".stamp")).to_have_text("Yes")
+    expect_squares(page, Gina=2)
+
+
+def test_past_games_are_reopened_exported_resumed_and_deleted(serve, visit):
+    served = serve(FakeReferee())
+    finished = Table(served.client, webcam=False)
+    finished.find("Léo", tier="red")
+    finished.judged()
+    finished.do("end_game")
+    finished.do("close")
+    Table(served.client, ("Zoé", "Sam"), webcam=False)
+    page = visit(served.url)
+    page.get_by_role("link", name="Past games").click()
+    entry = page.locator(".games > li", has_text="Léo wins!")
+    expect(entry.locator("img")).to_have_count(1)
+    look(page, "history")
+
+    with page.expect_download() as download:
+        entry.get_by_role("link", name="Export").click()
+    with zipfile.ZipFile(download.value.path()) as archive:
+        assert "game.json" in archive.namelist()
+
+    entry.get_by_role("link", name="Look back").click()
+    page.locator(".account .feed-item").click()
+    expect(page.get_by_role("dialog").locator(".stamp")).to_have_text("Yes")
+    page.keyboard.press("Escape")
+    button(page, "Reopen the count").click()
+    expect_phase(page, "counting")
+
+    page.goto(served.url + "/#/history")
+    button(page.locator(".games > li", has_text="Zoé"), "Carry on").click()
+    expect_phase(page, "playing")
+    page.go_back()
+    button(page.locator(".games > li", has_text="Léo"), "Delete").click()
+    button(page.get_by_role("dialog"), "Delete").click()
+    expect(page.locator(".games > li")).to_have_count(1)
+    visit.tolerate("status of 404")
+    page.goto(f"{served.url}/#/game/{finished.id}")
+    expect(page.get_by_role("heading")).to_have_text("This game no longer exists")

@@ -1,0 +1,126 @@
+"""Phones on a home network: no HTTPS, locked screens and patchy Wi-Fi."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.api.web.fakes import FakeReferee, photo
+from tests.api.web.table import Table
+from tests.browser.playing import button, expect_phase, expect_squares, join, starting
+from tests.browser.visiting import PHONE, look, upload
+
+PLAIN_HTTP = """
+delete Navigator.prototype.mediaDevices;
+delete Navigator.prototype.wakeLock;
+delete Crypto.prototype.randomUUID;
+"""
+# As on iOS after a screen lock: the stream is gone, and the page is not told.
+SILENT_CUT = """
+const streams = [];
+window.EventSource = class extends EventSource {
+  constructor(url) { super(url); streams.push(this); }
+};
+window.cutStreams = () => streams.forEach((stream) => stream.close());
+"""
+
+
+@pytest.fixture
+def served(serve):
+    return serve(FakeReferee())
+
+
+@pytest.fixture
+def game(served):
+    return Table(served.client, webcam=False)
+
+
+def test_a_photo_is_sent_without_the_browsers_camera_interface(served, game, visit):
+    phone = join(visit, served, "Gina", script=PLAIN_HTTP)
+    assert phone.evaluate("() => navigator.mediaDevices") is None
+    button(phone, starting("Draw a yellow card")).click()
+    expect(phone.get_by_text("This opens your phone's own camera")).to_be_visible()
+    look(phone, "phone-plain-http")
+    upload(phone.get_by_label("Got it! Photo"), photo())
+    expect_squares(phone, Gina=2)
+    assert game.game["placements"][0]["source"] == "photo"
+
+
+@pytest.mark.parametrize("wakes", [True, False], ids=["the page shows again", "no sign at all"])
+def test_a_silently_cut_stream_catches_up_and_counts_nothing_twice(served, game, visit, wakes):
+    phone = join(visit, served, "Gina", script=SILENT_CUT)
+    phone.clock.install()
+    phone.reload()
+    expect_squares(phone, Gina=0)
+    phone.clock.pause_at(phone.evaluate("() => Date.now()") / 1000 + 5)
+    phone.evaluate("() => cutStreams()")
+    game.find("Gina", tier="green")
+    game.find("Gina", tier="yellow")
+    expect_squares(phone, Gina=0)
+    if wakes:
+        phone.evaluate("() => document.dispatchEvent(new Event('visibilitychange'))")
+    else:
+        phone.clock.run_for(14_000)
+    expect_squares(phone, Gina=3, Léo=0)
+    expect(phone.locator(".feed-item")).to_have_count(2)
+
+
+def test_a_photo_whose_answer_was_lost_counts_once(served, game, visit):
+    visit.tolerate("net::ERR_FAILED")
+    phone = join(visit, served, "Gina")
+    game.do("draw", player="Gina", tier="green")
+    sent = []
+
+    def lose_the_first_answer(route):
+        sent.append(route.request.post_data_buffer)
+        if len(sent) > 1:
+            return route.continue_()
+        route.fetch()
+        game.do("draw", player="Gina", tier="red")  # a second copy would land on this card
+        return route.abort()
+
+    phone.route("**/photos", lose_the_first_answer)
+    with phone.expect_response("**/photos"):
+        upload(phone.get_by_label("Got it! Photo"), photo())
+    assert (len(sent), game.squares()) == (2, [1, 0])
+
+
+def test_a_file_that_is_no_photo_is_refused_in_words(served, game, visit):
+    visit.tolerate("status of 422")
+    phone = join(visit, served, "Gina")
+    game.do("draw", player="Gina", tier="green")
+    upload(phone.get_by_label("My photos"), b"not a picture", "notes.jpg")
+    expect(phone.get_by_role("alert")).to_contain_text("this is not a picture")
+    expect(phone.locator(".dealt-card")).to_be_visible()
+    expect(button(phone, "Send again")).to_have_count(0)
+
+
+def test_a_phone_keeps_its_seat_and_card_through_a_restart(served, game, visit):
+    visit.tolerate("net::ERR_")
+    phone = join(visit, served, "Léo")
+    card = game.do("draw", player="Léo", tier="red")["players"][1]["hand"]["card"]["text"]
+    served.restart()
+    game.do("call_challenge")
+    expect(phone.get_by_role("alert")).to_have_text("DÉFI!")
+    look(phone, "phone-challenge")
+    game.do("award_challenge", player=None)
+    phone.reload()
+    expect(phone.get_by_role("heading", level=1)).to_contain_text("Léo")
+    expect(phone.get_by_role("img", name=f"{card}, 3 points")).to_be_visible()
+
+
+def test_a_phone_follows_the_games_language_and_is_told_when_it_is_sent_away(served, visit):
+    visit.tolerate("status of 401")
+    phone = visit(served.join_url(), PHONE, language=None)
+    expect(phone.get_by_text("Waiting for a game")).to_be_visible()
+    Table(served.client, webcam=False, language="fr")
+    served.phone("Léo")
+    expect(phone.get_by_role("heading")).to_contain_text("Qui êtes-vous")
+    expect(phone.locator(".people .name")).to_have_text(["Gina"])
+    button(phone, "Gina").click()
+    expect_phase(phone, "playing")
+
+    phone.evaluate("() => { location.hash = '#/history'; }")
+    expect_phase(phone, "playing")
+    me = next(it for it in served.client.get("/api/app").json()["phones"]["list"] if it["seats"] == ["Gina"])
+    served.client.delete(f"/api/phones/{me['id']}").raise_for_status()
+    expect(phone.get_by_role("heading")).to_have_text("Scannez le code pour jouer")
+    look(phone, "phone-sent-away")

@@ -1,9 +1,11 @@
 """Photos sent to a game, from a phone or from the webcam's frozen picture."""
 
 from dataclasses import replace
+from typing import Literal
 
 from api.services.live.cards import read_card
 from api.services.live.decks import Decks
+from api.services.live.errors import Conflict
 from api.services.live.game import LiveGame
 from api.services.live.moves import Seats, arrival, play_for, require_seat
 from api.services.live.pictures import KEPT_SIDE, NewPicture, box_of, shrunk
@@ -15,17 +17,27 @@ from verifier.imaging.geometry import Rgb
 
 _SMALLEST_SIDE = 8  # pixels
 
+Purpose = Literal["card", "green", "yellow", "red"]
+"""The player's own card, or the challenge of that line."""
+
 
 class Photo:
     def __init__(self, game: LiveGame, decks: Decks, rgb: Rgb, action_id: str | None, seats: Seats) -> None:
         self._game, self._decks, self._rgb, self._id, self._seats = game, decks, rgb, action_id, seats
 
-    def of_new_object(self, player: str, card: Card | None, tier: Tier | None, name: str | None) -> None:
+    def of_new_object(
+        self, player: str, card: Card | None, tier: Tier | None, name: str | None, meant_for: Purpose | None
+    ) -> None:
+        """Taking a photo is slow. `meant_for` keeps it off the wrong card if a challenge began or ended meanwhile."""
         game, picture = self._game, self._picture()
         with game.lock:
             if self._was_played():
                 return
-            action = arrival(game.state, player, card, tier)
+            action, challenge = arrival(game.state, player, card, tier), game.state.challenge
+            if meant_for not in (None, "card") and not (challenge and challenge.line == meant_for):
+                raise Conflict("challenge_over")
+            if meant_for == "card" and isinstance(action, actions.Bring):
+                action = actions.AddObject(player, card, tier)
             if self._seats is not None and isinstance(action, actions.AddObject):
                 action = actions.Place(player, card, tier)  # refused, with the rule: only the table adds afterwards
             play_for(game, replace(action, picture=picture.id, claimed_name=name), self._id, self._seats, picture)

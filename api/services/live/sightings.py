@@ -21,6 +21,8 @@ from verifier.observe.learned import same_object
 
 GRACE = 3.0
 """Seconds after play stops in which an object still counts: it was laid in time, and the hand had yet to leave."""
+STRAGGLERS = 5.0
+"""Seconds after a challenge in which an object on no paper card was likely meant for it, not for the card in hand."""
 PUT_BACK_WITHIN = 15.0
 """Seconds in which an object that was lifted and is put down again is no new find."""
 _MOST_STRAYS = 6
@@ -121,6 +123,12 @@ class Sightings:
         game, state = self.game, self.game.state
         if player is None:
             return "no_seat"
+        if (
+            card is None
+            and state.phase is Phase.PLAYING
+            and self._happened((events.ChallengeWon, events.ChallengeLost), STRAGGLERS)
+        ):
+            return "challenge_over"
         action = arrival(state, player, card)
         if isinstance(action, actions.AddObject):
             if state.ending:
@@ -147,10 +155,12 @@ class Sightings:
         return read_card(self.game, card, player, hand.tier if hand else None)
 
     def _just_stopped(self) -> bool:
-        stops = (events.ChallengeCalled, events.Ended)
-        history = reversed(self.game.game.history)
-        stop = next((entry for entry in history if any(isinstance(event, stops) for event in entry.events)), None)
-        return stop is not None and self.game.clock() - stop.at < GRACE
+        return self._happened((events.ChallengeCalled, events.Ended), GRACE)
+
+    def _happened(self, kinds: tuple[type[events.Event], ...], within: float) -> bool:
+        since = self.game.clock() - within
+        recent = (entry for entry in self.game.game.history if entry.at > since)
+        return any(isinstance(event, kinds) for entry in recent for event in entry.events)
 
 
 def picture_of(placed: seen.Placement, size: tuple[int, int]) -> NewPicture:

@@ -12,7 +12,7 @@ from api.services.live.app import LiveApp
 from api.services.live.cards import given_card
 from api.services.live.errors import Forbidden
 from api.services.live.game import LiveGame, Options
-from api.services.live.photos import Photo, cut_out
+from api.services.live.photos import Photo, Purpose, cut_out
 from api.services.live.pictures import KEPT_SIDE
 from api.services.live.teaching import Correction, correct
 from api.web.bodies import ACTION_ID, Countdown, Move, NewGame, Said, ShownGame, Spot, Who, tidy
@@ -66,6 +66,7 @@ def send_photo(
     player: Text = None,
     placement: Text = None,
     challenge_card: Annotated[bool, Form()] = False,
+    meant_for: Annotated[Purpose | None, Form()] = None,
     card: Text = None,
     card_id: Annotated[int | None, Form()] = None,
     tier: Annotated[Tier | None, Form()] = None,
@@ -83,7 +84,7 @@ def send_photo(
     elif player:
         known = card or card_id is not None
         chosen = given_card(game.deck, {"id": card_id, "text": card}, tier) if known else None
-        sent.of_new_object(player, chosen, None if chosen else tier, name)
+        sent.of_new_object(player, chosen, None if chosen else tier, name, meant_for)
     else:
         sent.of_challenge_card()
     return _shown(app, game)

@@ -99,6 +99,16 @@ def test_a_phone_acts_for_its_own_seats_only(served):
     assert refused(table.send(photo(), gina, player="Gina")) == (409, "game_stopped")
 
 
+def test_a_slow_photo_never_lands_on_the_wrong_card(served):
+    table, phone = Table(served.client), served.phone("Gina")
+    table.do("draw", player="Gina", tier="red"), table.do("call_challenge"), table.do("start_challenge")
+    assert refused(table.send(photo(), phone, player="Gina", meant_for="card")) == (409, "challenge_on")
+    assert table.send(photo("no"), phone, player="Gina", meant_for="green").json()["challenge"]["attempts"]
+    table.do("award_challenge", player="Léo")
+    assert refused(table.send(photo(), phone, player="Gina", meant_for="green")) == (409, "challenge_over")
+    assert table.send(photo(), phone, player="Gina", meant_for="card").json()["players"][0]["square"] == 3
+
+
 def test_seats_are_claimed_once_and_the_host_can_give_several(served):
     players = ["Gina", "Léo", {"name": "Bleus", "members": ["A", "B"]}]
     table = Table(served.client, players)

@@ -7,7 +7,7 @@ import pytest
 
 from api.services import watch_events as seen
 from api.services.live import moves
-from api.services.live.sightings import GRACE, PUT_BACK_WITHIN, Sightings
+from api.services.live.sightings import GRACE, PUT_BACK_WITHIN, STRAGGLERS, Sightings
 from engine import Cards, Tier, actions
 from tests.api.web.fakes import FakeReferee
 from verifier.cards.seen import SeenCard
@@ -114,6 +114,16 @@ def test_an_object_laid_as_a_challenge_is_called_counts_and_a_later_one_does_not
     clock.now += GRACE
     paper.drop(LEO, card("P"))
     assert (paper.cards, paper.strays) == ([("Gina", "B", 1)], ["challenge_on"])
+
+
+def test_the_loser_of_a_race_does_not_lose_the_card_in_hand(dealt, clock):
+    for action in (actions.Draw("Léo", Tier.RED), actions.CallChallenge(), actions.AwardChallenge("Gina")):
+        dealt.game.play(action)
+    dealt.drop(LEO)
+    assert (dealt.game.state.square("Léo"), dealt.strays) == (0, ["challenge_over"])
+    clock.now += STRAGGLERS
+    dealt.drop(LEO, x=300)
+    assert dealt.game.state.square("Léo") == 3
 
 
 def test_the_challenge_card_is_the_one_shown_that_has_its_colour(paper):

@@ -88,6 +88,8 @@ def test_on_a_crowded_table_an_object_is_chosen_by_tap_box_or_keyboard(serve, vi
     expect(page.get_by_text("Which one shall I judge?")).to_be_visible()
     expect(page.locator(".desk-choice")).to_have_count(len(THINGS))
     look(page, "desk-which")
+    page.get_by_role("button", name="It is all one object").click()
+    expect(page.locator(".desk-answer")).to_be_visible()
 
     page.mouse.click(*on_screen(page, *table.pairs[3].box.centre))
     expect_verdict(page, "Yes", "strawberry")

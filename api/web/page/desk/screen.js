@@ -70,7 +70,8 @@ function stage(hearing, webcam, frozen) {
   const photo = (look) => photoButton(t("desk.choose_photo"), hearing.showPhoto, { icon: "photos", look });
   if (hearing.picture) {
     const hint = hearing.answer?.object ? "desk.point_hint" : "desk.which_hint";
-    return staged(frozen(), hearing.picture.size, hint, button(t("desk.again"), hearing.clear, { icon: "again" }));
+    const whole = hearing.choices.length > 0 && !hearing.answer && button(t("desk.whole"), () => hearing.point([0, 0, 1, 1]), { icon: "frame", look: "ghost" });
+    return staged(frozen(), hearing.picture.size, hint, button(t("desk.again"), hearing.clear, { icon: "again" }), whole);
   }
   if (isCameraOn()) {
     const freeze = button(t("desk.freeze"), hearing.freeze, { look: "primary", icon: "camera", disabled: !hasPicture() });

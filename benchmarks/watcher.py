@@ -1,6 +1,7 @@
 """The table watcher: a real clip, simulated games, latency, speed and memory."""
 
 import argparse
+import sys
 import tempfile
 import time
 from collections.abc import Iterable
@@ -43,11 +44,11 @@ def real(referee: Referee, _: argparse.Namespace) -> None:
 
 
 def overhead(referee: Referee, arguments: argparse.Namespace) -> None:
-    _games(referee, arguments, arguments.games or 12, cheap=False)
+    _games(referee, arguments, arguments.games or 10, cheap=False)
 
 
 def cheap(referee: Referee, arguments: argparse.Namespace) -> None:
-    _games(referee, arguments, arguments.games or 6, cheap=True)
+    _games(referee, arguments, arguments.games or 4, cheap=True)
 
 
 def _games(referee: Referee, arguments: argparse.Namespace, count: int, cheap: bool) -> None:
@@ -60,6 +61,7 @@ def _games(referee: Referee, arguments: argparse.Namespace, count: int, cheap: b
         total.add(result)
         for what, second, box, detail in result.faults if arguments.faults else ():
             print(f"seed {seed}, {cloth}, {second:.1f} s: {what} {box} {detail}", flush=True)
+        print(f"seed {seed}, {cloth}: {dict(result.counts)}", file=sys.stderr, flush=True)
     print(total.table())
 
 
@@ -102,11 +104,11 @@ def speed(referee: Referee, arguments: argparse.Namespace) -> None:
 
 
 def memory(referee: Referee, arguments: argparse.Namespace) -> None:
-    """One watcher through ten games. Each has a real game's 60 placements, and is followed by a still table."""
+    """One watcher through ten games' length: each is a burst of play, then a still table until its 15 minutes end."""
     process, start = psutil.Process(), 0.0
     with open_watch(referee) as watch:
         for number in range(arguments.games or 10):
-            clip = game(arguments.seed + number, "oak", markers=number % 2 == 0, placements=60, fps=arguments.fps)
+            clip = game(arguments.seed + number, "oak", markers=number % 2 == 0, fps=6)
             for frame in clip:
                 watch.feed(replace(frame, time=start + frame.time))
             for second in np.arange(clip.seconds, 60 * GAME_MINUTES, 1.9):
@@ -121,7 +123,6 @@ def main() -> None:
     parser.add_argument("part", choices=parts)
     parser.add_argument("--games", type=int, help="how many games to simulate")
     parser.add_argument("--seed", type=int, default=1000, help="the watcher was developed on seeds under 1000")
-    parser.add_argument("--fps", type=float, default=8, help="frames a second of play, for `memory`")
     parser.add_argument("--faults", action="store_true", help="list every mistake")
     arguments = parser.parse_args()
     parts[arguments.part](Referee.open(Settings.read()), arguments)

@@ -104,6 +104,10 @@ def _inside_medallion(patch: Rgb, mark: Box, shape: Mask) -> tuple[Rgb, Colour, 
     found = _largest_free_mark(painted, mark, paper)
     if found is None or _is_solid(*found) or found[1][rim].mean() > 0.1 or found[1].sum() > 0.25 * mark.area:
         return None
+    # The hole of a bold O is convex like an I, but wider.
+    hull = cv2.convexHull(np.argwhere(found[1]).astype(np.int32))
+    if found[1].sum() > 0.95 * cv2.contourArea(hull) and found[0].width > 0.26 * mark.width:
+        return None
     return painted, paper, found
 
 

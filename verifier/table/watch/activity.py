@@ -120,6 +120,9 @@ class Activity:
         """Do not offer this place again for a while, unless it moves."""
         self._put_off_until[place.mask] = self._time + seconds
 
+    def is_calm(self) -> bool:
+        return masks.count(self.changed) < LEAST_AREA and masks.count(~self.quiet_for(0.5)) < LEAST_AREA
+
     def was_stirred(self, box: Box, seconds: float) -> bool:
         """Whether anything has lately moved in a box, or still differs there."""
         where = box.clipped(*self.changed.shape[::-1]).slices

@@ -1,12 +1,12 @@
 """What the players could mend in their set-up."""
 
+import statistics
 from collections import deque
 from enum import StrEnum
 
 import numpy as np
 
 from verifier.cards.seen import SeenCard
-from verifier.table.watch.difference import highest
 from verifier.table.watch.rectangles import sides
 from verifier.table.watch.view import View
 
@@ -25,20 +25,20 @@ class Advice(StrEnum):
     OTHER_DECK = "other_deck"
 
 
-def brightness(view: View) -> float:
-    return float(np.percentile(highest(view.coarse[::8, ::8]), 95))
-
-
 class Adviser:
     def __init__(self) -> None:
         self._cards: deque[SeenCard] = deque(maxlen=5)
         self._since: dict[Advice, float] = {}
         self._time = 0.0
+        self.is_blind = False
 
     def note_frame(self, view: View) -> None:
         self._time = view.time
-        burnt = float(np.mean(view.coarse[::8, ::8].min(axis=2) > 250))
-        faults = {Advice.DARK: brightness(view) < DARK_LEVEL, Advice.GLARE: burnt > BURNT_SHARE}
+        red, green, blue = view.coarse[::8, ::8].reshape(-1, 3).T
+        burnt = float(np.mean(np.minimum(np.minimum(red, green), blue) > 250))
+        brightness = np.sort(np.maximum(np.maximum(red, green), blue))[int(0.95 * len(red))]
+        self.is_blind = bool(brightness < BLIND_LEVEL)
+        faults = {Advice.DARK: brightness < DARK_LEVEL, Advice.GLARE: burnt > BURNT_SHARE}
         self._since = {advice: self._since.get(advice, view.time) for advice, holds in faults.items() if holds}
 
     def note_card(self, card: SeenCard) -> None:
@@ -48,7 +48,7 @@ class Adviser:
     def advice(self) -> tuple[Advice, ...]:
         found = [advice for advice, since in self._since.items() if self._time - since >= PATIENCE]
         if self._cards:
-            if np.median([sides(card.corners)[0] for card in self._cards]) < SMALL_CARD:
+            if statistics.median([sides(card.corners)[0] for card in self._cards]) < SMALL_CARD:
                 found.append(Advice.CARDS_SMALL)
             found += [advice for advice in (Advice.MIRRORED, Advice.OTHER_DECK) if self._cards[-1].advice == advice]
         return tuple(found)

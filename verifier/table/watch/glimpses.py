@@ -24,6 +24,7 @@ Markers = Callable[[Rgb], list[SeenCard]]
 PAUSE = 0.04  # seconds: two frames in a row that agree
 SPOTS_A_FRAME = 4
 LEAST_DETAIL = 12  # coarse pixels: about half a marker
+SMALL_CARD = 72  # full pixels wide: under it, markers are found more often in an enlarged picture
 MEMORY = 30.0  # seconds
 CLEAR_VIEW = 0.12  # the flaw of a glimpse that is worth reading at once
 _HATS = cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT
@@ -104,8 +105,8 @@ class Glimpses:
         excerpt = moment.excerpt(spot.grown(8))
         known = [layer.card for layer in scene.within(spot.grown(8)) if layer.card and layer.card.seen]
         found = []
-        for reading in self._markers(excerpt.rgb) if only != "text" else ():
-            seen = reading.moved(excerpt.box.x, excerpt.box.y)
+        small = self._size.near(spot.centre)[0] * view.zoom < SMALL_CARD
+        for seen in _marked(self._markers, excerpt, 1.5 if small else 1) if only != "text" else ():
             card = TableCard((seen.corners + 0.5) / view.zoom - 0.5, seen)
             if not any(_same_card(card, other) and _offset(card, other) < 0.25 for other in known):
                 found.append((card, 0.0))
@@ -223,6 +224,14 @@ def enlarged(coarse: Mask, window: Box) -> Mask:
         np.arange(start, start + size) // 2 for start, size in ((window.y, window.height), (window.x, window.width))
     )
     return coarse[np.ix_(rows, columns)]
+
+
+def _marked(markers: Markers, excerpt: Excerpt, scale: float) -> list[SeenCard]:
+    rgb: Array = excerpt.rgb
+    if scale != 1 and rgb.size:
+        rgb = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
+    shift = 0.5 / scale - 0.5
+    return [seen.moved(excerpt.box.x + shift, excerpt.box.y + shift, 1 / scale) for seen in markers(rgb)]
 
 
 def _better(old: SeenCard | None, new: SeenCard | None) -> SeenCard | None:

@@ -35,7 +35,8 @@ class Light:
         overall = np.median(ratio[usable], axis=0)
         weight = usable.astype(np.float32)[..., None]
         nearby = cv2.blur((ratio - overall) * weight, (WINDOW, WINDOW))
-        nearby /= cv2.blur(weight, (WINDOW, WINDOW))[..., None] + 0.05
+        support = cv2.blur(weight, (WINDOW, WINDOW))[..., None]
+        nearby *= np.minimum(1, support / 0.25) / (support + 0.05)  # on a burnt-out table, a few cells prove nothing
         local = np.where(usable[..., None], ratio - overall, nearby)
         pad = WINDOW // 2
         coded = np.clip(local * _UNIT + 128.5, 0, 255).astype(np.uint8)

@@ -31,6 +31,8 @@ def over_print(before: Rgb, after: Rgb, card: Mask, noise: float) -> Mask:
         return found
     shaded = old * cv2.merge([np.clip(ratio, 0.55 * light, 1.08 * light)] * 3)
     odd = highest(cv2.absdiff(new, shaded)) > 10 + 2 * noise + (0.04 + 2 * slack) * contrast
+    level = cv2.log(ratio)  # a steel blade is only darker, like a shadow, but no shadow is that narrow on its own
+    odd |= (cv2.morphologyEx(level, cv2.MORPH_BLACKHAT, masks.square(3)) > DARKER + slack) & (ratio < 0.8 * light)
     odd = masks.closed(odd & masks.grown(card, 6), 2)
     for part in masks.parts(odd, 40):
         if masks.length(part) > LEAST_LENGTH * masks.thickness(card) and masks.thickness(part) >= 4:

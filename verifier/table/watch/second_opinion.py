@@ -40,7 +40,7 @@ _NOTHING = Hindrance.EMPTY, Hindrance.CARD, Hindrance.WRITING
 
 def mistaken_for(arrival: Arrival, observation: Observation | None, lexicon: Lexicon) -> Kind | None:
     """What the arrival is, if it is no object. Without a model, `observation` is None."""
-    if arrival.itself and arrival.itself.seen:
+    if reads_as_card(arrival):
         return Kind.CARD
     doubt = arrival.doubt
     on_card = bool(arrival.on and arrival.on.seen) and doubt is not Doubt.ARTWORK
@@ -66,6 +66,12 @@ def mistaken_for(arrival: Arrival, observation: Observation | None, lexicon: Lex
         needed = 0 if on_card and doubt is not Doubt.ARM else _NEEDED.get(doubt, NAMED)
     mistaken = card_like or best < needed or (hindrance in _NOTHING and best < WELL_NAMED)
     return _KINDS[doubt] if mistaken else None
+
+
+def reads_as_card(arrival: Arrival) -> bool:
+    """What shows of the card under an object may be read too, and is not the object's own text."""
+    own, under = (card.seen if card else None for card in (arrival.itself, arrival.on))
+    return own is not None and (under is None or own.text not in (None, under.text))
 
 
 def as_object(observation: Observation) -> Observation:

@@ -43,9 +43,6 @@ class FilmedTable:
         first = self.camera.frames_read
         eventually(lambda: self.camera.frames_read > first + 12)
 
-    def lay(self, face, spot):
-        return self._filmed(self._script.lay_card(self._script.end + 1, 0, face, spot, angle=4))
-
     def put(self, thing, on, **options):
         return self._filmed(self._script.place(self._script.end + 1, 0, drawn_object(thing), on, angle=25, **options))
 

@@ -61,7 +61,8 @@ def test_objects_that_the_camera_missed_or_could_give_to_nobody(serve, visit):
     box = frozen.bounding_box()
     frozen.click(position={"x": box["width"] / 4, "y": box["height"] / 2})
     expect_squares(page, Gina=2)
-    x, y, width, height = served.app.games.current.pictures[pictured(served)].area
+    live = served.app.games.current
+    x, y, width, height = live.pictures[live.state.placements[-1].picture].area
     assert (x + width / 2, y + height / 2) == pytest.approx((0.25, 0.5), abs=0.02)
 
     button(seat(page, "Gina"), starting("Draw a green card")).click()
@@ -72,10 +73,6 @@ def test_objects_that_the_camera_missed_or_could_give_to_nobody(serve, visit):
     button(stray, "Gina").click()
     expect_squares(page, Gina=3, Léo=0)
     expect(stray).to_have_count(0)
-
-
-def pictured(served):
-    return served.app.games.current.state.placements[-1].picture
 
 
 def test_an_instant_no_is_announced_and_the_table_overrules_it(serve, visit):

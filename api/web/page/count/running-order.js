@@ -10,7 +10,7 @@ export function playersInOrder(game) {
 }
 
 /** `seen` lists the ids of the objects that have been shown, in order. */
-export function objectsOf(game, player, seen) {
+function objectsOf(game, player, seen) {
   const rank = ({ id }) =>
     seen.includes(id)
       ? seen.indexOf(id) - seen.length

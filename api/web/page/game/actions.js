@@ -6,6 +6,9 @@ import { t } from "../core/text.js";
 import { toast } from "../core/toast.js";
 
 const RETRIES_MS = [400, 1200];
+// On weak Wi-Fi a request may hang for minutes rather than fail.
+const ACTION_MS = 10_000;
+const PHOTO_MS = 60_000;
 const underWay = new Set();
 
 // crypto.randomUUID needs HTTPS, which phones do not have.
@@ -54,7 +57,7 @@ export const cardField = ({ id, text, tier }) => (id == null ? { text, tier } : 
 function deliver(path, body, onlost = null) {
   const send = async ([pause, ...later]) => {
     try {
-      return await post(path, body);
+      return await post(path, body, { signal: AbortSignal.timeout?.(body instanceof FormData ? PHOTO_MS : ACTION_MS) });
     } catch (error) {
       const isLost = error instanceof Refusal && error.status === 0;
       if (isLost && !pause) onlost?.();

@@ -11,7 +11,7 @@ import { playAgain } from "../game/creation.js";
 import { rules } from "../game/rules.js";
 import { button } from "../parts/button.js";
 import { turnCameraOn } from "../parts/camera-choice.js";
-import { frame } from "../parts/frame.js";
+import { frame, waiting } from "../parts/frame.js";
 import { hasPicture } from "../parts/live-picture.js";
 import { openCameraPanel } from "./camera.js";
 import { phonesDialog, phonesPanel } from "./phones.js";
@@ -19,7 +19,8 @@ import { phonesDialog, phonesPanel } from "./phones.js";
 const isReady = { camera: hasPicture, phones: () => status.app.phones.on };
 
 export function openLobby(game) {
-  const steps = status.app.demo ? ["rules"] : [game.webcam ? "camera" : "phones", "rules"];
+  if (status.app.demo) return { view: demoLobby };
+  const steps = [game.webcam ? "camera" : "phones", "rules"];
   const state = { step: 0 };
   const views = { camera: openCameraPanel(), phones: phonesPanel, rules };
   if (!game.current) makeCurrent();
@@ -50,4 +51,8 @@ export function openLobby(game) {
   }
 
   return { view };
+}
+
+function demoLobby(game) {
+  return frame({ title: t("lobby.rules"), back: null }, rules(game), waiting(t("lobby.demo")));
 }

@@ -14,7 +14,7 @@ import { playerTag, tinted } from "../parts/pawn.js";
 
 const state = { network: 0, problem: null };
 
-export async function turnPhones(on) {
+async function turnPhones(on) {
   try {
     await put("/api/phones", { on });
     change(state, { network: 0, problem: null });

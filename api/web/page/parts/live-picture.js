@@ -9,6 +9,8 @@ import { icon } from "./icons.js";
 const FRAME_MS = 125;
 const WIDTHS = [640, 960, 1280];
 
+let lastFrame = null;
+
 /** The box has exactly the picture's shape, so `overlays` can be placed in percentages of it. */
 export function livePicture(...overlays) {
   const { status: state, size, problem } = status.app.camera;
@@ -32,6 +34,7 @@ export function covering([x, y, width, height]) {
 }
 
 async function film(canvas) {
+  if (lastFrame && hasPicture()) paint(canvas, lastFrame); // no blink between two screens
   while (canvas.isConnected) {
     const pause = new Promise((resolve) => setTimeout(resolve, FRAME_MS));
     if (hasPicture() && status.isOnline && !document.hidden) await showFrame(canvas).catch(() => {}); // the next may do
@@ -44,9 +47,14 @@ async function showFrame(canvas) {
   const response = await fetch(`/api/camera/frame.jpg?width=${width}`, { cache: "no-store" });
   if (response.status !== 200) return;
   const frame = await createImageBitmap(await response.blob());
+  lastFrame?.close();
+  lastFrame = frame;
+  paint(canvas, frame);
+}
+
+function paint(canvas, frame) {
   if (canvas.width !== frame.width || canvas.height !== frame.height)
     Object.assign(canvas, { width: frame.width, height: frame.height });
   canvas.getContext("2d").drawImage(frame, 0, 0);
   canvas.dataset.shown = "";
-  frame.close();
 }

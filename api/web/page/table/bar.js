@@ -8,7 +8,7 @@ import { canRing, isMuted } from "../core/sound.js";
 import { status } from "../core/status.js";
 import { chooseLanguage, language, LANGUAGES, t } from "../core/text.js";
 import { toast } from "../core/toast.js";
-import { act, correct, makeCurrent } from "../game/actions.js";
+import { act, correct, makeCurrent, spotlight } from "../game/actions.js";
 import { isOver, usesWebcam } from "../game/facts.js";
 import { rules } from "../game/rules.js";
 import { cameraDialog } from "../lobby/camera.js";
@@ -52,6 +52,8 @@ export function gameNotices(game) {
   const watching = usesWebcam(game) && game.phase !== "counting";
   return [
     notices(),
+    game.spotlight?.awaits &&
+      mend(t(`showing.${game.spotlight.awaits}`), t("page.cancel"), () => spotlight(game.spotlight.placement)),
     !game.current && game.origin === "live" && mend(t("table.not_current"), t("home.resume"), makeCurrent),
     watching && camera.status === "off" && mend(t("camera.off"), t("table.camera_on"), turnOn),
     watching &&

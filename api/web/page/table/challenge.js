@@ -105,6 +105,7 @@ function cardButton(game) {
   const photograph = (photo) => sendPicture({ challenge_card: true, photo });
   return h(
     ".row.centred",
+    challenge.stage === "running" && usesWebcam(game) && h("h2", t("challenge.show_it")),
     button(t("challenge.type_card"), type, { icon: "pencil" }),
     !usesWebcam(game) && photoButton(t("count.photo_card"), photograph),
   );

@@ -84,7 +84,7 @@ def test_a_folder_that_cannot_be_written_to_comes_with_its_setting(examine, home
 
 def test_a_mistake_in_the_users_lexicon_is_found(examine, home):
     home.mkdir()
-    (home / "lexicon.csv").write_text("english\nwidget\n")
+    (home / "lexicon.csv").write_text("en,grams\na widget,heavy\n")
     status, text = examine("lexicon")
     assert status == "problem" and "lexicon.csv" in text
 

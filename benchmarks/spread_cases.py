@@ -1,4 +1,4 @@
-"""Simulated spreads of real cut-outs with their right answers. The finder was fitted on none of these objects or cloths."""
+"""Simulated spreads of real cut-outs, with their answers. The finder was fitted on none of these objects or cloths."""
 
 import random
 from dataclasses import dataclass
@@ -120,8 +120,12 @@ def _text_face(card: Card, style: int, generator: np.random.Generator) -> Face:
 
 
 def _truth(still: Still, pair: Pair, answer: bool | None) -> Truth:
+    box = None
+    if patch := pair.patch:  # the simulator's own box leaves out glass
+        seen = Box.around(patch.mask | (patch.rgba[..., :3].max(axis=2) > 12))
+        box = seen._replace(x=seen.x + patch.box.x, y=seen.y + patch.box.y)
     if not pair.face:
-        return Truth(pair.box, None, None, False, None)
+        return Truth(box, None, None, False, None)
     corners = np.float32(pair.card_corners)
     shows = pair.card_visible > 0.97
     if pair.face.id and not shows:
@@ -130,4 +134,4 @@ def _truth(still: Still, pair: Pair, answer: bool | None) -> Truth:
             grid = np.stack(np.meshgrid(*np.linspace(slot[0] - 1, slot[2] + 1, 12).T), axis=2).reshape(1, -1, 2)
             x, y = cv2.perspectiveTransform(grid, placement)[0].astype(int).T
             shows |= not covered[y, x].any()
-    return Truth(pair.box, pair.card, Box(*cv2.boundingRect(corners)), bool(shows), answer)
+    return Truth(box, pair.card, Box(*cv2.boundingRect(corners)), bool(shows), answer)

@@ -1,4 +1,4 @@
-"""Tests the real Ultralytics end to end, with a tiny network trained here on simulated spreads. Needs the extra [yolo]."""
+"""Tests the real Ultralytics end to end, with a tiny network trained on simulated spreads. Needs the extra [yolo]."""
 
 import argparse
 import json

@@ -1,10 +1,12 @@
 """Reading a whole photo's cards with no more effort than it takes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
+from verifier.cards.layout import Quad
 from verifier.cards.reading import CardReaders
 from verifier.cards.seen import SeenCard
 from verifier.imaging.geometry import Box, Rgb
@@ -17,6 +19,9 @@ SECOND_SIDE = 640
 MAX_SECOND_LOOKS = 16
 WORTH_READING, WORTH_REPORTING = 0.1, 0.45
 """How much of a card must show, where other cards give the size."""
+OVERSIZED_FROM = 2.5
+"""Times the usual card's area. A slant makes the nearest card less than twice that."""
+MIN_CONTRAST = 30
 
 
 class CardSearch:
@@ -30,22 +35,26 @@ class CardSearch:
     def written(self, rgb: Rgb, known: Sequence[SeenCard]) -> list[SeenCard]:
         small, scale = _shrunk(rgb, Box(0, 0, rgb.shape[1], rgb.shape[0]), FIRST_SIDE)
         skip = [card.moved(scale=1 / scale) for card in known]
-        return [card.moved(scale=scale) for card in self._readers.text.read(small, skip)]
+        return _once_each([card.moved(scale=scale) for card in self._readers.text.read(small, skip)])
 
     def completed(self, rgb: Rgb, known: Sequence[SeenCard], papers: Sequence[Found]) -> list[SeenCard]:
         """Adds the cards that the finder saw and the readers missed. A second, closer reading often tells them."""
-        cards = list(known)
-        usual = float(np.median([cv2.contourArea(card.corners) for card in cards])) if cards else 0
-        papers = [paper for paper in papers if paper.area >= WORTH_READING * usual]
+        cards, usual = well_outlined(known), _usual_area(known)
+        papers = [paper for paper in papers if paper.area >= WORTH_READING * usual and _bears_print(rgb, paper)]
+        for card in (card for card in known if card not in cards):
+            inside = [paper for paper in papers if card.contains(paper.box.centre)]
+            cards.append(replace(card, corners=_corners(inside[0])) if len(inside) == 1 else card)
+        for card in [card for card in cards if card.read_by == "text" and card.text is None][:MAX_SECOND_LOOKS]:
+            others = [other for other in cards if other is not card]
+            cards += self._read_near(rgb, card.box, round(1.4 * max(card.box[2:])), others)
         for paper in sorted(papers, key=lambda paper: -paper.area)[:MAX_SECOND_LOOKS]:
             if any(card.contains(paper.box.centre) for card in cards):
                 continue
-            side = round(max(2.2 * usual**0.5, 1.3 * max(paper.box.width, paper.box.height)))
-            read = self._read_near(rgb, paper.box, side, cards)
+            read = self._read_near(rgb, paper.box, round(max(2.2 * usual**0.5, 1.3 * max(paper.box[2:]))), cards)
             cards += read
             if not read and WORTH_REPORTING * usual <= paper.area <= 1.5 * usual:
-                cards.append(_unreadable(paper))
-        return cards
+                cards.append(SeenCard(_corners(paper), None, None, None, "text", confidence=0, advice="unreadable"))
+        return _once_each(cards)
 
     def _read_near(self, rgb: Rgb, place: Box, side: int, known: Sequence[SeenCard]) -> list[SeenCard]:
         square = square_around(place, 0)
@@ -63,11 +72,30 @@ class CardSearch:
         return new(self._readers.text.read(crop, skip))
 
 
+def well_outlined(cards: Sequence[SeenCard]) -> list[SeenCard]:
+    """A text card's outline is partly a guess, and may take in the table around it."""
+    largest = OVERSIZED_FROM * _usual_area(cards)
+    return [card for card in cards if card.read_by == "marker" or cv2.contourArea(card.corners) <= largest]
+
+
+def _usual_area(cards: Sequence[SeenCard]) -> float:
+    return float(np.median([cv2.contourArea(card.corners) for card in cards])) if cards else 0.0
+
+
+def _bears_print(rgb: Rgb, paper: Found) -> bool:
+    """A plain table between a few cards can pass for one."""
+    inner = cv2.erode(paper.drawn(paper.box, 64, 64).astype(np.uint8), np.ones((9, 9), np.uint8), borderValue=(0,)) > 0
+    pixels = view(rgb, paper.box, 64, 64)[inner]
+    return not len(pixels) or float(np.ptp(np.quantile(pixels, (0.02, 0.98), axis=0), axis=0).max()) > MIN_CONTRAST
+
+
 def _once_each(cards: Sequence[SeenCard]) -> list[SeenCard]:
-    """Two corners of a bent or mostly covered card may each be read as a card."""
+    """Two corners of a bent card, or the band that bears a card's points, may each be read as a card."""
     kept: list[SeenCard] = []
-    for card in sorted(cards, key=lambda card: -card.confidence):
-        if not any(card.card_id in (other.card_id, None) and card.box.overlap(other.box) > 0.25 for other in kept):
+    for card in sorted(cards, key=lambda card: (card.text is None, -card.confidence)):
+        twins = [other for other in kept if card.text in (other.text, None)]
+        shared = sum(cv2.intersectConvexConvex(card.corners, other.corners)[0] for other in twins)
+        if shared <= 0.2 * cv2.contourArea(card.corners):
             kept.append(card)
     return kept
 
@@ -82,7 +110,6 @@ def _shrunk(rgb: Rgb, frame: Box, side: int) -> tuple[Rgb, float]:
     return (view(rgb, whole, width, height) if scale > 1 else rgb[frame.slices]), scale
 
 
-def _unreadable(paper: Found) -> SeenCard:
+def _corners(paper: Found) -> Quad:
     places = (np.argwhere(paper.mask)[:, ::-1] + 0.5) / paper.mask.shape[::-1] * paper.box[2:] + paper.box[:2]
-    corners = cv2.boxPoints(cv2.minAreaRect(places.astype(np.float32))).astype(np.float32)
-    return SeenCard(corners, None, None, None, "text", confidence=0, advice="unreadable")
+    return cv2.boxPoints(cv2.minAreaRect(places.astype(np.float32))).astype(np.float32)

@@ -7,20 +7,35 @@ from verifier.imaging.geometry import Mask
 from verifier.table.spread.found import Found
 from verifier.table.spread.look import Look
 from verifier.table.spread.pairing import gap, pair_up
-from verifier.table.spread.pieces import at_a_waist, by_looks, likeness
+from verifier.table.spread.pieces import at_a_waist, by_looks, grown, likeness
 
 UNLIKE_BELOW = 0.65
 """Three pairs of touching objects in four are this unlike, and so are the two ends of one object in ten."""
+ALIKE_FROM = 0.5
 CLOSE_WITHIN = 0.4
 """In card widths."""
 
 
 def parted_by_cards(look: Look, cards: Sequence[SeenCard]) -> list[Mask]:
-    """The look's things, with those cut in two that lie by a spare card as well as their own."""
+    """The look's things, cut in two where there is a card for each half, and joined where they share one."""
     things = list(look.things)
     while more := _one_more(things, look, cards):
         things = more
-    return things
+    return _rejoined(things, look, cards)
+
+
+def _rejoined(things: list[Mask], look: Look, cards: Sequence[SeenCard]) -> list[Mask]:
+    """Two bodies that touch, look alike and lie on one card are one object with a waist, such as a pepper mill."""
+    placed = [Found.within(look.frame, thing) for thing in things]
+    chosen = pair_up(placed, cards)
+    whole = dict(enumerate(things))
+    for lone in (at for at in range(len(things)) if at not in chosen):
+        for at, own in chosen.items():
+            touches = gap(placed[lone], cards[own]) == 0 and (grown(things[lone], 1) & things[at]).any()
+            if touches and likeness(things[lone], things[at], look.maps) > ALIKE_FROM:
+                whole[at] = whole[at] | whole.pop(lone)
+                break
+    return list(whole.values())
 
 
 def _one_more(things: list[Mask], look: Look, cards: Sequence[SeenCard]) -> list[Mask] | None:

@@ -22,11 +22,24 @@ def pair_up(objects: Sequence[Found], cards: Sequence[SeenCard]) -> dict[int, in
     if not objects or not cards:
         return {}
     measures = np.array([[_measure(points, card) for card in cards] for points in map(_points, objects)])
-    gaps, covers, offsets = measures.transpose(2, 0, 1)
+    gaps = measures[..., 0]
     nearest = np.sort(np.concatenate([gaps.min(axis=0), gaps.min(axis=1)]))
-    reach = min(FARTHEST, max(BESIDE_WITHIN, 1.5 * nearest[(len(nearest) - 1) * 2 // 3] + 0.3))
+    usual = float(nearest[(len(nearest) - 1) * 2 // 3])
+    reach = min(FARTHEST, max(BESIDE_WITHIN, 1.5 * usual + 0.3))
+    pairs = _paired_within(reach, measures, cards)
+    if len(pairs) < len(objects) == len(cards):
+        # In evenly spaced rows a card may be nearer the next object. Then all pair up, at much the same distance.
+        complete = _paired_within(min(FARTHEST, 2 * usual + 0.3), measures, cards)
+        spans = [gaps[pair] for pair in complete.items()]
+        if len(complete) == len(objects) and max(spans) <= 1.4 * np.median(spans) + 0.3:
+            return complete
+    return pairs
+
+
+def _paired_within(reach: float, measures: NDArray[np.float64], cards: Sequence[SeenCard]) -> dict[int, int]:
+    gaps, covers, offsets = measures.transpose(2, 0, 1)
     # An object on a card outweighs two mere neighbours, so one hidden card cannot shift a whole row by one.
-    gains = reach - gaps + reach * np.minimum(1.5, 8 * covers) + 0.5 / (1 + offsets)
+    gains = reach * (1.5 + np.minimum(2, 10 * covers)) - gaps + 0.5 / (1 + offsets)
     gains -= [_UNREAD_PENALTY * (card.text is None) for card in cards]
     gains[gaps > reach] = 0
     return {one: card for one, card in _best_assignment(gains) if gaps[one, card] <= reach}

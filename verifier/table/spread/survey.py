@@ -14,7 +14,7 @@ from verifier.observe.light import White
 from verifier.observe.observation import Hindrance, Observation
 from verifier.observe.observer import Observer
 from verifier.table.spread import closeup
-from verifier.table.spread.card_search import CardSearch
+from verifier.table.spread.card_search import CardSearch, well_outlined
 from verifier.table.spread.cutting import view
 from verifier.table.spread.found import Finder, Found
 from verifier.table.spread.pairing import pair_up
@@ -68,7 +68,7 @@ class Surveyor:
     def _objects_and_cards(self, rgb: Rgb) -> tuple[Sequence[Found], list[SeenCard]]:
         marked = self._cards.marked(rgb)
         cards = marked or self._cards.written(rgb, [])
-        finds = self._finder.find(rgb, cards)
+        finds = self._finder.find(rgb, well_outlined(cards))
         if finds.papers is not None:
             cards = self._cards.completed(rgb, cards, finds.papers)
         elif marked:

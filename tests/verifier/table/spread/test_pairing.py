@@ -27,6 +27,12 @@ TIDY = [block(0, 1000), block(400, 1000), block(800, 1000)], [card(120, 1000), c
             id="a row is settled by its ends, though each card is nearer the next object",
         ),
         pytest.param(
+            [block(0, 0), block(550, 0), block(1100, 0)],
+            [card(320, 0), card(870, 0), card(1420, 0)],
+            {0: 0, 1: 1, 2: 2},
+            id="and so is a loose one",
+        ),
+        pytest.param(
             [block(0, 0), block(150, 0), block(300, 0)],
             [card(150, 0), card(300, 0), card(450, 0)],
             {1: 0, 2: 1},

@@ -13,8 +13,8 @@ from verifier.table.spread.readout import KINDS, OBJECT, Maps
 
 def maps_of(*shapes):
     """Each shape is a disc or a bar with its place and half its length, and its looks as an angle in degrees."""
-    chances, angles = np.zeros((24, 80, KINDS), np.float32), np.zeros((24, 80), np.float32)
-    y, x = np.ogrid[:24, :80]
+    chances, angles = np.zeros((80, 80, KINDS), np.float32), np.zeros((80, 80), np.float32)
+    y, x = np.ogrid[:80, :80]
     for shape, middle, reach, looks in shapes:
         inside = np.hypot(x - middle, y - 12) < reach if shape == "disc" else (abs(x - middle) < reach) & (y // 2 == 6)
         chances[inside, OBJECT], angles[:, middle - reach :] = 1, np.radians(looks)
@@ -40,8 +40,14 @@ def test_things_are_counted(shapes, count):
 
 @pytest.mark.parametrize(("places", "count"), [([70], 1), ([70, 220], 2), ([70, 600], 1)])
 def test_twins_that_touch_are_parted_if_each_has_a_card(places, count):
-    look = Look(Box(0, 0, 800, 240), None, maps_of(("disc", 12, 8, 0), ("disc", 26, 8, 0)))
+    look = Look(Box(0, 0, 800, 800), None, maps_of(("disc", 12, 8, 0), ("disc", 26, 8, 0)))
     assert len(parted_by_cards(look, [card(x, 90) for x in places])) == count
+
+
+@pytest.mark.parametrize(("place", "count"), [(140, 1), (30, 2)])
+def test_two_bodies_on_one_card_are_one_object(place, count):
+    look = Look(Box(0, 0, 800, 800), None, maps_of(("disc", 12, 8, 0), ("disc", 26, 8, 45)))
+    assert len(parted_by_cards(look, [card(place, 90)])) == count
 
 
 def test_colours_move_a_coarse_edge_to_the_true_one():

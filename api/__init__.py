@@ -1,1 +1,19 @@
-"""The application: commands, the web page and the services behind both."""
+"""The application: commands, the web app, storage and services."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__all__ = ["Referee", "Settings", "explain"]
+
+if TYPE_CHECKING:
+    from api.services.referee import Referee
+    from api.settings import Settings
+    from api.translations import explain
+else:
+    _MODULES = {"Referee": "api.services.referee", "Settings": "api.settings", "explain": "api.translations"}
+
+    def __getattr__(name: str) -> object:
+        """Loaded on first use: `referee score` should not wait for OpenCV."""
+        if name not in _MODULES:
+            raise AttributeError(f"module 'api' has no attribute {name!r}")
+        return getattr(import_module(_MODULES[name]), name)

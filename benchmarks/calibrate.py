@@ -1,10 +1,11 @@
-"""Fits a model's thresholds and writes them to its record. It sees only the half of the kinds that is not held out."""
+"""Fits a model's thresholds and writes them to its record."""
 
 import argparse
 import itertools
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,9 @@ from api.settings import Settings
 from benchmarks import samples
 from benchmarks.fit_locator import fit_locator
 from benchmarks.made_claims import Claim, given_claims, made_claims
-from benchmarks.samples import Sample
+from benchmarks.samples import CONDITIONS, Sample
 from engine.cards.traits import parse_traits
+from engine.cards.words import LANGUAGES, initial
 from models.backends import open_encoder
 from models.encoder import no_progress
 from models.prepared import PreparedFolder
@@ -28,108 +30,139 @@ from verifier.judge.evidence import Evidence
 from verifier.knowledge.knowledge import Knowledge
 from verifier.observe.concepts import Concepts
 from verifier.observe.looking import Look
-from verifier.observe.naming import Namer
+from verifier.observe.naming import Namer, Naming
 from verifier.observe.observation import Observation
 
-OUTSIDE_SHARE = 0.05
+UNLISTED_SHARE = 0.05
 """How often we expect players to bring something that the lexicon lacks."""
 
+Looks = dict[Sample, Look]
 
-def calibrate(referee: Referee, thresholds: dict[str, Any]) -> dict[str, Any]:
+
+def look_at(referee: Referee, pictures: Iterable[Sample]) -> Looks:
+    """The slow part. The samples come back without their pixels."""
+    return {replace(one, rgb=None, mask=None): referee.observer.look(one.rgb, one.mask) for one in pictures}
+
+
+def with_thresholds(referee: Referee, thresholds: dict[str, Any]) -> Referee:
+    return Referee(referee.encoder, referee.knowledge, referee.concepts, thresholds)
+
+
+def calibrate(referee: Referee, thresholds: dict[str, Any], looks: Looks) -> dict[str, Any]:
     """Each step rests on the ones before it."""
-    pictures = [*samples.photos(False, spoiled=True), *samples.composed(False), *samples.repainted(False)]
-    looks = {sample: referee.observer.look(sample.rgb, sample.mask)[0] for sample in pictures}
-    bare = [referee.observer.look(sample.rgb)[0] for sample in samples.without_object(False)]
-    natural = {sample: look for sample, look in looks.items() if not sample.paints}
-
-    def refitted(**fitted: object) -> Referee:
-        thresholds.update(fitted)
-        return Referee(referee.encoder, referee.knowledge, referee.concepts, thresholds)
-
-    average = np.mean([look.vector for look in natural.values()], axis=0)
-    referee = refitted(average_picture=_rounded(average, 5), naming=_fit_naming(referee, natural))
-    referee = refitted(colour=_fit_colour(referee, natural), absence=_fit_absence(referee, [*looks.values()], bare))
-    seen = {
-        sample: referee.observer.recall(look.vector, referee.observer.shares(look, sample.mask is None), look.box)
-        for sample, look in looks.items()
-    }
+    natural = {sample: look for sample, look in looks.items() if sample.label and not sample.paints}
+    average = np.average([look.vector for look in natural.values()], axis=0, weights=list(map(_weight, natural)))
+    thresholds = {**thresholds, "average_picture": _rounded(average, 5), "naming": _fit_naming(referee, natural)}
+    referee = with_thresholds(referee, thresholds)
+    thresholds |= {"colour": _fit_colour(referee, natural), "absence": _fit_absence(referee, looks)}
+    referee = with_thresholds(referee, thresholds)
+    seen = {sample: referee.observer.interpret(look) for sample, look in looks.items() if sample.label}
     return {**thresholds, "rules": _fit_rules(referee, seen)}
 
 
-def _fit_naming(referee: Referee, looks: dict[Sample, Look]) -> dict[str, float]:
-    """The likelihood of the right name, and of "something else" once the right name is struck out."""
-    lexicon = referee.knowledge.lexicon
-    cases = []
-    for sample, look in looks.items():
-        if sample.label.things:
-            names = [lexicon[thing].names["en"][0] for thing in sample.label.things]
-            cases.append((look.vector, [lexicon.position[t.id] for name in names for t in lexicon.named(name, "en")]))
-    best = np.median([(referee.concepts.looks @ vector).max() for vector, _ in cases])
-
-    def loss(thresholds: dict[str, float]) -> float:
-        namer, total = Namer(referee.knowledge, referee.concepts, thresholds), 0.0
-        for vector, right in cases:
-            things = namer.name(vector).things.astype(float)
-            named, outside = things[list(set(right))].sum(), max(1 - things.sum(), 0)
-            total -= np.log(named + 1e-3) + OUTSIDE_SHARE * np.log(outside / max(1 - named, 1e-6) + 1e-3)
-        return total
-
-    grid = itertools.product((110, 130, 150, 170, 190), (0.3, 0.6, 0.9), _rounded(best - np.arange(0.02, 0.07, 0.01)))
-    return min((dict(zip(("sharpness", "commonness", "something_else"), at, strict=True)) for at in grid), key=loss)
+def named_without_its_kind(referee: Referee, namer: Namer, sample: Sample, look: Look) -> Naming:
+    """As if the lexicon had neither the object's kind nor anything that shares a name with it."""
+    lexicon, concepts = referee.knowledge.lexicon, referee.concepts
+    struck = [
+        lexicon.position[namesake.id]
+        for thing, language in itertools.product(sample.label.things, LANGUAGES)
+        for name in lexicon[thing].names[language]
+        for namesake in lexicon.named(name, language)
+    ]
+    cosines = np.where(np.isin(concepts.owners, struck), np.float32(-0.1), concepts.looks @ look.vector)
+    return namer.rank(cosines, concepts.not_things @ look.vector)
 
 
-def _fit_colour(referee: Referee, looks: dict[Sample, Look]) -> dict[str, Any]:
+def _weight(sample: Sample) -> float:
+    """The spoiled copies of a photo count, together, as much as the photo."""
+    return 1 / len(CONDITIONS) if sample.group in CONDITIONS else 1.0
+
+
+def _fit_naming(referee: Referee, looks: Looks) -> dict[str, Any]:
+    lexicon, named = referee.knowledge.lexicon, [sample for sample in looks if sample.label.things]
+    weights = np.array(list(map(_weight, named)))
+    cosines = np.array([looks[sample].vector for sample in named]) @ referee.concepts.looks.T
+    right = np.zeros((len(named), len(lexicon)), bool)
+    for row, sample in zip(right, named, strict=True):
+        names = [lexicon[thing].names["en"][0] for thing in sample.label.things]
+        row[[lexicon.position[thing.id] for name in names for thing in lexicon.named(name, "en")]] = True
+    right = right[:, referee.concepts.owners]
+
+    def namer(thresholds: dict[str, Any]) -> Namer:
+        return Namer(referee.knowledge, referee.concepts, {"unlisted": [0, 0, 0], **thresholds})
+
+    def loss(thresholds: dict[str, Any]) -> float:
+        scores = thresholds["sharpness"] * cosines + namer(thresholds).priors
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        return -weights @ np.log((odds * right).sum(axis=1) / odds.sum(axis=1) + 1e-3)
+
+    grid = itertools.product(range(100, 201, 10), (0.6, 0.9, 1.2, 1.5, 1.8))
+    fitted = min(({"sharpness": sharpness, "commonness": commonness} for sharpness, commonness in grid), key=loss)
+    ranker = namer(fitted)
+    listed = [ranker.name(looks[sample].vector).prominence for sample in named]
+    unlisted = [named_without_its_kind(referee, ranker, sample, looks[sample]).prominence for sample in named]
+    labels, shares = [False] * len(named) + [True] * len(named), [*weights, *(UNLISTED_SHARE * weights)]
+    return {**fitted, "unlisted": _logistic(listed + unlisted, labels, shares, balanced=False)}
+
+
+def _fit_colour(referee: Referee, looks: Looks) -> dict[str, Any]:
     observer, terms = referee.observer, referee.knowledge.colours
-    features, right = [], []
+    features, right, weights = [], [], []
     for sample, look in looks.items():
         if colour := sample.label.colour:
-            things, shares = observer.namer.name(look.vector).things, observer.shares(look, sample.mask is None)
-            features.append(observer.colours.features(look.vector, things, shares))
+            things = observer.namer.name(look.vector).things
+            features.append(observer.colours.features(look.vector, things, observer.shares(look)))
             right.append([name == colour or name in terms[colour].includes for name in terms])
-    table, count = np.array(features, float), features[0].shape[1]
+            weights.append(_weight(sample))
+    table, count, accepted = np.array(features, float), features[0].shape[1], np.array(right)
 
     def loss(values: np.ndarray) -> float:
         scores = table @ values[:count] + values[count:]
-        likelihood = logsumexp(scores, axis=1, b=np.array(right)) - logsumexp(scores, axis=1)
-        return -likelihood.sum() + 0.3 * (values[:count] ** 2).sum() + (values[count:] ** 2).sum()
+        likelihood = logsumexp(scores, axis=1, b=accepted) - logsumexp(scores, axis=1)
+        return -likelihood @ weights + 0.3 * (values[:count] ** 2).sum() + (values[count:] ** 2).sum()
 
     values = _rounded(minimize(loss, np.zeros(count + len(terms))).x)
     return {"weights": values[:count], "biases": dict(zip(terms, values[count:], strict=True))}
 
 
-def _fit_absence(referee: Referee, present: Sequence[Look], absent: Sequence[Look]) -> list[float]:
+def _fit_absence(referee: Referee, looks: Looks) -> list[float]:
     observer = referee.observer
-    features = [observer.presence.features(look, observer.namer.name(look.vector)) for look in (*present, *absent)]
-    return _logistic(features, [False] * len(present) + [True] * len(absent), balanced=False)
+    features = [observer.presence.features(look, observer.namer.name(look.vector)) for look in looks.values()]
+    return _logistic(features, [not sample.label for sample in looks], list(map(_weight, looks)), balanced=False)
 
 
 def _fit_rules(referee: Referee, seen: dict[Sample, Observation]) -> dict[str, list[float]]:
     random, examples = np.random.default_rng(0), defaultdict(list)
     for sample, observation in seen.items():
-        for claim in (*given_claims(sample), *made_claims(sample, referee, random, held_out=False)):
-            for rule, features in _evidence(referee, sample, observation, claim):
-                examples[rule].append((features, claim.holds))
+        given = list(given_claims(sample))
+        for claim in (*given, *made_claims(sample, referee, random)):
+            for rule, features in _evidence(referee, observation, claim, as_if_new=claim in given):
+                examples[rule].append((features, claim.holds, _weight(sample)))
     return {rule: _logistic(*zip(*found, strict=True)) for rule, found in sorted(examples.items())}
 
 
-def _evidence(referee: Referee, sample: Sample, seen: Observation, claim: Claim) -> list[tuple[str, tuple]]:
+def _evidence(referee: Referee, seen: Observation, claim: Claim, as_if_new: bool) -> list[tuple[str, tuple]]:
+    """`as_if_new` also weighs a claimed name as though the lexicon lacked the word."""
     judge, texts = referee.judge, [trait.text for trait in parse_traits(claim.card)]
-    if claim.group == "pair" or (claim.name and claim.name[0].upper() != claim.card and not claim.holds):
+    if claim.group == "pair" or (claim.name and initial(claim.name, claim.language) != claim.card):
         return []  # which part is false is not labelled
     if claim.name:
         found = [judge.claims.evidence(seen, claim.name, claim.language)]
-        as_if_new = [("new_name", judge.claims.new_name_features(seen, claim.name))]
     else:
         # In a false card of two colours, the second is the false one.
         found = [judge.evidence(seen, text, texts, claim.language) for text in (texts if claim.holds else texts[-1:])]
-        as_if_new = []
-    weighed = [evidence for evidence in found if isinstance(evidence, Evidence)]
-    return [(evidence.rule, evidence.strict) for evidence in weighed] + as_if_new
+    examples = [(evidence.rule, evidence.strict) for evidence in found if isinstance(evidence, Evidence)]
+    if claim.name and as_if_new:
+        examples.append(("new_name", judge.claims.new_name_features(seen, claim.name)))
+    return examples
 
 
-def _logistic(features: Sequence[tuple], labels: Sequence[bool], balanced: bool = True) -> list[float]:
+def _logistic(
+    features: Sequence[tuple], labels: Sequence[bool], weights: Sequence[float], balanced: bool = True
+) -> list[float]:
     """Balanced: a claim is taken to be as likely true as false before looking."""
-    fit = LogisticRegression(class_weight="balanced" if balanced else None, max_iter=2000).fit(features, labels)
+    fit = LogisticRegression(class_weight="balanced" if balanced else None, max_iter=2000)
+    fit.fit(features, labels, np.array(weights))
     return _rounded([*fit.coef_[0], fit.intercept_[0]])
 
 
@@ -149,7 +182,8 @@ def main() -> None:
         thresholds["locator"] = fit_locator(encoder)
     knowledge = Knowledge()
     referee = Referee(encoder, knowledge, Concepts(knowledge, TextVectors(encoder, folder)), thresholds)
-    lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in sorted(calibrate(referee, thresholds).items())]
+    thresholds = calibrate(referee, thresholds, look_at(referee, samples.everything()))
+    lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in sorted(thresholds.items())]
     record.thresholds_file.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
 
 

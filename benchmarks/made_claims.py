@@ -11,6 +11,7 @@ from benchmarks.photos import CLAIMS, DATA, read_rows
 from benchmarks.samples import PAINTS, PATTERNS, Sample
 from engine.cards.words import LANGUAGES, Language, initial
 from verifier.knowledge.lexicon import Thing
+from verifier.knowledge.terms import Kind
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ def given_claims(sample: Sample) -> Iterator[Claim]:
         yield Claim(row["group"], row["card"], row["language"], row["expected"] == "yes", row["name"] or None)
 
 
-def made_claims(sample: Sample, referee: Referee, random: np.random.Generator, held_out: bool) -> Iterator[Claim]:
+def made_claims(sample: Sample, referee: Referee, random: np.random.Generator) -> Iterator[Claim]:
     label, lexicon = sample.label, referee.knowledge.lexicon
     if sample.paints:
         yield from _paint_claims(sample, random)
@@ -36,7 +37,8 @@ def made_claims(sample: Sample, referee: Referee, random: np.random.Generator, h
     if label.things:
         things = [lexicon[thing] for thing in label.things]
         yield from _name_claims(things, referee, random)
-        yield from _free_text_claims(things[0].id, held_out)
+        free_texts = _free_text_claims(things[0].id, sample.half)
+        yield from (claim for claim in free_texts if referee.knowledge.meaning(claim.card).kind is Kind.FREE)
         if not things[0].colours and not {"striped", "checked"} & things[0].may_be:
             yield Claim("pattern", str(random.choice(PATTERNS)), "en", False)
     if label.colour:
@@ -60,7 +62,10 @@ def _name_claims(things: list[Thing], referee: Referee, random: np.random.Genera
         for name in (things[0].names[language][0], str(random.choice(things[0].names[language]))):
             yield Claim("letter", initial(name, language), language, True)
             yield Claim("name", initial(name, language), language, True, name)
-        for other in (lexicon.things[random.choice(alike)], *(common[at] for at in random.integers(len(common), size=2))):
+        for other in (
+            lexicon.things[random.choice(alike)],
+            *(common[at] for at in random.integers(len(common), size=2)),
+        ):
             name = other.names[language][0]
             if initial(name, language) not in letters:
                 yield Claim("letter", initial(name, language), language, False)
@@ -79,9 +84,9 @@ def _paint_claims(sample: Sample, random: np.random.Generator) -> Iterator[Claim
         yield Claim("pattern", str(random.choice([name for name in PATTERNS if name != sample.pattern])), "en", False)
 
 
-def _free_text_claims(thing: str, held_out: bool) -> Iterator[Claim]:
+def _free_text_claims(thing: str, half: int) -> Iterator[Claim]:
     """The traits are split in two halves as well."""
-    for row in _free_texts()[int(held_out) :: 2]:
+    for row in _free_texts()[half::2]:
         for answer in ("yes", "no"):
             if thing in row[answer].split():
                 yield from (Claim("free text", row[language], language, answer == "yes") for language in LANGUAGES)

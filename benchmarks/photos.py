@@ -26,9 +26,14 @@ class Labelled:
     material: str = ""
 
     @property
+    def half(self) -> int:
+        """0 or 1: by kind, or by photo where the kind is not labelled."""
+        return zlib.crc32((self.things[0] if self.things else self.path.name).encode()) % 2
+
+    @property
     def held_out(self) -> bool:
-        """No fit sees this half. It is chosen by kind, or by photo where the kind is not labelled."""
-        return zlib.crc32((self.things[0] if self.things else self.path.name).encode()) % 2 == 1
+        """Fits that are too slow to repeat for each half never see this one."""
+        return self.half == 1
 
 
 def read_rows(path: Path) -> list[dict[str, str]]:

@@ -32,6 +32,7 @@ PATTERNS = ("striped", "spotted", "checked")
 @dataclass(frozen=True, eq=False)
 class Sample:
     group: str
+    half: int
     rgb: Rgb
     label: Labelled | None = None
     """None where there is no object."""
@@ -58,47 +59,58 @@ CONDITIONS: dict[str, Callable[[Rgb], Rgb]] = {
 }
 
 
-def photos(held_out: bool, spoiled: bool = False) -> Iterator[Sample]:
-    """`spoiled` adds each photo again, under one of the poor conditions."""
-    for index, photo in enumerate(photo for photo in claim_photos() if photo.held_out == held_out):
-        rgb = read_picture(photo.path).rgb
-        yield Sample("photo", rgb, photo)
-        if spoiled:
-            yield Sample("spoiled", list(CONDITIONS.values())[index % len(CONDITIONS)](rgb), photo)
+def everything() -> Iterator[Sample]:
+    yield from photos()
+    yield from spoiled()
+    yield from composed()
+    yield from repainted()
+    yield from without_object()
 
 
-def composed(held_out: bool) -> Iterator[Sample]:
+def photos() -> Iterator[Sample]:
+    for photo in claim_photos():
+        yield Sample("photo", photo.half, read_picture(photo.path).rgb, photo)
+
+
+def spoiled() -> Iterator[Sample]:
+    """Each photo under each poor condition."""
+    for photo in photos():
+        for condition, spoil in CONDITIONS.items():
+            yield Sample(condition, photo.half, spoil(photo.rgb), photo.label)
+
+
+def composed() -> Iterator[Sample]:
     """Each cut-out on a table, on a card that names some other colour, and with its mask as the watcher gives it."""
-    for stamp, random in _seeded_stamps(held_out, 0):
+    for stamp, random in _seeded_stamps(0):
         rgba = cutout(stamp)
-        yield Sample("on a table", compose(random, rgba, None).rgb, stamp)
-        yield Sample("on a card", compose(random, rgba, random_card(random)).rgb, stamp)
+        yield Sample("on a table", stamp.half, compose(random, rgba, None).rgb, stamp)
+        yield Sample("on a card", stamp.half, compose(random, rgba, random_card(random)).rgb, stamp)
         scene = compose(random, rgba, None, tint=0.02)
-        yield Sample("masked", scene.rgb, stamp, scene.labels == OBJECT)
+        yield Sample("masked", stamp.half, scene.rgb, stamp, scene.labels == OBJECT)
 
 
-def repainted(held_out: bool) -> Iterator[Sample]:
+def repainted() -> Iterator[Sample]:
     """Cut-outs in two colours, by halves and in patterns."""
-    for stamp, random in _seeded_stamps(held_out, 1):
+    for stamp, random in _seeded_stamps(1):
         for pattern in ("", str(random.choice(PATTERNS))):
             paints = tuple(map(str, random.choice(list(PAINTS), 2, replace=False)))
             scene = compose(random, _painted(cutout(stamp), paints, pattern, random), None, tint=0.03)
-            yield Sample("repainted", scene.rgb, stamp, paints=paints, pattern=pattern)
+            yield Sample("repainted", stamp.half, scene.rgb, stamp, paints=paints, pattern=pattern)
 
 
-def without_object(held_out: bool) -> Iterator[Sample]:
-    random = np.random.default_rng(int(held_out))
-    for index in range(24):
-        card, note = random_card(random), random_note(random, NOTE_WORDS[(2 * index + held_out) % len(NOTE_WORDS)])
-        yield Sample("empty table", compose(random, None, None).rgb)
-        yield Sample("bare card", card[..., :3].copy() if index % 4 == 0 else compose(random, None, card).rgb)
-        yield Sample("note", note[..., :3].copy() if index % 3 == 0 else compose(random, None, note).rgb)
+def without_object() -> Iterator[Sample]:
+    random = np.random.default_rng(0)
+    for index in range(48):
+        card, note = random_card(random), random_note(random, NOTE_WORDS[index % len(NOTE_WORDS)])
+        half = index // 24
+        yield Sample("empty table", half, compose(random, None, None).rgb)
+        yield Sample("bare card", half, card[..., :3].copy() if index % 4 == 0 else compose(random, None, card).rgb)
+        yield Sample("note", half, note[..., :3].copy() if index % 3 == 0 else compose(random, None, note).rgb)
 
 
-def _seeded_stamps(held_out: bool, seed: int) -> Iterator[tuple[Labelled, np.random.Generator]]:
+def _seeded_stamps(seed: int) -> Iterator[tuple[Labelled, np.random.Generator]]:
     for stamp in stamps():
-        if stamp.held_out == held_out:
-            yield stamp, np.random.default_rng([seed, zlib.crc32(stamp.path.name.encode())])
+        yield stamp, np.random.default_rng([seed, zlib.crc32(stamp.path.name.encode())])
 
 
 def _painted(rgba: Rgba, paints: tuple[str, ...], pattern: str, random: np.random.Generator) -> Rgba:

@@ -1,7 +1,5 @@
 """Chooses the fastest back end that agrees with float32 on this very processor."""
 
-import hashlib
-import os
 import platform
 from contextlib import suppress
 
@@ -14,7 +12,7 @@ from models.openvino_encoder import OpenVinoEncoder
 from models.preparation import ConversionFailed, ensure
 from models.prepared import PreparedFolder, write_whole
 from models.record import ModelRecord
-from models.runtime import core, openvino
+from models.runtime import processor
 
 
 def open_encoder(
@@ -22,15 +20,15 @@ def open_encoder(
 ) -> Encoder:
     """`backend` is auto, int8, openvino (float32) or torch. Only auto falls back."""
     if backend != "torch":
-        try:
-            for part in _candidates(backend):
+        failure = ModelError("model_unfaithful", backend=backend)
+        for part in _candidates(backend):
+            try:
                 if encoder := _open_if_faithful(record, folder, part, threads, progress):
                     return encoder
-            failure = ModelError("model_unfaithful", backend=backend)
-        except ConversionFailed as error:
-            failure = error
-        except (ImportError, RuntimeError) as error:  # OpenVINO does not load, or not this model
-            failure = ModelError("model_backend_failed", backend=backend, cause=str(error).strip()[-200:])
+            except ConversionFailed as error:
+                failure = error
+            except (ImportError, RuntimeError) as error:  # OpenVINO does not load, or not this model
+                failure = ModelError("model_backend_failed", backend=backend, cause=str(error).strip()[-200:])
         if backend != "auto":
             raise failure
         progress("fallback", 0)
@@ -56,7 +54,7 @@ def _candidates(backend: str) -> tuple[str, ...]:
 def _open_if_faithful(
     record: ModelRecord, folder: PreparedFolder, part: str, threads: int | None, progress: Progress
 ) -> Encoder | None:
-    result_file = folder.path / f"{part}-on-{_processor()}.agreement"
+    result_file = folder.path / f"{part}-on-{processor()}.agreement"
     with suppress(OSError, ValueError):
         known = float(result_file.read_bytes())
         return OpenVinoEncoder(record, folder, part, threads, progress) if known >= record.min_agreement else None
@@ -67,10 +65,3 @@ def _open_if_faithful(
     write_whole(result_file, b"%.4f" % measured)
     progress("check", 1)
     return encoder if measured >= record.min_agreement else None
-
-
-def _processor() -> str:
-    """Changes with whatever changes the arithmetic: a home folder can move to another computer."""
-    traits = [core().get_property("CPU", name) for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
-    limits = [os.environ.get(name) for name in ("ONEDNN_MAX_CPU_ISA", "DNNL_MAX_CPU_ISA")]
-    return hashlib.sha256(repr([traits, limits, openvino().__version__]).encode()).hexdigest()[:10]

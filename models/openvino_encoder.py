@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from models.compiled import Compiled
 from models.encoder import Encoding, Floats, Progress, Tokenizer, model_pixels, unit
 from models.preparation import ensure
 from models.prepared import PreparedFolder
@@ -24,7 +25,9 @@ class OpenVinoEncoder:
         # Pinned threads would fight over one core with a second copy of the program, or with the camera's thread.
         self._options: dict[str, object] = {"INFERENCE_NUM_THREADS": threads or 0, "ENABLE_CPU_PINNING": False}
         precision = {"INFERENCE_PRECISION_HINT": "f32"} if part == "float" else {}
-        self._pictures = self._compile(part, precision)
+        ensure(record, folder, [part], progress)
+        self._compiled = Compiled(folder, part, self._options | precision)
+        self._pictures = self._compiled.model.create_infer_request()
         self._texts: tuple[Tokenizer, Any] | None = None
         self._picture_lock, self._text_lock = threading.Lock(), threading.Lock()
 
@@ -37,12 +40,9 @@ class OpenVinoEncoder:
     def encode_texts(self, texts: Sequence[str]) -> Floats:
         with self._text_lock:
             if self._texts is None:  # most of the weights, and needed only for text never seen before
-                request = self._compile("text", {"INFERENCE_PRECISION_HINT": "f32"})
+                ensure(self.record, self._folder, ["text"], self._progress)
+                options = self._options | {"INFERENCE_PRECISION_HINT": "f32"}
+                request = core().compile_model(self._folder.path / "text.xml", "CPU", options).create_infer_request()
                 self._texts = Tokenizer(self._folder.path / "tokenizer.json", self.record), request
             tokenize, request = self._texts
             return unit(request.infer([tokenize(texts)])[0])
-
-    def _compile(self, part: str, options: dict[str, str]) -> Any:
-        ensure(self.record, self._folder, [part], self._progress)
-        model = core().compile_model(self._folder.path / f"{part}.xml", "CPU", {**self._options, **options})
-        return model.create_infer_request()

@@ -57,5 +57,8 @@ class PreparedFolder:
 def write_whole(path: Path, content: bytes) -> None:
     """Readers see the old file or the new one, never half of it."""
     draft = path.with_name(f"{path.name}.{os.getpid()}.part")
-    draft.write_bytes(content)
-    draft.replace(path)
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

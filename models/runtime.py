@@ -1,5 +1,6 @@
 """The one way to OpenVINO, with every library's telemetry off."""
 
+import hashlib
 import os
 import sys
 from functools import cache
@@ -24,3 +25,10 @@ def openvino() -> Any:
 @cache
 def core() -> Any:
     return openvino().Core()
+
+
+def processor() -> str:
+    """Changes with whatever changes the arithmetic: a home folder can move to another computer."""
+    traits = [core().get_property("CPU", name) for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
+    limits = [os.environ.get(name) for name in ("ONEDNN_MAX_CPU_ISA", "DNNL_MAX_CPU_ISA")]
+    return hashlib.sha256(repr([traits, limits, openvino().__version__]).encode()).hexdigest()[:10]

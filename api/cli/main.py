@@ -23,6 +23,7 @@ COMMANDS = {
     "deck": "list or print the cards",
     "serve": "start the app",
     "demo": "watch a simulated game",
+    "learned": "list or forget the objects that the referee has been taught",
     "prepare": "download and prepare the model ahead of a game",
     "doctor": "say what was found on this computer, and how to mend what is wrong",
 }
@@ -33,7 +34,7 @@ def main(words: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe would otherwise get a legacy code page
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    arguments = _parse(list(sys.argv[1:] if words is None else words) or ["serve"])
+    arguments = _parse(list(sys.argv[1:] if words is None else words))
     language = arguments.language or system_language()
     try:
         status: int = arguments.run(arguments, dataclasses.replace(Settings.read(), language=language))
@@ -57,7 +58,10 @@ def _parse(words: list[str]) -> argparse.Namespace:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     _add_common_options(parser)
     parser.set_defaults(language=None, json=False)
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     chosen = next((word for word in words if word in COMMANDS), None)
+    if not chosen and (not words or words[0].startswith("-")) and not {"-h", "--help", "--version"} & set(words):
+        chosen, words = "serve", ["serve", *words]
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
         if name == chosen:  # importing the others would slow every start
@@ -66,6 +70,14 @@ def _parse(words: list[str]) -> argparse.Namespace:
             _add_common_options(command)
             command.set_defaults(run=module.run)
     return parser.parse_args(words)
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version  # slow to import, so not for every start
+
+        print(version("sens-dessus-dessous-referee"))
+        parser.exit()
 
 
 def _add_common_options(parser: argparse.ArgumentParser) -> None:

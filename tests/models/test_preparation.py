@@ -1,12 +1,14 @@
 import shutil
 import sys
 import threading
+import zlib
 from types import SimpleNamespace
 
 import pytest
 
 from models import preparation as module
 from models.backends import open_encoder
+from models.drawn_pictures import drawn_pictures
 from models.encoder import no_progress
 from models.errors import ModelError
 from models.preparation import ConversionFailed, alone, ensure
@@ -89,3 +91,17 @@ def test_a_conversion_that_crashes_points_to_its_log(preparation, tmp_path, monk
         ensure(preparation.record, PreparedFolder(tmp_path), ["text"], no_progress)
     assert caught.value.values == {"log": str(tmp_path / "conversion.log")}
     assert "out of memory" in (tmp_path / "conversion.log").read_text()
+
+
+@pytest.mark.parametrize("damage", DAMAGES)
+def test_a_damaged_compiled_network_is_compiled_again(preparation, folder, damage):
+    def vector():
+        return open_encoder(preparation.record, folder, "int8", 1, no_progress).encode_picture(picture).vector.tolist()
+
+    (picture,) = drawn_pictures(1, seed=3)
+    expected = vector()
+    (kept,) = folder.path.glob("*.compiled")
+    DAMAGES[damage](kept)
+    assert vector() == expected
+    (kept,) = folder.path.glob("*.compiled")
+    assert kept.stem.endswith(f"{zlib.crc32(kept.read_bytes()):08x}")

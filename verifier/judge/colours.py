@@ -42,6 +42,8 @@ class Colours:
             min(1.0, share + other_share) if other_share > 0.1 else 1.0,
             100 * float(pairs[asked] - pairs.max()) if share <= other_share else 0.0,
             math.log(seen.colours[colour] + 0.01),
+            # Shading makes a black thing half grey to the pixels, but not to the model.
+            100 * float(pairs[asked] - (concepts.plain_colours @ seen.vector).max()) if share <= other_share else 0.0,
         )
         yes, no, unsure = (Reason(f"two_colours_{outcome}", values) for outcome in ("yes", "no", "unsure"))
         return Evidence("two_colours", features, yes, no, unsure)

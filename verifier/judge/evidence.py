@@ -25,11 +25,13 @@ class Evidence:
     unsure: Reason
     lenient: Features | None = None
     """The features if every arguable reading is granted. A yes must hold without them, and a no even with them."""
+    may_hold: bool = True
+    """False where a yes would contradict what the referee says that it sees."""
 
     def weigh(self, trait: str, weights: Mapping[str, Sequence[float]]) -> TraitVerdict:
         strict = logistic(weights[self.rule], self.strict)
         lenient = logistic(weights[self.rule], self.lenient) if self.lenient else strict
-        if strict >= SURE_FROM:
+        if strict >= SURE_FROM and self.may_hold:
             return TraitVerdict(trait, Outcome.YES, min(strict, MOST_SURE), self.yes)
         if lenient <= 1 - SURE_FROM:
             return TraitVerdict(trait, Outcome.NO, min(1 - lenient, MOST_SURE), self.no)

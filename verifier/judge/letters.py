@@ -15,6 +15,8 @@ from verifier.observe.odds import logit
 _UNKNOWN_SHARE = 0.15
 """Something outside the lexicon has two or three names, so about this chance of any one letter."""
 _ARGUABLE_SHARE = 0.3
+_SLIPS = 0.01
+"""The share of fair names that the lexicon lacks, or of unfair ones that it has."""
 
 
 class Letters:
@@ -37,9 +39,10 @@ class Letters:
         else:
             unsure = Reason("letter_unsure", yes.values)
         lenient = support + _ARGUABLE_SHARE * doubt + _UNKNOWN_SHARE * unknown
-        # Where the best guess is "something else", a faint name that fits is no ground for a yes.
-        strict = support if unknown < 0.5 else support * (1 - unknown) ** 2
-        return Evidence("letter", (logit(strict),), yes, likeliest, unsure, (logit(lenient),))
+        # A name that fits is no ground for a yes while some other thing, known or not, is likelier.
+        outweighed = support < max(unknown, float((seen.things * (1 - accepted)).max()))
+        strict, lenient = logit(support, _SLIPS), logit(lenient, _SLIPS)
+        return Evidence("letter", (strict,), yes, likeliest, unsure, (lenient,), may_hold=not outweighed)
 
     def _reason(self, code: str, chances: Floats, letter: str, language: Language) -> Reason:
         thing = self._lexicon.things[int(np.argmax(chances))]

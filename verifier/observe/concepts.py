@@ -38,6 +38,8 @@ class Concepts:
         self.looks, self.not_things, self.colours, self.pairs, self.material_looks, having, lacking = map(
             self._blended, groups
         )
+        self.plain_colours = self._blended([_filled(_COLOUR_PROMPTS[:1], colour) for colour in knowledge.colours])
+        """Worded like `pairs`, to be compared with them."""
         self.owners = np.array([position for position, _ in lexicon.looks])
         """The thing that each row of `looks` shows."""
         self.things = self.looks[np.searchsorted(self.owners, np.arange(len(lexicon)))]

@@ -33,10 +33,10 @@ def square_around(box: Box, margin: float = _MARGIN) -> Box:
     return Box(round(x - side / 2), round(y - side / 2), side, side)
 
 
-def alone(rgb: Rgb, mask: Mask, side: int) -> tuple[Rgb, Mask]:
+def alone(rgb: Rgb, mask: Mask, side: int, margin: float = _MARGIN) -> tuple[Rgb, Mask]:
     """The object on a plain ground that it stands out from, and its mask there."""
     box = Box.around(mask)
-    frame = square_around(box)
+    frame = square_around(box, margin)
     inside = Box(box.x - frame.x, box.y - frame.y, box.width, box.height)
     pale = np.mean(rgb[box.slices][mask[box.slices]].min(axis=1) > 185) > 0.35
     ground = _GREY_GROUND if pale else _PALE_GROUND

@@ -13,6 +13,10 @@ from verifier.observe.locator import SIDE, Layout, Locator, main_object, scaled_
 SMALL_BELOW = 0.42
 """The object's share of the picture's longer side, under which a closer look pays."""
 CARD_SEEN_FROM = 0.03
+CONTEXT_WEIGHT = 0.5
+"""A rough cut-out may lose part of the object, so the uncut view keeps a say."""
+GLANCES = ((0, 0.12), (2, 0.35), (1, 0.2))
+"""Quarter turns and margins. Seen from above, an object has no right way up, and each view errs in its own way."""
 _CUT_SIDE = 128
 
 
@@ -27,6 +31,10 @@ class Look:
     """The object in `small`."""
     box: Box
     outline: tuple[Point, ...]
+    dark: bool = False
+    blurred: bool = False
+    guessed_gains: Floats | None = None
+    """What would undo the light's tint, where nothing known to be white has done so."""
 
 
 class Looker:
@@ -34,8 +42,10 @@ class Looker:
         self._encoder, self._locator = encoder, locator
         self._side = encoder.record.image_side
 
-    def at_masked(self, rgb: Rgb, mask: Mask) -> Look:
-        view, cover = framing.alone(rgb, mask, self._side)
+    def at_masked(self, rgb: Rgb, mask: Mask, glance: int = 0) -> Look:
+        turns, margin = GLANCES[glance % len(GLANCES)]
+        view, cover = framing.alone(rgb, mask, self._side, margin)
+        view, cover = np.rot90(view, turns).copy(), np.rot90(cover, turns).copy()
         encoding = self._encoder.encode_picture(view)
         box = Box.around(mask)
         return Look(
@@ -80,9 +90,6 @@ class Looker:
         mask[frame.slices] = framing.resized_mask(_cut_out(look), frame.width, frame.height)
         alone = self.at_masked(rgb, mask)
         return replace(alone, vector=unit(alone.vector + CONTEXT_WEIGHT * look.vector), layout=look.layout)
-
-
-CONTEXT_WEIGHT = 0.5
 
 
 def _cut_out(look: Look) -> Mask:

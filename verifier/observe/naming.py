@@ -2,13 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from models.encoder import Floats
 from verifier.knowledge.knowledge import Knowledge
 from verifier.observe.concepts import Concepts
-from verifier.observe.odds import softmax
+from verifier.observe.odds import logistic, softmax
+
+_CROWD = 50
+"""The rank of the also-ran that stands for "no better than any other word"."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,23 +23,35 @@ class Naming:
     """The cosine with the nearest thing."""
     rivals: dict[str, float]
     """By how much the cosine with the nearest empty table, card, writing, body or other sight beats `best`."""
+    prominence: tuple[float, float]
+    """The things' pooled cosine and an also-ran's, in hundredths."""
 
 
 class Namer:
-    def __init__(self, knowledge: Knowledge, concepts: Concepts, thresholds: Mapping[str, float]) -> None:
+    def __init__(self, knowledge: Knowledge, concepts: Concepts, thresholds: Mapping[str, Any]) -> None:
         self._concepts, self._thresholds = concepts, thresholds
         commonness = np.array([thing.common for thing in knowledge.lexicon.things], np.float32)
-        self._priors = thresholds["commonness"] * (commonness[concepts.owners] - 3)
+        # A thing with three looks is no likelier than a thing with one.
+        priors = thresholds["commonness"] * (commonness - 3) - np.log(np.bincount(concepts.owners))
+        self.priors = priors[concepts.owners].astype(np.float32)
         kinds = np.array([kind for kind, _ in knowledge.not_things])
         self._kinds = {str(kind): kinds == kind for kind in np.unique(kinds)}
 
     def name(self, vector: Floats) -> Naming:
-        cosines, others = self._concepts.looks @ vector, self._concepts.not_things @ vector
-        # The model's own sigmoid is no guide: it gives right names 0.2. So things compete with each other, with what
-        # is no thing, and with a fixed cosine that stands for "something else".
-        outside = np.append(others[self._kinds["other"]], np.float32(self._thresholds["something_else"]))
+        return self.rank(self._concepts.looks @ vector, self._concepts.not_things @ vector)
+
+    def rank(self, cosines: Floats, others: Floats) -> Naming:
+        """From the cosines with each look of a thing, and with each sight that is no thing."""
+        # The model's own sigmoid is no guide: it gives right names 0.2. So things compete with each other, and with
+        # sights such as a dog or a sofa.
         sharpness = self._thresholds["sharpness"]
-        chances = softmax(np.concatenate([sharpness * cosines + self._priors, sharpness * outside]))
-        things = np.bincount(self._concepts.owners, chances[: len(cosines)]).astype(np.float32)
+        scores = sharpness * cosines + self.priors
+        chances = softmax(np.concatenate([scores, sharpness * others[self._kinds["other"]]]))
+        # Clutter or a printed motif lowers every cosine alike. An unknown thing shows as no name standing out.
+        pooled = (scores.max() - np.log(softmax(scores).max())) / sharpness
+        prominence = (100 * float(pooled), 100 * float(np.partition(cosines, -_CROWD)[-_CROWD]))
+        listed = 1 - logistic(self._thresholds["unlisted"], prominence)
+        things = np.bincount(self._concepts.owners, listed * chances[: len(cosines)]).astype(np.float32)
         best = float(cosines.max())
-        return Naming(things, best, {kind: float(others[rows].max()) - best for kind, rows in self._kinds.items()})
+        rivals = {kind: float(others[rows].max()) - best for kind, rows in self._kinds.items()}
+        return Naming(things, best, rivals, prominence)

@@ -8,16 +8,18 @@ from typing import Any
 import numpy as np
 
 from models.encoder import Encoder, unit
-from verifier.imaging.geometry import Box, Mask, Point, Rgb
+from verifier.imaging.geometry import Mask, Rgb
 from verifier.knowledge.knowledge import Knowledge
 from verifier.observe import light
 from verifier.observe.colour import ColourReader
 from verifier.observe.concepts import Concepts
 from verifier.observe.locator import Locator
-from verifier.observe.looking import Look, Looker
+from verifier.observe.looking import GLANCES, Look, Looker
 from verifier.observe.naming import Namer
-from verifier.observe.observation import Hindrance, Observation, Vector
+from verifier.observe.observation import Hindrance, Observation
 from verifier.observe.presence import Presence
+
+SURE_NAME = 0.8
 
 
 class Observer:
@@ -29,41 +31,52 @@ class Observer:
         self.colours = ColourReader(knowledge, concepts, thresholds["colour"])
         self.presence = Presence(knowledge.lexicon, thresholds["absence"])
 
-    def observe(self, rgb: Rgb, mask: Mask | None = None, white: light.White | None = None) -> Observation:
-        """`mask` marks the object, if it is known. `white` is the colour of something white in the same light."""
-        look, dark = self.look(rgb, mask, white)
-        naming = self.namer.name(look.vector)
-        hindrance = Hindrance.DARK if dark else self.presence.hindrance(look, naming)
-        if mask is None and not hindrance and light.is_blurred(look.view):
-            hindrance = Hindrance.BLURRED
-        shares = self.shares(look, guess_light=mask is None and white is None)
-        colours = self.colours.chances(look.vector, naming.things, shares)
-        return Observation(look.vector, naming.things, colours, shares, look.box, look.outline, hindrance)
+    def observe(
+        self, rgb: Rgb, mask: Mask | None = None, white: light.White | None = None, glance: int | None = None
+    ) -> Observation:
+        """`mask` marks the object, if it is known. `white` is the colour of something white in the same light.
 
-    def look(self, rgb: Rgb, mask: Mask | None = None, white: light.White | None = None) -> tuple[Look, bool]:
-        """The look, and whether it was too dark."""
+        A masked object is turned and looked at again while its name is in doubt. A caller who has further frames
+        numbers them with `glance` instead, and combines the results.
+        """
+        seen = self.interpret(self.look(rgb, mask, white, glance or 0))
+        if glance is None and mask is not None and mask.any():
+            glances = [seen]
+            while len(glances) < len(GLANCES) and seen.things.max() < SURE_NAME:
+                glances.append(self.interpret(self.look(rgb, mask, white, len(glances))))
+                seen = self.combine(glances)
+        return seen
+
+    def look(self, rgb: Rgb, mask: Mask | None = None, white: light.White | None = None, glance: int = 0) -> Look:
+        """The half of `observe` that runs the model."""
         brightness = max(white) if white else light.brightness(rgb)
         if white:
             rgb = light.relit(rgb, light.gains_for(white))
         elif mask is None and brightness < light.DIM_BELOW:
             rgb = light.relit(rgb, np.full(3, min(3, light.DIM_BELOW / max(brightness, 1)), np.float32))
-        look = self.looker.at_masked(rgb, mask) if mask is not None and mask.any() else self.looker.at_photo(rgb)
-        return look, brightness < light.DARK_BELOW
+        if mask is not None and mask.any():
+            look = self.looker.at_masked(rgb, mask, glance)
+        else:
+            look = self.looker.at_photo(rgb)
+        blurred = mask is None and light.is_blurred(look.view)
+        gains = light.guessed_gains(look.small) if mask is None and white is None else None
+        return replace(look, dark=brightness < light.DARK_BELOW, blurred=blurred, guessed_gains=gains)
 
-    def shares(self, look: Look, guess_light: bool) -> dict[str, float]:
+    def interpret(self, look: Look) -> Observation:
+        naming = self.namer.name(look.vector)
+        hindrance = Hindrance.DARK if look.dark else self.presence.hindrance(look, naming)
+        if look.blurred and not hindrance:
+            hindrance = Hindrance.BLURRED
+        shares = self.shares(look)
+        colours = self.colours.chances(look.vector, naming.things, shares)
+        return Observation(look.vector, naming.things, colours, shares, look.box, look.outline, hindrance)
+
+    def shares(self, look: Look) -> dict[str, float]:
         as_seen = self.colours.shares(look.small, look.mask)
-        if not guess_light:
+        if look.guessed_gains is None:
             return as_seen
         # A pale blue thing and a white one under a blue tint have the same pixels: both readings count.
-        return _mean([as_seen, self.colours.shares(look.small, look.mask, light.guessed_gains(look.small))])
-
-    def recall(
-        self, vector: Vector, colour_shares: Mapping[str, float], box: Box, outline: tuple[Point, ...] = ()
-    ) -> Observation:
-        """An observation from its stored parts."""
-        things = self.namer.name(vector).things
-        colours = self.colours.chances(vector, things, colour_shares)
-        return Observation(vector, things, colours, dict(colour_shares), box, outline)
+        return _mean([as_seen, self.colours.shares(look.small, look.mask, look.guessed_gains)])
 
     def combine(self, looks: Sequence[Observation]) -> Observation:
         """Several frames of one object. The last says where it is."""
@@ -73,7 +86,9 @@ class Observer:
             return replace(looks[-1], hindrance=commonest)
         vector = unit(np.sum([look.vector for look in clear], axis=0))
         shares = _mean([look.colour_shares for look in clear])
-        return replace(self.recall(vector, shares, clear[-1].box, clear[-1].outline), lesson=clear[-1].lesson)
+        things = self.namer.name(vector).things
+        colours = self.colours.chances(vector, things, shares)
+        return replace(clear[-1], vector=vector, things=things, colours=colours, colour_shares=shares)
 
 
 def _mean(readings: Sequence[Mapping[str, float]]) -> dict[str, float]:

@@ -10,7 +10,8 @@ from verifier.observe.naming import Naming
 from verifier.observe.observation import Hindrance
 from verifier.observe.odds import logistic
 
-ABSENT_FROM = 0.5
+ABSENT_FROM = 0.35
+"""Under a half: to doubt an object costs an unsure, to imagine one may cost a wrong yes."""
 
 
 class Presence:
@@ -30,6 +31,7 @@ class Presence:
             100 * max(rivals["empty"], -0.05),
             100 * max(rivals["card"], rivals["writing"], -0.05),
             float(naming.things @ self._flat_paper),
+            float(naming.things.sum()),
         )
 
     def hindrance(self, look: Look, naming: Naming) -> Hindrance | None:

@@ -1,0 +1,104 @@
+"""The time of a verdict beside the plain script's and the bare encoder's, of a whole process, and of the preparation."""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import psutil
+
+from api.services.referee import Referee, load_photo
+from api.services.wording import verdict_json
+from benchmarks.photos import CLAIMS, read_rows
+from benchmarks.plain import Plain
+from verifier.observe.framing import resized
+
+ROUNDS = 3
+REFEREE = (sys.executable, "-m", "api.cli.main")
+
+
+def verdicts() -> None:
+    """One claim for each photo. The sides take turns, so that a busy spell slows all three."""
+    claims = list({claim["photo"]: claim for claim in read_rows(CLAIMS)}.values())
+    referee, plain = Referee.open(), Plain()
+    side = referee.encoder.record.image_side
+    squares = {claim["photo"]: resized(load_photo(CLAIMS.parent / claim["photo"]).rgb, side) for claim in claims}
+
+    def ours(claim: dict[str, str]) -> object:
+        verdict = referee.check(CLAIMS.parent / claim["photo"], claim["card"], claim["language"], claim["name"])
+        return verdict_json(verdict, referee.knowledge, claim["language"])
+
+    def theirs(claim: dict[str, str]) -> object:
+        return plain.holds(
+            plain.encode(CLAIMS.parent / claim["photo"]), claim["card"], claim["language"], claim["name"]
+        )
+
+    sides = {
+        "plain script": theirs,
+        "whole verdict": ours,
+        "bare encoder": lambda claim: referee.encoder.encode_picture(squares[claim["photo"]]),
+    }
+    for claim in claims:  # text vectors are cached on both sides
+        plain.holds(referee.concepts.things[0], claim["card"], claim["language"], claim["name"])
+        ours(claim)
+    seconds: dict[str, float] = defaultdict(float)
+    for turn in range(ROUNDS):
+        for name, judge in sides.items():
+            start = time.perf_counter()
+            for claim in claims[turn::ROUNDS]:
+                judge(claim)
+            seconds[name] += time.perf_counter() - start
+    for name, total in seconds.items():
+        print(f"{name}: {1000 * total / len(claims):.1f} ms a photo")
+    print(f"{seconds['plain script'] / seconds['whole verdict']:.2f} times as fast as the plain script")
+    print(f"{seconds['whole verdict'] / seconds['bare encoder']:.2f} times the bare encoder's time")
+
+
+def run(*words: object) -> tuple[float, float]:
+    """Seconds, and the peak of resident megabytes with any child process, sampled 50 times a second."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen([*REFEREE, *map(str, words)], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        try:
+            peak = max(peak, sum(member.memory_info().rss for member in (process, *process.children())))
+        except psutil.NoSuchProcess:
+            continue
+        time.sleep(0.02)
+    if process.returncode:
+        sys.exit("The command failed.")
+    return time.perf_counter() - start, peak / 1e6
+
+
+def process() -> None:
+    photo = CLAIMS.parent / read_rows(CLAIMS)[0]["photo"]
+    _, *runs = (run("check", photo, "--card", "C + violet", "--language", "fr") for _ in range(6))
+    seconds, megabytes = zip(*runs, strict=True)
+    print(f"referee check: {statistics.median(seconds):.2f} s (slowest {max(seconds):.2f}), {max(megabytes):.0f} MB")
+
+
+def preparation() -> None:
+    """The download is kept, in Hugging Face's own cache."""
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["REFEREE_CACHE"] = cache
+        seconds, megabytes = run("prepare")
+        size = sum(file.stat().st_size for file in Path(cache).rglob("*")) / 1e6
+    print(f"referee prepare: {seconds:.0f} s, {megabytes:.0f} MB of memory, {size:.0f} MB on disk")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (verdicts, process, preparation)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    part = parts[parser.parse_args().part]
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["REFEREE_HOME"] = home
+        part()
+
+
+if __name__ == "__main__":
+    main()

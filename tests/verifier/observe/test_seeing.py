@@ -1,0 +1,108 @@
+"""The real model, on pictures that the project draws and on real photos."""
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from api.services.referee import load_photo
+from api.simulator.faces import text_face
+from api.simulator.objects import drawn_object
+from api.simulator.stills import still_photo
+from benchmarks.photos import claim_photos
+from verifier.imaging.geometry import Box
+
+
+@pytest.fixture(scope="module")
+def judge(referee):
+    return lambda rgb, card, language="en", name=None: referee.judge.decide(
+        referee.observer.observe(rgb), card, language, name
+    )
+
+
+def photo(thing, **options):
+    return still_photo(drawn_object(thing), **options).rgb
+
+
+def note(word):
+    paper = Image.new("RGB", (400, 220), "white")
+    ImageDraw.Draw(paper).text((200, 110), word, "black", ImageFont.load_default(80), "mm")
+    return np.array(paper)
+
+
+def test_the_rulebooks_spoon_with_a_violet_handle_is_accepted(judge):
+    still = still_photo(drawn_object("spoon"), angle=30)
+    verdict = judge(still.rgb, "C + violet", "fr")
+    assert (verdict.outcome, verdict.seen.thing, verdict.seen.colour) == ("yes", "spoon", "purple")
+    assert verdict.seen.box.overlap(Box.around(still.mask())) > 0.5
+
+
+@pytest.mark.parametrize(
+    ("thing", "card", "name", "expected"),
+    [
+        ("banana", "B + yellow", None, "yes"),
+        ("banana", "K", None, "no"),
+        ("banana", "edible", None, "yes"),
+        ("banana", "made of metal", None, "no"),
+        ("banana", "C", "a cucumber", "no"),
+        ("banana", "C", "Cavendish banana", "yes"),
+        ("banana", "X", "xylorimba", "no"),
+        ("banana", "grows in the tropics", None, "yes"),
+        ("banana", "used for sending emails", None, "no"),
+        ("banana", "yellow + blue", None, "no"),
+        ("scissors", "red + sharp", None, "yes"),
+    ],
+)
+def test_drawn_objects_are_judged(judge, thing, card, name, expected):
+    assert judge(photo(thing, cloth="linen"), card, name=name).outcome == expected
+
+
+def test_the_colour_is_neither_the_tables_nor_the_cards(judge):
+    rgb = photo("banana", face=text_face("B + BLUE"), cloth="felt")
+    assert [judge(rgb, colour).outcome for colour in ("yellow", "blue", "green")] == ["yes", "no", "no"]
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        pytest.param(lambda: still_photo(None).rgb, id="empty table"),
+        pytest.param(lambda: still_photo(None, cloth="gingham").rgb, id="empty cloth"),
+        pytest.param(lambda: still_photo(None, text_face("starts with C + purple")).rgb, id="bare card"),
+        pytest.param(lambda: note("CARROT"), id="note"),
+        pytest.param(lambda: photo("carrot") // 16, id="dark"),
+        pytest.param(lambda: cv2.GaussianBlur(photo("banana"), (0, 0), 30), id="blurred"),
+        pytest.param(lambda: np.full((1, 1, 3), 200, np.uint8), id="one pixel"),
+        pytest.param(lambda: np.full((2, 900, 3), 200, np.uint8), id="a sliver"),
+    ],
+)
+def test_fault_11_no_yes_without_a_visible_object(referee, picture):
+    seen = referee.observer.observe(picture())
+    claims = [("C", None), ("C", "carrot"), ("purple", None), ("orange", None), ("edible", None), ("flat", None)]
+    assert {referee.judge.decide(seen, card, "en", name).outcome for card, name in claims} <= {"no", "unsure"}
+
+
+def test_fault_11_a_note_does_not_turn_a_spoon_into_a_carrot(judge):
+    rgb = photo("spoon").copy()
+    rgb[20:130, 300:500] = note("CARROT")[::2, ::2]
+    assert judge(rgb, "C").outcome != "yes"
+    assert judge(rgb, "C", name="carrot").outcome != "yes"
+
+
+@pytest.mark.parametrize("animal", ["pug.heic", "fox.profile0.8bpc.yuv420.avif"])
+def test_what_the_lexicon_lacks_gets_no_false_yes(referee, shared, animal):
+    seen = referee.observe_picture(load_photo(shared / "formats" / animal))
+    assert "yes" not in {referee.judge.decide(seen, letter, "en").outcome for letter in "BCEGHKLMRSTW"}
+
+
+def test_real_photos_are_named_and_their_colours_read(referee, shared):
+    """A floor under the benchmark's figures, many of them from a camera that tints white things blue."""
+    named, coloured = [], []
+    for labelled in claim_photos():
+        if labelled.things and labelled.colour:
+            seen = referee.observe_picture(load_photo(labelled.path))
+            name = referee.knowledge.lexicon[labelled.things[0]].names["en"][0]
+            named.append(referee.judge.decide(seen, name[0], "en").outcome)
+            coloured.append(referee.judge.decide(seen, labelled.colour, "en").outcome)
+    for outcomes in (named, coloured):
+        assert outcomes.count("yes") >= 0.9 * len(outcomes) > 30
+        assert outcomes.count("no") <= 2

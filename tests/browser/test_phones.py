@@ -83,6 +83,22 @@ def test_a_photo_whose_answer_was_lost_counts_once(served, game, visit):
     assert (len(sent), game.squares()) == (2, [1, 0])
 
 
+def test_a_photo_for_a_challenge_that_has_ended_is_not_played_on_the_card_in_hand(served, game, visit):
+    visit.tolerate("status of 409")
+    game.do("draw", player="Gina", tier="red")
+    game.do("call_challenge")
+    game.do("start_challenge")
+    game.do("pause_hourglass")
+    phone = join(visit, served, "Gina")
+    with phone.expect_file_chooser() as chooser:
+        phone.get_by_text("Got it! Photo").click()
+    game.do("award_challenge", player=None)
+    expect_phase(phone, "playing")
+    with phone.expect_response("**/photos") as answer:
+        chooser.value.set_files({"name": "late.jpg", "mimeType": "image/jpeg", "buffer": photo()})
+    assert (answer.value.json()["code"], game.game["placements"]) == ("challenge_over", [])
+
+
 def test_a_file_that_is_no_photo_is_refused_in_words(served, game, visit):
     visit.tolerate("status of 422")
     phone = join(visit, served, "Gina")

@@ -1,6 +1,10 @@
 """Putting things right during play, and what the table screen announces."""
 
+import io
+
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from models.errors import ModelError
@@ -61,9 +65,9 @@ def test_objects_that_the_camera_missed_or_could_give_to_nobody(serve, visit):
     box = frozen.bounding_box()
     frozen.click(position={"x": box["width"] / 4, "y": box["height"] / 2})
     expect_squares(page, Gina=2)
-    live = served.app.games.current
-    x, y, width, height = live.pictures[live.state.placements[-1].picture].area
-    assert (x + width / 2, y + height / 2) == pytest.approx((0.25, 0.5), abs=0.02)
+    crop = np.asarray(Image.open(io.BytesIO(served.client.get(game.game["placements"][0]["picture"]).content)), int)
+    rows, columns = np.nonzero(crop[..., 1] > crop[..., 0] + 30)  # the green handle, on brown wood
+    assert (columns.mean() / crop.shape[1], rows.mean() / crop.shape[0]) == pytest.approx((0.5, 0.5), abs=0.15)
 
     button(seat(page, "Gina"), starting("Draw a green card")).click()
     table.put("mug", (1400, 500))

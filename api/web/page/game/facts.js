@@ -28,3 +28,6 @@ export function standing(placement) {
   const outcome = placement.awaiting ? "waiting" : placement.verdict;
   return outcome && { outcome, label: t(`outcome.${outcome}`) };
 }
+
+/** What a photo that is taken now is for. Taking it is slow, and a challenge may begin or end meanwhile. */
+export const purposeOf = ({ challenge }) => (challenge?.stage === "running" ? challenge.line : "card");

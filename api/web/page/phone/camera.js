@@ -5,6 +5,7 @@ import { change } from "../core/redraw.js";
 import { status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { newId, sendPicture } from "../game/actions.js";
+import { purposeOf } from "../game/facts.js";
 import { button, photoButton } from "../parts/button.js";
 import { notice, waiting } from "../parts/frame.js";
 
@@ -12,7 +13,8 @@ const outbox = { sending: false, failed: null };
 
 export function photoSender(label, player, { look = "primary big", beside = null } = {}) {
   if (outbox.sending) return h(".sender", waiting(t("phone.sending")));
-  const send = (photo) => deliver({ player: player.name, photo }, newId(), occasion(player.name));
+  const purpose = purposeOf(status.game);
+  const send = (photo) => deliver({ player: player.name, photo, meant_for: purpose }, newId(), occasion(player.name));
   // A photo that did not get through is offered again only while it would go to the same card.
   const failed = outbox.failed?.occasion === occasion(player.name) && outbox.failed;
   return h(

@@ -7,7 +7,7 @@ import { change } from "../core/redraw.js";
 import { status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { act, sendPicture, undoably } from "../game/actions.js";
-import { usesWebcam } from "../game/facts.js";
+import { purposeOf, usesWebcam } from "../game/facts.js";
 import { ARROWS, clamped } from "../lobby/dragging.js";
 import { button, photoButton } from "../parts/button.js";
 import { waiting } from "../parts/frame.js";
@@ -30,16 +30,16 @@ export function addMissedObject({ name: player }) {
   const state = { filmed: usesWebcam(status.game) && hasPicture(), frozen: null, from: null, area: null };
   if (state.filmed)
     attempt(() => post("/api/camera/freeze")).then((frozen) => change(state, { frozen, filmed: Boolean(frozen) }));
+  const purpose = purposeOf(status.game);
+  const picture = (fields) => (id) => sendPicture({ player, meant_for: purpose, ...fields }, id);
   const view = (close) => {
     const add = (send) => {
       close();
       undoably(t("missed.added", { player }), send);
     };
     const point = (area) =>
-      add((id) =>
-        sendPicture({ player, frame: state.frozen.id, area: area.map((value) => value.toFixed(4)).join(",") }, id),
-      );
-    const type = status.game?.challenge?.stage === "running" ? "bring" : "add_object";
+      add(picture({ frame: state.frozen.id, area: area.map((value) => value.toFixed(4)).join(",") }));
+    const type = purpose === "card" ? "add_object" : "bring";
     return [
       state.filmed && [
         h("p", t("missed.point")),
@@ -47,7 +47,7 @@ export function addMissedObject({ name: player }) {
       ],
       h(
         ".row.centred",
-        photoButton(t("missed.photo"), (photo) => add((id) => sendPicture({ player, photo }, id)), {
+        photoButton(t("missed.photo"), (photo) => add(picture({ photo })), {
           look: !state.filmed && "primary",
         }),
         button(t("missed.no_picture"), () => add((id) => act(type, { player }, id)), { icon: "plus" }),

@@ -17,10 +17,9 @@ from verifier.table.watch.tracker import Tracker
 from verifier.table.watch.view import View
 
 MOST_LOOKS = 3
-LOOK_GAP = 0.1  # seconds, for the sensor's noise to be new
 LOOKS_WITHIN = 0.35  # seconds: what is left of the second in which a verdict is due
 TEXT_WAIT = 0.5  # seconds for which a live placement waits for its card's text
-SURE_NAME = 0.5
+SURE_NAME = 0.8
 
 
 class Terms(NamedTuple):
@@ -92,15 +91,10 @@ class Docket:
         if not hurry and reading and 0 <= waited < TEXT_WAIT:
             return False
         if not hurry and _is_unsure(placement) and len(case.looks) < MOST_LOOKS and 0 <= waited < LOOKS_WITHIN:
-            view = self.view
-            if (
-                view
-                and self.tracker
-                and view.time >= case.looked_at + LOOK_GAP
-                and self.tracker.is_clear(placement.box)
-            ):
-                return self._look(case, view.full[placement.crop_box.slices].copy())
-            return False
+            if self.view is None or self.view.time <= case.looked_at:
+                return False
+            clear = self.tracker and self.tracker.is_clear(placement.box)
+            return self._look(case, self.view.full[placement.crop_box.slices].copy() if clear else placement.crop)
         case.announced = True
         if self.tracker:
             self.tracker.confirm(placement.id)
@@ -117,7 +111,7 @@ class Docket:
             if referee is None:
                 return placement
             if crop is not None:
-                case.looks.append(referee.observer.observe(crop, placement.mask, white))
+                case.looks.append(referee.observer.observe(crop, placement.mask, white, glance=len(case.looks)))
             looks = [as_object(look) for look in case.looks]
             observation = case.in_frame(looks[0] if len(looks) == 1 else referee.observer.combine(looks))
             card = fixed or (placement.card.text if placement.card else None)
@@ -161,6 +155,4 @@ class Docket:
 def _is_unsure(placement: Placement) -> bool:
     if placement.verdict is None or placement.observation is None:
         return False
-    if placement.verdict.outcome is None:
-        return float(placement.observation.things.max()) < SURE_NAME
-    return placement.verdict.outcome is Outcome.UNSURE
+    return placement.verdict.outcome is Outcome.UNSURE or float(placement.observation.things.max()) < SURE_NAME

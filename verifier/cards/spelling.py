@@ -16,6 +16,7 @@ from verifier.knowledge.knowledge import Knowledge
 
 MAX_DOUBT = 5.0
 """How much less likely than the best spelling a known word may be, in nats."""
+BLUR = 0.65  # mean odds of the characters, under which a line is as near to one word as to another
 MAX_POINTS_DOUBT = 7.0
 LETTER_SHARE = 0.65  # of the odds; under this, `benchmarks.card_text` begins to show wrong letters
 
@@ -123,7 +124,7 @@ class KnownTraits:
         if spelling.key in self._by_key:
             return self._by_key[spelling.key]
         plain = spelling.key.replace("0", "o").replace("1", "i")
-        near = get_close_matches(plain, self._by_key, 6, 0.55) if len(plain) > 2 else []
+        near = get_close_matches(plain, self._by_key, 6, 0.55) if len(plain) > 2 and spelling.confidence > BLUR else []
         if not near:
             return None
         doubts = spelling.doubts(near)

@@ -165,7 +165,7 @@ def _outline(view: View, lines: list[Line], heading: Line) -> Box:
     counts = np.bincount(numbers[widest.grown(4).clipped(*plain.shape[::-1]).slices].ravel(), minlength=2)
     sheet = Box(*map(int, statistics[min(1 + int(counts[1:].argmax()), len(statistics) - 1)][:4]))
     middle = text.centre[0]
-    if sheet.width > 0.95 * view.frame.width or sheet.height > 0.8 * view.frame.height:
+    if sheet.width > min(0.95 * view.frame.width, 3.2 * text.width) or sheet.height > 0.8 * view.frame.height:
         sheet = text.grown(round(0.18 * text.width))
     sheet = around([sheet, text]).grown(4)
     half = max(middle - sheet.x, sheet.x + sheet.width - middle)

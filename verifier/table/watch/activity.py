@@ -57,13 +57,17 @@ class Activity:
         self._clear_at = np.full(shape, time, np.float64)
         self._put_off_until = np.full(shape, NEVER, np.float64)
         self._even_at = np.full(shape, time, np.float64)
-        self._rim = np.ones(shape, bool)
-        self._rim[EDGE:-EDGE, EDGE:-EDGE] = False
+        self._inside = np.pad(np.ones((shape[0] - 2 * EDGE, shape[1] - 2 * EDGE), np.uint8), EDGE)
+        self._rim: Mask = self._inside == 0
+        self._drift: Array = np.eye(3)
+        self._shifted_at = NEVER
         self._time = time
 
     def update(self, expected: Rgb, frame: Rgb, noise: float, time: float, known: Mask) -> None:
         """`known` is what a closer look has found to differ."""
         self._time = time
+        if NEVER < self._shifted_at < time - ARM_STAYS / 2:
+            self._rim, self._drift, self._shifted_at = self._inside == 0, np.eye(3), NEVER
         self._difference = Difference.between(expected, frame, noise)
         self._expected = expected
         self._faint: Mask | None = None
@@ -95,6 +99,9 @@ class Activity:
     def shift(self, motion: Array) -> None:
         size = self.level.shape[::-1]
         self.level = cv2.warpAffine(self.level, motion, size, borderMode=cv2.BORDER_REPLICATE)
+        # The strip that has come into view is remembered with any arm in it, so arms now end where it begins.
+        self._drift, self._shifted_at = np.vstack([motion, [0, 0, 1]]) @ self._drift, self._time
+        self._rim = (cv2.warpAffine(self._inside, self._drift[:2], size, flags=cv2.INTER_NEAREST) & self._inside) == 0
 
     def places_at_rest(self) -> list[Place]:
         total, labels, stats, _ = self._regions
@@ -178,10 +185,11 @@ class Activity:
         seeds[around] = own
         came = float(np.median(self._bare_at[around][own]))
         with_it = self.limbs() & (self.changed | (self._even_at > came - 1))  # not an older stain of light
-        if masks.count(masks.connected_to(with_it | seeds, seeds) & self._rim) >= 2 * LEAST_CONTACT:
+        far_rim = self._rim & ~masks.grown(seeds, 8)  # nearer, it may be the object's own shadow
+        if masks.count(masks.connected_to(with_it | seeds, seeds) & far_rim) >= 2 * LEAST_CONTACT:
             return ARM_STAYS
         limb = masks.connected_to(masks.opened(masks.closed(self.faint() | self.changed, 1), 3), seeds)
-        reaches = masks.count(limb & self._rim) >= 2 * LEAST_CONTACT
+        reaches = masks.count(limb & self._rim & ~masks.grown(seeds, 3)) >= 2 * LEAST_CONTACT
         held = reaches and masks.share(self.moved_at > self._time - 6, limb & ~seeds) > 0.3
         return FAINT_ARM_WAIT if held else 0.0
 

@@ -64,7 +64,7 @@ def identify(piece: Piece, size: CardSize, free_cards: Mask, unproven: Mask) -> 
         if is_illusion(piece, on_card, covers_card):
             return nature(Nature.NOTHING)
         if piece.newness < (0.25 if on_card else 0.42) and not covers_card:
-            worth_telling = length >= SMALLEST_ALONE * width and not contact and not _card_shaped(piece, size)
+            worth_telling = length >= LARGEST_PAWN * width and not contact and not _card_shaped(piece, size)
             return nature(Nature.HOLE if worth_telling else Nature.NOTHING)
     if contact and not _lies_at_edge(piece, width, free_cards):
         return nature(Nature.ARM)

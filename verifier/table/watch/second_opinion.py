@@ -34,7 +34,7 @@ _KINDS = {
     Doubt.PAWN: Kind.CLUTTER,
     Doubt.LIGHT: Kind.CLUTTER,
 }
-_NEEDED = {Doubt.CARD: WELL_NAMED, Doubt.BACK: WELL_NAMED, Doubt.HAND: GUESSED}
+_NEEDED = {Doubt.BACK: WELL_NAMED, Doubt.HAND: GUESSED}
 _NOTHING = Hindrance.EMPTY, Hindrance.CARD, Hindrance.WRITING
 
 
@@ -53,13 +53,13 @@ def mistaken_for(arrival: Arrival, observation: Observation | None, lexicon: Lex
     if handy and _chance_of(HAND_LIKE, observation, lexicon) >= best:
         return Kind.BODY
     card_like = _chance_of(PLAYING_CARDS if on_card else CARD_LIKE, observation, lexicon) >= best
+    pawn_like = _chance_of(PAWN_LIKE, observation, lexicon) >= best
     if doubt is None:
         nothing = hindrance in (Hindrance.EMPTY, Hindrance.CARD) and (best < NAMED or card_like)
-        nothing |= card_like and best < 0.8
+        nothing |= (card_like or pawn_like) and best < 0.8
         return Kind.CLUTTER if nothing and arrival.on is None else None
     if doubt is Doubt.PAWN:
-        pawn = hindrance in _NOTHING or best < NAMED or _chance_of(PAWN_LIKE, observation, lexicon) >= best
-        return Kind.CLUTTER if pawn else None
+        return Kind.CLUTTER if hindrance in _NOTHING or best < NAMED or pawn_like else None
     if doubt is Doubt.ARTWORK and arrival.on and not hindrance:
         needed = GUESSED  # a card bears something, and the model sees a thing in it
     else:

@@ -59,7 +59,7 @@ def test_an_object_placed_before_the_model_is_ready_is_judged_later(referee, fra
 
 def test_live_frames_do_not_wait_for_the_model(referee, frames, monkeypatch):
     go, observe = threading.Event(), referee.observer.observe
-    monkeypatch.setattr(referee.observer, "observe", lambda *arguments: go.wait(60) and observe(*arguments))
+    monkeypatch.setattr(referee.observer, "observe", lambda *given, **named: go.wait(60) and observe(*given, **named))
     with open_watch(referee, live=True) as watch:
         assert story([event for frame in frames for event in watch.feed(frame)]) == []
         go.set()

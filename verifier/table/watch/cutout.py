@@ -9,6 +9,7 @@ from verifier.table.watch.difference import DEEPEST_SHADE, SAME_LIGHT, Differenc
 from verifier.table.watch.grey_things import opaque
 from verifier.table.watch.likeness import commonness, palette
 
+OLD_EDGE = 25  # levels
 LEAST_PART = 14  # fine pixels
 
 
@@ -31,6 +32,8 @@ def changed_matter(before: Rgb, after: Rgb, noise: float) -> Mask:
     dim = (difference.hue < 1) & (difference.shade < 0) & (difference.edge < 1) & (difference.shade > -DEEPEST_SHADE)
     body &= ~((plain | dim) & masks.grown(~body, 1))
     body = without_slivers(masks.closed(body, 1), difference, before, after, 3)
+    # A camera that refocuses leaves a hairline along every old edge, and one may run into the object.
+    body &= masks.grown(masks.opened(body, 2), 1) | (masks.spread(grey(before), 2) < OLD_EDGE)
     kept = np.zeros_like(body)
     for part in masks.parts(body, LEAST_PART):
         kept |= part

@@ -146,7 +146,8 @@ def _lay_cards(site: Site, account: Account, glimpses: list[Glimpse]) -> None:
             for layer, patch in account.moved.items()
         ):
             continue
-        if card.seen is None and not _bears_something(site, account, glimpse, mask):
+        # The points that were read beside an object of a card's size may be those of the card under it.
+        if not (by_marker or (card.seen and card.seen.text)) and not _bears_something(site, account, glimpse, mask):
             continue
         site.lay(glimpse.patch)
         site.laid_bare += [glimpse.patch] if glimpse.flaw < 0.03 else []

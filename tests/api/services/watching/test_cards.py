@@ -59,3 +59,12 @@ def test_a_mirrored_picture_gets_advice_and_no_wrong_card(referee):
     events = watched(referee, mirrored)
     assert Advice.MIRRORED in [event.advice for event in of_kind(events, Advised)]
     assert of_kind(events, Placed)[0].placement.verdict.card in (None, DECK.card(1).text)
+
+
+def test_an_object_of_a_cards_size_is_not_taken_for_the_card_under_it(referee):
+    script = Script()
+    card = script.lay_card(0, 0, text_face("C + black", seed=1), SPOT, angle=0)
+    script.place(1.4, 0, drawn_object("calculator"), card, size=140, angle=90, offset=(0, 22))
+    events = watched(referee, film(script))
+    assert story(events) == ["calculator"]
+    assert of_kind(events, Placed)[0].placement.verdict.card == "C + black"

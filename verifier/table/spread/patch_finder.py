@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from models.finders.features import NAME, PATCH_SIDE, FeatureNetwork
@@ -38,7 +37,7 @@ class PatchFinder:
 
     def find(self, rgb: Rgb, cards: Sequence[SeenCard]) -> Finds:
         wide = self._survey(rgb, cards)
-        papers, things = _papers(wide, cards), parted_by_cards(wide, cards)
+        papers, things = _papers(wide), parted_by_cards(wide, cards)
         if not cards:  # it may then be any photo at all, and only what is plain counts
             things = [thing for thing in things if np.quantile(wide.chance(OBJECT)[thing], 0.75) > PLAIN_FROM]
         rough = [Found.within(wide.frame, thing) for thing in things[:MAX_OBJECTS]]
@@ -60,17 +59,20 @@ class PatchFinder:
         whole = Box(0, 0, rgb.shape[1], rgb.shape[0])
         if cards:
             wanted = whole.area * (CARD_PATCHES / _card_width(cards)) ** 2
-            return self._look(rgb, whole, float(np.clip(wanted, FEWEST_PATCHES, MOST_PATCHES)))
+            return self._look(rgb, whole, float(np.clip(wanted, FEWEST_PATCHES, MOST_PATCHES)), cards)
         look = self._look(rgb, whole, FEWEST_PATCHES)
         largest = max((patch.mean() for patch in patches_of(look.chance(OBJECT) + look.chance(CARD))), default=0)
         has_detail = whole.area > 2 * FEWEST_PATCHES * PATCH_SIDE**2
         return self._look(rgb, whole, MOST_PATCHES) if has_detail and largest < ALL_SMALL_BELOW else look
 
-    def _look(self, rgb: Rgb, frame: Box, patches: float, wide: Look | None = None) -> Look:
+    def _look(
+        self, rgb: Rgb, frame: Box, patches: float, cards: Sequence[SeenCard] = (), wide: Look | None = None
+    ) -> Look:
         step = (frame.area / patches) ** 0.5
         columns, rows = (int(np.clip(round(side / step), 2, patches // 2)) for side in (frame.width, frame.height))
         seen = view(rgb, frame, columns * PATCH_SIDE, rows * PATCH_SIDE)
-        look = Look(frame, seen, self._readout.maps(self._network.describe(seen)))
+        look = Look(frame, seen, self._readout.maps(self._network.describe(seen)), cards)
+        look.absorb_labels()
         if wide:  # from close up, a corner of a plate passes for an object
             look.maps.chances[..., OBJECT] *= 1 - wide.chance_in(look, DISH) ** 2
         return look
@@ -80,7 +82,7 @@ class PatchFinder:
         for _ in range(2):
             frame = square_around(rough.box, 0.15).grown(max(wide.frame) // 100).intersection(wide.frame)
             is_as_close = frame.area / CLOSE_PATCHES > wide.frame.area / wide.maps.likenesses[..., 0].size
-            look = wide if is_as_close else self._look(rgb, frame, CLOSE_PATCHES, wide)
+            look = wide if is_as_close else self._look(rgb, frame, CLOSE_PATCHES, wide.cards, wide)
             own = look.drawn(rough) if is_as_close else _own_cells(look, rough, others)
             if not own.any():
                 return []
@@ -96,7 +98,7 @@ class PatchFinder:
             frame = square_around(card.box, margin).intersection(wide.frame)
             if not frame.area:
                 break
-            look = self._look(rgb, frame, patches, wide)
+            look = self._look(rgb, frame, patches, wide.cards, wide)
             for thing in look.things:
                 found = Found.within(frame, thing)
                 if gap(found, card) <= (ALONE_FROM if margin > 0.5 else 0) and not _is_part_of(found, known):
@@ -145,11 +147,6 @@ def _is_part_of(part: Found, objects: Sequence[Found]) -> bool:
     )
 
 
-def _papers(wide: Look, cards: Sequence[SeenCard]) -> list[Found]:
-    rows, columns = wide.maps.chances.shape[:2]
-    known = np.zeros((rows, columns), np.uint8)
-    for card in cards:
-        corners = card.corners * (columns / wide.frame.width, rows / wide.frame.height) - 0.5
-        cv2.fillConvexPoly(known, corners.round().astype(np.int32), (1,))
-    unknown = np.where(grown(known > 0, 1), np.float32(0), wide.chance(CARD))
+def _papers(wide: Look) -> list[Found]:
+    unknown = np.where(wide.on_cards(), np.float32(0), wide.chance(CARD))
     return [Found.within(wide.frame, patch) for patch in patches_of(unknown, sure_from=0.9)]

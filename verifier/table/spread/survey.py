@@ -20,6 +20,7 @@ from verifier.table.spread.found import Finder, Found
 from verifier.table.spread.pairing import pair_up
 
 OBSERVED_SIDE, WHOLE_SIDE = 448, 1000
+UNSEEN_FROM = 0.15
 _NOT_AN_OBJECT = (Hindrance.EMPTY, Hindrance.CARD, Hindrance.BODY)
 
 
@@ -92,6 +93,8 @@ class Surveyor:
         seen = _placed(self._observer.observe(picture), whole, scale)
         if objects and not (_is_object(seen) and seen.box.overlap(objects[0].box) > 0.25):
             seen = self._observe(rgb, objects[0], [])
+        elif not objects and seen.box.area < UNSEEN_FROM * whole.area and seen.hindrance is not Hindrance.DARK:
+            return []  # a dot or a flower of the cloth: the finder would have seen an object of that size
         return [Pairing(seen, None)] if _is_object(seen) else []
 
 

@@ -8,7 +8,7 @@ from verifier.table.spread.cutting import sharpened
 from verifier.table.spread.found import Found
 from verifier.table.spread.look import Look
 from verifier.table.spread.pieces import separate_things
-from verifier.table.spread.readout import KINDS, OBJECT, Maps
+from verifier.table.spread.readout import CARD, KINDS, OBJECT, TABLE, Maps
 
 
 def maps_of(*shapes):
@@ -48,6 +48,15 @@ def test_twins_that_touch_are_parted_if_each_has_a_card(places, count):
 def test_two_bodies_on_one_card_are_one_object(place, count):
     look = Look(Box(0, 0, 800, 800), None, maps_of(("disc", 12, 8, 0), ("disc", 26, 8, 45)))
     assert len(parted_by_cards(look, [card(place, 90)])) == count
+
+
+@pytest.mark.parametrize(("cards", "is_label"), [([], True), ([card(150, 50)], False)])
+def test_print_inside_an_object_is_its_label_unless_a_card_lies_there(cards, is_label):
+    look = Look(Box(0, 0, 800, 800), None, maps_of(("disc", 20, 10, 0)), cards)
+    look.maps.chances[..., TABLE] = 1 - look.chance(OBJECT)
+    look.maps.chances[9:15, 17:23] = np.eye(KINDS)[CARD]
+    look.absorb_labels()
+    assert look.things[0][12, 20] == is_label
 
 
 def test_colours_move_a_coarse_edge_to_the_true_one():

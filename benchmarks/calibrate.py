@@ -3,9 +3,10 @@
 import argparse
 import itertools
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from api.settings import Settings
 from benchmarks import samples
 from benchmarks.fit_locator import fit_locator
 from benchmarks.made_claims import Claim, given_claims, made_claims
+from benchmarks.photos import claim_photos
 from benchmarks.samples import CONDITIONS, Sample
 from engine.cards.traits import parse_traits
 from engine.cards.words import LANGUAGES, initial
@@ -74,8 +76,15 @@ def named_without_its_kind(referee: Referee, namer: Namer, sample: Sample, look:
 
 
 def _weight(sample: Sample) -> float:
-    """The spoiled copies of a photo count, together, as much as the photo."""
-    return 1 / len(CONDITIONS) if sample.group in CONDITIONS else 1.0
+    """The spoiled copies of a photo count together as much as the photo, and no kind for more than three photos."""
+    kind = sample.label.things if sample.label else ()
+    copies = len(CONDITIONS) if sample.group in CONDITIONS else 1
+    return 1 / copies / (max(1, _photos_of_kinds()[kind] / 3) if kind else 1)
+
+
+@cache
+def _photos_of_kinds() -> Counter:
+    return Counter(photo.things for photo in claim_photos())
 
 
 def _fit_naming(referee: Referee, looks: Looks) -> dict[str, Any]:
@@ -96,7 +105,8 @@ def _fit_naming(referee: Referee, looks: Looks) -> dict[str, Any]:
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return -weights @ np.log((odds * right).sum(axis=1) / odds.sum(axis=1) + 1e-3)
 
-    grid = itertools.product(range(100, 201, 10), (0.6, 0.9, 1.2, 1.5, 1.8))
+    # The test kinds are nearly all common ones, and would push the prior for those without end.
+    grid = itertools.product(range(100, 201, 10), (0.6, 0.9, 1.2, 1.5))
     fitted = min(({"sharpness": sharpness, "commonness": commonness} for sharpness, commonness in grid), key=loss)
     ranker = namer(fitted)
     listed = [ranker.name(looks[sample].vector).prominence for sample in named]
@@ -146,6 +156,8 @@ def _evidence(referee: Referee, seen: Observation, claim: Claim, as_if_new: bool
     judge, texts = referee.judge, [trait.text for trait in parse_traits(claim.card)]
     if claim.group == "pair" or (claim.name and initial(claim.name, claim.language) != claim.card):
         return []  # which part is false is not labelled
+    if claim.group == "free text, stated":
+        return []  # these would teach it to trust a near fact like the very one
     if claim.name:
         found = [judge.claims.evidence(seen, claim.name, claim.language)]
     else:

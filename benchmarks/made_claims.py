@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -37,8 +38,7 @@ def made_claims(sample: Sample, referee: Referee, random: np.random.Generator) -
     if label.things:
         things = [lexicon[thing] for thing in label.things]
         yield from _name_claims(things, referee, random)
-        free_texts = _free_text_claims(things[0].id, sample.half)
-        yield from (claim for claim in free_texts if referee.knowledge.meaning(claim.card).kind is Kind.FREE)
+        yield from _free_text_claims(things[0].id, sample.half, referee)
         if not things[0].colours and not {"striped", "checked"} & things[0].may_be:
             yield Claim("pattern", str(random.choice(PATTERNS)), "en", False)
     if label.colour:
@@ -84,12 +84,12 @@ def _paint_claims(sample: Sample, random: np.random.Generator) -> Iterator[Claim
         yield Claim("pattern", str(random.choice([name for name in PATTERNS if name != sample.pattern])), "en", False)
 
 
-def _free_text_claims(thing: str, half: int) -> Iterator[Claim]:
-    """The traits are split in two halves as well."""
-    for row in _free_texts()[half::2]:
-        for answer in ("yes", "no"):
-            if thing in row[answer].split():
-                yield from (Claim("free text", row[language], language, answer == "yes") for language in LANGUAGES)
+def _free_text_claims(thing: str, half: int, referee: Referee) -> Iterator[Claim]:
+    """The traits are split in two halves as well. Those that the facts happen to state are counted apart."""
+    for row, answer, language in product(_free_texts()[half::2], ("yes", "no"), LANGUAGES):
+        if thing in row[answer].split() and referee.knowledge.meaning(row[language]).kind is Kind.FREE:
+            stated = any(fact[either] == row[either] for fact in referee.knowledge.facts for either in LANGUAGES)
+            yield Claim("free text, stated" if stated else "free text, new", row[language], language, answer == "yes")
 
 
 @cache

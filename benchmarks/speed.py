@@ -1,4 +1,4 @@
-"""The time of a verdict beside the plain script's and the bare encoder's, of a whole process, and of the preparation."""
+"""The time of a verdict beside the plain script and the bare encoder, of a whole process, and of the preparation."""
 
 import argparse
 import os

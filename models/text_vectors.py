@@ -20,7 +20,12 @@ class TextVectors:
         self._known = self._read()
 
     def __call__(self, texts: Sequence[str], progress: Progress = no_progress) -> Floats:
-        """One unit vector a row. An interrupted call keeps what it had computed."""
+        """One unit vector a row."""
+        self.prepare(texts, progress)
+        return np.frombuffer(b"".join(self._known[text] for text in texts), np.float32).reshape(len(texts), -1)
+
+    def prepare(self, texts: Sequence[str], progress: Progress) -> None:
+        """An interrupted call keeps what it had computed."""
         if not texts:
             return np.empty((0, 0), np.float32)
         texts = [text.encode(errors="replace").decode() for text in texts]  # a terminal may hand over half a character
@@ -31,7 +36,6 @@ class TextVectors:
             self._known.update(rows)
             self._write(rows)
             progress("words", (start + len(batch)) / len(missing))
-        return np.frombuffer(b"".join(self._known[text] for text in texts), np.float32).reshape(len(texts), -1)
 
     def _read(self) -> dict[str, bytes]:
         try:

@@ -1,4 +1,4 @@
-"""The entry point. A command is a module of this package with `add_arguments(parser)` and `run(arguments, settings)`."""
+"""The entry point. Each command is a module here with `add_arguments(parser)` and `run(arguments, settings)`."""
 
 import argparse
 import dataclasses

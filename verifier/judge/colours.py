@@ -1,15 +1,22 @@
 """R6: is the object mainly of the colour, or of the two?"""
 
 import math
+from dataclasses import replace
 
+from engine.cards.words import fold
 from verifier.judge.evidence import Evidence
 from verifier.judge.verdict import Reason
 from verifier.knowledge.knowledge import Knowledge
+from verifier.knowledge.terms import Kind
 from verifier.observe.concepts import Concepts
 from verifier.observe.observation import Observation
 from verifier.observe.odds import logit
 
 _NEAR_SHARE = 0.3
+_SHADES = {
+    *("light", "dark", "pale", "bright", "deep", "pastel", "neon", "navy", "sky"),
+    *("clair", "claire", "fonce", "foncee", "sombre", "vif", "vive", "fluo", "marine", "ciel"),
+}
 
 
 def main_colour(seen: Observation) -> str:
@@ -18,7 +25,7 @@ def main_colour(seen: Observation) -> str:
 
 class Colours:
     def __init__(self, knowledge: Knowledge, concepts: Concepts) -> None:
-        self._terms, self._concepts = knowledge.colours, concepts
+        self._terms, self._meaning, self._concepts = knowledge.colours, knowledge.meaning, concepts
 
     def evidence(self, seen: Observation, colour: str) -> Evidence:
         term = self._terms[colour]
@@ -29,6 +36,14 @@ class Colours:
         unsure = Reason("colour_unsure" if main in (colour, *term.includes) else "colour_between", values)
         no = Reason("colour_no", values)
         return Evidence("colour", (logit(chance),), Reason("colour_yes", values), no, unsure, (logit(lenient),))
+
+    def evidence_of_shade(self, seen: Observation, text: str) -> Evidence | None:
+        """For "bleu clair": another colour is a no, and the shade is left to the table, since lamps change it."""
+        meaning = self._meaning(" ".join(word for word in fold(text).split() if word not in _SHADES))
+        if meaning.kind is not Kind.COLOUR or meaning.negated:
+            return None
+        unsure = Reason("colour_shade", {"main": main_colour(seen), "text": text})
+        return replace(self.evidence(seen, meaning.key), unsure=unsure, may_hold=False)
 
     def evidence_of_two(self, seen: Observation, colour: str, other: str) -> Evidence:
         """For `colour`, on a card that also asks for `other`. Each must show, and together they must be most of it."""

@@ -13,6 +13,7 @@ from engine.problem import Problem
 from verifier.judge.claims import Claims
 from verifier.judge.colours import Colours, main_colour
 from verifier.judge.evidence import MOST_SURE, Evidence, Settled, settled
+from verifier.judge.free_text import FreeText
 from verifier.judge.letters import Letters
 from verifier.judge.properties import Properties
 from verifier.judge.verdict import Reason, SeenObject, TraitVerdict, Verdict
@@ -38,6 +39,7 @@ class Judge:
         self.claims = Claims(knowledge, concepts)
         self.colours = Colours(knowledge, concepts)
         self.properties = Properties(knowledge, concepts, np.array(thresholds["average_picture"], np.float32))
+        self.free_text = FreeText(knowledge, concepts, self.properties)
 
     def decide(
         self, observation: Observation | None, card: str | None, language: Language, name: str | None = None
@@ -90,9 +92,11 @@ class Judge:
         if meaning.key in lesson.properties:
             holds = lesson.properties[meaning.key]
             return settled(holds, Reason("taught_yes" if holds != meaning.negated else "taught_no", {"text": text}))
+        if meaning.kind is Kind.FREE and (shade := self.colours.evidence_of_shade(seen, text)):
+            return shade
         if meaning.kind is Kind.PROPERTY:
             return self.properties.evidence(seen, meaning.key)
-        return self.properties.evidence_of_free_text(seen, text)
+        return self.free_text.evidence(seen, text)
 
     def _other_colour(self, colour: Meaning, card: list[str]) -> str | None:
         meanings = [self._knowledge.meaning(text) for text in card]

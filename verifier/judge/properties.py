@@ -1,6 +1,6 @@
 """R5: knowledge of the likely kinds says what is true of a kind, and the picture says what varies."""
 
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -14,39 +14,32 @@ from verifier.observe.odds import logit, softmax
 
 _LEXICON_SLIPS = 0.01
 """The share of the lexicon's cells that a table would dispute."""
-_RIDGE = 1.0
 
 
 class Properties:
     def __init__(self, knowledge: Knowledge, concepts: Concepts, average_picture: Floats) -> None:
         self._knowledge, self._concepts, self._average_picture = knowledge, concepts, average_picture
         self._things = knowledge.lexicon.things
-        self._truths = cache(self._list_truths)
+        self.truths = cache(self._list_truths)
         self._learned_direction = cache(self._learn_direction)
-        self._free_profile = lru_cache(256)(self._profile)
 
     def evidence(self, seen: Observation, property_id: str) -> Evidence:
         family = self._knowledge.properties[property_id].family
-        sight = self._sight(seen, self._concepts.properties[property_id])
+        sight = self.sight(seen, self._concepts.properties[property_id])
         values = {"property": property_id}
         if family == "pattern":
-            return Evidence("pattern", (sight,), *_reasons("looks", values))
-        truths = self._truths(property_id)
+            return Evidence("pattern", (sight,), *reasons("looks", values))
+        truths = self.truths(property_id)
         known = float(seen.things @ truths + 0.5 * (1 - seen.things.sum()))
         best = int(np.argmax(seen.things))
-        yes, no, unsure = _reasons("looks", values)
+        yes, no, unsure = reasons("looks", values)
         if seen.things[best] > 0.3 and truths[best] != 0.5:
             of_kind = {**values, "thing": self._things[best].id}
             yes, no = (Reason("kind_yes", of_kind), no) if truths[best] else (yes, Reason("kind_no", of_kind))
         if family == "material":
             return Evidence("material", self._material_features(seen, property_id, known), yes, no, unsure)
-        likeness = self._sight(seen, self._learned_direction(property_id))
+        likeness = self.sight(seen, self._learned_direction(property_id))
         return Evidence("property", (logit(known, _LEXICON_SLIPS), sight, likeness), yes, no, unsure)
-
-    def evidence_of_free_text(self, seen: Observation, text: str) -> Evidence:
-        direction, profile = self._free_profile(text.lower())
-        features = (self._sight(seen, direction), *(seen.things @ profile).tolist())
-        return Evidence("free_text", features, *_reasons("free", {"text": text}))
 
     def _material_features(self, seen: Observation, material: str, known: float) -> Features:
         """Materials compete: the picture chooses among those that the likely kinds come in."""
@@ -59,10 +52,10 @@ class Properties:
 
     @cached_property
     def _material_shares(self) -> Floats:
-        truths = np.stack([self._truths(material) for material in self._concepts.materials], axis=1) ** 2
+        truths = np.stack([self.truths(material) for material in self._concepts.materials], axis=1) ** 2
         return np.asarray(truths / np.maximum(truths.sum(axis=1, keepdims=True), 0.25), np.float32)
 
-    def _sight(self, seen: Observation, direction: Floats) -> float:
+    def sight(self, seen: Observation, direction: Floats) -> float:
         """Against the average picture, because some words suit every photo a little."""
         return 50 * float(direction @ (seen.vector - self._average_picture))
 
@@ -78,31 +71,14 @@ class Properties:
 
     def _learn_direction(self, property_id: str) -> Floats:
         """What the things that have the property share, in the model's eyes."""
-        truths = self._truths(property_id)
+        truths = self.truths(property_id)
         weights = np.where(truths == 0.5, 0, truths - truths[truths != 0.5].mean())
-        return unit(weights @ self._centred_things)
+        return unit(weights @ self.centred_things)
 
     @cached_property
-    def _centred_things(self) -> Floats:
+    def centred_things(self) -> Floats:
         return np.asarray(self._concepts.things - self._concepts.things.mean(axis=0), np.float32)
 
-    def _profile(self, text: str) -> tuple[Floats, Floats]:
-        """How well the text suits each thing: as it stands, and as far as the lexicon's knowledge can explain it."""
-        direction = self._concepts.of_trait(text)
-        suits = _standardised(self._centred_things @ direction)
-        table, solver = self._knowledge_basis
-        return direction, np.stack([suits, _standardised(table @ (solver @ suits))], axis=1)
 
-    @cached_property
-    def _knowledge_basis(self) -> tuple[Floats, Floats]:
-        table = np.stack([self._truths(property_id) for property_id in self._knowledge.properties], axis=1)
-        table -= table.mean(axis=0)
-        return table, np.linalg.solve(table.T @ table + _RIDGE * np.eye(table.shape[1], dtype=np.float32), table.T)
-
-
-def _reasons(prefix: str, values: dict[str, str]) -> tuple[Reason, Reason, Reason]:
+def reasons(prefix: str, values: dict[str, str]) -> tuple[Reason, Reason, Reason]:
     return Reason(f"{prefix}_yes", values), Reason(f"{prefix}_no", values), Reason(f"{prefix}_unsure", values)
-
-
-def _standardised(scores: Floats) -> Floats:
-    return np.asarray((scores - scores.mean()) / max(float(scores.std()), 1e-6), np.float32)

@@ -30,11 +30,14 @@ class Knowledge:
         }
         """Words too broad to name a thing, each with the property that it stands for, if any."""
 
+        self.facts = shipped_rows("facts.csv")
+        """Common sense beyond the prepared properties, which free text borrows from."""
+
         rows = {row["id"]: row for row in shipped_rows("lexicon/*.csv")}
         for place, cells in additions:
             rows.update(added(rows, checked(place, cells, terms, vocabulary), place))
         self.lexicon = Lexicon(map(Thing.from_row, rows.values()))
-        tables = (colour_rows, property_rows, self.not_things, self.broad_names, rows)
+        tables = (colour_rows, property_rows, self.not_things, self.broad_names, self.facts, rows)
         self.fingerprint = hashlib.sha256(repr(tables).encode()).hexdigest()[:16]
 
     def _names(self) -> list[str]:

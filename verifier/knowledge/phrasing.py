@@ -43,7 +43,8 @@ _NEGATIONS = tuple(
         (r"(?:you )?(?:cannot|can not|can t) (.+)", r"can \1"),
         (r"(?:without|with no|has no|no|sans|n a pas de?) (.+)", r"with \1"),
         (r"(?:not|non|pas|isn t|does not|doesn t|(?:ce )?n est pas) (.+)", r"\1"),
-        (r"ne? (.+) pas( .+|)", r"\1\2"),
+        (r"(on |)ne? (.+) (?:pas|jamais)( .+|)", r"\1\2\3"),
+        (r"(you |)(?:do not|don t|never|jamais) (.+)", r"\1\2"),
     )
 )
 _LETTER = re.compile(

@@ -1,11 +1,13 @@
 """The text vectors that pictures are compared with. Every prompt is here."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import combinations
 from typing import Protocol
 
 import numpy as np
 
+from engine.cards.words import LANGUAGES
 from models.encoder import Floats, Progress, no_progress, unit
 from verifier.knowledge.knowledge import Knowledge
 
@@ -15,7 +17,9 @@ _PLAIN = "a plain object of one colour"
 
 
 class Texts(Protocol):
-    def __call__(self, texts: Sequence[str], progress: Progress = ...) -> Floats: ...
+    def prepare(self, texts: Sequence[str], progress: Progress) -> None: ...
+
+    def __call__(self, texts: Sequence[str]) -> Floats: ...
 
 
 class Concepts:
@@ -34,7 +38,10 @@ class Concepts:
             [(_photo(term.looks, ""),) for term in properties],
             [(_photo(term.opposite or _PLAIN, ""),) for term in properties],
         ]
-        texts([prompt for group in groups for prompts in group for prompt in prompts], progress)
+        wordings = [*knowledge.facts, *(term.label for term in properties)]
+        self._statements = [wording[language] for wording in wordings for language in LANGUAGES]
+        prompts = [prompt for group in groups for prompts in group for prompt in prompts]
+        texts.prepare([*prompts, *self._statements], progress)
         self.looks, self.not_things, self.colours, self.pairs, self.material_looks, having, lacking = map(
             self._blended, groups
         )
@@ -54,6 +61,17 @@ class Concepts:
         neutral = ("", "something", "a photo of an object.", "un objet")
         wanted, anything = self._blended([prompts, neutral])
         return unit(wanted - 0.5 * anything)
+
+    def likeness_to_statements(self, trait: str) -> Floats:
+        """For each fact, then each prepared property: how near its wording is, in either language."""
+        centre, statements = self._centred_statements
+        return np.asarray((statements @ unit(self._texts([trait])[0] - centre)).max(axis=1), np.float32)
+
+    @cached_property
+    def _centred_statements(self) -> tuple[Floats, Floats]:
+        vectors = self._texts(self._statements)
+        centre = vectors.mean(axis=0)
+        return centre, unit(vectors - centre).reshape(-1, len(LANGUAGES), len(centre))
 
     def _blended(self, ensembles: Sequence[Sequence[str]]) -> Floats:
         vectors = self._texts([prompt for prompts in ensembles for prompt in prompts])

@@ -36,7 +36,7 @@ def seeing(referee):
     ("things", "card", "language", "expected"),
     [
         ({"spoon": 1}, "C", "fr", "yes"),
-        ({"spoon": 1}, "C", "en", "no"),
+        ({"spoon": 1}, "F", "en", "no"),
         ({"spoon": 1}, "U", "fr", "no"),
         ({"mug": 1}, "T", "fr", "yes"),
         ({"mug": 1}, "M", "fr", "yes"),
@@ -61,7 +61,7 @@ def test_r4_a_letter_weighs_every_fair_name_of_every_likely_thing(referee, seein
         ("S", "cuillère", "no", "named_no"),
         ("F", "fourchette", "no", "claim_no"),
         ("T", "un truc", "no", "claim_vague"),
-        ("G", "grande cuillère", "no", "named_no"),
+        ("R", "rouge cuillère", "no", "named_no"),
         ("S", "spoon", "unsure", "claim_foreign"),
     ],
 )
@@ -81,6 +81,8 @@ def test_a_claimed_name_must_fit_both_the_letter_and_the_object(referee, seeing,
         ("C + sent bon", "unsure"),
         ("F + sent bon", "no"),
         ("warm right now", "unsure"),
+        ("violet foncé", "unsure"),
+        ("light green", "no"),
     ],
 )
 def test_a_card_is_no_if_any_trait_is_then_unsure_if_any_is(referee, seeing, card, expected):

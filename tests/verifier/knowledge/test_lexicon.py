@@ -21,6 +21,13 @@ def test_there_are_enough_things_each_once():
     assert not repeated(look for row in ROWS for look in split_list(row["looks"]))
 
 
+def test_facts_speak_of_known_things_and_properties(knowledge):
+    for fact in knowledge.facts:
+        assert fact["en"] and fact["fr"] and (fact["things"] or fact["properties"])
+        assert all(thing in knowledge.lexicon for thing in f"{fact['things']} {fact['except']}".split()), fact["en"]
+        assert set(fact["properties"].split()) <= set(knowledge.properties), fact["en"]
+
+
 def test_every_row_is_whole(knowledge):
     for row in ROWS:
         assert tuple(row) == LEXICON_COLUMNS, row["id"]

@@ -122,7 +122,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--games", type=int, help="how many games to simulate")
-    parser.add_argument("--seed", type=int, default=1000, help="the watcher was developed on seeds under 1000")
+    parser.add_argument("--seed", type=int, default=2000, help="the watcher was developed on seeds under 2000")
     parser.add_argument("--faults", action="store_true", help="list every mistake")
     arguments = parser.parse_args()
     parts[arguments.part](Referee.open(Settings.read()), arguments)

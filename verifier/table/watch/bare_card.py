@@ -69,6 +69,15 @@ def is_symmetrical(rgb: Rgb, corners: Array) -> bool:
     return bool(alike(flat, np.ascontiguousarray(flat[::-1, ::-1]), 2).mean() > 0.9)  # type: ignore[arg-type]
 
 
+def is_crossed(rgb: Rgb, card: Mask) -> bool:
+    """Whether something thick lies on white paper and runs out over its margin, as no design does."""
+    if paper_share(rgb, card) < 0.4:
+        return False
+    unlike = card & ~alike(rgb, np.full_like(rgb, _commonest(rgb, card)), 3)
+    thick = masks.opened(unlike, max(2, round(0.08 * masks.thickness(card))))
+    return any((part & ~masks.shrunk(card, 3)).any() for part in masks.parts(thick, 0.12 * masks.count(card)))
+
+
 def paper_share(rgb: Rgb, mask: Mask) -> float:
     """How much of the mask is bright and nearly colourless."""
     pixels = rgb[mask].astype(np.float32)

@@ -8,7 +8,7 @@ import numpy as np
 
 from verifier.imaging.geometry import Mask
 from verifier.table.watch import masks
-from verifier.table.watch.bare_card import bare_by_colour, is_symmetrical, paper_share, print_amount
+from verifier.table.watch.bare_card import bare_by_colour, is_crossed, is_symmetrical, paper_share, print_amount
 from verifier.table.watch.cutout import completed
 from verifier.table.watch.happenings import Doubt
 from verifier.table.watch.illusions import is_illusion, is_light, may_be_light
@@ -102,8 +102,12 @@ def _whole_rectangle(solid: Mask, size: CardSize, origin: tuple[int, int]) -> Re
 def _ragged_card(piece: Piece, whole: Mask, size: CardSize, doubt: Doubt | None) -> Newcomer | None:
     """A card whose white merges with the table has no clean outline, but keeps its size, its bulk and its print."""
     site, solid = piece.site, masks.opened(masks.filled(masks.closed(whole, 4)), 2)
+    corners, straightness = quadrilateral(piece.mask)
+    card = masks.polygon_mask(corners, solid.shape)
+    hollow = masks.share(piece.mask, card) < 0.6 and paper_share(site.after, card & ~piece.mask) > 0.8
+    if hollow and straightness > 0.9 and size.is_usual(corners + site.window[:2]):  # its band and its hairline
+        return Newcomer(Nature.OBJECT, piece, card, Doubt.CARD, outline=corners)
     if masks.thickness(piece.mask) < 5 and masks.count(solid) < 4 * piece.area:  # of white on white, only lines show
-        corners, _ = quadrilateral(piece.mask)
         lines = size.may_be(corners + site.window[:2]) and piece.area < 0.15 * cv2.contourArea(corners)
         return Newcomer(Nature.OBJECT, piece, whole, Doubt.SCRAP, outline=corners) if lines else None
     if not solid.any():
@@ -113,7 +117,8 @@ def _ragged_card(piece: Piece, whole: Mask, size: CardSize, doubt: Doubt | None)
     (short, long), bulk = sides(corners), masks.share(solid, card)
     if long > 2.4 * short or not size.may_be(corners + site.window[:2]) or bulk < 0.5:
         return None
-    if straightness > 0.88 and bulk > 0.75:
+    too_wide = size.known and short > 1.28 * size.near(piece.box.centre)[0]
+    if straightness > 0.88 and bulk > 0.75 and not too_wide:
         doubt = Doubt.BACK if is_symmetrical(site.after, corners) else Doubt.CARD
     elif print_amount(site.after, card) > 0.01 * masks.count(card) or (
         size.known and bulk < 0.8 and paper_share(site.after, piece.mask) > 0.35
@@ -137,14 +142,16 @@ def _with_card(piece: Piece, rectangle: Rectangle, size: CardSize, on_card: bool
     card = masks.polygon_mask(corners, solid.shape)
     beyond = masks.opened(piece.mask & ~masks.grown(card, 2), 1)
     alone = rectangle.outlined >= 0.7 and masks.count(beyond) < 0.04 * masks.count(card)
-    if alone and size.is_usual(corners + site.window[:2]) and is_symmetrical(site.after, corners):
+    usual = size.is_usual(corners + site.window[:2])
+    if alone and usual and is_symmetrical(site.after, corners) and not is_crossed(site.after, card):
         return Newcomer(Nature.OBJECT, piece, solid, Doubt.BACK, outline=corners)
     if alone and on_card:
         return Newcomer(Nature.OBJECT, piece, solid, Doubt.CARD, outline=corners)
     rim = card & ~masks.shrunk(card, 4) & ~masks.shrunk(solid, 5)
     lightest: Array = cv2.dilate(site.after, masks.square(2))  # the white margin is thin, and blurred into the ink
     like_object = commonness(lightest, palette(site.after, masks.shrunk(beyond, 2))) > 0.02
-    papery = paper_share(lightest, rim) > 0.6 and masks.share(like_object, rim) < 0.4
+    least = 0.35 if size.known and usual and rectangle.outlined >= 0.45 and not alone else 0.6
+    papery = paper_share(lightest, rim) > least and masks.share(like_object, rim) < 0.4
     if not alone and (on_card or rectangle.outlined < (0.45 if not papery else 0.1 if size.known else 0.3)):
         return None
     look, hidden = bare_by_colour(site.after, corners, beyond)

@@ -34,7 +34,7 @@ _KINDS = {
     Doubt.PAWN: Kind.CLUTTER,
     Doubt.LIGHT: Kind.CLUTTER,
 }
-_NEEDED = {Doubt.BACK: WELL_NAMED, Doubt.HAND: GUESSED}
+_NEEDED = {Doubt.CARD: 0.5, Doubt.BACK: WELL_NAMED, Doubt.HAND: GUESSED}
 _NOTHING = Hindrance.EMPTY, Hindrance.CARD, Hindrance.WRITING
 
 
@@ -50,7 +50,7 @@ def mistaken_for(arrival: Arrival, observation: Observation | None, lexicon: Lex
     handy = doubt in (Doubt.ARM, Doubt.HAND)
     if hindrance is Hindrance.BODY and (doubt is Doubt.ARM or arrival.on is None):
         return Kind.BODY
-    if handy and _chance_of(HAND_LIKE, observation, lexicon) >= best:
+    if (handy or not on_card) and _chance_of(HAND_LIKE, observation, lexicon) >= best:
         return Kind.BODY
     card_like = _chance_of(PLAYING_CARDS if on_card else CARD_LIKE, observation, lexicon) >= best
     pawn_like = _chance_of(PAWN_LIKE, observation, lexicon) >= best

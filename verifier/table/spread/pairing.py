@@ -21,7 +21,7 @@ def pair_up(objects: Sequence[Found], cards: Sequence[SeenCard]) -> dict[int, in
     """The index of each object's card, for the objects that have one. No card serves twice."""
     if not objects or not cards:
         return {}
-    measures = np.array([[_measure(points, card) for card in cards] for points in map(_points, objects)])
+    measures = np.array([_measures(found, cards) for found in objects])
     gaps = measures[..., 0]
     nearest = np.sort(np.concatenate([gaps.min(axis=0), gaps.min(axis=1)]))
     usual = float(nearest[(len(nearest) - 1) * 2 // 3])
@@ -46,8 +46,8 @@ def _paired_within(reach: float, measures: NDArray[np.float64], cards: Sequence[
 
 
 def gap(found: Found, card: SeenCard) -> float:
-    """In card widths."""
-    return _measure(_points(found), card)[0]
+    """In card widths. Any that is over FARTHEST may be given as just over."""
+    return _measures(found, [card])[0][0]
 
 
 def card_width(card: SeenCard) -> float:
@@ -62,6 +62,13 @@ def _best_assignment(gains: NDArray[np.float64]) -> list[tuple[int, int]]:
     from scipy.optimize import linear_sum_assignment  # slow to import, and seldom needed
 
     return [(int(one), int(card)) for one, card in zip(*linear_sum_assignment(gains, maximize=True), strict=True)]
+
+
+def _measures(found: Found, cards: Sequence[SeenCard]) -> list[tuple[float, float, float]]:
+    """Most cards are too far away to be worth measuring."""
+    near = [card.box.grown(int(FARTHEST * card_width(card)) + 1).intersection(found.box).area for card in cards]
+    sampled, far = _points(found) if any(near) else None, (FARTHEST + 1, 0.0, FARTHEST + 1)
+    return [_measure(sampled, card) if sampled and is_near else far for card, is_near in zip(cards, near, strict=True)]
 
 
 def _points(found: Found) -> tuple[NDArray[np.float64], float]:

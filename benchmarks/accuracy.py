@@ -15,6 +15,7 @@ from api.services.referee import Referee
 from benchmarks import samples
 from benchmarks.calibrate import Looks, calibrate, look_at, named_without_its_kind, with_thresholds
 from benchmarks.made_claims import Claim, given_claims, made_claims
+from benchmarks.photos import CLAIMS
 from benchmarks.samples import CONDITIONS, Sample
 from engine.outcome import Outcome
 from verifier.judge.verdict import Verdict
@@ -71,6 +72,18 @@ def cross_validated(referee: Referee, looks: Looks) -> list[Result]:
         for sample, look in looks.items():
             if sample.half == half:
                 results.extend(judged(fitted, sample, look, random))
+    return results
+
+
+def at_a_glance(referee: Referee) -> list[Result]:
+    """With the shipped thresholds: on the claims file if it is there, else on letters and colours of drawn objects."""
+    random, results = np.random.default_rng(1), []
+    for sample in samples.photos() if CLAIMS.is_file() else samples.drawn():
+        seen = referee.observer.observe(sample.rgb)
+        made = (claim for claim in made_claims(sample, referee, random) if claim.group in ("letter", "colour"))
+        for claim in list(given_claims(sample)) or made:
+            verdict = referee.judge.decide(seen, claim.card, claim.language, claim.name)
+            results.append(Result(sample.group, claim.group, sample, claim, verdict))
     return results
 
 

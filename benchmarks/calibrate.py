@@ -147,7 +147,7 @@ def _fit_rules(referee: Referee, seen: dict[Sample, Observation]) -> dict[str, l
         given = list(given_claims(sample))
         for claim in (*given, *made_claims(sample, referee, random)):
             for rule, features in _evidence(referee, observation, claim, as_if_new=claim in given):
-                examples[rule].append((features, claim.holds, _weight(sample)))
+                examples[rule].append((features, claim.holds, claim.weight * _weight(sample)))
     return {rule: _logistic(*zip(*found, strict=True)) for rule, found in sorted(examples.items())}
 
 
@@ -156,14 +156,14 @@ def _evidence(referee: Referee, seen: Observation, claim: Claim, as_if_new: bool
     judge, texts = referee.judge, [trait.text for trait in parse_traits(claim.card)]
     if claim.group == "pair" or (claim.name and initial(claim.name, claim.language) != claim.card):
         return []  # which part is false is not labelled
-    if claim.group == "free text, stated":
-        return []  # these would teach it to trust a near fact like the very one
     if claim.name:
         found = [judge.claims.evidence(seen, claim.name, claim.language)]
     else:
         # In a false card of two colours, the second is the false one.
         found = [judge.evidence(seen, text, texts, claim.language) for text in (texts if claim.holds else texts[-1:])]
-    examples = [(evidence.rule, evidence.strict) for evidence in found if isinstance(evidence, Evidence)]
+    examples = [
+        (evidence.rule, evidence.lenient or evidence.strict) for evidence in found if isinstance(evidence, Evidence)
+    ]
     if claim.name and as_if_new:
         examples.append(("new_name", judge.claims.new_name_features(seen, claim.name)))
     return examples

@@ -22,6 +22,8 @@ class Claim:
     language: Language
     holds: bool
     name: str | None = None
+    weight: float = 1.0
+    """In the fits only."""
 
 
 def given_claims(sample: Sample) -> Iterator[Claim]:
@@ -38,7 +40,7 @@ def made_claims(sample: Sample, referee: Referee, random: np.random.Generator) -
     if label.things:
         things = [lexicon[thing] for thing in label.things]
         yield from _name_claims(things, referee, random)
-        yield from _free_text_claims(things[0].id, sample.half, referee)
+        yield from _free_text_claims(things[0].id, referee)
         if not things[0].colours and not {"striped", "checked"} & things[0].may_be:
             yield Claim("pattern", str(random.choice(PATTERNS)), "en", False)
     if label.colour:
@@ -59,9 +61,10 @@ def _name_claims(things: list[Thing], referee: Referee, random: np.random.Genera
     for language in LANGUAGES:
         own = [name for thing in things for name in (*thing.names[language], *thing.arguable[language])]
         letters = {initial(name, language) for name in own}
-        for name in (things[0].names[language][0], str(random.choice(things[0].names[language]))):
-            yield Claim("letter", initial(name, language), language, True)
-            yield Claim("name", initial(name, language), language, True, name)
+        # Players mostly go by the everyday name.
+        for name, weight in ((things[0].names[language][0], 1), (str(random.choice(things[0].names[language])), 0.3)):
+            yield Claim("letter", initial(name, language), language, True, weight=weight)
+            yield Claim("name", initial(name, language), language, True, name, weight)
         for other in (
             lexicon.things[random.choice(alike)],
             *(common[at] for at in random.integers(len(common), size=2)),
@@ -84,12 +87,13 @@ def _paint_claims(sample: Sample, random: np.random.Generator) -> Iterator[Claim
         yield Claim("pattern", str(random.choice([name for name in PATTERNS if name != sample.pattern])), "en", False)
 
 
-def _free_text_claims(thing: str, half: int, referee: Referee) -> Iterator[Claim]:
-    """The traits are split in two halves as well. Those that the facts happen to state are counted apart."""
-    for row, answer, language in product(_free_texts()[half::2], ("yes", "no"), LANGUAGES):
+def _free_text_claims(thing: str, referee: Referee) -> Iterator[Claim]:
+    """Traits that the facts happen to state are counted apart, and weigh less: a near fact is not the very one."""
+    for row, answer, language in product(_free_texts(), ("yes", "no"), LANGUAGES):
         if thing in row[answer].split() and referee.knowledge.meaning(row[language]).kind is Kind.FREE:
             stated = any(fact[either] == row[either] for fact in referee.knowledge.facts for either in LANGUAGES)
-            yield Claim("free text, stated" if stated else "free text, new", row[language], language, answer == "yes")
+            group, weight = ("free text, stated", 0.3) if stated else ("free text, new", 1)
+            yield Claim(group, row[language], language, answer == "yes", weight=weight)
 
 
 @cache
@@ -100,6 +104,6 @@ def _free_texts() -> list[dict[str, str]]:
 @cache
 def _given() -> dict[str, list[dict[str, str]]]:
     claims: dict[str, list[dict[str, str]]] = {}
-    for row in read_rows(CLAIMS):
+    for row in read_rows(CLAIMS) if CLAIMS.is_file() else ():
         claims.setdefault(row["photo"].rpartition("/")[2], []).append(row)
     return claims

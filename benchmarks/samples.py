@@ -3,11 +3,14 @@
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import cv2
 import numpy as np
 
+from api.simulator.objects import drawn_objects
 from api.simulator.sprites import Rgba
+from api.simulator.stills import still_photo
 from benchmarks.photos import Labelled, claim_photos, cutout, stamps
 from benchmarks.scenes import NOTE_WORDS, OBJECT, compose, random_card, random_note
 from verifier.imaging.decode import read_picture
@@ -70,6 +73,12 @@ def everything() -> Iterator[Sample]:
 def photos() -> Iterator[Sample]:
     for photo in claim_photos():
         yield Sample("photo", photo.half, read_picture(photo.path).rgb, photo)
+
+
+def drawn() -> Iterator[Sample]:
+    """The simulator's objects, for those who have no test photos."""
+    for sprite in drawn_objects():
+        yield Sample("drawn", 0, still_photo(sprite).rgb, Labelled(Path(sprite.name), (sprite.name,), sprite.colour))
 
 
 def spoiled() -> Iterator[Sample]:

@@ -21,14 +21,14 @@ class TextVectors:
 
     def __call__(self, texts: Sequence[str], progress: Progress = no_progress) -> Floats:
         """One unit vector a row."""
+        if not texts:
+            return np.empty((0, 0), np.float32)
+        texts = [text.encode(errors="replace").decode() for text in texts]  # a terminal may hand over half a character
         self.prepare(texts, progress)
         return np.frombuffer(b"".join(self._known[text] for text in texts), np.float32).reshape(len(texts), -1)
 
     def prepare(self, texts: Sequence[str], progress: Progress) -> None:
         """An interrupted call keeps what it had computed."""
-        if not texts:
-            return np.empty((0, 0), np.float32)
-        texts = [text.encode(errors="replace").decode() for text in texts]  # a terminal may hand over half a character
         missing = [text for text in dict.fromkeys(texts) if text not in self._known]
         for start in range(0, len(missing), BATCH):
             batch = missing[start : start + BATCH]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from api.services.knowledge import load_knowledge
+from api.services.wording import verdict_json
 from api.settings import Settings
 from engine.cards.traits import parse_traits
 from engine.cards.words import Language
@@ -33,7 +34,7 @@ def load_photo(photo: Path | str | bytes) -> Picture:
 
 
 class Referee:
-    """Safe to share between threads."""
+    """Safe to share between threads. Its public members are `open`, `check` and `describe`."""
 
     def __init__(
         self, encoder: Encoder, knowledge: Knowledge, concepts: Concepts, thresholds: Mapping[str, Any]
@@ -69,3 +70,7 @@ class Referee:
         parse_traits(card)
         check_name(name)
         return self.judge.decide(self.observe_picture(load_photo(photo)), card, language, name)
+
+    def describe(self, verdict: Verdict, language: Language) -> dict[str, Any]:
+        """The verdict in words, as `referee check --json` prints it."""
+        return verdict_json(verdict, self.knowledge, language)

@@ -17,6 +17,8 @@ from verifier.observe.observation import Observation
 from verifier.observe.odds import logit, softmax
 
 _KINSHIP_SHARPNESS = 60
+_LONGEST_ODDS = 8
+"""A bluffer picks the very look-alike that the model half believes, so a far runner-up goes to the table."""
 
 
 class Claims:
@@ -58,7 +60,8 @@ class Claims:
         elif seen.things @ self._marked(arguable) > seen.things @ self._marked(accepted):
             unsure = Reason("claim_arguable", values)
         strict, lenient = (float(seen.things @ self._marked(things)) for things in (accepted, [*accepted, *arguable]))
-        return Evidence("name", (logit(strict),), yes, no, unsure, (logit(lenient),))
+        plausible = _LONGEST_ODDS * strict >= float(seen.things.max())
+        return Evidence("name", (logit(strict),), yes, no, unsure, (logit(lenient),), may_hold=plausible)
 
     def new_name_features(self, seen: Observation, noun: str) -> tuple[float, float]:
         """How the word fares against the lexicon's best, and whether the things that it resembles are likely."""

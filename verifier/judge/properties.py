@@ -14,6 +14,8 @@ from verifier.observe.odds import logit, softmax
 
 _LEXICON_SLIPS = 0.01
 """The share of the lexicon's cells that a table would dispute."""
+_MISNAMED_FOOD = 0.03
+"""The chance that what looks like food is its wrapping, or a toy."""
 
 
 class Properties:
@@ -48,6 +50,7 @@ class Properties:
         priors = seen.things @ self._material_shares + (1 - seen.things.sum()) / len(sights)
         at = concepts.materials.index(material)
         chosen = softmax(sights + np.log(priors + 0.01))[at]
+        chosen *= max(float(priors.sum()), _MISNAMED_FOOD)  # a banana is made of none of them
         return logit(known, _LEXICON_SLIPS), logit(float(chosen), 0.001)
 
     @cached_property

@@ -31,6 +31,8 @@ class Look:
     """The object in `small`."""
     box: Box
     outline: tuple[Point, ...]
+    scene: Floats | None = None
+    """The whole picture's vector, where `vector` comes from a closer look."""
     dark: bool = False
     blurred: bool = False
     guessed_gains: Floats | None = None
@@ -61,7 +63,7 @@ class Looker:
     def at_photo(self, rgb: Rgb) -> Look:
         height, width = rgb.shape[:2]
         frame = Box(0, 0, width, height)
-        look = self._at(rgb, frame)
+        look = first = self._at(rgb, frame)
         for _ in range(2):
             reach = max(look.box.width, look.box.height) / max(frame.width, frame.height)
             if reach >= (SMALL_BELOW if look.layout.card_area < CARD_SEEN_FROM else 0.5):
@@ -72,8 +74,8 @@ class Looker:
                 break
             frame, look = closer, self._at(rgb, closer)
         if look.layout.card_area >= CARD_SEEN_FROM and look.layout.object_area > 0:
-            return self._off_the_card(rgb, frame, look)
-        return look
+            look = self._off_the_card(rgb, frame, look)
+        return look if look is first else replace(look, scene=first.vector)
 
     def _at(self, rgb: Rgb, frame: Box) -> Look:
         view = framing.resized(rgb[frame.slices], self._side)

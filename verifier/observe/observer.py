@@ -29,7 +29,7 @@ class Observer:
         self.looker = Looker(encoder, Locator(thresholds["locator"]))
         self.namer = Namer(knowledge, concepts, thresholds["naming"])
         self.colours = ColourReader(knowledge, concepts, thresholds["colour"])
-        self.presence = Presence(knowledge.lexicon, thresholds["absence"])
+        self.presence = Presence(knowledge.lexicon, self.namer, thresholds["absence"])
 
     def observe(
         self, rgb: Rgb, mask: Mask | None = None, white: light.White | None = None, glance: int | None = None

@@ -6,7 +6,7 @@ import numpy as np
 
 from verifier.knowledge.lexicon import Lexicon
 from verifier.observe.looking import Look
-from verifier.observe.naming import Naming
+from verifier.observe.naming import Namer, Naming
 from verifier.observe.observation import Hindrance
 from verifier.observe.odds import logistic
 
@@ -15,8 +15,8 @@ ABSENT_FROM = 0.35
 
 
 class Presence:
-    def __init__(self, lexicon: Lexicon, weights: Sequence[float]) -> None:
-        self._weights = weights
+    def __init__(self, lexicon: Lexicon, namer: Namer, weights: Sequence[float]) -> None:
+        self._namer, self._weights = namer, weights
         flat_paper = [
             {"paper", "cardboard"} & thing.is_ and "flat" in thing.is_ | thing.may_be for thing in lexicon.things
         ]
@@ -24,6 +24,8 @@ class Presence:
 
     def features(self, look: Look, naming: Naming) -> tuple[float, ...]:
         layout, rivals = look.layout, naming.rivals
+        # Close up, the cloth's motif is a flower and the card's C a horseshoe. The whole picture knows better.
+        scene = naming if look.scene is None else self._namer.name(look.scene)
         return (
             float(np.log(layout.object_area + 0.01)),
             layout.card_area / (layout.card_area + layout.object_area + 0.02),
@@ -31,7 +33,8 @@ class Presence:
             100 * max(rivals["empty"], -0.05),
             100 * max(rivals["card"], rivals["writing"], -0.05),
             float(naming.things @ self._flat_paper),
-            float(naming.things.sum()),
+            100 * max(scene.rivals["empty"], scene.rivals["card"], scene.rivals["writing"], -0.03),
+            float(scene.things @ naming.things) ** 0.5,
         )
 
     def hindrance(self, look: Look, naming: Naming) -> Hindrance | None:

@@ -69,6 +69,7 @@ def test_the_colour_is_neither_the_tables_nor_the_cards(judge):
     [
         pytest.param(lambda: still_photo(None).rgb, id="empty table"),
         pytest.param(lambda: still_photo(None, cloth="gingham").rgb, id="empty cloth"),
+        pytest.param(lambda: still_photo(None, cloth="flowers").rgb, id="flowered cloth"),
         pytest.param(lambda: still_photo(None, text_face("starts with C + purple")).rgb, id="bare card"),
         pytest.param(lambda: note("CARROT"), id="note"),
         pytest.param(lambda: photo("carrot") // 16, id="dark"),

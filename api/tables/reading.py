@@ -1,0 +1,112 @@
+"""Finding a table's delimiter, header and rows."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from api.tables.encodings import decode_text
+from api.tables.rows import Row, TableError
+from api.tables.spellings import spellings_of, word_key
+from api.tables.writing import unguarded
+from engine.cards.words import fold
+
+_DELIMITERS = ",;\t|"
+_HEADER_SEARCH_ROWS = 50
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls
+
+
+def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
+    """The rows under the header, without the blank ones. Columns that were not asked for are ignored."""
+    if path.is_dir():
+        raise TableError("table_is_folder", file=path)
+    try:
+        data = path.read_bytes()
+    except FileNotFoundError:
+        raise TableError("table_not_found", file=path) from None
+    except OSError as error:
+        raise TableError("table_unreadable", file=path, cause=error.strerror or error) from error
+    return parse_table(data, str(path), required, optional)
+
+
+def parse_table(data: bytes, label: str, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
+    """As `read_table`, for an upload. `label` names it in errors."""
+    if data.startswith(_WORKBOOK_SIGNATURES):
+        raise TableError("table_is_workbook", file=label)
+    text = re.sub(r"\r+\n?", "\n", decode_text(data)).lstrip("\ufeff").rstrip("\x1a\x00")
+    if re.search(r"[\x00-\x08]", text):
+        raise TableError("table_not_text", file=label)
+    delimiters = _DELIMITERS
+    if hint := re.match(r'"?sep=(.)"?[,;\t ]*\n', text, re.IGNORECASE):  # Excel obeys this line, and hides it
+        text, delimiters = text[hint.end() :], hint[1].strip('" ') + delimiters
+    if not re.search(r"\w", text):
+        raise TableError("table_empty", file=label)
+    delimiter, header, columns = _find_header(text, delimiters, label, required, optional)
+    records = _split(text, delimiter, label)
+    rows = []
+    for number, record in enumerate(records[header + 1 :], start=header + 2):
+        row = Row(label, number, {name: unguarded(record[at]) for name, at in columns.items() if at < len(record)})
+        repeats_header = all(
+            row[name].lower() == unguarded(records[header][at]).lower() for name, at in columns.items()
+        )
+        is_comment = bool(record) and record[0].startswith(("# ", "```")) and not any(map(str.strip, record[1:]))
+        if any(row[name] for name in columns) and not repeats_header and not is_comment:
+            rows.append(row)
+    return rows
+
+
+def _reader(text: str, delimiter: str) -> Iterable[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+
+
+def _split(text: str, delimiter: str, label: str) -> list[list[str]]:
+    # A quote that is never closed would silently swallow every later row. It shows by swallowing this last one.
+    end = "\x00"
+    records: list[list[str]] = []
+    try:
+        for record in _reader(f"{text}\n{end}", delimiter):
+            records.append(record)
+    except csv.Error:
+        raise TableError("table_open_quote", file=label, row=len(records) + 1) from None
+    if records[-1] != [end]:
+        raise TableError("table_open_quote", file=label, row=len(records))
+    return records[:-1]
+
+
+def _find_header(
+    text: str, delimiters: str, label: str, required: Sequence[str], optional: Sequence[str]
+) -> tuple[str, int, dict[str, int]]:
+    """The delimiter, the header's index among the records, and each known column's place."""
+    top = "\n".join(text.split("\n", _HEADER_SEARCH_ROWS)[:_HEADER_SEARCH_ROWS])[: csv.field_size_limit() - 1]
+    candidates = [
+        (delimiter, index, record, _columns(record, required, optional))
+        for delimiter in delimiters
+        for index, record in enumerate(_reader(top, delimiter))
+    ]
+    delimiter, index, record, columns = max(
+        candidates, key=lambda found: (sum(name in found[3] for name in required), len(found[3]), -found[1])
+    )
+    if missing := [name for name in required if name not in columns]:
+        code = "table_column_missing" if columns else "table_no_header"
+        raise TableError(code, file=label, column=", ".join(missing), columns=", ".join(required))
+    titles = [fold(cell) for cell in record]
+    for name, at in columns.items():
+        if titles.count(titles[at]) > 1:
+            raise TableError("table_column_twice", file=label, column=name)
+    return delimiter, index, columns
+
+
+def _columns(record: Sequence[str], required: Sequence[str], optional: Sequence[str]) -> dict[str, int]:
+    """A column's own name beats its other spellings. Loose ones ("nom" for the player) only stand in for a need."""
+    keys = [word_key(cell) for cell in record]
+    wanted = (*required, *optional)
+    searches: list[tuple[str, tuple[str, ...]]] = [(name, (word_key(name),)) for name in wanted]
+    searches += [(name, spellings_of(f"column.{name}")) for name in wanted]
+    searches += [(name, spellings_of(f"loose_column.{name}")) for name in required]
+    columns: dict[str, int] = {}
+    for name, spellings in searches:
+        free = (at for word in spellings for at, key in enumerate(keys) if key == word and at not in columns.values())
+        if name not in columns and (place := next(free, None)) is not None:
+            columns[name] = place
+    return columns

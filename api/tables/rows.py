@@ -1,0 +1,77 @@
+"""One row of a table, and the values in its cells."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Final, Literal, cast
+
+from api.tables.spellings import INVISIBLE, spellings_of, word_key
+from engine.cards.deck import Tier
+from engine.cards.words import LANGUAGES, Language
+from engine.outcome import Outcome
+from engine.problem import Problem
+
+DISCARDED: Final = "discarded"
+
+
+class TableError(Problem):
+    """A table, or one of its rows, cannot be used."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """`row["card"]` is a cell's tidied text, or "" if it is absent. The value readers give None for an empty cell."""
+
+    label: str
+    number: int
+    """As a spreadsheet shows it."""
+    cells: Mapping[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return " ".join(unicodedata.normalize("NFC", self.raw(column)).translate(INVISIBLE).split())
+
+    def raw(self, column: str) -> str:
+        """Stripped but otherwise as written, for a file name, in which the kind of space or accent matters."""
+        return self.cells.get(column, "")
+
+    def required(self, column: str) -> str:
+        if not self[column]:
+            raise self.problem("table_cell_empty", column=column)
+        return self[column]
+
+    def problem(self, code: str, /, **values: object) -> TableError:
+        """An error whose sentence can name `{file}` and `{row}`."""
+        return TableError(code, file=self.label, row=self.number, **values)
+
+    def tier(self, column: str = "tier") -> Tier | None:
+        word = self._choice(column, "tier", tuple(Tier))
+        return Tier(word) if word else None
+
+    def verdict(self, column: str = "verdict") -> Outcome | Literal["discarded"] | None:
+        word = self._choice(column, "verdict", (*Outcome, DISCARDED))
+        if word == DISCARDED:
+            return DISCARDED
+        return Outcome(word) if word else None
+
+    def language(self, column: str = "language") -> Language | None:
+        return cast(Language | None, self._choice(column, "language", LANGUAGES))
+
+    def whole_number(self, column: str) -> int | None:
+        text = unicodedata.normalize("NFKC", self[column]).replace("−", "-").replace(",", ".").lstrip("'").lower()
+        if text in ("", "-", "–", "—", "na", "n/a"):
+            return None
+        # Three decimals are refused, since "1,000" may be one or a thousand.
+        written = re.fullmatch(r"[+-]?[0-9]{1,9}(\.(?![0-9]{3}$)[0-9]{0,9})?(e\+?0?[0-9])?", text)
+        if not written or not float(text).is_integer():
+            raise self.problem("table_bad_number", column=column, value=self[column])
+        return int(float(text))
+
+    def _choice(self, column: str, kind: str, choices: Sequence[str]) -> str | None:
+        if not self[column]:
+            return None
+        word = word_key(self[column])
+        for choice in choices:
+            if word in spellings_of(f"{kind}.{choice}"):
+                return choice
+        raise self.problem(f"table_bad_{kind}", value=self[column])

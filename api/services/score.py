@@ -12,8 +12,6 @@ from engine.game.count import CountedCard, Ledger, LedgerLine, Tally, final_coun
 from engine.game.setup import MAX_NUMBER, name_key
 from engine.outcome import Outcome
 
-_FOOTERS = ("total", "totals", "totaux", "total:", "sum", "somme")
-
 
 class BadSheet(TableError):
     """Every row that cannot be counted, so that they can all be mended at once. It reads as the first of them."""
@@ -57,8 +55,6 @@ def score_rows(rows: Iterable[Row]) -> Ledger:
     sheets: dict[str, _Sheet] = {}
     errors = []
     for row in rows:
-        if name_key(row["player"]) in _FOOTERS and not (row["tier"] or row["verdict"]):
-            continue
         try:
             player = row.required("player")
             _count_row(row, sheets.setdefault(name_key(player), _Sheet(player)))

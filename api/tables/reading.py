@@ -15,10 +15,11 @@ from engine.cards.words import fold
 _DELIMITERS = ",;\t|"
 _HEADER_SEARCH_ROWS = 50
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls
+_FIGURE = re.compile(r"[+\-−]?[0-9]|[=#]|[-–—]$")  # "12 objects", a formula, its error, or a dash for none
 
 
 def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
-    """The rows under the header, without the blank ones. Columns that were not asked for are ignored."""
+    """The rows under the header, without blank ones and totals. Columns that were not asked for are ignored."""
     if path.is_dir():
         raise TableError("table_is_folder", file=path)
     try:
@@ -44,16 +45,26 @@ def parse_table(data: bytes, label: str, required: Sequence[str], optional: Sequ
         raise TableError("table_empty", file=label)
     delimiter, header, columns = _find_header(text, delimiters, label, required, optional)
     records = _split(text, delimiter, label)
+    titles = {name: unguarded(records[header][at]).lower() for name, at in columns.items()}
     rows = []
     for number, record in enumerate(records[header + 1 :], start=header + 2):
         row = Row(label, number, {name: unguarded(record[at]) for name, at in columns.items() if at < len(record)})
-        repeats_header = all(
-            row[name].lower() == unguarded(records[header][at]).lower() for name, at in columns.items()
-        )
+        repeats_header = all(row[name].lower() == title for name, title in titles.items())
         is_comment = bool(record) and record[0].startswith(("# ", "```")) and not any(map(str.strip, record[1:]))
-        if any(row[name] for name in columns) and not repeats_header and not is_comment:
+        if any(row[name] for name in columns) and not (repeats_header or is_comment or _is_total(row, record)):
             rows.append(row)
     return rows
+
+
+def _is_total(row: Row, record: Sequence[str]) -> bool:
+    """It opens with a word such as "Total", and has only figures besides. A player of that name has a verdict too."""
+    first = next(filter(None, map(str.strip, record)), "")
+    texts = [row[name] for name in row.cells if row[name]]
+    return any(map(_says_total, [first, *texts[:1]])) and all(_says_total(it) or _FIGURE.match(it) for it in texts)
+
+
+def _says_total(text: str) -> bool:
+    return word_key(text).rstrip("0123456789") in spellings_of("total")
 
 
 def _reader(text: str, delimiter: str) -> Iterable[list[str]]:
@@ -77,7 +88,7 @@ def _split(text: str, delimiter: str, label: str) -> list[list[str]]:
 def _find_header(
     text: str, delimiters: str, label: str, required: Sequence[str], optional: Sequence[str]
 ) -> tuple[str, int, dict[str, int]]:
-    """The delimiter, the header's index among the records, and each known column's place."""
+    """The delimiter, the header's index among the records, and each known column's place, from the left."""
     top = "\n".join(text.split("\n", _HEADER_SEARCH_ROWS)[:_HEADER_SEARCH_ROWS])[: csv.field_size_limit() - 1]
     candidates = [
         (delimiter, index, record, _columns(record, required, optional))
@@ -94,7 +105,7 @@ def _find_header(
     for name, at in columns.items():
         if titles.count(titles[at]) > 1:
             raise TableError("table_column_twice", file=label, column=name)
-    return delimiter, index, columns
+    return delimiter, index, dict(sorted(columns.items(), key=lambda column: column[1]))
 
 
 def _columns(record: Sequence[str], required: Sequence[str], optional: Sequence[str]) -> dict[str, int]:

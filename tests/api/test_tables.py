@@ -143,3 +143,15 @@ def test_any_bytes_give_rows_or_a_worded_error(header, data):
         assert all(row.number > 1 for row in parse(header + data))
     except TableError as error:
         assert "t.csv" in explain(error, "en")
+
+
+@pytest.mark.parametrize(
+    "footer", [",Total,2", ",TOTAL :,", ",Total : 2,", "Sous-total,,2 cartes", "9,Somme,=SUM(C:C)"]
+)
+def test_a_total_is_not_a_row(footer):
+    assert [row["player"] for row in parse(f"n,player,card\n1,Léo,clé\n{footer}\n2,Zoë,B\n")] == ["Léo", "Zoë"]
+
+
+@pytest.mark.parametrize("line", ["Total,B", "1,total", "Totally,2"])
+def test_a_row_that_only_resembles_a_total_is_kept(line):
+    assert [f"{row['player']},{row['card']}" for row in parse(f"player,card\n{line}")] == [line]

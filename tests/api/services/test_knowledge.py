@@ -57,6 +57,12 @@ def test_a_thing_is_the_same_however_the_file_was_saved(load, text, encoding):
     assert (thing.colours, thing.is_) == (("brown",), {"wood", "thick", "small", "pocket", "short", "light"})
 
 
+@pytest.mark.parametrize("footer", ["Total;", "TOTAL;80"])
+def test_a_total_row_is_not_a_thing(load, footer):
+    text = "fr;poids\nun bilboquet;80\n"
+    assert load(text + footer).fingerprint == load(text).fingerprint
+
+
 def test_a_row_with_a_known_id_adds_to_that_thing(load):
     knowledge = load("id,fr,is,may_be\nmug,une bolée,decorative,fragile\n")
     mug = knowledge.lexicon["mug"]

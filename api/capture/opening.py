@@ -8,13 +8,11 @@ from api.capture.live import Listener, LiveSource
 from api.capture.playback import Playback, Recording, repeated
 from api.capture.source import CaptureError, Source
 from api.capture.video import VideoFile
-from verifier.imaging.decode import read_picture
+from verifier.imaging.decode import begins_as_picture, read_picture
 
 _MAX_CAMERA = 99  # OpenCV reads the hundreds as a back end
 _PREVIEW_SIDE = 1920
 _PHOTO_SECONDS = 2
-_PHOTO_STARTS = (b"\xff\xd8\xff", b"\x89PNG", b"BM", b"II*\x00", b"MM\x00*")
-_PHOTO_BRANDS = (b"WEBP", b"heic", b"heix", b"mif1", b"avif")
 
 
 def open_source(
@@ -59,7 +57,7 @@ def _open_webcam(number: int, backend: str | None, on_change: Listener | None) -
 
 def _open_file(path: Path, paced: bool) -> Source:
     start = _first_bytes(path)
-    is_photo = start.startswith(_PHOTO_STARTS) or start[8:12] in _PHOTO_BRANDS
+    is_photo = start.startswith(b"BM") or (begins_as_picture(start) and not start.startswith(b"GIF"))  # a GIF may move
     if is_photo and path.suffix.lower() not in (".mjpeg", ".mjpg"):  # those are JPEGs end to end
         if paced:
             return Playback(repeated(read_picture(path, _PREVIEW_SIDE).rgb), str(path))

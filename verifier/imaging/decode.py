@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import warnings
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,7 +20,7 @@ MAX_MEGABYTES = 100
 
 # Pillow opens many more, some by running other programs. These are the ones that photos come in.
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")
-_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"II*\x00", b"MM\x00*")
+_SIGNATURE = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(hei[cx]|mif1|avif)", re.DOTALL)
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -82,10 +83,14 @@ def decode_picture(data: bytes, max_side: int | None = None, label: str = "photo
     except Image.DecompressionBombError:
         raise PictureError("picture_too_large", file=label, limit=MAX_MEGAPIXELS) from None
     except UnidentifiedImageError:
-        began_as_picture = data.startswith(_SIGNATURES) or data[8:12] in (b"WEBP", b"heic", b"avif")
-        raise PictureError("picture_damaged" if began_as_picture else "picture_unknown", file=label) from None
+        raise PictureError("picture_damaged" if begins_as_picture(data) else "picture_unknown", file=label) from None
     except Exception as error:  # each codec has its own ways to fail on damaged bytes
         raise PictureError("picture_damaged", file=label) from error
+
+
+def begins_as_picture(data: bytes) -> bool:
+    """Twelve bytes are enough. BMP is left out: text may start with its two letters."""
+    return bool(_SIGNATURE.match(data))
 
 
 def _decode(data: bytes, max_side: int | None) -> Picture:

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.problem import Problem
+from verifier.imaging.decode import begins_as_picture
 
 PHOTO_SUFFIXES = frozenset(
     f".{it}"
     for it in ("jpg", "jpeg", "jpe", "jfif", "png", "heic", "heif", "hif", "avif", "webp", "gif", "bmp", "tif", "tiff")
 )
-_SIGNATURE = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(hei[cx]|mif1|avif)", re.DOTALL)
 _SYSTEM_NAMES = ("thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin", "icon\r")
 _CAMERA_FOLDER = re.compile(r"DCIM|Camera|\d{3}[A-Z_][A-Z_0-9]{4}")
 
@@ -47,7 +47,7 @@ def is_photo(path: Path) -> bool:
         if not path.is_file():
             return False
         with path.open("rb") as file:
-            return bool(_SIGNATURE.match(file.read(12)))
+            return begins_as_picture(file.read(12))
     except OSError:
         return False
 

@@ -209,3 +209,8 @@ def test_real_photos_agree_whatever_their_orientation_or_format(shared):
     pairs = [("Landscape_1.jpg", f"Landscape_{number}.jpg") for number in range(2, 9)]
     for one, other in [*pairs, ("fox.jpg", "fox.profile0.8bpc.yuv420.avif")]:
         assert np.abs(small(one) - small(other)).mean() < 8, other
+
+
+@pytest.mark.parametrize("brand", [b"heic", b"heix", b"mif1", b"avif"])
+def test_a_phones_photo_that_was_cut_short_is_called_damaged_whatever_its_brand(brand):
+    assert refusal(decode_picture, b"\0\0\0\x18ftyp" + brand) == "picture_damaged"

@@ -14,6 +14,7 @@ from engine.cards.words import Language
 from engine.problem import Problem
 
 APP_NAME = "sens-dessus-dessous"
+DISTRIBUTION = "sens-dessus-dessous-referee"
 BACKENDS = ("auto", "int8", "openvino", "torch")
 
 

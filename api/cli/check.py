@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from api.cli.output import print_json, print_line, tell
+from api.cli.output import DONE, print_json, print_line, tell
 from api.cli.progress import open_referee
 from api.services.learning import HomeMemory
 from api.services.referee import load_photo
@@ -42,4 +42,4 @@ def run(arguments: Namespace, settings: Settings) -> int:
     else:
         for line in verdict_lines(verdict, referee.knowledge, language):
             print_line(line)
-    return 0
+    return DONE

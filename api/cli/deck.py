@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from api.cli.output import print_json, print_line, tell
+from api.cli.output import DONE, print_json, print_line, tell
 from api.render.faces import PRINT_DPI, render_face
 from api.render.lettering import is_printable
 from api.render.sheets import PAPERS, render_pdf
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
             print_line(f"{card.id:>4}  {say(f'deck.{card.tier.value}', language):<7} {card.text}")
     for note in notes:
         tell(note)
-    return 0
+    return DONE
 
 
 def _warn(deck: Deck, settings: Settings, printing: bool) -> None:

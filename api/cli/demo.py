@@ -7,7 +7,7 @@ import threading
 from pathlib import Path
 
 from api.cli.hosting import add_hosting_options, announce, open_browser, stay_up
-from api.cli.output import print_json, print_line, tell
+from api.cli.output import DONE, print_json, print_line, tell
 from api.cli.progress import open_referee
 from api.services.demo.director import Director
 from api.services.demo.film import Film
@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
             _in_terminal(settings, script, film, arguments.json)
         else:
             _in_browser(settings, script, film, arguments.port)
-    return 0
+    return DONE
 
 
 def _in_terminal(settings: Settings, script: Scenario, film: Film, as_json: bool) -> None:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from api.cli.output import print_json, print_line
+from api.cli.output import BAD_INPUT, DONE, print_json, print_line
 from api.services.doctor.examination import CHECKS, examine
 from api.settings import Settings
 from api.translations import say
@@ -31,4 +31,4 @@ def run(arguments: Namespace, settings: Settings) -> int:
         worst = next(status for status in MARKS if status in statuses)
         print_line("")
         print_line(say(f"doctor.summary.{worst}", settings.language))
-    return int("problem" in statuses)
+    return BAD_INPUT if "problem" in statuses else DONE

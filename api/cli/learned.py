@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from api.cli.output import print_json, print_line, tell
+from api.cli.output import DONE, print_json, print_line, tell
 from api.services.learning import HomeMemory
 from api.settings import Settings
 from api.translations import say
@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
                 print_line(_line(learned, language))
     else:
         tell(say("learned.empty", language))
-    return 0
+    return DONE
 
 
 def _line(learned: dict[str, Any], language: Language) -> str:

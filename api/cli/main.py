@@ -8,8 +8,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from api.cli.output import complain, tell
-from api.settings import Settings, system_language
+from api.cli.output import BAD_INPUT, DONE, INTERRUPTED, WRONG_CALL, complain, tell
+from api.settings import DISTRIBUTION, Settings, system_language
 from api.translations import USER_ERRORS, say
 from engine.cards.traits import InvalidCard
 from engine.cards.words import LANGUAGES
@@ -27,7 +27,6 @@ COMMANDS = {
     "prepare": "download and prepare the model ahead of a game",
     "doctor": "say what was found on this computer, and how to mend what is wrong",
 }
-DONE, BAD_INPUT, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -76,7 +75,7 @@ class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
         from importlib.metadata import version  # slow to import, so not for every start
 
-        print(version("sens-dessus-dessous-referee"))
+        print(version(DISTRIBUTION))
         parser.exit()
 
 

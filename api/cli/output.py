@@ -9,6 +9,9 @@ from engine.cards.words import Language
 from engine.problem import Problem
 from models.errors import ModelError
 
+DONE, BAD_INPUT, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
+"""The exit statuses."""
+
 
 def print_json(result: Mapping[str, object]) -> None:
     print(json.dumps(result, ensure_ascii=False), flush=True)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from api.cli.output import print_json, print_line
+from api.cli.output import DONE, print_json, print_line
 from api.cli.progress import progress_display
 from api.services.referee import Referee
 from api.settings import Settings
@@ -24,4 +24,4 @@ def run(arguments: Namespace, settings: Settings) -> int:
         print_json(ready)
     else:
         print_line(say("preparing.done", settings.language, **ready))
-    return 0
+    return DONE

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from api.cli.output import complain, tell
+from api.cli.output import BAD_INPUT, DONE, WRONG_CALL, complain, tell
 from api.cli.progress import open_referee, progress_display
 from api.cli.review_output import Printer
 from api.cli.review_progress import ReviewProgress
@@ -14,11 +14,11 @@ from api.services.decks import load_deck
 from api.services.learning import HomeMemory
 from api.services.review.claim_review import review_claims
 from api.services.review.claims import read_claims
-from api.services.review.desk import Desk
 from api.services.review.findings import Finding
 from api.services.review.folders import find_photos, is_photo
 from api.services.review.photo_review import review_photos
 from api.services.review.report_folder import ReportFolder
+from api.services.review.reviewer import Reviewer
 from api.services.spreads import FINDERS, SpreadReader
 from api.services.wording import typo_warnings
 from api.settings import Settings
@@ -27,11 +27,10 @@ from api.translations import explain, say
 from engine.cards.traits import parse_traits
 from engine.problem import Problem
 
-DONE, BAD_INPUT, WRONG_CALL = 0, 1, 2
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".numbers")
 _NAMES_SHOWN = 5
 
-Job = Callable[[Desk, ReviewProgress], Generator[Finding, None, None]]
+Job = Callable[[Reviewer, ReviewProgress], Generator[Finding, None, None]]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -62,19 +61,19 @@ def run(arguments: Namespace, settings: Settings) -> int:
     referee = open_referee(settings)
     printer = Printer(referee.knowledge, language, arguments.json, keeps_all=bool(folder))
     with closing(ReviewCache(settings.home)) as store, ReviewProgress(language) as progress:
-        desk = Desk(referee, store, HomeMemory(settings, referee), settings.threads)
-        with closing(job(desk, progress)) as findings:
+        reviewer = Reviewer(referee, store, HomeMemory(settings, referee), settings.threads)
+        with closing(job(reviewer, progress)) as findings:
             for finding in findings:
                 with progress.aside():
                     printer.show(finding)
         progress.clear()
-        if desk.memory.problem:
-            tell(explain(desk.memory.problem, language))
+        if reviewer.memory.problem:
+            tell(explain(reviewer.memory.problem, language))
         printer.conclude()
         if folder:
             from api.services.review.report import write_report  # its libraries would slow every other start
 
-            page, sheets = write_report(folder, printer.kept, desk, language, progress)
+            page, sheets = write_report(folder, printer.kept, reviewer, language, progress)
             progress.clear()
             tell(say("review.written", language, page=page, sheets=", ".join(map(str, sheets))))
     return BAD_INPUT if printer.has_complained else DONE
@@ -94,11 +93,11 @@ def _claims_job(arguments: Namespace, settings: Settings) -> Job:
     if arguments.deck or arguments.finder or arguments.weights:
         tell(say("review.options_unused", language))
 
-    def job(desk: Desk, progress: ReviewProgress) -> Generator[Finding, None, None]:
+    def job(reviewer: Reviewer, progress: ReviewProgress) -> Generator[Finding, None, None]:
         traits = dict.fromkeys(trait.text for claim in claims if claim.path for trait in parse_traits(claim.card))
-        for warning in typo_warnings(list(traits), desk.referee.knowledge, language):
+        for warning in typo_warnings(list(traits), reviewer.referee.knowledge, language):
             tell(warning)
-        return review_claims(claims, desk, progress)
+        return review_claims(claims, reviewer, progress)
 
     return job
 
@@ -110,11 +109,11 @@ def _photos_job(arguments: Namespace, settings: Settings) -> Job:
         names = ", ".join(album.skipped[:_NAMES_SHOWN]) + "…" * (len(album.skipped) > _NAMES_SHOWN)
         tell(say("review.skipped", language, count=len(album.skipped), names=names))
 
-    def job(desk: Desk, progress: ReviewProgress) -> Generator[Finding, None, None]:
+    def job(reviewer: Reviewer, progress: ReviewProgress) -> Generator[Finding, None, None]:
         finder = arguments.finder or FINDERS[0]
         with progress_display(language) as preparing:
-            reader = SpreadReader(desk.referee, deck, language, settings, finder, arguments.weights, preparing)
+            reader = SpreadReader(reviewer.referee, deck, language, settings, finder, arguments.weights, preparing)
         with closing(reader):
-            yield from review_photos(album.photos, reader, desk, language, progress)
+            yield from review_photos(album.photos, reader, reviewer, language, progress)
 
     return job

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from api.cli.output import complain, print_json, print_line, tell
+from api.cli.output import BAD_INPUT, DONE, complain, print_json, print_line, tell
 from api.services.score import BadSheet, read_sheet, score_rows, standings_json, uncounted, word_line, word_winners
 from api.settings import Settings
 from api.translations import say
@@ -28,16 +28,16 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     except BadSheet as sheet:
         for error in sheet.errors:
             complain(error, settings.language)
-        return 1
+        return BAD_INPUT
     if left_out := uncounted(rows):
         tell(say("score.uncounted", settings.language, rows=", ".join(map(str, left_out))))
     if arguments.json:
         print_json(standings_json(ledger))
-        return 0
+        return DONE
     for account in ledger.accounts:
         _print_account(account, settings.language)
     print_line(word_winners(ledger, settings.language))
-    return 0
+    return DONE
 
 
 def _print_account(account: Account, language: Language) -> None:

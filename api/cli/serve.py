@@ -3,7 +3,7 @@
 import argparse
 
 from api.cli.hosting import add_hosting_options, announce, open_browser, stay_up
-from api.cli.output import complain, tell
+from api.cli.output import DONE, complain, tell
 from api.services.live.app import LiveApp
 from api.services.live.errors import Conflict
 from api.settings import Settings
@@ -27,7 +27,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
             raise
         complain(running, settings.language)  # a second double click: what its user wants is the page
         open_browser(running.url)
-    return 0
+    return DONE
 
 
 def _serve(arguments: argparse.Namespace, settings: Settings, lock: HomeLock) -> None:

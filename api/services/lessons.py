@@ -30,7 +30,8 @@ def understood(
     check_name(name)
     thing, word = _named(knowledge, seen, name, language) if name and fold(name) else (None, None)
     properties, wording, colours = {}, {}, set()
-    for text, holds in ((trait.text, holds) for card, holds in traits.items() for trait in _certain(card, holds)):
+    rulings = [(trait.text, holds) for card, holds in traits.items() for trait in _certain(card, holds)]
+    for text, holds in rulings:
         meaning = knowledge.meaning(text)
         if meaning.kind in (Kind.PROPERTY, Kind.FREE):
             properties[meaning.key] = holds != meaning.negated

@@ -11,10 +11,9 @@ from importlib import metadata
 from pathlib import Path
 
 from api.services.doctor.findings import Finding
-from api.settings import Settings
+from api.settings import DISTRIBUTION, Settings
 from models.runtime import silence_telemetry
 
-DISTRIBUTION = "sens-dessus-dessous-referee"
 OPENCV_BUILDS = ("opencv-python-headless", "opencv-python", "opencv-contrib-python", "opencv-contrib-python-headless")
 _COMPILED_MODULES = ("numpy", "cv2", "PIL.Image", "pillow_heif", "openvino", "tokenizers")
 _LOW_MEMORY_GIGABYTES = 5  # a conversion holds 1.5 GB of weights and copies of them, beside a browser

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from api.services.review.claims import Claim
-from api.services.review.desk import Desk
 from api.services.review.findings import Finding, counted
 from api.services.review.looks import look_at_object
-from api.services.review.pace import Watcher
+from api.services.review.pace import Gauge
 from api.services.review.pipeline import in_order
+from api.services.review.reviewer import Reviewer
 from api.tables import TableError
 from engine.cards.words import fold
 from engine.game.setup import name_key
@@ -25,7 +25,7 @@ class _Answer:
     digest: str = ""
 
 
-def review_claims(claims: Sequence[Claim], desk: Desk, watcher: Watcher) -> Generator[Finding, None, None]:
+def review_claims(claims: Sequence[Claim], reviewer: Reviewer, gauge: Gauge) -> Generator[Finding, None, None]:
     """Exactly one finding for each claim."""
     by_photo: dict[Path, list[Claim]] = {}
     for claim in claims:
@@ -34,22 +34,22 @@ def review_claims(claims: Sequence[Claim], desk: Desk, watcher: Watcher) -> Gene
 
     def judge(path: Path) -> tuple[dict[int, _Answer], bool]:
         try:
-            look = look_at_object(path, desk.referee, desk.store)
+            look = look_at_object(path, reviewer.referee, reviewer.store)
         except Problem as problem:
             return {claim.row.number: _Answer(problem=problem) for claim in by_photo[path]}, False
-        verdicts = {it.row.number: desk.decide(look.seen, it.card, it.language, it.name) for it in by_photo[path]}
+        verdicts = {it.row.number: reviewer.decide(look.seen, it.card, it.language, it.name) for it in by_photo[path]}
         return {row: _Answer(verdict, digest=look.digest) for row, verdict in verdicts.items()}, look.is_fresh
 
     scoring = _Scoring() if any(claim.row["player"] for claim in claims) else None
     ready: dict[int, _Answer] = {}
-    watcher.start("judging", len(by_photo))
-    with closing(in_order(judge, by_photo, desk.workers)) as photos:
+    gauge.start("judging", len(by_photo))
+    with closing(in_order(judge, by_photo, reviewer.workers)) as photos:
         for claim in claims:
             row = claim.row
             while claim.path and row.number not in ready:
                 answers, is_fresh = next(photos)
                 ready.update(answers)
-                watcher.advance(is_fresh)
+                gauge.advance(is_fresh)
             answer = ready.pop(row.number) if claim.path else _Answer(problem=claim.problem)
             finding = Finding(
                 claim.photo, claim.language, claim.path, row.number, answer.verdict, answer.problem, row=row

@@ -8,7 +8,7 @@ from api.translations import say
 from engine.cards.words import Language
 
 
-class Watcher(Protocol):
+class Gauge(Protocol):
     """Told of each step of a review: `sorting`, `judging`, `reporting`."""
 
     def start(self, step: str, total: int) -> None: ...
@@ -17,7 +17,7 @@ class Watcher(Protocol):
 
 
 class Pace:
-    """A watcher that only counts."""
+    """A gauge that only counts."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock

@@ -5,13 +5,13 @@ from contextlib import closing
 from dataclasses import replace
 
 from api.services.review.copies import Originals, Sketch, sketch
-from api.services.review.desk import Desk
 from api.services.review.findings import Finding, paired
 from api.services.review.folders import Photo
 from api.services.review.looks import look_at_spread
-from api.services.review.pace import Watcher
+from api.services.review.pace import Gauge
 from api.services.review.pipeline import in_order
 from api.services.review.repeats import Repeats
+from api.services.review.reviewer import Reviewer
 from api.services.review.sittings import game_numbers
 from api.services.spreads import Pairing, SpreadReader
 from engine.cards.words import Language
@@ -19,7 +19,7 @@ from engine.problem import Problem
 
 
 def review_photos(
-    photos: Sequence[Photo], reader: SpreadReader, desk: Desk, language: Language, watcher: Watcher
+    photos: Sequence[Photo], reader: SpreadReader, reviewer: Reviewer, language: Language, gauge: Gauge
 ) -> Generator[Finding, None, None]:
     """In the photos' order, and at least one finding for each."""
 
@@ -27,44 +27,44 @@ def review_photos(
         if blank.path is None or blank.problem or blank.duplicate_of:
             return [blank], False
         try:
-            look = look_at_spread(blank.path, reader, desk.store)
+            look = look_at_spread(blank.path, reader, reviewer.store)
         except Problem as problem:
             return [replace(blank, problem=problem)], False
         pairs = look.seen or [Pairing(None, None)]
-        return [_judged(replace(blank, number=at), pair, desk) for at, pair in enumerate(pairs, 1)], look.is_fresh
+        return [_judged(replace(blank, number=at), pair, reviewer) for at, pair in enumerate(pairs, 1)], look.is_fresh
 
-    blanks, repeats = _sorted(photos, desk, language, watcher), Repeats()
-    watcher.start("judging", len(photos))
-    with closing(in_order(judge, blanks, desk.workers)) as results:
+    blanks, repeats = _sorted(photos, reviewer, language, gauge), Repeats()
+    gauge.start("judging", len(photos))
+    with closing(in_order(judge, blanks, reviewer.workers)) as results:
         for findings, is_fresh in results:
             yield from map(repeats.checked, findings)
-            watcher.advance(is_fresh)
+            gauge.advance(is_fresh)
 
 
-def _judged(finding: Finding, pair: Pairing, desk: Desk) -> Finding:
-    verdict = desk.decide(pair.observation, pair.card.text if pair.card else None, finding.language)
+def _judged(finding: Finding, pair: Pairing, reviewer: Reviewer) -> Finding:
+    verdict = reviewer.decide(pair.observation, pair.card.text if pair.card else None, finding.language)
     return paired(replace(finding, card=pair.card), verdict, pair.card.tier if pair.card else None)
 
 
-def _sorted(photos: Sequence[Photo], desk: Desk, language: Language, watcher: Watcher) -> list[Finding]:
+def _sorted(photos: Sequence[Photo], reviewer: Reviewer, language: Language, gauge: Gauge) -> list[Finding]:
     """What a glance at every photo tells: which are unusable, which are copies, and which game each is from."""
 
     def glance(photo: Photo) -> Sketch | Problem:
         try:
-            return photo.problem or sketch(photo.path, desk.store)
+            return photo.problem or sketch(photo.path, reviewer.store)
         except Problem as problem:
             return problem
 
-    watcher.start("sorting", len(photos))
+    gauge.start("sorting", len(photos))
     findings = [Finding(photo.label, language, photo.path, player=photo.player) for photo in photos]
     sketches: dict[int, Sketch] = {}
-    with closing(in_order(glance, photos, desk.workers)) as glances:
+    with closing(in_order(glance, photos, reviewer.workers)) as glances:
         for at, result in enumerate(glances):
             if isinstance(result, Problem):
                 findings[at] = replace(findings[at], problem=result)
             else:
                 sketches[at] = result
-            watcher.advance()
+            gauge.advance()
 
     # Of two copies, the one to judge is in a player's folder, then the larger, then the first.
     ranked = sorted(sketches, key=lambda at: (photos[at].player is None, -max(sketches[at].size)))

@@ -10,11 +10,11 @@ from typing import IO
 
 from api.render.report.contents import Entry, Podium, Shot, Standing
 from api.render.report.page import OBJECT_SIDE, SPREAD_SIDE, Drawn, draw_shot, write_page
-from api.services.review.desk import Desk
 from api.services.review.findings import KINDS, Finding
-from api.services.review.pace import Watcher
+from api.services.review.pace import Gauge
 from api.services.review.pipeline import in_order
 from api.services.review.report_folder import ReportFolder
+from api.services.review.reviewer import Reviewer
 from api.services.review.sheet import by_game, sheet_csv, standings
 from api.services.review.wording import notes, reasons
 from api.services.score import word_line
@@ -29,10 +29,10 @@ from verifier.knowledge.knowledge import Knowledge
 
 
 def write_report(
-    folder: ReportFolder, findings: Sequence[Finding], desk: Desk, language: Language, watcher: Watcher
+    folder: ReportFolder, findings: Sequence[Finding], reviewer: Reviewer, language: Language, gauge: Gauge
 ) -> tuple[Path, list[Path]]:
     """Gives the page and the score sheets."""
-    games, knowledge = by_game(findings), desk.referee.knowledge
+    games, knowledge = by_game(findings), reviewer.referee.knowledge
     by_photo: dict[tuple[int, str], list[Finding]] = {}
     for game, in_game in games.items():
         for finding in in_game:
@@ -46,13 +46,13 @@ def write_report(
                 picture = read_picture(path, SPREAD_SIDE if shot.is_spread else 2 * OBJECT_SIDE)
         return draw_shot(shot, picture, anchor, language)
 
-    watcher.start("reporting", len(by_photo))
+    gauge.start("reporting", len(by_photo))
     with _scratch(folder) as doubts, _scratch(folder) as sections:
-        with closing(in_order(draw, enumerate(by_photo.values(), 1), desk.workers)) as drawings:
+        with closing(in_order(draw, enumerate(by_photo.values(), 1), reviewer.workers)) as drawings:
             for drawn in drawings:
                 doubts.write(drawn.doubts)
                 sections.write(drawn.section)
-                watcher.advance()
+                gauge.advance()
         sheets = {}
         for game, in_game in games.items():
             data = sheet_csv(in_game, knowledge, language)

@@ -15,7 +15,7 @@ MAX_WORKERS = 6
 
 
 @dataclass(frozen=True)
-class Desk:
+class Reviewer:
     referee: Referee
     store: ReviewCache
     memory: HomeMemory

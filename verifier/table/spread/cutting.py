@@ -21,6 +21,12 @@ def view(rgb: Rgb, frame: Box, width: int, height: int) -> Rgb:
     return np.asarray(cv2.resize(part, (width, height), interpolation=method))
 
 
+def fitted(rgb: Rgb, frame: Box, side: int) -> tuple[Rgb, float]:
+    """A view of `frame` no larger than `side`, and how many times it was shrunk."""
+    scale = max(1.0, max(frame.width, frame.height) / side)
+    return view(rgb, frame, max(1, round(frame.width / scale)), max(1, round(frame.height / scale))), scale
+
+
 def sharpened(rgb: Rgb, chance: Floats) -> Mask:
     """`chance` is stretched over the picture."""
     prior = np.clip(cv2.resize(chance, rgb.shape[1::-1]), 0.005, 0.995)

@@ -8,7 +8,7 @@ import numpy as np
 from models.finders.detection import Detection, Detector
 from verifier.cards.seen import SeenCard
 from verifier.imaging.geometry import Box, Mask, Rgb
-from verifier.table.spread.cutting import view
+from verifier.table.spread.cutting import fitted, view
 from verifier.table.spread.found import MAX_OBJECTS, Finds, Found
 
 DETECTED_SIDE = 1280
@@ -23,8 +23,7 @@ class DetectorFinder:
 
     def find(self, rgb: Rgb, cards: Sequence[SeenCard]) -> Finds:
         whole = Box(0, 0, rgb.shape[1], rgb.shape[0])
-        scale = min(1.0, DETECTED_SIDE / max(whole))
-        small = view(rgb, whole, max(1, round(whole.width * scale)), max(1, round(whole.height * scale)))
+        small, _ = fitted(rgb, whole, DETECTED_SIDE)
         kept: list[tuple[Box, Detection]] = []
         for detection in sorted(self._detector.detect(small), key=lambda detection: -detection.score):
             left, top, right, bottom = (np.array(detection.corners) * (whole[2:] * 2)).round().astype(int).tolist()

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 from verifier.cards.seen import SeenCard
 from verifier.table.spread.found import Found
 
+CARD_ASPECT = 1.4
+"""A card's height over its width."""
+
 # In card widths, between the outlines.
 BESIDE_WITHIN = 1.0
 """A card farther than this from an object is not its card, unless this player lays them all far apart."""
@@ -52,7 +55,7 @@ def gap(found: Found, card: SeenCard) -> float:
 
 def card_width(card: SeenCard) -> float:
     """That of an upright card of the same area, so that a slant changes little."""
-    return float(max(1.0, cv2.contourArea(card.corners) / 1.4) ** 0.5)
+    return float(max(1.0, cv2.contourArea(card.corners) / CARD_ASPECT) ** 0.5)
 
 
 def _best_assignment(gains: NDArray[np.float64]) -> list[tuple[int, int]]:
@@ -88,4 +91,4 @@ def _measure(sampled: tuple[NDArray[np.float64], float], card: SeenCard) -> tupl
     inside = int(((turns > 0).all(axis=1) | (turns < 0).all(axis=1)).sum())
     distance = 0.0 if inside else float(np.linalg.norm(to_points - along[..., None] * sides, axis=2).min())
     offset = float(np.linalg.norm(points.mean(axis=0) - card.centre))
-    return distance / width, inside / min(len(points), 1.4 * width**2 / point_area), offset / width
+    return distance / width, inside / min(len(points), CARD_ASPECT * width**2 / point_area), offset / width

@@ -14,7 +14,7 @@ from verifier.table.spread.cutting import sharpened, view
 from verifier.table.spread.dishes import with_empty_dishes
 from verifier.table.spread.found import MAX_OBJECTS, Finds, Found
 from verifier.table.spread.look import Look
-from verifier.table.spread.pairing import card_width, gap
+from verifier.table.spread.pairing import CARD_ASPECT, card_width, gap
 from verifier.table.spread.pieces import distance_to, grown, patches_of
 from verifier.table.spread.readout import CARD, DISH, OBJECT, READOUT_FILE, Readout
 
@@ -45,7 +45,7 @@ class PatchFinder:
         for found in rough:
             if not _is_part_of(found, objects):
                 objects += self._closer(rgb, wide, found, [other for other in rough if other is not found])
-        smallest = SMALLEST_SHARE * 1.4 * _card_width(cards) ** 2 if cards else 0
+        smallest = SMALLEST_SHARE * CARD_ASPECT * _card_width(cards) ** 2 if cards else 0
         objects = [found for found in objects if found.area >= smallest]
         for card in cards:
             if all(gap(found, card) > ALONE_FROM for found in objects):

@@ -15,7 +15,7 @@ from verifier.observe.observation import Hindrance, Observation
 from verifier.observe.observer import Observer
 from verifier.table.spread import closeup
 from verifier.table.spread.card_search import CardSearch, well_outlined
-from verifier.table.spread.cutting import view
+from verifier.table.spread.cutting import fitted
 from verifier.table.spread.found import Finder, Found
 from verifier.table.spread.pairing import pair_up
 
@@ -80,7 +80,7 @@ class Surveyor:
     def _observe(self, rgb: Rgb, found: Found, cards: Sequence[SeenCard]) -> Observation:
         """The observer sees the object's own pixels and no others, so no card's words can sway it."""
         frame = found.box.grown(max(found.box[2:]) // 4).clipped(rgb.shape[1], rgb.shape[0])
-        crop, scale = _fitted(rgb, frame, OBSERVED_SIDE)
+        crop, scale = fitted(rgb, frame, OBSERVED_SIDE)
         mask = found.drawn(frame, crop.shape[1], crop.shape[0])
         seen = _placed(self._observer.observe(crop, mask, _white_near(found, cards)), frame, scale)
         if seen.hindrance is Hindrance.CARD and sum(_shared_area(found, card) for card in cards) < found.area / 2:
@@ -89,7 +89,7 @@ class Surveyor:
 
     def _close_up(self, rgb: Rgb, whole: Box, objects: Sequence[Found]) -> list[Pairing]:
         """With no card to keep out, the whole photo says most. An object may fill it, and then shows no outline."""
-        picture, scale = _fitted(rgb, whole, WHOLE_SIDE)
+        picture, scale = fitted(rgb, whole, WHOLE_SIDE)
         seen = _placed(self._observer.observe(picture), whole, scale)
         if objects and not (_is_object(seen) and seen.box.overlap(objects[0].box) > 0.25):
             seen = self._observe(rgb, objects[0], [])
@@ -140,11 +140,6 @@ def _white_near(found: Found, cards: Sequence[SeenCard]) -> White | None:
         return None
     red, green, blue = np.median(whites, axis=0).tolist()
     return red, green, blue
-
-
-def _fitted(rgb: Rgb, frame: Box, side: int) -> tuple[Rgb, float]:
-    scale = max(1.0, max(frame.width, frame.height) / side)
-    return view(rgb, frame, max(1, round(frame.width / scale)), max(1, round(frame.height / scale))), scale
 
 
 def _placed(seen: Observation, frame: Box, scale: float) -> Observation:

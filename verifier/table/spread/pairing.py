@@ -16,6 +16,8 @@ CARD_ASPECT = 1.4
 BESIDE_WITHIN = 1.0
 """A card farther than this from an object is not its card, unless this player lays them all far apart."""
 FARTHEST = 3.5
+PLAINLY_FARTHER, PLAINLY_TIMES = 0.5, 3
+"""An object and a card plainly go together if any other choice for either is farther by both of these."""
 _UNREAD_PENALTY = 0.15
 _SAMPLES = 32
 
@@ -28,6 +30,7 @@ def pair_up(objects: Sequence[Found], cards: Sequence[SeenCard]) -> dict[int, in
     gaps = measures[..., 0]
     nearest = np.sort(np.concatenate([gaps.min(axis=0), gaps.min(axis=1)]))
     usual = float(nearest[(len(nearest) - 1) * 2 // 3])
+    _rule_out_rivals(gaps)  # a view, so `measures` changes too
     reach = min(FARTHEST, max(BESIDE_WITHIN, 1.5 * usual + 0.3))
     pairs = _paired_within(reach, measures, cards)
     if len(pairs) < len(objects) == len(cards):
@@ -37,6 +40,18 @@ def pair_up(objects: Sequence[Found], cards: Sequence[SeenCard]) -> dict[int, in
         if len(complete) == len(objects) and max(spans) <= 1.4 * np.median(spans) + 0.3:
             return complete
     return pairs
+
+
+def _rule_out_rivals(gaps: NDArray[np.float64]) -> None:
+    """In place. A plain pair must not be broken up to serve a bare card and an object whose own is hidden."""
+    plain = []
+    for one, card in enumerate(gaps.argmin(axis=1)):
+        own, rivals = gaps[one, card], np.append(np.delete(gaps[one], card), np.delete(gaps[:, card], one))
+        if (rivals >= max(own + PLAINLY_FARTHER, own * PLAINLY_TIMES)).all():
+            plain.append((one, card, own))
+    for one, card, own in plain:
+        gaps[one] = gaps[:, card] = FARTHEST + 1
+        gaps[one, card] = own
 
 
 def _paired_within(reach: float, measures: NDArray[np.float64], cards: Sequence[SeenCard]) -> dict[int, int]:

@@ -44,6 +44,12 @@ TIDY = [block(0, 1000), block(400, 1000), block(800, 1000)], [card(120, 1000), c
             {0: 0, 1: 1, 2: 2},
             id="a bare card is not given to an object whose own is hidden",
         ),
+        pytest.param(
+            [block(0, 0), block(370, 0)],
+            [card(125, 0), card(0, 200)],
+            {0: 0},
+            id="nor is a plain pair broken up to serve them both",
+        ),
     ],
 )
 def test_pairs(objects, cards, expected):

@@ -87,6 +87,7 @@ def _played(referee: Referee, path: Path) -> list[Event]:
             frame = camera.read(0.02)
             for event in watch.feed(frame) if frame else watch.poll():
                 events.append(replace(event, time=time.monotonic() - (camera.started_at or 0)))
+        events += [replace(event, time=time.monotonic() - (camera.started_at or 0)) for event in watch.finish()]
     return events
 
 
@@ -122,7 +123,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--games", type=int, help="how many games to simulate")
-    parser.add_argument("--seed", type=int, default=2000, help="the watcher was developed on seeds under 2000")
+    parser.add_argument("--seed", type=int, default=2000, help="of the first game")
     parser.add_argument("--faults", action="store_true", help="list every mistake")
     arguments = parser.parse_args()
     parts[arguments.part](Referee.open(Settings.read()), arguments)

@@ -99,6 +99,7 @@ class Score:
         rows = [
             f"| {name} | {counts[part]} of {counts[whole]} | {counts[part] / max(1, counts[whole]):.1%} |"
             for name, (part, whole) in _ROWS.items()
+            if counts[whole]
         ]
         late = np.percentile(self.delays or [0], 95)
         return "\n".join(
@@ -111,7 +112,7 @@ _ROWS = {
     "False placements": ("placed falsely", "placed"),
     "Boxes that overlap the true one by 0.8": ("tight box", "placed found"),
     "Removals found": ("removed found", "removed"),
-    "False removals": ("removed falsely", "removed"),
+    "False removals, against placements": ("removed falsely", "placed"),
     "Card right, by marker": ("marker right", "marker"),
     "Card right, by text": ("text right", "text"),
     "Card right, where it showed for under 0.3 s or never": ("hidden right", "hidden"),

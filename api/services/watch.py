@@ -10,7 +10,6 @@ Call `feed`, `poll`, `reset` and `finish` from one thread. `referee`, `zones`, `
 from any. To pause, stop feeding: what changed meanwhile is reported when frames come again, unless `reset` is called.
 """
 
-from concurrent.futures import wait
 from typing import Self
 
 from api.capture.source import Frame
@@ -103,7 +102,8 @@ class Watch:
         self._text.wait()
         events = self._advance(hurry=True)
         while jobs := [job for case in self._docket.cases.values() for job in (case.looking, case.searching) if job]:
-            wait(jobs)  # type: ignore[arg-type]
+            for job in jobs:
+                job.result()
             events += self._advance(hurry=True)
         return events
 

@@ -33,8 +33,7 @@ class TextQueue:
     def __init__(self, readers: CardReaders, live: bool) -> None:
         self._readers, self._worker = readers, Worker("watch-text", live)
         self._waiting: list[tuple[CardSighted, Future[list[SeenCard]]]] = []
-        if live:  # the networks take a second or two to load, which the first card should not wait for
-            self._worker.run(lambda: readers.text.read(np.zeros((64, 64, 3), np.uint8)))
+        self._loading = self._worker.run(readers.text.load if live else lambda: None)
 
     def search(self, excerpt: Excerpt, outline: Quad | None = None) -> Future[list[SeenCard]]:
         """The cards in an excerpt, with their corners in the frame. `outline` is where one seems to lie."""
@@ -75,6 +74,7 @@ class TextQueue:
 
     def wait(self) -> None:
         wait([future for _, future in self._waiting])
+        wait([self._loading])
 
     def close(self) -> None:
         self._worker.close()

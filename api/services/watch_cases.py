@@ -67,7 +67,8 @@ class Case:
         shared = self.box.intersection(earlier.box).area
         lately_there = earlier.announced and (earlier.present or earlier.left_from is not None)
         fresh_card = self.arrival.on is not None and self.arrival.on is not earlier.card
-        return lately_there and not fresh_card and shared > 0.4 * min(self.box.area, earlier.box.area)
+        least = 0.75 if earlier.present else 0.4  # beside an object that has not moved, it may be its twin
+        return lately_there and not fresh_card and shared > least * min(self.box.area, earlier.box.area)
 
     def looks_like(self, earlier: "Case") -> bool:
         return bool(self.looks and earlier.looks and self.looks[0].vector @ earlier.looks[0].vector > SAME_OBJECT)

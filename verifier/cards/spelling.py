@@ -114,7 +114,8 @@ class KnownTraits:
         materials = (term.label[other] for term in terms if term.family == "material" for other in languages)
         words += [*(material.split()[-1] for material in materials), *others]
         self._by_key = {key(word): word for word in reversed(words) if len(key(word)) > 1}
-        self._openings = {key(word[: space.start()]) for word in words for space in re.finditer(" ", word)}
+        cuts = [(word, space.start()) for word in words for space in re.finditer(" ", word)]
+        self._parts = {key(part) for word, cut in cuts for part in (word[:cut], word[cut:])}
 
     def __contains__(self, spelled: object) -> bool:
         return spelled in self._by_key
@@ -132,8 +133,8 @@ class KnownTraits:
         return self._by_key[near[int(doubts.argmin())]] if doubts.min() < limit else None
 
     def is_unfinished(self, text: str) -> bool:
-        """Whether these words only open a known trait, as "made of" does."""
-        return key(text) in self._openings and key(text) not in self._by_key
+        """Whether these words only open or end a known trait, as "made of" and "a liquid" do."""
+        return key(text) in self._parts and key(text) not in self._by_key
 
 
 def key(text: str) -> str:

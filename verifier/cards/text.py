@@ -31,6 +31,12 @@ class TextReader:
         self._ocr = ocr
         self._known = known
 
+    def load(self) -> None:
+        """Load both networks now, for a caller whose first card should not wait for them."""
+        blank = np.zeros((48, 64, 3), np.uint8)
+        self._ocr.find_lines(blank)
+        self._ocr.read_line(blank)
+
     def read(self, rgb: Rgb, skip: Sequence[SeenCard] = ()) -> list[SeenCard]:
         """`skip` holds cards that are known already, by their markers for instance."""
         if min(rgb.shape[:2]) < SMALLEST_SIDE:

@@ -46,6 +46,10 @@ def test_a_card_with_one_trait_covered_is_not_read_as_the_other_alone(reader):
     assert [(card.text, card.advice) for card in reader.read(rgb)] == [(None, "covered")]
 
 
+def test_a_part_of_a_known_trait_is_not_read_as_a_trait(reader):
+    assert [card.text for card in reader.read(photo(["2 POINTS", "ROUGE", "PEUT CONTENIR"], 2)[0])] == [None]
+
+
 def test_a_mirrored_card_is_read_with_advice(reader):
     (card,) = reader.read(np.ascontiguousarray(photo(EXAMPLE)[0][:, ::-1]))
     assert (card.text, card.advice) == ("C + violet", "mirrored")

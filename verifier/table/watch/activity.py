@@ -80,7 +80,7 @@ class Activity:
         total, labels, stats, _ = self._regions
         self._at_edge = np.bincount(labels[self._rim], minlength=total) >= LEAST_CONTACT
         self._at_edge[0] = False
-        self.arms = (self._at_edge & (stats[:, cv2.CC_STAT_AREA] >= LEAST_AREA)).take(labels)
+        self.arms = (self._at_edge & (stats[:, cv2.CC_STAT_AREA] >= LEAST_AREA)).take(np.asarray(labels, np.int32))
 
         level = _level(frame)
         # The spread of the change, not the change: a lamp or a soft shadow moves neighbouring pixels alike.

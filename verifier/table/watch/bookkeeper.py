@@ -41,8 +41,9 @@ class _Missing:
     time: float
 
     @property
-    def is_scenery(self) -> bool:
-        return self.layer is None or self.layer.scenery
+    def id(self) -> int | None:
+        """None for scenery."""
+        return None if self.layer is None or self.layer.scenery else self.layer.id
 
     @property
     def surroundings(self) -> Box:
@@ -104,13 +105,13 @@ class Bookkeeper:
             if changed is None or time > missing.time + MISSING_FOR or not _may_be_in(missing, changed)
         ]
         self._missing = [missing for missing in self._missing if missing not in gone]
-        return [(None if missing.is_scenery else missing.layer and missing.layer.id, missing.box) for missing in gone]
+        return [(missing.id, missing.box) for missing in gone]
 
     def found_again(self, layer_id: int) -> Layer | None:
         """What was about to be reported as gone is not."""
         missing = next((entry for entry in self._missing if entry.layer and entry.layer.id == layer_id), None)
         self._missing = [entry for entry in self._missing if entry is not missing]
-        return missing and missing.layer
+        return missing.layer if missing else None
 
     def _lay_card(
         self, site: Site, card: TableCard, patch: Patch, excerpt: Excerpt, cardless: dict[Layer, Mask]

@@ -43,7 +43,7 @@ class Difference:
         contrast = highest(cv2.subtract(old_high, old_low)) / (old_grey + FLOOR)
         grain = (noise + BLOCKS) * inverse
 
-        ratio = (new_grey + 2) / (old_grey + 2)
+        ratio: Array = (new_grey + 2) / (old_grey + 2)
         tint = highest(cv2.absdiff(new, old * cv2.merge([ratio] * 3))) * inverse
         hue = tint / (HUE_STEP + SHADE_TINT * np.abs(shade) + 2.5 * grain + 0.1 * contrast)
 

@@ -123,7 +123,8 @@ class Glimpses:
         near = [
             snapshot
             for snapshot in self._snapshots
-            if snapshot.time > time - MEMORY and box.grown(8).intersection(Box(*map(int, snapshot.centre), 1, 1)).area
+            if snapshot.time > time - MEMORY
+            and box.grown(8).intersection(Box(int(snapshot.centre[0]), int(snapshot.centre[1]), 1, 1)).area
         ]
         self._snapshots = deque((other for other in self._snapshots if other not in near), self._snapshots.maxlen)
         return [snapshot.excerpt for snapshot in sorted(near, key=lambda snapshot: -snapshot.print_amount)[:1]]

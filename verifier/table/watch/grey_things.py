@@ -41,4 +41,4 @@ def _sharply_ended(dark: Mask, lit: Mask, walls: Mask) -> Mask:
     for _ in range(PENUMBRA):
         reached = masks.grown(reached, 1) & ~walls
     behind = dark & ~reached & masks.grown(lit, 8)
-    return np.logical_or.reduce([np.zeros_like(dark), *masks.parts(behind, 40)])
+    return np.asarray(np.logical_or.reduce([np.zeros_like(dark), *masks.parts(behind, 40)]))

@@ -81,11 +81,14 @@ def same_sight(before: Rgb, after: Rgb, mask: Mask) -> float:
     reach = 4
     box = Box.around(mask).grown(2).clipped(*mask.shape[::-1])
     old, new = (cv2.GaussianBlur(rgb, (0, 0), 1.2).astype(np.float32) for rgb in (before, after))
-    old = cv2.copyMakeBorder(old, *[reach] * 4, cv2.BORDER_REPLICATE)
-    around = old[box.y : box.y + box.height + 2 * reach, box.x : box.x + box.width + 2 * reach]
+    around = _padded(old, reach)[box.y : box.y + box.height + 2 * reach, box.x : box.x + box.width + 2 * reach]
     weight = masks.as_bytes(masks.grown(mask, 2)[box.slices])
     scores = cv2.matchTemplate(around, new[box.slices], cv2.TM_CCOEFF_NORMED, mask=weight)
     return float(np.where(np.abs(scores) <= 1.001, scores, 0).max())  # a flat patch gives no number
+
+
+def _padded(picture: Array, margin: int) -> Array:
+    return cv2.copyMakeBorder(picture, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
 
 
 def locate(look: Rgb, mask: Mask, picture: Rgb, noise: float) -> tuple[Array, float]:
@@ -93,7 +96,7 @@ def locate(look: Rgb, mask: Mask, picture: Rgb, noise: float) -> tuple[Array, fl
     box = Box.around(mask)
     side = int(np.hypot(box.width, box.height)) // 2 * 2 + 4
     centre = np.array(box.centre)
-    small = cv2.copyMakeBorder(halved(picture), *[side // 4] * 4, cv2.BORDER_REPLICATE).astype(np.float32)
+    small = _padded(halved(picture), side // 4).astype(np.float32)
     squares = cv2.transform(small * small, np.ones((1, 3), np.float32))
 
     def attempt(angle: float) -> tuple[float, float, Array]:

@@ -73,7 +73,8 @@ def parts(mask: Mask, least_area: float = 1) -> list[Mask]:
 
 def connected_to(mask: Mask, seeds: Mask) -> Mask:
     """The parts of the mask that hold a seed."""
-    total, labels = cv2.connectedComponents(as_bytes(mask))
+    total, numbered = cv2.connectedComponents(as_bytes(mask))
+    labels = np.asarray(numbered, np.int32)
     chosen = np.zeros(total, bool)
     chosen[labels[seeds]] = True
     chosen[0] = False

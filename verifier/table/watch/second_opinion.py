@@ -18,7 +18,7 @@ CARD_LIKE = PLAYING_CARDS | frozenset(
 PAWN_LIKE = frozenset({"game-pawn", "chess-piece", "trolley-token", "marble", "hourglass"})
 HAND_LIKE = frozenset(
     """glove mitten hand-puppet disposable-glove leather-glove rubber-gloves work-gloves goalkeeper-glove oven-glove
-    baseball-glove long-sleeved-top""".split()  # noqa: SIM905
+    long-sleeved-top""".split()  # noqa: SIM905
 )
 NAMED = 0.35  # the likeliest name's probability, above which the model has recognised something
 GUESSED = 0.12
@@ -63,7 +63,8 @@ def mistaken_for(arrival: Arrival, observation: Observation | None, lexicon: Lex
     if doubt is Doubt.ARTWORK and arrival.on and not hindrance:
         needed = GUESSED  # a card bears something, and the model sees a thing in it
     else:
-        needed = 0 if on_card and doubt is not Doubt.ARM else _NEEDED.get(doubt, NAMED)
+        covers = on_card or (doubt is Doubt.SCRAP and arrival.on is not None)  # a card too small to read
+        needed = 0 if covers and doubt is not Doubt.ARM else _NEEDED.get(doubt, NAMED)
     mistaken = card_like or best < needed or (hindrance in _NOTHING and best < WELL_NAMED)
     return _KINDS[doubt] if mistaken else None
 

@@ -176,7 +176,8 @@ class Tracker:
         return found
 
     def _card_boxes(self) -> list[Box]:
-        return [lying.patch.box.scaled(0.5) for lying in (*self._scene.free_cards(), *self._glimpses.all)]
+        patches = [layer.patch for layer in self._scene.free_cards()] + [seen.patch for seen in self._glimpses.all]
+        return [patch.box.scaled(0.5) for patch in patches]
 
     def _departures(self, unexplained: Mask | None) -> list[Departure]:
         gone = self._books.departures(unexplained, self._view.time)

@@ -16,7 +16,14 @@ _TAGS = [
 
 def create_app(live: LiveApp) -> FastAPI:
     # FastAPI's own documentation pages would load scripts from the internet.
-    app = FastAPI(title="Sens Dessus Dessous referee", version="1", openapi_tags=_TAGS, docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="Sens Dessus Dessous referee",
+        version="1",
+        openapi_tags=_TAGS,
+        docs_url=None,
+        redoc_url=None,
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
+    )
     app.state.live = live
     for modules, guards in ((OPEN, []), (SHARED, [Depends(joined)]), (HOST_ONLY, HOST)):
         for module in modules:

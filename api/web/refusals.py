@@ -8,8 +8,9 @@ from starlette.requests import ClientDisconnect
 
 from api.services.live.errors import Busy, Conflict, Forbidden, NotFound, NotJoined, NotReady
 from api.storage.database import StorageError
-from api.translations import explain
+from api.translations import explain, say
 from api.web.context import language_of
+from engine.cards.words import Language
 from engine.game.errors import IllegalAction
 from engine.problem import Problem
 from models.errors import ModelError
@@ -27,6 +28,13 @@ _STATUSES: dict[type[Exception], int] = {
 }
 _BAD_VALUES = ("game_text_too_long", "game_number_range", "player_unknown")
 _HTTP_CODES = {404: "route_unknown", 405: "method_not_allowed"}
+# Pydantic's own messages are in English, and speak of Python.
+_KINDS = {
+    **dict.fromkeys(("string_type", "string_unicode"), "text"),
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float", "float_type", "float_parsing"), "number"),
+    **dict.fromkeys(("bool_type", "bool_parsing"), "boolean"),
+    **dict.fromkeys(("list_type", "tuple_type"), "list"),
+}
 
 
 class Refused(HTTPException):
@@ -62,7 +70,7 @@ async def _answer(request: Request, error: Exception) -> Response:
         case Refused():
             return refusal(request, error.problem)
         case RequestValidationError():
-            return refusal(request, _first_fault(error))
+            return refusal(request, _first_fault(error, language_of(request)))
         case HTTPException() if error.status_code in _HTTP_CODES:
             response = refusal(request, Problem(_HTTP_CODES[error.status_code]), error.status_code)
             response.headers.update(error.headers or {})
@@ -71,7 +79,7 @@ async def _answer(request: Request, error: Exception) -> Response:
     return refusal(request, Problem("request_unreadable", cause=cause), status)
 
 
-def _first_fault(error: RequestValidationError) -> Problem:
+def _first_fault(error: RequestValidationError, language: Language) -> Problem:
     fault = error.errors()[0]
     field = ".".join(str(part)[:40] for part in fault["loc"][1:])
     if fault["type"] == "json_invalid" or not field:
@@ -80,4 +88,9 @@ def _first_fault(error: RequestValidationError) -> Problem:
         return Problem("request_field_missing", field=field)
     if fault["type"] == "string_too_long":
         return Problem("request_field_too_long", field=field, limit=fault["ctx"]["max_length"])
-    return Problem("request_field_invalid", field=field, cause=fault["msg"][:200])
+    if choices := fault.get("ctx", {}).get("expected"):
+        cause = say("request.expected_choice", language, choices=choices.replace("'", "").replace(" or ", ", "))
+    else:
+        kind = "file" if field == "photo" else _KINDS.get(fault["type"], "other")
+        cause = say(f"request.expected_{kind}", language)
+    return Problem("request_field_invalid", field=field, cause=cause)

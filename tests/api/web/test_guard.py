@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image
 
 from api.web import networks
+from api.web.app import create_app
 from api.web.guard import PHOTO_MEGABYTES
 from engine.game import actions
 from engine.game.records import _FAMILIES
@@ -169,3 +170,18 @@ def test_phones_are_offered_the_home_network_before_any_other(monkeypatch):
     assert networks.home_addresses() == ["10.0.0.7", "192.168.56.1", "172.17.0.1"]
     del addresses["wlan0"]
     assert networks.home_addresses()[0] == "203.0.113.9"
+
+
+def test_a_field_of_the_wrong_kind_is_explained_in_the_callers_language(served):
+    def detail(path, **request):
+        return served.client.post(f"/api/{path}?language=fr", **request).json()["detail"]
+
+    assert detail("games", json={**PLAYERS, "language": "de"}).endswith("il faut choisir parmi fr, en.")
+    assert detail("games", json={"players": "Gina"}).endswith("il faut une liste.")
+    assert "il faut un fichier" in detail("check", data={"photo": "spoon.jpg", "card": "C"})
+
+
+def test_fastapis_telemetry_stays_off_whatever_the_environment_says(served, monkeypatch):
+    monkeypatch.setenv("FASTAPI_OTEL_AUTO_CONFIGURE", "true")
+    telemetry = create_app(served.app)._telemetry
+    assert [telemetry[kind] for kind in ("auto_configure", "tracing", "metrics", "logs")] == [False] * 4

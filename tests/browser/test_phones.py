@@ -140,3 +140,36 @@ def test_a_phone_follows_the_games_language_and_is_told_when_it_is_sent_away(ser
     served.client.delete(f"/api/phones/{me['id']}").raise_for_status()
     expect(phone.get_by_role("heading")).to_have_text("Scannez le code pour jouer")
     look(phone, "phone-sent-away")
+
+
+def test_a_photo_that_a_challenge_interrupted_is_no_attempt_and_is_offered_again(served, game, visit):
+    visit.tolerate("status of 409")
+    phone = join(visit, served, "Gina")
+    game.do("draw", player="Gina", tier="yellow")
+    with phone.expect_file_chooser() as camera:
+        phone.get_by_text("Got it! Photo").click()
+    game.do("call_challenge", caller="Léo")
+    game.do("start_challenge")
+    game.do("pause_hourglass")
+    expect(phone.get_by_role("timer")).to_be_visible()
+    upload(camera.value.element, photo())
+    expect(phone.get_by_text("A challenge is on")).to_be_visible()
+    assert game.game["placements"] == []
+
+    upload(phone.get_by_label("Got it! Photo"), photo("no"))
+    expect(phone.locator(".feed-item")).to_contain_text("No")
+    game.do("award_challenge", player="Léo")
+    button(phone, "Send again").click()
+    expect_squares(phone, Gina=2, Léo=1)
+    expect(button(phone, "Send again")).to_have_count(0)
+
+
+def test_a_page_whose_scripts_are_slow_to_come_is_not_blank(served, game, visit):
+    phone, held = join(visit, served, "Gina"), []
+    placeholder = "() => getComputedStyle(document.getElementById('app'), '::before').content"
+    assert phone.evaluate(placeholder) == "none"
+    phone.route("**/phone/screen.js", lambda route: held.append(route))
+    with phone.expect_request("**/phone/screen.js"):
+        phone.reload()
+    assert "Sens Dessus Dessous" in phone.evaluate(placeholder)
+    phone.unroute_all(behavior="ignoreErrors")

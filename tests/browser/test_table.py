@@ -164,3 +164,16 @@ def test_six_long_names_stay_text_and_fit_a_small_screen(serve, visit):
     game.do("close")
     expect(small.get_by_role("alert")).to_have_text(f"{names[0]} wins!")
     check("results")
+
+
+def test_owners_of_the_box_are_told_what_to_press_and_what_undo_takes_back(serve, visit):
+    served = serve(FakeReferee())
+    game = Table(served.client, start=False, webcam=False, cards="paper", pawns="players")
+    page = open_game(visit, served, game)
+    button(page, "Next").click()
+    expect(page.get_by_text("press DÉFI! at each line")).to_be_in_viewport()
+    look(page, "rules-own-board")
+    game.do("start")
+    game.do("call_challenge")
+    game.do("name_challenge_card", card={"text": "thick", "tier": "green"})
+    expect(page.locator(".undo")).to_have_text("Undo the challenge's card")

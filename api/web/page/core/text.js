@@ -14,7 +14,15 @@ export const language = () => current;
 
 export function t(key, values = {}) {
   if (!Object.hasOwn(sentences, key)) console.error(`No translation for ${key}`);
-  return (sentences[key] ?? key).replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
+  return elided(sentences[key] ?? key, values).replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
+}
+
+// French says "l'objet de Léo", but "l'objet d'Éloïse".
+function elided(sentence, values) {
+  if (current !== "fr") return sentence;
+  return sentence.replace(/\bde (?=\{(players?)\})/g, (whole, name) =>
+    /^[aeiouœæ]/.test(folded(values[name] ?? "")) ? "d'" : whole,
+  );
 }
 
 /** Uses `<key>_one` or `<key>_other`, by the language's own rule: in French, zero is singular. */

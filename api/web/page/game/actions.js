@@ -28,9 +28,9 @@ export async function act(type, fields = {}, id = newId()) {
   }
 }
 
-/** `fields` are those of POST /api/games/ID/photos. `onlost` is called if the server could not be reached at all. */
-export const sendPicture = (fields, id = newId(), onlost = null) =>
-  deliver(gamePath("photos"), form({ id, ...fields }), onlost);
+/** `fields` are those of POST /api/games/ID/photos. `onlater` is called if it failed, but may get through later. */
+export const sendPicture = (fields, id = newId(), onlater = null) =>
+  deliver(gamePath("photos"), form({ id, ...fields }), onlater);
 
 /** Runs `send(id)`, then says what was done and offers to take it back. */
 export async function undoably(message, send) {
@@ -54,13 +54,13 @@ export const makeCurrent = () => adopt(() => post(gamePath("open")));
 export const cardField = ({ id, text, tier }) => (id == null ? { text, tier } : { id });
 
 // The server counts an id once, so a request whose answer was lost can safely be sent again.
-function deliver(path, body, onlost = null) {
+function deliver(path, body, onlater = null) {
   const send = async ([pause, ...later]) => {
     try {
       return await post(path, body, { signal: AbortSignal.timeout?.(body instanceof FormData ? PHOTO_MS : ACTION_MS) });
     } catch (error) {
       const isLost = error instanceof Refusal && error.status === 0;
-      if (isLost && !pause) onlost?.();
+      if ((isLost && !pause) || error.code === "challenge_on") onlater?.();
       if (!isLost || !pause) throw error;
       await new Promise((resolve) => setTimeout(resolve, pause));
       return send(later);

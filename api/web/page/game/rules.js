@@ -29,6 +29,7 @@ export function rules(game = ANY_GAME) {
       h("p", text),
     );
   const notes = [
+    game.pawns === "players" && t("rules.own_board"),
     t("rules.discard"),
     game.variant !== "standard" && t(`rules.${game.variant}`),
     game.players.some(({ members }) => members.length) && t("rules.teams"),

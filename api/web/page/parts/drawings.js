@@ -30,7 +30,7 @@ export function mascot() {
   return drawing(
     "mascot",
     "0 0 220 230",
-    shape("limb", "M152 172c26-4 34-22 34-46M68 172c-22 4-30 16-22 30"),
+    ["sleeve", "limb"].map((layer) => shape(layer, "M152 172c26-4 34-22 34-46M68 172c-22 4-30 16-22 30")),
     block("yellow", 166, 62, 42, 58, 7, 12),
     shape("white", "M189 76l4 10 10 1-8 7 2 11-9-6-10 5 3-11-7-8 11 0z"),
     disc("white", 185, 124, 10),

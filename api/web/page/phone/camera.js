@@ -14,9 +14,10 @@ const outbox = { sending: false, failed: null };
 export function photoSender(label, player, { look = "primary big", beside = null } = {}) {
   if (outbox.sending) return h(".sender", waiting(t("phone.sending")));
   const purpose = purposeOf(status.game);
-  const send = (photo) => deliver({ player: player.name, photo, meant_for: purpose }, newId(), occasion(player.name));
+  const now = occasion(player.name); // not when the photo comes back: a challenge may have been called by then
+  const send = (photo) => deliver({ player: player.name, photo, meant_for: purpose }, newId(), now);
   // A photo that did not get through is offered again only while it would go to the same card.
-  const failed = outbox.failed?.occasion === occasion(player.name) && outbox.failed;
+  const failed = outbox.failed?.occasion === now && outbox.failed;
   return h(
     ".sender",
     failed &&
@@ -34,12 +35,15 @@ function occasion(name) {
     name,
     challenge?.line,
     players.find((player) => player.name === name).hand,
-    placements.filter(({ player }) => player === name).length,
+    placements.filter((placement) => placement.player === name && !placement.challenge === !challenge).length,
   ]);
 }
 
 async function deliver(fields, id, occasion) {
-  change(outbox, { sending: true, failed: null });
-  await sendPicture(fields, id, () => (outbox.failed = { occasion, again: () => deliver(fields, id, occasion) }));
+  // An attempt at the challenge leaves the photo that waits for its end.
+  const waits = fields.meant_for !== "card" && outbox.failed?.purpose === "card";
+  change(outbox, { sending: true, failed: waits ? outbox.failed : null });
+  const failed = { occasion, purpose: fields.meant_for, again: () => deliver(fields, id, occasion) };
+  await sendPicture(fields, id, () => (outbox.failed = failed));
   change(outbox, { sending: false });
 }

@@ -24,10 +24,11 @@ const UNDO_WORDS = {
   object: ["place", "bring", "add_object"],
   discard: ["discard"],
   challenge: ["call_challenge"],
+  challenge_card: ["name_challenge_card"],
   hourglass: ["start_challenge", "pause_hourglass", "resume_hourglass"],
   winner: ["award_challenge"],
   ruling: ["rule", "vote", "leave_to_camera"],
-  correction: ["remove_object", "name_card", "name_challenge_card", "reassign"],
+  correction: ["remove_object", "name_card", "reassign"],
 };
 
 export function gameBar(game, ...title) {

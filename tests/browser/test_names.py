@@ -1,0 +1,58 @@
+"""Names as families have them: long, alike, or starting with a vowel."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.api.web.fakes import FakeReferee, photo
+from tests.api.web.table import Table
+from tests.browser.playing import feed, open_game
+from tests.browser.visiting import look
+
+
+def is_cut(text):
+    return text.evaluate("(it) => it.scrollWidth > it.clientWidth")
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        {"Mamie": "Mi", "Maman": "Ma", "Léo": "L", "léon": "Ln", "Zoé": "Z"},
+        {"Paul": "P1", "Papa": "P2", "Papi": "P3", "Paula": "P4", "Pa": "P5"},
+    ],
+)
+def test_no_two_pawns_bear_the_same_letters(serve, visit, marks):
+    served = serve(FakeReferee())
+    page = open_game(visit, served, Table(served.client, marks, webcam=False))
+    expect(page.locator(".track .pawn text")).to_have_text(list(marks.values()))
+    look(page, f"pawns-{next(iter(marks))}")
+
+
+def test_french_elides_before_a_vowel(serve, visit):
+    served = serve(FakeReferee())
+    game = Table(served.client, ("Éloïse", "Léo"), webcam=False)
+    page = open_game(visit, served, game, language="fr")
+    for player, words in (("Éloïse", "d'Éloïse"), ("Léo", "de Léo")):
+        game.do("draw", player=player, tier="green")
+        expect(page.locator(".undo")).to_have_text(f"Annuler la pioche {words}")
+
+
+def test_a_long_name_is_whole_in_a_challenge_and_on_the_podium(serve, visit):
+    served = serve(FakeReferee())
+    game = Table(served.client, ("Jean-Baptiste", "Grandma Josephine"), webcam=False)
+    game.do("call_challenge")
+    game.do("start_challenge")
+    game.do("pause_hourglass")
+    game.send(photo("no"), player="Jean-Baptiste")
+    page = open_game(visit, served, game)
+    expect(feed(page)).to_contain_text("spoon")
+    look(page, "long-name-challenge")
+    assert not is_cut(feed(page).locator(".name"))
+    assert not is_cut(feed(page).get_by_text("spoon"))
+
+    game.do("award_challenge", player="Grandma Josephine")
+    game.do("end_game")
+    game.do("close")
+    name = page.locator(".podium").get_by_text("Grandma Josephine")
+    expect(name).to_be_visible()
+    look(page, "long-name-podium")
+    assert not is_cut(name)

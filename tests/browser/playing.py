@@ -33,8 +33,11 @@ class _CountingCamera(HandCamera):
 class FilmedTable:
     """The simulator's table in stop motion: each move shows at once, so that a slow machine misses none."""
 
-    def __init__(self, players=2):
+    def __init__(self, players=2, scenery=()):
+        """`scenery` holds (thing, spot) pairs, which are in the very first frame."""
         self._script = Script(players)
+        for thing, spot in scenery:
+            self._script.place(self._script.end + 1, 0, drawn_object(thing), spot, angle=25)
         self.camera = _CountingCamera(self._picture())
 
     def wait_until_watched(self, page):

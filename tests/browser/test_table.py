@@ -52,8 +52,7 @@ def test_each_correction_takes_two_taps_and_can_be_undone(serve, visit):
 
 
 def test_objects_that_the_camera_missed_or_could_give_to_nobody(serve, visit):
-    table = FilmedTable()
-    table.put("toothbrush", (480, 540))  # scenery: it was there before the start
+    table = FilmedTable(scenery=[("toothbrush", (480, 540))])
     served = serve(FakeReferee(), table.camera)
     game = Table(served.client)
     game.do("draw", player="Gina", tier="yellow")

@@ -3,14 +3,20 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Referee", "Settings", "explain"]
+__all__ = ["ModelError", "Referee", "Settings", "explain"]
 
 if TYPE_CHECKING:
     from api.services.referee import Referee
     from api.settings import Settings
     from api.translations import explain
+    from models.errors import ModelError
 else:
-    _MODULES = {"Referee": "api.services.referee", "Settings": "api.settings", "explain": "api.translations"}
+    _MODULES = {
+        "ModelError": "models.errors",
+        "Referee": "api.services.referee",
+        "Settings": "api.settings",
+        "explain": "api.translations",
+    }
 
     def __getattr__(name: str) -> object:
         """Loaded on first use: `referee score` should not wait for OpenCV."""

@@ -38,7 +38,7 @@ class Labelled:
 
 def read_rows(path: Path) -> list[dict[str, str]]:
     if not path.is_file():
-        sys.exit(f"{path} is missing. The test pictures are not part of the project: see docs/benchmarks.md.")
+        sys.exit(f"{path} is missing. The test pictures are not part of the project: see docs/benchmarks/README.md.")
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 

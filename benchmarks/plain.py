@@ -29,6 +29,7 @@ class Plain:
         import torch
         import transformers
 
+        transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         torch.set_grad_enabled(False)
         settings = Settings.read()

@@ -24,11 +24,17 @@ def openvino() -> Any:
 
 @cache
 def core() -> Any:
-    return openvino().Core()
+    made = openvino().Core()
+    if any(_instruction_limits()):  # OpenVINO would still choose bfloat16, and then fail to compile
+        made.set_property("CPU", {"INFERENCE_PRECISION_HINT": "f32"})
+    return made
 
 
 def processor() -> str:
     """Changes with whatever changes the arithmetic: a home folder can move to another computer."""
     traits = [core().get_property("CPU", name) for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
-    limits = [os.environ.get(name) for name in ("ONEDNN_MAX_CPU_ISA", "DNNL_MAX_CPU_ISA")]
-    return hashlib.sha256(repr([traits, limits, openvino().__version__]).encode()).hexdigest()[:10]
+    return hashlib.sha256(repr([traits, _instruction_limits(), openvino().__version__]).encode()).hexdigest()[:10]
+
+
+def _instruction_limits() -> list[str | None]:
+    return [os.environ.get(name) for name in ("ONEDNN_MAX_CPU_ISA", "DNNL_MAX_CPU_ISA")]

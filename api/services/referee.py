@@ -26,7 +26,7 @@ from verifier.observe.observation import Observation
 from verifier.observe.observer import Observer
 
 PHOTO_SIDE = 1000
-"""Enough for a closer look at an object a fifth of the photo wide, and a 12-megapixel JPEG decodes at a quarter size."""
+"""Enough for a closer look at an object a fifth of the photo wide. A 12-megapixel JPEG decodes at a quarter size."""
 
 
 def load_photo(photo: Path | str | bytes) -> Picture:

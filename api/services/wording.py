@@ -63,9 +63,8 @@ def reason_text(reason: Reason, knowledge: Knowledge, language: Language) -> str
     if thing_id := values.get("thing"):
         known = thing_id in knowledge.lexicon
         values["thing"] = knowledge.lexicon[thing_id].introduced[language] if known else thing_id.replace("-", " ")
-        values["it_is"] = say(
-            "it_is.plural" if _is_plural(values["thing"]) else "it_is", language, thing=values["thing"]
-        )
+        key = "it_is.plural" if _is_plural(values["thing"]) else "it_is"
+        values["it_is"] = say(key, language, thing=values["thing"].removeprefix("some "))
     return say(f"reason.{reason.code}", language, **values)
 
 

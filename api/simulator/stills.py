@@ -19,7 +19,6 @@ from api.simulator.stage import bare_table, jpeg
 from verifier.imaging.geometry import Box, Mask, Rgb
 
 MAX_PAIRS = 16
-TWELVE_MEGAPIXELS = 4000, 3000
 
 Arrangement = Literal["on", "beside", "mixed"]
 

@@ -1,5 +1,9 @@
 """SigLIP's conventions, and the drift of 8-bit arithmetic."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -82,3 +86,12 @@ def test_twenty_pictures_get_nearly_the_same_vectors_and_no_opposite_verdict(ref
 def test_cached_verdicts_and_vectors_belong_to_one_back_end(referee, reference):
     float32 = Referee(reference, referee.knowledge, referee.concepts, reference.record.thresholds())
     assert float32.fingerprint != referee.fingerprint and float32.model_fingerprint != referee.model_fingerprint
+
+
+def test_the_prepared_model_compiles_when_limited_to_avx2(referee, prepared):
+    if referee.encoder.backend != "openvino-int8":
+        pytest.skip("needs an x86 processor")
+    network = prepared.path / "int8.xml"
+    script = "import sys; from models.runtime import core; core().compile_model(sys.argv[1], 'CPU')"
+    limited = {**os.environ, "ONEDNN_MAX_CPU_ISA": "AVX2"}
+    assert subprocess.run([sys.executable, "-c", script, network], env=limited).returncode == 0

@@ -35,7 +35,7 @@ def index(request: Request) -> Response:
 
 @router.get("/phone", include_in_schema=False)
 def phone_page(request: Request) -> Response:
-    return page_file("phone.html" if (PAGE / "phone.html").is_file() else "index.html", request)
+    return page_file("index.html", request)
 
 
 @router.get("/join/{secret}", include_in_schema=False)
@@ -61,7 +61,6 @@ async def no_icon() -> Response:
     return Response(status_code=204)
 
 
-@router.get("/fonts/fredoka.ttf", include_in_schema=False)
 @router.get("/page/font.ttf", include_in_schema=False)
 def font(request: Request) -> Response:
     return _file(Path(FONT_FILE), request)

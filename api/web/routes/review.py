@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from api.services.review.draft.view import draft_view
 from api.services.review.draft.workbench import MOST_PHOTOS, Workbench
 from api.services.review.folders import players_of
+from api.web.bodies import Share
 from api.web.context import App, Spoken
 from engine.cards.words import Language
 from engine.game.setup import MAX_NAME_LENGTH
@@ -21,7 +22,6 @@ def _bench(app: App) -> Workbench:
 
 
 Bench = Annotated[Workbench, Depends(_bench)]
-Share = Annotated[float, Field(ge=0, le=1)]
 View = dict[str, Any]
 
 

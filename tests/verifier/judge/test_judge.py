@@ -89,6 +89,15 @@ def test_a_card_is_no_if_any_trait_is_then_unsure_if_any_is(referee, seeing, car
     assert referee.judge.decide(seeing({"spoon": 1}), card, "fr").outcome == expected
 
 
+@pytest.mark.parametrize(
+    ("letter", "language", "reason"),
+    [("S", "en", "These are scissors: starts with S."), ("C", "fr", "Ce sont des ciseaux : commence par C.")],
+)
+def test_a_plural_name_is_worded_as_one(referee, seeing, letter, language, reason):
+    verdict = referee.judge.decide(seeing({"scissors": 1}), letter, language)
+    assert referee.describe(verdict, language)["traits"][0]["reason"] == reason
+
+
 def test_the_rulebooks_banknote_is_not_thick(referee, seeing):
     assert referee.judge.decide(seeing({"banknote": 1}), "épais", "fr").outcome is Outcome.NO
 

@@ -6,19 +6,34 @@ OpenVINO's own cache is not used: it loads a damaged file without noticing.
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
+from queue import SimpleQueue
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from models.prepared import PreparedFolder, write_whole
 from models.runtime import core, openvino, processor
 
 
 class Compiled:
-    def __init__(self, folder: PreparedFolder, part: str, options: Mapping[str, object]) -> None:
+    """Safe to share between threads, of which `lanes` run at once, each on its share of the cores."""
+
+    def __init__(self, folder: PreparedFolder, part: str, options: Mapping[str, object], lanes: int) -> None:
         self._folder, self._part = folder.path, part
         self._stem = f"{part}-{(folder.path / f'{part}.crc').read_text()}-on-{processor()}"
-        self.model: Any = self._load(dict(options)) or self._compile(dict(options))
+        options = {**options, "NUM_STREAMS": lanes}
+        model = self._load(options) or self._compile(options)
+        self._idle: SimpleQueue[Any] = SimpleQueue()
+        for _ in range(lanes):
+            self._idle.put(model.create_infer_request())
+
+    def infer(self, pixels: NDArray[np.uint8]) -> Any:
+        request = self._idle.get()
+        try:
+            return request.infer([pixels])
+        finally:
+            self._idle.put(request)
 
     def _load(self, options: dict[str, object]) -> Any:
         for file in self._folder.glob(f"{self._stem}-*.compiled"):

@@ -1,6 +1,7 @@
 """The one interface of a CLIP-family model: pictures to vectors, texts to vectors."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -37,6 +38,9 @@ class Encoder(Protocol):
 
     def encode_texts(self, texts: Sequence[str]) -> Floats:
         """One unit vector a row."""
+
+    def side_by_side(self, lanes: int) -> AbstractContextManager[None]:
+        """Within it, several threads' pictures are encoded at once: each takes longer, and all of them less."""
 
 
 def unit(vectors: NDArray[np.floating]) -> Floats:

@@ -1,7 +1,8 @@
 """The prepared model on OpenVINO. It imports neither torch nor transformers."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -26,15 +27,13 @@ class OpenVinoEncoder:
         self._options: dict[str, object] = {"INFERENCE_NUM_THREADS": threads or 0, "ENABLE_CPU_PINNING": False}
         precision = {"INFERENCE_PRECISION_HINT": "f32"} if part == "float" else {}
         ensure(record, folder, [part], progress)
-        self._compiled = Compiled(folder, part, self._options | precision)
-        self._pictures = self._compiled.model.create_infer_request()
+        self._compile = lambda lanes: Compiled(folder, part, self._options | precision, lanes)
+        self._pictures = self._compile(1)
         self._texts: tuple[Tokenizer, Any] | None = None
-        self._picture_lock, self._text_lock = threading.Lock(), threading.Lock()
+        self._text_lock = threading.Lock()
 
     def encode_picture(self, rgb: NDArray[np.uint8]) -> Encoding:
-        pixels = model_pixels(rgb, self.record)
-        with self._picture_lock:
-            outputs = self._pictures.infer([pixels])
+        outputs = self._pictures.infer(model_pixels(rgb, self.record))
         return Encoding.from_outputs(outputs[0], outputs[1], self.record)
 
     def encode_texts(self, texts: Sequence[str]) -> Floats:
@@ -46,3 +45,11 @@ class OpenVinoEncoder:
                 self._texts = Tokenizer(self._folder.path / "tokenizer.json", self.record), request
             tokenize, request = self._texts
             return unit(request.infer([tokenize(texts)])[0])
+
+    @contextmanager
+    def side_by_side(self, lanes: int) -> Iterator[None]:
+        alone, self._pictures = self._pictures, self._compile(lanes)
+        try:
+            yield
+        finally:
+            self._pictures = alone

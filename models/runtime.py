@@ -6,6 +6,8 @@ import sys
 from functools import cache
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 
 def silence_telemetry() -> None:
     """Call before importing OpenVINO, NNCF or a Hugging Face library."""
@@ -25,6 +27,8 @@ def openvino() -> Any:
 @cache
 def core() -> Any:
     made = openvino().Core()
+    # After each small product, numpy's idle threads spin on the cores that the network needs, and slow it by half.
+    threadpool_limits(1, "blas")
     if any(_instruction_limits()):  # OpenVINO would still choose bfloat16, and then fail to compile
         made.set_property("CPU", {"INFERENCE_PRECISION_HINT": "f32"})
     return made

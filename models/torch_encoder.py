@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -70,3 +71,6 @@ class TorchEncoder:
     def encode_texts(self, texts: Sequence[str]) -> Floats:
         with self._lock, torch.no_grad():
             return unit(self.text_tower(torch.from_numpy(self._tokenize(texts)).to(self._device)).cpu().numpy())
+
+    def side_by_side(self, lanes: int) -> AbstractContextManager[None]:
+        return nullcontext()  # torch has one pool of threads for the whole process

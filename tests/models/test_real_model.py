@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from api.settings import Settings
 from api.simulator.objects import DRAWN, drawn_object
 from api.simulator.stills import still_photo
 from models.backends import open_encoder
+from models.drawn_pictures import drawn_pictures
 from models.encoder import Tokenizer, no_progress
 from models.prepared import PreparedFolder
 from verifier.observe.naming import Namer
@@ -95,3 +97,11 @@ def test_the_prepared_model_compiles_when_limited_to_avx2(referee, prepared):
     script = "import sys; from models.runtime import core; core().compile_model(sys.argv[1], 'CPU')"
     limited = {**os.environ, "ONEDNN_MAX_CPU_ISA": "AVX2"}
     assert subprocess.run([sys.executable, "-c", script, network], env=limited).returncode == 0
+
+
+def test_pictures_encoded_side_by_side_get_their_own_vectors(referee):
+    encoder, pictures = referee.encoder, drawn_pictures(6, seed=2)
+    alone = [encoder.encode_picture(rgb).vector for rgb in pictures]
+    with encoder.side_by_side(2), ThreadPoolExecutor(3) as pool:
+        together = [encoding.vector for encoding in pool.map(encoder.encode_picture, pictures)]
+    np.testing.assert_allclose(together, alone, atol=1e-3)

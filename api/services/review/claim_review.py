@@ -1,7 +1,7 @@
 """Judging a claims file: each photo is looked at once, and the answers come in the file's order."""
 
 from collections.abc import Generator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -25,6 +25,10 @@ class _Answer:
     digest: str = ""
 
 
+_WORTH_LANES = 40
+"""Photos. Setting the encoder up for several at once takes half a second, and saves a fifth of the time of each."""
+
+
 def review_claims(claims: Sequence[Claim], reviewer: Reviewer, gauge: Gauge) -> Generator[Finding, None, None]:
     """Exactly one finding for each claim."""
     by_photo: dict[Path, list[Claim]] = {}
@@ -43,7 +47,9 @@ def review_claims(claims: Sequence[Claim], reviewer: Reviewer, gauge: Gauge) -> 
     scoring = _Scoring() if any(claim.row["player"] for claim in claims) else None
     ready: dict[int, _Answer] = {}
     gauge.start("judging", len(by_photo))
-    with closing(in_order(judge, by_photo, reviewer.workers)) as photos:
+    many = len(by_photo) >= _WORTH_LANES
+    lanes = reviewer.referee.encoder.side_by_side(reviewer.workers - 1) if many else nullcontext()
+    with lanes, closing(in_order(judge, by_photo, reviewer.workers)) as photos:
         for claim in claims:
             row = claim.row
             while claim.path and row.number not in ready:

@@ -10,7 +10,7 @@ Result = TypeVar("Result")
 
 
 def in_order(work: Callable[[Job], Result], jobs: Iterable[Job], workers: int) -> Generator[Result, None, None]:
-    """Like `map`. The encoder takes one picture at a time, so the other workers decode and judge while it runs."""
+    """Like `map`. Some workers decode and judge while the others wait for the encoder."""
     pool = ThreadPoolExecutor(workers, thread_name_prefix="review")
     running: deque[Future[Result]] = deque()
     try:

@@ -54,4 +54,4 @@ def _shape(random: np.random.Generator, spread: float) -> NDArray[np.float32]:
         cv2.ellipse(cover, outline, (255,), int(random.choice([-1, -1, 12])), cv2.LINE_AA)
     else:
         cv2.fillConvexPoly(cover, cv2.boxPoints(outline).astype(np.int32), (255,), cv2.LINE_AA)
-    return cover.astype(np.float32) / 255
+    return cover.astype(np.float32) / np.float32(255)

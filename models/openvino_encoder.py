@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ class OpenVinoEncoder:
         self._options: dict[str, object] = {"INFERENCE_NUM_THREADS": threads or 0, "ENABLE_CPU_PINNING": False}
         precision = {"INFERENCE_PRECISION_HINT": "f32"} if part == "float" else {}
         ensure(record, folder, [part], progress)
-        self._compile = lambda lanes: Compiled(folder, part, self._options | precision, lanes)
+        self._compile = partial(Compiled, folder, part, self._options | precision)
         self._pictures = self._compile(1)
         self._texts: tuple[Tokenizer, Any] | None = None
         self._text_lock = threading.Lock()

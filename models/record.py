@@ -77,7 +77,7 @@ def _for_folder(folder: Path, records: list[ModelRecord]) -> ModelRecord:
         config = json.loads((folder / "config.json").read_bytes())
         vision, text = config["vision_config"], config["text_config"]
         shape = (vision.get("image_size", 224), vision.get("patch_size", 16), text.get("vocab_size", 32000))
-        found = (config["model_type"], *shape)
+        found: tuple[object, ...] = (config["model_type"], *shape)
     except (ValueError, KeyError, TypeError, AttributeError):
         found = ()
     for record in records:

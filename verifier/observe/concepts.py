@@ -28,7 +28,7 @@ class Concepts:
         lexicon, properties = knowledge.lexicon, knowledge.properties.values()
         self.colour_pairs = list(combinations(knowledge.colours, 2))
         self.materials = [term.id for term in properties if term.family == "material"]
-        groups = [
+        groups: list[Sequence[Sequence[str]]] = [
             # The French name joins in: it mends about a quarter of the English captions' mistakes.
             [(_photo(look), look, lexicon.things[position].introduced["fr"]) for position, look in lexicon.looks],
             [(_photo(look, ""), look) for _, look in knowledge.not_things],

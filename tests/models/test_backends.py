@@ -63,7 +63,7 @@ def test_torch_takes_over_where_openvino_fails(preparation, folder, monkeypatch,
     def fail():
         raise failure
 
-    monkeypatch.setattr(backends, "core", fail)
+    monkeypatch.setattr(backends, "processor", fail)
     steps = []
     encoder = open_encoder(preparation.record, folder, "auto", None, lambda step, fraction: steps.append(step))
     assert (encoder.backend, steps) == ("torch", ["fallback"])

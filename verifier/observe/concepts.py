@@ -1,9 +1,9 @@
 """The text vectors that pictures are compared with. Every prompt is here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -38,7 +38,7 @@ class Concepts:
             [(_photo(term.looks, ""),) for term in properties],
             [(_photo(term.opposite or _PLAIN, ""),) for term in properties],
         ]
-        wordings = [*knowledge.facts, *(term.label for term in properties)]
+        wordings: list[Mapping[Any, str]] = [*knowledge.facts, *(term.label for term in properties)]
         self._statements = [wording[language] for wording in wordings for language in LANGUAGES]
         prompts = [prompt for group in groups for prompts in group for prompt in prompts]
         texts.prepare([*prompts, *self._statements], progress)

@@ -25,7 +25,6 @@ MAX_LINE_WIDTH = 960
 STRIDE = 32  # the detector needs multiples of this; for the recogniser, few sizes keep OpenVINO's caches small
 TILE, TILE_OVERLAP = 640, 32  # a large picture is searched in tiles, which bounds memory
 TEXT_PROBABILITY, LINE_PROBABILITY, UNCLIP = 0.3, 0.5, 1.6  # RapidOCR's defaults
-KERNELS_KEPT = 500  # each size of picture adds kernels, and the default of 5,000 lets memory creep for hours
 LAST_LATIN = "\u017f"
 OTHER = "\ufffd"
 
@@ -100,7 +99,6 @@ class Ocr:
 
     def _compile(self, network: Any) -> Any:
         options: dict[str, object] = {"INFERENCE_PRECISION_HINT": "f32", "ENABLE_CPU_PINNING": False}
-        options["CPU_RUNTIME_CACHE_CAPACITY"] = KERNELS_KEPT
         if self._threads:
             options["INFERENCE_NUM_THREADS"] = self._threads
         return core().compile_model(network, "CPU", options).create_infer_request()

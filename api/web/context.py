@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Annotated, TypeVar
 
-from fastapi import Depends, Request, UploadFile
+from fastapi import Depends, Request
 
 from api.services.live.app import LiveApp
 from api.services.live.errors import Forbidden, NotFound, NotJoined
@@ -91,8 +91,3 @@ async def with_referee(
     if not wait:
         app.model.require_ready()
     return await asyncio.wrap_future(app.model.submit(job, background))
-
-
-async def read_upload(upload: UploadFile) -> bytes:
-    """The guard has already refused a request that is too heavy."""
-    return await upload.read()

@@ -9,7 +9,7 @@ from api.services.live.model import Tools
 from api.services.referee import PHOTO_SIDE
 from api.services.wording import typo_warnings, verdict_json
 from api.translations import explain, one_line
-from api.web.context import App, read_upload, with_referee
+from api.web.context import App, with_referee
 from engine.cards.traits import parse_traits
 from engine.cards.words import LANGUAGES, Language
 from engine.problem import Problem
@@ -47,7 +47,8 @@ async def check(
 
 async def decoded(photo: UploadFile, max_side: int) -> Picture:
     label = one_line(photo.filename or "photo")[:_LONGEST_LABEL]
-    return await asyncio.to_thread(decode_picture, await read_upload(photo), max_side, label)
+    # The guard has already refused a request that is too heavy.
+    return await asyncio.to_thread(decode_picture, await photo.read(), max_side, label)
 
 
 def _language(text: str) -> Language:

@@ -5,7 +5,7 @@ from fastapi import Depends, FastAPI
 from api.services.live.app import LiveApp
 from api.web.context import HOST, joined
 from api.web.guard import Guard
-from api.web.refusals import word_refusals
+from api.web.refusals import Refusal, word_refusals
 from api.web.routes import HOST_ONLY, OPEN, SHARED
 
 _TAGS = [
@@ -20,6 +20,7 @@ def create_app(live: LiveApp) -> FastAPI:
         title="Sens Dessus Dessous referee",
         version="1",
         openapi_tags=_TAGS,
+        responses={"4XX": {"model": Refusal, "description": "Refused. Nothing was changed."}},
         docs_url=None,
         redoc_url=None,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},

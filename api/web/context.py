@@ -8,7 +8,7 @@ from typing import Annotated, TypeVar
 from fastapi import Depends, Request
 
 from api.services.live.app import LiveApp
-from api.services.live.errors import Forbidden, NotFound, NotJoined
+from api.services.live.errors import Forbidden, NotFound, NotJoined, NotReady
 from api.services.live.game import LiveGame
 from api.services.live.model import Tools
 from api.services.live.moves import Seats
@@ -22,6 +22,8 @@ PHONES_DOOR = "referee.phones_door"
 CLOSING = "referee.closing"
 """In the scope: an event that is set when the listener stops, and streams must end."""
 COOKIE = "referee_phone"
+LOOK_SECONDS = 0.25
+"""How often a request that waits looks whether the app is closing."""
 
 
 def language_of(request: Request) -> Language:
@@ -84,10 +86,12 @@ OwnSeats = Annotated[Seats, Depends(_seats)]
 HOST = [Depends(host_only)]
 
 
-async def with_referee(
-    app: LiveApp, job: Callable[[Tools], Result], *, wait: bool = False, background: bool = False
-) -> Result:
-    """Runs `job` on the model's thread. While the model is being prepared it is refused, unless told to `wait`."""
-    if not wait:
-        app.model.require_ready()
-    return await asyncio.wrap_future(app.model.submit(job, background))
+async def with_referee(app: LiveApp, job: Callable[[Tools], Result]) -> Result:
+    """Runs `job` on the model's thread, once the model is ready."""
+    answer = asyncio.wrap_future(app.model.submit(job))
+    while not answer.done():
+        if app.closing.is_set():  # or the server would cut the request off, with a traceback
+            answer.cancel()
+            raise NotReady("app_stopping")
+        await asyncio.wait([answer], timeout=LOOK_SECONDS)
+    return answer.result()

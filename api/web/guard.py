@@ -10,7 +10,6 @@ from api.services.live.errors import Forbidden
 from api.web.context import PHONES_DOOR, phone_of
 from api.web.refusals import Refused, refusal
 from engine.problem import Problem
-from verifier.imaging.decode import MAX_MEGABYTES
 
 JSON_KILOBYTES = 64
 PHOTO_MEGABYTES = 40
@@ -72,8 +71,6 @@ def _limited(request: Request, receive: Receive) -> Receive:
     kind = request.headers.get("content-type", "").lower()
     if kind.startswith("multipart/"):
         limit, words = PHOTO_MEGABYTES * 1_000_000, f"{PHOTO_MEGABYTES} MB"
-    elif request.method == "PUT" and "json" not in kind and not request.scope.get(PHONES_DOOR):
-        limit, words = MAX_MEGABYTES * 1_000_000, f"{MAX_MEGABYTES} MB"  # a file sent as it is
     else:
         limit, words = JSON_KILOBYTES * 1000, f"{JSON_KILOBYTES} kB"
     too_heavy, received = Problem("request_too_heavy", limit=words), 0

@@ -3,11 +3,13 @@
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from api.services.live.errors import Busy, Conflict, Forbidden, NotFound, NotJoined, NotReady
 from api.storage.database import StorageError
+from api.storage.learned import LearnedStoreError
 from api.translations import explain, say
 from api.web.context import language_of
 from engine.cards.words import Language
@@ -22,9 +24,8 @@ _STATUSES: dict[type[Exception], int] = {
     Conflict: 409,
     IllegalAction: 409,
     Busy: 429,
-    NotReady: 503,
-    ModelError: 503,
-    StorageError: 507,
+    # Scripts are promised a 4xx for every error, so what is wrong with this computer is a "failed dependency".
+    **dict.fromkeys((NotReady, ModelError, StorageError, LearnedStoreError), 424),
 }
 _BAD_VALUES = ("game_text_too_long", "game_number_range", "player_unknown")
 _HTTP_CODES = {404: "route_unknown", 405: "method_not_allowed"}
@@ -35,6 +36,11 @@ _KINDS = {
     **dict.fromkeys(("bool_type", "bool_parsing"), "boolean"),
     **dict.fromkeys(("list_type", "tuple_type"), "list"),
 }
+
+
+class Refusal(BaseModel):
+    detail: str = Field(description="The cause, as a sentence for people.")
+    code: str
 
 
 class Refused(HTTPException):
@@ -54,8 +60,8 @@ def status_of(error: Problem | ModelError) -> int:
 
 
 def refusal(request: Request, error: Problem | ModelError, status: int | None = None) -> JSONResponse:
-    body = {"detail": explain(error, language_of(request)), "code": error.code}
-    return JSONResponse(body, status or status_of(error))
+    body = Refusal(detail=explain(error, language_of(request)), code=error.code)
+    return JSONResponse(dict(body), status or status_of(error))
 
 
 def word_refusals(app: FastAPI) -> None:
@@ -75,8 +81,8 @@ async def _answer(request: Request, error: Exception) -> Response:
             response = refusal(request, Problem(_HTTP_CODES[error.status_code]), error.status_code)
             response.headers.update(error.headers or {})
             return response
-    cause, status = (error.detail, error.status_code) if isinstance(error, HTTPException) else ("disconnected", 400)
-    return refusal(request, Problem("request_unreadable", cause=cause), status)
+    cause = error.detail if isinstance(error, HTTPException) else "disconnected"
+    return refusal(request, Problem("request_unreadable", cause=cause))
 
 
 def _first_fault(error: RequestValidationError, language: Language) -> Problem:

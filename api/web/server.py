@@ -50,6 +50,7 @@ class Server:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._live.closing.set()
         self._door.close()
         self._listener.close()
 

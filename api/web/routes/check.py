@@ -29,7 +29,7 @@ async def check(
     language: Annotated[str, Form(description="Of the game: fr or en. By default, the server's")] = "",
     name: Annotated[str, Form(description="What the player says the object is")] = "",
 ) -> dict[str, Any]:
-    """The verdict on a photo's main object, as `referee check --json` gives it."""
+    """The verdict on a photo's main object, as `referee check --json` gives it. It waits for the model."""
     spoken = _language(language) if language.strip() else app.settings.language
     traits = [trait.text for trait in parse_traits(card)]
     check_name(name)

@@ -55,14 +55,13 @@ def shown_picture(picture_id: str, app: App) -> Response:
 
 @router.post("/desk/{picture_id}/verdict")
 async def judge_shown(picture_id: str, body: Question, app: App, language: Spoken) -> dict[str, Any]:
-    """Waits while the model is being prepared."""
     desk = app.part(Desk)
     exhibit = desk.find(picture_id)
     if body.card is not None:
         parse_traits(body.card)
     check_name(body.name)
     return await with_referee(
-        app, lambda tools: desk.judge(tools, exhibit, body.target, body.card, body.name, language), wait=True
+        app, lambda tools: desk.judge(tools, exhibit, body.target, body.card, body.name, language)
     )
 
 

@@ -16,6 +16,8 @@ from engine.game.setup import MAX_NAME_LENGTH
 
 router = APIRouter(prefix="/api/review", tags=["page"])
 
+_LONGEST_FOLDER = 255  # as on any file system
+
 
 def _bench(app: App) -> Workbench:
     return app.part(Workbench)
@@ -35,7 +37,7 @@ class Cards(Body):
 
 
 class Folders(Body):
-    folders: list[list[str]]
+    folders: list[list[Annotated[str, Field(max_length=_LONGEST_FOLDER)]]]
 
 
 class Named(Body):

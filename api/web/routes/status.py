@@ -8,21 +8,21 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from fastapi import APIRouter, Request
-from fastapi.responses import StreamingResponse
+from fastapi.responses import JSONResponse, Response, StreamingResponse
 
 from api.services.live.app import LiveApp
 from api.services.live.app_view import app_view
-from api.services.live.errors import NotJoined
+from api.services.live.errors import NotJoined, NotReady
 from api.services.live.game import LiveGame
 from api.services.live.phones import Phone
-from api.web.context import CLOSING, HOST, App, Spoken, Visitor, phone_of
+from api.web.context import CLOSING, HOST, LOOK_SECONDS, App, Spoken, Visitor, phone_of
 from api.web.guard import PHOTO_MEGABYTES
+from api.web.refusals import refusal
 from engine.cards.traits import MAX_CARD_LENGTH
 from engine.cards.words import Language
 from engine.game.setup import MAX_NAME_LENGTH, MAX_ROOMS_LENGTH
 
 PING_SECONDS = 4.0
-_LOOK_SECONDS = 0.25  # for a listener that is closing
 _LIMITS = {
     "name": MAX_NAME_LENGTH,
     "card": MAX_CARD_LENGTH,
@@ -34,10 +34,13 @@ router = APIRouter(prefix="/api")
 
 
 @router.get("/health", tags=["public"], responses={503: {"description": "The model is not ready yet."}})
-async def health(app: App) -> dict[str, str]:
+async def health(request: Request, app: App) -> Response:
     """200 once photos can be judged."""
-    app.model.require_ready()
-    return {"status": "ready"}
+    try:
+        app.model.require_ready()
+    except NotReady as reason:  # no error, but the answer: 503 is the "not yet" that probes and `curl --retry` know
+        return refusal(request, reason, 503)
+    return JSONResponse({"status": "ready"})
 
 
 @router.get("/app", tags=["page"])
@@ -91,7 +94,7 @@ async def _stream(
                 ping_at = time.monotonic() + PING_SECONDS
                 yield _event("ping", json.dumps({"now": app.clock()}))
             with suppress(TimeoutError):
-                await asyncio.wait_for(changed.wait(), _LOOK_SECONDS)
+                await asyncio.wait_for(changed.wait(), LOOK_SECONDS)
 
 
 def status_view(app: LiveApp, phone: Phone | None, language: Language) -> dict[str, Any]:

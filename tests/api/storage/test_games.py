@@ -85,7 +85,7 @@ def test_on_a_full_disk_a_move_is_refused_whole_and_verdicts_wait(serve):  # noq
 
     allow(1)  # it stays at its present size
     before = table.game
-    assert refused(table.send(photo(), player="Léo", id="again")) == (507, "disk_full")
+    assert refused(table.send(photo(), player="Léo", id="again")) == (424, "disk_full")
     assert table.game["version"] == before["version"]
     with served.app.database.reading() as connection:  # a verdict is small enough to fit in a page that has room
         connection.execute("PRAGMA query_only = ON")

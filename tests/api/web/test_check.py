@@ -1,5 +1,6 @@
 import io
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from PIL import Image
@@ -7,7 +8,9 @@ from PIL import Image
 from api.cli.main import main
 from api.simulator.objects import drawn_object
 from api.simulator.stills import still_photo
+from models.errors import ModelError
 from tests.api.web.fakes import FakeReferee, photo
+from tests.api.web.serving import eventually
 from verifier.imaging.geometry import Box
 
 
@@ -41,6 +44,7 @@ def test_bad_input_is_a_4xx_that_names_the_cause_even_before_the_model_is_ready(
         (photo(), {}, 422, "card"),
         (photo(), {"card": "A + B + C"}, 422, "A + B + C"),
         (photo(), {"card": "x" * 500}, 422, "120"),
+        (photo(), {"card": "x" * 2_000_000}, 422, "maximum size"),
         (photo(), {"card": "B", "name": "x" * 500}, 422, "characters"),
         (photo(), {"card": "B", "language": "de"}, 422, "fr or en"),
         (b"", {"card": "B"}, 422, "mine.jpg"),
@@ -51,7 +55,28 @@ def test_bad_input_is_a_4xx_that_names_the_cause_even_before_the_model_is_ready(
         response = check(client, data, "mine.jpg", **fields)
         assert (response.status_code, words in response.json()["detail"]) == (status, True), response.text
     assert "photo" in client.post("/api/check", data={"card": "B"}).json()["detail"]
-    assert check(client, photo(), card="B").status_code == 503
+
+
+@pytest.mark.parametrize(
+    ("ending", "answer"),
+    [
+        (lambda served: served.finish_preparing(FakeReferee()), (200, "yes")),
+        (lambda served: served.finish_preparing(ModelError("model_broken", cause="")), (424, "model_unavailable")),
+        (lambda served: served.restart(), (424, "app_stopping")),
+    ],
+    ids=["prepared", "failed", "stopped"],
+)
+def test_a_check_waits_for_the_model(serve, monkeypatch, caplog, ending, answer):
+    served, waiting = serve(), []
+    submit = served.app.model.submit
+    monkeypatch.setattr(served.app.model, "submit", lambda job: waiting.append(submit(job)) or waiting[0])
+    with ThreadPoolExecutor() as script:
+        asked = script.submit(check, served.client, photo("yes"), card="B")
+        eventually(lambda: waiting)
+        ending(served)
+    body = asked.result().json()
+    assert (asked.result().status_code, body.get("verdict") or body["code"]) == answer
+    assert [record.message for record in caplog.records if record.levelname == "ERROR"] == []
 
 
 @pytest.mark.parametrize(("system", "name"), [("fr", "cuillère"), ("en", "spoon")])

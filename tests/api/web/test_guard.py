@@ -63,6 +63,7 @@ def test_a_heavy_upload_is_refused_before_it_is_sent(served):
     )
     assert refused(unstated) == (413, "request_too_heavy")
     assert "64 kB" in unstated.json()["detail"]
+    assert refused(served.client.put("/api/phones", content=b" " * 80_000)) == (413, "request_too_heavy")
 
 
 def test_a_game_that_cannot_be_set_up_is_refused_with_the_cause(served):
@@ -85,8 +86,15 @@ def test_a_game_that_cannot_be_set_up_is_refused_with_the_cause(served):
         assert refused(sent) == (422, code), body
     for content in (b"{", b"\xff\xfe\xfd", b"[" * 50_000):
         sent = served.client.post("/api/games", content=content, headers={"content-type": "application/json"})
-        assert refused(sent)[0] in (400, 422)
+        assert refused(sent)[0] == 422
     assert served.client.get("/api/games").json() == {"games": []}
+
+
+def test_openapi_describes_refusals_as_they_are(served):
+    described = served.client.get("/openapi.json").json()
+    answers = described["paths"]["/api/check"]["post"]["responses"]
+    assert sorted(answers) == ["200", "4XX"]
+    assert described["components"]["schemas"]["Refusal"]["required"] == list(served.client.post("/api/check").json())
 
 
 def test_refusals_are_in_the_callers_language(served):

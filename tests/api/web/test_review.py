@@ -5,6 +5,7 @@ from tests.api.services.review.scenes import ScriptedReader, card
 from tests.api.web.serving import eventually, serve  # noqa: F401
 
 OPENING = "api.services.review.draft.reading.SpreadReader"
+AS_JSON = {"content-type": "application/json"}
 
 
 class Bench:
@@ -125,6 +126,7 @@ def test_bad_requests_are_refused_and_change_nothing(bench):
         bench.send("POST", f"{photo}/spots", counts=True),
         bench.send("POST", "/players", name=" "),
         bench.send("POST", "/players", name="x" * 61),
+        bench.served.client.post("/api/review/owners", content='{"folders": [["\\ud800"]]}', headers=AS_JSON),
         bench.send("PUT", "/cards", language="fr", deck="gone"),
         bench.send("GET", "/photos/draft/picture"),
         bench.send("POST", "/games/1/count"),

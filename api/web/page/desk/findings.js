@@ -29,7 +29,11 @@ function contentOf(hearing) {
     h(
       "header",
       answer.verdict && verdictStamp(answer.verdict),
-      h(".desk-subject", h("h2", answer.object?.name ?? t("object.none")), answer.card && cardChip(answer.card_read ?? { text: answer.card, tier: hearing.tier })),
+      h(
+        ".desk-subject",
+        h("h2", answer.object?.name ?? t("object.none")),
+        answer.card && cardChip(answer.card_read ?? { text: answer.card, tier: hearing.tier }),
+      ),
       answer.teachable && button(t("desk.correct"), () => askLesson(hearing), { icon: "pencil", look: "small" }),
     ),
     reasons(answer),
@@ -46,15 +50,36 @@ const reveal = (answer) => answer.querySelector(".reasons").scrollIntoView({ blo
 const resting = (message) => h(".desk-resting", mascot(), message);
 
 function remarks({ card, card_read: read, verdict, hindrance }) {
-  const keys = [read && "desk.card_read", verdict === "unsure" && !hindrance && "desk.table_decides", !card && (hindrance ? `reason.see_${hindrance}` : "desk.need_card")];
-  return keys.some(Boolean) && h("p.hint", keys.filter(Boolean).map((key) => t(key)).join(" "));
+  const keys = [
+    read && "desk.card_read",
+    verdict === "unsure" && !hindrance && "desk.table_decides",
+    !card && (hindrance ? `reason.see_${hindrance}` : "desk.need_card"),
+  ];
+  return (
+    keys.some(Boolean) &&
+    h(
+      "p.hint",
+      keys
+        .filter(Boolean)
+        .map((key) => t(key))
+        .join(" "),
+    )
+  );
 }
 
 function memory(hearing, learned) {
   const action = learned.recognised
-    ? button(t("learned.forget"), async () => (await forget(learned)) && hearing.ask(), { icon: "bin", look: "small ghost" })
+    ? button(t("learned.forget"), async () => (await forget(learned)) && hearing.ask(), {
+        icon: "bin",
+        look: "small ghost",
+      })
     : button(t("desk.same"), () => hearing.teach({ same_as: learned.id }), { icon: "yes", look: "small" });
-  return h(".desk-memory", portrait(learned), h("p", t(learned.recognised ? "desk.recognised" : "desk.resembles"), " ", h("b", nameOf(learned))), action);
+  return h(
+    ".desk-memory",
+    portrait(learned),
+    h("p", t(learned.recognised ? "desk.recognised" : "desk.resembles"), " ", h("b", nameOf(learned))),
+    action,
+  );
 }
 
 function lookedAt({ likely_names: names, colour_shares: colours }) {
@@ -71,6 +96,11 @@ function merged(names) {
 
 function bars(title, rows) {
   const bar = ({ name, share, paint }) =>
-    h("li", h("span", name), h("small", t("desk.percent", { percent: Math.round(100 * share) })), h("i", { style: { "--share": share, "--paint": paint } }));
+    h(
+      "li",
+      h("span", name),
+      h("small", t("desk.percent", { percent: Math.round(100 * share) })),
+      h("i", { style: { "--share": share, "--paint": paint } }),
+    );
   return rows.length > 0 && h("div", h("h3", title), h("ul", rows.slice(0, MOST_BARS).map(bar)));
 }

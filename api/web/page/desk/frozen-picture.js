@@ -48,7 +48,14 @@ export function frozenPicture(hearing) {
     const area = state.drag?.area ?? (pending?.length === 4 && pending);
     return h(
       ".live-picture.desk-frozen",
-      { key: picture.id, style: { "--shape": picture.size[0] / picture.size[1] }, tabindex: 0, role: "application", "aria-label": t("desk.picture"), ...handlers },
+      {
+        key: picture.id,
+        style: { "--shape": picture.size[0] / picture.size[1] },
+        tabindex: 0,
+        role: "application",
+        "aria-label": t("desk.picture"),
+        ...handlers,
+      },
       h("img", { src: `${picture.url}/picture.jpg`, alt: "", draggable: "false" }),
       answer?.object && !state.drag?.area && outline(answer.object.outline, picture.size),
       !answer && choices.map((choice) => h(".desk-choice", { style: covering(choice) })),

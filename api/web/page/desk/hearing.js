@@ -5,7 +5,17 @@ import { change } from "../core/redraw.js";
 import { play } from "../core/sound.js";
 
 export function openHearing() {
-  const hearing = { card: "", tier: null, name: "", picture: null, target: null, choices: [], answer: null, problem: null, isBusy: false };
+  const hearing = {
+    card: "",
+    tier: null,
+    name: "",
+    picture: null,
+    target: null,
+    choices: [],
+    answer: null,
+    problem: null,
+    isBusy: false,
+  };
   let latest = null;
 
   function drop() {
@@ -31,7 +41,11 @@ export function openHearing() {
 
   async function judge(options) {
     const { card, name, picture, target } = hearing;
-    const answer = await post(`${picture.url}/verdict`, { card: card.trim() || null, name: name.trim() || null, target }, options);
+    const answer = await post(
+      `${picture.url}/verdict`,
+      { card: card.trim() || null, name: name.trim() || null, target },
+      options,
+    );
     change(hearing, answer.choices ? { choices: answer.choices, answer: null } : { answer });
     if (answer.verdict) play(answer.verdict);
   }

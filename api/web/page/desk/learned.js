@@ -29,17 +29,26 @@ export function open() {
 
   async function forgetAll() {
     const yes = t("learned.forget_all");
-    if (await confirm({ title: yes, text: t("learned.forget_all_text"), yes, danger: true })) await attempt(() => remove("/api/learned"));
+    if (await confirm({ title: yes, text: t("learned.forget_all_text"), yes, danger: true }))
+      await attempt(() => remove("/api/learned"));
     await load();
   }
 
   function content() {
-    if (state.problem) return notice(state.problem, { problem: true }, button(t("learned.retry"), load, { look: "small" }));
+    if (state.problem)
+      return notice(state.problem, { problem: true }, button(t("learned.retry"), load, { look: "small" }));
     if (!state.objects) return waiting(t("page.loading"));
     if (state.objects.length === 0) return nothingYet();
     return [
-      h(".learned-head", h("p.hint", t("learned.hint")), button(t("learned.forget_all"), forgetAll, { icon: "bin", look: "small ghost" })),
-      h("ul.learned-list", state.objects.map((learned) => entry(learned, async () => (await forget(learned)) && load()))),
+      h(
+        ".learned-head",
+        h("p.hint", t("learned.hint")),
+        button(t("learned.forget_all"), forgetAll, { icon: "bin", look: "small ghost" }),
+      ),
+      h(
+        "ul.learned-list",
+        state.objects.map((learned) => entry(learned, async () => (await forget(learned)) && load())),
+      ),
     ];
   }
 

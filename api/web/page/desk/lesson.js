@@ -31,12 +31,23 @@ export function askLesson(hearing) {
       send,
       h("p.hint", t("desk.lesson_hint")),
       textField(t("desk.lesson_name"), lesson.name, (name) => change(lesson, { name }), typing),
-      others.length > 0 && h(".row", others.map((name) => button(name, () => change(lesson, { name }), { look: "small ghost" }))),
-      choice(t("desk.lesson_colour"), colours, lesson.colour, (colour) => change(lesson, { colour }), { look: "desk-paints" }),
+      others.length > 0 &&
+        h(
+          ".row",
+          others.map((name) => button(name, () => change(lesson, { name }), { look: "small ghost" })),
+        ),
+      choice(t("desk.lesson_colour"), colours, lesson.colour, (colour) => change(lesson, { colour }), {
+        look: "desk-paints",
+      }),
       properties.map((trait) =>
-        choice(t("desk.lesson_holds", { trait }), answers, lesson.properties[trait], (holds) => change(lesson.properties, { [trait]: holds })),
+        choice(t("desk.lesson_holds", { trait }), answers, lesson.properties[trait], (holds) =>
+          change(lesson.properties, { [trait]: holds }),
+        ),
       ),
-      h(".actions.desk-send", button(t("desk.remember"), null, { look: "primary", icon: "bulb", disabled: !says || state.isSending })),
+      h(
+        ".actions.desk-send",
+        button(t("desk.remember"), null, { look: "primary", icon: "bulb", disabled: !says || state.isSending }),
+      ),
     );
   };
   return dialog({ title: t("desk.lesson"), view });

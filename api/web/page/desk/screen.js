@@ -34,7 +34,9 @@ export function open() {
       const tools = [iconButton("bulb", t("home.learned"), address("learned"), { look: "ghost" }), soundButton()];
       return frame(
         { title: t("home.desk"), tools, look: "desk-frame" },
-        isGameFilmed() && isCameraOn() && notice(t("desk.game_paused"), { icon: "pause" }, button(t("desk.back_to_game"), game, { look: "small" })),
+        isGameFilmed() &&
+          isCameraOn() &&
+          notice(t("desk.game_paused"), { icon: "pause" }, button(t("desk.back_to_game"), game, { look: "small" })),
         h(".desk", question(hearing), h("section.desk-stage", stage(hearing, webcam, frozen)), findings(hearing)),
       );
     },
@@ -61,7 +63,11 @@ function question(hearing) {
       textField(t("desk.card"), hearing.card, (card) => change(hearing, { card, tier: null }), card),
       button(t("desk.deck"), pick, { icon: "card", title: t("desk.pick") }),
       textField(t("desk.name"), hearing.name, (name) => change(hearing, { name }), name),
-      button(t("desk.judge"), null, { look: hearing.picture && "primary", icon: "whistle", disabled: !hearing.picture && !hasPicture() }),
+      button(t("desk.judge"), null, {
+        look: hearing.picture && "primary",
+        icon: "whistle",
+        disabled: !hearing.picture && !hasPicture(),
+      }),
     ),
   );
 }
@@ -70,11 +76,24 @@ function stage(hearing, webcam, frozen) {
   const photo = (look) => photoButton(t("desk.choose_photo"), hearing.showPhoto, { icon: "photos", look });
   if (hearing.picture) {
     const hint = hearing.answer?.object ? "desk.point_hint" : "desk.which_hint";
-    const whole = hearing.choices.length > 0 && !hearing.answer && button(t("desk.whole"), () => hearing.point([0, 0, 1, 1]), { icon: "frame", look: "ghost" });
-    return staged(frozen(), hearing.picture.size, hint, button(t("desk.again"), hearing.clear, { icon: "again" }), whole);
+    const whole =
+      hearing.choices.length > 0 &&
+      !hearing.answer &&
+      button(t("desk.whole"), () => hearing.point([0, 0, 1, 1]), { icon: "frame", look: "ghost" });
+    return staged(
+      frozen(),
+      hearing.picture.size,
+      hint,
+      button(t("desk.again"), hearing.clear, { icon: "again" }),
+      whole,
+    );
   }
   if (isCameraOn()) {
-    const freeze = button(t("desk.freeze"), hearing.freeze, { look: "primary", icon: "camera", disabled: !hasPicture() });
+    const freeze = button(t("desk.freeze"), hearing.freeze, {
+      look: "primary",
+      icon: "camera",
+      disabled: !hasPicture(),
+    });
     const other = iconButton("webcam", t("desk.change_camera"), webcam.choose, { look: "ghost" });
     return staged(livePicture(), status.app.camera.size, "desk.live_hint", freeze, photo(), other);
   }
@@ -102,6 +121,7 @@ function takeFiles(onphoto) {
     onphoto(file);
   };
   const listeners = { drop: take, paste: take, dragover: (event) => event.preventDefault() };
-  for (const [name, listener] of Object.entries(listeners)) addEventListener(name, listener, { signal: listening.signal });
+  for (const [name, listener] of Object.entries(listeners))
+    addEventListener(name, listener, { signal: listening.signal });
   return () => listening.abort();
 }

@@ -18,7 +18,8 @@ export const photosOf = (draft) => draft.games.flatMap((game) => game.photos);
 export const lacksCard = (spot) => spot.counts && !spot.card;
 
 export function playerNamed(name, game) {
-  const place = game?.players.includes(name) && review.draft.players.length <= COLOURS.length ? game.players : review.draft.players;
+  const place =
+    game?.players.includes(name) && review.draft.players.length <= COLOURS.length ? game.players : review.draft.players;
   const colours = [...new Set([...COLOURS, ...Object.keys(PAWN_COLOURS)])];
   return { name, colour: colours[place.indexOf(name) % colours.length] };
 }
@@ -58,7 +59,12 @@ export function addPhotos({ found, skipped }) {
     const { players } = await post(`${ROOT}/owners`, { folders });
     const owners = new Map(folders.map((path, index) => [path.join("/"), players[index]]));
     const wasIdle = review.unsent.length === 0;
-    change(review, { unsent: [...review.unsent, ...found.map(({ file, folders }) => ({ file, player: owners.get(folders.join("/")) }))] });
+    change(review, {
+      unsent: [
+        ...review.unsent,
+        ...found.map(({ file, folders }) => ({ file, player: owners.get(folders.join("/")) })),
+      ],
+    });
     if (wasIdle) await sendPhotos();
   });
 }
@@ -72,7 +78,11 @@ async function sendPhotos() {
       if (original) setAside(t("review.copy_left_out", { photo: file.name, original }));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      setAside(error.message.includes(file.name) ? error.message : t("review.not_sent", { photo: file.name, cause: error.message }));
+      setAside(
+        error.message.includes(file.name)
+          ? error.message
+          : t("review.not_sent", { photo: file.name, cause: error.message }),
+      );
     }
     change(review, { unsent: review.unsent.filter((other) => other !== next) });
   }

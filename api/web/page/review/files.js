@@ -3,7 +3,8 @@
 const PHOTO = /\.(jpe?g?|jfif|png|hei[cf]|hif|avif|webp|gif|bmp|tiff?)$/i;
 const HIDDEN = /^(\.|__macosx$|@eadir$|thumbs\.db$|desktop\.ini$)/i;
 
-export const chosen = (files) => sifted(files.map((file) => ({ file, path: (file.webkitRelativePath || file.name).split("/") })));
+export const chosen = (files) =>
+  sifted(files.map((file) => ({ file, path: (file.webkitRelativePath || file.name).split("/") })));
 
 /** Calls `ondrop` with what is dropped or pasted anywhere on the page. Returns the function that stops listening. */
 export function takeDrops({ ondrop, onhover }) {
@@ -15,34 +16,55 @@ export function takeDrops({ ondrop, onhover }) {
     event.preventDefault();
     // The browser empties these lists as soon as the handler waits.
     const entries = [...items].map((item) => item.webkitGetAsEntry?.()).filter(Boolean);
-    ondrop(entries.some((entry) => entry.isDirectory) ? sifted((await Promise.all(entries.map(walk))).flat()) : chosen([...files]));
+    ondrop(
+      entries.some((entry) => entry.isDirectory)
+        ? sifted((await Promise.all(entries.map(walk))).flat())
+        : chosen([...files]),
+    );
   };
   const hover = (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     onhover(true);
   };
-  const listeners = { drop: take, paste: take, dragover: hover, dragleave: (event) => !event.relatedTarget && onhover(false) };
-  for (const [name, listener] of Object.entries(listeners)) addEventListener(name, listener, { signal: listening.signal });
+  const listeners = {
+    drop: take,
+    paste: take,
+    dragover: hover,
+    dragleave: (event) => !event.relatedTarget && onhover(false),
+  };
+  for (const [name, listener] of Object.entries(listeners))
+    addEventListener(name, listener, { signal: listening.signal });
   return () => listening.abort();
 }
 
 async function walk(entry) {
   const path = entry.fullPath.split("/").filter(Boolean);
   // A file that cannot be opened goes on as an empty one, so that it is reported.
-  if (entry.isFile) return [{ path, file: await new Promise((resolve) => entry.file(resolve, () => resolve(new File([], entry.name)))) }];
+  if (entry.isFile)
+    return [
+      { path, file: await new Promise((resolve) => entry.file(resolve, () => resolve(new File([], entry.name)))) },
+    ];
   const reader = entry.createReader();
   const entries = [];
-  for (let some; (some = await new Promise((resolve) => reader.readEntries(resolve, () => resolve([])))).length; ) entries.push(...some);
+  for (let some; (some = await new Promise((resolve) => reader.readEntries(resolve, () => resolve([])))).length;)
+    entries.push(...some);
   return (await Promise.all(entries.filter(({ name }) => !HIDDEN.test(name)).map(walk))).flat();
 }
 
 /** A lone folder is the game's, not a player's. */
 function sifted(all) {
   const isOneFolder = new Set(all.map(({ path }) => path[0])).size === 1 && all[0].path.length > 1;
-  const visible = all.map(({ file, path }) => ({ file, path: path.slice(isOneFolder ? 1 : 0) })).filter(({ path }) => !path.some((name) => HIDDEN.test(name)));
-  const photos = visible.filter(({ file }) => PHOTO.test(file.name) || file.type.startsWith("image/") || !file.name.includes("."));
+  const visible = all
+    .map(({ file, path }) => ({ file, path: path.slice(isOneFolder ? 1 : 0) }))
+    .filter(({ path }) => !path.some((name) => HIDDEN.test(name)));
+  const photos = visible.filter(
+    ({ file }) => PHOTO.test(file.name) || file.type.startsWith("image/") || !file.name.includes("."),
+  );
   const order = ({ path }) => path.join("/").replace(/\.[^.]*$/, "");
   photos.sort((one, other) => order(one).localeCompare(order(other), undefined, { numeric: true }));
-  return { found: photos.map(({ file, path }) => ({ file, folders: path.slice(0, -1) })), skipped: visible.length - photos.length };
+  return {
+    found: photos.map(({ file, path }) => ({ file, folders: path.slice(0, -1) })),
+    skipped: visible.length - photos.length,
+  };
 }

@@ -44,12 +44,24 @@ export function showPlace(id) {
 }
 
 function found(photo, game) {
-  const missed = h("li.review-missed", button(t("review.missed"), () => addMissed(photo), { look: "small", icon: "plus" }));
+  const missed = h(
+    "li.review-missed",
+    button(t("review.missed"), () => addMissed(photo), { look: "small", icon: "plus" }),
+  );
   return h(
     ".stack",
-    photo.problem && notice(photo.problem, { problem: true }, button(t("review.retry"), () => send(post, "/retry"), { look: "small" })),
+    photo.problem &&
+      notice(
+        photo.problem,
+        { problem: true },
+        button(t("review.retry"), () => send(post, "/retry"), { look: "small" }),
+      ),
     !photo.problem && photo.spots.length === 0 && notice(t("review.note.nothing")),
-    h("ul.review-spots", photo.spots.map((spot) => spotTile(photo, spot, game)), missed),
+    h(
+      "ul.review-spots",
+      photo.spots.map((spot) => spotTile(photo, spot, game)),
+      missed,
+    ),
   );
 }
 
@@ -59,14 +71,30 @@ function marked(photo) {
   const within = (value, side) => Math.min(Math.max(value, radius), side - radius);
   const mark = (spot) => {
     const [x, y, across, down] = spot.box ?? spot.frame;
-    const shape = spot.outline.length ? spot.outline : spot.box ? [[x, y], [x + across, y], [x + across, y + down], [x, y + down]] : [];
-    const [left, top] = [...(shape.length ? shape : spot.card_corners), [x, y + down]].reduce((best, point) => (point[1] < best[1] ? point : best));
+    const shape = spot.outline.length
+      ? spot.outline
+      : spot.box
+        ? [
+            [x, y],
+            [x + across, y],
+            [x + across, y + down],
+            [x, y + down],
+          ]
+        : [];
+    const [left, top] = [...(shape.length ? shape : spot.card_corners), [x, y + down]].reduce((best, point) =>
+      point[1] < best[1] ? point : best,
+    );
     return h(
       "g",
       { key: spot.number, class: `is-${stateOf(spot)}`, onclick: () => showPlace(`spot-${photo.id}-${spot.number}`) },
       h("polygon.of-card", { points: spot.card_corners.join(" ") }),
       h("polygon", { points: shape.join(" ") }),
-      h("g", { transform: `translate(${within(left, width)} ${within(top - radius, height)}) scale(${radius / 10})` }, h("circle", { r: 10 }), h("text", { y: 4.6 }, spot.number)),
+      h(
+        "g",
+        { transform: `translate(${within(left, width)} ${within(top - radius, height)}) scale(${radius / 10})` },
+        h("circle", { r: 10 }),
+        h("text", { y: 4.6 }, spot.number),
+      ),
     );
   };
   return h(
@@ -78,7 +106,14 @@ function marked(photo) {
 }
 
 async function takeAway(photo) {
-  if (await confirm({ title: t("review.remove_photo"), text: t("review.remove_photo_text", { photo: photo.name }), yes: t("review.remove"), danger: true })) {
+  if (
+    await confirm({
+      title: t("review.remove_photo"),
+      text: t("review.remove_photo_text", { photo: photo.name }),
+      yes: t("review.remove"),
+      danger: true,
+    })
+  ) {
     send(remove, `/photos/${photo.id}`);
   }
 }
@@ -88,7 +123,9 @@ async function move(photo, game) {
   const view = (close) =>
     h(
       ".row",
-      numbers.filter((number) => number !== game.number).map((number) => button(t("review.game", { number }), () => close(number))),
+      numbers
+        .filter((number) => number !== game.number)
+        .map((number) => button(t("review.game", { number }), () => close(number))),
       button(t("review.new_game"), () => close(Math.max(...numbers) + 1), { icon: "plus" }),
     );
   const number = await dialog({ title: t("review.move"), view });

@@ -15,17 +15,33 @@ import { playerNamed, review, send } from "./draft.js";
 export function playerButtons(label, game, chosen, onchoose) {
   const one = (name) => {
     const player = playerNamed(name, game);
-    return h("button.review-player", { key: name, type: "button", style: tinted(player), "aria-pressed": name === chosen, onclick: () => onchoose(name) }, playerTag(player));
+    return h(
+      "button.review-player",
+      {
+        key: name,
+        type: "button",
+        style: tinted(player),
+        "aria-pressed": name === chosen,
+        onclick: () => onchoose(name),
+      },
+      playerTag(player),
+    );
   };
   const add = async () => {
     const name = await askName(t("review.new_player"), "", (name) => send(post, "/players", { name }));
     if (name) onchoose(name);
   };
-  return h(".row", { role: "group", "aria-label": label }, review.draft.players.map(one), button(t("review.new_player"), add, { look: "small", icon: "plus" }));
+  return h(
+    ".row",
+    { role: "group", "aria-label": label },
+    review.draft.players.map(one),
+    button(t("review.new_player"), add, { look: "small", icon: "plus" }),
+  );
 }
 
 export function managePlayers(game) {
-  const rename = (name) => askName(t("review.rename", { player: name }), name, (new_name) => send(put, "/players", { name, new_name }));
+  const rename = (name) =>
+    askName(t("review.rename", { player: name }), name, (new_name) => send(put, "/players", { name, new_name }));
   const row = (name) =>
     h(
       "li.row",
@@ -33,14 +49,26 @@ export function managePlayers(game) {
       playerTag(playerNamed(name, game)),
       h(
         ".tools",
-        button(null, () => rename(name), { look: "round small", icon: "pencil", "aria-label": t("review.rename", { player: name }) }),
-        button(null, () => send(put, "/players", { name, new_name: null }), { look: "round small", icon: "bin", "aria-label": t("review.remove_player", { player: name }) }),
+        button(null, () => rename(name), {
+          look: "round small",
+          icon: "pencil",
+          "aria-label": t("review.rename", { player: name }),
+        }),
+        button(null, () => send(put, "/players", { name, new_name: null }), {
+          look: "round small",
+          icon: "bin",
+          "aria-label": t("review.remove_player", { player: name }),
+        }),
       ),
     );
   const add = () => askName(t("review.new_player"), "", (name) => send(post, "/players", { name }));
   const view = (close) => [
     h("ul.stack.review-roll", review.draft.players.map(row)),
-    h(".actions", button(t("review.new_player"), add, { icon: "plus" }), button(t("page.done"), () => close(), { look: "primary" })),
+    h(
+      ".actions",
+      button(t("review.new_player"), add, { icon: "plus" }),
+      button(t("page.done"), () => close(), { look: "primary" }),
+    ),
   ];
   return dialog({ title: t("review.players"), view });
 }

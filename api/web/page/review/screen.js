@@ -38,8 +38,18 @@ function view() {
   return frame(
     { title: t("home.review"), tools, look: ["review", state.isHovered && "is-hovered"].filter(Boolean).join(" ") },
     refusal && notice(refusal, { problem: true }),
-    draft?.problem && notice(draft.problem, { problem: true }, button(t("review.retry"), () => send(post, "/retry"), { look: "small" })),
-    asides.length > 0 && notice(asides.map((sentence) => h("span.review-aside", sentence)), {}, iconButton("no", t("page.close"), () => change(review, { asides: [] }), { look: "small ghost" })),
+    draft?.problem &&
+      notice(
+        draft.problem,
+        { problem: true },
+        button(t("review.retry"), () => send(post, "/retry"), { look: "small" }),
+      ),
+    asides.length > 0 &&
+      notice(
+        asides.map((sentence) => h("span.review-aside", sentence)),
+        {},
+        iconButton("no", t("page.close"), () => change(review, { asides: [] }), { look: "small ghost" }),
+      ),
     game ? table(draft, game) : draft && !unsent.length ? welcome(state.decks) : !refusal && waiting(t("page.loading")),
   );
 }
@@ -59,12 +69,17 @@ function table(draft, game) {
       ),
     ),
     game.photos.map((photo) => photoPanel(photo, game)),
-    h("footer.panel.review-foot", progress(draft) || remaining(game), button(t("review.count"), () => count(game), { look: "primary", icon: "trophy", disabled: isBusy(game) })),
+    h(
+      "footer.panel.review-foot",
+      progress(draft) || remaining(game),
+      button(t("review.count"), () => count(game), { look: "primary", icon: "trophy", disabled: isBusy(game) }),
+    ),
   ];
 }
 
 function games(draft, game) {
-  const label = ({ number, photos }) => [t("review.game", { number }), photos.find(({ time }) => time)?.time].filter(Boolean).join(" · ");
+  const label = ({ number, photos }) =>
+    [t("review.game", { number }), photos.find(({ time }) => time)?.time].filter(Boolean).join(" · ");
   const options = draft.games.map((one) => ({ value: one.number, label: [one.counted && icon("yes"), label(one)] }));
   return h(
     ".review-games",
@@ -75,27 +90,52 @@ function games(draft, game) {
 
 function progress(draft) {
   const [left, total] = [draft.waiting, photosOf(draft).length].map((count) => count + review.unsent.length);
-  const words = draft.preparing ?? [t("review.step.judging", { done: total - left, total }), draft.time_left].filter(Boolean).join(", ");
-  return left > 0 && h(".review-progress", { role: "status" }, h("b", words), h("progress", { value: total - left, max: total, "aria-label": words }));
+  const words =
+    draft.preparing ??
+    [t("review.step.judging", { done: total - left, total }), draft.time_left].filter(Boolean).join(", ");
+  return (
+    left > 0 &&
+    h(
+      ".review-progress",
+      { role: "status" },
+      h("b", words),
+      h("progress", { value: total - left, max: total, "aria-label": words }),
+    )
+  );
 }
 
 function remaining(game) {
   const unowned = game.photos.filter(lacksOwner).map(({ id }) => `photo-${id}`);
   const doubts = places(game, (spot) => stateOf(spot) === "doubt");
-  const link = (key, ids) => ids.length > 0 && button(counted(key, ids.length), () => showPlace(ids[0]), { look: "small ghost", icon: "warning" });
+  const link = (key, ids) =>
+    ids.length > 0 &&
+    button(counted(key, ids.length), () => showPlace(ids[0]), { look: "small ghost", icon: "warning" });
   const ready = h("b", counted("review.ready", places(game, (spot) => spot.counts).length));
-  return h(".row", { role: "status" }, unowned.length + doubts.length ? [link("review.unowned", unowned), link("review.to_check", doubts)] : ready);
+  return h(
+    ".row",
+    { role: "status" },
+    unowned.length + doubts.length ? [link("review.unowned", unowned), link("review.to_check", doubts)] : ready,
+  );
 }
 
-const places = (game, test) => game.photos.flatMap((photo) => photo.spots.filter(test).map((spot) => `spot-${photo.id}-${spot.number}`));
+const places = (game, test) =>
+  game.photos.flatMap((photo) => photo.spots.filter(test).map((spot) => `spot-${photo.id}-${spot.number}`));
 const isBusy = (game) => state.isCounting || review.unsent.length > 0 || game.photos.some((photo) => photo.waiting);
 
 async function count(game) {
   const unowned = game.photos.find(lacksOwner);
   const cardless = places(game, lacksCard);
-  if (unowned) return refuse(t("error.review_photo_unowned", { photo: unowned.name }), () => showPlace(`photo-${unowned.id}`));
+  if (unowned)
+    return refuse(t("error.review_photo_unowned", { photo: unowned.name }), () => showPlace(`photo-${unowned.id}`));
   if (game.players.length < FEWEST_PLAYERS) return refuse(t("review.too_few_players"), () => managePlayers(game));
-  if (cardless.length && !(await confirm({ title: counted("review.cardless", cardless.length), text: t("review.cardless_text"), yes: t("review.go_on") }))) {
+  if (
+    cardless.length &&
+    !(await confirm({
+      title: counted("review.cardless", cardless.length),
+      text: t("review.cardless_text"),
+      yes: t("review.go_on"),
+    }))
+  ) {
     return showPlace(cardless[0]);
   }
   change(state, { isCounting: true });
@@ -109,8 +149,17 @@ function refuse(why, show) {
 }
 
 async function clear() {
-  if (await confirm({ title: t("review.start_again"), text: t("review.start_again_text"), yes: t("review.start_again"), danger: true })) startAgain();
+  if (
+    await confirm({
+      title: t("review.start_again"),
+      text: t("review.start_again_text"),
+      yes: t("review.start_again"),
+      danger: true,
+    })
+  )
+    startAgain();
 }
 
 const explain = () => dialog({ title: t("review.how"), view: tips });
-const chooseCards = () => dialog({ title: t("review.cards"), view: () => [cardChoices(state.decks), h("p.hint", t("review.cards_hint"))] });
+const chooseCards = () =>
+  dialog({ title: t("review.cards"), view: () => [cardChoices(state.decks), h("p.hint", t("review.cards_hint"))] });

@@ -15,7 +15,8 @@ import { fix, lacksCard, playerNamed, review, send } from "./draft.js";
 import { cutOut, frameObject } from "./framing.js";
 import { playerButtons } from "./players.js";
 
-export const stateOf = (spot) => (!spot.counts && !spot.notes.length ? "out" : spot.notes.length || lacksCard(spot) ? "doubt" : "fine");
+export const stateOf = (spot) =>
+  !spot.counts && !spot.notes.length ? "out" : spot.notes.length || lacksCard(spot) ? "doubt" : "fine";
 
 const nameOf = (spot) => spot.claimed_name ?? spot.name ?? t(spot.box ? "review.your_object" : "review.no_object");
 
@@ -28,18 +29,34 @@ export function spotTile(photo, spot, game) {
   const cardLabel = spot.card ? t("review.change_card", { card: spot.card.text }) : t("review.give_card");
   return h(
     "li.review-spot",
-    { key: spot.number, id: `spot-${photo.id}-${spot.number}`, class: `is-${state}`, tabindex: -1, "aria-label": `${spot.number} ${nameOf(spot)}` },
+    {
+      key: spot.number,
+      id: `spot-${photo.id}-${spot.number}`,
+      class: `is-${state}`,
+      tabindex: -1,
+      "aria-label": `${spot.number} ${nameOf(spot)}`,
+    },
     h(
       "header",
       h("b.review-number", spot.number),
       h("h3", nameOf(spot)),
       iconButton("pencil", t("review.correct"), () => correct(photo, spot, game), { look: "small ghost" }),
-      state !== "out" && iconButton("bin", t("review.leave_out"), () => fix(photo, spot, { counts: false }), { look: "small ghost" }),
+      state !== "out" &&
+        iconButton("bin", t("review.leave_out"), () => fix(photo, spot, { counts: false }), { look: "small ghost" }),
     ),
     h(
       ".review-pair",
       cutOut(photo, spot.frame, nameOf(spot)),
-      h("button.review-card", { type: "button", onclick: chooseCard, "aria-label": spot.card ? cardLabel : t("card.which"), title: cardLabel }, cardFace(spot.card ?? { tier: spot.tier })),
+      h(
+        "button.review-card",
+        {
+          type: "button",
+          onclick: chooseCard,
+          "aria-label": spot.card ? cardLabel : t("card.which"),
+          title: cardLabel,
+        },
+        cardFace(spot.card ?? { tier: spot.tier }),
+      ),
     ),
     spot.player && spot.player !== photo.player && playerTag(playerNamed(spot.player, game)),
     state === "out" ? h("p.hint", t("review.left_out")) : spot.notes.map((note) => h("p.review-note", note)),
@@ -59,13 +76,20 @@ function nextStep(photo, spot, chooseCard) {
 export async function addMissed(photo) {
   const area = await frameObject(photo);
   if (!area) return;
-  const card = await askCard(photo, area.map((share, index) => share * photo.size[index % 2]));
+  const card = await askCard(
+    photo,
+    area.map((share, index) => share * photo.size[index % 2]),
+  );
   send(post, `/photos/${photo.id}/spots`, { area, card });
 }
 
 async function askCard(photo, frame, tier = null) {
   const { deck, language } = review.draft;
-  const card = await pickCard({ from: `/api/decks/${deck ?? "built-in"}/cards?language=${language}`, tier, beside: cutOut(photo, frame) });
+  const card = await pickCard({
+    from: `/api/decks/${deck ?? "built-in"}/cards?language=${language}`,
+    tier,
+    beside: cutOut(photo, frame),
+  });
   return card && { id: card.id, text: card.text, tier: card.tier };
 }
 

@@ -29,15 +29,25 @@ export function welcome(decks) {
   );
 }
 
-export const tips = () => [sketch(), h("ul.review-tips", Object.entries(TIPS).map(([key, name]) => h("li", icon(name), h("p", t(`review.tip_${key}`)))))];
+export const tips = () => [
+  sketch(),
+  h(
+    "ul.review-tips",
+    Object.entries(TIPS).map(([key, name]) => h("li", icon(name), h("p", t(`review.tip_${key}`)))),
+  ),
+];
 
-export const choosePhotos = (label, look) => photoButton(label, (files) => addPhotos(chosen(files)), { icon: "photos", multiple: true, look });
+export const choosePhotos = (label, look) =>
+  photoButton(label, (files) => addPhotos(chosen(files)), { icon: "photos", multiple: true, look });
 
 export function cardChoices(decks) {
   const { language, deck } = review.draft;
   const choose = (changes) => send(put, "/cards", { language, deck, ...changes });
   const languages = Object.entries(LANGUAGES).map(([value, label]) => ({ value, label }));
-  const all = [{ value: null, label: t("review.our_deck") }, ...decks.map(({ id, name }) => ({ value: id, label: name }))];
+  const all = [
+    { value: null, label: t("review.our_deck") },
+    ...decks.map(({ id, name }) => ({ value: id, label: name })),
+  ];
   return [
     choice(t("review.language"), languages, language, (language) => choose({ language })),
     decks.length > 0 && choice(t("review.deck"), all, deck, (deck) => choose({ deck })),
@@ -49,7 +59,12 @@ function chooseFolder() {
     addPhotos(chosen([...target.files]));
     target.value = "";
   };
-  return h("label.button", icon("folder"), h("span", t("review.choose_folder")), h("input.unseen", { type: "file", webkitdirectory: true, onchange }));
+  return h(
+    "label.button",
+    icon("folder"),
+    h("span", t("review.choose_folder")),
+    h("input.unseen", { type: "file", webkitdirectory: true, onchange }),
+  );
 }
 
 function sketch() {
@@ -61,7 +76,12 @@ function sketch() {
       h("rect", { x: -10, y: -11, width: 20, height: 26, rx: 2, fill: "#fff", stroke: "none" }),
       h("text", { y: 8 }, word),
     );
-  const thing = (x, y, ...paths) => h("g", { transform: `translate(${x} ${y})` }, paths.map(([d, fill]) => h("path", { d, fill })));
+  const thing = (x, y, ...paths) =>
+    h(
+      "g",
+      { transform: `translate(${x} ${y})` },
+      paths.map(([d, fill]) => h("path", { d, fill })),
+    );
   return h(
     "svg.review-sketch",
     { viewBox: "0 0 340 150", "aria-hidden": true },
@@ -74,7 +94,12 @@ function sketch() {
     card(192, 45, 5, "red", "O"),
     thing(236, 47, ["M0-17a17 17 0 1 0 .1 0z", "#ff8614"], ["M0-15c2-8 10-9 14-7-2 6-8 8-14 7z", "#30ae46"]),
     card(68, 107, 4, "yellow", "M"),
-    thing(110, 108, ["M10-9h5a9 9 0 0 1 0 18h-5", "none"], ["M-15-15h26v24a6 6 0 0 1-6 6h-14a6 6 0 0 1-6-6z", "#4aa8ff"]),
+    thing(
+      110,
+      108,
+      ["M10-9h5a9 9 0 0 1 0 18h-5", "none"],
+      ["M-15-15h26v24a6 6 0 0 1-6 6h-14a6 6 0 0 1-6-6z", "#4aa8ff"],
+    ),
     card(202, 107, -4, "green", "C"),
     thing(244, 108, ["M8-12l5-11 3 6 7 2-11 7z", "#30ae46"], ["M-18 20L1-11c6-5 15 3 11 10z", "#ff8614"]),
   );

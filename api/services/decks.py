@@ -32,6 +32,7 @@ def _own_deck(rows: list[Row], label: str, language: Language) -> Deck:
 
 
 def _card(row: Row, card_id: int | None, column: str, language: Language) -> Card:
+    row.check_width()
     tier = row.tier()
     if tier is None:
         raise row.problem("table_cell_empty", column="tier")

@@ -56,6 +56,7 @@ def score_rows(rows: Iterable[Row]) -> Ledger:
     errors = []
     for row in rows:
         try:
+            row.check_width()
             player = row.required("player")
             _count_row(row, sheets.setdefault(name_key(player), _Sheet(player)))
         except TableError as error:

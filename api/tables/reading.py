@@ -15,6 +15,7 @@ from engine.cards.words import fold
 _DELIMITERS = ",;\t|"
 _HEADER_SEARCH_ROWS = 50
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls
+_COMMENT_MARKS = ("# ", "```")
 _FIGURE = re.compile(r"[+\-−]?[0-9]|[=#]|[-–—]$")  # "12 objects", a formula, its error, or a dash for none
 
 
@@ -44,16 +45,30 @@ def parse_table(data: bytes, label: str, required: Sequence[str], optional: Sequ
     if not re.search(r"\w", text):
         raise TableError("table_empty", file=label)
     delimiter, header, columns = _find_header(text, delimiters, label, required, optional)
-    records = _split(text, delimiter, label)
+    records = [_unpacked(record, len(required)) for record in _split(text, delimiter, label)]
     titles = {name: unguarded(records[header][at]).lower() for name, at in columns.items()}
     rows = []
     for number, record in enumerate(records[header + 1 :], start=header + 2):
-        row = Row(label, number, {name: unguarded(record[at]) for name, at in columns.items() if at < len(record)})
+        cells = {name: unguarded(record[at]) for name, at in columns.items() if at < len(record)}
+        row = Row(label, number, cells, surplus=next(filter(None, map(str.strip, record[len(records[header]) :])), ""))
         repeats_header = all(row[name].lower() == title for name, title in titles.items())
-        is_comment = bool(record) and record[0].startswith(("# ", "```")) and not any(map(str.strip, record[1:]))
+        is_comment = _lone_cell(record).startswith(_COMMENT_MARKS)
         if any(row[name] for name in columns) and not (repeats_header or is_comment or _is_total(row, record)):
             rows.append(row)
     return rows
+
+
+def _lone_cell(record: Sequence[str]) -> str:
+    return record[0] if record and not any(map(str.strip, record[1:])) else ""
+
+
+def _unpacked(record: list[str], needed: int) -> list[str]:
+    """Excel set to another language opens and saves each line as one cell. A pasted row may have other delimiters."""
+    line = _lone_cell(record)
+    if needed < 2 or not line or "\n" in line or line.startswith(_COMMENT_MARKS):
+        return record
+    cells = max((next(iter(_reader(line, delimiter))) for delimiter in _DELIMITERS), key=len)
+    return cells if len(cells) >= needed else record
 
 
 def _is_total(row: Row, record: Sequence[str]) -> bool:
@@ -92,8 +107,9 @@ def _find_header(
     top = "\n".join(text.split("\n", _HEADER_SEARCH_ROWS)[:_HEADER_SEARCH_ROWS])[: csv.field_size_limit() - 1]
     candidates = [
         (delimiter, index, record, _columns(record, required, optional))
+        for needed in (0, len(required))  # of equals the first is taken, so a line that needs no unpacking comes first
         for delimiter in delimiters
-        for index, record in enumerate(_reader(top, delimiter))
+        for index, record in enumerate(_unpacked(record, needed) for record in _reader(top, delimiter))
     ]
     delimiter, index, record, columns = max(
         candidates, key=lambda found: (sum(name in found[3] for name in required), len(found[3]), -found[1])

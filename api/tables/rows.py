@@ -27,6 +27,8 @@ class Row:
     number: int
     """As a spreadsheet shows it."""
     cells: Mapping[str, str]
+    surplus: str = ""
+    """The first text beyond the header's last column."""
 
     def __getitem__(self, column: str) -> str:
         return " ".join(unicodedata.normalize("NFC", self.raw(column)).translate(INVISIBLE).split())
@@ -39,6 +41,11 @@ class Row:
         if not self[column]:
             raise self.problem("table_cell_empty", column=column)
         return self[column]
+
+    def check_width(self) -> None:
+        """In a file typed by hand, a comma within a text would otherwise cut it short without a word."""
+        if self.surplus:
+            raise self.problem("table_surplus", value=self.surplus)
 
     def problem(self, code: str, /, **values: object) -> TableError:
         """An error whose sentence can name `{file}` and `{row}`."""

@@ -38,6 +38,9 @@ SAVED = {
     "two editors": b"player,card\nL\xe9o,cl\xe9\n" + 'Zoë,"œuf; à plat"'.encode(),
     "header repeated": CLEAN.replace("Zoë", "\ufeffplayer,card\nZoë"),
     "pasted": f"```csv\n{CLEAN}```\n",
+    "one column": '"player,""card"""\n"Léo,clé"\n"Zoë,""œuf; à plat"""\n',
+    "one column, quoted where needed": 'Joueur;Carte\nLéo;clé\n"Zoë;""œuf; à plat"""\n',
+    "a pasted row": CLEAN.replace("Léo,clé", "Léo\tclé"),
     "remarks": CLEAN.replace("player,card", "Nom du joueur,Carte (texte)"),
 }
 
@@ -155,3 +158,15 @@ def test_a_total_is_not_a_row(footer):
 @pytest.mark.parametrize("line", ["Total,B", "1,total", "Totally,2"])
 def test_a_row_that_only_resembles_a_total_is_kept(line):
     assert [f"{row['player']},{row['card']}" for row in parse(f"player,card\n{line}")] == [line]
+
+
+def test_a_table_of_one_column_keeps_its_commas():
+    assert parse_table(b"fr;en\ntasse, mug\n", "t", ("fr",))[0]["fr"] == "tasse, mug"
+
+
+def test_a_text_beyond_the_header_is_named_and_one_under_an_unnamed_column_is_not():
+    (cut,), (noted,) = parse("player,card\nLéo,rond, plat\n"), parse("player,card,\nLéo,rond,bravo\n")
+    noted.check_width()
+    with pytest.raises(TableError) as error:
+        cut.check_width()
+    assert "row 2: “plat” lies beyond the last column" in explain(error.value, "en")

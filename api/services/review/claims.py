@@ -46,6 +46,7 @@ def read_claims(path: Path, language: Language) -> list[Claim]:
 
 def _claim(row: Row, finder: "_PhotoFinder", language: Language) -> Claim:
     try:
+        row.check_width()
         row.required("photo")
         parse_traits(row.required("card"))
         check_name(row["name"])

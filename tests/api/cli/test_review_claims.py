@@ -48,6 +48,12 @@ def test_a_bad_row_costs_only_itself(run, fruit):
     assert all(cause in error for cause, error in zip(causes, ran.column("error"), strict=False))
 
 
+def test_a_card_cut_by_a_comma_is_not_judged_by_its_half(run, fruit):
+    ran = run("review", "c.csv", "--json", files={**fruit, "c.csv": "photo,card\nbanana.jpg,B, blue\nbanana.jpg,B,\n"})
+    assert ran.column("verdict") == [None, "yes"]
+    assert "row 2: “blue”" in ran.lines[0]["error"]
+
+
 def test_french_excel_and_plain_utf8_give_identical_rows(run, fruit):
     rows = [("photo", "card", "name"), ("clé.jpg", "O", "œuf"), ('"a;b.jpg"', "jaune", "")]
     files = {"clé.jpg": fruit["apple.jpg"], "a;b.jpg": fruit["banana.jpg"]}

@@ -69,3 +69,18 @@ def test_a_card_with_one_trait_needs_no_tier_and_one_with_two_does(score):
 
 def test_the_tiers_may_stand_under_card(score):
     assert '"points": 3' in score("player,card,verdict\nGina,red,yes\n", "--json")[1]
+
+
+def test_a_row_with_another_delimiter_is_counted(score):
+    assert json.loads(score(SHEET.replace("Léo,red,yes,", "Léo;red;yes;"), "--json")[1]) == RESULT
+
+
+@pytest.mark.parametrize("title", ["Pion final", "Position du pion", "Final square"])
+def test_the_pawns_column_is_known_by_its_usual_titles(score, title):
+    assert json.loads(score(SHEET.replace("pawn", title), "--json")[1]) == RESULT
+
+
+def test_a_pawn_without_its_column_is_not_passed_over(score):
+    status, out, err = score("player,tier,verdict\nGina,red,yes,2\n")
+    assert (status, out) == (1, "")
+    assert "row 2: “2” lies beyond the last column" in err

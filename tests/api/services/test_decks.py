@@ -18,6 +18,7 @@ def test_a_deck_from_french_excel_is_numbered_from_1(tmp_path):
         (",B", "row 3: the column tier"),
         ("red,", "row 3: the column card"),
         ("red,A+B+C", "row 3: "),
+        ("red,rond, plat", "row 3: “plat”"),
     ],
 )
 def test_a_bad_row_is_named_by_its_number(tmp_path, row, words):

@@ -3,6 +3,7 @@
 import re
 
 from starlette.datastructures import MutableHeaders
+from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -14,6 +15,9 @@ from engine.problem import Problem
 JSON_KILOBYTES = 64
 PHOTO_MEGABYTES = 40
 """A phone's 50-megapixel JPEG weighs about 20."""
+
+# Starlette would put an upload above 1 MB in a temporary file, with its GPS position, and fail there on a full disk.
+MultiPartParser.spool_max_size = PHOTO_MEGABYTES * 1_000_000
 
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 _OPEN_TO_ALL = re.compile(r"/|/phone|/favicon\.ico|/(join|page|fonts|api/translations)/.*")

@@ -66,6 +66,12 @@ def test_a_heavy_upload_is_refused_before_it_is_sent(served):
     assert refused(served.client.put("/api/phones", content=b" " * 80_000)) == (413, "request_too_heavy")
 
 
+def test_a_large_photo_needs_no_temporary_file(served, monkeypatch, tmp_path):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "unusable"))
+    table = Table(served.client)
+    assert table.placement(table.find("Gina", picture=photo() + bytes(3_000_000)))["picture_size"] == [320, 240]
+
+
 def test_a_game_that_cannot_be_set_up_is_refused_with_the_cause(served):
     for body, code in [
         ({}, "request_field_missing"),

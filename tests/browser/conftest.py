@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.api.web.serving import serve  # noqa: F401
-from tests.browser.visiting import Visits
+from tests.browser.visiting import PATIENCE_MS, Visits
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 # Playwright passes some of these already; the last makes sure that nothing but loopback can be named.
@@ -26,7 +26,7 @@ def browser():
     path = os.environ.get("REFEREE_TEST_CHROMIUM") or next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium, on PATH or in REFEREE_TEST_CHROMIUM")
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path, args=[*OFFLINE, "--disable-gpu"])
         yield chromium

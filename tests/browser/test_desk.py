@@ -8,9 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 from api.services.decks import load_deck
+from api.settings import Settings
 from api.simulator.faces import printed_face
 from api.simulator.objects import drawn_object
 from api.simulator.stills import spread, still_photo
+from models.finders import features
 from tests.api.web.fakes import FakeReferee, HandCamera, photo
 from tests.api.web.serving import eventually
 from tests.browser.visiting import LAPTOP, PHONE, look, upload
@@ -24,6 +26,13 @@ def crowded_table():
     faces = (printed_face(deck.card(card_id), deck, "en") for card_id in (64, 75, 98, 96, 69, 61))
     pairs = list(zip(map(drawn_object, THINGS), faces, strict=True))
     return spread(pairs, arrangement="beside", size=(1280, 720), sizes=(170, 240))
+
+
+@pytest.fixture(scope="module")
+def referee(referee):
+    """With its finder, whose download may outlast a page's patience."""
+    features.prepare(Settings.read().cache)
+    return referee
 
 
 def on_screen(page, x, y):
@@ -116,7 +125,8 @@ def test_on_a_crowded_table_an_object_is_chosen_by_tap_box_or_keyboard(serve, vi
     look(page, "desk-french")
 
 
-def test_a_dropped_photo_waits_for_the_model_and_bad_input_is_explained(serve, visit):
+def test_a_dropped_photo_waits_for_the_model_and_bad_input_is_explained(serve, visit, monkeypatch):
+    monkeypatch.setattr("api.services.exhibit.Exhibit.choices", lambda *_: [])  # a real finder might see a crowd
     served = serve()
     page = visit(served.url + "/#/desk")
     visit.tolerate("status of 422")
@@ -147,6 +157,7 @@ def test_a_games_camera_scores_nothing_while_the_referee_is_asked(serve, visit):
     def is_paused():
         return served.client.get("/api/app").json()["camera"]["paused"]
 
+    served.client.put("/api/camera/paused", json={"paused": True})  # as the page finds it after a quick reload
     page = visit(served.url + "/#/desk")
     expect(page.get_by_text("the webcam scores nothing")).to_be_visible()
     eventually(is_paused)

@@ -14,7 +14,6 @@ from tests.browser.playing import (
     LISTENING,
     FilmedTable,
     button,
-    expect_phase,
     expect_squares,
     feed,
     open_game,
@@ -28,7 +27,7 @@ def test_each_correction_takes_two_taps_and_can_be_undone(serve, visit):
     served = serve(FakeReferee())
     game = Table(served.client, webcam=False, cards="paper")
     game.send(photo(), player="Gina", card="C + violet", tier="red")
-    page = open_game(visit, served, game)
+    page = open_game(visit, served, game, still=True)
     dialog, undo = page.get_by_role("dialog"), button(page, starting("Undo the correction"))
     second_taps = [
         (button(dialog, "Léo"), {"Gina": 0, "Léo": 3}),
@@ -69,6 +68,7 @@ def test_objects_that_the_camera_missed_or_could_give_to_nobody(serve, visit):
     assert (columns.mean() / crop.shape[1], rows.mean() / crop.shape[0]) == pytest.approx((0.5, 0.5), abs=0.15)
 
     button(seat(page, "Gina"), starting("Draw a green card")).click()
+    expect(seat(page, "Gina").locator(".dealt-card")).to_be_visible()
     table.put("mug", (1400, 500))
     stray = page.get_by_role("group", name="Whose object is it?")
     expect(stray).to_contain_text("Léo holds no card")
@@ -81,8 +81,9 @@ def test_objects_that_the_camera_missed_or_could_give_to_nobody(serve, visit):
 def test_an_instant_no_is_announced_and_the_table_overrules_it(serve, visit):
     served = serve(FakeReferee())
     game = Table(served.client, webcam=False, verdicts="instant")
-    page = open_game(visit, served, game, script=LISTENING)
+    page = open_game(visit, served, game, script=LISTENING, still=True)
     button(seat(page, "Gina"), starting("Draw a red card")).click()
+    expect(button(page, "Turn the sound off")).to_be_visible()  # that tap has let the page ring
     button(seat(page, "Gina"), "Add an object").click()
     upload(page.get_by_label("Add it from a photo"), photo("no"))
     expect(page.locator(".banner .stamp")).to_have_text("No")
@@ -133,7 +134,7 @@ def test_the_hourglass_runs_out(serve, visit):
 def test_six_long_names_stay_text_and_fit_a_small_screen(serve, visit):
     names = ["<img src=x onerror=alert(1)>", "{player} & $& 🦊", "W" * 60, "__proto__", "Jean-Christophe", "نور"]
     served = serve(FakeReferee())
-    game = Table(served.client, names, webcam=False, rooms="<b>attic</b>")
+    game = Table(served.client, names, webcam=False, rooms="<b>attic</b>", house={"hourglass_seconds": 3600})
     placement = game.find(names[0], "unsure")
     game.do("name_card", placement=placement, card={"text": "<i>" + "m" * 50 + "</i> + <b>", "tier": "red"})
     for name in names[1:]:
@@ -148,9 +149,10 @@ def test_six_long_names_stay_text_and_fit_a_small_screen(serve, visit):
     expect(laptop.locator(".seat h2 .name")).to_have_text(names)
     expect(feed(laptop)).to_contain_text("</i> + <b>")
     check("table")
-    for action, phase in (("call_challenge", "challenge"), ("start_challenge", "challenge"), ("end_game", "counting")):
+    for action, part in (("call_challenge", ".call-up"), ("start_challenge", ".race"), ("end_game", ".stop")):
         game.do(action)
-        expect_phase(small, phase)
+        for page in (laptop, small):
+            expect(page.locator(part)).to_be_visible()
         check(action)
     for page in (laptop, small):
         button(page, "Start the count").click()

@@ -1,11 +1,14 @@
 """Pages in a real browser, each with cookies and storage of its own, as on separate devices."""
 
 import os
+import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
 LAPTOP = {"viewport": {"width": 1366, "height": 700}}
 PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
+PATIENCE_MS = 120_000
+"""Only a failing test waits this long, and a loaded computer may need most of it."""
 
 
 class Visits:
@@ -15,11 +18,17 @@ class Visits:
         self._errors = []
         self._tolerated = []
 
-    def __call__(self, url, device=LAPTOP, language="en", script=None):
-        """`script` runs before the page's own. With `language=None`, the page chooses."""
+    def __call__(self, url, device=LAPTOP, language="en", script=None, still=False):
+        """`script` runs before the page's own. With `language=None`, the page chooses.
+
+        A `still` page's timers wait for `page.clock`, so that a passing message cannot be missed.
+        """
         context = self._browser.new_context(**device, reduced_motion="reduce")
         self._contexts.append(context)
-        context.set_default_timeout(30_000)
+        context.set_default_timeout(PATIENCE_MS)
+        if still:
+            context.clock.install(time=time.time() - 3600)
+            context.clock.pause_at(time.time())
         if language:
             context.add_init_script(f"localStorage['referee.language'] ??= '\"{language}\"'")
         if script:

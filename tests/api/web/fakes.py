@@ -48,8 +48,8 @@ class FakeReferee:
         self.free.set()
 
     def observe(self, rgb, mask=None, white=None, glance=None):
-        self.free.wait(60)
         self.looks += 1
+        self.free.wait(60)
         pixels = rgb[mask] if mask is not None and mask.any() else rgb.reshape(-1, 3)
         colour = list(_OUTCOMES)[int(pixels.mean(axis=0).argmax())]
         vector = np.random.default_rng(zlib.crc32(rgb.tobytes())).normal(size=64).astype(np.float32)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import random
 import threading
 import time
 from contextlib import ExitStack, contextmanager
@@ -11,14 +12,17 @@ import pytest
 
 from api.services.live.app import LiveApp
 from api.settings import Settings
-from api.web.server import LOOPBACK, Server, listen
+from api.web.server import LOOPBACK, Server, _first_free, listen
+
+_PORTS = range(20_000, 30_000)
+"""Below those that the system lends to outgoing connections, which could take one during a restart."""
 
 
 class Served:
     def __init__(self, home, referee, camera, language, options):
         self.settings = dataclasses.replace(Settings.read(), home=home, language=language)
         self._referee, self._camera, self._options = referee, camera, options
-        self._prepared, self._clients, self._port = threading.Event(), ExitStack(), 0
+        self._prepared, self._clients, self._port = threading.Event(), ExitStack(), None
         self.networks = [LOOPBACK]
         if referee:
             self._prepared.set()
@@ -57,7 +61,9 @@ class Served:
 
     def _start(self):
         with ExitStack() as stack:
-            listener = stack.enter_context(listen(self._port))
+            listener = stack.enter_context(
+                listen(self._port) if self._port else _first_free(LOOPBACK, random.choice(_PORTS))
+            )
             self.app = stack.enter_context(LiveApp(self.settings, self._open_referee, self._camera, **self._options))
             stack.enter_context(Server(self.app, listener, lambda: list(self.networks)))
             self.url, self._port, self._running = listener.url, listener.port, stack.pop_all()
@@ -77,8 +83,9 @@ class Served:
 
 
 @pytest.fixture
-def serve(home):
+def serve(home, monkeypatch):
     """`serve(referee, camera)`. Without a referee, the model is being prepared until `finish_preparing`."""
+    monkeypatch.setattr("api.services.live.timekeeping.ABSENCE", 3600)  # a stalled computer is no sleeping laptop
     with ExitStack() as stack:
 
         def start(referee=None, camera=None, language="en", **options):

@@ -98,8 +98,8 @@ def test_a_lost_camera_is_said_to_be_so_and_comes_back(serve):
     table = Table(served.client)
     eventually(lambda: camera(served)["status"] == "live")
     Webcam.plugged = False
-    assert "unplugged" in eventually(lambda: camera(served)["problem"])
-    assert served.client.get("/api/camera/frame.jpg").status_code == 204
+    eventually(lambda: "unplugged" in (camera(served)["problem"] or ""))
+    eventually(lambda: served.client.get("/api/camera/frame.jpg").status_code == 204)
     table.find("Gina")
     Webcam.plugged = True
     eventually(lambda: camera(served)["status"] == "live")

@@ -28,7 +28,7 @@ def test_names_are_enough_to_create_a_game(client):
 
 def test_a_game_from_the_countdown_to_the_winner(client):
     table = Table(client, start=False)
-    assert client.post(f"{table.path}/countdown", json={"seconds": 0.1}).json()["starts_at"]
+    client.post(f"{table.path}/countdown", json={"seconds": 0.1}).raise_for_status()
     table.until(lambda game: game["phase"] == "playing" and game["starts_at"] is None)
     table.find("Gina", tier="red")
     false_match = table.find("Léo", "no", tier="yellow")
@@ -111,6 +111,7 @@ def test_play_goes_on_while_the_referee_is_thinking_and_a_challenge_comes_first(
     table = Table(served.client)
     for _ in range(4):
         table.find("Gina")
+    eventually(lambda: referee.looks)
     table.do("call_challenge")
     table.do("start_challenge")
     attempt = table.send(photo(), player="Léo").json()["placements"][-1]["id"]

@@ -1,4 +1,4 @@
-// Referee mode borrows the webcam, and leaves it as it was found.
+// Referee mode borrows the webcam, and gives it back to the game.
 
 import { attempt } from "../core/api.js";
 import { status } from "../core/status.js";
@@ -16,13 +16,12 @@ export const isCameraOn = () => status.app.camera.status !== "off";
 export const isGameFilmed = () => Boolean(status.game?.webcam) && ["playing", "challenge"].includes(status.game.phase);
 
 export function borrowWebcam() {
-  const wasPaused = status.app.camera.paused;
   let turnedOn = false;
   // Requests follow each other, or a quick visit could end with the pause.
   let sent = Promise.resolve();
   const pause = () => (sent = send("PUT", "/api/camera/paused", { paused: true }));
   const giveBack = () => {
-    if (!wasPaused) send("PUT", "/api/camera/paused", { paused: false });
+    send("PUT", "/api/camera/paused", { paused: false });
     if (turnedOn && !isGameFilmed()) send("DELETE", "/api/camera");
   };
   addEventListener("pagehide", giveBack);

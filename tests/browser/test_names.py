@@ -6,7 +6,9 @@ from playwright.sync_api import expect
 from tests.api.web.fakes import FakeReferee, photo
 from tests.api.web.table import Table
 from tests.browser.playing import feed, open_game
-from tests.browser.visiting import look
+from tests.browser.visiting import PHONE, look
+
+LINES = "(it) => { const range = new Range(); range.selectNodeContents(it); return range.getClientRects().length; }"
 
 
 def is_cut(text):
@@ -56,3 +58,14 @@ def test_a_long_name_is_whole_in_a_challenge_and_on_the_podium(serve, visit):
     expect(name).to_be_visible()
     look(page, "long-name-podium")
     assert not is_cut(name)
+
+
+def test_six_names_are_whole_on_a_phones_podium(serve, visit):
+    served = serve(FakeReferee())
+    game = Table(served.client, ("Mamie", "Éloïse", "Maximilienne", "Léo", "Gina", "Jean-Baptiste"), webcam=False)
+    game.find("Gina")
+    game.judged(), game.do("end_game"), game.do("close")
+    page = open_game(visit, served, game, device=PHONE)
+    page.evaluate("() => document.fonts.ready")
+    look(page, "six-names-podium")
+    assert page.locator(".podium .block span").evaluate_all(f"(names) => names.map({LINES})") == [1] * 6

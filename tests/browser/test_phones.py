@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.api.web.fakes import FakeReferee, photo
 from tests.api.web.table import Table
-from tests.browser.playing import button, expect_phase, expect_squares, join, starting
+from tests.browser.playing import button, expect_phase, expect_squares, join, open_game, starting
 from tests.browser.visiting import PHONE, look, upload
 
 PLAIN_HTTP = """
@@ -46,11 +46,8 @@ def test_a_photo_is_sent_without_the_browsers_camera_interface(served, game, vis
 
 @pytest.mark.parametrize("wakes", [True, False], ids=["the page shows again", "no sign at all"])
 def test_a_silently_cut_stream_catches_up_and_counts_nothing_twice(served, game, visit, wakes):
-    phone = join(visit, served, "Gina", script=SILENT_CUT)
-    phone.clock.install()
-    phone.reload()
+    phone = join(visit, served, "Gina", script=SILENT_CUT, still=True)
     expect_squares(phone, Gina=0)
-    phone.clock.pause_at(phone.evaluate("() => Date.now()") / 1000 + 5)
     phone.evaluate("() => cutStreams()")
     game.find("Gina", tier="green")
     game.find("Gina", tier="yellow")
@@ -101,7 +98,7 @@ def test_a_photo_for_a_challenge_that_has_ended_is_not_played_on_the_card_in_han
 
 def test_a_file_that_is_no_photo_is_refused_in_words(served, game, visit):
     visit.tolerate("status of 422")
-    phone = join(visit, served, "Gina")
+    phone = join(visit, served, "Gina", still=True)
     game.do("draw", player="Gina", tier="green")
     upload(phone.get_by_label("My photos"), b"not a picture", "notes.jpg")
     expect(phone.get_by_role("alert")).to_contain_text("this is not a picture")
@@ -144,7 +141,7 @@ def test_a_phone_follows_the_games_language_and_is_told_when_it_is_sent_away(ser
 
 def test_a_photo_that_a_challenge_interrupted_is_no_attempt_and_is_offered_again(served, game, visit):
     visit.tolerate("status of 409")
-    phone = join(visit, served, "Gina")
+    phone = join(visit, served, "Gina", still=True)
     game.do("draw", player="Gina", tier="yellow")
     with phone.expect_file_chooser() as camera:
         phone.get_by_text("Got it! Photo").click()
@@ -173,3 +170,26 @@ def test_a_page_whose_scripts_are_slow_to_come_is_not_blank(served, game, visit)
         phone.reload()
     assert "Sens Dessus Dessous" in phone.evaluate(placeholder)
     phone.unroute_all(behavior="ignoreErrors")
+
+
+def test_the_code_goes_and_comes_back_with_the_computers_network(serve, visit, monkeypatch):
+    monkeypatch.setattr("api.web.server._NETWORK_CHECK", 0.05)
+    served = serve(FakeReferee())
+    served.join_url()
+    page = open_game(visit, served, Table(served.client, start=False, webcam=False))
+    page.wait_for_function("() => document.querySelector('.qr').complete")
+    network = served.networks.pop()
+    expect(page.locator(".invitation")).to_contain_text("This computer has lost its network")
+    look(page, "phones-no-network")
+    served.networks.append(network)
+    expect(page.get_by_alt_text("The QR code to join the game")).to_be_visible()
+
+
+def test_a_phone_that_was_scrolled_down_shows_each_phase_from_the_top(served, visit):
+    game = Table(served.client, start=False, webcam=False)
+    phone = join(visit, served, "Gina")
+    phone.set_viewport_size({"width": 667, "height": 250})
+    button(phone, "I'm someone else").scroll_into_view_if_needed()
+    game.do("start")
+    expect_phase(phone, "playing")
+    assert phone.evaluate("() => [scrollY, document.documentElement.scrollHeight > innerHeight]") == [0, True]

@@ -50,7 +50,7 @@ def test_every_choice_reaches_the_game_and_is_remembered(serve, visit):
 
 def test_two_players_of_one_name_are_told_so(serve, visit):
     visit.tolerate("status of 4")
-    page = visit(serve(FakeReferee(), HandCamera()).url + "/#/setup", PHONE)
+    page = visit(serve(FakeReferee(), HandCamera()).url + "/#/setup", PHONE, still=True)
     page.get_by_label("Player 1").fill("Léo")
     page.get_by_label("Player 2").fill("leo")
     look(page, "setup-small")
@@ -59,6 +59,7 @@ def test_two_players_of_one_name_are_told_so(serve, visit):
     page.get_by_label("Player 2").fill("Gina")
     button(page, "Next").click()
     expect_phase(page, "ready")
+    expect(page.locator(".toast")).to_have_count(0)
     look(page, "camera-small")
 
 
@@ -74,15 +75,17 @@ def test_zones_move_by_pointer_and_by_keyboard(serve, visit):
         eventually(lambda: last_zone() == (corners and pytest.approx(corners, abs=0.005)))
 
     handle = button(page, "Resize the zone: Léo").last
+    handle.wait_for()
+    page.evaluate("() => document.fonts.ready")  # the title's height moves the picture
     start, picture = handle.bounding_box(), page.locator(".live-picture").bounding_box()
     page.mouse.move(start["x"] + 10, start["y"] + 10)
     page.mouse.down()
     page.mouse.move(start["x"] + 10 - picture["width"] / 10, start["y"] + 10 - picture["height"] / 2, steps=3)
     page.mouse.up()
     saved("seats", [0.5, 0, 0.9, 0.5])
-    for _ in range(5):
+    for down in (0.02, 0.04):
         button(page, starting("Move the zone: Léo")).press("ArrowDown")
-    saved("seats", [0.5, 0.1, 0.9, 0.6])
+        saved("seats", [0.5, down, 0.9, 0.5 + down])
     button(page, "Swap seats").click()
     saved("seats", [0, 0, 0.5, 1])
 
@@ -102,7 +105,7 @@ def test_a_dark_picture_gets_advice_and_a_countdown_starts_the_game(serve, visit
     page = open_game(visit, served, game)
     expect(page.get_by_text("The picture is too dark")).to_be_visible()
     look(page, "camera-dark")
-    served.client.post(f"{game.path}/countdown", json={"seconds": 10}).raise_for_status()
+    served.client.post(f"{game.path}/countdown", json={"seconds": 60}).raise_for_status()
     expect(page.get_by_text("Get ready to draw!")).to_be_visible()
     game.attempt("start")
     expect_phase(page, "playing")
@@ -137,6 +140,7 @@ def test_a_game_by_keyboard_alone(serve, visit):
     expect(page.get_by_label("Player 1")).to_be_focused()
     page.keyboard.type("Gina\nLeo\n")
     expect_phase(page, "ready")
+    expect(page.locator("canvas[data-shown]")).to_be_visible()
     press(button(page, "Next"))
     press(button(page, "Start!"))
     press(button(seat(page, "Gina"), starting("Draw a red card")))

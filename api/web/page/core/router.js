@@ -4,6 +4,7 @@ import { closeDialogs } from "./dialog.js";
 import { h } from "./dom.js";
 import { redraw } from "./redraw.js";
 import { status } from "./status.js";
+import { dismissToasts } from "./toast.js";
 
 const RETRY_MS = 1500;
 
@@ -56,6 +57,7 @@ async function arrive() {
   if (visit !== visits || !module) return;
   current?.close?.();
   closeDialogs();
+  dismissToasts();
   current = { name, visit, ...module.open(...(allowed ? words : [])) };
   redraw();
   scrollTo(0, 0);

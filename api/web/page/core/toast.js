@@ -15,6 +15,11 @@ export function toast(message, { problem = false, action = null } = {}) {
   redraw();
 }
 
+/** What went wrong on one screen, or could be undone there, means nothing on the next. */
+export function dismissToasts() {
+  shown = [];
+}
+
 export function toasts() {
   return h(
     ".toasts",

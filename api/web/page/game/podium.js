@@ -26,7 +26,7 @@ export function podium(game) {
       h(".block", h("b", points), h("span", name)),
     );
   };
-  return h("ol.podium", accounts.map(step));
+  return h("ol.podium", { class: accounts.length > 3 && "crowded" }, accounts.map(step));
 }
 
 export function confetti() {

@@ -40,21 +40,9 @@ export function phonesPanel(game) {
       h("p.hint", t("phones.safety")),
     );
   }
-  const url = phones.urls[state.network] ?? phones.url;
-  const otherNetwork = () => change(state, { network: (state.network + 1) % phones.urls.length });
   return h(
     ".phones-panel",
-    h(
-      ".panel.stack.centred.invitation",
-      h("h2", t("phones.scan")),
-      h("img.qr", {
-        key: url,
-        src: `/api/phones/qr.svg?network=${state.network}&for=${fingerprint(url)}`,
-        alt: t("phones.qr"),
-      }),
-      h("p.hint.url", url),
-      phones.urls.length > 1 && button(t("phones.other_network"), otherNetwork, { look: "small" }),
-    ),
+    h(".panel.stack.centred.invitation", invitation(phones.urls)),
     h(
       ".panel.stack",
       h("h2", t("phones.joined")),
@@ -75,6 +63,24 @@ export function phonesPanel(game) {
       ),
     ),
   );
+}
+
+// The computer may leave a network, or all of them, while phones are on.
+function invitation(urls) {
+  if (urls.length === 0) return notice(t("phones.network_lost"), { problem: true });
+  const network = state.network % urls.length;
+  const url = urls[network];
+  return [
+    h("h2", t("phones.scan")),
+    h("img.qr", {
+      key: url,
+      src: `/api/phones/qr.svg?network=${network}&for=${fingerprint(url)}`,
+      alt: t("phones.qr"),
+    }),
+    h("p.hint.url", url),
+    urls.length > 1 &&
+      button(t("phones.other_network"), () => change(state, { network: network + 1 }), { look: "small" }),
+  ];
 }
 
 // The picture's address must change with the secret, or the browser would show the old code.

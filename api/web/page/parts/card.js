@@ -23,9 +23,11 @@ export const PAINTS = {
   beige: "#e4d0ac",
 };
 
-const GLYPH_WIDTH = 0.68; // of a capital, in em, with room for M and W
-const PLATES = { upright: { width: 7.7, alone: 7 }, wide: { width: 12.4, alone: 6.4 } };
-const HALF_HEIGHT = 3.6;
+const GLYPH_WIDTH = 0.72; // of a capital, in em, with room for M and W
+const LINE_HEIGHT = 1.05;
+const SMALLEST_SIZE = 0.55;
+// The room for words, in em. Half a card leaves some to the plus sign.
+const PLATES = { upright: { width: 7.7, alone: 7, half: 4 }, wide: { width: 12.4, alone: 6.4, half: 3.1 } };
 
 /** `card` is the server's, or just `{text, tier}`. Without a tier it is drawn in no pile's colour, and without text it is an unread card. */
 export function cardFace(card, { wide = false } = {}) {
@@ -80,7 +82,7 @@ function traitsOf(text) {
 function plate({ text: trait, colour }, alone, size) {
   const look = { class: alone && "alone" };
   if (/^\p{L}$/u.test(trait)) return h(".plate", look, h("small", t("deck.starts_with")), h("b.letter", trait));
-  const room = colour && !alone ? [size.width - 1.9, HALF_HEIGHT] : [size.width, alone ? size.alone : HALF_HEIGHT];
+  const room = colour && !alone ? [size.width - 1.9, size.half] : [size.width, alone ? size.alone : size.half];
   return h(
     ".plate",
     look,
@@ -91,7 +93,18 @@ function plate({ text: trait, colour }, alone, size) {
 
 /** The largest size, in em, at which the words fit without being cut. */
 function fitted(text, width, height) {
-  const longest = Math.max(...text.split(/\s+/).map((word) => word.length));
-  const byArea = Math.sqrt((width * height) / (text.length * GLYPH_WIDTH * 1.65));
-  return Math.max(0.55, Math.min(width / 4.2, 2.4, width / (longest * GLYPH_WIDTH), byArea)).toFixed(2);
+  const lengths = text.split(/\s+/).map((word) => word.length);
+  let size = Math.min(width / 4.2, 2.4, width / (Math.max(...lengths) * GLYPH_WIDTH));
+  while (size > SMALLEST_SIZE && linesOf(lengths, width / (size * GLYPH_WIDTH)) * size * LINE_HEIGHT > height)
+    size -= 0.02;
+  return Math.max(SMALLEST_SIZE, size).toFixed(2);
+}
+
+function linesOf(lengths, perLine) {
+  let [lines, used] = [0, Infinity];
+  for (const length of lengths) {
+    if (used + 1 + length <= perLine) used += 1 + length;
+    else [lines, used] = [lines + 1, length];
+  }
+  return lines;
 }

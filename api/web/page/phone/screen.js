@@ -26,6 +26,9 @@ await gameStyles({ count: ["results"], phone: ["phone"] });
 
 const mySeats = () => status.game?.players.filter(({ name }) => status.app?.phone?.seats.includes(name)) ?? [];
 
+// Or a new card would lie out of sight, above where the last screen had been scrolled to.
+const toTop = () => scrollTo(0, 0);
+
 export function open() {
   followGame(null);
   const state = { seat: null, choosing: false };
@@ -54,7 +57,7 @@ export function open() {
     return [
       h(
         ".phase",
-        { key: game.phase, class: look, "data-phase": game.phase, style: tinted(me) },
+        { key: game.phase, class: look, "data-phase": game.phase, style: tinted(me), created: toTop },
         h(
           ".frame.phone",
           bar(game, me),

@@ -1,6 +1,7 @@
 """Every sentence that users read, in French and English. Each file in `data/` has the columns key, en and fr."""
 
 import csv
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from models.errors import ModelError
 
 USER_ERRORS = (Problem, ModelError)
 """The errors that `explain` can word. Any other is a fault of ours."""
+_PIP = f'"{sys.executable}" -m pip' if " " in sys.executable else f"{sys.executable} -m pip"
 
 
 @cache
@@ -22,7 +24,8 @@ def catalogue(language: Language) -> dict[str, str]:
 
 
 def say(key: str, language: Language, /, **values: object) -> str:
-    return catalogue(language)[key].format(**values)
+    """Any sentence may use `{pip}`, the command that installs into this very environment."""
+    return catalogue(language)[key].format(pip=_PIP, **values)
 
 
 def explain(error: Problem | ModelError, language: Language) -> str:

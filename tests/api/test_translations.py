@@ -2,13 +2,15 @@
 
 import ast
 import csv
+import re
+import sys
 from collections import Counter
 from pathlib import Path
 from string import Formatter
 
 import pytest
 
-from api.translations import catalogue
+from api.translations import catalogue, say
 
 ROOT = Path(__file__).parents[2]
 FILES = sorted((ROOT / "api/translations/data").glob("*.csv"))
@@ -44,7 +46,7 @@ def faults(call, key, given=()):
     if key not in catalogue("en"):
         return [f"{key} has no sentence"]
     names = {keyword.arg for keyword in call.keywords}
-    missing = set() if None in names else placeholders(catalogue("en")[key]) - names - set(given)
+    missing = set() if None in names else placeholders(catalogue("en")[key]) - names - {*given, "pip"}
     return [f"{key} is not given {name}" for name in missing]
 
 
@@ -83,3 +85,9 @@ def test_every_sentence_that_is_said_exists_and_gets_its_values(nodes):
     found = [faults(call, key) for call in calls for key in literals(call.args[0])]
     assert len(found) > 50
     assert [fault for of_call in found for fault in of_call] == []
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_advice_to_install_names_this_environments_pip(language):
+    assert [key for key, sentence in catalogue(language).items() if re.search(r"\bpip (un)?install", sentence)] == []
+    assert sys.executable in say("error.yolo_missing", language)

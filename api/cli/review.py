@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from api.cli.output import BAD_INPUT, DONE, WRONG_CALL, complain, tell
+from api.cli.output import BAD_INPUT, DONE, WRONG_CALL, complain, print_json, tell
 from api.cli.progress import open_referee, progress_display
 from api.cli.review_output import Printer
 from api.cli.review_progress import ReviewProgress
@@ -57,6 +57,8 @@ def run(arguments: Namespace, settings: Settings) -> int:
         return WRONG_CALL
     # Bad input is named before the model's long preparation.
     job = _claims_job(arguments, settings) if _is_claims_file(paths) else _photos_job(arguments, settings)
+    if job is None:
+        return BAD_INPUT
     folder = ReportFolder(arguments.report) if arguments.report else None
     referee = open_referee(settings)
     printer = Printer(referee.knowledge, language, arguments.json, keeps_all=bool(folder))
@@ -102,12 +104,20 @@ def _claims_job(arguments: Namespace, settings: Settings) -> Job:
     return job
 
 
-def _photos_job(arguments: Namespace, settings: Settings) -> Job:
+def _photos_job(arguments: Namespace, settings: Settings) -> Job | None:
+    """None if there is no photo at all: an empty report must not replace a good one."""
     language = settings.language
     deck, album = load_deck(arguments.deck, language), find_photos(arguments.paths)
     if album.skipped:
         names = ", ".join(album.skipped[:_NAMES_SHOWN]) + "…" * (len(album.skipped) > _NAMES_SHOWN)
         tell(say("review.skipped", language, count=len(album.skipped), names=names))
+    problems = [(photo.label, photo.problem) for photo in album.photos if photo.problem]
+    if len(problems) == len(album.photos):
+        for label, problem in problems:
+            complain(problem, language)
+            if arguments.json:
+                print_json({"photo": label, "error": explain(problem, language)})
+        return None
 
     def job(reviewer: Reviewer, progress: ReviewProgress) -> Generator[Finding, None, None]:
         finder = arguments.finder or FINDERS[0]

@@ -7,6 +7,7 @@ from api.cli.output import print_json, print_line, tell
 from api.services.review.findings import Finding
 from api.services.review.sheet import by_game, standings
 from api.services.review.wording import finding_json, notes, tally_words
+from api.services.score import word_winners
 from api.services.wording import verdict_lines
 from api.translations import explain, say
 from engine.cards.words import Language
@@ -49,7 +50,7 @@ class Printer:
             if count.ledger:
                 for account in count.ledger.accounts:
                     show("  " + say("score.account", language, player=account.player, points=account.points))
-                show(count.headline(language))
+                show(word_winners(count.ledger, language))
                 if count.doubts:
                     show(say("review.doubts", language, count=count.doubts))
         if any(it.counts and not it.row for it in self.kept) and not any(it.player for it in self.kept):

@@ -4,7 +4,16 @@ import argparse
 from pathlib import Path
 
 from api.cli.output import BAD_INPUT, DONE, complain, print_json, print_line, tell
-from api.services.score import BadSheet, read_sheet, score_rows, standings_json, uncounted, word_line, word_winners
+from api.services.score import (
+    BadSheet,
+    only_named,
+    read_sheet,
+    score_rows,
+    standings_json,
+    uncounted,
+    word_line,
+    word_winners,
+)
 from api.settings import Settings
 from api.translations import say
 from engine.cards.words import Language
@@ -31,8 +40,12 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         return BAD_INPUT
     if left_out := uncounted(rows):
         tell(say("score.uncounted", settings.language, rows=", ".join(map(str, left_out))))
+    for row in only_named(rows):
+        tell(say("score.only_named", settings.language, row=row.number, player=row["player"]))
     if arguments.json:
         print_json(standings_json(ledger))
+        if not ledger.winners:
+            tell(word_winners(ledger, settings.language))
         return DONE
     for account in ledger.accounts:
         _print_account(account, settings.language)

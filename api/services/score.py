@@ -1,13 +1,14 @@
 """The final count from a score sheet, and a ledger in words."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from api.tables import DISCARDED, Row, TableError, read_table
 from api.translations import say
 from engine.cards.deck import Tier
-from engine.cards.words import Language
+from engine.cards.traits import has_one_trait
+from engine.cards.words import LANGUAGES, Language
 from engine.game.count import CountedCard, Ledger, LedgerLine, Tally, final_count
 from engine.game.setup import MAX_NUMBER, name_key
 from engine.outcome import Outcome
@@ -31,6 +32,10 @@ class _Sheet:
     pawn: int | None = None
     pawn_row: int = 0
 
+    @property
+    def is_blank(self) -> bool:
+        return not self.cards and not self.discards and self.pawn is None
+
 
 def read_sheet(path: Path) -> list[Row]:
     required = ("player", "tier", "verdict")
@@ -50,8 +55,18 @@ def uncounted(rows: Iterable[Row]) -> list[int]:
     return [row.number for row in rows if row["card"] and row["player"] and not (row["tier"] or row["verdict"])]
 
 
+def only_named(rows: Sequence[Row]) -> list[Row]:
+    """The first row of each player of whom nothing else is said. It may be a remark under the table."""
+    known = {name_key(row["player"]) for row in rows if any(row[it] for it in ("card", "tier", "verdict", "pawn"))}
+    first = {name_key(row["player"]): row for row in reversed(rows) if not _is_nobody(row["player"])}
+    return sorted((row for player, row in first.items() if player not in known), key=lambda row: row.number)
+
+
 def score_rows(rows: Iterable[Row]) -> Ledger:
-    """No winner is named while a row is unreadable. A card's `placement` in the ledger is its row's number."""
+    """A card's `placement` in the ledger is its row's number.
+
+    There is no count while a row is unreadable, and no winner while the photos that belong to nobody are ahead.
+    """
     sheets: dict[str, _Sheet] = {}
     errors = []
     for row in rows:
@@ -63,7 +78,9 @@ def score_rows(rows: Iterable[Row]) -> Ledger:
             errors.append(error)
     if errors:
         raise BadSheet(errors)
-    return final_count(Tally(it.player, tuple(it.cards), it.pawn, it.discards) for it in sheets.values())
+    playing = [it for it in sheets.values() if not (it.is_blank and _is_nobody(it.player))]
+    ledger = final_count(Tally(it.player, tuple(it.cards), it.pawn, it.discards) for it in playing)
+    return replace(ledger, winners=()) if any(map(_is_nobody, ledger.winners)) else ledger
 
 
 def standings_json(ledger: Ledger) -> dict[str, object]:
@@ -76,8 +93,15 @@ def word_line(line: LedgerLine, card_sum: int, language: Language) -> str:
 
 
 def word_winners(ledger: Ledger, language: Language) -> str:
+    if not ledger.winners:
+        return say("review.no_winner", language)
     *others, last = ledger.winners
     return say("ledger.tie" if others else "ledger.winner", language, players=", ".join(others), player=last)
+
+
+def _is_nobody(player: str) -> bool:
+    """What a review writes for a photo in no player's folder."""
+    return any(player == say("review.unassigned", language) for language in LANGUAGES)
 
 
 def _count_row(row: Row, sheet: _Sheet) -> None:
@@ -88,7 +112,7 @@ def _count_row(row: Row, sheet: _Sheet) -> None:
         if sheet.pawn not in (None, pawn):
             raise row.problem("sheet_two_pawns", player=sheet.player, pawn=pawn, other=sheet.pawn, at=sheet.pawn_row)
         sheet.pawn, sheet.pawn_row = pawn, row.number
-    if verdict and not tier and row["card"] and "+" not in row["card"]:  # R2: one trait makes a green card
+    if verdict and not tier and has_one_trait(row["card"]):  # R2: one trait makes a green card
         tier = Tier.GREEN
     if verdict == DISCARDED:  # a discard lies face down, and costs the same whatever its colour
         sheet.discards += 1

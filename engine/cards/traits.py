@@ -40,3 +40,10 @@ def parse_traits(card: str) -> tuple[Trait, ...]:
     if len(texts) > MAX_TRAITS:
         raise InvalidCard("card_too_many_traits", card=card, count=len(texts))
     return tuple(map(Trait, texts))
+
+
+def has_one_trait(card: str) -> bool:
+    try:
+        return len(parse_traits(card)) == 1
+    except InvalidCard:
+        return False

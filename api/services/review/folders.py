@@ -25,7 +25,7 @@ class Photo:
     """Its path, beginning as it was given."""
     player: str | None = None
     problem: Problem | None = None
-    """Set for a folder that cannot be used."""
+    """Set for a folder that cannot be used, or a path that leads nowhere."""
 
     @property
     def path(self) -> Path:
@@ -61,8 +61,10 @@ def find_photos(given: Sequence[str]) -> Album:
         if name in folders:
             owner = _player(Path(name).resolve().name) if len(folders) > 1 else None
             album.photos.extend(_in_folder(name, owner, album.skipped))
-        else:
+        elif os.path.exists(name):  # noqa: PTH110
             album.photos.append(Photo(name))
+        else:
+            album.photos.append(Photo(name, problem=Problem("picture_missing", file=name)))
     return album
 
 

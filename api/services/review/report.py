@@ -17,7 +17,7 @@ from api.services.review.report_folder import ReportFolder
 from api.services.review.reviewer import Reviewer
 from api.services.review.sheet import by_game, sheet_csv, standings
 from api.services.review.wording import notes, reasons
-from api.services.score import word_line
+from api.services.score import word_line, word_winners
 from api.services.wording import object_name
 from api.translations import explain, say
 from engine.cards.traits import parse_traits
@@ -118,7 +118,7 @@ def _podium(findings: Sequence[Finding], game: int | None, language: Language) -
         if game in (None, 1) and not remarks and any(it.counts and not it.row for it in findings):
             title, remarks = say("report.standings", language), [say("review.no_players", language)]
         return Podium(title, "", (), remarks)
-    accounts, winners = count.ledger.accounts, count.winners(language)
+    accounts, winners = count.ledger.accounts, count.ledger.winners
     ranked = [
         Standing(
             it.player,
@@ -130,7 +130,7 @@ def _podium(findings: Sequence[Finding], game: int | None, language: Language) -
         for it in accounts
     ]
     remarks += [say("review.doubts", language, count=count.doubts)] if count.doubts else []
-    return Podium(title, count.headline(language), ranked, remarks)
+    return Podium(title, word_winners(count.ledger, language), ranked, remarks)
 
 
 def _steps(account: Account, language: Language) -> list[tuple[int, str]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from api.services.review.findings import Finding
 from api.services.review.wording import notes, reasons
-from api.services.score import BadSheet, score_rows, word_winners
+from api.services.score import BadSheet, score_rows
 from api.services.wording import object_name
 from api.tables import Row, TableError, format_table
 from api.translations import say
@@ -24,16 +24,6 @@ class Standings:
     errors: Sequence[TableError] = ()
     doubts: int = 0
 
-    def winners(self, language: Language) -> Sequence[str]:
-        """Nobody, while the photos that belong to nobody are ahead."""
-        winners = self.ledger.winners if self.ledger else ()
-        return () if say("review.unassigned", language) in winners else winners
-
-    def headline(self, language: Language) -> str:
-        if self.ledger and self.winners(language):
-            return word_winners(self.ledger, language)
-        return say("review.no_winner", language)
-
 
 def by_game(findings: Iterable[Finding]) -> dict[int, list[Finding]]:
     games: dict[int, list[Finding]] = {}
@@ -45,9 +35,7 @@ def by_game(findings: Iterable[Finding]) -> dict[int, list[Finding]]:
 def standings(findings: Sequence[Finding], language: Language) -> Standings:
     if not any(finding.player for finding in findings):
         return Standings()
-    rows = [
-        Row(it.row.label if it.row else it.photo, it.number, _scoring_cells(it, language)) for it in _listed(findings)
-    ]
+    rows = [Row(it.row.label if it.row else it.photo, it.number, _scoring_cells(it, language)) for it in findings]
     doubts = sum(finding.is_doubtful for finding in findings)
     try:
         return Standings(score_rows(rows), doubts=doubts)
@@ -56,13 +44,7 @@ def standings(findings: Sequence[Finding], language: Language) -> Standings:
 
 
 def sheet_csv(findings: Sequence[Finding], knowledge: Knowledge, language: Language) -> bytes:
-    return format_table(COLUMNS, (_cells(finding, knowledge, language) for finding in _listed(findings)), language)
-
-
-def _listed(findings: Sequence[Finding]) -> list[Finding]:
-    """A stray file that belongs to nobody, and holds nothing to count, must not add a player to the game."""
-    has_players = any(finding.player for finding in findings)
-    return [it for it in findings if it.player or it.counts or not has_players]
+    return format_table(COLUMNS, (_cells(finding, knowledge, language) for finding in findings), language)
 
 
 def _scoring_cells(finding: Finding, language: Language) -> dict[str, str]:

@@ -108,7 +108,8 @@ def test_an_interrupted_run_goes_on_without_judging_a_photo_twice(run, reader, m
 
 
 @pytest.mark.parametrize(("path", "cause"), [("nowhere", "not found"), ("empty", "holds no photo")])
-def test_a_path_without_photos_says_so(run, reader, path, cause):
+def test_a_path_without_photos_says_so_before_the_model_is_prepared(run, monkeypatch, path, cause):
+    monkeypatch.delattr("api.cli.review.open_referee")
     ran = run("review", path, "--json", files={"empty/.DS_Store": b""})
     assert (ran.status, ran.column("photo")) == (1, [path])
     assert cause in ran.lines[0]["error"]

@@ -65,6 +65,28 @@ def test_the_sheet_can_be_corrected_and_counted(run, game, tmp_path, language, d
     assert points(run("score", str(path), "--json")) == {"Gina": 2, "Léo": 3}
 
 
+def test_an_object_that_belongs_to_nobody_has_its_row_and_adds_no_player(run, game, reader, tmp_path):
+    run("review", "g", "--report", "out", files={**game, "g/loose.jpg": reader.photo(("carrot", None))})
+    assert ("(nobody yet)", "carrot") in [(row["player"], row["seen"]) for row in sheet(tmp_path / "out/scores.csv")]
+    assert points(run("score", "out/scores.csv", "--json")) == {"Gina": 1, "Léo": 1}
+
+
+@pytest.mark.parametrize(("card", "standings"), [("B", {"(personne pour l'instant)": 1}), (None, {})])
+def test_photos_that_belong_to_nobody_win_nothing(run, reader, card, standings):
+    run("review", "g", "--report", "out", "--language", "fr", files={"g/a.jpg": reader.photo(("banana", card))})
+    counted = run("score", "out/scores.csv", "--json")
+    assert (counted.status, points(counted), counted.lines[0]["winners"]) == (0, standings, [])
+    assert "No winner yet" in counted.err
+    assert "No winner yet" in run("score", "out/scores.csv").out
+
+
+def test_a_mistyped_folder_leaves_the_last_report_alone(run, game, tmp_path):
+    run("review", "g", "--report", "out", files=game)
+    before = {file.name: file.read_bytes() for file in (tmp_path / "out").iterdir()}
+    assert run("review", "gg", "--report", "out").status == 1
+    assert {file.name: file.read_bytes() for file in (tmp_path / "out").iterdir()} == before
+
+
 def test_users_text_stays_text(run, tmp_path):
     players = ["=1+1", "@SUM(A1)", "<script>alert(1)</script>", "a;=2"]
     rows = "".join(f"+a.jpg,-C,{player},green\n" for player in players)

@@ -64,7 +64,8 @@ def test_a_sheet_without_cards_says_so(score):
 
 def test_a_card_with_one_trait_needs_no_tier_and_one_with_two_does(score):
     assert '"points": 1' in score("player,card,tier,verdict\nGina,red,,yes\n", "--json")[1]
-    assert "row 2: the column tier is empty" in score("player,card,tier,verdict\nGina,C + red,,yes\n")[2]
+    for card in ("C + red", "C ＋ red"):
+        assert "row 2: the column tier is empty" in score(f"player,card,tier,verdict\nGina,{card},,yes\n")[2]
 
 
 def test_the_tiers_may_stand_under_card(score):
@@ -84,3 +85,9 @@ def test_a_pawn_without_its_column_is_not_passed_over(score):
     status, out, err = score("player,tier,verdict\nGina,red,yes,2\n")
     assert (status, out) == (1, "")
     assert "row 2: “2” lies beyond the last column" in err
+
+
+def test_a_remark_that_would_count_as_a_player_is_pointed_out(score):
+    status, _, err = score(SHEET + "Gina,,,\nZoë,,,0\nMerci à tous !\n", "--json")
+    assert status == 0
+    assert re.findall(r"Row (\d+): “(.*)” is counted as a player", err) == [("9", "Merci à tous !")]

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from models.convolutions import compile_for_speed
 from models.prepared import PreparedFolder, write_whole
 from models.runtime import core, openvino, processor
 
@@ -45,7 +46,7 @@ class Compiled:
         return None
 
     def _compile(self, options: dict[str, object]) -> Any:
-        model = core().compile_model(self._folder / f"{self._part}.xml", "CPU", options)
+        model = compile_for_speed(self._folder / f"{self._part}.xml", options)
         with suppress(OSError, RuntimeError):  # without the room or the right to keep it, starts are only slower
             for stale in self._folder.glob(f"{self._part}-*.compiled"):
                 stale.unlink()

@@ -1,0 +1,53 @@
+"""Without VNNI, OpenVINO multiplies int8 matrices no faster than float ones, but convolves them over twice as fast."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from models.runtime import core, openvino
+
+
+def compile_for_speed(file: Path, options: Mapping[str, object]) -> Any:
+    compiled = core().compile_model(file, "CPU", options)
+    if has_slow_products(compiled):
+        del compiled  # or both are in memory at once
+        compiled = core().compile_model(with_convolutions(core().read_model(file)), "CPU", options)
+    return compiled
+
+
+def has_slow_products(compiled: Any) -> bool:
+    kernels = (step.get_rt_info()["primitiveType"].astype(str) for step in compiled.get_runtime_model().get_ops())
+    return any(kernel.lower() in ("jit_gemm_i8", "gemm_any_i8") for kernel in kernels)
+
+
+def with_convolutions(model: Any) -> Any:
+    """Each int8 product with constant weights becomes the 1x1 convolution that gives the same numbers."""
+    for step in model.get_ordered_ops():
+        if step.get_type_name() == "MatMul" and (weights := _int8_weights(step)):
+            step.output(0).replace(_convolution(step.input_value(0), *weights).output(0))
+    model.validate_nodes_and_infer_types()
+    return model
+
+
+def _int8_weights(product: Any) -> tuple[Any, Any] | None:
+    """The integers, a row for each output, and the rows' scales."""
+    features, scaled = (source.get_node() for source in product.input_values())
+    kinds = features.get_type_name(), scaled.get_type_name(), len(product.get_input_partial_shape(0))
+    if kinds != ("FakeQuantize", "Multiply", 3) or not product.get_transpose_b():
+        return None
+    widened, scales = (source.get_node() for source in scaled.input_values())
+    if (widened.get_type_name(), scales.get_type_name()) != ("Convert", "Constant"):
+        return None
+    return widened.input_value(0).get_node().data, scales.data
+
+
+def _convolution(features: Any, integers: Any, scales: Any) -> Any:
+    steps = openvino().opset13
+    kernel = steps.convert(steps.constant(integers[..., None, None]), np.float32)
+    kernel = steps.multiply(kernel, steps.constant(scales.reshape(-1, 1, 1, 1)))
+    # The convolution keeps channels last in memory, so the two transpositions cost nothing.
+    picture = steps.transpose(steps.reshape(features, [0, 0, 1, -1], True), [0, 3, 1, 2])
+    result = steps.convolution(picture, kernel, [1, 1], [0, 0], [0, 0], [1, 1])
+    return steps.reshape(steps.transpose(result, [0, 2, 3, 1]), [0, 0, -1], True)

@@ -101,7 +101,7 @@ class Watch:
             self._take(happening)
         self._text.wait()
         events = self._advance(hurry=True)
-        while jobs := [job for case in self._docket.cases.values() for job in (case.looking, case.searching) if job]:
+        while jobs := [job for case in self._docket.cases.values() for job in case.jobs]:
             for job in jobs:
                 job.result()
             events += self._advance(hurry=True)

@@ -4,13 +4,13 @@ import dataclasses
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from api.services.watch_events import Placement
 from verifier.cards.seen import SeenCard
-from verifier.imaging.geometry import Box
+from verifier.imaging.geometry import Box, Mask
 from verifier.observe.observation import Observation
-from verifier.table.watch.happenings import Arrival, Excerpt, TableCard
+from verifier.table.watch.happenings import Arrival, Doubt, Excerpt, TableCard
 
 Result = TypeVar("Result")
 
@@ -47,6 +47,9 @@ class Case:
     looks: list[Observation] = field(default_factory=list)
     looking: Future[Placement] | None = None
     looked_at: float = 0.0
+    parting: Future[Mask | None] | None = None
+    """The search for the object in a shape that may include its card."""
+    parted: bool = False
     searching: Future[list[SeenCard]] | None = None
     present: bool = True
     moved_to: Box | None = None
@@ -61,6 +64,21 @@ class Case:
     @property
     def box(self) -> Box:
         return self.left_from or self.moved_to or self.placement.box
+
+    @property
+    def jobs(self) -> list[Future[Any]]:
+        return [job for job in (self.parting, self.looking, self.searching) if job]
+
+    def part(self, found: Mask | None) -> None:
+        """If an object was found, the case is about that alone, and the rest is its card."""
+        self.parting = None
+        if found is not None and (mask := found & self.placement.mask).any():
+            box, (x, y) = Box.around(mask), self.placement.crop_box[:2]
+            box = box._replace(x=box.x + x, y=box.y + y)
+            self.placement = dataclasses.replace(self.placement, box=box, mask=mask)
+            if self.arrival.itself:
+                self.card = self.arrival.itself
+                self.arrival = dataclasses.replace(self.arrival, on=self.card, itself=None, doubt=Doubt.ARTWORK)
 
     def may_be(self, earlier: "Case") -> bool:
         """Whether this arrival lies where an earlier object did, and on no new card."""

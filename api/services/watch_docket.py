@@ -12,7 +12,7 @@ from engine.outcome import Outcome
 from verifier.imaging.geometry import Box, Rgb
 from verifier.knowledge.lexicon import Lexicon
 from verifier.table.watch.scene import Kind
-from verifier.table.watch.second_opinion import as_object, mistaken_for, reads_as_card
+from verifier.table.watch.second_opinion import as_object, may_include_card, mistaken_for, object_on_card, reads_as_card
 from verifier.table.watch.tracker import Tracker
 from verifier.table.watch.view import View
 
@@ -60,10 +60,19 @@ class Docket:
             if not case.looking.done():
                 return False
             self._looked(case)
+        if (referee := self._terms.referee) and not case.parted:
+            case.parted = True
+            if may_include_card(case.arrival):
+                crop = case.placement.crop
+                case.parting = self._model.run(lambda: object_on_card(crop, referee.observer, self._lexicon))
+        if case.parting:
+            if not case.parting.done():
+                return False
+            case.part(case.parting.result())
         itself = case.arrival.itself
         if not case.announced and reads_as_card(case.arrival):
             return self.dismiss(case.placement.id, Kind.CARD)
-        if self._terms.referee and case.placement.observation is None:
+        if referee and case.placement.observation is None:
             return self._look(case, case.placement.crop)
         if case.clues and not (case.read_card or case.searching or self._text.is_reading(case.card)):
             case.searching = self._text.search(case.clues.pop(0))

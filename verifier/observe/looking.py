@@ -60,6 +60,11 @@ class Looker:
             framing.outline(mask[box.slices], box),
         )
 
+    def at_card(self, rgb: Rgb) -> tuple[Look, Mask | None]:
+        """A close picture of what may be a card, and the pixels of the object on it, if both show."""
+        look = self._at(rgb, Box(0, 0, *rgb.shape[1::-1]))
+        return look, framing.resized_mask(_cut_out(look), *rgb.shape[1::-1]) if _is_on_card(look) else None
+
     def at_photo(self, rgb: Rgb) -> Look:
         height, width = rgb.shape[:2]
         frame = Box(0, 0, width, height)
@@ -73,7 +78,7 @@ class Looker:
             if closer.area > 0.6 * frame.area or min(closer.width, closer.height) < 24:
                 break
             frame, look = closer, self._at(rgb, closer)
-        if look.layout.card_area >= CARD_SEEN_FROM and look.layout.object_area > 0:
+        if _is_on_card(look):
             look = self._off_the_card(rgb, frame, look)
         return look if look is first else replace(look, scene=first.vector)
 
@@ -92,6 +97,10 @@ class Looker:
         mask[frame.slices] = framing.resized_mask(_cut_out(look), frame.width, frame.height)
         alone = self.at_masked(rgb, mask)
         return replace(alone, vector=unit(alone.vector + CONTEXT_WEIGHT * look.vector), layout=look.layout)
+
+
+def _is_on_card(look: Look) -> bool:
+    return look.layout.card_area >= CARD_SEEN_FROM and look.layout.object_area > 0
 
 
 def _cut_out(look: Look) -> Mask:

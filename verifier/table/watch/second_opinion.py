@@ -3,8 +3,14 @@
 import dataclasses
 from collections.abc import Iterable
 
+import numpy as np
+
+from verifier.imaging.geometry import Mask, Rgb
 from verifier.knowledge.lexicon import Lexicon
 from verifier.observe.observation import Hindrance, Observation
+from verifier.observe.observer import Observer
+from verifier.table.watch import masks
+from verifier.table.watch.bare_card import print_amount
 from verifier.table.watch.happenings import Arrival, Doubt
 from verifier.table.watch.scene import Kind
 
@@ -23,6 +29,7 @@ HAND_LIKE = frozenset(
 NAMED = 0.35  # the likeliest name's probability, above which the model has recognised something
 GUESSED = 0.12
 WELL_NAMED = 0.55  # what it takes to overrule a card's shape: a game has far more cards than things shaped like one
+LEAST_PRINT = 0.01  # of a shape's pixels
 
 _KINDS = {
     Doubt.CARD: Kind.CARD,
@@ -73,6 +80,24 @@ def reads_as_card(arrival: Arrival) -> bool:
     """What shows of the card under an object may be read too, and is not the object's own text."""
     own, under = (card.seen if card else None for card in (arrival.itself, arrival.on))
     return own is not None and (under is None or own.text not in (None, under.text))
+
+
+def may_include_card(arrival: Arrival) -> bool:
+    """Children put card and object down in one gesture, and the two then show as one shape."""
+    if arrival.on or arrival.itself:
+        return arrival.on is None
+    return print_amount(arrival.excerpt.rgb, arrival.mask) > LEAST_PRINT * masks.count(arrival.mask)
+
+
+def object_on_card(rgb: Rgb, observer: Observer, lexicon: Lexicon) -> Mask | None:
+    """A thin thing hardly changes a card's outline, but the model names it rather than the card."""
+    look, mask = observer.looker.at_card(rgb)
+    seen = observer.interpret(look)
+    best = float(seen.things.max())
+    if mask is None or best < NAMED or _chance_of(CARD_LIKE, seen, lexicon) >= best:
+        return None
+    pieces = masks.parts(mask, least_area=0.15 * masks.count(mask))  # the others are printed letters
+    return np.logical_or.reduce(pieces) if pieces else None
 
 
 def as_object(observation: Observation) -> Observation:

@@ -1,6 +1,7 @@
 import dataclasses
 
 import numpy as np
+import pytest
 
 from api.services.watch_events import Advised, CardRead, Placed
 from api.simulator.faces import text_face
@@ -11,6 +12,7 @@ from tests.api.services.watching.tables import DECK, SPOT, face, film, of_kind, 
 from verifier.table.watch.advice import Advice
 
 APPLE = drawn_object("apple")
+CARD_AREA = 75 * 105
 
 
 def test_a_text_card_is_remembered_and_its_word_and_colour_stay_out_of_the_verdict(referee):
@@ -68,3 +70,14 @@ def test_an_object_of_a_cards_size_is_not_taken_for_the_card_under_it(referee):
     events = watched(referee, film(script))
     assert story(events) == ["calculator"]
     assert of_kind(events, Placed)[0].placement.verdict.card == "C + black"
+
+
+@pytest.mark.parametrize(("thing", "size", "colour"), [("spoon", 240, "purple"), ("carrot", 115, "orange")])
+def test_a_thin_object_that_comes_with_its_text_card_is_found_and_cut_out(referee, thing, size, colour):
+    script = Script()
+    script.place_with_card(0, 0, drawn_object(thing), text_face("C + vert", points=3), SPOT, size=size)
+    events = watched(referee, film(script))
+    assert story(events) == [thing]
+    placement = of_kind(events, Placed)[0].placement
+    assert placement.verdict.seen.colour == colour
+    assert placement.mask.sum() < 0.6 * CARD_AREA

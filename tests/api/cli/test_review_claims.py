@@ -48,6 +48,12 @@ def test_a_bad_row_costs_only_itself(run, fruit):
     assert all(cause in error for cause, error in zip(causes, ran.column("error"), strict=False))
 
 
+@pytest.mark.parametrize("title", ["object", "Objet"])
+def test_a_column_that_describes_the_object_claims_no_name(run, fruit, title):
+    ran = run("review", "c.csv", "--json", files={**fruit, "c.csv": f"photo,card,{title}\nbanana.jpg,B,snack 1\n"})
+    assert (ran.column("verdict"), ran.column("claim")) == (["yes"], [None])
+
+
 def test_a_card_cut_by_a_comma_is_not_judged_by_its_half(run, fruit):
     ran = run("review", "c.csv", "--json", files={**fruit, "c.csv": "photo,card\nbanana.jpg,B, blue\nbanana.jpg,B,\n"})
     assert ran.column("verdict") == [None, "yes"]

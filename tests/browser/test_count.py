@@ -4,9 +4,10 @@ import zipfile
 
 from playwright.sync_api import expect
 
+from models.errors import ModelError
 from tests.api.web.fakes import FakeReferee, photo
 from tests.api.web.table import Table
-from tests.browser.playing import FilmedTable, button, expect_phase, expect_squares, open_game, step_to
+from tests.browser.playing import FilmedTable, button, expect_phase, expect_squares, join, open_game, step_to
 from tests.browser.visiting import look
 
 
@@ -62,6 +63,39 @@ def test_an_object_is_shown_again_to_the_webcam_and_another_is_taught(serve, vis
     button(page, "Remember it").click()
     expect(page.locator(".stamp")).to_have_text("Yes")
     expect_squares(page, Gina=2)
+
+
+def test_without_a_model_no_verdict_is_promised_and_phones_can_vote(serve, visit):
+    served = serve()
+    game = Table(served.client, ("Gina", "Léo", "Zoé"), webcam=False)
+    game.find("Gina")
+    game.do("end_game")
+    page, phone = open_game(visit, served, game), join(visit, served, "Léo")
+    button(page, "Start the count").click()
+    step_to(page, page.locator(".stamp"))
+    expect(page.locator(".findings")).to_contain_text("I am still warming up")
+    served.finish_preparing(ModelError("model_broken", cause="offline"))
+    for screen in (page, phone):
+        expect(screen.locator(".stamp")).to_have_text("Not judged")
+        expect(screen.locator(".findings")).to_contain_text("the table decides")
+    look(page, "count-no-model")
+    button(phone, "Refuse").click()
+    expect(page.locator(".votes li")).to_contain_text("Léo")
+    step_to(page, page.get_by_text("And the winner is…"))
+    expect(page.locator(".undecided li")).to_have_count(1)
+    expect(page.get_by_text("on its way")).to_have_count(0)
+
+
+def test_a_phone_is_told_what_its_unread_card_is_worth(serve, visit):
+    served = serve(FakeReferee())
+    game = Table(served.client, webcam=False, cards="paper", pawns="players")
+    game.do("place", player="Gina")
+    game.do("end_game")
+    phone = join(visit, served, "Gina")
+    look(phone, "phone-declare")
+    assert len({stepper.bounding_box()["x"] for stepper in phone.locator(".stepper").all()}) == 1
+    phone.locator(".feed-item").click()
+    expect(phone.get_by_role("dialog")).to_contain_text("Until its card is known, it is worth 1 point.")
 
 
 def test_past_games_are_reopened_exported_resumed_and_deleted(serve, visit):

@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { status } from "../core/status.js";
 import { counted, t } from "../core/text.js";
 import { typeCard } from "../game/cards.js";
-import { accountOf, cardOf, placementOf, playerOf, signed } from "../game/facts.js";
+import { accountOf, cannotJudge, cardOf, placementOf, playerOf, signed } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
 import { exhibit, findings, pleadButton, rulingButtons, stampOf } from "../game/hearing.js";
 import { button } from "../parts/button.js";
@@ -113,6 +113,7 @@ function total(game, { player: name }) {
 function finale(game, _, { jump }) {
   // To pass over a no in silence is to agree with it.
   const open = game.unsettled.map((id) => placementOf(game, id)).filter(({ stands }) => stands);
+  const awaited = cannotJudge() ? 0 : open.filter(({ awaiting }) => awaiting).length;
   const item = (placement) =>
     h(
       "li",
@@ -126,7 +127,7 @@ function finale(game, _, { jump }) {
         ".panel.stack",
         h("h2", counted("count.undecided", open.length)),
         h("p.hint", t("count.undecided_hint")),
-        game.awaiting > 0 && waiting(counted("count.awaited", game.awaiting)),
+        awaited > 0 && waiting(counted("count.awaited", awaited)),
         h("ol.undecided", open.map(item)),
       ),
   ];

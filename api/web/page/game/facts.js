@@ -10,6 +10,7 @@ export const cardOf = (placement) => placement.card ?? { tier: placement.tier };
 export const isOver = (challenge) => ["won", "lost"].includes(challenge.stage);
 export const hasStopped = (game) => ["counting", "closed"].includes(game.phase);
 export const usesWebcam = (game) => game.webcam && game.current && status.isHost;
+export const cannotJudge = () => status.app.model.status === "failed";
 export const signed = (squares) => (squares < 0 ? `−${-squares}` : `+${squares}`);
 
 export const objectName = (placement) => placement.claimed_name ?? placement.judgement?.object?.name ?? null;
@@ -25,6 +26,7 @@ export function standing(placement) {
   if (placement.same_object_as && placement.disputed && placement.stands && !placement.awaiting) {
     return { outcome: "unsure", label: t("outcome.used_twice") };
   }
+  if (placement.awaiting && cannotJudge()) return { outcome: "waiting", label: t("outcome.not_judged") };
   const outcome = placement.awaiting ? "waiting" : placement.verdict;
   return outcome && { outcome, label: t(`outcome.${outcome}`) };
 }

@@ -30,6 +30,7 @@ export function stampOf(placement) {
 export function findings(game, placement, { stamped = true } = {}) {
   const twin = placementOf(game, placement.same_object_as);
   const { judgement, awaiting, ruling } = placement;
+  const model = status.app.model.status;
   return h(
     ".findings",
     { "aria-live": "polite" },
@@ -40,6 +41,8 @@ export function findings(game, placement, { stamped = true } = {}) {
       h("p.hint", t("hearing.claimed", { player: placement.player, name: placement.claimed_name })),
     judgement && !awaiting && reasons(judgement),
     !judgement && !awaiting && ruling === null && h("p", placement.card ? placement.note : t("hearing.card_unread")),
+    awaiting && ruling === null && model !== "ready" && h("p", t(`hearing.model_${model}`)),
+    !placement.tier && h("p.hint", t("hearing.points_unknown")),
     twin &&
       notice(t("hearing.used_twice", { player: twin.player, card: twin.card?.text ?? "?" }), {}, objectPicture(twin)),
     votes(game, placement),

@@ -6,7 +6,7 @@ import { status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { act, sendPicture } from "../game/actions.js";
 import { typeCard } from "../game/cards.js";
-import { placementOf } from "../game/facts.js";
+import { cannotJudge, placementOf } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
 import { exhibit, findings, pleadButton } from "../game/hearing.js";
 import { button, photoButton } from "../parts/button.js";
@@ -59,7 +59,7 @@ function openHearing({ id, player }) {
 
 // A phone with several seats has a vote for each.
 function ballots({ id: placement, settled, awaiting, votes }, voters, named) {
-  if (voters.length === 0 || awaiting) return null;
+  if (voters.length === 0 || (awaiting && !cannotJudge())) return null;
   if (settled)
     return button(t("phone.dispute"), () => act("dispute", { placement, player: voters[0] }), { icon: "vote" });
   const ballot = (player) => {

@@ -5,6 +5,7 @@ import { t } from "../core/text.js";
 import { act, sendPicture } from "../game/actions.js";
 import { typeChallengeCard } from "../game/cards.js";
 import { callText, challengeCard, sand, shout } from "../game/challenge-parts.js";
+import { sandLeft } from "../game/clock.js";
 import { placementOf, standing, usesWebcam } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
 import { rulingButtons } from "../game/hearing.js";
@@ -58,7 +59,7 @@ function race(game) {
   const attempts = challenge.attempts.map((id) => placementOf(game, id)).filter(Boolean);
   const pause = challenge.paused
     ? button(t("challenge.resume"), () => act("resume_hourglass"), { icon: "play" })
-    : challenge.deadline &&
+    : sandLeft(challenge) > 0 &&
       button(t("challenge.pause"), () => act("pause_hourglass"), { look: "ghost small", icon: "pause" });
   return h(
     ".race",

@@ -58,6 +58,7 @@ class Visits:
 
 def look(page, name):
     """Checks that nothing sticks out sideways. Saves a screenshot if REFEREE_TEST_SCREENSHOTS names a folder."""
+    page.locator(".screen").wait_for()
     if folder := os.environ.get("REFEREE_TEST_SCREENSHOTS"):
         page.evaluate(
             "() => Promise.allSettled([document.fonts.ready, ...[...document.images].map((it) => it.decode())])"

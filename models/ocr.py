@@ -24,6 +24,7 @@ LINE_HEIGHT = 48  # pixels, as the recogniser was trained
 MAX_LINE_WIDTH = 960
 STRIDE = 32  # the detector needs multiples of this; for the recogniser, few sizes keep OpenVINO's caches small
 TILE, TILE_OVERLAP = 640, 32  # a large picture is searched in tiles, which bounds memory
+KEPT_KERNELS = "200"  # OpenVINO's 5,000 grow by megabytes with each new size of picture, and save no time
 TEXT_PROBABILITY, LINE_PROBABILITY, UNCLIP = 0.3, 0.5, 1.6  # RapidOCR's defaults
 LAST_LATIN = "\u017f"
 OTHER = "\ufffd"
@@ -99,6 +100,7 @@ class Ocr:
 
     def _compile(self, network: Any) -> Any:
         options: dict[str, object] = {"INFERENCE_PRECISION_HINT": "f32", "ENABLE_CPU_PINNING": False}
+        options["CPU_RUNTIME_CACHE_CAPACITY"] = KEPT_KERNELS
         if self._threads:
             options["INFERENCE_NUM_THREADS"] = self._threads
         return core().compile_model(network, "CPU", options).create_infer_request()

@@ -13,6 +13,8 @@ def silence_telemetry() -> None:
     """Call before importing OpenVINO, NNCF or a Hugging Face library."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ["DO_NOT_TRACK"] = "1"
+    if hub := sys.modules.get("huggingface_hub.constants"):  # the caller's program imported it first
+        vars(hub)["HF_HUB_DISABLE_TELEMETRY"] = True
     # OpenVINO and NNCF have no switch but a file in the user's home, and fall back on a stub if this import fails.
     sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 

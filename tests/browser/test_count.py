@@ -133,4 +133,4 @@ def test_past_games_are_reopened_exported_resumed_and_deleted(serve, visit):
     expect(page.locator(".games > li")).to_have_count(1)
     visit.tolerate("status of 404")
     page.goto(f"{served.url}/#/game/{finished.id}")
-    expect(page.get_by_role("heading")).to_have_text("This game no longer exists")
+    expect(page.get_by_role("heading", name="This game no longer exists")).to_be_visible()

@@ -126,7 +126,7 @@ def test_a_phone_follows_the_games_language_and_is_told_when_it_is_sent_away(ser
     expect(phone.get_by_text("Waiting for a game")).to_be_visible()
     Table(served.client, webcam=False, language="fr")
     served.phone("Léo")
-    expect(phone.get_by_role("heading")).to_contain_text("Qui êtes-vous")
+    expect(phone.get_by_role("heading", name="Qui êtes-vous")).to_be_visible()
     expect(phone.locator(".people .name")).to_have_text(["Gina"])
     button(phone, "Gina").click()
     expect_phase(phone, "playing")
@@ -135,7 +135,7 @@ def test_a_phone_follows_the_games_language_and_is_told_when_it_is_sent_away(ser
     expect_phase(phone, "playing")
     me = next(it for it in served.client.get("/api/app").json()["phones"]["list"] if it["seats"] == ["Gina"])
     served.client.delete(f"/api/phones/{me['id']}").raise_for_status()
-    expect(phone.get_by_role("heading")).to_have_text("Scannez le code pour jouer")
+    expect(phone.get_by_role("heading", name="Scannez le code pour jouer")).to_be_visible()
     look(phone, "phone-sent-away")
 
 

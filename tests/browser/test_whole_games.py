@@ -154,7 +154,7 @@ def test_the_webcam_with_paper_cards_and_our_own_board_in_french(serve, visit, r
     expect_squares(page, Gina=7, Léo=3)
     button(page, "Suivant").click()
     expect(page.locator(".stamp")).to_have_text("Non")
-    expect(page.locator(".reasons")).to_contain_text("ciseaux")
+    expect(page.locator(".reasons")).to_contain_text("comestible")
     look(page, "count-object")
     step_to(page, page.get_by_text("le pion recule sur la case 5"), "Suivant")
     look(page, "count-sum")

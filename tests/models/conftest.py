@@ -1,7 +1,7 @@
 import json
 import os
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
@@ -59,7 +59,9 @@ def small_model(tmp_path_factory):
 @pytest.fixture(scope="session")
 def preparation(small_model, tmp_path_factory):
     """A real preparation of the small model, stopped by Ctrl+C halfway and started again."""
-    record, scratch = find_record(str(small_model)), tmp_path_factory.mktemp("préparation")
+    # Without VNNI, sums of random weights saturate, and int7 would take the place of the int8 that these tests damage.
+    record = replace(find_record(str(small_model)), min_agreement=0.5)
+    scratch = tmp_path_factory.mktemp("préparation")
     folder, users_home = PreparedFolder.of(record, scratch / "cache"), scratch / "home"
     users_home.mkdir()
     (scratch / "sitecustomize.py").write_text(NETWORK_GUARD)

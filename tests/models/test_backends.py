@@ -24,7 +24,7 @@ def choose(preparation, folder, monkeypatch):
     def on(machine, faithful, backend="auto"):
         monkeypatch.setattr(platform, "machine", lambda: machine)
         monkeypatch.setattr(backends, "processor", lambda: machine)
-        monkeypatch.setattr(backends, "agreement", lambda encoder, _: 1.0 if encoder.backend in faithful else 0.9)
+        monkeypatch.setattr(backends, "agreement", lambda encoder, _: 1.0 if encoder.backend in faithful else 0.0)
         return open_encoder(preparation.record, folder, backend, None, no_progress).backend
 
     return on

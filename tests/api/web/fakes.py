@@ -87,9 +87,12 @@ class HandCamera(Playback):
 
     def __init__(self, rgb=None):
         self._rgb = np.full((360, 640, 3), (150, 120, 90), np.uint8) if rgb is None else rgb
-        began = time.monotonic()
-        frames = (Frame(self._rgb, max(index / 10, time.monotonic() - began), index) for index in itertools.count())
-        super().__init__(frames, "Test camera")
+        super().__init__(self._film(), "Test camera")
+
+    def _film(self):
+        yield Frame(self._rgb, 0, 0)
+        for index in itertools.count(1):  # the clock starts when the first frame is asked for
+            yield Frame(self._rgb, max(index / 10, time.monotonic() - self.started_at), index)
 
     def show(self, rgb):
         self._rgb = rgb

@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,11 @@ from models.prepared import PARTS, PreparedFolder
 from models.record import ModelRecord, find_record
 from models.runtime import core, openvino
 
+if TYPE_CHECKING:
+    from models.torch_encoder import TorchEncoder
+
 CALIBRATION_PICTURES = 24
+CHECK_TEXTS = ("a photo of a pair of green socks.", "une boîte en carton", "you can fold it", "lemon")
 SMOOTHING = 0.5
 """NNCF's default of 0.95 pushes so much of the range into the weights that the cosine with float32 falls to 0.87."""
 FLOAT_OPERATIONS = ["ScaledDotProductAttention", "Add", "Multiply", "MVN", "Convolution"]
@@ -46,10 +50,19 @@ def convert(record: ModelRecord, source: Path, folder: PreparedFolder, parts: li
         import nncf
 
         tokens = torch.zeros(2, record.text_length, dtype=torch.long)
-        tower = openvino().convert_model(encoder.text_tower, example_input=tokens, input=[-1, record.text_length])
+        tower = openvino().convert_model(_text_tower(encoder), example_input=tokens, input=[-1, record.text_length])
         shutil.copyfile(source / "tokenizer.json", folder.path / "tokenizer.json")
         _save(nncf.compress_weights(tower), folder, "text")
     _report(step="convert", fraction=1)
+
+
+def _text_tower(encoder: "TorchEncoder") -> Any:
+    """Abridged, unless that changes its vectors: a user's folder may hold a model that was trained further."""
+    from models.abridged_text import SAMPLE_TEXTS, AbridgedTextTower, is_faithful
+
+    whole, working = encoder.text_tower, encoder.record.working_positions
+    abridged = AbridgedTextTower(whole.tower, working, encoder.tokens(SAMPLE_TEXTS)).eval() if working else None
+    return abridged if abridged and is_faithful(abridged, whole, encoder.tokens(CHECK_TEXTS)) else whole
 
 
 def quantise(record: ModelRecord, folder: PreparedFolder, part: str) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from models.record import ModelRecord
 
-RECIPE = 1
+RECIPE = 2
 """Raise this when conversion or quantisation changes: models are then prepared afresh."""
 
 PARTS = {

@@ -31,6 +31,8 @@ class ModelRecord:
     pad_token: str
     float_layers: list[str]
     min_agreement: float
+    working_positions: list[int] | None = None
+    """Of the text half, if the others can be left out."""
     folder: Path | None = None
     """Where the user keeps the model, if it does not come from Hugging Face."""
 

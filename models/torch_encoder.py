@@ -70,7 +70,10 @@ class TorchEncoder:
 
     def encode_texts(self, texts: Sequence[str]) -> Floats:
         with self._lock, torch.no_grad():
-            return unit(self.text_tower(torch.from_numpy(self._tokenize(texts)).to(self._device)).cpu().numpy())
+            return unit(self.text_tower(self.tokens(texts)).cpu().numpy())
+
+    def tokens(self, texts: Sequence[str]) -> torch.Tensor:
+        return torch.from_numpy(self._tokenize(texts)).to(self._device)
 
     def side_by_side(self, lanes: int) -> AbstractContextManager[None]:
         return nullcontext()  # torch has one pool of threads for the whole process

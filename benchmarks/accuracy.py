@@ -55,7 +55,9 @@ def judged(referee: Referee, sample: Sample, look: Look, random: np.random.Gener
         for claim in given_claims(sample):
             yield from (result("claims file", row, claim) for row in (claim.group, "all"))
         made = list(made_claims(sample, referee, random))
-        yield from (result(f"made claims: {sample.group}", claim.group, claim) for claim in made)
+        for claim in made:
+            rows = (claim.group, "free text, all") if claim.group.startswith("free text") else (claim.group,)
+            yield from (result(f"made claims: {sample.group}", row, claim) for row in rows)
         if sample.group == "photo" and sample.label.things:
             unlisted = replace(
                 seen, things=named_without_its_kind(referee, referee.observer.namer, sample, look).things
@@ -129,7 +131,8 @@ def _grouped(results: Iterable[Result], key: Callable[[Result], str]) -> list[tu
 
 def report(results: list[Result], plot: Path | None = None) -> None:
     print_tables(results)
-    bands = reliability(r for r in results if r.row != "all" and r.table.startswith(("claims file", "made claims")))
+    once = (result for result in results if not result.row.endswith("all"))
+    bands = reliability(result for result in once if result.table.startswith(("claims file", "made claims")))
     print("\nconfidence  right verdicts")
     for stated, right, count in bands:
         print(f"{stated:10.3f} {right:6.3f} {count:8}")

@@ -88,12 +88,11 @@ def _paint_claims(sample: Sample, random: np.random.Generator) -> Iterator[Claim
 
 
 def _free_text_claims(thing: str, referee: Referee) -> Iterator[Claim]:
-    """Traits that the facts happen to state are counted apart, and weigh less: a near fact is not the very one."""
+    """Traits that the facts happen to state are counted apart."""
     for row, answer, language in product(_free_texts(), ("yes", "no"), LANGUAGES):
         if thing in row[answer].split() and referee.knowledge.meaning(row[language]).kind is Kind.FREE:
-            stated = any(fact[either] == row[either] for fact in referee.knowledge.facts for either in LANGUAGES)
-            group, weight = ("free text, stated", 0.3) if stated else ("free text, new", 1)
-            yield Claim(group, row[language], language, answer == "yes", weight=weight)
+            stated = referee.judge.free_text.fact_stating(row[language]) is not None
+            yield Claim("free text, stated" if stated else "free text, new", row[language], language, answer == "yes")
 
 
 @cache

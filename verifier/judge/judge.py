@@ -66,6 +66,11 @@ class Judge:
         meaning = self._knowledge.meaning(text)
         if meaning.kind is Kind.LETTER and claim:
             return _letter_of_claim(text, meaning.key, claim, language)
+        if parts := self._knowledge.traits_within(text):
+            verdicts = [self._trait(seen, part, list(parts), language, claim) for part in parts]
+            outcome = Outcome.of_all(verdict.outcome for verdict in verdicts)
+            deciding = (verdict for verdict in verdicts if verdict.outcome is outcome)
+            return replace(min(deciding, key=lambda verdict: verdict.confidence), trait=text)
         verdict = self.evidence(seen, text, card, language).weigh(text, self._weights)
         if meaning.negated:
             return replace(verdict, outcome=_OPPOSITE[verdict.outcome])

@@ -37,7 +37,7 @@ class Letters:
         elif doubt > support:
             unsure = self._reason("letter_arguable", seen.things * arguable, letter, language)
         else:
-            unsure = Reason("letter_unsure", yes.values)
+            unsure = Reason("letter_unsure" if yes.code == "letter_yes" else "letter_unsure_synonym", yes.values)
         lenient = support + _ARGUABLE_SHARE * doubt + _UNKNOWN_SHARE * unknown
         # A name that fits is no ground for a yes while some other thing, known or not, is likelier.
         outweighed = support < max(unknown, float((seen.things * (1 - accepted)).max()))

@@ -20,6 +20,7 @@ class Knowledge:
         vocabulary = Vocabulary(terms, self._names)
         self.meaning = lru_cache(4096)(vocabulary.meaning)
         self.likely_typo = lru_cache(4096)(vocabulary.likely_typo)
+        self.traits_within = lru_cache(4096)(vocabulary.traits_within)
         self.not_things = tuple((row["kind"], row["looks"]) for row in shipped_rows("not_things.csv"))
         """What else a picture may show, so that it is not taken for the nearest thing."""
         self.broad_names = {

@@ -30,6 +30,8 @@ class Thing:
     colours: tuple[str, ...]
     is_: frozenset[str]
     may_be: frozenset[str]
+    cm: float | None = None
+    grams: float | None = None
     described: bool = True
     """False for a user's thing that came without properties: nothing is then known against it."""
 
@@ -54,6 +56,8 @@ class Thing:
             colours=tuple(row["colours"].split()),
             is_=frozenset(is_),
             may_be=frozenset(may_be - is_),
+            cm=cm,
+            grams=grams,
             described=described,
         )
 

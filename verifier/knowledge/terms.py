@@ -16,6 +16,8 @@ from verifier.knowledge.typos import Speller
 _OPEN_ENDED = "…"
 _PARTICIPLE = re.compile(r"ée?s?$")
 _ARTICLE = re.compile(r"(?:an?|une?) ", re.IGNORECASE)
+_BETWEEN_TRAITS = re.compile(r" *[,;/&] *| (?:et|and) ", re.IGNORECASE)
+_AFTER_LETTER = re.compile(r"(?<=^[B-Z]) ")  # "A" may be an article
 
 
 class Kind(StrEnum):
@@ -111,6 +113,14 @@ class Vocabulary:
         known = (mended for mended in mendings if self.meaning(mended).kind not in (Kind.FREE, Kind.LETTER))
         mended = min(known, key=lambda mended: self.meaning(mended).kind is Kind.UNSEEABLE, default=None)
         return next((word for word in self._as_written if fold(word) == mended), mended)
+
+    def traits_within(self, text: str) -> tuple[str, ...]:
+        """The two known traits of "C, violet" or "round and red", whose writer left out the plus sign."""
+        if self.meaning(text).kind is Kind.FREE:
+            for parts in (_BETWEEN_TRAITS.split(text), _AFTER_LETTER.split(text)):
+                if len(parts) == 2 and all(fold(part) and self.meaning(part).kind is not Kind.FREE for part in parts):
+                    return tuple(parts)
+        return ()
 
     def _known(self, plain: str, written: str) -> Meaning | None:
         candidates = list(forms(plain))

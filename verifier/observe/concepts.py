@@ -39,9 +39,11 @@ class Concepts:
             [(_photo(term.opposite or _PLAIN, ""),) for term in properties],
         ]
         wordings: list[Mapping[Any, str]] = [*knowledge.facts, *(term.label for term in properties)]
-        self._statements = [wording[language] for wording in wordings for language in LANGUAGES]
+        # Both languages in one prompt do as well as two prompts, in half the time.
+        self._statements = [" / ".join(wording[language] for language in LANGUAGES) for wording in wordings]
+        self._typical_traits = [wording[language] for wording in wordings[::40] for language in LANGUAGES]
         prompts = [prompt for group in groups for prompts in group for prompt in prompts]
-        texts.prepare([*prompts, *self._statements], progress)
+        texts.prepare([*prompts, *self._statements, *self._typical_traits], progress)
         self.looks, self.not_things, self.colours, self.pairs, self.material_looks, having, lacking = map(
             self._blended, groups
         )
@@ -63,15 +65,15 @@ class Concepts:
         return unit(wanted - 0.5 * anything)
 
     def likeness_to_statements(self, trait: str) -> Floats:
-        """For each fact, then each prepared property: how near its wording is, in either language."""
+        """For each fact, then each prepared property: how near its wording is."""
         centre, statements = self._centred_statements
-        return np.asarray((statements @ unit(self._texts([trait])[0] - centre)).max(axis=1), np.float32)
+        return statements @ unit(self._texts([trait])[0] - centre)
 
     @cached_property
     def _centred_statements(self) -> tuple[Floats, Floats]:
+        """What all traits have in common, and the statements without what they have."""
         vectors = self._texts(self._statements)
-        centre = vectors.mean(axis=0)
-        return centre, unit(vectors - centre).reshape(-1, len(LANGUAGES), len(centre))
+        return self._texts(self._typical_traits).mean(axis=0), unit(vectors - vectors.mean(axis=0))
 
     def _blended(self, ensembles: Sequence[Sequence[str]]) -> Floats:
         vectors = self._texts([prompt for prompts in ensembles for prompt in prompts])

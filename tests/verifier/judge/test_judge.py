@@ -98,6 +98,36 @@ def test_a_plural_name_is_worded_as_one(referee, seeing, letter, language, reaso
     assert referee.describe(verdict, language)["traits"][0]["reason"] == reason
 
 
+@pytest.mark.parametrize(
+    ("thing", "card", "expected"),
+    [
+        ("frying-pan", "bigger than your hand", "yes"),
+        ("frying-pan", "smaller than your hand", "no"),
+        ("key", "qui est plus petit que la main", "yes"),
+        ("key", "PLUS GRAND QUE LA MAIN", "no"),
+        ("microwave", "weighs more than a kilo", "yes"),
+        ("key", "weighs more than a kilo", "no"),
+        ("smartphone", "smaller than your hand", "unsure"),
+    ],
+)
+def test_a_comparison_is_not_taken_for_its_opposite(referee, seeing, thing, card, expected):
+    assert referee.judge.decide(seeing({thing: 1}), card, "en").outcome == expected
+
+
+@pytest.mark.parametrize("card", ["bigger than your hand", "used for gluing", "not used for gluing"])
+def test_no_fact_is_asserted_of_an_unknown_thing(referee, seeing, card):
+    assert referee.judge.decide(seeing({"spoon": 0.02}), card, "en").outcome == "unsure"
+
+
+@pytest.mark.parametrize(
+    ("card", "expected"),
+    [("C, violet", "yes"), ("C / VERT", "no"), ("F violet", "no"), ("long et violet", "yes"), ("C & chaud", "unsure")],
+)
+def test_two_traits_without_their_plus_sign_must_both_hold(referee, seeing, card, expected):
+    verdict = referee.judge.decide(seeing({"spoon": 1}), card, "fr")
+    assert [(trait.trait, trait.outcome) for trait in verdict.traits] == [(card, expected)]
+
+
 def test_the_rulebooks_banknote_is_not_thick(referee, seeing):
     assert referee.judge.decide(seeing({"banknote": 1}), "épais", "fr").outcome is Outcome.NO
 

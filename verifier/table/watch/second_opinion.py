@@ -12,6 +12,7 @@ from verifier.observe.observer import Observer
 from verifier.table.watch import masks
 from verifier.table.watch.bare_card import print_amount
 from verifier.table.watch.happenings import Arrival, Doubt
+from verifier.table.watch.rectangles import quadrilateral, sides
 from verifier.table.watch.scene import Kind
 
 # What the model calls a card, a pawn or a hand when it has to name one.
@@ -29,6 +30,7 @@ HAND_LIKE = frozenset(
 NAMED = 0.35  # the likeliest name's probability, above which the model has recognised something
 GUESSED = 0.12
 WELL_NAMED = 0.55  # what it takes to overrule a card's shape: a game has far more cards than things shaped like one
+SURELY_NAMED = 0.75
 LEAST_PRINT = 0.01  # of a shape's pixels
 
 _KINDS = {
@@ -68,12 +70,20 @@ def mistaken_for(arrival: Arrival, observation: Observation | None, lexicon: Lex
     if doubt is Doubt.PAWN:
         return Kind.CLUTTER if hindrance in _NOTHING or best < NAMED or pawn_like else None
     if doubt is Doubt.ARTWORK and arrival.on and not hindrance:
-        needed = GUESSED  # a card bears something, and the model sees a thing in it
+        needed = SURELY_NAMED if _is_band(arrival.mask) else GUESSED  # the model sees a thing in what a card bears
     else:
         covers = on_card or (doubt is Doubt.SCRAP and arrival.on is not None)  # a card too small to read
         needed = 0 if covers and doubt is not Doubt.ARM else _NEEDED.get(doubt, NAMED)
     mistaken = card_like or best < needed or (hindrance in _NOTHING and best < WELL_NAMED)
     return _KINDS[doubt] if mistaken else None
+
+
+def _is_band(mask: Mask) -> bool:
+    """Whether it has the shape of the coloured strip that bears a card's points, which passes for an eraser."""
+    solid = masks.filled(mask)
+    corners, straightness = quadrilateral(solid)
+    (short, long), bulk = sides(corners), masks.share(solid, masks.polygon_mask(corners, solid.shape))
+    return straightness > 0.8 and bulk > 0.7 and 1.5 * short < long < 4.5 * short
 
 
 def reads_as_card(arrival: Arrival) -> bool:

@@ -50,6 +50,7 @@ class Case:
     parting: Future[Mask | None] | None = None
     """The search for the object in a shape that may include its card."""
     parted: bool = False
+    figment: bool = False
     searching: Future[list[SeenCard]] | None = None
     present: bool = True
     moved_to: Box | None = None

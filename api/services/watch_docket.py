@@ -12,7 +12,14 @@ from engine.outcome import Outcome
 from verifier.imaging.geometry import Box, Rgb
 from verifier.knowledge.lexicon import Lexicon
 from verifier.table.watch.scene import Kind
-from verifier.table.watch.second_opinion import as_object, may_include_card, mistaken_for, object_on_card, reads_as_card
+from verifier.table.watch.second_opinion import (
+    as_object,
+    is_figment,
+    may_include_card,
+    mistaken_for,
+    object_on_card,
+    reads_as_card,
+)
 from verifier.table.watch.tracker import Tracker
 from verifier.table.watch.view import View
 
@@ -95,6 +102,8 @@ class Docket:
         placement, waited = case.placement, self.time - case.placement.time
         if kind := mistaken_for(case.arrival, case.looks[0] if case.looks else None, self._lexicon):
             return self.dismiss(placement.id, kind)
+        if case.figment:
+            return self.dismiss(placement.id, Kind.CARD if case.arrival.itself else Kind.CLUTTER)
         if earlier := next((old for old in self.cases.values() if case.may_be(old) and case.looks_like(old)), None):
             return self._merge(case, earlier)
         if not hurry and reading and 0 <= waited < TEXT_WAIT:
@@ -121,6 +130,8 @@ class Docket:
                 return placement
             if crop is not None:
                 case.looks.append(referee.observer.observe(crop, placement.mask, white, glance=len(case.looks)))
+                if len(case.looks) == 1 and not case.announced:
+                    case.figment = is_figment(case.arrival, case.looks[0], referee.observer)
             looks = [as_object(look) for look in case.looks]
             observation = case.in_frame(looks[0] if len(looks) == 1 else referee.observer.combine(looks))
             card = fixed or (placement.card.text if placement.card else None)

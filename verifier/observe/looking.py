@@ -60,10 +60,8 @@ class Looker:
             framing.outline(mask[box.slices], box),
         )
 
-    def at_card(self, rgb: Rgb) -> tuple[Look, Mask | None]:
-        """A close picture of what may be a card, and the pixels of the object on it, if both show."""
-        look = self._at(rgb, Box(0, 0, *rgb.shape[1::-1]))
-        return look, framing.resized_mask(_cut_out(look), *rgb.shape[1::-1]) if _is_on_card(look) else None
+    def at_whole(self, rgb: Rgb) -> Look:
+        return self._at(rgb, Box(0, 0, *rgb.shape[1::-1]))
 
     def at_photo(self, rgb: Rgb) -> Look:
         height, width = rgb.shape[:2]
@@ -78,7 +76,7 @@ class Looker:
             if closer.area > 0.6 * frame.area or min(closer.width, closer.height) < 24:
                 break
             frame, look = closer, self._at(rgb, closer)
-        if _is_on_card(look):
+        if is_on_card(look):
             look = self._off_the_card(rgb, frame, look)
         return look if look is first else replace(look, scene=first.vector)
 
@@ -94,16 +92,16 @@ class Looker:
     def _off_the_card(self, rgb: Rgb, frame: Box, look: Look) -> Look:
         """The model reads the card's words, so it looks again with the card painted out."""
         mask = np.zeros(rgb.shape[:2], np.bool_)
-        mask[frame.slices] = framing.resized_mask(_cut_out(look), frame.width, frame.height)
+        mask[frame.slices] = framing.resized_mask(cut_out(look), frame.width, frame.height)
         alone = self.at_masked(rgb, mask)
         return replace(alone, vector=unit(alone.vector + CONTEXT_WEIGHT * look.vector), layout=look.layout)
 
 
-def _is_on_card(look: Look) -> bool:
+def is_on_card(look: Look) -> bool:
     return look.layout.card_area >= CARD_SEEN_FROM and look.layout.object_area > 0
 
 
-def _cut_out(look: Look) -> Mask:
+def cut_out(look: Look) -> Mask:
     rough = framing.resized_mask(look.mask, _CUT_SIDE, _CUT_SIDE).astype(np.uint8)
     guess = np.full(rough.shape, cv2.GC_BGD, np.uint8)
     guess[cv2.dilate(rough, np.ones((15, 15), np.uint8)) > 0] = cv2.GC_PR_BGD

@@ -7,6 +7,8 @@ import numpy as np
 
 from verifier.imaging.geometry import Mask, Rgb
 from verifier.knowledge.lexicon import Lexicon
+from verifier.observe.framing import resized_mask
+from verifier.observe.looking import cut_out, is_on_card
 from verifier.observe.observation import Hindrance, Observation
 from verifier.observe.observer import Observer
 from verifier.table.watch import masks
@@ -31,6 +33,8 @@ NAMED = 0.35  # the likeliest name's probability, above which the model has reco
 GUESSED = 0.12
 WELL_NAMED = 0.55  # what it takes to overrule a card's shape: a game has far more cards than things shaped like one
 SURELY_NAMED = 0.75
+BEYOND_DOUBT = 0.9
+LEAST_OBJECT = 0.07  # of a close view
 LEAST_PRINT = 0.01  # of a shape's pixels
 
 _KINDS = {
@@ -101,13 +105,22 @@ def may_include_card(arrival: Arrival) -> bool:
 
 def object_on_card(rgb: Rgb, observer: Observer, lexicon: Lexicon) -> Mask | None:
     """A thin thing hardly changes a card's outline, but the model names it rather than the card."""
-    look, mask = observer.looker.at_card(rgb)
+    look = observer.looker.at_whole(rgb)
     seen = observer.interpret(look)
     best = float(seen.things.max())
-    if mask is None or best < NAMED or _chance_of(CARD_LIKE, seen, lexicon) >= best:
+    if not is_on_card(look) or best < NAMED or _chance_of(CARD_LIKE, seen, lexicon) >= best:
         return None
+    mask = resized_mask(cut_out(look), *rgb.shape[1::-1])
     pieces = masks.parts(mask, least_area=0.15 * masks.count(mask))  # the others are printed letters
     return np.logical_or.reduce(pieces) if pieces else None
+
+
+def is_figment(arrival: Arrival, observation: Observation, observer: Observer) -> bool:
+    """Cut out, a card's band is an eraser and a patch of cloth a sock. Among their surroundings they are not."""
+    if arrival.on or observation.things.max() >= BEYOND_DOUBT:
+        return False
+    look = observer.looker.at_whole(arrival.excerpt.rgb)
+    return look.layout.object_area < LEAST_OBJECT and observer.interpret(look).hindrance in _NOTHING
 
 
 def as_object(observation: Observation) -> Observation:

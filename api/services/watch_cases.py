@@ -74,8 +74,7 @@ class Case:
         """If an object was found, the case is about that alone, and the rest is its card."""
         self.parting = None
         if found is not None and (mask := found & self.placement.mask).any():
-            box, (x, y) = Box.around(mask), self.placement.crop_box[:2]
-            box = box._replace(x=box.x + x, y=box.y + y)
+            box = Box.around(mask).moved(*self.placement.crop_box[:2])
             self.placement = dataclasses.replace(self.placement, box=box, mask=mask)
             if self.arrival.itself:
                 self.card = self.arrival.itself

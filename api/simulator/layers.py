@@ -48,11 +48,11 @@ class Patch:
     def visible_box(self, camera: Camera) -> Box:
         assert self.mask is not None
         inner = Box.around(self.mask)
-        return inner._replace(x=inner.x + self.box.x, y=inner.y + self.box.y).clipped(camera.width, camera.height)
+        return inner.moved(self.box.x, self.box.y).clipped(camera.width, camera.height)
 
 
 def within(inner: Box, outer: Box) -> tuple[slice, slice]:
-    return inner._replace(x=inner.x - outer.x, y=inner.y - outer.y).slices
+    return inner.moved(-outer.x, -outer.y).slices
 
 
 def placement(sprite: Sprite, size: float, pose: Pose) -> Matrix:

@@ -57,7 +57,7 @@ class Stage:
         canvas = self._bare[wider.slices].copy()
         for patch in self._patches:
             patch.paint(canvas, wider)
-        inner = region._replace(x=region.x - wider.x, y=region.y - wider.y)
+        inner = region.moved(-wider.x, -wider.y)
         self.rgb[region.slices] = compressed(canvas, self._camera.quality)[inner.slices]
         return region
 

@@ -42,6 +42,9 @@ class Box(NamedTuple):
         x, y = round(self.x * factor), round(self.y * factor)
         return Box(x, y, round((self.x + self.width) * factor) - x, round((self.y + self.height) * factor) - y)
 
+    def moved(self, x: int, y: int) -> "Box":
+        return self._replace(x=self.x + x, y=self.y + y)
+
     def grown(self, margin: int) -> "Box":
         return Box(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
 

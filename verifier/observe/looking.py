@@ -85,8 +85,7 @@ class Looker:
         encoding = self._encoder.encode_picture(view)
         layout, small = self._locator.layout(encoding.patches), framing.resized(view, SIDE)
         mask = main_object(small, layout.object)
-        box = scaled_box(mask, frame.width, frame.height)
-        box = box._replace(x=box.x + frame.x, y=box.y + frame.y)
+        box = scaled_box(mask, frame.width, frame.height).moved(frame.x, frame.y)
         return Look(encoding.vector, layout, view, small, mask, box, framing.outline(mask, frame))
 
     def _off_the_card(self, rgb: Rgb, frame: Box, look: Look) -> Look:

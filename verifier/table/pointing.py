@@ -43,7 +43,7 @@ def set_apart(rgb: Rgb, box: Box, neighbours: Sequence[Found] = ()) -> tuple[Rgb
         if 0 < neighbour.box.intersection(kept).area < kept.area:  # a dish under the object stays
             inside[neighbour.drawn(kept, kept.width, kept.height)] = table
     square = np.full((frame.height, frame.width, 3), table, np.uint8)
-    square[kept._replace(x=kept.x - frame.x, y=kept.y - frame.y).slices] = inside
+    square[kept.moved(-frame.x, -frame.y).slices] = inside
     return square, frame
 
 

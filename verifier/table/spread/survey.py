@@ -146,4 +146,4 @@ def _placed(seen: Observation, frame: Box, scale: float) -> Observation:
     """From a view of `frame`, shrunk by `scale`, to the picture."""
     box = seen.box.scaled(scale).clipped(frame.width, frame.height)
     outline = tuple((frame.x + int(x * scale), frame.y + int(y * scale)) for x, y in seen.outline)
-    return replace(seen, box=box._replace(x=frame.x + box.x, y=frame.y + box.y), outline=outline)
+    return replace(seen, box=box.moved(frame.x, frame.y), outline=outline)

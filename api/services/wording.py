@@ -23,6 +23,8 @@ def verdict_json(verdict: Verdict, knowledge: Knowledge, language: Language, det
         result["confidence"] = round(verdict.confidence, 3)
     if verdict.claim:
         result["claim"] = {"name": verdict.claim.trait, **_answer_json(verdict.claim, knowledge, language)}
+    if verdict.suggested_names:
+        result["suggested_names"] = [*verdict.suggested_names]
     return result
 
 

@@ -45,6 +45,25 @@ class Judge:
         self, observation: Observation | None, card: str | None, language: Language, name: str | None = None
     ) -> Verdict:
         """`name` is what the player calls the object. Without an observation, the card lies bare."""
+        verdict = self._decide(observation, card, language, name)
+        if observation and verdict.seen and verdict.outcome is Outcome.UNSURE:
+            answers: dict[str, Outcome | None] = {}
+            for thing, _ in verdict.seen.likely_things:
+                tried = {
+                    word: self._decide(observation, card, language, word)
+                    for word in self._lexicon[thing].names[language]
+                }
+                word = next((word for word in tried if tried[word].outcome is Outcome.YES), next(iter(tried)))
+                claim = tried[word].claim
+                if len(answers) < 3 and claim and claim.outcome is not Outcome.NO:
+                    answers[word] = tried[word].outcome
+            if name not in answers and set(answers.values()) - {Outcome.UNSURE}:
+                return replace(verdict, suggested_names=tuple(answers))
+        return verdict
+
+    def _decide(
+        self, observation: Observation | None, card: str | None, language: Language, name: str | None
+    ) -> Verdict:
         check_name(name)
         texts = [trait.text for trait in parse_traits(card)] if card is not None else []
         seen = self._taught(observation) if observation else None

@@ -49,6 +49,8 @@ class Verdict:
     traits: tuple[TraitVerdict, ...] = ()
     claim: TraitVerdict | None = None
     """Whether the object is what the player called it, if they named it."""
+    suggested_names: tuple[str, ...] = ()
+    """Where the verdict is unsure because the name is: the answers to "What is it?", in the game's language."""
 
     @property
     def confidence(self) -> float:
@@ -68,6 +70,7 @@ class Verdict:
             seen=_seen_object(record["seen"]) if record["seen"] else None,
             traits=tuple(map(_trait_verdict, record["traits"])),
             claim=_trait_verdict(record["claim"]) if record["claim"] else None,
+            suggested_names=tuple(record.get("suggested_names", ())),
         )
 
 

@@ -1,20 +1,25 @@
 """What every request must pass before any route sees it, or its body is read."""
 
+import asyncio
 import re
+import time
 
 from starlette.datastructures import MutableHeaders
 from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from api.services.live.errors import Forbidden
+from api.services.live.errors import Busy, Forbidden
 from api.web.context import PHONES_DOOR, phone_of
 from api.web.refusals import Refused, refusal
 from engine.problem import Problem
+from verifier.imaging.budget import MemoryBudget
 
 JSON_KILOBYTES = 64
 PHOTO_MEGABYTES = 40
 """A phone's 50-megapixel JPEG weighs about 20."""
+UPLOADS_MEGABYTES = 4 * PHOTO_MEGABYTES
+_UPLOAD_PATIENCE = 60  # seconds
 
 # Starlette would put an upload above 1 MB in a temporary file, with its GPS position, and fail there on a full disk.
 MultiPartParser.spool_max_size = PHOTO_MEGABYTES * 1_000_000
@@ -33,7 +38,7 @@ _HEADERS = {
 
 class Guard:
     def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+        self._app, self._uploads = app, _Uploads()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -50,9 +55,32 @@ class Guard:
         try:
             _check_sender(request)
             receive = _limited(request, receive)
+            weight = await self._uploads.admit(request)
         except Problem as error:
             return await refusal(request, error)(scope, receive, send_with_headers)
-        return await self._app(scope, receive, send_with_headers)
+        try:
+            return await self._app(scope, receive, send_with_headers)
+        finally:
+            self._uploads.room.give_back(weight)
+
+
+class _Uploads:
+    """Those under way are held in memory, so beyond a total the next ones wait unread."""
+
+    def __init__(self) -> None:
+        self.room = MemoryBudget(UPLOADS_MEGABYTES * 1_000_000)
+
+    async def admit(self, request: Request) -> int:
+        """Returns the bytes to give back."""
+        if not request.headers.get("content-type", "").lower().startswith("multipart/"):
+            return 0
+        weight = int(request.headers.get("content-length", PHOTO_MEGABYTES * 1_000_000))
+        deadline = time.monotonic() + _UPLOAD_PATIENCE
+        while not self.room.take(weight, wait=False):  # each listener has its own event loop, so nothing else is shared
+            if time.monotonic() > deadline:
+                raise Busy("referee_busy")
+            await asyncio.sleep(0.05)
+        return weight
 
 
 def _check_sender(request: Request) -> None:

@@ -16,6 +16,7 @@ from engine.cards.words import Language
 from engine.game.errors import IllegalAction
 from engine.problem import Problem
 from models.errors import ModelError
+from verifier.imaging.decode import NoMemory
 
 _STATUSES: dict[type[Exception], int] = {
     NotJoined: 401,
@@ -25,7 +26,7 @@ _STATUSES: dict[type[Exception], int] = {
     IllegalAction: 409,
     Busy: 429,
     # Scripts are promised a 4xx for every error, so what is wrong with this computer is a "failed dependency".
-    **dict.fromkeys((NotReady, ModelError, StorageError, LearnedStoreError), 424),
+    **dict.fromkeys((NotReady, ModelError, StorageError, LearnedStoreError, NoMemory), 424),
 }
 _BAD_VALUES = ("game_text_too_long", "game_number_range", "player_unknown")
 _HTTP_CODES = {404: "route_unknown", 405: "method_not_allowed"}

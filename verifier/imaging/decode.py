@@ -1,22 +1,34 @@
 """The one decoder: any ordinary photo file becomes upright 8-bit sRGB."""
 
 import io
+import itertools
 import math
 import re
 import warnings
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from engine.problem import Problem
+from verifier.imaging.budget import MemoryBudget
 from verifier.imaging.geometry import Rgb
 
 MAX_MEGAPIXELS = 200
 MAX_MEGABYTES = 100
+BUDGET = MemoryBudget(1_000_000_000)
+"""For all the pictures that this process is decoding. One of `MAX_MEGAPIXELS` takes 800 MB."""
+
+# What each codec holds beside the decoded picture, in bytes a pixel, as measured with transparency and deep colour.
+_CODEC_BYTES = {"WEBP": 13, "AVIF": 14, "HEIF": 14, "TIFF": 8}
+_RESULT_BYTES = 14  # shrunk, in sRGB, upright, and as an array
+_TILED_FROM = 20_000_000  # pixels
+_TILE_SIDE = 1024
 
 # Pillow opens many more, some by running other programs. These are the ones that photos come in.
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")
@@ -37,6 +49,10 @@ Image.MAX_IMAGE_PIXELS = MAX_MEGAPIXELS * 1_000_000
 
 class PictureError(Problem):
     """The file cannot be used as a picture."""
+
+
+class NoMemory(PictureError):
+    """There is nothing wrong with the picture."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,21 +86,38 @@ def read_picture_bytes(path: Path) -> bytes:
         raise PictureError("picture_unreadable", file=str(path), cause=error.strerror) from None
 
 
-def decode_picture(data: bytes, max_side: int | None = None, label: str = "photo") -> Picture:
-    """The format is told by content. `label` names the file in errors."""
+def decode_picture(
+    data: bytes, max_side: int | None = None, label: str = "photo", *, within_budget: bool = False
+) -> Picture:
+    """The format is told by content. `label` names the file in errors.
+
+    It waits while other threads' pictures fill `BUDGET`. One that needs more than all of it is decoded alone or, with
+    `within_budget`, refused.
+    """
     if not data:
         raise PictureError("picture_empty", file=label)
     if len(data) > MAX_MEGABYTES * 1_000_000:
         raise PictureError("picture_too_heavy", file=label, limit=MAX_MEGABYTES)
+    need = 0
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow warns of damaged metadata, which we do without
-            return _decode(data, max_side)
+            image, full_size, shrink = _opened(data, max_side)
+            need = _memory_needed(image, full_size, shrink)
+            if within_budget and need > BUDGET.total:
+                limit = math.prod(full_size) * BUDGET.total // need // 1_000_000
+                raise PictureError("picture_format_too_large", file=label, limit=limit)
+            with BUDGET.holding(need), closing(image):
+                return _decode(image, full_size, shrink)
+    except PictureError:
+        raise
     except Image.DecompressionBombError:
         raise PictureError("picture_too_large", file=label, limit=MAX_MEGAPIXELS) from None
     except UnidentifiedImageError:
         raise PictureError("picture_damaged" if begins_as_picture(data) else "picture_unknown", file=label) from None
-    except Exception as error:  # each codec has its own ways to fail on damaged bytes
+    except Exception as error:  # each codec has its own ways to fail, on damaged bytes and for want of memory alike
+        if isinstance(error, MemoryError) or "out of memory" in str(error).lower() or not _can_allocate(need):
+            raise NoMemory("picture_no_memory", file=label) from None
         raise PictureError("picture_damaged", file=label) from error
 
 
@@ -93,22 +126,54 @@ def begins_as_picture(data: bytes) -> bool:
     return bool(_SIGNATURE.match(data))
 
 
-def _decode(data: bytes, max_side: int | None) -> Picture:
+def _opened(data: bytes, max_side: int | None) -> tuple[Image.Image, tuple[int, int], float]:
+    """From the header alone: the picture, its full size, and the factor to shrink it by."""
     image: Image.Image = Image.open(io.BytesIO(data), formats=_formats_for(data))
     width, height = image.size
     if width * height > MAX_MEGAPIXELS * 1_000_000:
         raise Image.DecompressionBombError
     shrink = min(1.0, max_side / max(width, height)) if max_side else 1.0
     image.draft(None, (math.ceil(width * shrink), math.ceil(height * shrink)))  # JPEG shrinks while it decodes
+    return image, (width, height), shrink
+
+
+def _memory_needed(image: Image.Image, full_size: tuple[int, int], shrink: float) -> int:
+    """At its peak, in bytes: Pillow's four a pixel, and then the codec's own buffers or else our copies."""
+    pixels, full = math.prod(image.size), math.prod(full_size)
+    codec = _CODEC_BYTES.get(image.format or "", 0) * full
+    if image.format in ("JPEG", "MPO") and image.info.get("progressive"):  # it holds every coefficient, at full size
+        samples = [across * down for _, across, down, _ in image.layer]  # type: ignore[attr-defined]
+        codec = 2 * full * sum(samples) // max(samples)
+    result = round(_RESULT_BYTES * full * shrink**2)
+    if pixels > _TILED_FROM:  # the full-size picture is let go before the result is made
+        reduced = 4 * pixels // _reduction(image, full * shrink**2) ** 2
+        ours = max(4 * pixels + reduced, 2 * reduced + result)
+    else:
+        ours = (4 if image.mode == "RGB" else 20) * pixels + result
+    rows = 24 * sum(image.size)  # they tell in a picture that is one long line
+    return max(4 * pixels + codec, ours) + rows
+
+
+def _can_allocate(size: int) -> bool:
+    try:
+        np.empty(size, np.uint8)
+    except MemoryError:
+        return False
+    return True
+
+
+def _decode(image: Image.Image, full_size: tuple[int, int], shrink: float) -> Picture:
     image.load()
-    if image.format == "TIFF":  # Pillow turns these upright as it loads them
-        width, height = image.size
+    width, height = image.size if image.format == "TIFF" else full_size  # Pillow turns a TIFF upright as it loads it
+    size = (max(1, round(width * shrink)), max(1, round(height * shrink)))
     orientation, taken_at = _metadata(image)
-    profile = image.info.get("icc_profile")
-    image = _flattened(image)
+    profile, white = image.info.get("icc_profile"), _white(image)
+    if math.prod(image.size) > _TILED_FROM:
+        image, box = _flattened_by_tiles(image, white, _reduction(image, math.prod(full_size) * shrink**2))
+    else:
+        image, box = _flattened(image, white), None
     if shrink < 1:
-        size = (max(1, round(width * shrink)), max(1, round(height * shrink)))
-        image = image.resize(size, Image.Resampling.BILINEAR, reducing_gap=2)
+        image = image.resize(size, Image.Resampling.BILINEAR, box, reducing_gap=2)
     image = _in_srgb(image, profile)
     if orientation in _UPRIGHT:
         image = image.transpose(_UPRIGHT[orientation])
@@ -142,11 +207,36 @@ def _metadata(image: Image.Image) -> tuple[int, datetime | None]:
         return orientation, None
 
 
-def _flattened(image: Image.Image) -> Image.Image:
+def _reduction(image: Image.Image, wanted_pixels: float) -> int:
+    """The whole factor that leaves it no smaller than is wanted."""
+    return max(1, int(math.sqrt(math.prod(image.size) / wanted_pixels)))
+
+
+def _flattened_by_tiles(
+    image: Image.Image, white: int, factor: int
+) -> tuple[Image.Image, tuple[float, float, float, float]]:
+    """Reduced by `factor` with no full-size copy, and the box that the picture fills. `image` is closed."""
+    (width, height), step = image.size, factor * math.ceil(_TILE_SIDE / factor)
+    mode = "CMYK" if image.mode == "CMYK" else "RGB"
+    reduced = Image.new(mode, (math.ceil(width / factor), math.ceil(height / factor)))
+    for x, y in itertools.product(range(0, width, step), range(0, height, step)):
+        tile = image.crop((x, y, min(x + step, width), min(y + step, height)))
+        reduced.paste(_flattened(tile, white).reduce(factor), (x // factor, y // factor))
+    image.close()
+    return reduced, (0, 0, width / factor, height / factor)
+
+
+def _white(image: Image.Image) -> int:
+    """The level of white in a grey picture of more than eight bits."""
+    if image.mode != "F":
+        return 65535
+    return 1 if cast(float, image.getextrema()[1]) <= 1 else 255
+
+
+def _flattened(image: Image.Image, white: int) -> Image.Image:
     """Eight bits a channel, with any transparency laid on white."""
     if image.mode.startswith(("I", "F")):
         levels = np.asarray(image, dtype=np.float32)
-        white = 1 if image.mode == "F" and levels.max() <= 1 else 255 if image.mode == "F" else 65535
         grey = np.rint(np.clip(levels / white, 0, 1) * 255).astype(np.uint8)
         grey[levels == image.info.get("transparency", -1)] = 255
         return Image.fromarray(grey).convert("RGB")

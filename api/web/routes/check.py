@@ -1,19 +1,19 @@
 """One photo against one card, for scripts."""
 
-import asyncio
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, UploadFile
+from fastapi.concurrency import run_in_threadpool
 
 from api.services.live.model import Tools
 from api.services.referee import PHOTO_SIDE
 from api.services.wording import typo_warnings, verdict_json
-from api.translations import explain, one_line
+from api.translations import explain
 from api.web.context import App, with_referee
+from api.web.uploads import decoded
 from engine.cards.traits import parse_traits
 from engine.cards.words import LANGUAGES, Language
 from engine.problem import Problem
-from verifier.imaging.decode import Picture, decode_picture
 from verifier.judge.judge import check_name
 
 router = APIRouter(prefix="/api", tags=["public"])
@@ -33,7 +33,7 @@ async def check(
     spoken = _language(language) if language.strip() else app.settings.language
     traits = [trait.text for trait in parse_traits(card)]
     check_name(name)
-    picture = await decoded(photo, PHOTO_SIDE)
+    picture = await run_in_threadpool(decoded, photo, PHOTO_SIDE)
 
     def judge(tools: Tools) -> dict[str, Any]:
         referee, memory = tools.referee, tools.memory
@@ -43,12 +43,6 @@ async def check(
         return {"photo": photo.filename, **verdict_json(verdict, referee.knowledge, spoken), "warnings": warnings}
 
     return await with_referee(app, judge)
-
-
-async def decoded(photo: UploadFile, max_side: int) -> Picture:
-    label = one_line(photo.filename or "photo")[:_LONGEST_LABEL]
-    # The guard has already refused a request that is too heavy.
-    return await asyncio.to_thread(decode_picture, await photo.read(), max_side, label)
 
 
 def _language(text: str) -> Language:

@@ -12,7 +12,7 @@ from api.services.live.errors import NotFound
 from api.services.live.pictures import jpeg
 from api.web.bodies import Share, tidy
 from api.web.context import App, Spoken, with_referee
-from api.web.routes.check import decoded
+from api.web.uploads import decoded
 from engine.cards.traits import MAX_TRAITS, parse_traits
 from verifier.judge.judge import check_name
 
@@ -38,8 +38,8 @@ class Teaching(Pointed):
 
 
 @router.post("/desk/photos", status_code=201)
-async def show_photo(photo: UploadFile, app: App) -> dict[str, Any]:
-    picture = await decoded(photo, PICTURE_SIDE)
+def show_photo(photo: UploadFile, app: App) -> dict[str, Any]:
+    picture = decoded(photo, PICTURE_SIDE)
     return _exhibit_json(app.part(Desk).add(picture.rgb))
 
 

@@ -1,6 +1,5 @@
 """Playing a game."""
 
-import threading
 from functools import partial
 from typing import Annotated, Any
 
@@ -17,16 +16,15 @@ from api.services.live.pictures import KEPT_SIDE
 from api.services.live.teaching import Correction, correct
 from api.web.bodies import ACTION_ID, Countdown, Move, NewGame, Said, ShownGame, Spot, Who, tidy
 from api.web.context import HOST, App, ChosenGame, OwnSeats, with_referee
+from api.web.uploads import decoded
 from engine.cards.deck import Tier
 from engine.game.setup import MAX_NAME_LENGTH
 from engine.problem import Problem
-from verifier.imaging.decode import decode_picture
 from verifier.imaging.geometry import Rgb
 
 router = APIRouter(prefix="/api/games")
 
 _FOR_EVER = {"cache-control": "private, max-age=86400, immutable"}
-_decoding = threading.BoundedSemaphore(2)  # a large photo takes hundreds of megabytes while it is decoded
 
 Text = Annotated[str | None, Form(max_length=200)]
 
@@ -136,8 +134,7 @@ def _shown(app: LiveApp, game: LiveGame) -> Response:
 
 def _pixels(app: LiveApp, photo: UploadFile | None, frame: str | None, area: str | None) -> Rgb:
     if photo is not None:
-        with _decoding:
-            rgb = decode_picture(photo.file.read(), KEPT_SIDE).rgb
+        rgb = decoded(photo, KEPT_SIDE).rgb
     elif frame:
         rgb = app.camera.frozen(frame).rgb
     else:

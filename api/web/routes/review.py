@@ -9,8 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from api.services.review.draft.view import draft_view
 from api.services.review.draft.workbench import MOST_PHOTOS, Workbench
 from api.services.review.folders import players_of
+from api.services.spreads import SPREAD_SIDE
 from api.web.bodies import Share
 from api.web.context import App, Spoken
+from api.web.uploads import decoded, label_of
 from engine.cards.words import Language
 from engine.game.setup import MAX_NAME_LENGTH
 
@@ -111,7 +113,7 @@ def rename_player(body: Renamed, app: App, bench: Bench, language: Spoken) -> Vi
 
 @router.post("/photos")
 def add_photo(photo: UploadFile, app: App, bench: Bench, language: Spoken, player: Annotated[str, Form()] = "") -> View:
-    original = bench.add_photo(photo.file.read(), photo.filename or "photo", player.strip() or None, language)
+    original = bench.add_photo(decoded(photo, SPREAD_SIDE), label_of(photo), player.strip() or None, language)
     return draft_view(app, bench, language) | {"duplicate_of": original}
 
 

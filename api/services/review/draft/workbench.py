@@ -18,7 +18,6 @@ from api.services.review.copies import Originals, Sketch, sketch
 from api.services.review.draft import counting, players
 from api.services.review.draft.reading import Readings
 from api.services.review.draft.spots import Laid, lay_out
-from api.services.spreads import SPREAD_SIDE
 from api.storage.review_cache import ReviewCache
 from api.storage.review_draft import Draft, DraftPhoto, DraftStore, Fix, Rectangle
 from api.translations import one_line
@@ -26,12 +25,11 @@ from engine.cards.deck import Deck
 from engine.cards.words import Language
 from engine.game.setup import MAX_NAME_LENGTH
 from engine.problem import Problem
-from verifier.imaging.decode import decode_picture
+from verifier.imaging.decode import Picture
 
 MOST_PHOTOS = 500
 MOST_FIXES = 100
 _KEPT_QUALITY, _PREVIEW_SIDE = 95, 1600
-_NAME_LENGTH = 120
 _SMALLEST_AREA = 8
 
 
@@ -68,15 +66,14 @@ class Workbench:
     def rename_player(self, name: str, new_name: str | None) -> None:
         self._change(lambda draft: players.renamed(draft, name, new_name))
 
-    def add_photo(self, data: bytes, name: str, player: str | None, language: Language) -> str | None:
+    def add_photo(self, picture: Picture, name: str, player: str | None, language: Language) -> str | None:
         """A copy is left out, and its original's name returned. What is kept is upright, and has no metadata."""
-        name = one_line(name)[-_NAME_LENGTH:]
-        picture = decode_picture(data, SPREAD_SIDE, name)
         whole, preview = jpeg(picture.rgb, quality=_KEPT_QUALITY), jpeg(picture.rgb, _PREVIEW_SIDE)
         height, width = picture.rgb.shape[:2]
         photo = DraftPhoto(
             secrets.token_hex(8), name, (width, height), picture.taken_at.isoformat() if picture.taken_at else None
         )
+        del picture  # other photos may be ahead of it at the lock
         with self._lock:
             draft = self.draft
             if len(draft.photos) >= MOST_PHOTOS:

@@ -41,6 +41,8 @@ def _serve(arguments: argparse.Namespace, settings: Settings, lock: HomeLock) ->
             except Conflict as error:  # the game can be played without them
                 complain(error, language)
         announce(app, listener.url, arguments.json)
+        for problem in list(app.database.set_aside.values()):
+            complain(problem, language)
         if app.resumes_game:
             tell(say("serve.resumed", language))
         if not arguments.no_browser:

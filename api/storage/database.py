@@ -1,12 +1,16 @@
 """The app's SQLite file: its schema, its versions, and transactions that are on disk when they return."""
 
 import errno
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from api.storage.salvage import copy_readable, is_sound
 from engine.problem import Problem
 
 FILE_NAME = "games.sqlite3"
@@ -22,6 +26,7 @@ MIGRATIONS: tuple[Sequence[str], ...] = (
             facts TEXT NOT NULL, thumbnail BLOB NOT NULL, mask BLOB, jpeg BLOB NOT NULL, PRIMARY KEY (game, id))""",
         """CREATE TABLE verdicts (game TEXT NOT NULL REFERENCES games ON DELETE CASCADE, id TEXT NOT NULL,
             record TEXT NOT NULL, PRIMARY KEY (game, id))""",
+        # No longer read or written.
         """CREATE TABLE lessons (game TEXT NOT NULL REFERENCES games ON DELETE CASCADE, id TEXT NOT NULL,
             PRIMARY KEY (game, id))""",
         "CREATE TABLE decks (id TEXT PRIMARY KEY, name TEXT NOT NULL, cards TEXT NOT NULL)",
@@ -37,17 +42,17 @@ class StorageError(Problem):
 class Database:
     """Safe to share between threads."""
 
-    def __init__(self, home: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS) -> None:
+    def __init__(self, home: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS, *, on_copy: bool = False) -> None:
+        """With `on_copy`, all is done on a temporary copy, to see what would happen."""
         self.path = home / FILE_NAME
+        self.set_aside: dict[str, Problem] = {}
+        """What was found damaged since it was opened, by item. The rest is served."""
         self._lock = threading.RLock()
         with self._explained():
             home.mkdir(parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
-            try:
-                self._prepare(migrations)
-            except BaseException:
-                self._connection.close()
-                raise
+            self._open(migrations, on_copy)
+            if not is_sound(self._connection):
+                self._salvage(migrations, on_copy)
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -73,6 +78,36 @@ class Database:
     def close(self) -> None:
         with self._lock:
             self._connection.close()
+
+    def _open(self, migrations: Sequence[Sequence[str]], on_copy: bool) -> None:
+        self._connection = sqlite3.connect("" if on_copy else self.path, isolation_level=None, check_same_thread=False)
+        self._connection.text_factory = lambda data: data.decode(errors="replace")  # its reader will call it damaged
+        try:
+            if on_copy:
+                with closing(sqlite3.connect(self.path)) as original:
+                    original.backup(self._connection)
+            self._prepare(migrations)
+        except BaseException:
+            self._connection.close()
+            raise
+
+    def _salvage(self, migrations: Sequence[Sequence[str]], on_copy: bool) -> None:
+        """A damaged page would refuse later games too, so what can be read moves to a new file."""
+        self.set_aside["file"] = Problem("aside_file_damaged", file=self.path)
+        if on_copy:
+            return
+        kept = self.path.with_name(f"games.damaged-{datetime.now():%Y%m%d-%H%M%S}.sqlite3")
+        # Without room for that, the sound games are still read from the old one.
+        with suppress(OSError, sqlite3.Error, StorageError), TemporaryDirectory(dir=self.path.parent) as folder:
+            with closing(Database(Path(folder), migrations)) as new, new.writing() as connection:
+                copy_readable(self._connection, connection)
+            self._connection.close()
+            try:
+                shutil.copyfile(self.path, Path(folder, kept.name)).replace(kept)
+                new.path.replace(self.path)
+                self.set_aside["file"] = Problem("aside_file_salvaged", file=kept)
+            finally:
+                self._open(migrations, on_copy)
 
     def _prepare(self, migrations: Sequence[Sequence[str]]) -> None:
         run = self._connection.execute

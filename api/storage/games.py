@@ -4,10 +4,14 @@ import json
 import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
 
 from api.storage.database import Database
 from engine.game.errors import InvalidRecord
+from engine.problem import Problem
 
 Json = dict[str, Any]
 
@@ -40,7 +44,22 @@ class StoredGame:
     entries: list[Json]
     picture_facts: dict[str, Json]
     verdicts: dict[str, Json]
-    lessons: set[str]
+
+
+class _Score(BaseModel, extra="allow"):
+    name: str
+    colour: str
+    points: int | None
+
+
+class _Summary(BaseModel, extra="allow"):
+    """What the list of games relies on."""
+
+    phase: str
+    players: list[_Score]
+    winners: list[str]
+    objects: int
+    pictures: list[str]
 
 
 class GameStore:
@@ -57,6 +76,14 @@ class GameStore:
         with self._database.writing() as connection:
             _add(connection, game_id, addition, at)
 
+    def rewrite(self, game_id: str, options: Json, deck: Json, addition: Addition, at: float) -> None:
+        """The addition's entries replace all the others."""
+        with self._database.writing() as connection:
+            values = [json.dumps(options), json.dumps(deck), game_id]
+            connection.execute("UPDATE games SET options = ?, deck = ? WHERE id = ?", values)
+            connection.execute("DELETE FROM entries WHERE game = ?", [game_id])
+            _add(connection, game_id, addition, at)
+
     def load(self, game_id: str) -> StoredGame | None:
         with self._database.reading() as connection:
 
@@ -64,29 +91,33 @@ class GameStore:
                 return connection.execute(query, [game_id]).fetchall()
 
             games = rows("SELECT options, deck FROM games WHERE id = ?")
-            entries = rows("SELECT record FROM entries WHERE game = ? ORDER BY number")
+            entries = rows("SELECT number, record FROM entries WHERE game = ? ORDER BY number")
             pictures = rows("SELECT id, facts FROM pictures WHERE game = ?")
             verdicts = rows("SELECT id, record FROM verdicts WHERE game = ?")
-            lessons = rows("SELECT id FROM lessons WHERE game = ?")
         if not games:
             return None
+        if [number for number, _ in entries] != list(range(len(entries))):  # the rest could replay to another score
+            raise InvalidRecord("record_invalid", field="entries")
         return StoredGame(
             _parsed(games[0][0]),
             _parsed(games[0][1]),
-            [_parsed(record) for (record,) in entries],
+            [_parsed(record) for _, record in entries],
             {key: _parsed(facts) for key, facts in pictures},
             {key: _parsed(record) for key, record in verdicts},
-            {key for (key,) in lessons},
         )
 
     def summaries(self) -> list[Json]:
-        """The newest first."""
+        """The newest first. One that cannot be read has only its id and dates, and `damaged`."""
         with self._database.reading() as connection:
             query = "SELECT id, created_at, updated_at, summary FROM games ORDER BY created_at DESC, rowid DESC"
             rows = connection.execute(query).fetchall()
         return [
-            {"id": key, "created_at": made, "updated_at": at, **_parsed(summary)} for key, made, at, summary in rows
+            {"id": key, "created_at": made, "updated_at": at, **_checked(summary)} for key, made, at, summary in rows
         ]
+
+    def mend_summary(self, game_id: str, summary: Json) -> None:
+        with self._database.writing() as connection:
+            connection.execute("UPDATE games SET summary = ? WHERE id = ?", [json.dumps(summary), game_id])
 
     def picture(self, game_id: str, picture_id: str, part: Literal["jpeg", "thumbnail", "mask"]) -> bytes | None:
         with self._database.reading() as connection:
@@ -94,16 +125,22 @@ class GameStore:
             row = connection.execute(query, [game_id, picture_id]).fetchone()
         return row[0] if row else None
 
-    def note_lesson(self, game_id: str, lesson_id: str) -> None:
-        """So that an object that the user has since forgotten is not learned again from this game."""
-        with self._database.writing() as connection:
-            query = "INSERT OR IGNORE INTO lessons SELECT id, ? FROM games WHERE id = ?"
-            connection.execute(query, [lesson_id, game_id])
+    def set_aside(self, game_id: str, why: Literal["game_damaged", "game_newer"]) -> None:
+        with self._database.reading() as connection:
+            (made,) = connection.execute("SELECT created_at FROM games WHERE id = ?", [game_id]).fetchone()
+        self._database.set_aside[game_id] = Problem(
+            f"aside_{why}", date=f"{datetime.fromtimestamp(made):%Y-%m-%d %H:%M}"
+        )
+
+    def is_damaged(self, game_id: str) -> bool:
+        problem = self._database.set_aside.get(game_id)
+        return problem is not None and problem.code == "aside_game_damaged"
 
     def delete(self, game_id: str) -> bool:
         with self._database.writing() as connection:
             deleted = connection.execute("DELETE FROM games WHERE id = ?", [game_id]).rowcount > 0
         self._database.wipe_log()
+        self._database.set_aside.pop(game_id, None)
         return deleted
 
 
@@ -122,6 +159,13 @@ def _add(connection: sqlite3.Connection, game_id: str, addition: Addition, at: f
 def _parsed(text: str) -> Json:
     try:
         record: Json = json.loads(text)
-    except ValueError:
+    except (ValueError, TypeError):
         raise InvalidRecord("record_invalid", field="JSON") from None
     return record
+
+
+def _checked(summary: str) -> Json:
+    try:
+        return _Summary.model_validate_json(summary).model_dump()
+    except ValidationError:
+        return {"damaged": True}

@@ -74,6 +74,9 @@ class LiveApp:
         with ExitStack() as stack:
             stack.callback(self.database.close)
             self.games.resume()
+            with suppress(StorageError):  # so that what is damaged is said at the start
+                self.games.summaries()
+                self.decks.listed()
             if not self.resumes_game:
                 with suppress(StorageError):
                     self.phones.forget_all()

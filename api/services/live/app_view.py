@@ -22,6 +22,7 @@ def app_view(app: LiveApp, phone: Phone | None, language: Language) -> Json:
         "demo": app.demo,
         "current_game": game and game.id,
         "problem": problem and explain(problem, language),
+        "set_aside": [] if phone else [explain(it, language) for it in list(app.database.set_aside.values())],
         "model": app.model.status(language),
         "phone": phone and _phone(app, phone),
         "taken_seats": app.phones.taken_seats(),

@@ -13,7 +13,7 @@ from api.storage.preferences import DeckStore
 from api.translations import one_line
 from engine.cards.deck import Deck
 from engine.cards.words import Language
-from engine.game.records import from_record, to_record
+from engine.game.records import to_record
 from engine.game.setup import MAX_NAME_LENGTH
 from engine.problem import Problem
 from verifier.cards.reading import CardReaders
@@ -35,7 +35,7 @@ class Decks:
             return self._built_in(language)
         if (found := self._store.all().get(deck_id or "")) is None:
             raise NotFound("deck_unknown")
-        return from_record(Deck, found[1])
+        return found[1]
 
     def readers(self, deck: Deck, language: Language) -> CardReaders:
         """Shared, since their networks take a second or two to load."""
@@ -43,9 +43,7 @@ class Decks:
             return self._readers(deck, language)
 
     def listed(self) -> list[dict[str, Any]]:
-        return [
-            {"id": key, "name": name, "cards": len(deck["cards"])} for key, (name, deck) in self._store.all().items()
-        ]
+        return [{"id": key, "name": name, "cards": len(deck.cards)} for key, (name, deck) in self._store.all().items()]
 
     def add(self, data: bytes, file_name: str, language: Language) -> tuple[dict[str, Any], Deck]:
         """The same cards loaded twice are one deck."""
@@ -56,7 +54,7 @@ class Decks:
         if len(deck.cards) > MOST_CARDS:
             raise Problem("deck_too_many_cards", limit=MOST_CARDS)
         deck_id, name = hashlib.sha256(repr(to_record(deck)).encode()).hexdigest()[:12], path.stem[:MAX_NAME_LENGTH]
-        self._store.save(deck_id, name, to_record(deck))
+        self._store.save(deck_id, name, deck)
         return {"id": deck_id, "name": name, "cards": len(deck.cards)}, deck
 
     def delete(self, deck_id: str) -> None:

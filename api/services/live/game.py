@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
-from api.services.live.errors import NotFound
+from api.services.live.errors import Conflict, NotFound
 from api.services.live.pictures import Area, NewPicture, PictureFacts
 from api.storage.games import Addition, GameStore, Json, StoredGame
 from engine.cards.deck import Card, Deck, Tier
@@ -89,7 +89,6 @@ class LiveGame:
         self.game = Game.replay(map(Entry.from_record, stored.entries))
         self.pictures = {key: PictureFacts.from_record(facts) for key, facts in stored.picture_facts.items()}
         self.verdicts = {key: Verdict.from_record(record) for key, record in stored.verdicts.items()}
-        self.lessons = stored.lessons
         self.observations: dict[str, Observation] = {}
         """By picture. Only a cache: a stored picture is looked at again after a restart."""
         self.stage = Stage()
@@ -104,6 +103,12 @@ class LiveGame:
     @property
     def state(self) -> State:
         return self.game.state
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has every picture and verdict that its objects name."""
+        pictures, verdicts = {None, *self.pictures}, {None, *self.verdicts}
+        return all(it.picture in pictures and it.evidence in verdicts for it in self.state.placements)
 
     def play(
         self,
@@ -123,6 +128,8 @@ class LiveGame:
             after = before.play(action, id=action_id, at=now if at is None else at)
             if after is before:
                 return action_id
+            if self.options.origin == "review" and before.state.ending and not after.state.ending:
+                raise Conflict("count_has_no_play")
             pictures = [picture] if picture else []
             verdicts = {action_id: verdict} if verdict else {}
             self._store.add(self.id, addition(after, len(before.entries), self.options, pictures, verdicts), now)
@@ -130,6 +137,17 @@ class LiveGame:
             self.game = after
             self.changed()
         return action_id
+
+    def rewrite(self, game: Game, options: Options, deck: Deck, pictures: Sequence[NewPicture]) -> None:
+        """Other entries in place of its own, all or nothing. It keeps its id, its pictures and its verdicts."""
+        with self.lock:
+            if self.deleted:
+                raise NotFound("game_unknown")
+            whole = addition(game, 0, options, pictures, {})
+            self._store.rewrite(self.id, asdict(options), to_record(deck), whole, self.clock())
+            self.remember(pictures, {})
+            self.game, self.options, self.deck = game, options, deck
+            self.changed()
 
     def remember(self, pictures: Sequence[NewPicture], verdicts: Mapping[str, Verdict]) -> None:
         self.verdicts.update(verdicts)
@@ -154,17 +172,13 @@ class LiveGame:
         if stray := self.stage.strays.get(picture_id):
             return stray.picture.stored.thumbnail if thumbnail else stray.picture.stored.jpeg
         data = self._store.picture(self.id, picture_id, "thumbnail" if thumbnail else "jpeg")
-        if data is None:
+        if not data:
             raise NotFound("picture_not_in_game")
         return data
 
     def pixels(self, picture_id: str) -> tuple[Rgb, Mask | None]:
         rgb, mask = decode_picture(self.picture_file(picture_id)).rgb, self._store.picture(self.id, picture_id, "mask")
         return rgb, decode_picture(mask).rgb[..., 0] > 127 if mask else None
-
-    def note_lesson(self, lesson_id: str) -> None:
-        self._store.note_lesson(self.id, lesson_id)
-        self.lessons.add(lesson_id)
 
 
 def own_id() -> str:
@@ -177,17 +191,17 @@ def addition(
     return Addition(
         first,
         [entry.to_record() for entry in game.entries[first:]],
-        _summary(game.state, options),
+        summary(game.state, options),
         [picture.stored for picture in pictures],
         {key: verdict.to_record() for key, verdict in verdicts.items()},
     )
 
 
 def as_stored(game: Game, options: Options, deck: Deck) -> StoredGame:
-    return StoredGame(asdict(options), to_record(deck), [entry.to_record() for entry in game.entries], {}, {}, set())
+    return StoredGame(asdict(options), to_record(deck), [entry.to_record() for entry in game.entries], {}, {})
 
 
-def _summary(state: State, options: Options) -> Json:
+def summary(state: State, options: Options) -> Json:
     points = {account.player: account.points for account in state.ledger.accounts} if state.ending else {}
     counted = [placement for placement in state.placements if placement.counts]
     return {

@@ -9,14 +9,16 @@ from dataclasses import replace
 
 from api.services.live.decks import Decks
 from api.services.live.errors import NotFound
-from api.services.live.game import Clock, LiveGame, Options, addition, as_stored
+from api.services.live.game import Clock, LiveGame, Options, addition, as_stored, summary
 from api.services.live.pictures import NewPicture
+from api.storage.database import StorageError
 from api.storage.games import GameStore, Json
 from api.storage.preferences import Preferences
 from engine.cards.deck import Deck
 from engine.game.errors import InvalidRecord
 from engine.game.game import Game
 from engine.game.setup import Player, Setup
+from engine.problem import Problem
 from verifier.judge.verdict import Verdict
 
 PAWN_COLOURS = ("red", "blue", "green", "yellow", "purple", "orange")
@@ -43,9 +45,9 @@ class Games:
         return tuple(self._loaded.values())
 
     def resume(self) -> None:
-        """A damaged game must not keep the app from starting: it says what is wrong when it is opened."""
+        """A damaged game must not keep the app from starting."""
         if game_id := self._preferences.get("current_game"):
-            with suppress(NotFound, InvalidRecord):
+            with suppress(NotFound, InvalidRecord, StorageError):
                 self.current = self.get(game_id)
 
     def create(self, setup: Setup, options: Options) -> LiveGame:
@@ -77,15 +79,25 @@ class Games:
             return game
         with self._lock:
             if game_id not in self._loaded:
-                if (stored := self._store.load(game_id)) is None:
-                    raise NotFound("game_unknown")
-                try:
-                    self._loaded[game_id] = LiveGame(game_id, stored, self._store, self.clock, self._on_change)
-                except (KeyError, TypeError, ValueError) as error:
-                    raise InvalidRecord("record_invalid", field="game") from error
+                self._loaded[game_id] = self.read(game_id)
             game = self._loaded[game_id]
         game.changed()
         return game
+
+    def read(self, game_id: str) -> LiveGame:
+        """As it is on disk, only to look at. One that is damaged, or too new, is noted as set aside."""
+        try:
+            if stored := self._store.load(game_id):
+                if not (game := LiveGame(game_id, stored, self._store, self.clock, self._on_change)).is_whole:
+                    raise InvalidRecord("record_invalid", field="placement")
+                return game
+        except StorageError:
+            raise
+        except (Problem, LookupError, TypeError, ValueError, AttributeError) as error:
+            is_newer = isinstance(error, Problem) and error.code == "record_newer"
+            self._store.set_aside(game_id, "game_newer" if is_newer else "game_damaged")
+            raise InvalidRecord("record_newer" if is_newer else "record_invalid", field="game") from error
+        raise NotFound("game_unknown")
 
     def open(self, game_id: str) -> LiveGame:
         with self._lock:
@@ -110,7 +122,19 @@ class Games:
                     game.changed()
 
     def summaries(self) -> list[Json]:
-        return self._store.summaries()
+        """A summary that cannot be read is made again. A game that cannot be read is `damaged`."""
+        return [self._summarised(listed) for listed in self._store.summaries()]
+
+    def _summarised(self, listed: Json) -> Json:
+        dates = {key: listed[key] for key in ("id", "created_at", "updated_at")}
+        if listed.get("damaged"):
+            with suppress(Problem), self._lock:
+                game = self._loaded.get(listed["id"]) or self.read(listed["id"])
+                listed = dates | (mended := summary(game.state, game.options))
+                self._store.mend_summary(game.id, mended)
+        if listed.get("damaged") or self._store.is_damaged(listed["id"]):
+            return dates | {"damaged": True, "phase": None, "players": [], "winners": [], "objects": 0, "pictures": []}
+        return listed
 
 
 def coloured(players: Sequence[Player]) -> tuple[Player, ...]:

@@ -12,7 +12,6 @@ from api.services.live.game import OWN_ID, LiveGame, own_id
 from api.services.live.games import Games
 from api.services.live.looking import Looker
 from api.services.live.model import ModelWorker, Tools
-from api.services.live.teaching import pending_lessons, teach_from_ruling
 from api.storage.database import StorageError
 from engine.game import actions
 from engine.game.errors import IllegalAction
@@ -80,9 +79,6 @@ class Judging:
             picture = placement.picture
             if picture and picture not in self._searched and game.pictures[picture].source == "photo":
                 yield partial(self._read_card, game, placement, picture)
-        if state.phase is Phase.CLOSED or (game is not self._games.current and game.options.origin == "live"):
-            for lesson in pending_lessons(game):
-                yield partial(teach_from_ruling, self._looker, game, lesson)
 
     def _judge(self, game: LiveGame, placement: Placement, picture: str, tools: Tools) -> None:
         assert placement.card

@@ -10,7 +10,7 @@ import pytest
 from api.cli.main import main
 from api.services.live.counted import CountedObject, count_objects
 from engine import Card, Tier
-from tests.api.web.fakes import PAINTS, FakeReferee
+from tests.api.web.fakes import PAINTS, FakeReferee, photo
 from tests.api.web.serving import eventually
 from tests.api.web.table import Table, refused
 
@@ -125,22 +125,14 @@ def test_a_correction_is_remembered_and_the_object_judged_anew(served):
     assert (learned.thing, learned.colour) == ("fork", "purple")
 
 
-def test_rulings_teach_once_the_game_is_closed_and_only_once(served):
-    table = Table(served.client)
-
-    slip, upheld = table.find("Gina", "no"), table.find("Léo", "no")
-    table.do("name_card", placement=slip, card={"text": "flat"})
-    table.do("name_card", placement=upheld, card={"text": "thick"})
-    table.judged(), table.do("end_game")
-    table.do("rule", placement=slip, accept=True), table.do("undo"), table.do("rule", placement=slip, accept=False)
-    table.do("rule", placement=upheld, accept=True)
-    assert served.app.memory.objects() == []
-
-    table.do("close")
-    eventually(lambda: served.app.games.current.lessons)
-    (learned,) = served.app.memory.objects()
-    assert learned.properties == {"thick": True}
-    served.app.memory.forget(learned.id)
+def test_a_ruling_holds_for_its_game_only(served):
+    table, picture = Table(served.client), photo("no")
+    lenient = table.find("Gina", picture=picture)
+    table.do("name_card", placement=lenient, card={"text": "thick"})
+    table.judged(), table.do("end_game"), table.do("rule", placement=lenient, accept=True), table.do("close")
+    later = Table(served.client, verdicts="instant")
+    assert later.placement(later.find("Gina", picture=picture))["verdict"] == "no"
     served.restart()
+    assert table.placement(lenient)["stands"]
     served.app.model.submit(lambda tools: None).result()
     assert served.app.memory.objects() == []

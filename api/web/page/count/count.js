@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { recall, remember } from "../core/memory.js";
 import { change } from "../core/redraw.js";
+import { go } from "../core/router.js";
 import { status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { act } from "../game/actions.js";
@@ -20,13 +21,15 @@ export function openCount(game) {
   const kept = recall("count");
   const state = {
     game: game.id,
-    stage: game.origin === "review" ? stagesOf(game)[1] : "stop",
+    stage: stagesOf(game)[0],
     show: null,
     ...(kept?.game === game.id && kept),
   };
   let show = null;
 
+  // Before the first stage of a count from photos lie those photos.
   function turnTo(stage) {
+    if (!stage) return go("review");
     if (stage !== "show") closeShow();
     change(state, { stage });
   }
@@ -39,6 +42,7 @@ export function openCount(game) {
   function view(game) {
     if (status.app.demo && game.spotlight) state.stage = "show";
     const stages = stagesOf(game, state.stage);
+    if (!stages.includes(state.stage)) state.stage = stages[0];
     const [back, next] = [-1, 1].map((by) => () => turnTo(stages[stages.indexOf(state.stage) + by]));
     if (state.stage === "show") show ??= openShow(game, state, () => turnTo(stagesOf(status.game).at(-2)));
     const content =
@@ -67,7 +71,8 @@ export function openCount(game) {
 
 function stagesOf(game, present = null) {
   const hasUnread = game.unread.length > 0 || present === "unread";
-  return ["stop", hasUnread && "unread", needsDeclarations(game) && "declare", "show"].filter(Boolean);
+  const wasPlayed = game.origin !== "review";
+  return [wasPlayed && "stop", hasUnread && "unread", needsDeclarations(game) && "declare", "show"].filter(Boolean);
 }
 
 function stop(game, next) {

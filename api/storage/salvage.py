@@ -1,0 +1,57 @@
+"""Getting what can still be read out of a file of games that has damaged pages."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+_PICTURE_WITHOUT_PIXELS = "game, id, facts, x'', NULL, x''"
+
+
+def is_sound(connection: sqlite3.Connection) -> bool:
+    try:
+        return bool(connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)])
+    except sqlite3.DatabaseError:
+        return False
+
+
+def copy_readable(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
+    """`new` has the same tables, empty. A game that lost an entry keeps none, lest it replay to another score."""
+    tables = [name for (name,) in new.execute("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid")]
+    for table in tables:
+        keys = [name for _, name, *_, place in new.execute(f"PRAGMA table_info({table})") if place]
+        found = dict(_keys(old, table, keys))
+        lost = [key for rowid, key in sorted(found.items()) if not _copy_row(old, new, table, rowid, keys, key)]
+        for first, *_ in lost:
+            if table == "games":  # it stays in the list, for its owner to see what became of it
+                new.execute("INSERT OR IGNORE INTO games VALUES (?1, ?2, ?2, '', '', '')", [first, time.time()])
+            elif table == "entries":
+                new.execute("DELETE FROM entries WHERE game = ?", [first])
+                new.execute("UPDATE games SET summary = '' WHERE id = ?", [first])
+
+
+def _keys(old: sqlite3.Connection, table: str, keys: list[str]) -> Iterator[tuple[int, list[Any]]]:
+    """From the table and then from its index, each from both ends: one damaged page stops only some of the four."""
+    select = f"SELECT {', '.join(['rowid', *keys])} FROM {table}"
+    queries = [f"{select} NOT INDEXED ORDER BY rowid {way}" for way in ("ASC", "DESC")]
+    queries += [f"{select} ORDER BY {', '.join(f'{key} {way}' for key in keys)}" for way in ("ASC", "DESC")]
+    for query in queries:
+        with suppress(sqlite3.DatabaseError):
+            yield from ((rowid, key) for rowid, *key in old.execute(query))
+
+
+def _copy_row(
+    old: sqlite3.Connection, new: sqlite3.Connection, table: str, rowid: int, keys: list[str], key: list[Any]
+) -> bool:
+    is_that_row = "".join(f" AND +{name} = ?" for name in keys)  # the plus keeps the index out of it
+    for columns in ("*", _PICTURE_WITHOUT_PIXELS) if table == "pictures" else ("*",):
+        row = None
+        with suppress(sqlite3.DatabaseError):
+            query = f"SELECT {columns} FROM {table} WHERE rowid = ?{is_that_row}"
+            row = old.execute(query, [rowid, *key]).fetchone()
+        if row:
+            with suppress(sqlite3.IntegrityError):
+                new.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+                return True
+    return False

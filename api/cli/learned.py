@@ -38,5 +38,6 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
 
 def _line(learned: dict[str, Any], language: Language) -> str:
     traits = [f"{'✓' if said['holds'] else '✗'} {said['trait']}" for said in learned["properties"]]
-    facts = filter(None, [learned["name"] or say("learned.unnamed", language), learned["colour_name"], *traits])
+    nameless = say("learned.damaged" if learned.get("damaged") else "learned.unnamed", language)
+    facts = filter(None, [learned["name"] or nameless, learned["colour_name"], *traits])
     return f"{learned['id']}  {learned['taught_at'][:10]}  {', '.join(facts)}"

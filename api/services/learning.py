@@ -183,6 +183,7 @@ class HomeMemory:
         with self._store.transaction() as records:
             revision, objects = records.revision(), records.objects()
             stored_views = records.views(self._needed_referee().model_fingerprint)
+        objects = [learned for learned in objects if not learned.damaged]
         appearances: dict[str, list[Appearance]] = defaultdict(list)
         for view in stored_views:
             appearances[view.object] += views.appearances_in(view.appearances) or self._looked_at_again(view)

@@ -16,6 +16,8 @@ from verifier.observe.observation import Lesson, Observation
 
 _PLAUSIBLE_FROM = 0.05
 """A word that is not a thing's everyday name stands for that thing only if the picture gives it this chance."""
+_UNRELATED_FROM = 4
+"""Properties that one kind always has and the other never. Two hats differ by one or two, two homonyms by ten or so."""
 
 
 def understood(
@@ -50,8 +52,7 @@ def understood(
 def merged(old: LearnedObject, new: LearnedObject) -> LearnedObject:
     """The later word wins; what it does not mention stays."""
     if new.thing or new.name:
-        # A word of the table's own does not undo what the object is known to be.
-        old = replace(old, thing=new.thing or old.thing, name=new.name, language=new.language)
+        old = replace(old, thing=new.thing, name=new.name, language=new.language)
     return replace(
         old,
         colour=new.colour or old.colour,
@@ -83,6 +84,7 @@ def learned_json(learned: LearnedObject, knowledge: Knowledge, language: Languag
         "properties": [{"trait": label(key), "holds": holds} for key, holds in learned.properties.items()],
         "views": learned.views,
         "taught_at": learned.taught_at,
+        **({"damaged": True} if learned.damaged else {}),
     }
 
 
@@ -100,17 +102,27 @@ def _colour(knowledge: Knowledge, text: str) -> str:
 
 
 def _named(knowledge: Knowledge, seen: Observation, name: str, language: Language) -> tuple[str | None, str | None]:
-    """The lexicon's thing, and the table's word if the lexicon would not accept it for that thing."""
+    """The lexicon's thing, and the table's word unless that is the thing's everyday name."""
     lexicon, word = knowledge.lexicon, without_article(name, language)
     other = next(other for other in LANGUAGES if other != language)
 
     def chance(thing: Thing) -> float:
         return float(seen.things[lexicon.position[thing.id]])
 
+    def is_everyday(thing: Thing, tongue: Language) -> bool:
+        return singular(thing.names[tongue][0]) == singular(word)
+
     for tongue, arguably in ((language, False), (language, True), (other, False)):
         things = lexicon.named(word, tongue, arguably)
-        everyday = [thing for thing in things if singular(thing.names[tongue][0]) == singular(word)]
-        plausible = [thing for thing in things if chance(thing) >= _PLAUSIBLE_FROM]
-        if candidates := plausible or everyday or ([] if arguably else things):
-            return max(candidates, key=chance).id, None if (tongue, arguably) == (language, False) else word
+        shown = max((thing for thing in things if chance(thing) >= _PLAUSIBLE_FROM), key=chance, default=None)
+        # "Tray", said of what was taken for a punnet, means a tray. "Mobile", said of a phone, means no cot's mobile.
+        meant = [it for it in things if is_everyday(it, tongue) and not (shown and _are_unrelated(it, shown))]
+        if candidates := meant or ([shown] if shown else [] if arguably else things):
+            thing = max(candidates, key=chance)
+            return thing.id, None if is_everyday(thing, language) else word
     return None, word
+
+
+def _are_unrelated(one: Thing, other: Thing) -> bool:
+    clashes = (one.is_ - other.is_ - other.may_be) | (other.is_ - one.is_ - one.may_be)
+    return len(clashes) >= _UNRELATED_FROM

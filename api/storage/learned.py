@@ -3,12 +3,12 @@
 import json
 import secrets
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.cards.words import Language
 from engine.problem import Problem
@@ -55,6 +55,16 @@ class LearnedObject:
     """Free-text properties as they were written."""
     taught_at: str = ""
     views: int = 0
+    damaged: bool = False
+
+
+def _learned_object(row: Sequence[Any]) -> LearnedObject:
+    key, thing, name, language, colour, properties, wording, at, views = row
+    with suppress(ValueError, TypeError):
+        if all(isinstance(word, str | None) for word in (thing, name, language, colour)):
+            said = dict(json.loads(properties)), dict(json.loads(wording))
+            return LearnedObject(key, thing, name, language, colour, *said, str(at), views)
+    return LearnedObject(key, taught_at=str(at), views=views, damaged=True)
 
 
 class Crop(NamedTuple):
@@ -80,14 +90,12 @@ class Records:
         return str(row[0]) if row else ""
 
     def objects(self) -> list[LearnedObject]:
+        """What was said of one is left out if it cannot be read: it is `damaged`, and can only be forgotten."""
         rows = self._database.execute(
             """SELECT id, thing, name, language, colour, properties, wording, taught_at,
                 (SELECT count(*) FROM views WHERE object = objects.id) FROM objects ORDER BY taught_at DESC"""
         )
-        return [
-            LearnedObject(key, thing, name, language, colour, json.loads(properties), json.loads(wording), at, views)
-            for key, thing, name, language, colour, properties, wording, at, views in rows
-        ]
+        return [_learned_object(row) for row in rows]
 
     def views(self, model: str) -> list[StoredView]:
         rows = self._database.execute(
@@ -170,7 +178,7 @@ class LearnedStore:
         except (sqlite3.OperationalError, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) else str(error)
             raise LearnedStoreError("learned_unusable", file=str(self.path), cause=cause) from error
-        except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+        except sqlite3.DatabaseError as error:
             raise LearnedStoreError("learned_damaged", file=str(self.path)) from error
 
     def _version(self, database: sqlite3.Connection) -> int:

@@ -64,3 +64,17 @@ def test_the_first_releases_file_is_still_understood_and_under_another_model(ref
     other.model_fingerprint = "a later model"
     lesson = HomeMemory(Settings.read(), other).recognise(shown(referee, "banana")[2], "fr").lesson
     assert (lesson.name, lesson.colour, lesson.properties) == ("Zigomar", "gold", {"thick": True})
+
+
+def test_a_real_tray_taken_for_a_punnet_is_a_tray_until_it_gets_a_word_of_its_own(referee, memory, shared):
+    rgb = load_photo(shared / "claims" / "photos" / "076810b2.jpg").rgb
+    seen = referee.observer.observe(rgb)
+
+    def taught(word, letters):
+        memory.teach(rgb, None, seen, "en", word)
+        outcomes = [referee.judge.decide(memory.recognise(seen, "en"), letter, "en").outcome for letter in letters]
+        return [learned["name"] for learned in memory.described("en")], outcomes
+
+    assert taught("tray", "TP")[0] == ["tray"]
+    assert memory.objects()[0].thing == "tray"
+    assert taught("zigomar", "ZT") == (["zigomar"], [Outcome.YES, Outcome.NO])

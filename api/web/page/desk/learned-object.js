@@ -5,7 +5,7 @@ import { confirm } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/text.js";
 
-export const nameOf = (learned) => learned.name ?? t("learned.unnamed");
+export const nameOf = (learned) => learned.name ?? t(learned.damaged ? "learned.damaged" : "learned.unnamed");
 
 export const portrait = ({ id }) => h("img", { src: `/api/learned/${id}/picture.jpg`, alt: "", loading: "lazy" });
 

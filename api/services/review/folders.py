@@ -15,7 +15,15 @@ PHOTO_SUFFIXES = frozenset(
     f".{it}"
     for it in ("jpg", "jpeg", "jpe", "jfif", "png", "heic", "heif", "hif", "avif", "webp", "gif", "bmp", "tif", "tiff")
 )
-_SYSTEM_NAMES = ("thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin", "icon\r")
+_SYSTEM_NAMES = (
+    *("thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin", "recycler", "recycled", "system volume information"),
+    *("__macosx", "icon\r", "network trash folder", "temporary items", "backups.backupdb", "lost+found", "lost.dir"),
+    *("#recycle", "#snapshot", "@eadir", "@tmp", "@sharesnap", "@sharebin"),  # Synology
+    *("@recycle", "@recently-snapshot", "@__thumb", "@transcode", "network recycle bin"),  # QNAP
+    *("~snapshot", "~snapshots", "trashbox", "recycle bin", "recycle.bin", "_recycle", "trash", "corbeille"),
+)
+HIDDEN_NAME = "|".join([r"\..*", r"@gmt-[0-9.-]+", *(re.sub(r"[$.+]", r"\\\g<0>", name) for name in _SYSTEM_NAMES)])
+"""Hidden files, and the bins, snapshots and thumbnails of systems and drives. The page reads this pattern too."""
 _CAMERA_FOLDER = re.compile(r"DCIM|Camera|\d{3}[A-Z_][A-Z_0-9]{4}")
 
 
@@ -57,6 +65,8 @@ def find_photos(given: Sequence[str]) -> Album:
     album = Album([], [])
     given = list(dict.fromkeys(given))
     folders = [name for name in given if os.path.isdir(name)]  # noqa: PTH112 (Path.is_dir raises on a bad name)
+    if shown := [name for name in folders if not is_hidden(Path(name).resolve().name)]:  # `evening/*` names the bin too
+        given, folders = [name for name in given if name in shown or name not in folders], shown
     for name in given:
         if name in folders:
             owner = _player(Path(name).resolve().name) if len(folders) > 1 else None
@@ -78,7 +88,7 @@ def players_of(places: Sequence[Sequence[str]]) -> list[str | None]:
 
 
 def is_hidden(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _SYSTEM_NAMES
+    return bool(re.fullmatch(HIDDEN_NAME, name, re.IGNORECASE | re.DOTALL))
 
 
 def as_typed(name: str) -> str:

@@ -70,12 +70,11 @@ def _sorted(photos: Sequence[Photo], reviewer: Reviewer, language: Language, gau
     ranked = sorted(sketches, key=lambda at: (photos[at].player is None, -max(sketches[at].size)))
     known, place = Originals(), {sketches[at].path: at for at in reversed(ranked)}
     copies = {at: place[first.path] for at in ranked if (first := known.original_of(sketches[at]))}
-    if not any(photo.player for photo in photos):  # players' folders are one game, whatever their phones' clocks say
-        times = {at: sketches[at].taken_at for at in sketches if at not in copies}
-        for copy, original in copies.items():  # an edited copy may be the larger, and have lost its time
-            times[original] = times[original] or sketches[copy].taken_at
-        for at, game in zip(times, game_numbers(list(times.values())), strict=True):
-            findings[at] = replace(findings[at], game=game)
+    times = {at: sketches[at].taken_at for at in sketches if at not in copies}
+    for copy, original in copies.items():  # an edited copy may be the larger, and have lost its time
+        times[original] = times[original] or sketches[copy].taken_at
+    for at, game in zip(times, game_numbers(list(times.values()), [photos[at].player for at in times]), strict=True):
+        findings[at] = replace(findings[at], game=game)
     for copy, original in copies.items():
         findings[copy] = replace(findings[copy], duplicate_of=photos[original].label, game=findings[original].game)
     return findings

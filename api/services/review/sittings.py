@@ -5,18 +5,49 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
 
+from engine.game.setup import MAX_PLAYERS, MIN_PLAYERS
+
 PAUSE = timedelta(minutes=10)
 """A game lasts about 15 minutes (R1), and its photos are taken within a few."""
 
 
-def game_numbers(times: Sequence[datetime | None]) -> list[int]:
-    """Each photo's game, from 1 in order of time. Where there are several, the undated photos make a last one."""
+def game_numbers(times: Sequence[datetime | None], folders: Sequence[str | None] = ()) -> list[int]:
+    """Each photo's game, from 1 in order of time. Where there are several, the undated photos make a last one.
+
+    `folders` names the player in whose folder each photo came, if any.
+    """
+    games = _by_folder(times, folders) if any(folders) else _by_time(times)
+    last = max(filter(None, games), default=1)
+    return [1] * len(times) if last == 1 else [game or last + 1 for game in games]
+
+
+def _between_pauses(times: Sequence[datetime | None]) -> list[int | None]:
     dated = sorted({time for time in times if time})
     game_at = dict.fromkeys(dated[:1], 1)
     for before, time in pairwise(dated):
         game_at[time] = game_at[before] + (time - before > PAUSE)
-    sizes = Counter(game_at[time] for time in times if time)
+    return [game_at[time] if time else None for time in times]
+
+
+def _by_time(times: Sequence[datetime | None]) -> Sequence[int | None]:
+    sizes = Counter(filter(None, games := _between_pauses(times)))
     # A game has two players at least. Mostly lone photos were gathered from here and there, not on one evening.
-    if len(sizes) < 2 or 2 * sum(size == 1 for size in sizes.values()) > sizes.total():
+    return [1] * len(times) if 2 * sum(size == 1 for size in sizes.values()) > sizes.total() else games
+
+
+def _by_folder(times: Sequence[datetime | None], folders: Sequence[str | None]) -> Sequence[int | None]:
+    """Phones' clocks may disagree, so it takes a player with two sittings, or too many for one game, to make two."""
+    own = {
+        player: _between_pauses([time if it == player else None for time, it in zip(times, folders, strict=True)])
+        for player in filter(None, folders)
+    }
+    sittings = {max(filter(None, games)) for games in own.values() if any(games)}
+    games = _between_pauses(times)
+    seats = Counter(game for game, _ in {it for it in zip(games, folders, strict=True) if all(it)})
+    shared = sum(count >= MIN_PLAYERS for count in seats.values())
+    if sittings <= {1} and len(own) <= MAX_PLAYERS:
         return [1] * len(times)
-    return [game_at[time] if time else len(sizes) + 1 for time in times]
+    if shared < len(seats) and len(sittings) == 1 and MIN_PLAYERS <= len(own) <= MAX_PLAYERS:
+        # Someone seems to have played alone, yet all played as often: a clock is wrong, and the order is not.
+        return [own[player][at] if player else None for at, player in enumerate(folders)]
+    return games if shared > 1 else [1] * len(times)

@@ -56,7 +56,7 @@ class Laid:
 def lay_out(draft: Draft, language: Language, reading_of: Callable[[DraftPhoto], Reading | None]) -> list[Laid]:
     """In order of game, then of time."""
     times = [datetime.fromisoformat(it.taken_at) if it.taken_at else None for it in draft.photos]
-    games = game_numbers([None] * len(times) if any(it.in_folder for it in draft.photos) else times)
+    games = game_numbers(times, [it.player if it.in_folder else None for it in draft.photos])
     numbered = [(photo.game or game, photo) for photo, game in zip(draft.photos, games, strict=True)]
     repeats, laid = Repeats(), []
     for game, photo in sorted(numbered, key=lambda it: (it[0], it[1].taken_at or "")):

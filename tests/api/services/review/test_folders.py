@@ -36,3 +36,16 @@ def test_each_of_several_folders_is_a_players(tmp_path):
         (tmp_path / player / "a.jpg").touch()
     album = find_photos([str(tmp_path / "Gina"), str(tmp_path / "Léo"), "loose.jpg"])
     assert [photo.player for photo in album.photos] == ["Gina", "Léo", None]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["#recycle", "#snapshot", "@Recycle", "$RECYCLE.BIN", ".Trash-1000", "~snapshot", "@GMT-2026.03.14-20.00.00"],
+)
+def test_bins_and_snapshots_are_no_players(tmp_path, name):
+    for folder in ("Gina", "Léo", f"{name}/Gina", f"Léo/{name}", "#1 fan"):
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "a.jpg").touch()
+    for given in ([tmp_path], sorted(tmp_path.glob("*/"))):
+        assert [photo.player for photo in find_photos(list(map(str, given))).photos] == ["#1 fan", "Gina", "Léo"]
+    assert len(find_photos([str(tmp_path / name)]).photos) == 1

@@ -1,6 +1,7 @@
 """`referee deck`: list the cards, or draw them to print."""
 
 import argparse
+import io
 from pathlib import Path
 
 from PIL import Image
@@ -9,14 +10,14 @@ from api.cli.output import DONE, print_json, print_line, tell
 from api.render.faces import PRINT_DPI, render_face
 from api.render.lettering import is_printable
 from api.render.sheets import PAPERS, render_pdf
-from api.services.decks import load_deck
+from api.services.decks import DeckFile, deck_warnings, load_deck, read_deck_file
 from api.services.knowledge import load_knowledge
 from api.settings import Settings
+from api.storage.files import write_whole
 from api.translations import say
 from engine.cards.deck import Deck
 from engine.cards.words import Language
 from engine.problem import Problem
-from verifier.knowledge.terms import Kind
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,14 +30,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:
     language = settings.language
-    deck = load_deck(arguments.deck, language)
-    if arguments.deck:
-        _warn(deck, settings, printing=bool(arguments.pdf or arguments.png))
+    file = read_deck_file(arguments.deck, language) if arguments.deck else None
+    deck = file.deck if file else load_deck(None, language)
+    if file:
+        _warn(file, settings, printing=bool(arguments.pdf or arguments.png))
     notes = []
     if arguments.pdf:
         _check_pdf_place(arguments.pdf)
         arguments.pdf.parent.mkdir(parents=True, exist_ok=True)
-        arguments.pdf.write_bytes(render_pdf(deck, language, arguments.paper, arguments.backs))
+        write_whole(arguments.pdf, render_pdf(deck, language, arguments.paper, arguments.backs))
         notes.append(say("deck.pdf_written", language, file=arguments.pdf, paper=arguments.paper.capitalize()))
         notes += [say("deck.both_sides", language)] if arguments.backs else []
     if arguments.png:
@@ -52,15 +54,10 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     return DONE
 
 
-def _warn(deck: Deck, settings: Settings, printing: bool) -> None:
-    """A slip is best caught before the cards are printed."""
-    knowledge = load_knowledge(settings)
-    for card in deck.cards:
-        for trait in card.traits:
-            if meant := knowledge.likely_typo(trait.text):
-                tell(say("deck.likely_typo", settings.language, id=card.id, trait=trait.text, meant=meant))
-            if knowledge.meaning(trait.text).kind is Kind.UNSEEABLE:
-                tell(say("deck.unseeable", settings.language, id=card.id, trait=trait.text))
+def _warn(file: DeckFile, settings: Settings, printing: bool) -> None:
+    for warning in deck_warnings(file, load_knowledge(settings), settings.language):
+        tell(warning)
+    for card in file.deck.cards:
         if printing and not is_printable(card.text.upper()):
             tell(say("deck.unprintable", settings.language, id=card.id, card=card.text))
 
@@ -81,4 +78,5 @@ def _write_faces(deck: Deck, language: Language, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for card in deck.cards:
         face = Image.fromarray(render_face(card, deck, language))
-        face.save(folder / f"{card.id}.png", dpi=(PRINT_DPI, PRINT_DPI), compress_level=3)
+        face.save(png := io.BytesIO(), "PNG", dpi=(PRINT_DPI, PRINT_DPI), compress_level=3)
+        write_whole(folder / f"{card.id}.png", png.getvalue())

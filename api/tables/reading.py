@@ -14,13 +14,20 @@ from engine.cards.words import fold
 
 _DELIMITERS = ",;\t|"
 _HEADER_SEARCH_ROWS = 50
+_LONGEST_CELL = 2**17
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls
 _COMMENT_MARKS = ("# ", "```")
 _FIGURE = re.compile(r"[+\-−]?[0-9]|[=#]|[-–—]$")  # "12 objects", a formula, its error, or a dash for none
 
+# With its own limit, the csv module fails alike on a long cell and on a quote that is never closed.
+csv.field_size_limit(2**31 - 1)
 
-def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
-    """The rows under the header, without blank ones and totals. Columns that were not asked for are ignored."""
+
+def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = (), kind: str = "") -> list[Row]:
+    """The rows under the header, without blank ones and totals. Columns that were not asked for are ignored.
+
+    A `kind` of table, such as "deck", may have more names for its columns.
+    """
     if path.is_dir():
         raise TableError("table_is_folder", file=path)
     try:
@@ -29,10 +36,12 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
         raise TableError("table_not_found", file=path) from None
     except OSError as error:
         raise TableError("table_unreadable", file=path, cause=error.strerror or error) from error
-    return parse_table(data, str(path), required, optional)
+    return parse_table(data, str(path), required, optional, kind)
 
 
-def parse_table(data: bytes, label: str, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
+def parse_table(
+    data: bytes, label: str, required: Sequence[str], optional: Sequence[str] = (), kind: str = ""
+) -> list[Row]:
     """As `read_table`, for an upload. `label` names it in errors."""
     if data.startswith(_WORKBOOK_SIGNATURES):
         raise TableError("table_is_workbook", file=label)
@@ -44,13 +53,18 @@ def parse_table(data: bytes, label: str, required: Sequence[str], optional: Sequ
         text, delimiters = text[hint.end() :], hint[1].strip('" ') + delimiters
     if not re.search(r"\w", text):
         raise TableError("table_empty", file=label)
-    delimiter, header, columns = _find_header(text, delimiters, label, required, optional)
+    delimiter, header, columns = _find_header(text, delimiters, label, required, optional, kind)
     records = [_unpacked(record, len(required)) for record in _split(text, delimiter, label)]
     titles = {name: unguarded(records[header][at]).lower() for name, at in columns.items()}
+    others = {at: it.strip() or f"#{at + 1}" for at, it in enumerate(records[header]) if at not in columns.values()}
     rows = []
     for number, record in enumerate(records[header + 1 :], start=header + 2):
         cells = {name: unguarded(record[at]) for name, at in columns.items() if at < len(record)}
-        row = Row(label, number, cells, surplus=next(filter(None, map(str.strip, record[len(records[header]) :])), ""))
+        surplus = next(filter(None, map(str.strip, record[len(records[header]) :])), "")
+        ignored = tuple(title for at, title in others.items() if at < len(record) and record[at].strip())
+        row = Row(label, number, cells, surplus, ignored)
+        if long := next((name for name, cell in cells.items() if len(cell) > _LONGEST_CELL), None):
+            raise row.problem("table_cell_too_long", column=long, count=len(cells[long]))
         repeats_header = all(row[name].lower() == title for name, title in titles.items())
         is_comment = _lone_cell(record).startswith(_COMMENT_MARKS)
         if any(row[name] for name in columns) and not (repeats_header or is_comment or _is_total(row, record)):
@@ -89,24 +103,19 @@ def _reader(text: str, delimiter: str) -> Iterable[list[str]]:
 def _split(text: str, delimiter: str, label: str) -> list[list[str]]:
     # A quote that is never closed would silently swallow every later row. It shows by swallowing this last one.
     end = "\x00"
-    records: list[list[str]] = []
-    try:
-        for record in _reader(f"{text}\n{end}", delimiter):
-            records.append(record)
-    except csv.Error:
-        raise TableError("table_open_quote", file=label, row=len(records) + 1) from None
+    records = list(_reader(f"{text}\n{end}", delimiter))
     if records[-1] != [end]:
         raise TableError("table_open_quote", file=label, row=len(records))
     return records[:-1]
 
 
 def _find_header(
-    text: str, delimiters: str, label: str, required: Sequence[str], optional: Sequence[str]
+    text: str, delimiters: str, label: str, required: Sequence[str], optional: Sequence[str], kind: str
 ) -> tuple[str, int, dict[str, int]]:
     """The delimiter, the header's index among the records, and each known column's place, from the left."""
-    top = "\n".join(text.split("\n", _HEADER_SEARCH_ROWS)[:_HEADER_SEARCH_ROWS])[: csv.field_size_limit() - 1]
+    top = "\n".join(text.split("\n", _HEADER_SEARCH_ROWS)[:_HEADER_SEARCH_ROWS])[:_LONGEST_CELL]
     candidates = [
-        (delimiter, index, record, _columns(record, required, optional))
+        (delimiter, index, record, _columns(record, required, optional, kind))
         for needed in (0, len(required))  # of equals the first is taken, so a line that needs no unpacking comes first
         for delimiter in delimiters
         for index, record in enumerate(_unpacked(record, needed) for record in _reader(top, delimiter))
@@ -124,12 +133,14 @@ def _find_header(
     return delimiter, index, dict(sorted(columns.items(), key=lambda column: column[1]))
 
 
-def _columns(record: Sequence[str], required: Sequence[str], optional: Sequence[str]) -> dict[str, int]:
+def _columns(record: Sequence[str], required: Sequence[str], optional: Sequence[str], kind: str) -> dict[str, int]:
     """A column's own name beats its other spellings. Loose ones ("nom" for the player) only stand in for a need."""
     keys = [word_key(cell) for cell in record]
     wanted = (*required, *optional)
-    searches: list[tuple[str, tuple[str, ...]]] = [(name, (word_key(name),)) for name in wanted]
+    searches = [(name, spellings_of(f"{kind}.column.{name}")) for name in wanted]
+    searches += [(name, (word_key(name),)) for name in wanted]
     searches += [(name, spellings_of(f"column.{name}")) for name in wanted]
+    searches += [(name, spellings_of(f"{kind}.loose_column.{name}")) for name in required]
     searches += [(name, spellings_of(f"loose_column.{name}")) for name in required]
     columns: dict[str, int] = {}
     for name, spellings in searches:

@@ -29,6 +29,8 @@ class Row:
     cells: Mapping[str, str]
     surplus: str = ""
     """The first text beyond the header's last column."""
+    ignored: tuple[str, ...] = ()
+    """The titles of the columns that were not asked for, and are filled in on this row."""
 
     def __getitem__(self, column: str) -> str:
         return " ".join(unicodedata.normalize("NFC", self.raw(column)).translate(INVISIBLE).split())

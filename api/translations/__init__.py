@@ -12,6 +12,9 @@ from models.errors import ModelError
 USER_ERRORS = (Problem, ModelError)
 """The errors that `explain` can word. Any other is a fault of ours."""
 _PIP = f'"{sys.executable}" -m pip' if " " in sys.executable else f"{sys.executable} -m pip"
+_QUOTED = 400
+"""The most characters of any one particular in an error: room for a path, or for another error's sentence."""
+_LONGEST = {"value": 80, "cause": 1000}
 
 
 @cache
@@ -30,7 +33,17 @@ def say(key: str, language: Language, /, **values: object) -> str:
 
 def explain(error: Problem | ModelError, language: Language) -> str:
     """One line that names the cause and what to do."""
-    return one_line(say(f"error.{error.code}", language, **error.values))
+    values = {
+        name: shortened(it, _LONGEST.get(name, _QUOTED)) if isinstance(it, str | Path) else it
+        for name, it in error.values.items()
+    }
+    return one_line(say(f"error.{error.code}", language, **values))
+
+
+def shortened(text: str | Path, limit: int = _QUOTED) -> str:
+    """Both its ends, which is enough to find it again."""
+    text = str(text)
+    return text if len(text) <= limit else f"{text[: limit // 2]}…{text[-(limit // 2) :]}"
 
 
 def one_line(text: str) -> str:

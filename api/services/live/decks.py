@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from api.services.cards import card_readers
-from api.services.decks import load_deck, parse_deck
+from api.services.decks import DeckFile, load_deck, parse_deck_file
 from api.services.live.errors import NotFound
 from api.storage.preferences import DeckStore
 from api.translations import one_line
@@ -45,17 +45,18 @@ class Decks:
     def listed(self) -> list[dict[str, Any]]:
         return [{"id": key, "name": name, "cards": len(deck.cards)} for key, (name, deck) in self._store.all().items()]
 
-    def add(self, data: bytes, file_name: str, language: Language) -> tuple[dict[str, Any], Deck]:
+    def add(self, data: bytes, file_name: str, language: Language) -> tuple[dict[str, Any], DeckFile]:
         """The same cards loaded twice are one deck."""
         path = PureWindowsPath(one_line(file_name))  # it knows both kinds of slash
         if len(data) > MOST_KILOBYTES * 1000:
             raise Problem("request_too_heavy", limit=f"{MOST_KILOBYTES} kB")
-        deck = parse_deck(data, path.name[:MAX_NAME_LENGTH], language)
+        file = parse_deck_file(data, path.name[:MAX_NAME_LENGTH], language)
+        deck = file.deck
         if len(deck.cards) > MOST_CARDS:
             raise Problem("deck_too_many_cards", limit=MOST_CARDS)
         deck_id, name = hashlib.sha256(repr(to_record(deck)).encode()).hexdigest()[:12], path.stem[:MAX_NAME_LENGTH]
         self._store.save(deck_id, name, deck)
-        return {"id": deck_id, "name": name, "cards": len(deck.cards)}, deck
+        return {"id": deck_id, "name": name, "cards": len(deck.cards)}, file
 
     def delete(self, deck_id: str) -> None:
         """Games keep their own copy."""

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from api.storage.files import write_whole
 from engine.problem import Problem
 
 _OUR_MARK = '<meta name="generator" content="referee review">'
@@ -31,7 +32,7 @@ class ReportFolder:
 
     def write_sheet(self, stem: str, data: bytes) -> Path:
         path = self._free(stem, ".csv", lambda file: self._is_untouched(file) or _content(file) == data)
-        path.write_bytes(data)
+        write_whole(path, data)
         return path
 
     @contextmanager

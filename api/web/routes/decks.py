@@ -5,7 +5,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, UploadFile
 from fastapi.responses import Response
 
-from api.translations import say
+from api.services.decks import DeckFile, deck_warnings
 from api.web.context import App, Spoken
 
 router = APIRouter(prefix="/api/decks", tags=["page"])
@@ -18,14 +18,14 @@ def list_decks(app: App) -> dict[str, Any]:
 
 @router.post("", status_code=201)
 def add_deck(file: UploadFile, app: App, language: Spoken) -> dict[str, Any]:
-    listed, deck = app.decks.add(file.file.read(), file.filename or "deck.csv", language)
-    warnings = [
-        say("deck.likely_typo", language, id=card.id, trait=trait.text, meant=meant)
-        for card in deck.cards
-        for trait in card.traits
-        if (meant := app.model.knowledge.likely_typo(trait.text))
-    ]
-    return listed | {"warnings": warnings}
+    listed, read = app.decks.add(file.file.read(), file.filename or "deck.csv", language)
+    return listed | {"warnings": list(deck_warnings(read, app.model.knowledge, language))}
+
+
+@router.get("/{deck_id}/warnings")
+def warnings(deck_id: str, app: App, language: Spoken) -> dict[str, Any]:
+    kept = DeckFile(app.decks.load(deck_id, language), ())
+    return {"warnings": list(deck_warnings(kept, app.model.knowledge, language))}
 
 
 @router.delete("/{deck_id}", status_code=204)

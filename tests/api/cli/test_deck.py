@@ -1,3 +1,4 @@
+import errno
 import json
 
 import pytest
@@ -38,9 +39,9 @@ def test_a_users_deck_is_printed_and_its_faces_are_read_back(mine, tmp_path, cap
 
 def test_slips_are_pointed_out_before_printing(tmp_path, capsys):
     path = tmp_path / "deck.csv"
-    path.write_text("tier,card\ngreen,transparant\ngreen,赤い\ngreen,smells good\n", encoding="utf-8")
+    path.write_text("tier,card\ngreen,transparant\nyellow,赤い\nred,smells good\n", encoding="utf-8")
     assert deck("--deck", path, "--pdf", tmp_path / "cards.pdf") == 0
-    typo, letters, unseeable, _ = capsys.readouterr().err.splitlines()
+    typo, unseeable, letters, _ = capsys.readouterr().err.splitlines()
     assert typo.startswith("Card 1") and "“transparent”" in typo
     assert letters.startswith("Card 2") and "typeface" in letters
     assert unseeable.startswith("Card 3") and "table" in unseeable
@@ -63,3 +64,15 @@ def test_an_unusable_deck_is_named(tmp_path, capsys, content):
     output = capsys.readouterr()
     assert output.out == ""
     assert "deck.csv" in output.err
+
+
+def test_a_full_disk_leaves_the_earlier_pdf_whole(tmp_path, monkeypatch, capsys):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (deck := tmp_path / "deck.csv").write_text("tier,card\ngreen,B\n")
+    (pdf := tmp_path / "cards.pdf").write_bytes(b"%PDF earlier")
+    monkeypatch.setattr("os.fsync", full)
+    assert main(["deck", "--deck", str(deck), "--pdf", str(pdf)]) == 1
+    assert "cards.pdf" in (message := capsys.readouterr().err) and "No space left" in message
+    assert (pdf.read_bytes(), sorted(tmp_path.iterdir())) == (b"%PDF earlier", [pdf, deck])

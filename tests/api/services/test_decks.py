@@ -1,8 +1,9 @@
 import pytest
 
-from api.services.decks import load_deck
+from api.services.decks import deck_warnings, load_deck, parse_deck_file
 from api.translations import explain
 from engine import Card, Problem, Tier
+from tests.api.web.fakes import knowledge
 
 
 def test_a_deck_from_french_excel_is_numbered_from_1(tmp_path):
@@ -27,3 +28,46 @@ def test_a_bad_row_is_named_by_its_number(tmp_path, row, words):
     with pytest.raises(Problem) as error:
         load_deck(path, "en")
     assert words in explain(error.value, "en")
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "Points,Trait 1,Trait 2\n1,rond,\n3,C,violet",
+        "tier,card,card2\ngreen,rond,-\nred,C,violet",
+        "niveau;carte;critère 2\nvert;rond\nrouge;C;violet",
+        "Carte;Critère 1;Critère 2;Valeur\n1;;rond;1 pt\n2;C;violet;3 points",
+        "Carte,Points\nrond,1\nC + violet,3",
+    ],
+)
+def test_traits_may_have_a_column_each(sheet):
+    deck = parse_deck_file(sheet.encode(), "deck.csv", "fr").deck
+    assert deck.cards == (Card(1, Tier.GREEN, "rond"), Card(2, Tier.RED, "C + violet"))
+
+
+def test_a_third_trait_is_refused_by_its_row():
+    with pytest.raises(Problem, match="row=2"):
+        parse_deck_file(b"Points,Trait 1,Trait 2,Trait 3\n3,C,violet,rond", "deck.csv", "en")
+
+
+def test_nothing_is_dropped_or_missing_without_a_warning():
+    file = parse_deck_file(b"tier,card,and,notes\ngreen,smells good,,\nred,violett,C,", "deck.csv", "en")
+    column, pile, unseeable, typo = deck_warnings(file, knowledge(), "en")
+    assert "“and” is not used" in column and "no yellow card" in pile
+    assert "cannot tell “smells good”" in unseeable and "Card 2" in typo
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        (f"{'x' * 100_000},B", "row 2: “xxx"),
+        (f"red,B,{'x' * 100_000}", "beyond the last column"),
+        (f"red,{'x' * 200_000}", "row 2: the cell in the column card is too long"),
+        ('red,"B\n' + "red,C\n" * 40_000, "row 2: a quotation mark is never closed"),
+    ],
+    ids=["tier", "surplus", "long", "quote"],
+)
+def test_a_huge_cell_gets_a_short_message_with_its_true_cause(row, words):
+    with pytest.raises(Problem) as error:
+        parse_deck_file(f"tier,card\n{row}".encode(), "deck.csv", "en")
+    assert words in (message := explain(error.value, "en")) and len(message) < 300

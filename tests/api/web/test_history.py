@@ -70,7 +70,7 @@ def test_an_export_holds_the_pictures_and_a_sheet_that_scores_the_same(served, t
 def test_a_game_is_played_with_the_users_deck_and_outlives_it(served):
     sheet = "tier;card\r\nvert;épais\r\nrouge;C + violett\r\n".encode("cp1252")
     deck = served.client.post("/api/decks", files={"file": ("C:\\Jeux\\Noël.csv", sheet)}).json()
-    assert (deck["name"], deck["cards"], len(deck["warnings"])) == ("Noël", 2, 1)
+    assert (deck["name"], deck["cards"], len(deck["warnings"])) == ("Noël", 2, 2)
     assert served.client.get(f"/api/decks/{deck['id']}/cards.pdf").content.startswith(b"%PDF")
     table = Table(served.client, deck=deck["id"])
     served.client.delete(f"/api/decks/{deck['id']}")

@@ -1,6 +1,5 @@
 // How the game is played. Everything here has a default.
 
-import { attempt, form, get, post, remove } from "../core/api.js";
 import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { change } from "../core/redraw.js";
@@ -8,8 +7,7 @@ import { chooseLanguage, language, LANGUAGES, t } from "../core/text.js";
 import { button } from "../parts/button.js";
 import { WAY_SKETCHES } from "../parts/drawings.js";
 import { choice, textField } from "../parts/fields.js";
-import { notice } from "../parts/frame.js";
-import { icon } from "../parts/icons.js";
+import { deckField, printButton } from "./deck.js";
 import { OUR_HOURGLASS, withMaterial, withWay } from "./draft.js";
 
 const MAX_ROOMS_LENGTH = 500;
@@ -49,7 +47,6 @@ export function wayPanel(draft) {
 }
 
 export function moreOptions(draft, decks) {
-  const state = { warnings: [] };
   const view = (close) => {
     const sands = [20, OUR_HOURGLASS, 60, 90, null].map((value) => ({
       value,
@@ -62,7 +59,7 @@ export function moreOptions(draft, decks) {
         maxlength: MAX_ROOMS_LENGTH,
         placeholder: t("setup.rooms_example"),
       }),
-      deckField(draft, decks, state),
+      deckField(draft, decks),
       h(
         ".actions",
         button(t("page.done"), () => close(), { look: "primary" }),
@@ -72,67 +69,9 @@ export function moreOptions(draft, decks) {
   return dialog({ title: t("setup.more"), view });
 }
 
-export async function loadDecks(draft, decks) {
-  change(decks, await get("/api/decks"));
-  if (!decks.decks.some(({ id }) => id === draft.deck)) change(draft, { deck: null });
-}
-
 function setting(draft, name, values) {
   const options = values.map((value) => ({ value, label: t(`setup.${name}_${value}`) }));
   return choice(t(`setup.${name}`), options, draft[name], (value) => change(draft, { [name]: value }), {
     hint: t(`setup.${name}_${draft[name]}_hint`),
   });
-}
-
-function printButton({ deck }, look = "small") {
-  const paper = /-(US|CA)$/.test(navigator.language) ? "letter" : "a4";
-  return button(t("setup.print"), `/api/decks/${deck ?? "built-in"}/cards.pdf?language=${language()}&paper=${paper}`, {
-    icon: "download",
-    look,
-    download: true,
-  });
-}
-
-function deckField(draft, decks, state) {
-  const load = ({ target }) =>
-    attempt(async () => {
-      const [file] = target.files;
-      target.value = "";
-      if (!file) return;
-      const { id, warnings } = await post("/api/decks", form({ file }));
-      Object.assign(state, { warnings });
-      draft.deck = id;
-      await loadDecks(draft, decks);
-    });
-  const forget = () =>
-    attempt(async () => {
-      await remove(`/api/decks/${draft.deck}`);
-      state.warnings = [];
-      await loadDecks(draft, decks);
-    });
-  const option = ({ id, name }) => h("option", { key: id, value: id, selected: id === (draft.deck ?? "") }, name);
-  const onchange = ({ target }) => change(draft, { deck: target.value || null });
-  return [
-    h(
-      "label.field",
-      h("span", t("setup.deck")),
-      h(
-        "select",
-        { value: draft.deck ?? "", onchange },
-        [{ id: "", name: t("setup.our_deck") }, ...decks.decks].map(option),
-      ),
-    ),
-    h(
-      ".row",
-      h(
-        "label.button.small",
-        icon("plus"),
-        t("setup.load_deck"),
-        h("input.unseen", { type: "file", accept: ".csv,.txt,.tsv", onchange: load }),
-      ),
-      printButton(draft),
-      draft.deck && button(t("setup.forget_deck"), forget, { look: "small ghost", icon: "bin" }),
-    ),
-    state.warnings.map((warning) => notice(warning)),
-  ];
 }

@@ -8,8 +8,9 @@ import { createGame } from "../game/creation.js";
 import { button } from "../parts/button.js";
 import { formOf } from "../parts/fields.js";
 import { frame } from "../parts/frame.js";
+import { chosenDeck, loadDecks } from "./deck.js";
 import { gameOf, keepDraft, loadDraft, withWay } from "./draft.js";
-import { loadDecks, moreOptions, wayPanel } from "./options.js";
+import { moreOptions, wayPanel } from "./options.js";
 import { focusName, playersPanel } from "./players.js";
 
 await stylesheet("setup.css", import.meta.url);
@@ -38,6 +39,7 @@ export function open() {
         h(".columns", playersPanel(draft), wayPanel(draft)),
         h(
           ".actions",
+          chosenDeck(draft, decks, () => moreOptions(draft, decks)),
           button(t("setup.more"), () => moreOptions(draft, decks), { look: "ghost", icon: "sliders" }),
           button(t("page.next"), null, { look: "primary big", icon: "next" }),
         ),

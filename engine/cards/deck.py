@@ -1,7 +1,7 @@
 """R2: three piles of cards, worth one, two and three points."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from engine.cards.traits import Trait, parse_traits
@@ -32,6 +32,8 @@ class Card:
     id: int | None
     tier: Tier
     text: str
+    tier_known: bool = field(default=True, kw_only=True, repr=False, metadata={"omit_default": True})
+    """False if its words were read and its colour was not: `tier` is then a guess, which the table must replace."""
 
     def __post_init__(self) -> None:
         parse_traits(self.text)

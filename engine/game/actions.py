@@ -1,14 +1,26 @@
 """What players, the table and the camera may ask of a game. Class and field names are a stored format."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from engine.cards.deck import Card, Tier
 from engine.outcome import Outcome
 
 
 @dataclass(frozen=True)
+class Occasion:
+    """What the sender had before their eyes. An action is refused if the part that it rests on has changed since."""
+
+    card: int | None = None
+    """The number of the dealt card in the hand of the action's `player`, or None for an empty hand."""
+    challenge: Tier | None = None
+    """The line of the challenge that was on, or None if none was."""
+    revision: str | None = None
+    """That of the action's `placement`."""
+
+
+@dataclass(frozen=True)
 class Action:
-    pass
+    occasion: Occasion | None = field(default=None, kw_only=True, repr=False, metadata={"omit_default": True})
 
 
 @dataclass(frozen=True)
@@ -94,6 +106,8 @@ class AwardChallenge(Action):
 
     player: str | None
     line: Tier | None = None
+    picture: str | None = field(default=None, metadata={"omit_default": True})
+    """Of the winning object, if it has none yet."""
 
 
 @dataclass(frozen=True)
@@ -134,7 +148,7 @@ class PointOutReuse(Automatic):
 
 @dataclass(frozen=True)
 class Plead(Action):
-    """R15: the owner names the object, or shows it again, and it is judged anew."""
+    """R15: the owner names the object, or shows it again, and it is judged anew. A new picture needs consent."""
 
     placement: str
     claimed_name: str | None = None
@@ -221,7 +235,7 @@ class EndGame(Action):
 
 @dataclass(frozen=True)
 class ResumeGame(Action):
-    """The game was stopped by mistake."""
+    """The game was stopped by mistake. A challenge that this cut short goes on, with its hourglass paused."""
 
 
 @dataclass(frozen=True)

@@ -153,6 +153,13 @@ class ChallengeLost(Event):
 
 
 @dataclass(frozen=True)
+class ChallengeResumed(Event):
+    """The end of the game had cut it short."""
+
+    line: Tier
+
+
+@dataclass(frozen=True)
 class Judged(Event):
     placement: str
     verdict: Outcome
@@ -163,6 +170,29 @@ class Judged(Event):
 class ReusePointedOut(Event):
     placement: str
     same_object_as: str
+
+
+@dataclass(frozen=True)
+class CardRepeated(Event):
+    """Its paper card already scores for the placement `same_card_as` or, with None, no longer does."""
+
+    placement: str
+    same_card_as: str | None
+
+
+@dataclass(frozen=True)
+class DoubtForfeited(Event):
+    """It was lost when its owner pleaded, so a doubt no longer saves it."""
+
+    placement: str
+
+
+@dataclass(frozen=True)
+class ConsentAsked(Event):
+    """A plea replaces its picture, which may show another object."""
+
+    placement: str
+    former_picture: str | None
 
 
 @dataclass(frozen=True)
@@ -209,7 +239,7 @@ class CardNamed(Event):
 
     placement: str
     card: Card | None
-    tier: Tier
+    tier: Tier | None
     points: int
     revision: str | None
 

@@ -10,6 +10,7 @@ from engine.game.state import State
 
 _REOPENED: dict[str, Any] = {"votes": (), "left_to_camera": False}
 _DECIDED: dict[str, Any] = {"contested": False}
+_GRANTED: dict[str, Any] = {"needs_consent": False, "doubt_forfeited": False}
 
 
 def initial_state(created: e.Created) -> State:
@@ -61,12 +62,15 @@ def _placements(state: State, event: e.Event) -> State | None:
             kept = (other for other in state.placements if other.id != placement)
             unlinked = (replace(it, same_object_as=None) if it.same_object_as == placement else it for it in kept)
             return replace(state, placements=tuple(unlinked))
+        case e.CardRepeated(placement, same_card_as):
+            return _placement(state, placement, same_card_as=same_card_as, left_to_camera=False)
         case e.CardNamed(placement, card, tier, points, revision):
             state = _placement(state, placement, card=card, tier=tier, points=points)
             if revision is None:
                 return state
             void = {"verdict": None, "evidence": None, "ruling": None, **_DECIDED, **_REOPENED}
-            return _placement(state, placement, revision=revision, **void)
+            forfeited = state.placement(placement).needs_consent
+            return _placement(state, placement, revision=revision, doubt_forfeited=forfeited, **void)
         case e.Reassigned(placement, player):
             moved = state.placement(placement)
             if moved.challenge and moved.won:
@@ -82,6 +86,10 @@ def _disputes(state: State, event: e.Event) -> State | None:
             return _placement(state, placement, verdict=verdict, evidence=evidence, judged_revision=revision)
         case e.ReusePointedOut(placement, same_object_as):
             return _placement(state, placement, same_object_as=same_object_as)
+        case e.DoubtForfeited(placement):
+            return _placement(state, placement, doubt_forfeited=True)
+        case e.ConsentAsked(placement, former_picture):
+            return _placement(state, placement, needs_consent=True, former_picture=former_picture)
         case e.Pleaded(placement, revision, name, picture):
             return _placement(state, placement, revision=revision, claimed_name=name, picture=picture, **_REOPENED)
         case e.Disputed(placement):
@@ -90,7 +98,8 @@ def _disputes(state: State, event: e.Event) -> State | None:
             votes = {**dict(state.placement(placement).votes), player: accept}
             return _placement(state, placement, votes=tuple(votes.items()))
         case e.Ruled(placement, accept):
-            return _placement(state, placement, ruling=accept, left_to_camera=False, **_DECIDED)
+            granted = _GRANTED if accept else {}
+            return _placement(state, placement, ruling=accept, left_to_camera=False, **_DECIDED, **granted)
         case e.LeftToCamera(placement):
             return _placement(state, placement, left_to_camera=True, **_DECIDED)
     return None
@@ -112,9 +121,13 @@ def _challenges(state: State, event: e.Event) -> State | None:
         case e.HourglassSet(line, deadline, paused_seconds):
             return _challenge(state, line, deadline=deadline, paused_seconds=paused_seconds)
         case e.ChallengeWon(line, player, placement):
-            return _challenge(_crown(state, line, placement), line, stage=Stage.WON, winner=player)
-        case e.ChallengeLost(line):
-            return _challenge(_crown(state, line, None), line, stage=Stage.LOST, winner=None)
+            return _challenge(_crown(state, line, placement), line, stage=Stage.WON, winner=player, interrupted=None)
+        case e.ChallengeLost(line, reason):
+            stage = state.challenge.stage if state.challenge and reason == "game_ended" else None
+            return _challenge(_crown(state, line, None), line, stage=Stage.LOST, winner=None, interrupted=stage)
+        case e.ChallengeResumed(line):
+            cut_short = state.challenge_at(line)
+            return _challenge(state, line, stage=cut_short.interrupted, interrupted=None) if cut_short else None
     return None
 
 

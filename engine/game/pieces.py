@@ -35,6 +35,7 @@ class Placement:
     player: str
     card: Card | None
     tier: Tier | None
+    """None until the card's colour is known. `points` is then the least that it is likely to be worth."""
     points: int
     at: float
     revision: str
@@ -54,6 +55,13 @@ class Placement:
     votes: tuple[tuple[str, bool], ...] = ()
     ruling: bool | None = None
     left_to_camera: bool = False
+    same_card_as: str | None = None
+    """An earlier placement for which this very card scores."""
+    doubt_forfeited: bool = False
+    """It was lost when its owner pleaded: only a yes on the same picture, or the table, gives it back."""
+    needs_consent: bool = False
+    """A plea replaced its picture, and the table has not accepted it since."""
+    former_picture: str | None = None
 
     @property
     def counts(self) -> bool:
@@ -62,8 +70,19 @@ class Placement:
 
     @property
     def stands(self) -> bool:
-        """The table's ruling beats the camera's. Failing one, only a no loses."""
-        return self.verdict is not Outcome.NO if self.ruling is None else self.ruling
+        """The table's ruling beats the camera's. Failing one a no loses, and so does what only the table can grant."""
+        if self.ruling is not None:
+            return self.ruling
+        if self.same_card_as:
+            return False
+        if self.doubt_forfeited:
+            return self.verdict is Outcome.YES and not self.needs_consent
+        return self.verdict is not Outcome.NO
+
+    @property
+    def is_suspect(self) -> bool:
+        """Whatever its verdict: it may be used twice, or not be the object that was brought."""
+        return self.needs_consent or self.same_object_as is not None or self.same_card_as is not None
 
     @property
     def awaits_verdict(self) -> bool:
@@ -75,7 +94,7 @@ class Placement:
 
     @property
     def is_disputed(self) -> bool:
-        doubtful = self.verdict in (Outcome.NO, Outcome.UNSURE) or self.same_object_as is not None
+        doubtful = self.verdict in (Outcome.NO, Outcome.UNSURE) or self.is_suspect
         return self.contested or (doubtful and not self.is_decided)
 
     @property
@@ -105,6 +124,8 @@ class Challenge:
     deadline: float | None = None
     paused_seconds: float | None = None
     winner: str | None = None
+    interrupted: Stage | None = None
+    """The stage at which the end of the game cut it short."""
 
     @property
     def is_on(self) -> bool:

@@ -36,7 +36,8 @@ def to_record(value: object) -> Any:
         return [to_record(item) for item in value]
     if not is_dataclass(value):
         return value
-    record = {name: to_record(item) for name, item in vars(value).items()}
+    omitted = _omitted_defaults(cast(Any, type(value)))
+    record = {name: to_record(item) for name, item in vars(value).items() if item is not omitted.get(name, MISSING)}
     return {"type": _type_name(type(value)), **record} if isinstance(value, actions.Action | events.Event) else record
 
 
@@ -82,6 +83,12 @@ def _read_fields(kind: type, record: dict[str, object], where: str) -> object:
     if wrong := (record.keys() - hints.keys()) | (needed - record.keys()):
         raise InvalidRecord("record_invalid", field=f"{where}.{min(map(str, wrong))!a:.40}")
     return kind(**{name: _read(hints[name], item, f"{where}.{name}") for name, item in record.items()})
+
+
+@cache
+def _omitted_defaults(kind: Any) -> dict[str, object]:
+    """Fields that joined a stored format are written only when set, so that the other records stay as they were."""
+    return {it.name: it.default for it in fields(kind) if it.metadata.get("omit_default")}
 
 
 @cache

@@ -77,9 +77,13 @@ class State:
         return next((card for card in self.stock if card.tier is tier), None)
 
     def drawable(self, player: str) -> tuple[Tier, ...]:
-        """The piles open to a player. On the players' own board, R19 only warns."""
+        """The piles open to a player."""
+        return self.piles_from(self.reach(player))
+
+    def piles_from(self, square: int) -> tuple[Tier, ...]:
+        """On the players' own board, R19 only warns."""
         setup = self.setup
-        tiers = setup.tiers_from(self.square(player)) if setup.pawns is Pawns.APP else setup.tiers
+        tiers = setup.tiers_from(square) if setup.pawns is Pawns.APP else setup.tiers
         return tuple(tier for tier in tiers if setup.cards is Cards.PAPER or self.top_card(tier))
 
     def card_sum(self, player: str) -> int:
@@ -97,6 +101,11 @@ class State:
         known = self.known_square(player)
         return self.card_sum(player) if known is None else known
 
+    def reach(self, player: str) -> int:
+        """The square that R19 goes by: objects that await a verdict count, or a quick player would outrun the rule."""
+        waiting = (it for it in self.cards_of(player) if it.held_back and it.stands)
+        return self.square(player) + sum(placement.points for placement in waiting)
+
     def shows_verdict(self, placement: Placement) -> bool:
         """In classic mode verdicts wait for the final count, challenges aside."""
         return self.setup.verdicts is Verdicts.INSTANT or self.ending is not None or placement.challenge is not None
@@ -113,6 +122,11 @@ class State:
     @property
     def unread(self) -> tuple[Placement, ...]:
         return tuple(placement for placement in self.placements if placement.counts and placement.card is None)
+
+    @property
+    def unpriced(self) -> tuple[Placement, ...]:
+        """Those whose points are a guess, for want of their card's colour."""
+        return tuple(placement for placement in self.placements if placement.counts and placement.tier is None)
 
     @property
     def unsettled(self) -> tuple[Placement, ...]:

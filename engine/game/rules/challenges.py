@@ -4,6 +4,7 @@ from engine.cards.deck import Card, Tier
 from engine.game import actions, events
 from engine.game.errors import IllegalAction
 from engine.game.pieces import Challenge, Placement, Stage
+from engine.game.rules import play
 from engine.game.rules.turn import Turn
 from engine.game.setup import LINES, MAX_NAME_LENGTH, MAX_SECONDS, Pawns, check_length, check_range
 from engine.outcome import Outcome
@@ -46,6 +47,7 @@ def name_card(turn: Turn, action: actions.NameChallengeCard) -> None:
 
 
 def set_card(turn: Turn, challenge: Challenge, card: Card) -> None:
+    card = play.coloured(card, challenge.tier) or card
     if card.tier is not challenge.tier:
         raise IllegalAction("R12", "challenge_card_colour", card=card.text)
     if card == challenge.card:
@@ -87,9 +89,11 @@ def award(turn: Turn, action: actions.AwardChallenge) -> None:
     if theirs:
         best = (attempt for attempt in theirs if attempt.won or attempt.stands)
         winner = max(best, key=lambda attempt: attempt.won, default=theirs[-1]).id
+        if action.picture and turn.state.placement(winner).picture is None:
+            turn.record(events.Pleaded(winner, turn.id, turn.state.placement(winner).claimed_name, action.picture))
     else:
         winner = turn.id
-        _record_attempt(turn, challenge, actions.Bring(action.player))
+        _record_attempt(turn, challenge, actions.Bring(action.player, action.picture))
     turn.record(events.Ruled(winner, accept=True))
     win(turn, challenge, turn.state.placement(winner))
 
@@ -160,6 +164,23 @@ def lose(turn: Turn, challenge: Challenge, reason: str) -> None:
     turn.record(events.ChallengeLost(challenge.line, reason))
     if challenge.stage is not Stage.LOST:
         turn.release(challenge.card)
+
+
+def interrupt(turn: Turn, challenge: Challenge) -> None:
+    """The game was stopped. The sand that is left is kept, in case that was a mistake."""
+    if challenge.deadline is not None and (seconds := challenge.seconds_left(turn.at)):
+        turn.record(events.HourglassSet(challenge.line, None, seconds))
+    lose(turn, challenge, "game_ended")
+
+
+def carry_on(turn: Turn) -> None:
+    """A challenge that was interrupted is on again, unless its card has since been given to an object."""
+    challenge = next((it for it in turn.state.challenges if it.interrupted), None)
+    if challenge is None or (challenge.card and turn.deals and turn.is_on_table(challenge.card)):
+        return
+    if challenge.card:
+        turn.take(challenge.card)
+    turn.record(events.ChallengeResumed(challenge.line))
 
 
 def _record_attempt(turn: Turn, challenge: Challenge, brought: actions.Bring) -> None:

@@ -1,5 +1,6 @@
 """What follows from any action: a challenge is decided, pawns move, a line is crossed, the game stops."""
 
+from engine.cards.deck import Card
 from engine.game import events
 from engine.game.pieces import Stage
 from engine.game.rules import challenges, end
@@ -9,6 +10,8 @@ from engine.game.setup import LINES, Pawns, Verdicts
 
 def follow(turn: Turn, *, by_the_clock: bool) -> None:
     challenges.settle(turn, by_the_clock=by_the_clock)
+    if not turn.deals and not turn.state.result:
+        _point_out_repeated_cards(turn)
     if turn.state.setup.verdicts is Verdicts.INSTANT and not turn.state.ending:
         _hold_back_refused_matches(turn)
     if turn.state.setup.pawns is Pawns.APP:
@@ -16,6 +19,18 @@ def follow(turn: Turn, *, by_the_clock: bool) -> None:
     if turn.state.started and not turn.state.ending:
         _watch_lines(turn)
         _go_on(turn)
+
+
+def _point_out_repeated_cards(turn: Turn) -> None:
+    """A numbered paper card scores once. The table may know better: it was printed twice, or misread."""
+    holders: dict[Card, str] = {}
+    for placement in turn.state.placements:
+        card = placement.card if placement.counts and placement.card and placement.card.id is not None else None
+        holder = holders.get(card) if card else None
+        if holder != placement.same_card_as:
+            turn.record(events.CardRepeated(placement.id, holder))
+        if card and holder is None and turn.state.placement(placement.id).stands:
+            holders[card] = placement.id
 
 
 def _hold_back_refused_matches(turn: Turn) -> None:

@@ -18,21 +18,25 @@ def add_object(turn: Turn, action: actions.AddObject) -> None:
 
 def remove_object(turn: Turn, action: actions.RemoveObject) -> None:
     placement = turn.state.placement(action.placement)
-    challenge = _challenge_of(turn, placement)
+    challenge, heir = _challenge_of(turn, placement), _heir(turn, placement)
     if challenge and placement.won:
         challenges.lose(turn, challenge, "nobody")
     turn.record(events.Removed(placement.id))
     if challenge is None:
-        turn.release(placement.card, placement.player)
+        _give_back(turn, placement, heir)
 
 
 def name_card(turn: Turn, action: actions.NameCard) -> None:
     placement = turn.state.placement(action.placement)
     card, tier = action.card, play.tier_of(action.card, action.tier)
-    if tier is None:
-        raise IllegalAction(None, "card_not_named")
-    if card is None and placement.card:  # the words were right, and the colour was not
-        card = placement.card if placement.tier is tier else Card(None, tier, placement.card.text)
+    if card is None:
+        if tier is None:
+            raise IllegalAction(None, "card_not_named")
+        if placement.card:  # the words were right, and the colour was not
+            card = placement.card if placement.tier is tier else Card(None, tier, placement.card.text)
+    elif tier is None and (placement.card is None or placement.card.text == card.text):
+        tier = placement.tier  # a guess does not replace a colour that is known
+    card = play.coloured(card, tier)
     if challenge := _challenge_of(turn, placement):
         if card is None:
             raise IllegalAction(None, "card_not_named")
@@ -55,9 +59,30 @@ def reassign(turn: Turn, action: actions.Reassign) -> None:
         _swap_card(turn, placement, hand.card, hand.tier)
 
 
-def _swap_card(turn: Turn, placement: Placement, card: Card | None, tier: Tier) -> None:
-    turn.record(events.CardNamed(placement.id, card, tier, tier.points, challenges.new_revision(turn, placement, card)))
-    turn.release(placement.card, placement.player)
+def _swap_card(turn: Turn, placement: Placement, card: Card | None, tier: Tier | None) -> None:
+    revision = challenges.new_revision(turn, placement, card)
+    turn.record(events.CardNamed(placement.id, card, tier, play.points_of(card, tier), revision))
+    _give_back(turn, placement, _heir(turn, placement) if revision else None)
+
+
+def _heir(turn: Turn, placement: Placement) -> Placement | None:
+    """The object that its player brought next and found no card for, as this one had taken the dealt card."""
+    if not turn.deals or placement.card is None or placement.card.id is None:
+        return None
+    placements = turn.state.placements
+    later = placements[[it.id for it in placements].index(placement.id) + 1 :]
+    cardless = (it for it in later if it.player == placement.player and it.card is None and it.challenge is None)
+    return next((it for it in cardless if it.tier in (None, placement.tier)), None)
+
+
+def _give_back(turn: Turn, former: Placement, heir: Placement | None) -> None:
+    """A dealt card that an object should not have taken goes to the object that it was meant for, or to the hand."""
+    if heir is None:
+        turn.release(former.card, former.player)
+        return
+    _swap_card(turn, heir, former.card, former.tier)
+    if play.waits_for_verdicts(turn) and not heir.is_decided:
+        turn.record(events.HeldBack(heir.id, True))
 
 
 def _challenge_of(turn: Turn, placement: Placement) -> Challenge | None:

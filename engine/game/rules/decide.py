@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.game import actions
 from engine.game.errors import IllegalAction
-from engine.game.rules import challenges, consequences, corrections, disputes, end, play
+from engine.game.rules import challenges, consequences, corrections, disputes, end, occasions, play
 from engine.game.rules.turn import Turn
 from engine.game.state import State
 
@@ -50,6 +50,7 @@ def decide(state: State, action: actions.Action, action_id: str, at: float) -> T
         if isinstance(action, actions.Automatic):
             return turn
         raise IllegalAction("R16", "game_closed")
+    occasions.check(state, action)
     _RULES[type(action)](turn, action)
     # Only the clock times a challenge out, so that after a restart no stray action does it before the table is back.
     consequences.follow(turn, by_the_clock=isinstance(action, actions.CheckHourglass))

@@ -6,6 +6,7 @@ from engine.game.pieces import Placement
 from engine.game.rules import challenges
 from engine.game.rules.turn import Turn
 from engine.game.setup import MAX_NAME_LENGTH, check_length
+from engine.outcome import Outcome
 
 
 def judge(turn: Turn, action: actions.Judge) -> None:
@@ -28,7 +29,17 @@ def plead(turn: Turn, action: actions.Plead) -> None:
     placement = _open_to_argument(turn, action.placement)
     check_length(action.claimed_name, MAX_NAME_LENGTH)
     name = placement.claimed_name if action.claimed_name is None else action.claimed_name.strip() or None
-    turn.record(events.Pleaded(placement.id, turn.id, name, action.picture or placement.picture))
+    picture = action.picture or placement.picture
+    is_swap = picture != placement.picture
+    # A new picture keeps the points that the former one had earned. An unjudged one, or an attempt, had earned none.
+    had_earned = placement.verdict is not None and placement.counts
+    if not placement.doubt_forfeited and (placement.verdict is Outcome.NO or (is_swap and not had_earned)):
+        turn.record(events.DoubtForfeited(placement.id))
+    if is_swap and not placement.needs_consent:
+        turn.record(events.ConsentAsked(placement.id, placement.picture))
+    turn.record(events.Pleaded(placement.id, turn.id, name, picture))
+    if placement.ruling is False or (placement.ruling and is_swap):  # the ruling holds until the table gives another
+        turn.record(events.Disputed(placement.id, placement.player))
 
 
 def dispute(turn: Turn, action: actions.Dispute) -> None:
@@ -49,9 +60,12 @@ def vote(turn: Turn, action: actions.Vote) -> None:
     turn.record(events.Voted(placement.id, action.player, action.accept))
     votes = [accept for _, accept in turn.state.placement(placement.id).votes]
     voters = len(turn.state.seats) - 1
-    if voters > 1 and 2 * votes.count(action.accept) > voters:
+    has_majority = 2 * votes.count(action.accept) > voters
+    # A lone opponent cannot overrule the camera, but can grant what the camera does not refuse.
+    concedes = action.accept and placement.verdict is not Outcome.NO
+    if has_majority and (voters > 1 or (concedes and (placement.needs_consent or not placement.stands))):
         _record_ruling(turn, placement, action.accept, by_vote=True)
-    elif len(votes) == voters:
+    elif len(votes) == voters and (all(votes) or not _only_the_table_can_award(turn, placement)):
         turn.record(events.LeftToCamera(placement.id))
 
 
@@ -63,6 +77,16 @@ def leave_to_camera(turn: Turn, action: actions.LeaveToCamera) -> None:
     chosen = turn.state.unsettled if action.placement is None else (_open_to_argument(turn, action.placement),)
     for placement in chosen:
         turn.record(events.LeftToCamera(placement.id))
+
+
+def _only_the_table_can_award(turn: Turn, attempt: Placement) -> bool:
+    """A doubt keeps a player's own card, but must not take a challenge from someone who came with a sure match."""
+    challenge = turn.state.challenge
+    if challenge is None or attempt.challenge is not challenge.line or attempt.ruling is not None:
+        return False
+    if attempt.awaits_verdict or attempt.verdict in (None, Outcome.UNSURE):
+        return True
+    return attempt.verdict is Outcome.YES and attempt.is_suspect
 
 
 def _record_ruling(turn: Turn, placement: Placement, accept: bool, *, by_vote: bool) -> None:

@@ -14,7 +14,7 @@ def reason_to_stop(state: State) -> events.Ended | None:
     for seat in state.seats:
         if seat.pawn >= FINISH:
             return events.Ended(Ending.FINISH, seat.player)
-    if any(seat.hand for seat in state.seats) or any(state.drawable(seat.player) for seat in state.seats):
+    if any(seat.hand for seat in state.seats) or any(state.piles_from(state.square(it.player)) for it in state.seats):
         return None
     return events.Ended(Ending.NO_CARDS)
 
@@ -23,14 +23,15 @@ def end_game(turn: Turn, action: actions.EndGame) -> None:
     if turn.state.ending:
         raise IllegalAction("R13", "game_stopped")
     if turn.state.challenge:
-        challenges.lose(turn, turn.state.challenge, "game_ended")
+        challenges.interrupt(turn, turn.state.challenge)
     turn.record(events.Ended(Ending.CALLED))
 
 
 def resume_game(turn: Turn, action: actions.ResumeGame) -> None:
     _require_stopped(turn)
     turn.record(events.Resumed())
-    if reason_to_stop(turn.state):
+    challenges.carry_on(turn)
+    if not turn.state.challenge and reason_to_stop(turn.state):
         raise IllegalAction("R13", "game_cannot_resume")
 
 

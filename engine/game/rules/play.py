@@ -1,5 +1,7 @@
 """Play, R7 to R10, with the variants R18 and R19."""
 
+from dataclasses import replace
+
 from engine.cards.deck import Card, Tier
 from engine.game import actions, events
 from engine.game.errors import IllegalAction
@@ -26,11 +28,11 @@ def draw(turn: Turn, action: actions.Draw) -> None:
         raise IllegalAction("R7", "hand_full", player=player)
     if tier not in state.setup.tiers:
         raise IllegalAction("R18", "gentle_no_red")
-    if tier not in state.setup.tiers_from(state.square(player)):
+    if tier not in state.setup.tiers_from(state.reach(player)):
         if state.setup.pawns is Pawns.APP:
             raise IllegalAction("R19", "extreme_too_easy", player=player)
         turn.record(events.Warned("R19", "extreme_too_easy", player))
-    card = action.card
+    card = coloured(action.card, tier)
     if turn.deals:
         if card is not None:
             raise IllegalAction("R2", "draw_is_blind")
@@ -48,7 +50,7 @@ def place(turn: Turn, action: actions.Place) -> None:
     if turn.deals and hand is None and action.card is None:
         raise IllegalAction("R8", "hand_empty", player=player)
     tier = tier_of(action.card, action.tier)
-    if hand is None and tier in state.setup.tiers and tier not in state.setup.tiers_from(state.square(player)):
+    if hand is None and tier in state.setup.tiers and tier not in state.setup.tiers_from(state.reach(player)):
         turn.record(events.Warned("R19", "extreme_too_easy", player))  # the paper card was drawn unseen
     lay(turn, action, hand)
     if state.setup.pawns is Pawns.PLAYERS:
@@ -58,29 +60,33 @@ def place(turn: Turn, action: actions.Place) -> None:
 def lay(turn: Turn, action: actions.Place | actions.AddObject, hand: Hand | None) -> None:
     """Records an object on the card that the action names, or else on the one in `hand`."""
     check_length(action.claimed_name, MAX_NAME_LENGTH)
-    setup, card, tier = turn.state.setup, action.card, tier_of(action.card, action.tier)
+    card, tier = action.card, tier_of(action.card, action.tier)
     if hand and (not turn.deals or card in (None, hand.card)):
         card = card or hand.card
-        tier = card.tier if card else tier or hand.tier
+        tier = tier_of(card, None) or tier or hand.tier
         turn.record(events.HandPlayed(action.player))
     elif card:
         turn.take(card)
     warn_about_card(turn, action.player, card, tier)
-    # In instant mode our pawn waits for the verdict, lest a false match call a challenge or end the game.
-    waits = setup.verdicts is Verdicts.INSTANT and setup.pawns is Pawns.APP and not turn.state.ending
     turn.record(
         events.Placed(
             turn.id,
             action.player,
-            card,
+            coloured(card, tier),
             tier,
-            tier.points if tier else UNREAD_POINTS,
+            points_of(card, tier),
             turn.at,
             action.picture,
             action.claimed_name,
-            held_back=waits and card is not None,
+            held_back=waits_for_verdicts(turn) and card is not None,
         )
     )
+
+
+def waits_for_verdicts(turn: Turn) -> bool:
+    """In instant mode our pawn does, lest a false match call a challenge or end the game."""
+    setup = turn.state.setup
+    return setup.verdicts is Verdicts.INSTANT and setup.pawns is Pawns.APP and not turn.state.ending
 
 
 def move_pawn(turn: Turn, action: actions.MovePawn) -> None:
@@ -110,9 +116,21 @@ def discard(turn: Turn, action: actions.Discard) -> None:
 
 
 def tier_of(card: Card | None, tier: Tier | None) -> Tier | None:
-    if card and tier and card.tier is not tier:
+    """None while the card's colour is unknown, or only guessed."""
+    if card is None or not card.tier_known:
+        return tier
+    if tier and card.tier is not tier:
         raise IllegalAction("R2", "card_other_tier", card=card.text)
-    return card.tier if card else tier
+    return card.tier
+
+
+def coloured(card: Card | None, tier: Tier | None) -> Card | None:
+    """The card, with its real colour in place of a guess."""
+    return replace(card, tier=tier, tier_known=True) if card and tier and not card.tier_known else card
+
+
+def points_of(card: Card | None, tier: Tier | None) -> int:
+    return tier.points if tier else card.points if card else UNREAD_POINTS
 
 
 def warn_about_card(turn: Turn, player: str, card: Card | None, tier: Tier | None) -> None:

@@ -5,6 +5,7 @@ from engine import actions as a
 
 TIERS, OUTCOMES = tuple(Tier), tuple(Outcome)
 TYPED = tuple(Card(None, tier, text) for tier in Tier for text in ("rond", "B + bleu"))
+GUESSED = Card(None, Tier.YELLOW, "B + bleu", tier_known=False)
 
 
 def any_action(game, deck, random):
@@ -12,7 +13,7 @@ def any_action(game, deck, random):
     if random.random() < 0.55:
         return likely_action(state, random)
     player, tier, accept = pick(state.seats).player, pick(TIERS), random.random() < 0.5
-    card = pick(pick((deck.cards, TYPED)))
+    card = pick(pick((deck.cards, deck.cards[:2], (*TYPED, GUESSED, GUESSED))))
     ids = [placement.id for placement in state.placements] or ["none"]
     placement = pick(pick((ids, ids[-2:])))
 
@@ -34,6 +35,7 @@ def any_action(game, deck, random):
             lambda: a.Judge(placement, pick(OUTCOMES), maybe(placement)),
             lambda: a.PointOutReuse(placement, pick(ids)),
             lambda: a.Plead(placement, "cuillère"),
+            lambda: a.Plead(placement, picture=f"picture {len(game.entries)}"),
             lambda: a.Dispute(placement, player),
             lambda: a.Vote(placement, player, accept),
             lambda: a.Rule(placement, accept),
@@ -64,7 +66,8 @@ def likely_action(state, random):
             return random.choice((a.StartChallenge(), a.StartChallenge(), a.AwardChallenge(None)))
         rulings = [a.Rule(it.id, random.random() < 0.5) for it in state.attempts(challenge.line) if not it.is_settled]
         return random.choice((a.Bring(seat.player), a.CheckHourglass(), *rulings[:1]))
-    if mover := next((it for it in state.seats if it.may_move_for and random.random() < 0.8), None):
+    moving = {it.id for it in state.placements if it.counts and not it.held_back}
+    if mover := next((it for it in state.seats if it.may_move_for in moving and random.random() < 0.8), None):
         return a.MovePawn(mover.player)
     if seat.hand:
         return a.Place(seat.player)

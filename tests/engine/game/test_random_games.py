@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from engine import Cards, Entry, Game, HouseRules, IllegalAction, Pawns, Phase, Player, Setup, Variant, Verdicts, events
 from engine import actions as a
+from tests.engine.game.invariants import check_fair
 from tests.engine.game.random_play import any_action, likely_action
 from tests.engine.table import NAMES, deck_of
 
@@ -47,10 +48,12 @@ def test_a_random_game_keeps_every_promise_and_ends(mode, seed):
             if random.random() < 0.05:
                 check_undo(before, game)
                 check_ledger(game.state)
+                check_fair(game)
     assert game.state.phase is Phase.CLOSED
     check_cards(game.state, dealt)
     check_challenges(game)
     check_ledger(game.state)
+    check_fair(game)
     stored = json.dumps([entry.to_record() for entry in game.entries])
     assert Game.replay(map(Entry.from_record, json.loads(stored))) == game
 

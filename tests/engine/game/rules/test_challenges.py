@@ -132,3 +132,63 @@ def test_house_rules_may_take_the_cards_in_hand():
     table = Table(house=HouseRules(keep_cards_in_challenge=False))
     table.do(a.Draw("Gina", RED), a.CallChallenge(), a.StartChallenge())
     assert (table.state.seat("Gina").hand, table.points()["Gina"]) == (None, 0)
+
+
+@pytest.mark.parametrize("votes", [[False], [False, True]], ids=["two sides", "a tie"])
+@pytest.mark.parametrize("doubt", ["unsure", "used twice"])
+def test_a_vote_that_decides_nothing_leaves_a_doubtful_attempt_to_the_table(votes, doubt):
+    table = Table(len(votes) + 1)
+    earlier = table.find("Gina", GREEN, YES)
+    table.do(a.CallChallenge(), a.StartChallenge())
+    first, second = table.do(a.Bring("Gina")), table.do(a.Bring("Léo"))
+    table.do(
+        *([a.Judge(first, UNSURE)] if doubt == "unsure" else [a.PointOutReuse(first, earlier), a.Judge(first, YES)])
+    )
+    table.do(a.Judge(second, YES), *map(a.Vote, [first] * 2, ("Léo", "Ana"), votes))
+    assert (table.state.phase, table.state.placement(first).is_disputed) == (Phase.CHALLENGE, True)
+    table.do(a.Rule(first, accept=False))
+    assert table.state.challenge_at(GREEN).winner == "Léo"
+
+
+def test_the_other_side_can_concede_an_unsure_attempt():
+    table = Table()
+    attempt = table.do(a.CallChallenge(), a.StartChallenge(), a.Bring("Gina"))
+    table.do(a.Judge(attempt, UNSURE), a.Vote(attempt, "Léo", True))
+    assert table.state.challenge_at(GREEN).winner == "Gina"
+
+
+@pytest.mark.parametrize("before", [None, UNSURE, NO])
+@pytest.mark.parametrize(
+    ("word", "winner"),
+    [(lambda it: a.Rule(it, True), "Gina"), (lambda it: a.Rule(it, False), "Léo"), (a.LeaveToCamera, "Léo")],
+)
+def test_another_picture_wins_a_challenge_only_if_the_table_accepts_it(race, before, word, winner):
+    table, first, second = race
+    if before:
+        table.do(a.Judge(first, before))
+    table.now = 60
+    table.do(a.Plead(first, picture="another"), a.Judge(second, YES), a.Judge(first, YES), a.CheckHourglass())
+    assert table.state.phase is Phase.CHALLENGE
+    table.do(word(first))
+    assert table.state.challenge_at(GREEN).winner == winner
+
+
+@pytest.mark.parametrize("is_running", [True, False])
+def test_a_challenge_that_fin_cut_short_goes_on_with_the_game(is_running):
+    table = Table()
+    table.do(a.CallChallenge("Léo"), *[a.StartChallenge(), a.Bring("Gina")] * is_running)
+    before = table.state
+    table.now = 15
+    table.do(a.EndGame())
+    table.now = 500
+    table.do(a.ResumeGame(), a.CheckHourglass())
+    challenge = table.state.challenge
+    assert (challenge.stage, challenge.card) == (before.challenge.stage, before.challenge.card)
+    assert (table.state.out_of_play, table.state.awaiting_verdict) == ((), before.awaiting_verdict)
+    assert challenge.seconds_left(table.now) == (25 if is_running else None)
+
+
+def test_a_challenge_that_the_table_settled_after_fin_stays_settled():
+    table = Table()
+    table.do(a.CallChallenge(), a.EndGame(), a.AwardChallenge(None, GREEN), a.ResumeGame())
+    assert table.state.phase is Phase.PLAYING

@@ -1,4 +1,6 @@
-from engine import Card, Cards, HouseRules, Pawns, Phase, events
+import pytest
+
+from engine import Card, Cards, HouseRules, Pawns, Phase, Verdicts, events
 from engine import actions as a
 from tests.engine.table import DECK, GREEN, NO, RED, YELLOW, YES, Table, deck_of
 
@@ -97,3 +99,36 @@ def test_house_rules_may_charge_for_a_card_in_hand_and_keep_scores_on_the_board(
     table.run("Gina", GREEN)
     table.do(a.Draw("Gina", RED), a.EndGame())
     assert table.steps("Gina")[-2:] == [("R16", "card_in_hand", -2), ("R16", "edge_of_board", 1)]
+
+
+def test_a_paper_card_scores_once_unless_the_table_says_otherwise():
+    table = Table(cards=Cards.PAPER)
+    first, second = (table.do(a.Place(player, DECK.cards[0])) for player in ("Gina", "Léo"))
+    table.do(a.Judge(first, YES), a.Judge(second, YES), a.EndGame())
+    assert (table.points(), [it.id for it in table.state.unsettled]) == ({"Gina": 1, "Léo": 0}, [second])
+    for mend, ginas in ((a.Rule(first, accept=False), 0), (a.RemoveObject(first), 0), (a.Rule(second, True), 1)):
+        table.do(mend)
+        assert table.points() == {"Gina": ginas, "Léo": 1}
+        table.do(a.Undo())
+
+
+@pytest.mark.parametrize("verdicts", Verdicts)
+@pytest.mark.parametrize("mend", [a.RemoveObject, lambda it: a.Reassign(it, "Léo")], ids=["removed", "given away"])
+def test_the_real_object_gets_the_card_that_a_false_one_had_taken(verdicts, mend):
+    table = Table(verdicts=verdicts)
+    table.do(a.Draw("Léo", GREEN))
+    false, real = table.find("Gina", RED), table.do(a.AddObject("Gina"))
+    table.do(mend(false))
+    assert (table.state.placement(real).card, table.state.seat("Gina").hand) == (DECK.pile(RED)[0], None)
+    assert table.state.square("Gina") == (0 if verdicts is Verdicts.INSTANT else 3)
+    table.do(a.Judge(real, YES))
+    assert table.points()["Gina"] == 3
+
+
+def test_a_card_read_without_its_colour_is_judged_but_stays_unpriced():
+    table = Table(cards=Cards.PAPER, pawns=Pawns.PLAYERS)
+    placement = table.do(a.Place("Gina", Card(None, YELLOW, "C + violet", tier_known=False)))
+    table.do(a.Judge(placement, YES), a.EndGame(), a.DeclarePawn("Gina", 3))
+    assert ([it.id for it in table.state.unpriced], table.points()["Gina"]) == ([placement], 3)
+    table.do(a.NameCard(placement, tier=YELLOW))
+    assert (table.state.unpriced, table.state.unsettled, table.points()["Gina"]) == ((), (), 2)

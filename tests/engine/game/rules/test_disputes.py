@@ -1,6 +1,6 @@
 import pytest
 
-from engine import Cards, Pawns, Phase, Verdicts
+from engine import Cards, Pawns, Phase, Variant, Verdicts
 from engine import actions as a
 from tests.engine.table import GREEN, NAMES, NO, RED, UNSURE, YELLOW, YES, Table
 
@@ -121,3 +121,60 @@ def test_one_object_on_two_cards_goes_to_the_table():
 def test_an_unread_card_cannot_be_judged():
     table = Table(cards=Cards.PAPER)
     table.refuses(a.Judge(table.do(a.Place("Gina")), NO), "R15", "card_unread")
+
+
+def test_r19_counts_the_objects_that_await_their_verdict():
+    table = Table(variant=Variant.EXTREME, verdicts=Verdicts.INSTANT)
+    found = [table.find("Gina", GREEN) for _ in range(5)]
+    assert (table.state.square("Gina"), table.state.drawable("Gina")) == (0, (YELLOW, RED))
+    table.refuses(a.Draw("Gina", GREEN), "R19", "extreme_too_easy")
+    table.do(a.Judge(found[0], NO), a.Draw("Gina", GREEN))
+
+
+@pytest.mark.parametrize("verdicts", Verdicts)
+@pytest.mark.parametrize(
+    ("before", "plea", "after", "points"),
+    [
+        (NO, {"claimed_name": "cuillère"}, YES, 3),
+        (NO, {"claimed_name": "zorglub"}, UNSURE, 0),
+        (UNSURE, {"claimed_name": "zorglub"}, UNSURE, 3),
+        (NO, {"picture": "another"}, YES, 0),
+        (None, {"picture": "another"}, YES, 0),
+        (UNSURE, {"picture": "another"}, YES, 3),
+        (UNSURE, {"picture": "another"}, NO, 0),
+    ],
+)
+def test_a_plea_wins_back_points_only_by_a_yes_on_the_same_picture(verdicts, before, plea, after, points):
+    table = Table(verdicts=verdicts)
+    placement = table.find("Gina", RED, before)
+    table.do(a.EndGame(), a.Plead(placement, **plea), a.Judge(placement, after))
+    assert bool(table.state.unsettled) == ("picture" in plea or after is UNSURE)
+    table.do(a.LeaveToCamera())
+    assert table.points()["Gina"] == points
+    table.do(a.Rule(placement, accept=True), a.Close())
+    assert table.points()["Gina"] == 3
+
+
+def test_a_second_plea_launders_neither_a_no_nor_a_picture():
+    table = Table(verdicts=Verdicts.INSTANT)
+    named, shown = table.find("Gina", GREEN, NO), table.do(a.Draw("Gina", GREEN), a.Place("Gina", picture="first"))
+    table.do(a.Judge(shown, NO))
+    for name in ("one", "two"):
+        table.do(a.Plead(named, name), a.Judge(named, UNSURE), a.Plead(shown, picture=name), a.Judge(shown, YES))
+    table.do(a.Plead(shown, "cuillère"), a.Judge(shown, YES))
+    assert (table.state.square("Gina"), table.state.placement(shown).former_picture) == (0, "first")
+
+
+@pytest.mark.parametrize(
+    ("votes", "points"), [([True], 3), ([False], 0), ([True, True], 3), ([True, False], 0), ([False, False], 0)]
+)
+@pytest.mark.parametrize("lost_by", ["a ruling", "a no, then a doubt", "a no, then another picture"])
+def test_the_others_votes_can_grant_a_plea(votes, points, lost_by):
+    table = Table(len(votes) + 1)
+    placement = table.find("Gina", RED, NO)
+    table.do(a.EndGame(), *[a.Rule(placement, accept=False)] * (lost_by == "a ruling"))
+    table.do(a.Plead(placement, "cuillère", "another" if "picture" in lost_by else None))
+    table.do(a.Judge(placement, UNSURE if "doubt" in lost_by else YES))
+    assert (table.points()["Gina"], table.state.placement(placement).is_disputed) == (0, True)
+    table.do(*map(a.Vote, [placement] * 2, NAMES[1:], votes), a.Close())
+    assert table.points()["Gina"] == points

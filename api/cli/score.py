@@ -11,6 +11,7 @@ from api.services.score import (
     score_rows,
     standings_json,
     uncounted,
+    unpriced,
     word_line,
     word_winners,
 )
@@ -40,6 +41,8 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         return BAD_INPUT
     if left_out := uncounted(rows):
         tell(say("score.uncounted", settings.language, rows=", ".join(map(str, left_out))))
+    if guessed := unpriced(rows):
+        tell(say("score.unpriced", settings.language, rows=", ".join(map(str, guessed))))
     for row in only_named(rows):
         tell(say("score.only_named", settings.language, row=row.number, player=row["player"]))
     if arguments.json:

@@ -2,16 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
+from api.services.typed_cards import spelt_out
 from api.tables import DISCARDED, Row, TableError, read_table
 from api.translations import say
 from engine.cards.deck import Tier
 from engine.cards.traits import has_one_trait
 from engine.cards.words import LANGUAGES, Language
 from engine.game.count import CountedCard, Ledger, LedgerLine, Tally, final_count
-from engine.game.setup import MAX_NUMBER, name_key
+from engine.game.setup import FINISH, MAX_NUMBER, HouseRules, name_key
 from engine.outcome import Outcome
+from verifier.knowledge.knowledge import Knowledge
+
+_OF_AN_EXPORT = ("counted_as", "card_in_hand", "kept_on_board")
+"""The columns in which the app writes what house rules, or a card of unknown colour, change in the count."""
+_knowledge = cache(Knowledge)
 
 
 class BadSheet(TableError):
@@ -31,6 +38,8 @@ class _Sheet:
     discards: int = 0
     pawn: int | None = None
     pawn_row: int = 0
+    hand_cost: int = 0
+    kept_on_board: bool = False
 
     @property
     def is_blank(self) -> bool:
@@ -40,11 +49,11 @@ class _Sheet:
 def read_sheet(path: Path) -> list[Row]:
     required = ("player", "tier", "verdict")
     try:
-        rows = read_table(path, required, ("pawn", "card"))
+        rows = read_table(path, required, ("pawn", "card", *_OF_AN_EXPORT))
     except TableError:  # the column "card" may be the one that holds the tiers
         if not path.is_file():  # a pipe cannot be read twice
             raise
-        rows = read_table(path, required, ("pawn",))
+        rows = read_table(path, required, ("pawn", *_OF_AN_EXPORT))
     if not rows:
         raise TableError("sheet_empty", file=path)
     return rows
@@ -53,6 +62,11 @@ def read_sheet(path: Path) -> list[Row]:
 def uncounted(rows: Iterable[Row]) -> list[int]:
     """The rows that name a card but say nothing of it, as a review leaves a card with no object."""
     return [row.number for row in rows if row["card"] and row["player"] and not (row["tier"] or row["verdict"])]
+
+
+def unpriced(rows: Iterable[Row]) -> list[int]:
+    """The rows whose points are a guess, as the app exports a card whose colour it has yet to be told."""
+    return [row.number for row in rows if row["verdict"] and row["counted_as"] and not row["tier"]]
 
 
 def only_named(rows: Sequence[Row]) -> list[Row]:
@@ -79,7 +93,12 @@ def score_rows(rows: Iterable[Row]) -> Ledger:
     if errors:
         raise BadSheet(errors)
     playing = [it for it in sheets.values() if not (it.is_blank and _is_nobody(it.player))]
-    ledger = final_count(Tally(it.player, tuple(it.cards), it.pawn, it.discards) for it in playing)
+    house = HouseRules(
+        card_in_hand_cost=max((it.hand_cost for it in playing), default=0),
+        keep_scores_on_board=any(it.kept_on_board for it in playing),
+    )
+    tallies = (Tally(it.player, tuple(it.cards), it.pawn, it.discards, it.hand_cost > 0) for it in playing)
+    ledger = final_count(tallies, house)
     return replace(ledger, winners=()) if any(map(_is_nobody, ledger.winners)) else ledger
 
 
@@ -112,11 +131,28 @@ def _count_row(row: Row, sheet: _Sheet) -> None:
         if sheet.pawn not in (None, pawn):
             raise row.problem("sheet_two_pawns", player=sheet.player, pawn=pawn, other=sheet.pawn, at=sheet.pawn_row)
         sheet.pawn, sheet.pawn_row = pawn, row.number
-    if verdict and not tier and has_one_trait(row["card"]):  # R2: one trait makes a green card
+    sheet.hand_cost = _squares(row, "card_in_hand") or sheet.hand_cost
+    sheet.kept_on_board |= row.verdict("kept_on_board") is Outcome.YES
+    points = _squares(row, "counted_as")
+    if verdict and not tier and points is None and _has_one_trait(row["card"]):  # R2: one trait makes a green card
         tier = Tier.GREEN
+    if points is None and tier:
+        points = tier.points
     if verdict == DISCARDED:  # a discard lies face down, and costs the same whatever its colour
         sheet.discards += 1
-    elif tier and verdict:
-        sheet.cards.append(CountedCard(tier.points, verdict is not Outcome.NO, placement=str(row.number)))
+    elif points is not None and verdict:
+        sheet.cards.append(CountedCard(points, verdict is not Outcome.NO, str(row.number), tier_known=bool(tier)))
     elif tier or verdict:  # a row with neither only names a player, or gives their pawn
         raise row.problem("table_cell_empty", column="verdict" if tier else "tier")
+
+
+def _squares(row: Row, column: str) -> int | None:
+    squares = row.whole_number(column)
+    if squares is not None and not 0 <= squares <= FINISH:
+        raise row.problem("sheet_squares_range", column=column, value=squares, limit=FINISH)
+    return squares
+
+
+def _has_one_trait(card: str) -> bool:
+    """Not "rond bleu", whose writer left out the plus sign."""
+    return has_one_trait(card) and (card.isalpha() or has_one_trait(spelt_out(card, _knowledge())))

@@ -32,6 +32,11 @@ MIGRATIONS: tuple[Sequence[str], ...] = (
         "CREATE TABLE decks (id TEXT PRIMARY KEY, name TEXT NOT NULL, cards TEXT NOT NULL)",
         "CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     ),
+    (
+        """CREATE TABLE strays (game TEXT NOT NULL REFERENCES games ON DELETE CASCADE, id TEXT NOT NULL,
+            facts TEXT NOT NULL, thumbnail BLOB NOT NULL, mask BLOB, jpeg BLOB NOT NULL, record TEXT NOT NULL,
+            PRIMARY KEY (game, id))""",
+    ),
 )
 
 

@@ -44,6 +44,8 @@ class StoredGame:
     entries: list[Json]
     picture_facts: dict[str, Json]
     verdicts: dict[str, Json]
+    strays: Sequence[tuple[Json, StoredPicture]] = ()
+    """Objects that wait for the table to say whose they are, the oldest first."""
 
 
 class _Score(BaseModel, extra="allow"):
@@ -94,6 +96,7 @@ class GameStore:
             entries = rows("SELECT number, record FROM entries WHERE game = ? ORDER BY number")
             pictures = rows("SELECT id, facts FROM pictures WHERE game = ?")
             verdicts = rows("SELECT id, record FROM verdicts WHERE game = ?")
+            strays = rows("SELECT record, id, facts, thumbnail, mask, jpeg FROM strays WHERE game = ? ORDER BY rowid")
         if not games:
             return None
         if [number for number, _ in entries] != list(range(len(entries))):  # the rest could replay to another score
@@ -104,6 +107,7 @@ class GameStore:
             [_parsed(record) for _, record in entries],
             {key: _parsed(facts) for key, facts in pictures},
             {key: _parsed(record) for key, record in verdicts},
+            strays=[(_parsed(it), StoredPicture(key, _parsed(facts), *files)) for it, key, facts, *files in strays],
         )
 
     def summaries(self) -> list[Json]:
@@ -136,6 +140,15 @@ class GameStore:
         problem = self._database.set_aside.get(game_id)
         return problem is not None and problem.code == "aside_game_damaged"
 
+    def add_stray(self, game_id: str, record: Json, picture: StoredPicture) -> None:
+        with self._database.writing() as connection:
+            query = "INSERT INTO strays SELECT id, ?, ?, ?, ?, ?, ? FROM games WHERE id = ?"
+            connection.execute(query, [*_columns(picture), json.dumps(record), game_id])
+
+    def delete_stray(self, game_id: str, stray_id: str) -> None:
+        with self._database.writing() as connection:
+            connection.execute("DELETE FROM strays WHERE game = ? AND id = ?", [game_id, stray_id])
+
     def delete(self, game_id: str) -> bool:
         with self._database.writing() as connection:
             deleted = connection.execute("DELETE FROM games WHERE id = ?", [game_id]).rowcount > 0
@@ -149,11 +162,15 @@ def _add(connection: sqlite3.Connection, game_id: str, addition: Addition, at: f
     for number, entry in enumerate(addition.entries, addition.first_number):
         run("INSERT INTO entries VALUES (?, ?, ?)", [game_id, number, json.dumps(entry)])
     for picture in addition.pictures:
-        values = [game_id, picture.id, json.dumps(picture.facts), picture.thumbnail, picture.mask, picture.jpeg]
-        run("INSERT INTO pictures VALUES (?, ?, ?, ?, ?, ?)", values)
+        run("DELETE FROM strays WHERE game = ? AND id = ?", [game_id, picture.id])  # the table has answered
+        run("INSERT INTO pictures VALUES (?, ?, ?, ?, ?, ?)", [game_id, *_columns(picture)])
     for key, verdict in addition.verdicts.items():
         run("INSERT INTO verdicts VALUES (?, ?, ?)", [game_id, key, json.dumps(verdict)])
     run("UPDATE games SET updated_at = ?, summary = ? WHERE id = ?", [at, json.dumps(addition.summary), game_id])
+
+
+def _columns(picture: StoredPicture) -> list[object]:
+    return [picture.id, json.dumps(picture.facts), picture.thumbnail, picture.mask, picture.jpeg]
 
 
 def _parsed(text: str) -> Json:

@@ -99,6 +99,14 @@ class Who(BaseModel):
     player: Name
 
 
+class Adoption(Who):
+    occasion: dict[str, Any] | None = None
+
+
+class Squares(BaseModel):
+    squares: dict[Name, Annotated[int, Field(gt=-10_000, lt=10_000)]] = Field(max_length=6)
+
+
 class Spot(BaseModel):
     placement: str | None = Field(None, max_length=64)
     awaits: Literal["object", "card"] | None = None

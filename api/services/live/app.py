@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar
 
 from api.capture.source import Source
 from api.services.learning import HomeMemory
-from api.services.live import moves, timekeeping
+from api.services.live import strays, timekeeping
 from api.services.live.camera import Camera
 from api.services.live.changes import Changes
 from api.services.live.decks import Decks
@@ -26,6 +26,7 @@ from api.settings import Settings
 from api.storage.database import Database, StorageError
 from api.storage.games import GameStore
 from api.storage.preferences import DeckStore, Preferences
+from engine.game.actions import Occasion
 from engine.game.state import Phase
 
 Part = TypeVar("Part")
@@ -110,11 +111,11 @@ class LiveApp:
     def view_text(self, game: LiveGame) -> str:
         return self.views.text(game, current=game is self.games.current)
 
-    def adopt_stray(self, game: LiveGame, stray_id: str, player: str) -> None:
+    def adopt_stray(self, game: LiveGame, stray_id: str, player: str, occasion: Occasion | None = None) -> None:
         """The watcher goes on following it, and may yet read its card."""
-        adopted, filming = moves.adopt_stray(game, stray_id, player), self.camera.filming
-        if adopted and filming and (sightings := filming.sightings) and sightings.game is game:
-            sightings.adopt(*adopted)
+        placement, filming = strays.adopt(game, stray_id, player, occasion), self.camera.filming
+        if placement and filming and (sightings := filming.sightings) and sightings.game is game:
+            sightings.adopt(stray_id, placement)
 
     def part(self, kind: Callable[["LiveApp"], Part]) -> Part:
         """The one `kind(app)`, built at the first call. Its `close`, if it has one, is called when the app stops."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from api.services.live.decks import BUILT_IN
 from api.services.live.game import LiveGame
 from engine.cards.deck import Card, Deck, Tier
 from engine.cards.traits import parse_traits
@@ -12,7 +13,7 @@ from engine.problem import Problem
 from verifier.cards.seen import SeenCard
 
 
-def given_card(deck: Deck, record: object, likely_tier: Tier | None) -> Card:
+def given_card(deck: Deck, record: object, known_tier: Tier | None) -> Card:
     """`{"id": 12}`, or `{"text": "C + violet"}` with a `tier` if nothing else tells it."""
     if not isinstance(record, Mapping):
         raise InvalidRecord("record_invalid", field="card")
@@ -21,29 +22,29 @@ def given_card(deck: Deck, record: object, likely_tier: Tier | None) -> Card:
             raise Problem("card_not_in_deck")
         return card
     text = " + ".join(trait.text for trait in parse_traits(from_record(str, record.get("text"))))
-    tier = from_record(Tier, record["tier"]) if record.get("tier") else likely_tier or _tier_by_words(deck, text)
+    tier = from_record(Tier, record["tier"]) if record.get("tier") else known_tier or _tier_by_words(deck, text)
     if tier is None:
         raise Problem("card_tier_needed", card=text)
     return Card(None, tier, text)
 
 
-def read_card(
-    game: LiveGame, seen: SeenCard | None, player: str | None, likely_tier: Tier | None = None
-) -> Card | None:
-    """Two traits are yellow or red. If nothing tells which, the lower counts and the table is told."""
+def read_card(game: LiveGame, seen: SeenCard | None, known_tier: Tier | None = None) -> Card | None:
+    """Two traits are yellow or red. If nothing tells which, the card says so, and the table is asked."""
     if seen is None or not seen.text:
         return None
     if seen.card_id is not None and (card := game.deck.card(seen.card_id)):
         return card
-    tier = seen.tier or likely_tier or _tier_by_words(game.deck, seen.text)
-    if tier is None:
-        game.notify("card_points_unread", player)
-    return Card(None, tier or Tier.YELLOW, seen.text)
+    if tier := seen.tier or known_tier:
+        return Card(None, tier, seen.text)
+    tier = _tier_by_words(game.deck, seen.text)
+    # A card with no marker may come from the box, where the words of our own deck need not be worth the same.
+    is_sure = tier is Tier.GREEN or (tier is not None and game.options.deck not in (None, BUILT_IN))
+    return Card(None, tier or Tier.YELLOW, seen.text, tier_known=is_sure)
 
 
 def _tier_by_words(deck: Deck, text: str) -> Tier | None:
-    words = [fold(trait.text) for trait in parse_traits(text)]
-    tiers = {card.tier for card in deck.cards if [fold(trait.text) for trait in card.traits] == words}
+    words = sorted(fold(trait.text) for trait in parse_traits(text))
+    tiers = {card.tier for card in deck.cards if sorted(fold(trait.text) for trait in card.traits) == words}
     if len(tiers) == 1:
         return tiers.pop()
     return Tier.GREEN if len(words) == 1 else None

@@ -9,7 +9,7 @@ from typing import Literal
 
 from api.services.live.errors import Conflict, NotFound
 from api.services.live.pictures import Area, NewPicture, PictureFacts
-from api.storage.games import Addition, GameStore, Json, StoredGame
+from api.storage.games import Addition, GameStore, Json, StoredGame, StoredPicture
 from engine.cards.deck import Card, Deck, Tier
 from engine.game import actions
 from engine.game.errors import InvalidRecord
@@ -23,7 +23,6 @@ from verifier.observe.observation import Observation
 
 OWN_ID = "app~"
 """Starts the id of each action that the app plays by itself. No caller's id has a tilde."""
-_MOST_NOTICES = 5
 _SHOWN_IN_HISTORY = 4
 
 Clock = Callable[[], float]
@@ -43,11 +42,20 @@ class Stray:
     """An object that the camera saw, and could give to nobody."""
 
     picture: NewPicture
-    sighting: int
     player: str | None
     card: Card | None
     reason: str
     challenge: Tier | None
+    """The line of the challenge that was on, or had just ended."""
+
+    def to_record(self) -> Json:
+        return {"version": 1, **{name: to_record(it) for name, it in vars(self).items() if name != "picture"}}
+
+    @classmethod
+    def from_record(cls, record: Json, stored: StoredPicture) -> "Stray":
+        picture = NewPicture(stored, PictureFacts.from_record(stored.facts))
+        card = record["card"] and from_record(Card, record["card"])
+        return cls(picture, record["player"], card, record["reason"], record["challenge"] and Tier(record["challenge"]))
 
 
 @dataclass(frozen=True)
@@ -56,24 +64,17 @@ class Spotlight:
     awaits: Literal["object", "card"] | None = None
 
 
-@dataclass(frozen=True)
-class Notice:
-    id: str
-    code: str
-    player: str | None
-    at: float
-
-
 @dataclass
 class Stage:
-    """What the screens show besides the game. It is no part of the score, and is not stored."""
+    """What the screens show besides the game. It is no part of the score, and only the strays are stored."""
 
     starts_at: float | None = None
     spotlight: Spotlight | None = None
     strays: dict[str, Stray] = field(default_factory=dict)
     lying: dict[str, Area] = field(default_factory=dict)
     """The placements that are under the camera now."""
-    notices: tuple[Notice, ...] = ()
+    squares: Mapping[str, int] | None = None
+    """Where the big screen has the pawns, at this point of the final count."""
 
 
 class LiveGame:
@@ -91,7 +92,7 @@ class LiveGame:
         self.verdicts = {key: Verdict.from_record(record) for key, record in stored.verdicts.items()}
         self.observations: dict[str, Observation] = {}
         """By picture. Only a cache: a stored picture is looked at again after a restart."""
-        self.stage = Stage()
+        self.stage = Stage(strays={picture.id: Stray.from_record(record, picture) for record, picture in stored.strays})
         self.entries_when_loaded = self.entries_when_alive = len(self.game.entries)
         self.alive_at = self.game.entries[-1].at
         """The last moment at which the app is known to have been running this game."""
@@ -153,6 +154,7 @@ class LiveGame:
         self.verdicts.update(verdicts)
         for picture in pictures:
             self.pictures[picture.id] = picture.facts
+            self.stage.strays = {key: stray for key, stray in self.stage.strays.items() if key != picture.id}
             if picture.observation:
                 self.observations[picture.id] = picture.observation
 
@@ -162,11 +164,12 @@ class LiveGame:
             self.version = max(self.version + 1, _milliseconds())
             self._on_change(self)
 
-    def notify(self, code: str, player: str | None) -> None:
-        with self.lock:
-            notice = Notice(own_id(), code, player, self.clock())
-            self.stage.notices = (*self.stage.notices, notice)[-_MOST_NOTICES:]
-            self.changed()
+    def store_stray(self, stray: Stray) -> None:
+        self._store.add_stray(self.id, stray.to_record(), stray.picture.stored)
+
+    def forget_stray(self, stray_id: str) -> None:
+        self._store.delete_stray(self.id, stray_id)
+        self.stage.strays = {key: stray for key, stray in self.stage.strays.items() if key != stray_id}
 
     def picture_file(self, picture_id: str, thumbnail: bool = False) -> bytes:
         if stray := self.stage.strays.get(picture_id):

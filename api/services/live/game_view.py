@@ -4,18 +4,20 @@ import json
 from functools import lru_cache
 from typing import Any
 
-from api.services.live.game import LiveGame, Notice, Options
+from api.services.live import strays
+from api.services.live.game import LiveGame, Options, Stray, own_id
 from api.services.score import standings_json
 from api.services.wording import verdict_json
 from api.translations import one_line, say
 from engine.cards.deck import Card
 from engine.cards.words import Language
 from engine.game import actions, events
+from engine.game.errors import IllegalAction
 from engine.game.game import Game
 from engine.game.pieces import Challenge, Placement
 from engine.game.records import to_record
 from engine.game.setup import FINISH, LINES, Cards, Pawns, Player
-from engine.game.state import State
+from engine.game.state import Phase, State
 from verifier.knowledge.knowledge import Knowledge
 from verifier.knowledge.terms import Kind
 
@@ -52,7 +54,8 @@ class GameViews:
             meaning = self._knowledge.meaning(trait.text)
             colour = meaning.key if meaning.kind is Kind.COLOUR and not meaning.negated else None
             traits.append({"text": trait.text, "kind": meaning.kind.value, "colour": colour})
-        return {**to_record(card), "points": card.points, "traits": traits}
+        tier, points = (card.tier.value, card.points) if card.tier_known else (None, None)
+        return {"id": card.id, "tier": tier, "text": card.text, "points": points, "traits": traits}
 
     def _build(self, live: LiveGame, version: int) -> Json:
         game, stage = live.game, live.stage
@@ -75,13 +78,16 @@ class GameViews:
             "placements": [self._placement(live, state, it, it.id in awaiting) for it in state.placements],
             "challenges": [self._challenge(state, challenge) for challenge in state.challenges],
             "unread": [placement.id for placement in state.unread],
+            "unpriced": [placement.id for placement in state.unpriced],
             "unsettled": [placement.id for placement in state.unsettled],
             "awaiting": len(awaiting),
             "ledger": to_record(state.ledger) if state.ending else None,
             **(standings_json(state.ledger) if state.ending else {"standings": None, "winners": None}),
             "undo": _undo(game, live.options),
-            "warnings": _warnings(game, stage.notices),
-            "strays": _strays(live, state),
+            "may_resume": live.options.origin == "live" and _may_resume(game),
+            "warnings": _warnings(game),
+            "strays": [_stray(live, state, stray) for stray in stage.strays.values() if strays.is_open(state, stray)],
+            "shown_squares": stage.squares if state.ending else None,
             "spotlight": to_record(spotlight),
         }
 
@@ -91,6 +97,7 @@ class GameViews:
             **to_record(player),
             "square": state.square(name),
             "square_known": state.known_square(name) is not None,
+            "reach": state.reach(name),
             "card_sum": state.card_sum(name),
             "discards": seat.discards,
             "declared_pawn": seat.declared_pawn,
@@ -125,6 +132,7 @@ class GameViews:
             "at": placement.at,
             "picture": picture_url(live.id, placement.picture),
             "thumbnail": picture_url(live.id, placement.picture, thumbnail=True),
+            "former_picture": picture_url(live.id, placement.former_picture),
             "picture_size": facts and facts.size,
             "source": facts and facts.source,
             "area": live.stage.lying.get(placement.id),
@@ -142,14 +150,19 @@ class GameViews:
         unexplained = placement.verdict is not None and placement.evidence is None
         note = "app.not_judged" if placement.picture else "app.no_picture"
         return {
+            "revision": placement.revision,
             "verdict": to_record(placement.verdict),
             "stands": placement.stands,
             "ruling": placement.ruling,
             "left_to_camera": placement.left_to_camera,
             "disputed": placement.is_disputed,
+            "contested": placement.contested,
             "settled": placement.is_settled,
             "votes": dict(placement.votes),
             "same_object_as": placement.same_object_as,
+            "same_card_as": placement.same_card_as,
+            "needs_consent": placement.needs_consent,
+            "doubt_forfeited": placement.doubt_forfeited,
             "judgement": self._judgement(live, placement.evidence) if placement.evidence else None,
             "note": say(note, language) if unexplained else None,
         }
@@ -159,8 +172,8 @@ class GameViews:
 
 
 _SECRET: Json = {
-    **dict.fromkeys(("verdict", "stands", "ruling", "same_object_as", "judgement", "note")),
-    **dict.fromkeys(("left_to_camera", "disputed", "settled"), False),
+    **dict.fromkeys(("revision", "verdict", "stands", "ruling", "same_object_as", "same_card_as", "judgement", "note")),
+    **dict.fromkeys(("left_to_camera", "disputed", "contested", "settled", "needs_consent", "doubt_forfeited"), False),
     "votes": {},
 }
 
@@ -192,29 +205,34 @@ def _undo(game: Game, options: Options) -> Json | None:
     return {"id": entry.id, "type": action["type"], "player": player}
 
 
-def _warnings(game: Game, notices: tuple[Notice, ...]) -> list[Json]:
-    language = game.state.setup.language
-    found = [(it.at, it.id, it.code, it.player, say(f"app.{it.code}", language)) for it in notices]
+def _may_resume(game: Game) -> bool:
+    if game.state.phase is not Phase.COUNTING:
+        return False
+    try:
+        game.play(actions.ResumeGame(), id=own_id(), at=game.entries[-1].at)
+    except IllegalAction:
+        return False
+    return True
+
+
+def _warnings(game: Game) -> list[Json]:
+    language, found = game.state.setup.language, []
     for entry in game.history:
         for event in entry.events:
             if isinstance(event, events.Warned):
                 text = one_line(say(f"error.{event.code}", language, rule=event.rule, player=event.player))
                 found.append((entry.at, f"{entry.id}-{event.code}", event.code, event.player, text))
-    found.sort(key=lambda warning: warning[0])
     return [dict(zip(("at", "id", "code", "player", "text"), it, strict=True)) for it in found[-_MOST_WARNINGS:]]
 
 
-def _strays(live: LiveGame, state: State) -> list[Json]:
-    line = state.challenge.line if state.challenge else None
-    return [
-        {
-            "id": key,
-            "picture": picture_url(live.id, key),
-            "area": stray.picture.facts.area,
-            "player": stray.player,
-            "reason": stray.reason,
-            "text": say(f"app.stray_{stray.reason}", state.setup.language, player=stray.player),
-        }
-        for key, stray in live.stage.strays.items()
-        if stray.challenge in (None, line) and not state.result
-    ]
+def _stray(live: LiveGame, state: State, stray: Stray) -> Json:
+    winner = strays.unseen_winner(state, stray)
+    question, player = ("won_challenge", winner) if winner else (stray.reason, stray.player)
+    return {
+        "id": stray.picture.id,
+        "picture": picture_url(live.id, stray.picture.id),
+        "area": stray.picture.facts.area,
+        "player": stray.player,
+        "reason": stray.reason,
+        "text": say(f"app.stray_{question}", state.setup.language, player=player),
+    }

@@ -119,7 +119,7 @@ class Judging:
             return
         with game.lock:
             now = game.state.find(placement.id)
-            if now and now.card is None and (card := read_card(game, seen, now.player, now.tier)):
+            if now and now.card is None and (card := read_card(game, seen, now.tier)):
                 game.play(actions.NameCard(now.id, card), action_id)
 
 

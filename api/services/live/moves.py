@@ -1,11 +1,10 @@
 """What the host and the phones ask of a game, and which of it a phone may do."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from typing import Any, Literal
 
 from api.services.live.cards import given_card
-from api.services.live.errors import Forbidden, NotFound
+from api.services.live.errors import Conflict, Forbidden
 from api.services.live.game import LiveGame, Spotlight
 from api.services.live.pictures import NewPicture
 from engine.cards.deck import Card, Tier
@@ -36,6 +35,8 @@ def play_for(
             if (player := _actor(game.state, action)) is None:
                 raise Forbidden("host_only")
             require_seat(seats, player)
+        if isinstance(action, actions.Close) and game.state.phase is Phase.COUNTING and game.state.unpriced:
+            raise Conflict("card_points_needed")
         return game.play(action, action_id, picture=picture)
 
 
@@ -53,25 +54,6 @@ def arrival(state: State, player: str, card: Card | None = None, tier: Tier | No
     return actions.AddObject(player, card, tier)
 
 
-def adopt_stray(game: LiveGame, stray_id: str, player: str) -> tuple[int, str] | None:
-    """Returns the sighting and its new placement, or None if it had been adopted already."""
-    with game.lock:
-        if stray_id in game.pictures:
-            return None
-        if (stray := game.stage.strays.get(stray_id)) is None:
-            raise NotFound("placement_unknown")
-        action: Arrival = actions.Bring(player) if stray.challenge else actions.AddObject(player, stray.card)
-        placement = game.play(replace(action, picture=stray_id), picture=stray.picture)
-        dismiss_stray(game, stray_id)
-        return stray.sighting, placement
-
-
-def dismiss_stray(game: LiveGame, stray_id: str) -> None:
-    with game.lock:
-        game.stage.strays = {key: stray for key, stray in game.stage.strays.items() if key != stray_id}
-        game.changed()
-
-
 def count_down(game: LiveGame, seconds: float) -> None:
     with game.lock:
         if game.state.phase is not Phase.READY:
@@ -79,6 +61,12 @@ def count_down(game: LiveGame, seconds: float) -> None:
         if game.stage.starts_at is None:
             game.stage.starts_at = game.clock() + seconds
             game.changed()
+
+
+def show_squares(game: LiveGame, squares: Mapping[str, int]) -> None:
+    with game.lock:
+        game.stage.squares = {game.state.seat(player).player: square for player, square in squares.items()}
+        game.changed()
 
 
 def put_in_spotlight(game: LiveGame, placement: str | None, awaits: Literal["object", "card"] | None) -> None:
@@ -91,21 +79,22 @@ def _action_of(game: LiveGame, record: Mapping[str, Any]) -> actions.Action:
     if record.get("picture") is not None:  # pictures come with a photo, never by name
         raise InvalidRecord("record_invalid", field="action.picture")
     if record.get("card") is not None:
-        record = {**record, "card": to_record(given_card(game.deck, record["card"], _likely_tier(game.state, record)))}
+        record = {**record, "card": to_record(given_card(game.deck, record["card"], _known_tier(game.state, record)))}
     action = from_record(actions.Action, record)
     if isinstance(action, actions.Automatic):
         raise Forbidden("referee_only")
     return action
 
 
-def _likely_tier(state: State, record: Mapping[str, Any]) -> Tier | None:
+def _known_tier(state: State, record: Mapping[str, Any]) -> Tier | None:
     if record.get("tier"):
         return from_record(Tier, record["tier"])
     if record.get("type") in ("start_challenge", "name_challenge_card"):
         challenge = state.challenge_at(from_record(Tier, record["line"])) if record.get("line") else state.challenge
         return challenge.tier if challenge else None
     placement = state.find(str(record.get("placement")))
-    return placement.tier if placement else None
+    # The colour of a card that is being replaced says nothing of the right one.
+    return placement.tier if placement and (placement.card is None or placement.challenge) else None
 
 
 def _actor(state: State, action: actions.Action) -> str | None:
@@ -123,10 +112,12 @@ def _actor(state: State, action: actions.Action) -> str | None:
             return action.caller
         case actions.StartChallenge() if state.challenge and (not action.card or state.setup.cards is Cards.PAPER):
             return state.challenge.caller
-        case actions.NameChallengeCard() if state.challenge and not (state.challenge.card or action.line):
-            return state.challenge.caller
+        case actions.NameChallengeCard() if state.challenge and not state.challenge.card:
+            return state.challenge.caller if action.line in (None, state.challenge.line) else None
         case actions.Plead():
             return state.placement(action.placement).player
-        case actions.NameCard() if state.placement(action.placement).card is None:
-            return state.placement(action.placement).player
+        case actions.NameCard():
+            placement = state.placement(action.placement)
+            is_unknown = placement.card is None or (placement.tier is None and action.card is None)
+            return placement.player if is_unknown else None
     return None

@@ -22,8 +22,17 @@ Purpose = Literal["card", "green", "yellow", "red"]
 
 
 class Photo:
-    def __init__(self, game: LiveGame, decks: Decks, rgb: Rgb, action_id: str | None, seats: Seats) -> None:
+    def __init__(
+        self,
+        game: LiveGame,
+        decks: Decks,
+        rgb: Rgb,
+        action_id: str | None,
+        seats: Seats,
+        occasion: actions.Occasion | None = None,
+    ) -> None:
         self._game, self._decks, self._rgb, self._id, self._seats = game, decks, rgb, action_id, seats
+        self._occasion = occasion
 
     def of_new_object(
         self, player: str, card: Card | None, tier: Tier | None, name: str | None, meant_for: Purpose | None
@@ -40,16 +49,18 @@ class Photo:
                 action = actions.AddObject(player, card, tier)
             if self._seats is not None and isinstance(action, actions.AddObject):
                 action = actions.Place(player, card, tier)  # refused, with the rule: only the table adds afterwards
-            play_for(game, replace(action, picture=picture.id, claimed_name=name), self._id, self._seats, picture)
+            self._play(replace(action, picture=picture.id, claimed_name=name), picture)
 
-    def of_placement(self, placement_id: str, name: str | None) -> None:
-        """The object shown again or, while its card is unknown, that card."""
+    def of_placement(self, placement_id: str, name: str | None, meant_for: Purpose | None) -> None:
+        """The object shown again or, while its card is unknown, that card. One `meant_for` the card is never a plea."""
         placement = self._game.state.placement(placement_id)
         require_seat(self._seats, placement.player)
         if self._was_played():
             return
         if placement.card is None:
-            self._play(actions.NameCard(placement.id, self._card(placement.player, placement.tier)))
+            self._play(actions.NameCard(placement.id, self._card(placement.tier)))
+        elif meant_for == "card":
+            raise Conflict("card_known", card=placement.card.text)
         else:
             picture = self._picture()
             self._play(actions.Plead(placement.id, name, picture.id), picture)
@@ -59,12 +70,12 @@ class Photo:
             return
         if (challenge := self._game.state.challenge) is None:
             raise IllegalAction("R11", "challenge_none")
-        self._play(actions.NameChallengeCard(self._card(challenge.caller, challenge.tier)))
+        self._play(actions.NameChallengeCard(self._card(challenge.tier)))
 
     def _play(self, action: actions.Action, picture: NewPicture | None = None) -> None:
         with self._game.lock:
             if not self._was_played():
-                play_for(self._game, action, self._id, self._seats, picture)
+                play_for(self._game, replace(action, occasion=self._occasion), self._id, self._seats, picture)
 
     def _was_played(self) -> bool:
         """A phone that lost the answer sends the same photo again."""
@@ -73,11 +84,11 @@ class Photo:
     def _picture(self) -> NewPicture:
         return NewPicture.of(shrunk(self._rgb, KEPT_SIDE), "photo")
 
-    def _card(self, player: str | None, likely_tier: Tier | None) -> Card:
+    def _card(self, known_tier: Tier | None) -> Card:
         readers = self._decks.readers(self._game.deck, self._game.state.setup.language)
         legible = [card for card in readers.read(self._rgb) if card.text]
         largest = max(legible, key=lambda card: card.box.area, default=None)
-        if (card := read_card(self._game, largest, player, likely_tier)) is None:
+        if (card := read_card(self._game, largest, known_tier)) is None:
             raise Problem("card_not_in_photo")
         return card
 

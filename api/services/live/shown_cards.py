@@ -24,7 +24,7 @@ def card_shown(game: LiveGame, card: SeenCard, size: tuple[int, int]) -> None:
     elif _is_in_use(game, card):
         return
     elif state.challenge and state.setup.cards is Cards.PAPER and _is_for(game, state.challenge, card):
-        named = read_card(game, card, None, state.challenge.tier)
+        named = read_card(game, card, state.challenge.tier)
         if named and named != state.challenge.card:
             game.play(actions.NameChallengeCard(named))
     elif state.phase is Phase.COUNTING:
@@ -35,7 +35,7 @@ def name_card(game: LiveGame, placement_id: str | None, card: SeenCard | None, e
     """Unasked, the camera never overrules a card that is known: the table may have typed it."""
     placement = game.state.find(placement_id or "")
     wanted = placement and (even_if_known or (placement.card is None and placement.challenge is None))
-    if placement and wanted and (named := read_card(game, card, placement.player, placement.tier)):
+    if placement and wanted and (named := read_card(game, card, placement.tier)):
         game.play(actions.NameCard(placement.id, named))
 
 

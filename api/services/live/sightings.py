@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from api.services import watch_events as seen
+from api.services.live import strays
 from api.services.live.cards import read_card
 from api.services.live.game import OWN_ID, LiveGame, Spotlight, Stray
 from api.services.live.moves import arrival
@@ -13,7 +14,7 @@ from api.storage.database import StorageError
 from engine.cards.deck import Card
 from engine.game import actions, events
 from engine.game.errors import IllegalAction
-from engine.game.pieces import Stage
+from engine.game.pieces import Challenge, Stage
 from engine.game.setup import Cards
 from engine.game.state import Phase
 from verifier.cards.seen import SeenCard
@@ -25,7 +26,6 @@ STRAGGLERS = 5.0
 """Seconds after a challenge in which an object on no paper card was likely meant for it, not for the card in hand."""
 PUT_BACK_WITHIN = 15.0
 """Seconds in which an object that was lifted and is put down again is no new find."""
-_MOST_STRAYS = 6
 
 
 class Sightings:
@@ -36,6 +36,7 @@ class Sightings:
         self._placements: dict[int, str] = {}
         self._areas: dict[int, Area] = {}
         self._lifted: dict[str, float] = {}
+        self._strays: dict[str, int] = {}
         self._size = (1, 1)
 
     def take(self, event: seen.Event, size: tuple[int, int]) -> None:
@@ -57,10 +58,11 @@ class Sightings:
                         self._lifted[placement] = self.game.clock()
         self._show_areas()
 
-    def adopt(self, sighting: int, placement: str) -> None:
+    def adopt(self, stray_id: str, placement: str) -> None:
         with self.game.lock:
-            self._placements[sighting] = placement
-            self._show_areas()
+            if stray_id in self._strays:  # or an earlier watcher saw it, whose numbers mean nothing here
+                self._placements[self._strays.pop(stray_id)] = placement
+                self._show_areas()
 
     def forget_table(self) -> None:
         with self.game.lock:
@@ -87,18 +89,22 @@ class Sightings:
         player = players[placed.seat].name if placed.seat is not None and placed.seat < len(players) else None
         running = state.challenge if state.challenge and state.challenge.stage is Stage.RUNNING else None
         card = None if running else self._card_under(placed.card, player)
+        challenge = state.challenge or self._challenge_just_over()
         if not running and (former := self._put_back(placed, card)):
             self._placements[placed.id] = former
             # With a new card in hand, it may yet be meant for that one.
             reason = "put_back" if player and state.seat(player).hand else None
+        elif state.phase is Phase.PLAYING and challenge and strays.may_be_for(challenge, card):
+            reason = "challenge_over"
         elif card and self._is_played(card):
             reason = "card_on_table"
         else:
             reason = self._record(placed, picture, player, card)
         if reason:
-            stray = Stray(picture, placed.id, player, card, reason, running.line if running else None)
-            game.stage.strays = dict([*game.stage.strays.items(), (picture.id, stray)][-_MOST_STRAYS:])
-            game.changed()
+            # Before the sand runs, only an object that came too late to be a find may be an attempt.
+            line = challenge.line if challenge and (running or reason.startswith("challenge_")) else None
+            self._strays[picture.id] = placed.id
+            strays.ask(game, Stray(picture, player, card, reason, line))
 
     def _put_back(self, placed: seen.Placement, card: Card | None) -> str | None:
         """The placement whose object this is, lifted to make room or to show it, and put down again."""
@@ -115,26 +121,21 @@ class Sightings:
         return None
 
     def _is_played(self, card: Card) -> bool:
-        """A deck may hold the same words twice, but never the same number."""
-        return card.id is not None and any(it.card == card and it.counts for it in self.game.state.placements)
+        """A deck may hold the same words twice, but never the same number. A challenge's card stays on the table."""
+        played = (it for it in self.game.state.placements if it.counts and it.card)
+        return any(it.card == card and (card.id is not None or it.challenge) for it in played)
 
     def _record(self, placed: seen.Placement, picture: NewPicture, player: str | None, card: Card | None) -> str | None:
         """Why it could not be recorded, if so."""
         game, state = self.game, self.game.state
+        if state.challenge and state.challenge.stage is Stage.CALLED and not self._just_stopped():
+            return "challenge_on"
         if player is None:
             return "no_seat"
-        if (
-            card is None
-            and state.phase is Phase.PLAYING
-            and self._happened((events.ChallengeWon, events.ChallengeLost), STRAGGLERS)
-        ):
-            return "challenge_over"
         action = arrival(state, player, card)
         if isinstance(action, actions.AddObject):
             if state.ending:
                 return "game_stopped"
-            if not self._just_stopped():
-                return "challenge_on"
             if state.setup.cards is Cards.DEALT and not (card or state.seat(player).hand):
                 return "hand_empty"
         action_id = f"{OWN_ID}{picture.id}"
@@ -152,15 +153,24 @@ class Sightings:
         hand = self.game.state.seat(player).hand if player else None
         if hand and self.game.state.setup.cards is Cards.DEALT and card and card.read_by == "text":
             return None
-        return read_card(self.game, card, player, hand.tier if hand else None)
+        return read_card(self.game, card, hand.tier if hand else None)
 
     def _just_stopped(self) -> bool:
-        return self._happened((events.ChallengeCalled, events.Ended), GRACE)
+        return any(isinstance(event, events.ChallengeCalled | events.Ended) for event in self._recent(GRACE))
 
-    def _happened(self, kinds: tuple[type[events.Event], ...], within: float) -> bool:
+    def _challenge_just_over(self) -> Challenge | None:
+        ends = [it for it in self._recent(STRAGGLERS) if isinstance(it, events.ChallengeWon | events.ChallengeLost)]
+        return self.game.state.challenge_at(ends[-1].line) if ends else None
+
+    def _recent(self, within: float) -> list[events.Event]:
+        """Without corrections to a challenge that had ended earlier."""
         since = self.game.clock() - within
-        recent = (entry for entry in self.game.game.history if entry.at > since)
-        return any(isinstance(event, kinds) for entry in recent for event in entry.events)
+        entries = (entry for entry in self.game.game.history if entry.at > since)
+        return [event for entry in entries if not _corrects_challenge(entry.action) for event in entry.events]
+
+
+def _corrects_challenge(action: actions.Action | None) -> bool:
+    return isinstance(action, actions.AwardChallenge) and action.line is not None
 
 
 def picture_of(placed: seen.Placement, size: tuple[int, int]) -> NewPicture:

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, UploadFile
 from fastapi.responses import JSONResponse, Response
+from pydantic import Json
 
-from api.services.live import moves
+from api.services.live import moves, strays
 from api.services.live.app import LiveApp
 from api.services.live.cards import given_card
 from api.services.live.errors import Forbidden
@@ -14,10 +15,13 @@ from api.services.live.game import LiveGame, Options
 from api.services.live.photos import Photo, Purpose, cut_out
 from api.services.live.pictures import KEPT_SIDE
 from api.services.live.teaching import Correction, correct
-from api.web.bodies import ACTION_ID, Countdown, Move, NewGame, Said, ShownGame, Spot, Who, tidy
+from api.services.typed_cards import spelt_out
+from api.web.bodies import ACTION_ID, Adoption, Countdown, Move, NewGame, Said, ShownGame, Spot, Squares, tidy
 from api.web.context import HOST, App, ChosenGame, OwnSeats, with_referee
 from api.web.uploads import decoded
 from engine.cards.deck import Tier
+from engine.game.actions import Occasion
+from engine.game.records import from_record
 from engine.game.setup import MAX_NAME_LENGTH
 from engine.problem import Problem
 from verifier.imaging.geometry import Rgb
@@ -49,7 +53,10 @@ def count_down(game: ChosenGame, app: App, body: Countdown | None = None) -> Res
 
 @router.post("/{game_id}/actions", tags=["page"])
 def act(body: Move, game: ChosenGame, app: App, seats: OwnSeats) -> Response:
-    moves.act(game, {**(body.model_extra or {}), "type": body.type}, body.id, seats)
+    record = {**(body.model_extra or {}), "type": body.type}
+    if isinstance(card := record.get("card"), dict) and card.get("id") is None:
+        record["card"] = {**card, "text": spelt_out(from_record(str, card.get("text")), app.model.knowledge)}
+    moves.act(game, record, body.id, seats)
     return _shown(app, game)
 
 
@@ -69,6 +76,7 @@ def send_photo(
     card_id: Annotated[int | None, Form()] = None,
     tier: Annotated[Tier | None, Form()] = None,
     name: Annotated[str | None, Form(max_length=MAX_NAME_LENGTH)] = None,
+    occasion: Annotated[Json[Any] | None, Form()] = None,
     id: Annotated[str | None, Form(pattern=ACTION_ID)] = None,
 ) -> Response:
     """A `photo` or a `frame`, of a `player`'s new object, of a `placement` again, or of the `challenge_card`."""
@@ -76,12 +84,19 @@ def send_photo(
         raise Forbidden("host_only")
     if not (player or placement or challenge_card):
         raise Problem("request_field_missing", field="player")
-    sent, name = Photo(game, app.decks, _pixels(app, photo, frame, area), id, seats), name and tidy(name)
+    sent, name = (
+        Photo(game, app.decks, _pixels(app, photo, frame, area), id, seats, _occasion(occasion)),
+        name and tidy(name),
+    )
     if placement:
-        sent.of_placement(placement, name)
+        sent.of_placement(placement, name, meant_for)
     elif player:
         known = card or card_id is not None
-        chosen = given_card(game.deck, {"id": card_id, "text": card}, tier) if known else None
+        chosen = (
+            given_card(game.deck, {"id": card_id, "text": card and spelt_out(card, app.model.knowledge)}, tier)
+            if known
+            else None
+        )
         sent.of_new_object(player, chosen, None if chosen else tier, name, meant_for)
     else:
         sent.of_challenge_card()
@@ -89,20 +104,27 @@ def send_photo(
 
 
 @router.post("/{game_id}/strays/{stray_id}", tags=["page"], dependencies=HOST)
-def adopt_stray(stray_id: str, body: Who, game: ChosenGame, app: App) -> Response:
-    app.adopt_stray(game, stray_id, body.player)
+def adopt_stray(stray_id: str, body: Adoption, game: ChosenGame, app: App) -> Response:
+    app.adopt_stray(game, stray_id, body.player, _occasion(body.occasion))
     return _shown(app, game)
 
 
 @router.delete("/{game_id}/strays/{stray_id}", tags=["page"], dependencies=HOST)
 def dismiss_stray(stray_id: str, game: ChosenGame, app: App) -> Response:
-    moves.dismiss_stray(game, stray_id)
+    strays.dismiss(game, stray_id)
     return _shown(app, game)
 
 
 @router.put("/{game_id}/spotlight", tags=["page"], dependencies=HOST)
 def spotlight(body: Spot, game: ChosenGame, app: App) -> Response:
     moves.put_in_spotlight(game, body.placement, body.awaits)
+    return _shown(app, game)
+
+
+@router.put("/{game_id}/shown-squares", tags=["page"], dependencies=HOST)
+def show_squares(body: Squares, game: ChosenGame, app: App) -> Response:
+    """Phones follow the pawns of the final count, and must not run ahead of the big screen."""
+    moves.show_squares(game, body.squares)
     return _shown(app, game)
 
 
@@ -126,6 +148,10 @@ def picture(picture_id: str, game: ChosenGame) -> Response:
 @router.get("/{game_id}/thumbnails/{picture_id}.jpg", tags=["page"])
 def thumbnail(picture_id: str, game: ChosenGame) -> Response:
     return Response(game.picture_file(picture_id, thumbnail=True), headers=_FOR_EVER, media_type="image/jpeg")
+
+
+def _occasion(record: object) -> Occasion | None:
+    return None if record is None else from_record(Occasion, record)
 
 
 def _shown(app: LiveApp, game: LiveGame) -> Response:

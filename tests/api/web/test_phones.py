@@ -13,6 +13,7 @@ OPEN_TO_PHONES = {
     "GET /api/app",
     "GET /api/events",
     "GET /api/translations/{language}",
+    "GET /api/typed-card",
     "PUT /api/phone/seat",
     *(f"GET /api/games/{{game_id}}{rest}" for rest in ("", "/cards")),
     *(f"GET /api/games/{{game_id}}/{kind}/{{picture_id}}.jpg" for kind in ("pictures", "thumbnails")),

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from api.services import watch_events as seen
-from api.services.live import moves
+from api.services.live import moves, strays
+from api.services.live.errors import Conflict
 from api.services.live.sightings import GRACE, PUT_BACK_WITHIN, STRAGGLERS, Sightings
 from engine import Cards, Tier, actions
 from tests.api.web.fakes import FakeReferee
@@ -75,7 +76,7 @@ def test_an_object_that_is_nobodys_waits_for_a_tap(app, dealt):
     assert first["text"].startswith("Léo holds no card")
     for _ in range(2):
         app.adopt_stray(dealt.game, first["id"], "Gina")
-    moves.dismiss_stray(dealt.game, second["id"])
+    strays.dismiss(dealt.game, second["id"])
     assert (dealt.game.state.square("Gina"), dealt.strays) == (2, [])
     assert dealt.game.picture_file(first["id"])
 
@@ -148,10 +149,72 @@ def test_a_typed_challenge_card_is_not_replaced(paper):
     assert paper.game.state.challenge.card.text == "rond"
 
 
-def test_a_card_whose_points_are_hidden_counts_as_yellow_and_the_table_is_told(app, paper):
-    paper.drop(GINA, card("Z + doré"))
-    assert paper.cards == [("Gina", "Z + doré", 2)]
-    assert [warning["code"] for warning in app.view(paper.game)["warnings"]] == ["card_points_unread"]
+@pytest.mark.parametrize("text", ["Z + doré", "L + black"], ids=["new words", "words of our deck"])
+def test_the_table_is_asked_for_the_points_of_a_card_whose_colour_was_not_seen(app, paper, text):
+    paper.drop(GINA, card(text))
+    view = app.view(paper.game)
+    (placement,) = view["unpriced"]
+    assert (view["unread"], view["placements"][0]["card"]["points"]) == ([], None)
+    paper.game.play(actions.EndGame()), paper.game.play(actions.LeaveToCamera())
+    with pytest.raises(Conflict, match="card_points_needed"):
+        moves.act(paper.game, {"type": "close"}, None, None)
+    moves.act(paper.game, {"type": "name_card", "placement": placement, "tier": "yellow"}, None, ["Gina"])
+    assert (paper.cards, app.view(paper.game)["unpriced"]) == ([("Gina", text, 2)], [])
+
+
+def test_a_question_outlives_a_restart_and_an_answered_one_does_not(open_app, paper):
+    for seat in range(3):
+        paper.drop(None, card("B + bleu", Tier.RED), x=100 * seat)
+    dismissed, adopted, waiting = paper.game.stage.strays
+    picture = paper.game.picture_file(waiting)
+    strays.dismiss(paper.game, dismissed), strays.adopt(paper.game, adopted, "Gina")
+    restarted = open_app()
+    game = restarted.games.get(paper.game.id)
+    assert ([it["id"] for it in restarted.view(game)["strays"]], game.picture_file(waiting)) == ([waiting], picture)
+    restarted.adopt_stray(game, waiting, "Léo")
+    assert Table(game).cards == [("Gina", "B + bleu", 3), ("Léo", "B + bleu", 3)]
+    assert open_app().games.get(game.id).stage.strays == {}
+
+
+@pytest.mark.parametrize("on", [None, card("rond")], ids=["on the table", "on the challenge's card"])
+@pytest.mark.parametrize("seat", [LEO, None])
+@pytest.mark.parametrize("lands", ["before the tap", "after the tap"])
+def test_the_object_that_won_a_challenge_by_a_tap_scores_once(app, paper, clock, lands, seat, on):
+    game = paper.game
+    game.play(actions.CallChallenge())
+    clock.now += 20
+    if lands == "before the tap":
+        paper.drop(seat, on)
+    game.play(actions.AwardChallenge("Léo"))
+    if lands == "after the tap":
+        paper.drop(seat, on)
+    (question,) = app.view(game)["strays"]
+    assert "won the challenge" in question["text"]
+    clock.now += 20
+    app.adopt_stray(game, question["id"], "Léo")
+    assert [(it.player, it.points, it.picture, it.is_settled) for it in game.state.placements] == [
+        ("Léo", 1, question["id"], True)
+    ]
+    paper.drop(GINA, x=500)
+    assert (len(paper.cards), paper.strays) == (2, [])
+
+
+def test_an_object_on_the_winners_own_card_is_not_taken_for_the_one_that_won(app, paper, clock):
+    paper.game.play(actions.CallChallenge())
+    clock.now += 20
+    paper.drop(LEO, card("B + bleu", Tier.RED))
+    paper.game.play(actions.AwardChallenge("Léo"))
+    app.adopt_stray(paper.game, *paper.game.stage.strays, "Léo")
+    assert paper.game.state.square("Léo") == 4
+
+
+def test_a_won_challenges_card_does_not_score_again_later(paper, clock):
+    paper.game.play(actions.CallChallenge())
+    paper.show(card("rond"))
+    paper.game.play(actions.AwardChallenge("Léo"))
+    clock.now += 20
+    paper.drop(LEO, card("rond"))
+    assert (len(paper.cards), paper.strays) == (1, ["card_on_table"])
 
 
 def test_sliding_objects_off_at_the_count_reads_their_cards_and_adds_nothing(paper, clock):

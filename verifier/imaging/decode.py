@@ -24,8 +24,9 @@ MAX_MEGABYTES = 100
 BUDGET = MemoryBudget(1_000_000_000)
 """For all the pictures that this process is decoding. One of `MAX_MEGAPIXELS` takes 800 MB."""
 
-# What each codec holds beside the decoded picture, in bytes a pixel, as measured with transparency and deep colour.
+# What each codec holds beside the decoded picture, in bytes a pixel, at worst: with transparency and deep colour.
 _CODEC_BYTES = {"WEBP": 13, "AVIF": 14, "HEIF": 14, "TIFF": 8}
+_PLAIN_HEIF_BYTES = 5  # as phones save it, so that their 108 megapixels fit
 _RESULT_BYTES = 14  # shrunk, in sRGB, upright, and as an array
 _TILED_FROM = 20_000_000  # pixels
 _TILE_SIDE = 1024
@@ -45,6 +46,8 @@ _UPRIGHT = {
 
 # Our own limit is checked from the header, with a message that states it.
 Image.MAX_IMAGE_PIXELS = MAX_MEGAPIXELS * 1_000_000
+# glibc keeps freed blocks of Pillow's usual 16 MB for the thread that had them. Larger ones go back to the system.
+Image.core.set_block_size(256 * 2**20)  # type: ignore[attr-defined]
 
 
 class PictureError(Problem):
@@ -141,6 +144,12 @@ def _memory_needed(image: Image.Image, full_size: tuple[int, int], shrink: float
     """At its peak, in bytes: Pillow's four a pixel, and then the codec's own buffers or else our copies."""
     pixels, full = math.prod(image.size), math.prod(full_size)
     codec = _CODEC_BYTES.get(image.format or "", 0) * full
+    if image.format == "HEIF" and (image.mode, image.info.get("bit_depth"), image.info.get("chroma")) == (
+        "RGB",
+        8,
+        420,
+    ):
+        codec = _PLAIN_HEIF_BYTES * full
     if image.format in ("JPEG", "MPO") and image.info.get("progressive"):  # it holds every coefficient, at full size
         samples = [across * down for _, across, down, _ in image.layer]  # type: ignore[attr-defined]
         codec = 2 * full * sum(samples) // max(samples)

@@ -3,6 +3,7 @@
 import io
 import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -16,6 +17,7 @@ from api.web.guard import PHOTO_MEGABYTES
 from engine.game import actions
 from engine.game.records import _FAMILIES
 from tests.api.web.fakes import FakeReferee, photo
+from tests.api.web.serving import eventually
 from tests.api.web.table import Table, refused
 
 PLAYERS = {"players": ["Gina", "Léo"]}
@@ -199,3 +201,31 @@ def test_fastapis_telemetry_stays_off_whatever_the_environment_says(served, monk
     monkeypatch.setenv("FASTAPI_OTEL_AUTO_CONFIGURE", "true")
     telemetry = create_app(served.app)._telemetry
     assert [telemetry[kind] for kind in ("auto_configure", "tracing", "metrics", "logs")] == [False] * 4
+
+
+@pytest.mark.parametrize("path", ["check", "desk/photos", "review/photos", "games/{id}/photos"])
+def test_every_route_decodes_within_the_one_budget(serve, monkeypatch, path):
+    client = serve(FakeReferee()).client
+    address = f"/api/{path.format(id=Table(client).id)}"
+    monkeypatch.setattr("verifier.imaging.decode.BUDGET.total", 1000)
+    answer = client.post(address, files={"photo": ("a.jpg", photo())}, data={"card": "B", "player": "Gina"})
+    assert refused(answer) == (413, "picture_format_too_large")
+
+
+def test_uploads_beyond_their_room_wait_and_are_then_told_to_try_again(serve, monkeypatch):
+    monkeypatch.setattr("api.web.guard.UPLOADS_MEGABYTES", 0)
+    monkeypatch.setattr("api.web.guard._UPLOAD_PATIENCE", 0.1)
+    referee = FakeReferee()
+    client = serve(referee).client
+
+    def check():
+        return client.post("/api/check", files={"photo": photo()}, data={"card": "B"})
+
+    referee.free.clear()
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(check)
+        eventually(lambda: referee.looks)
+        second = check()
+        referee.free.set()
+    assert (first.result().status_code, refused(second)) == (200, (429, "referee_busy"))
+    eventually(lambda: check().status_code == 200)

@@ -2,6 +2,7 @@
 
 import base64
 import re
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -15,6 +16,7 @@ from api.simulator.stills import spread, still_photo
 from models.finders import features
 from tests.api.web.fakes import FakeReferee, HandCamera, photo
 from tests.api.web.serving import eventually
+from tests.browser.test_review import DROP
 from tests.browser.visiting import LAPTOP, PHONE, look, upload
 
 THINGS = ("banana", "scissors", "mug", "strawberry", "carrot", "calculator")
@@ -167,3 +169,35 @@ def test_a_games_camera_scores_nothing_while_the_referee_is_asked(serve, visit):
     eventually(is_paused)
     page.goto(served.url + "/page/icon.svg")
     eventually(lambda: not is_paused())
+
+
+class Hesitant(FakeReferee):
+    def decide(self, observation, card, language, name=None):
+        verdict = super().decide(observation, card, language, name)
+        return replace(verdict, suggested_names=("spoon", "ladle")) if verdict.outcome == "unsure" else verdict
+
+
+def test_a_doubt_offers_the_likely_names_and_a_name_stays_with_its_object(serve, visit):
+    page = visit(f"{serve(Hesitant()).url}/#/desk")
+    name, question = page.get_by_label("Its name, if you like"), page.get_by_role("group", name="What is it?")
+
+    def show_next(data):
+        page.evaluate(DROP, [["next.jpg", [*data]]])
+
+    def draw_box():
+        picture = page.get_by_role("application")
+        picture.drag_to(picture, source_position={"x": 20, "y": 20}, target_position={"x": 200, "y": 200})
+
+    page.get_by_label("The card").fill("L")
+    for next_object in (lambda: show_next(photo("unsure")), draw_box) * 2:
+        next_object()
+        expect(question.get_by_role("button")).to_have_text(["spoon", "ladle"])
+        expect(name).to_have_value("")
+        look(page, "desk-what-is-it")
+        question.get_by_role("button", name="ladle").click()
+        expect_verdict(page, "Yes", "spoon")
+        expect(name).to_have_value("ladle")
+    name.fill("lemon")  # typed for the photo that follows
+    with page.expect_request("**/verdict") as asked:
+        show_next(photo("unsure"))
+    assert asked.value.post_data_json["name"] == "lemon"

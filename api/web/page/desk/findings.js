@@ -37,6 +37,7 @@ function contentOf(hearing) {
       answer.teachable && button(t("desk.correct"), () => askLesson(hearing), { icon: "pencil", look: "small" }),
     ),
     reasons(answer),
+    answer.suggested_names && nameQuestion(hearing, answer.suggested_names),
     remarks(answer),
     answer.warnings.map((warning) => notice(warning)),
     answer.learned && memory(hearing, answer.learned),
@@ -49,10 +50,22 @@ const reveal = (answer) => answer.querySelector(".reasons").scrollIntoView({ blo
 
 const resting = (message) => h(".desk-resting", mascot(), message);
 
-function remarks({ card, card_read: read, verdict, hindrance }) {
+function nameQuestion(hearing, names) {
+  return h(
+    ".stack.desk-names",
+    { role: "group", "aria-label": t("desk.what_is_it") },
+    h("h3", t("desk.what_is_it")),
+    h(
+      ".row",
+      names.map((name) => button(name, () => hearing.claim(name), { key: name })),
+    ),
+  );
+}
+
+function remarks({ card, card_read: read, verdict, hindrance, suggested_names: names }) {
   const keys = [
     read && "desk.card_read",
-    verdict === "unsure" && !hindrance && "desk.table_decides",
+    verdict === "unsure" && !hindrance && !names && "desk.table_decides",
     !card && (hindrance ? `reason.see_${hindrance}` : "desk.need_card"),
   ];
   return (

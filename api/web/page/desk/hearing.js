@@ -17,6 +17,13 @@ export function openHearing() {
     isBusy: false,
   };
   let latest = null;
+  let lastName = null;
+
+  // A name is said of one object. One that was typed since the last answer is meant for the next.
+  function leaveObject() {
+    if (hearing.name === lastName) change(hearing, { name: "" });
+    lastName = null;
+  }
 
   function drop() {
     latest?.abort();
@@ -41,11 +48,13 @@ export function openHearing() {
 
   async function judge(options) {
     const { card, name, picture, target } = hearing;
+    lastName = name;
     const answer = await post(
       `${picture.url}/verdict`,
       { card: card.trim() || null, name: name.trim() || null, target },
       options,
     );
+    if (answer.choices) lastName = null;
     change(hearing, answer.choices ? { choices: answer.choices, answer: null } : { answer });
     if (answer.verdict) play(answer.verdict);
   }
@@ -54,6 +63,7 @@ export function openHearing() {
 
   const show = (path, body) =>
     request(async (options) => {
+      leaveObject();
       change(hearing, { answer: null, picture: null, target: null, choices: [] });
       change(hearing, { picture: await post(path, body, options) });
       await judge(options);
@@ -67,13 +77,21 @@ export function openHearing() {
 
     /** `[x, y]` for a tap or `[x, y, width, height]` for a box, in fractions. */
     point(target) {
+      leaveObject();
       change(hearing, { target, answer: null });
+      return ask();
+    },
+
+    /** One of the names that the referee offered. */
+    claim(name) {
+      change(hearing, { name });
       return ask();
     },
 
     /** The name was that object's; the card may serve for the next. */
     clear() {
       drop();
+      lastName = null;
       change(hearing, { picture: null, target: null, choices: [], answer: null, problem: null, name: "" });
     },
 

@@ -4,21 +4,22 @@ What the referee saw is not here but in the cache, so that a new model or lexico
 """
 
 import json
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 from api.storage.database import StorageError
-from engine.cards.deck import Card
+from api.storage.files import write_whole
+from engine.cards.deck import Card, Tier
 from engine.cards.words import Language
 from engine.game.records import from_record, to_record
 from engine.problem import Problem
 
-VERSION = 1
+VERSION = 2
 
 Rectangle = tuple[int, int, int, int]
 """Left, top, width and height, in the pixels of the kept photo."""
@@ -55,6 +56,37 @@ class DraftPhoto:
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[0-9a-f]+", self.id):  # it names files
             raise ValueError(self.id)
+        if self.taken_at:
+            datetime.fromisoformat(self.taken_at)
+
+
+@dataclass(frozen=True)
+class CountedSpot:
+    """An object as the review last gave it to a final count."""
+
+    placement: str
+    photo: str
+    place: Rectangle | None
+    """Its fix's anchor, or else its area. None if version 1 counted it."""
+    area: Rectangle | None
+    player: str | None
+    card: Card | None
+    tier: Tier | None
+    name: str | None
+    lesson: str = ""
+    """A digest of what the referee had been taught about it."""
+
+
+@dataclass(frozen=True)
+class Count:
+    """What ties some photos to their final count, so that a later fix changes that count and starts no other."""
+
+    game: str
+    photos: tuple[str, ...]
+    seats: tuple[tuple[str, str | None], ...]
+    """Each player's name in the count, and in the draft now. None for one who has left."""
+    spots: tuple[CountedSpot, ...]
+    revision: int = 0
 
 
 @dataclass(frozen=True)
@@ -64,17 +96,34 @@ class Draft:
     deck: str | None = None
     players: tuple[str, ...] = ()
     photos: tuple[DraftPhoto, ...] = ()
+    counts: tuple[Count, ...] = ()
     counted: tuple[tuple[str, str], ...] = ()
-    """The digest of what was sent to a final count, and that game's id."""
+    """All that version 1 kept of its counts: a digest, and the game's id."""
+
+
+class DamagedDraft(Problem):
+    """The file holds no draft."""
 
 
 class DraftStore:
     def __init__(self, home: Path) -> None:
         self._folder = home / "review"
         self._file = self._folder / "draft.json"
+        self.problem: Problem | None = None
+        """Says where a damaged draft went."""
 
     def load(self) -> Draft:
-        """A damaged draft is put aside, and a newer one left untouched."""
+        """A damaged draft is put aside with its photos, and a newer one left untouched."""
+        try:
+            return self.read()
+        except DamagedDraft:
+            with self._guarded():
+                aside = self._folder.with_name(f"review.damaged-{datetime.now():%Y%m%d-%H%M%S}")
+                self._folder.replace(aside)
+            self.problem = Problem("aside_review", folder=aside)
+            return Draft()
+
+    def read(self) -> Draft:
         with self._guarded():
             if not self._file.exists():
                 return Draft()
@@ -83,8 +132,7 @@ class DraftStore:
                 if record["version"] <= VERSION:
                     return from_record(Draft, record["draft"])
             except (Problem, ValueError, TypeError, KeyError):
-                self._file.replace(self._file.with_name("draft.damaged.json"))
-                return Draft()
+                raise DamagedDraft("review_draft_damaged", file=self._file) from None
         raise Problem("review_draft_newer", file=self._file)
 
     def save(self, draft: Draft) -> None:
@@ -101,22 +149,17 @@ class DraftStore:
         self._write(self.preview(photo_id), preview)
 
     def sweep(self, draft: Draft) -> None:
-        """Deletes the pictures that are not the draft's."""
+        """Deletes the pictures that are not the draft's, and what a crash left half written."""
         kept = {photo.id for photo in draft.photos}
-        for file in self._folder.glob("*.jpg"):
+        for file in (*self._folder.glob("*.jpg"), *self._folder.glob(".*.part")):
             if file.name.partition(".")[0] not in kept:
                 with suppress(OSError):  # Windows keeps a file that is being read: the next sweep takes it
                     file.unlink()
 
     def _write(self, path: Path, data: bytes) -> None:
-        part = path.with_name(f"{path.stem}.part{path.suffix}")
         with self._guarded():
             self._folder.mkdir(parents=True, exist_ok=True)
-            with part.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            part.replace(path)
+            write_whole(path, data)
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from playwright.sync_api import expect
 
@@ -127,7 +129,7 @@ def test_a_club_night_is_dropped_sorted_and_checked_on_a_small_screen(serve, vis
 
 
 def test_a_chosen_folder_names_its_players_and_can_be_forgotten(serve, visit, referee, reader, tmp_path, home):
-    for player, pair in (("Gina", ("banana", "B")), ("Léo", ("mug", None))):
+    for player, pair in (("Gina", ("banana", "B")), ("Léo", ("mug", None)), ("#recycle/Tom", ("apple", "P"))):
         (tmp_path / "Soirée" / player).mkdir(parents=True)
         (tmp_path / "Soirée" / player / f"{pair[0]}.JPG").write_bytes(reader.photo(pair))
     served = serve(referee)
@@ -137,10 +139,43 @@ def test_a_chosen_folder_names_its_players_and_can_be_forgotten(serve, visit, re
     press(page, "Final count")
     press(page, "Go on")
     expect(page.get_by_role("heading", name="Some cards are hidden")).to_be_visible()
+    assert served.client.get("/api/review").json()["players"] == ["Gina", "Léo"]
 
-    page.go_back()
+    press(page, "Back")
     expect(page.get_by_text("These photos have been counted")).to_be_visible()
     press(page, "Start again")
     press(page.get_by_role("dialog"), "Start again")
     expect(page.get_by_text("Drop the photos here")).to_be_visible()
     assert list((home / "review").glob("*.jpg")) == []
+
+
+def test_a_reload_loses_no_photo_and_no_card_gets_points_unasked(serve, visit, referee, reader, monkeypatch):
+    read = reader._card
+    monkeypatch.setattr(reader, "_card", lambda *it: replace(read(*it), tier=None, card_id=None))
+    served = serve(referee)
+    page = visit(f"{served.url}/#/review")
+    photos = {"1.jpg": ("banana", "B"), "2.jpg": ("apple", "red + round"), "3.jpg": ("mug", "M")}
+    files = [{"name": name, "mimeType": "image/jpeg", "buffer": reader.photo(pair)} for name, pair in photos.items()]
+    visit.tolerate("ERR_FAILED")
+    page.route("**/api/review/photos", lambda route: route.abort(), times=99)
+    page.get_by_label("Choose photos").set_input_files(files)
+    page.wait_for_function("async () => (await import('/page/review/draft.js')).review.unsent.at(2)?.isKept")
+    page.reload()
+    page.unroute("**/api/review/photos")
+    first, second, third = (page.get_by_role("region", name=name) for name in photos)
+    expect(third.get_by_text("How many points is this card worth?")).to_be_visible()
+    for photo, player in ((first, "Gina"), (second, "Léo"), (third, "Tom")):
+        new_player(page, photo, player)
+    look(page, "review-points")
+
+    press(first, "1 point")
+    press(third, "3 points")
+    press(page, "Players")
+    press(page, "Remove Tom")
+    look(page, "review-remove")
+    press(page, "Cancel")
+    press(page, "Done")
+    press(page, "Final count")
+    press(page.get_by_role("dialog"), "3 points")
+    game = counted_game(served, page)
+    assert [(it["player"], it["points"]) for it in game["placements"]] == [("Gina", 1), ("Léo", 3), ("Tom", 3)]

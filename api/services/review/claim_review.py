@@ -11,11 +11,13 @@ from api.services.review.looks import look_at_object
 from api.services.review.pace import Gauge
 from api.services.review.pipeline import in_order
 from api.services.review.reviewer import Reviewer
+from api.services.typed_cards import spelt_out
 from api.tables import TableError
 from engine.cards.words import fold
 from engine.game.setup import name_key
 from engine.problem import Problem
 from verifier.judge.verdict import Verdict
+from verifier.knowledge.knowledge import Knowledge
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +62,8 @@ def review_claims(claims: Sequence[Claim], reviewer: Reviewer, gauge: Gauge) -> 
             finding = Finding(
                 claim.photo, claim.language, claim.path, row.number, answer.verdict, answer.problem, row=row
             )
-            yield scoring.scored(finding, claim, answer.digest) if scoring else _tiered(finding, claim, noted=False)
+            finding = _tiered(finding, claim, reviewer.referee.knowledge)
+            yield scoring.scored(finding, claim, answer.digest) if scoring else replace(finding, notes=())
 
 
 class _Scoring:
@@ -72,7 +75,7 @@ class _Scoring:
 
     def scored(self, finding: Finding, claim: Claim, digest: str) -> Finding:
         player = claim.row["player"]
-        finding = _tiered(replace(finding, player=player or None), claim, noted=True)
+        finding = replace(finding, player=player or None)
         if not digest:
             return finding.noted("unjudged") if finding.counts else finding
         twin = self._by_claim.setdefault((digest, name_key(player), fold(claim.card)), finding)
@@ -82,9 +85,8 @@ class _Scoring:
         return finding if first is finding else finding.noted("same_object", row=first.number)
 
 
-def _tiered(finding: Finding, claim: Claim, noted: bool) -> Finding:
+def _tiered(finding: Finding, claim: Claim, knowledge: Knowledge) -> Finding:
     """A row whose photo cannot be judged still counts, as an unsure match."""
     with suppress(TableError):  # the count names a bad tier; the verdict needs none
-        tiered = counted(finding, claim.card if claim.path else None, claim.row.tier())
-        return tiered if noted else replace(tiered, notes=())
+        return counted(finding, spelt_out(claim.card, knowledge) if claim.path else None, claim.row.tier())
     return finding

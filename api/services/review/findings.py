@@ -89,4 +89,5 @@ def paired(finding: Finding, verdict: Verdict, tier: Tier | None, is_shown: bool
         return finding.noted("bare_card" if finding.card or verdict.card else "nothing")
     if verdict.card is None:
         finding = finding.noted("unread_card" if finding.card else "hidden_card")
-    return counted(finding, verdict.card, tier)
+    finding = counted(finding, verdict.card, tier)
+    return finding.noted("green_assumed") if tier is None and finding.tier is Tier.GREEN else finding

@@ -23,7 +23,7 @@ def test_the_first_formats_sample_still_opens(file, tmp_path):
 
 
 def test_a_newer_format_is_refused_untouched(file, tmp_path):
-    file.write_text(newer := SAMPLE.replace('"version": 1', '"version": 2'))
+    file.write_text(newer := SAMPLE.replace('"version": 1', '"version": 99'))
     with pytest.raises(Problem) as refusal:
         DraftStore(tmp_path).load()
     assert (refusal.value.code, file.read_text()) == ("review_draft_newer", newer)
@@ -32,5 +32,9 @@ def test_a_newer_format_is_refused_untouched(file, tmp_path):
 @pytest.mark.parametrize("damaged", [SAMPLE[:99], "[]", SAMPLE.replace("0a1b", "../a")], ids=["cut", "list", "id"])
 def test_a_damaged_draft_is_put_aside(file, tmp_path, damaged):
     file.write_text(damaged)
-    assert DraftStore(tmp_path).load() == Draft()
-    assert file.with_name("draft.damaged.json").read_text() == damaged
+    file.with_name("0a1b.jpg").write_bytes(b"photo")
+    store = DraftStore(tmp_path)
+    assert store.load() == Draft()
+    store.sweep(Draft())
+    aside = store.problem.values["folder"]
+    assert ((aside / "draft.json").read_text(), (aside / "0a1b.jpg").read_bytes()) == (damaged, b"photo")

@@ -1,7 +1,6 @@
 """From a draft's game to the same final count as a live game's."""
 
-import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 import cv2
 import numpy as np
@@ -35,29 +34,22 @@ def require_ready(game: Sequence[Laid]) -> None:
             raise Conflict("review_photo_unowned", photo=laid.photo.name)
 
 
-def digest(draft: Draft, players: Sequence[str], game: Sequence[Laid]) -> str:
-    """The same while nothing that enters the count has changed."""
-    objects = [
-        (it.photo.id, spot.finding.player, spot.card, spot.box, spot.fix.name)
-        for it in game
-        for spot in it.spots
-        if spot.counts
-    ]
-    return hashlib.sha256(repr((draft.language, players, objects)).encode()).hexdigest()[:16]
-
-
-def counted_objects(game: Sequence[Laid], store: DraftStore) -> Iterator[CountedObject]:
+def counted_objects(game: Sequence[Laid], spots: Collection[Spot], store: DraftStore) -> dict[Spot, CountedObject]:
+    """Each with its picture, cut from its photo."""
+    objects: dict[Spot, CountedObject] = {}
     for laid in game:
-        if spots := [spot for spot in laid.spots if spot.counts]:
+        if wanted := [spot for spot in laid.spots if spot in spots]:
             rgb = read_picture(store.photo(laid.photo.id)).rgb
-            yield from (_counted(spot, rgb, laid.photo.size, laid.photo.id) for spot in spots)
+            objects |= {spot: _counted(spot, rgb, laid.photo.size, laid.photo.id) for spot in wanted}
+    return objects
 
 
 def _counted(spot: Spot, rgb: Rgb, size: tuple[int, int], scene: str) -> CountedObject:
     finding, box, seen = spot.finding, spot.box, spot.observation
+    tier = None if spot.card else finding.tier  # beside a card, it would pass a guess off as known
     assert finding.player
     if box is None:  # a card that the table vouches for, with nothing to look at
-        return CountedObject(finding.player, spot.card, tier=finding.tier)
+        return CountedObject(finding.player, spot.card, tier=tier)
     if seen and spot.card:
         frame = frame_around(box, (), size)
     else:  # this picture will be searched, and must not offer the neighbour's card or object
@@ -74,7 +66,7 @@ def _counted(spot: Spot, rgb: Rgb, size: tuple[int, int], scene: str) -> Counted
         crop,
         mask,
         seen,
-        tier=finding.tier,
+        tier=tier,
         claimed_name=spot.fix.name,
         origin=origin,
         scale=scale,

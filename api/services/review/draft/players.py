@@ -41,7 +41,16 @@ def renamed(draft: Draft, name: str, new_name: str | None) -> Draft:
         replace(it, player=swap(it.player), fixes=tuple(replace(fix, player=swap(fix.player)) for fix in it.fixes))
         for it in draft.photos
     )
-    return replace(draft, players=tuple(filter(None, map(swap, draft.players))), photos=tuple(photos))
+    counts = (
+        replace(
+            it,
+            seats=tuple((seat, swap(player)) for seat, player in it.seats),
+            spots=tuple(replace(spot, player=swap(spot.player)) for spot in it.spots),
+        )
+        for it in draft.counts
+    )
+    players = tuple(filter(None, map(swap, draft.players)))
+    return replace(draft, players=players, photos=tuple(photos), counts=tuple(counts))
 
 
 def _find(draft: Draft, name: str) -> str | None:

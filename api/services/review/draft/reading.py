@@ -5,7 +5,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from api.services.live.errors import Busy, NotReady
@@ -42,6 +42,7 @@ class Readings:
         self._lock = threading.Lock()
         self._wanted: Sequence[Path] = ()
         self._cards: tuple[Deck, Language] | None = None
+        self._lessons = ""
         self._reader: SpreadReader | None = None
         self._done: dict[Path, Reading] = {}
         self._job: Future[None] | None = None
@@ -49,11 +50,13 @@ class Readings:
     def of(self, photo: Path) -> Reading | None:
         return self._done.get(photo)
 
-    def want(self, photos: Sequence[Path], deck: Deck, language: Language) -> None:
-        """These and no others. Call it as often as you like."""
+    def want(self, photos: Sequence[Path], deck: Deck, language: Language, lessons: str) -> None:
+        """These and no others. `lessons` is the memory's fingerprint. Call it as often as you like."""
         with self._lock:
             if self._cards != (deck, language):
                 self._cards, self._reader, self._done = (deck, language), None, {}
+            if self._lessons != lessons:  # what was seen is in the cache, so this is quick
+                self._lessons, self._done = lessons, {}
             self._wanted, self._done = photos, {path: self._done[path] for path in photos if path in self._done}
             if not self._is_busy():
                 self.pace.start("judging", 0)
@@ -88,7 +91,7 @@ class Readings:
 
     def _read(self, tools: Tools) -> None:
         with self._lock:
-            cards, reader = self._cards, self._reader
+            cards, lessons, reader = self._cards, self._lessons, self._reader
             path = next((path for path in self._wanted if path not in self._done), None)
         if path is None or cards is None:
             return
@@ -99,7 +102,7 @@ class Readings:
         with self._lock:
             if self._cards is cards:
                 self._reader = reader
-                if path in self._wanted:
+                if path in self._wanted and lessons == self._lessons:
                     self._done[path] = reading
                     self.pace.advance(is_fresh)
 
@@ -114,7 +117,9 @@ def _reading(
         look = look_at_spread(path, reader, cache)
     except Problem as problem:
         return Reading(problem=problem), False
-    known = (pair.observation and tools.memory.recognise(pair.observation, language) for pair in look.seen)
-    seen = (tools.referee.judge.decide(observation, None, language).seen for observation in known)
-    pairs = [(pair, it) for pair, it in zip(look.seen, seen, strict=True) if it or pair.card]
+    known = [
+        replace(it, observation=it.observation and tools.memory.recognise(it.observation, language)) for it in look.seen
+    ]
+    seen = (tools.referee.judge.decide(pair.observation, None, language).seen for pair in known)
+    pairs = [(pair, it) for pair, it in zip(known, seen, strict=True) if it or pair.card]
     return Reading(pairs), look.is_fresh

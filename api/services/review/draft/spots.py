@@ -17,7 +17,7 @@ from verifier.imaging.geometry import Box, Point
 from verifier.judge.verdict import SeenObject, Verdict
 from verifier.observe.observation import Observation
 
-_SAME_PLACE_FROM = 0.5
+SAME_PLACE_FROM = 0.5
 """The overlap at which a fix still applies, once another model has drawn the box a little otherwise."""
 
 
@@ -75,7 +75,7 @@ def _places(photo: DraftPhoto, reading: Reading) -> Iterator[tuple[Pairing, Seen
         box = seen.box if seen else pair.card.box if pair.card else Box(0, 0, *photo.size)
         overlaps = {fix: box.overlap(Box(*fix.anchor)) for fix in unused if fix.anchor}
         fix = max(overlaps, key=overlaps.__getitem__, default=None)
-        if fix and overlaps[fix] >= _SAME_PLACE_FROM:
+        if fix and overlaps[fix] >= SAME_PLACE_FROM:
             unused.remove(fix)
             yield pair, seen, fix
         else:
@@ -95,5 +95,7 @@ def _spot(blank: Finding, pair: Pairing, seen: SeenObject | None, fix: Fix) -> S
     corners = finding.card_corners
     if fix.card:  # the marker's number was wrong too
         finding = replace(finding, card=None)
-    card = fix.card or (Card(read.card_id, finding.tier or Tier.YELLOW, text) if read and text else None)
+    card = fix.card
+    if read and text and not card:
+        card = Card(read.card_id, finding.tier or Tier.YELLOW, text, tier_known=tier is not None)
     return Spot(finding, fix, card, box, pair.observation if seen else None, corners)

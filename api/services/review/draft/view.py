@@ -1,16 +1,17 @@
 """The draft as the page shows it. It holds no verdict: those are kept for the final count."""
 
+from dataclasses import replace
 from typing import Any
 
 from api.render.pictures import frame_around
 from api.services.live.app import LiveApp
-from api.services.review.draft.counting import digest, seated
+from api.services.review.draft.recount import Recount
 from api.services.review.draft.spots import Laid, Spot
 from api.services.review.draft.workbench import Workbench
+from api.services.review.folders import HIDDEN_NAME
 from api.services.review.pace import time_left
 from api.services.review.wording import notes
 from api.services.wording import object_name
-from api.storage.review_draft import Draft
 from api.translations import explain, say
 from engine.cards.words import Language
 
@@ -27,18 +28,19 @@ def draft_view(app: LiveApp, bench: Workbench, language: Language) -> dict[str, 
         "time_left": time_left(seconds, language) if seconds else None,
         "preparing": say(f"preparing.{step}", language) if (step := readings.preparing) else None,
         "problem": explain(failure, language) if (failure := readings.failure) else None,
-        "games": [_game(app, draft, everything, number, language) for number in games],
+        "set_aside": explain(damage, language) if (damage := bench.set_aside) else None,
+        "hidden_name": HIDDEN_NAME,
+        "games": [_game(app, bench.recount(draft, everything, number), number, language) for number in games],
     }
 
 
-def _game(app: LiveApp, draft: Draft, everything: list[Laid], number: int, language: Language) -> dict[str, Any]:
-    game = [laid for laid in everything if laid.game == number]
-    players = seated(draft, everything, game)
+def _game(app: LiveApp, recount: Recount, number: int, language: Language) -> dict[str, Any]:
     return {
         "number": number,
-        "players": players,
-        "counted": all(laid.reading for laid in game) and digest(draft, players, game) in dict(draft.counted),
-        "photos": [_photo(app, laid, language) for laid in game],
+        "players": recount.players,
+        "counted": recount.is_counted,
+        "reopens": recount.reopens,
+        "photos": [_photo(app, laid, language) for laid in recount.photos],
     }
 
 
@@ -58,13 +60,16 @@ def _photo(app: LiveApp, laid: Laid, language: Language) -> dict[str, Any]:
 
 
 def _spot(app: LiveApp, spot: Spot, size: tuple[int, int], language: Language) -> dict[str, Any]:
-    finding, seen = spot.finding, spot.seen
+    seen, asks_points = spot.seen, spot.card is not None and not spot.card.tier_known
+    # The page asks for those points, where the command assumes them.
+    finding = replace(spot.finding, notes=tuple(it for it in spot.finding.notes if not it.code.endswith("_assumed")))
     return {
         "number": finding.number,
         "name": seen and object_name(seen, app.model.knowledge, finding.language),
         "claimed_name": spot.fix.name,
         "card": spot.card and app.views.card(spot.card),
-        "tier": finding.tier,
+        "tier": None if asks_points else finding.tier,
+        "asks_points": asks_points,
         "player": finding.player,
         "counts": spot.counts,
         "notes": notes(finding, language) if spot.fix.counts is None or not spot.card else [],

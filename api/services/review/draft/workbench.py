@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -11,17 +11,18 @@ from typing import Any
 
 from api.services.live.app import LiveApp
 from api.services.live.cards import given_card
-from api.services.live.counted import count_objects
 from api.services.live.errors import NotFound
 from api.services.live.pictures import Area, box_of, jpeg
 from api.services.review.copies import Originals, Sketch, sketch
 from api.services.review.draft import counting, players
 from api.services.review.draft.reading import Readings
+from api.services.review.draft.recount import Recount, with_counts_of_version_1
 from api.services.review.draft.spots import Laid, lay_out
+from api.services.typed_cards import spelt_out
 from api.storage.review_cache import ReviewCache
 from api.storage.review_draft import Draft, DraftPhoto, DraftStore, Fix, Rectangle
 from api.translations import one_line
-from engine.cards.deck import Deck
+from engine.cards.deck import Card, Deck
 from engine.cards.words import Language
 from engine.game.setup import MAX_NAME_LENGTH
 from engine.problem import Problem
@@ -41,7 +42,7 @@ class Workbench:
         self._store, self._cache = DraftStore(app.settings.home), ReviewCache(app.settings.home)
         self._sketches: dict[str, Sketch] = {}
         self.readings = Readings(app.model, self._cache, app.settings)
-        self.draft = self._store.load()
+        self.draft = with_counts_of_version_1(self._store.load(), app.games)
 
     def close(self) -> None:
         self._cache.close()
@@ -50,7 +51,9 @@ class Workbench:
         """Also sets the reading going."""
         with self._lock:
             draft, language = self.draft, self._language
-            self.readings.want([self._store.photo(it.id) for it in draft.photos], self._deck(), language)
+            self.readings.want(
+                [self._store.photo(it.id) for it in draft.photos], self._deck(), language, self._app.memory.fingerprint
+            )
             return draft, lay_out(draft, language, lambda photo: self.readings.of(self._store.photo(photo.id)))
 
     def choose_cards(self, language: Language, deck: str | None) -> None:
@@ -119,7 +122,7 @@ class Workbench:
                 raise NotFound("review_object_unknown")
             old = Fix() if number is None else spots[number - 1].fix
             readers: dict[str, Callable[[Any], object]] = {
-                "card": lambda card: given_card(self._deck(), card, None),
+                "card": self._card,
                 "area": lambda area: _rectangle(area, photo),
                 "player": lambda player: players.known_player(self.draft, player),
                 "counts": bool,
@@ -135,22 +138,24 @@ class Workbench:
                 raise Problem("review_too_many_objects", limit=MOST_FIXES)
             self._put(replace(photo, fixes=tuple(fixes)))
 
+    def recount(self, draft: Draft, everything: Sequence[Laid], number: int) -> Recount:
+        return Recount(self._app.games, draft, everything, number, self._language, self.deck_id)
+
     def count(self, number: int) -> str:
-        """The id of a game in its final count: the same one as last time, if nothing has changed since."""
+        """The id of a game in its final count: the same one as last time, with the fixes made since."""
         with self._lock:
-            draft, everything = self.laid_out()
-            if not (game := [laid for laid in everything if laid.game == number]):
+            recount = self.recount(*self.laid_out(), number)
+            if not recount.photos:
                 raise NotFound("game_unknown")
-            counting.require_ready(game)
-            seated = counting.seated(draft, everything, game)
-            digest = counting.digest(draft, seated, game)
-            if earlier := dict(draft.counted).get(digest):
-                with suppress(NotFound):
-                    return self._app.games.get(earlier).id
-            objects = list(counting.counted_objects(game, self._store))
-            game_id = count_objects(self._app.games, seated, self._language, objects, deck=self.deck_id)
-            self._change(lambda draft: replace(draft, counted=(*draft.counted, (digest, game_id))))
+            counting.require_ready(recount.photos)
+            game_id, draft = recount.count(self._store)
+            self._change(lambda _: draft)
             return game_id
+
+    @property
+    def set_aside(self) -> Problem | None:
+        """Until another review is begun."""
+        return None if self.draft.photos else self._store.problem
 
     @property
     def deck_id(self) -> str | None:
@@ -164,6 +169,12 @@ class Workbench:
 
     def _deck(self) -> Deck:
         return self._app.decks.load(self.deck_id, self._language)
+
+    def _card(self, typed: Mapping[str, Any]) -> Card:
+        """Its points owe nothing to those of the card that it replaces."""
+        if isinstance(text := typed.get("text"), str) and typed.get("id") is None:
+            typed = {**typed, "text": spelt_out(text, self._app.model.knowledge)}
+        return given_card(self._deck(), typed, None)
 
     def _photo(self, photo_id: str) -> DraftPhoto:
         if (photo := next((it for it in self.draft.photos if it.id == photo_id), None)) is None:

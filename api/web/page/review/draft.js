@@ -1,7 +1,9 @@
-// The server's draft, and the photos on their way to it. Both outlive the screen: sending goes on behind another.
+// The server's draft, and the photos on their way to it. Sending goes on behind another screen, and after a reload.
 
 import { attempt, form, get, post, put, Refusal, remove } from "../core/api.js";
 import { change } from "../core/redraw.js";
+import { shelf } from "../core/shelf.js";
+import { status } from "../core/status.js";
 import { counted, t } from "../core/text.js";
 import { PAWN_COLOURS } from "../parts/pawn.js";
 
@@ -9,13 +11,19 @@ const ROOT = "/api/review";
 const POLL_MS = 700;
 const COLOURS = ["red", "blue", "green", "yellow", "purple", "orange"]; // as a game gives them out
 
-/** `draft` is GET /api/review. `unsent` are `{file, player}`. `asides` say which files were left out, and why. */
+/** `draft` is GET /api/review. `unsent` are `{id, file, player}`. `asides` say which files were left out, and why. */
 export const review = { draft: null, refusal: null, unsent: [], asides: [] };
 
+const kept = shelf("review");
 let last = Promise.resolve();
+let serial = Date.now() * 1000;
+let isSending = false;
+
+addEventListener("beforeunload", (event) => review.unsent.some((photo) => !photo.isKept) && event.preventDefault());
 
 export const photosOf = (draft) => draft.games.flatMap((game) => game.photos);
 export const lacksCard = (spot) => spot.counts && !spot.card;
+export const lacksPoints = (spot) => spot.counts && spot.asks_points;
 
 export function playerNamed(name, game) {
   const place =
@@ -33,7 +41,7 @@ function adopted(request) {
 
 export const send = (method, path, body) => attempt(() => adopted(() => method(ROOT + path, body)));
 export const fix = (photo, spot, said) => send(put, `/photos/${photo.id}/spots/${spot.number}`, said);
-export const refresh = () => adopted(() => get(ROOT)).catch((error) => change(review, { refusal: error.message }));
+export const refresh = () => adopted(() => get(ROOT)).catch((error) => void change(review, { refusal: error.message }));
 
 /** Returns the function that stops it. */
 export function keepFresh() {
@@ -43,11 +51,13 @@ export function keepFresh() {
     if (timer !== null) timer = setTimeout(poll, review.refusal ? 5 * POLL_MS : POLL_MS);
   };
   poll(true);
-  return () => (clearTimeout(timer), (timer = null));
+  addEventListener("focus", refresh); // the referee may have been taught something in another tab
+  return () => (clearTimeout(timer), (timer = null), removeEventListener("focus", refresh));
 }
 
 export function startAgain() {
   change(review, { unsent: [], asides: [] });
+  kept.clear();
   return send(remove, "");
 }
 
@@ -58,35 +68,57 @@ export function addPhotos({ found, skipped }) {
     const folders = [...new Map(found.map(({ folders }) => [folders.join("/"), folders])).values()];
     const { players } = await post(`${ROOT}/owners`, { folders });
     const owners = new Map(folders.map((path, index) => [path.join("/"), players[index]]));
-    const wasIdle = review.unsent.length === 0;
-    change(review, {
-      unsent: [
-        ...review.unsent,
-        ...found.map(({ file, folders }) => ({ file, player: owners.get(folders.join("/")) })),
-      ],
-    });
-    if (wasIdle) await sendPhotos();
+    const photos = found.map(({ file, folders }) => ({ id: ++serial, file, player: owners.get(folders.join("/")) }));
+    for (const photo of photos) kept.put(photo).then((isKept) => (photo.isKept = isKept));
+    await enqueue(photos);
   });
 }
 
-async function sendPhotos() {
-  while (review.unsent.length) {
-    const [next] = review.unsent;
-    const { file, player } = next;
-    try {
-      const { duplicate_of: original } = await adopted(() => post(`${ROOT}/photos`, form({ photo: file, player })));
-      if (original) setAside(t("review.copy_left_out", { photo: file.name, original }));
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      setAside(
-        error.message.includes(file.name)
-          ? error.message
-          : t("review.not_sent", { photo: file.name, cause: error.message }),
-      );
-    }
-    change(review, { unsent: review.unsent.filter((other) => other !== next) });
+/** Goes on with the photos that a reload, or a closed tab, left unsent. */
+export async function resumeSending() {
+  const left = (await kept.all()).filter(({ id }) => !review.unsent.some((photo) => photo.id === id));
+  await enqueue(left.map((photo) => ({ ...photo, isKept: true, mayHaveArrived: true })));
+}
+
+async function enqueue(photos) {
+  change(review, { unsent: [...review.unsent, ...photos] });
+  if (isSending) return;
+  isSending = true;
+  try {
+    while (review.unsent.length) await sendPhoto(review.unsent[0]);
+  } finally {
+    isSending = false;
   }
 }
+
+async function sendPhoto(photo) {
+  const { file, player } = photo;
+  try {
+    const { duplicate_of: original } = await adopted(() => post(`${ROOT}/photos`, form({ photo: file, player })));
+    if (original && !(photo.mayHaveArrived && original === file.name))
+      setAside(t("review.copy_left_out", { photo: file.name, original }));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    // To the page, a file that has gone looks just like a server that is away.
+    if (error.status === 0 && !(await canRead(file))) setAside(t("review.lost_photo", { photo: file.name }));
+    else if (error.status === 0 && file.size > 1e6 * status.app.limits.photo_megabytes)
+      setAside(t("error.picture_too_heavy", { file: file.name, limit: status.app.limits.photo_megabytes }));
+    else if ([0, 429].includes(error.status)) {
+      photo.mayHaveArrived = true;
+      change(review, { refusal: error.message });
+      return new Promise((resolve) => setTimeout(resolve, 3 * POLL_MS));
+    } else if (error.message.includes(file.name)) setAside(error.message);
+    else setAside(t("review.not_sent", { photo: file.name, cause: error.message }));
+  }
+  await kept.delete(photo.id);
+  change(review, { unsent: review.unsent.filter((other) => other !== photo) });
+}
+
+const canRead = (file) =>
+  file.arrayBuffer().then(
+    () => true,
+    () => false,
+  );
 
 function setAside(sentence) {
   change(review, { asides: [...new Set([...review.asides, sentence])] });

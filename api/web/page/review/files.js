@@ -1,7 +1,11 @@
 // The photos among what was dropped or chosen, each with the sub-folders that lead to it.
 
+import { refresh, review } from "./draft.js";
+
 const PHOTO = /\.(jpe?g?|jfif|png|hei[cf]|hif|avif|webp|gif|bmp|tiff?)$/i;
-const HIDDEN = /^(\.|__macosx$|@eadir$|thumbs\.db$|desktop\.ini$)/i;
+
+/** By the command's own list, which comes with the draft. */
+const isHidden = (name) => new RegExp(`^(?:${review.draft.hidden_name})$`, "is").test(name);
 
 export const chosen = (files) =>
   sifted(files.map((file) => ({ file, path: (file.webkitRelativePath || file.name).split("/") })));
@@ -16,10 +20,10 @@ export function takeDrops({ ondrop, onhover }) {
     event.preventDefault();
     // The browser empties these lists as soon as the handler waits.
     const entries = [...items].map((item) => item.webkitGetAsEntry?.()).filter(Boolean);
+    const loose = [...files];
+    if (!review.draft && !(await refresh())) return;
     ondrop(
-      entries.some((entry) => entry.isDirectory)
-        ? sifted((await Promise.all(entries.map(walk))).flat())
-        : chosen([...files]),
+      entries.some((entry) => entry.isDirectory) ? sifted((await Promise.all(entries.map(walk))).flat()) : chosen(loose),
     );
   };
   const hover = (event) => {
@@ -49,7 +53,7 @@ async function walk(entry) {
   const entries = [];
   for (let some; (some = await new Promise((resolve) => reader.readEntries(resolve, () => resolve([])))).length;)
     entries.push(...some);
-  return (await Promise.all(entries.filter(({ name }) => !HIDDEN.test(name)).map(walk))).flat();
+  return (await Promise.all(entries.filter(({ name }) => !isHidden(name)).map(walk))).flat();
 }
 
 /** A lone folder is the game's, not a player's. */
@@ -57,7 +61,7 @@ function sifted(all) {
   const isOneFolder = new Set(all.map(({ path }) => path[0])).size === 1 && all[0].path.length > 1;
   const visible = all
     .map(({ file, path }) => ({ file, path: path.slice(isOneFolder ? 1 : 0) }))
-    .filter(({ path }) => !path.some((name) => HIDDEN.test(name)));
+    .filter(({ path }) => !path.some(isHidden));
   const photos = visible.filter(
     ({ file }) => PHOTO.test(file.name) || file.type.startsWith("image/") || !file.name.includes("."),
   );

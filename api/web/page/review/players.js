@@ -1,7 +1,7 @@
 // Who played, and whose a photo is.
 
 import { post, put } from "../core/api.js";
-import { dialog } from "../core/dialog.js";
+import { confirm, dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { change } from "../core/redraw.js";
 import { status } from "../core/status.js";
@@ -54,7 +54,7 @@ export function managePlayers(game) {
           icon: "pencil",
           "aria-label": t("review.rename", { player: name }),
         }),
-        button(null, () => send(put, "/players", { name, new_name: null }), {
+        button(null, () => dismiss(name), {
           look: "round small",
           icon: "bin",
           "aria-label": t("review.remove_player", { player: name }),
@@ -71,6 +71,12 @@ export function managePlayers(game) {
     ),
   ];
   return dialog({ title: t("review.players"), view });
+}
+
+async function dismiss(name) {
+  const question = { title: t("review.remove_player", { player: name }), text: t("review.remove_player_text") };
+  if (await confirm({ ...question, yes: t("review.remove"), danger: true }))
+    send(put, "/players", { name, new_name: null });
 }
 
 /** Resolves to the name once `save` has accepted it. */

@@ -11,11 +11,11 @@ import { button, iconButton } from "../parts/button.js";
 import { choice } from "../parts/fields.js";
 import { frame, notice, waiting } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
-import { addPhotos, keepFresh, lacksCard, photosOf, refresh, review, send, startAgain } from "./draft.js";
+import { addPhotos, keepFresh, lacksCard, lacksPoints, photosOf, refresh, resumeSending, review, send, startAgain } from "./draft.js";
 import { takeDrops } from "./files.js";
 import { lacksOwner, photoPanel, showPlace } from "./photo.js";
 import { managePlayers } from "./players.js";
-import { stateOf } from "./spot.js";
+import { askPoints, stateOf } from "./spot.js";
 import { cardChoices, choosePhotos, tips, welcome } from "./welcome.js";
 
 await stylesheet("review.css", import.meta.url);
@@ -26,6 +26,7 @@ const state = { game: 1, decks: [], isHovered: false, isCounting: false };
 
 export function open() {
   attempt(async () => change(state, await get("/api/decks")));
+  resumeSending();
   const onhover = (isHovered) => isHovered !== state.isHovered && change(state, { isHovered });
   const stops = [keepFresh(), onLanguage(refresh), takeDrops({ ondrop: addPhotos, onhover })];
   return { view, close: () => stops.forEach((stop) => stop()) };
@@ -44,6 +45,7 @@ function view() {
         { problem: true },
         button(t("review.retry"), () => send(post, "/retry"), { look: "small" }),
       ),
+    draft?.set_aside && notice(draft.set_aside, { problem: true }),
     asides.length > 0 &&
       notice(
         asides.map((sentence) => h("span.review-aside", sentence)),
@@ -138,6 +140,10 @@ async function count(game) {
   ) {
     return showPlace(cardless[0]);
   }
+  for (const photo of game.photos)
+    for (const spot of photo.spots.filter(lacksPoints)) if (!(await askPoints(photo, spot))) return;
+  const reopening = { title: t("review.reopen"), text: t("review.reopen_text"), yes: t("review.reopen_yes") };
+  if (game.reopens && !(await confirm(reopening))) return;
   change(state, { isCounting: true });
   await attempt(async () => go("game", (await post(`/api/review/games/${game.number}/count`)).id));
   change(state, { isCounting: false });

@@ -5,25 +5,25 @@ import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { change } from "../core/redraw.js";
 import { status } from "../core/status.js";
-import { t } from "../core/text.js";
+import { counted, t } from "../core/text.js";
 import { button, iconButton } from "../parts/button.js";
 import { pickCard } from "../parts/card-picker.js";
-import { cardFace } from "../parts/card.js";
+import { cardFace, POINTS, TIERS } from "../parts/card.js";
 import { formOf, textField } from "../parts/fields.js";
 import { playerTag } from "../parts/pawn.js";
-import { fix, lacksCard, playerNamed, review, send } from "./draft.js";
+import { fix, lacksCard, lacksPoints, playerNamed, review, send } from "./draft.js";
 import { cutOut, frameObject } from "./framing.js";
 import { playerButtons } from "./players.js";
 
 export const stateOf = (spot) =>
-  !spot.counts && !spot.notes.length ? "out" : spot.notes.length || lacksCard(spot) ? "doubt" : "fine";
+  !spot.counts && !spot.notes.length ? "out" : spot.notes.length || lacksCard(spot) || lacksPoints(spot) ? "doubt" : "fine";
 
 const nameOf = (spot) => spot.claimed_name ?? spot.name ?? t(spot.box ? "review.your_object" : "review.no_object");
 
 export function spotTile(photo, spot, game) {
   const state = stateOf(spot);
   const chooseCard = async () => {
-    const card = await askCard(photo, spot.frame, spot.tier);
+    const card = await askCard(photo, spot.frame, spot.card ? null : spot.tier);
     if (card) fix(photo, spot, { card });
   };
   const cardLabel = spot.card ? t("review.change_card", { card: spot.card.text }) : t("review.give_card");
@@ -55,7 +55,7 @@ export function spotTile(photo, spot, game) {
           "aria-label": spot.card ? cardLabel : t("card.which"),
           title: cardLabel,
         },
-        cardFace(spot.card ?? { tier: spot.tier }),
+        cardFace({ ...spot.card, tier: spot.tier }),
       ),
     ),
     spot.player && spot.player !== photo.player && playerTag(playerNamed(spot.player, game)),
@@ -70,7 +70,28 @@ function nextStep(photo, spot, chooseCard) {
   if (!spot.box) return offer("show_object", "frame", () => reframe(photo, spot));
   if (!spot.counts) return offer("count_it", "plus", vouch);
   if (!spot.card) return offer("give_card", "card", chooseCard);
+  if (spot.asks_points)
+    return [h("p.review-note", t("review.which_points")), pointButtons((tier) => givePoints(photo, spot, tier))];
   return spot.notes.length > 0 && offer("all_well", "yes", vouch);
+}
+
+const givePoints = (photo, spot, tier) => fix(photo, spot, { card: { text: spot.card.text, tier } });
+
+function pointButtons(onchoose) {
+  const one = (tier) =>
+    button(counted("card.points", POINTS[tier]), () => onchoose(tier), { look: `small tier-${tier}` });
+  return h(".row.centred.review-points", { role: "group", "aria-label": t("review.which_points") }, TIERS.map(one));
+}
+
+/** Resolves to the draft once the card has its points. */
+export async function askPoints(photo, spot) {
+  const view = (close) => [
+    h(".row.centred.beside", cutOut(photo, spot.frame, nameOf(spot)), cardFace({ ...spot.card, tier: null })),
+    h("p", t("review.points_unread")),
+    pointButtons(close),
+  ];
+  const tier = await dialog({ title: t("review.which_points"), view });
+  return tier && givePoints(photo, spot, tier);
 }
 
 export async function addMissed(photo) {

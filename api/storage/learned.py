@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from api.storage.salvage import is_sound
 from engine.cards.words import Language
 from engine.problem import Problem
 
@@ -88,6 +89,10 @@ class Records:
         """Empty while there is no object; otherwise new after every lesson and every forgetting."""
         row = self._database.execute("SELECT token FROM revision WHERE EXISTS (SELECT 1 FROM objects)").fetchone()
         return str(row[0]) if row else ""
+
+    def check(self) -> None:
+        if not is_sound(self._database):
+            raise sqlite3.DatabaseError
 
     def objects(self) -> list[LearnedObject]:
         """What was said of one is left out if it cannot be read: it is `damaged`, and can only be forgotten."""

@@ -49,6 +49,9 @@ _SHAPES: dict[str, TypeAdapter[Any]] = {
 class Preferences:
     def __init__(self, database: Database) -> None:
         self._database = database
+        with suppress(StorageError):  # so that what is damaged is said at the start
+            for key in _SHAPES:
+                self.get(key)
 
     def get(self, key: str) -> Any:
         """None if it was never set. One that cannot be used is set aside, under another key."""
@@ -61,10 +64,6 @@ class Preferences:
             with suppress(StorageError), self._database.writing() as connection:
                 connection.execute("UPDATE OR REPLACE preferences SET key = ? WHERE key = ?", [f"damaged.{key}", key])
             return None
-
-    def check(self) -> None:
-        for key in _SHAPES:
-            self.get(key)
 
     def set(self, key: str, value: object) -> None:
         with self._database.writing() as connection:

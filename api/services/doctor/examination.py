@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import TypedDict
 
-from api.services.doctor import computer, networks
+from api.services.doctor import computer, networks, stored
 from api.services.doctor.findings import Finding, Status
 from api.settings import Settings
 from api.translations import USER_ERRORS, explain, say
@@ -15,6 +15,9 @@ CHECKS: dict[str, Check] = {
     "system": computer.system,
     "libraries": computer.libraries,
     "data": computer.data_folder,
+    "games": stored.games,
+    "learned": stored.learned,
+    "review": stored.review,
     "cache": computer.cache_folder,
     "lexicon": computer.lexicon,
     "model": networks.model,

@@ -106,11 +106,11 @@ function expectWord() {
   timer = setTimeout(lost, SILENCE_MS);
 }
 
-// A stream does not say why it failed: the server may be away, this phone sent away, or the game deleted.
+// A stream does not say why it failed: the server may be away, this phone sent away, or the game deleted or damaged.
 async function findOutWhy() {
   await fetchStatus();
   const id = followed;
-  const isMissing = id && (await fetch(`/api/games/${encodeURIComponent(id)}`)).status === 404;
+  const isMissing = id && [404, 422].includes((await fetch(`/api/games/${encodeURIComponent(id)}`)).status);
   if (isMissing && id === followed) {
     missing = id;
     adoptGame(null);

@@ -22,7 +22,7 @@ export function open() {
     if (state.games.length)
       return h(
         "ul.games",
-        state.games.map((game) => entry(game, load)),
+        state.games.map((game) => (game.damaged ? damaged : entry)(game, load)),
       );
     return h(
       ".stack.centred.no-games",
@@ -34,6 +34,24 @@ export function open() {
   return { view: () => frame({ title: t("home.history") }, content()) };
 }
 
+async function erase(game, text, reload) {
+  if (!(await confirm({ title: t("history.delete_title"), text, yes: t("history.delete"), danger: true }))) return;
+  await attempt(() => remove(`/api/games/${game.id}`));
+  reload();
+}
+
+function damaged(game, reload) {
+  const date = dated(game.created_at);
+  return h(
+    "li.panel",
+    { key: game.id },
+    h(".collage", { "aria-hidden": true }, icon("warning")),
+    h("h2", t("history.damaged")),
+    h("p.hint", date),
+    button(t("history.delete"), () => erase(game, t("history.delete_damaged", { date }), reload), { icon: "bin" }),
+  );
+}
+
 function entry(game, reload) {
   const path = `/api/games/${game.id}`;
   const isClosed = game.phase === "closed";
@@ -42,15 +60,10 @@ function entry(game, reload) {
       await post(`${path}/open`);
       go("game", game.id);
     });
-  const erase = async () => {
-    const text = t("history.delete_text", {
-      players: listed(game.players.map(({ name }) => name)),
-      date: dated(game.created_at),
-    });
-    if (!(await confirm({ title: t("history.delete_title"), text, yes: t("history.delete"), danger: true }))) return;
-    await attempt(() => remove(path));
-    reload();
-  };
+  const loss = t("history.delete_text", {
+    players: listed(game.players.map(({ name }) => name)),
+    date: dated(game.created_at),
+  });
   const players = isClosed ? [...game.players].sort((one, other) => other.points - one.points) : game.players;
   return h(
     "li.panel",
@@ -73,7 +86,7 @@ function entry(game, reload) {
         ? button(t("history.open"), address("game", game.id), { icon: "photos" })
         : button(t("home.resume"), resume, { look: "primary", icon: "play" }),
       iconButton("download", t("history.export"), `${path}/export`, { look: "ghost", download: true }),
-      iconButton("bin", t("history.delete"), erase, { look: "ghost" }),
+      iconButton("bin", t("history.delete"), () => erase(game, loss, reload), { look: "ghost" }),
     ),
   );
 }

@@ -9,6 +9,7 @@ import { heading, languageButton, notices, soundButton } from "../parts/frame.js
 import { icon } from "../parts/icons.js";
 import { logo } from "../parts/logo.js";
 import { SCREENS } from "../screens.js";
+import { setAside } from "./set-aside.js";
 
 await stylesheet("home.css", import.meta.url);
 
@@ -25,6 +26,7 @@ function view() {
     ".frame.home",
     h("header.bar", h(".tools", soundButton(), languageButton())),
     notices(),
+    h(".notices", setAside()),
     h(
       "main",
       h(

@@ -1,0 +1,57 @@
+"""Checks of what the user has stored. Each opens it as the app would, and changes nothing."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, suppress
+
+from api.services.doctor.findings import Finding
+from api.settings import Settings
+from engine.problem import Problem
+
+
+def games(settings: Settings) -> Iterator[Finding]:
+    from api.services.live.decks import Decks
+    from api.services.live.games import Games
+    from api.storage.database import FILE_NAME, Database
+    from api.storage.games import GameStore
+    from api.storage.preferences import DeckStore, Preferences
+    from verifier.knowledge.knowledge import Knowledge
+
+    if not (settings.home / FILE_NAME).exists():
+        yield Finding("ok", "games", {"games": 0, "decks": 0})
+        return
+    with closing(Database(settings.home, on_copy=True)) as database:
+        store, preferences = GameStore(database), Preferences(database)
+        decks = Decks(DeckStore(database), Knowledge(), settings.threads)
+        stored, found = Games(store, preferences, decks, time.time, lambda game: None), {}
+        try:
+            found["decks"], found["games"] = len(decks.listed()), len(listed := store.summaries())
+            for summary in listed:
+                with suppress(Problem):  # it has been noted
+                    stored.read(summary["id"])
+                    if summary.get("damaged"):
+                        yield Finding("problem", "summary_damaged")
+        except Problem:
+            if not database.set_aside:
+                raise
+        yield from (Finding("problem", "damaged", error=problem) for problem in database.set_aside.values())
+        if not (database.set_aside or any(summary.get("damaged") for summary in listed)):
+            yield Finding("ok", "games", dict(found))
+
+
+def learned(settings: Settings) -> Iterator[Finding]:
+    from api.storage.learned import LearnedStore
+
+    store, objects = LearnedStore(settings.home), []
+    if store.exists():
+        with store.transaction() as records:
+            records.check()
+            objects = records.objects()
+    damage = [Finding("problem", "damaged", error=Problem("aside_lesson", id=it.id)) for it in objects if it.damaged]
+    yield from damage or [Finding("ok", "learned", {"count": len(objects)})]
+
+
+def review(settings: Settings) -> Iterator[Finding]:
+    from api.storage.review_draft import DraftStore
+
+    yield Finding("ok", "review", {"count": len(DraftStore(settings.home).read().photos)})

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Final, Literal, cast
 
@@ -54,6 +55,9 @@ class Row:
         return TableError(code, file=self.label, row=self.number, **values)
 
     def tier(self, column: str = "tier") -> Tier | None:
+        with suppress(TableError):  # its points, in any of a spreadsheet's ways to write a number
+            if tier := {it.points: it for it in Tier}.get(self.whole_number(column) or 0):
+                return tier
         word = self._choice(column, "tier", tuple(Tier))
         return Tier(word) if word else None
 

@@ -37,6 +37,7 @@ def test_a_bad_row_is_named_by_its_number(tmp_path, row, words):
         "tier,card,card2\ngreen,rond,-\nred,C,violet",
         "niveau;carte;critère 2\nvert;rond\nrouge;C;violet",
         "Carte;Critère 1;Critère 2;Valeur\n1;;rond;1 pt\n2;C;violet;3 points",
+        "Points;Critère 1;Critère 2\n1,00;rond;\n3.0;C;violet",
         "Carte,Points\nrond,1\nC + violet,3",
     ],
 )

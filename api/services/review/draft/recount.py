@@ -84,13 +84,9 @@ class Recount:
         changed = [link for link in self._links if self._has_changed(link)]
         pictured = counted_objects(self.photos, [link.spot for link in changed], store)
         added = {link.spot: self._merged(link, pictured[link.spot]) for link in changed}
-        spots = tuple(
-            replace(
-                link.now,
-                placement=link.before.placement if link.before and link not in changed else added[link.spot].id,
-            )
-            for link in self._links
-        )
+        placements = {link.spot: link.before.placement for link in self._links if link.before}
+        placements |= {spot: it.id for spot, it in added.items()}
+        spots = tuple(replace(link.now, placement=placements[link.spot]) for link in self._links)
         seats = [(dict(it.count.seats).get(seat.player), seat) for it in self._absorbed for seat in it.live.state.seats]
         pawns = {name: seat.declared_pawn for name, seat in seats if name and seat.declared_pawn is not None}
         discards = {name: seat.discards for name, seat in seats if name and seat.discards}
@@ -113,9 +109,8 @@ class Recount:
             game_id = count_objects(self._games, players, self._language, objects, pawns, discards, self._deck)
         for it in self._absorbed:
             self._games.delete(it.live.id)
-        count = Count(
-            game_id, self._ids, tuple((it, it) for it in players), spots, own.count.revision + 1 if own else 0
-        )
+        revision = own.count.revision + 1 if own else 0
+        count = Count(game_id, self._ids, tuple((it, it) for it in players), spots, revision)
         gone = {game_id, *(it.live.id for it in self._absorbed)}
         kept = (it.count for it in self._opened if it.live.id not in gone)
         return game_id, replace(self._draft, counts=(*kept, count))
@@ -124,13 +119,7 @@ class Recount:
         before, now = link.before, link.now
         if before is None or self._own is None or link.earlier is not self._own:
             return True
-        if (before.area, before.player, before.card, before.tier, before.name) != (
-            now.area,
-            now.player,
-            now.card,
-            now.tier,
-            now.name,
-        ):
+        if replace(before, placement="", place=now.place, lesson=now.lesson) != now:
             return True
         # A lesson has the object judged anew, but reopens no finished game, and brings back nothing that was removed.
         return before.lesson != now.lesson and link.placement is not None and not self._own.live.state.result
@@ -139,15 +128,12 @@ class Recount:
         """What the review has changed is the later word. In all else, the count's own corrections stand."""
         now, before, placement = link.now, link.before, link.placement
         if self._own:  # the same id again, should the draft fail to be saved after the count was
-            counted = replace(
-                counted, id=OWN_ID + _digest(self._own.count.revision, now.photo, link.spot.finding.number, now.place)
-            )
+            digest = _digest(self._own.count.revision, now.photo, link.spot.finding.number, now.place)
+            counted = replace(counted, id=OWN_ID + digest)
         if not (link.earlier and before and placement):
             return counted
-        if (
-            before.player == now.player
-            and (owner := dict(link.earlier.count.seats).get(placement.player)) in self.players
-        ):
+        owner = dict(link.earlier.count.seats).get(placement.player)
+        if before.player == now.player and owner in self.players:
             counted = replace(counted, player=str(owner))
         if (before.card, before.tier) == (now.card, now.tier):
             counted = replace(counted, card=placement.card, tier=None if placement.card else placement.tier)

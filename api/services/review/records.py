@@ -1,68 +1,45 @@
 """What was seen in a photo, as JSON values for the cache. A record gives back exactly what went in."""
 
 import base64
-from typing import Any
+from dataclasses import fields
+from typing import Annotated, Any, Generic, TypeVar, get_type_hints
 
 import numpy as np
+from pydantic import PlainSerializer, PlainValidator, create_model
 
-from engine.cards.deck import Tier
 from verifier.cards.seen import SeenCard
-from verifier.imaging.geometry import Box
-from verifier.observe.observation import Hindrance, Observation, Vector
+from verifier.observe.observation import Observation
 
 Record = dict[str, Any]
+Seen = TypeVar("Seen", Observation, SeenCard)
+
+_Packed = Annotated[
+    Any,
+    PlainValidator(lambda it: np.frombuffer(base64.b64decode(it), "<f4").astype(np.float32) if type(it) is str else it),
+    PlainSerializer(lambda vector: base64.b64encode(vector.astype("<f4").tobytes()).decode()),
+]
+_Listed = Annotated[Any, PlainValidator(lambda it: np.array(it, np.float32)), PlainSerializer(lambda it: it.tolist())]
 
 
-def observation_record(seen: Observation) -> Record:
-    """Without its lesson: what the table teaches later must apply to a photo that was seen earlier."""
-    return {
-        "vector": _text(seen.vector),
-        "things": _text(seen.things),
-        "colours": {colour: float(chance) for colour, chance in seen.colours.items()},
-        "colour_shares": {colour: float(share) for colour, share in seen.colour_shares.items()},
-        "box": [int(side) for side in seen.box],
-        "outline": [[int(x), int(y)] for x, y in seen.outline],
-        "hindrance": seen.hindrance,
-    }
+class _Codec(Generic[Seen]):
+    """Of every field of a dataclass, by its own type or else by the one in `arrays`."""
+
+    def __init__(self, kind: type[Seen], left_out: tuple[str, ...] = (), **arrays: Any) -> None:
+        hints = get_type_hints(kind) | arrays
+        kept: Record = {it.name: (hints[it.name], ...) for it in fields(kind) if it.name not in left_out}
+        self._kind: type[Seen] = kind
+        self._model = create_model(kind.__name__, **kept)
+
+    def dump(self, value: Seen) -> Record:
+        record: Record = self._model.model_validate(value, from_attributes=True).model_dump(mode="json")
+        return record
+
+    def load(self, record: Record) -> Seen:
+        return self._kind(**dict(self._model.model_validate(record)))
 
 
-def observation_from(record: Record) -> Observation:
-    return Observation(
-        vector=_floats(record["vector"]),
-        things=_floats(record["things"]),
-        colours=record["colours"],
-        colour_shares=record["colour_shares"],
-        box=Box(*record["box"]),
-        outline=tuple((x, y) for x, y in record["outline"]),
-        hindrance=Hindrance(record["hindrance"]) if record["hindrance"] else None,
-    )
-
-
-def card_record(card: SeenCard) -> Record:
-    return {
-        "corners": card.corners.tolist(),
-        "text": card.text,
-        "tier": card.tier,
-        "card_id": None if card.card_id is None else int(card.card_id),
-        "read_by": card.read_by,
-        "white": card.white and [float(level) for level in card.white],
-        "confidence": float(card.confidence),
-        "advice": card.advice,
-    }
-
-
-def card_from(record: Record) -> SeenCard:
-    typed: Record = {
-        "corners": np.array(record["corners"], np.float32),
-        "tier": Tier(record["tier"]) if record["tier"] else None,
-        "white": record["white"] and tuple(record["white"]),
-    }
-    return SeenCard(**{**record, **typed})
-
-
-def _text(vector: Vector) -> str:
-    return base64.b64encode(vector.astype("<f4").tobytes()).decode()
-
-
-def _floats(text: str) -> Vector:
-    return np.frombuffer(base64.b64decode(text), "<f4").astype(np.float32)
+# Without its lesson: what the table teaches later must apply to a photo that was seen earlier.
+_OBSERVATIONS = _Codec(Observation, left_out=("lesson",), vector=_Packed, things=_Packed)
+_CARDS = _Codec(SeenCard, corners=_Listed)
+observation_record, observation_from = _OBSERVATIONS.dump, _OBSERVATIONS.load
+card_record, card_from = _CARDS.dump, _CARDS.load

@@ -8,7 +8,8 @@ from api.services.review.records import card_from, card_record, observation_from
 from engine.cards.deck import Tier
 from tests.api.services.review.scenes import close_up
 from verifier.cards.seen import SeenCard
-from verifier.observe.observation import Hindrance
+from verifier.imaging.geometry import Box
+from verifier.observe.observation import Hindrance, Observation
 
 
 def assert_kept(value, to_record, from_record, but=()):
@@ -26,3 +27,15 @@ def test_a_card_comes_back_whole():
     corners = np.float32([(0.1, 0), (63, 0), (63, 88), (0, 88)])
     card = SeenCard(corners, "C + violet", Tier.RED, 7, "marker", (250.5, 240.0, 230.0), 0.75, "covered")
     assert_kept(card, card_record, card_from)
+
+
+def test_numpys_own_numbers_are_stored_as_plain_ones():
+    corner, vector = tuple(np.int32([1, 2])), np.float32([0.5])
+    seen = Observation(vector, vector, {"red": np.float32(0.5)}, {}, Box(*np.int64([1, 2, 3, 4])), (corner,))
+    record = json.loads(json.dumps(observation_record(seen)))
+    assert [record[key] for key in ("vector", "colours", "box", "outline")] == [
+        "AAAAPw==",
+        {"red": 0.5},
+        [1, 2, 3, 4],
+        [[1, 2]],
+    ]

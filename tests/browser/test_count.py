@@ -53,8 +53,11 @@ def test_an_object_is_shown_again_to_the_webcam_and_another_is_taught(serve, vis
     expect(page.get_by_role("dialog", name="Show the object")).to_be_visible()
     look(page, "count-show-again")
     table.put("toothbrush", (900, 500), size=500)
-    expect(page.locator(".stamp")).to_have_text("Yes")
+    expect(page.locator(".stamp")).to_have_text("New picture")
     expect(page.get_by_role("dialog")).to_have_count(0)
+    look(page, "count-two-pictures")
+    button(page, "Accept").click()
+    expect(page.locator(".stamp")).to_have_text("Accepted")
 
     button(page, "Next").click()
     expect_squares(page, Gina=1)
@@ -122,6 +125,7 @@ def test_past_games_are_reopened_exported_resumed_and_deleted(serve, visit):
     expect(page.get_by_role("dialog").locator(".stamp")).to_have_text("Yes")
     page.keyboard.press("Escape")
     button(page, "Reopen the count").click()
+    button(page, "Reopen").click()
     expect_phase(page, "counting")
 
     page.goto(served.url + "/#/history")

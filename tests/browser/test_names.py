@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.api.web.fakes import FakeReferee, photo
 from tests.api.web.table import Table
-from tests.browser.playing import feed, open_game
+from tests.browser.playing import button, feed, join, open_game
 from tests.browser.visiting import PHONE, look
 
 LINES = "(it) => { const range = new Range(); range.selectNodeContents(it); return range.getClientRects().length; }"
@@ -69,3 +69,26 @@ def test_six_names_are_whole_on_a_phones_podium(serve, visit):
     page.evaluate("() => document.fonts.ready")
     look(page, "six-names-podium")
     assert page.locator(".podium .block span").evaluate_all(f"(names) => names.map({LINES})") == [1] * 6
+
+
+def test_long_names_are_whole_on_the_seats_and_fit_a_phone_and_a_toast_leaves_undo_in_sight(serve, visit):
+    served = serve(FakeReferee())
+    names = ("Marie-Charlotte", "Marie-Christine", "Jean-Baptiste", "Grand-mère Joséphine", "Zoé", "W" * 60)
+    game = Table(served.client, names, webcam=False, verdicts="instant")
+    game.do("place", player="Zoé", card={"text": "round"})
+    page, phone = open_game(visit, served, game), join(visit, served, names[-1])
+    feed(page).click()
+    button(page.get_by_role("dialog"), names[-1]).click()
+    toast, undo = page.locator(".toast").bounding_box(), page.locator(".undo").bounding_box()
+    assert toast["x"] + toast["width"] <= undo["x"]
+    look(page, "long-names-seats"), look(phone, "long-name-phone")
+    assert not any(map(is_cut, page.locator(".seat .name").all()))
+    game.do("call_challenge", caller=names[-1])
+    expect(phone.get_by_role("alert")).to_have_text("DÉFI!")
+    look(phone, "long-name-phone-call"), look(page, "long-name-call")
+    game.do("award_challenge", player=names[-1]), game.do("end_game")
+    expect(phone.get_by_text("STOP!")).to_be_visible()
+    look(phone, "long-name-phone-stop")
+    game.do("leave_to_camera"), game.do("close")
+    expect(phone.locator(".podium")).to_be_visible()
+    look(phone, "long-name-phone-podium"), look(page, "long-name-podium")

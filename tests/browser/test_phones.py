@@ -150,7 +150,7 @@ def test_a_photo_that_a_challenge_interrupted_is_no_attempt_and_is_offered_again
     game.do("pause_hourglass")
     expect(phone.get_by_role("timer")).to_be_visible()
     upload(camera.value.element, photo())
-    expect(phone.get_by_text("A challenge is on")).to_be_visible()
+    expect(phone.get_by_text("A challenge is on: everyone stops and comes back to the table.")).to_be_visible()
     assert game.game["placements"] == []
 
     upload(phone.get_by_label("Got it! Photo"), photo("no"))

@@ -195,7 +195,7 @@ def test_phones_only_to_square_sixteen(serve, visit):
         button(gina, "Turn the hourglass").click()
         expect(page.get_by_role("timer")).to_be_visible()
         if winner:
-            upload(winner.get_by_label("Got it! Photo"), photo("yes"))
+            upload(winner.get_by_label("Got it! Photo · Zoé"), photo("yes"))
         else:
             button(page, "Nobody").click()
         expect_phase(gina, "playing")

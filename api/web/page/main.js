@@ -1,5 +1,6 @@
 import { dialogs } from "./core/dialog.js";
 import { h, render } from "./core/dom.js";
+import { ignoreStrayClicks } from "./core/double-click.js";
 import { drawWith } from "./core/redraw.js";
 import { screen, startRouter } from "./core/router.js";
 import { unlockSoundOnTouch } from "./core/sound.js";
@@ -27,6 +28,7 @@ async function start() {
   );
   followStatus();
   unlockSoundOnTouch();
+  ignoreStrayClicks();
   startRouter(SCREENS);
 }
 

@@ -91,3 +91,13 @@ def test_a_remark_that_would_count_as_a_player_is_pointed_out(score):
     status, _, err = score(SHEET + "Gina,,,\nZoë,,,0\nMerci à tous !\n", "--json")
     assert status == 0
     assert re.findall(r"Row (\d+): “(.*)” is counted as a player", err) == [("9", "Merci à tous !")]
+
+
+@pytest.mark.parametrize(("card", "status"), [("rond", 0), ("en bois", 0), ("rond bleu", 1), ("S, bleu", 1)])
+def test_only_a_card_of_one_trait_needs_no_tier(score, card, status):
+    assert score(f"player;tier;verdict;card\nGina;;yes;{card}\n")[0] == status
+
+
+def test_an_exports_columns_are_checked_like_the_others(score):
+    status, _, err = score("player,tier,verdict,counted_as\nGina,red,yes,99\n")
+    assert (status, "counted_as must be from 0 to 16" in err) == (1, True)

@@ -99,6 +99,11 @@ def test_the_photo_of_a_card_that_was_read_meanwhile_is_no_plea(served):
     assert refused(table.send(photo(), placement=placement["id"], meant_for="card")) == (409, "card_known")
 
 
+def test_a_set_up_error_quotes_no_rule_number(served):
+    answer = served.client.post("/api/games", json={"players": ["Gina"]})
+    assert answer.json()["detail"] == "A game takes 2 to 6 players or teams, not 1."
+
+
 def test_the_games_that_the_last_release_closed_keep_their_scores(serve, shared, home, scored):
     release = shared / "released" / "cc33d63"
     shutil.copytree(release / "played", home)

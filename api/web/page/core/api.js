@@ -1,7 +1,7 @@
 // Calls to the server. Each gives the answer's JSON, or throws a `Refusal` whose message is fit for players.
 
 import { redraw } from "./redraw.js";
-import { language, t } from "./text.js";
+import { language, t, withoutRule } from "./text.js";
 import { toast } from "./toast.js";
 
 export class Refusal extends Error {
@@ -57,5 +57,5 @@ async function call(method, path, body, { signal } = {}) {
   const answer = text && response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : null;
   if (response.ok) return answer;
   const detail = typeof answer?.detail === "string" ? answer.detail : t("page.failed", { status: response.status });
-  throw new Refusal(detail, response.status, answer?.code);
+  throw new Refusal(withoutRule(detail), response.status, answer?.code);
 }

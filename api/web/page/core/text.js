@@ -31,6 +31,9 @@ export function counted(key, count, values = {}) {
   return t(`${key}_${form}`, { count, ...values });
 }
 
+/** The server quotes the manual's rule numbers, such as "(R8)", which the page's rules do not have. */
+export const withoutRule = (sentence) => sentence.replace(/ \(R\d{1,2}\)(?=\.)/g, "");
+
 export const listed = (words) => new Intl.ListFormat(current).format(words);
 
 export const dated = (seconds) =>

@@ -4,9 +4,10 @@ import { h } from "../core/dom.js";
 import { status } from "../core/status.js";
 import { counted, t } from "../core/text.js";
 import { typeCard } from "../game/cards.js";
-import { accountOf, cannotJudge, cardOf, placementOf, playerOf, signed } from "../game/facts.js";
+import { accountOf, cannotJudge, cardOf, needsTheTable, placementOf, playerOf, signed } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
-import { exhibit, findings, pleadButton, rulingButtons, stampOf } from "../game/hearing.js";
+import { exhibit, findings, pleadButton, rulingButtons, stampOf, whatIsIt } from "../game/hearing.js";
+import { pointsQuestion } from "../game/questions.js";
 import { button } from "../parts/button.js";
 import { cardFace } from "../parts/card.js";
 import { mascot } from "../parts/drawings.js";
@@ -14,6 +15,7 @@ import { waiting } from "../parts/frame.js";
 import { pawn } from "../parts/pawn.js";
 import { openCorrection } from "../table/correction.js";
 import { lessonButton } from "../table/lesson.js";
+import { strays } from "../table/feed.js";
 import { addMissedObject } from "../table/missed.js";
 import { ledgerSummary, lineText } from "./ledger.js";
 
@@ -75,6 +77,8 @@ function object(game, { player, id }) {
       findings(game, placement, { stamped: false }),
       h(
         ".stack.table-word",
+        !placement.tier && pointsQuestion(placement),
+        whatIsIt(placement),
         placement.disputed &&
           h(
             "p.hint",
@@ -112,7 +116,10 @@ function total(game, { player: name }) {
 
 function finale(game, _, { jump }) {
   // To pass over a no in silence is to agree with it.
-  const open = game.unsettled.map((id) => placementOf(game, id)).filter(({ stands }) => stands);
+  const open = game.unsettled
+    .map((id) => placementOf(game, id))
+    .filter((placement) => placement.stands || placement.awaiting || needsTheTable(placement));
+  const unpriced = game.unpriced.map((id) => placementOf(game, id));
   const awaited = cannotJudge() ? 0 : open.filter(({ awaiting }) => awaiting).length;
   const item = (placement) =>
     h(
@@ -120,15 +127,18 @@ function finale(game, _, { jump }) {
       { key: placement.id },
       feedItem(game, placement, () => jump({ kind: "object", player: placement.player, id: placement.id })),
     );
+  const questions = [
+    unpriced.length > 0 && [h("h2", t("count.points_needed")), h("ol.undecided", unpriced.map(item))],
+    game.strays.length > 0 && h(".feed", strays(game)),
+    open.length > 0 && [
+      h("h2", counted("count.undecided", open.length)),
+      h("p.hint", t(open.every(({ stands }) => stands) ? "count.undecided_hint" : "count.undecided_lost_hint")),
+      awaited > 0 && waiting(counted("count.awaited", awaited)),
+      h("ol.undecided", open.map(item)),
+    ],
+  ];
   return [
     h(".stack.centred", mascot(), h("h2.turn", t("count.drum_roll"))),
-    open.length > 0 &&
-      h(
-        ".panel.stack",
-        h("h2", counted("count.undecided", open.length)),
-        h("p.hint", t("count.undecided_hint")),
-        awaited > 0 && waiting(counted("count.awaited", awaited)),
-        h("ol.undecided", open.map(item)),
-      ),
+    questions.some(Boolean) && h(".panel.stack", questions),
   ];
 }

@@ -7,14 +7,15 @@ import { go } from "../core/router.js";
 import { status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { act } from "../game/actions.js";
-import { needsDeclarations } from "../game/declarations.js";
+import { confirmSquares, needsDeclarations } from "../game/declarations.js";
 import { track } from "../game/track.js";
 import { button } from "../parts/button.js";
 import { mascot } from "../parts/drawings.js";
+import { notice } from "../parts/frame.js";
 import { gameBar, gameNotices } from "../table/bar.js";
 import { strays } from "../table/feed.js";
 import { addForAnyone } from "../table/missed.js";
-import { declarations, unreadCards } from "./questions.js";
+import { cardPoints, declarations, unreadCards } from "./questions.js";
 import { openShow } from "./show.js";
 
 export function openCount(game) {
@@ -23,6 +24,7 @@ export function openCount(game) {
     game: game.id,
     stage: stagesOf(game)[0],
     show: null,
+    asked: [],
     ...(kept?.game === game.id && kept),
   };
   let show = null;
@@ -44,19 +46,21 @@ export function openCount(game) {
     const stages = stagesOf(game, state.stage);
     if (!stages.includes(state.stage)) state.stage = stages[0];
     const [back, next] = [-1, 1].map((by) => () => turnTo(stages[stages.indexOf(state.stage) + by]));
+    if (state.stage === "points") state.asked = [...new Set([...state.asked, ...game.unpriced])];
     if (state.stage === "show") show ??= openShow(game, state, () => turnTo(stagesOf(status.game).at(-2)));
     const content =
       state.stage === "show"
         ? show.view(game)
         : state.stage === "stop"
           ? stop(game, next)
-          : question(game, state.stage, back, next);
+          : question(game, state, back, next);
     remember("count", state); // a reload comes back to the same object
     return h(
       ".frame.count",
       { "data-stage": state.stage },
       gameBar(game, t(`count.title_${state.stage}`)),
       gameNotices(game),
+      game.ending !== "called" && game.may_resume && h(".notices", notice(t("count.not_over"), {}, resumeButton())),
       h("main", { key: state.stage }, content),
     );
   }
@@ -72,14 +76,23 @@ export function openCount(game) {
 function stagesOf(game, present = null) {
   const hasUnread = game.unread.length > 0 || present === "unread";
   const wasPlayed = game.origin !== "review";
-  return [wasPlayed && "stop", hasUnread && "unread", needsDeclarations(game) && "declare", "show"].filter(Boolean);
+  const hasUnpriced = game.unpriced.length > 0 || present === "points";
+  return [
+    wasPlayed && "stop",
+    hasUnread && "unread",
+    hasUnpriced && "points",
+    needsDeclarations(game) && "declare",
+    "show",
+  ].filter(Boolean);
 }
+
+const resumeButton = (look = "small") => button(t("count.resume"), () => act("resume_game"), { look, icon: "back" });
 
 function stop(game, next) {
   const leader = game.players.reduce((best, player) => (player.square > best.square ? player : best));
   const created = (element) => element.focus({ preventScroll: true });
   const undoLast =
-    game.ending !== "called" &&
+    !game.may_resume &&
     game.undo &&
     button(t("count.false_finish"), () => act("undo", { entry: game.undo.id }), { look: "ghost", icon: "undo" });
   return [
@@ -90,7 +103,7 @@ function stop(game, next) {
       h(
         ".stack",
         h("p.cry", { role: "alert" }, h("span.shout", t("count.stop"))),
-        h("h2", t(`count.ending_${game.ending}`, { player: leader.name })),
+        h("h2", t(`count.ending_${game.may_resume ? "called" : game.ending}`, { player: leader.name })),
         h("p", t("count.not_won_yet")),
       ),
       game.strays.length > 0 && h(".feed", strays(game)),
@@ -98,25 +111,26 @@ function stop(game, next) {
     !status.app.demo &&
       h(
         ".actions",
-        game.ending === "called"
-          ? button(t("count.resume"), () => act("resume_game"), { look: "ghost", icon: "back" })
-          : undoLast,
+        game.ending === "called" ? resumeButton("ghost") : undoLast,
         button(t("count.begin"), next, { look: "primary big", icon: "next", created }),
       ),
   ];
 }
 
-function question(game, stage, back, next) {
+function question(game, { stage, asked }, back, next) {
+  const leave = (onward) => async () => (stage !== "declare" || (await confirmSquares(game))) && onward();
+  const add = () => addForAnyone(game);
   const skipping = stage === "unread" && game.unread.length > 0;
   return [
-    stage === "unread" ? unreadCards(game) : declarations(game),
+    { unread: unreadCards, points: cardPoints, declare: declarations }[stage](game, asked),
     h(
       ".actions",
       button(t("page.back"), back, { look: "ghost", icon: "back" }),
-      button(t("count.add_missed"), () => addForAnyone(game), { look: "ghost", icon: "plus" }),
-      button(t(skipping ? "count.skip_unread" : "page.next"), next, {
+      button(t("count.add_missed"), leave(add), { look: "ghost", icon: "plus" }),
+      button(t(skipping ? "count.skip_unread" : "page.next"), leave(next), {
         look: skipping ? "big" : "primary big",
         icon: "next",
+        disabled: stage === "points" && game.unpriced.length > 0,
       }),
     ),
   ];

@@ -1,4 +1,4 @@
-// Before the show: the cards that could not be read, and what the camera cannot see.
+// Before the show: the cards that could not be read, their points, and what the camera cannot see.
 
 import { h } from "../core/dom.js";
 import { counted, t } from "../core/text.js";
@@ -6,6 +6,7 @@ import { correct, sendPicture } from "../game/actions.js";
 import { typeCard } from "../game/cards.js";
 import { declarationFields } from "../game/declarations.js";
 import { placementOf, playerOf, usesWebcam } from "../game/facts.js";
+import { pointsQuestion } from "../game/questions.js";
 import { showToWebcam } from "../game/showing.js";
 import { button, iconButton, photoButton } from "../parts/button.js";
 import { covering, livePicture } from "../parts/live-picture.js";
@@ -33,6 +34,19 @@ export function unreadCards(game) {
   ];
 }
 
+/** `asked` lists the objects in question. One that has its answer stays, in case that was a slip. */
+export function cardPoints(game, asked) {
+  const row = (placement) =>
+    h(
+      "li.panel",
+      { key: placement.id },
+      objectPicture(placement),
+      h(".stack", playerTag(playerOf(game, placement.player)), pointsQuestion(placement)),
+    );
+  const placements = game.placements.filter(({ id, counts }) => counts && asked.includes(id));
+  return [h("p.lead", t("count.points_needed")), h(".unread", h("ol", placements.map(row)))];
+}
+
 export function declarations(game) {
   const panel = (player) =>
     h(
@@ -49,6 +63,7 @@ export function declarations(game) {
 
 function unreadRow(game, placement, index) {
   const { id } = placement;
+  const photograph = (photo) => sendPicture(game, { placement: id, photo, meant_for: "card" });
   return h(
     "li.panel",
     { key: id },
@@ -61,7 +76,7 @@ function unreadRow(game, placement, index) {
         ".row",
         usesWebcam(game) &&
           button(t("count.show_card"), () => showToWebcam(id, "card"), { look: "small", icon: "webcam" }),
-        photoButton(t("count.photo_card"), (photo) => sendPicture({ placement: id, photo }), { look: "small" }),
+        photoButton(t("count.photo_card"), photograph, { look: "small" }),
         button(t("count.type_card"), () => typeCard(placement), { look: "small", icon: "pencil" }),
       ),
     ),

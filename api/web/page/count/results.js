@@ -1,6 +1,6 @@
 // A finished game: the podium, then every player's account with its pictures.
 
-import { dialog } from "../core/dialog.js";
+import { confirm, dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { address } from "../core/router.js";
 import { status } from "../core/status.js";
@@ -17,7 +17,10 @@ import { playerTag, tinted } from "../parts/pawn.js";
 import { ledgerSummary } from "./ledger.js";
 
 export function results(game) {
-  const reopen = async () => (game.current || (await makeCurrent())) && act("undo");
+  const reopen = async () => {
+    const question = { title: t("results.reopen_title"), text: t("results.reopen_text"), yes: t("results.reopen_yes") };
+    if ((await confirm(question)) && (game.current || (await makeCurrent()))) act("undo", { entry: game.undo?.id });
+  };
   const actions = status.app.demo
     ? h("p.lead", t("results.demo_over"))
     : h(

@@ -5,7 +5,7 @@ import { redraw } from "../core/redraw.js";
 import { play } from "../core/sound.js";
 import { onGame, status } from "../core/status.js";
 import { counted, t } from "../core/text.js";
-import { act, spotlight } from "../game/actions.js";
+import { act, showSquares, spotlight } from "../game/actions.js";
 import { placementOf, playerOf, standing } from "../game/facts.js";
 import { track } from "../game/track.js";
 import { button, iconButton } from "../parts/button.js";
@@ -21,6 +21,7 @@ export function openShow(game, count, leave) {
   const show = (count.show ??= { players, seen: [], beat: { kind: "sum", player: players[0] }, index: 0 });
   const isDemo = status.app.demo;
   let lighting = Promise.resolve();
+  let told = null;
 
   // An object may have been removed, or given to someone else, while it was on.
   function locate(game) {
@@ -42,6 +43,16 @@ export function openShow(game, count, leave) {
   async function light() {
     const id = show.beat.id ?? null;
     if (status.game?.phase === "counting" && (status.game.spotlight?.placement ?? null) !== id) await spotlight(id);
+    await tellSquares();
+  }
+
+  async function tellSquares() {
+    const { game } = status;
+    if (game?.phase !== "counting") return;
+    const { beats, index } = locate(game);
+    const squares = game.players.map(({ name }) => [name, squareAt(game, name, beats, index)]);
+    const shown = JSON.stringify(squares);
+    if (shown !== told && (await showSquares(Object.fromEntries(squares)))) told = shown;
   }
 
   function step(by) {
@@ -55,6 +66,7 @@ export function openShow(game, count, leave) {
     if (isDemo) return followDemo(game);
     const { beats, index } = locate(game);
     if (!isSame(beats[index], show.beat)) turnTo(beats, index);
+    else lighting = lighting.then(tellSquares); // a ruling moves a pawn
   }
 
   function followDemo(game) {
@@ -100,6 +112,7 @@ export function openShow(game, count, leave) {
   else lighting = light();
 
   function close() {
+    if (told && status.game?.id === game.id && status.game.phase !== "closed") showSquares({});
     stopFollowing();
     removeEventListener("keydown", onkeydown);
   }
@@ -158,6 +171,7 @@ function controls(game, beats, index, step, jump) {
     button(onward.label, onward.run, {
       look: isOpen ? "big" : "primary big",
       icon: onward.icon,
+      disabled: kind === "finale" && game.unpriced.length > 0,
       created: (element) => element.focus({ preventScroll: true }),
     }),
   );

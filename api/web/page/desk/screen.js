@@ -49,7 +49,7 @@ export function open() {
 function question(hearing) {
   const submit = () => (hearing.picture ? hearing.ask() : hasPicture() && hearing.freeze());
   const pick = async () => {
-    const card = await pickCard();
+    const card = await pickCard({ scored: false });
     if (!card) return;
     change(hearing, { card: card.text, tier: card.tier });
     hearing.ask();

@@ -4,6 +4,7 @@ import { attempt, form, post, put, Refusal, remove } from "../core/api.js";
 import { adoptAnswer, status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { toast } from "../core/toast.js";
+import { placementOf, playerOf } from "./facts.js";
 
 const RETRIES_MS = [400, 1200];
 // On weak Wi-Fi a request may hang for minutes rather than fail.
@@ -16,21 +17,35 @@ export const newId = () => [...crypto.getRandomValues(new Uint32Array(3))].map((
 
 export const gamePath = (...words) => ["/api/games", status.game.id, ...words.map(encodeURIComponent)].join("/");
 
+/**
+ * What this view of the game shows of an action's card, challenge and object: the server refuses the action if that has
+ * changed. Whatever waits for a person, such as a dialog or the camera, must take it when it opens.
+ */
+export function occasionOf(game, { player, placement } = {}) {
+  return {
+    card: playerOf(game, player)?.hand?.card?.id ?? null,
+    challenge: game.challenge?.line ?? null,
+    revision: placementOf(game, placement)?.revision ?? null,
+  };
+}
+
 /** A second tap on the same button is ignored until the first has its answer. */
 export async function act(type, fields = {}, id = newId()) {
   const gesture = JSON.stringify([type, fields]);
   if (underWay.has(gesture)) return undefined;
   underWay.add(gesture);
   try {
-    return await deliver(gamePath("actions"), { id, type, ...fields });
+    return await deliver(gamePath("actions"), { id, type, occasion: occasionOf(status.game, fields), ...fields });
   } finally {
     underWay.delete(gesture);
   }
 }
 
-/** `fields` are those of POST /api/games/ID/photos. `onlater` is called if it failed, but may get through later. */
-export const sendPicture = (fields, id = newId(), onlater = null) =>
-  deliver(gamePath("photos"), form({ id, ...fields }), onlater);
+/** `fields` are those of POST /api/games/ID/photos, and `game` is the game as it was when the photo was asked for. */
+export function sendPicture(game, fields, id = newId(), options = {}) {
+  const occasion = JSON.stringify(fields.occasion ?? occasionOf(game, fields));
+  return deliver(`/api/games/${game.id}/photos`, form({ id, ...fields, occasion }), options);
+}
 
 /** Runs `send(id)`, then says what was done and offers to take it back. */
 export async function undoably(message, send) {
@@ -45,7 +60,9 @@ export const correct = (message, type, fields) => undoably(message, (id) => act(
 
 export const spotlight = (placement, awaits = null) => adopt(() => put(gamePath("spotlight"), { placement, awaits }));
 export const teach = (placement, lesson) => adopt(() => post(gamePath("placements", placement, "lesson"), lesson));
-export const adoptStray = (stray, player) => adopt(() => post(gamePath("strays", stray), { player }));
+export const showSquares = (squares) => adopt(() => put(gamePath("shown-squares"), { squares }));
+export const adoptStray = (stray, player) =>
+  adopt(() => post(gamePath("strays", stray), { player, occasion: occasionOf(status.game, { player }) }));
 export const dismissStray = (stray) => adopt(() => remove(gamePath("strays", stray)));
 export const startCountdown = () => adopt(() => post(gamePath("countdown"), { seconds: 3 }));
 export const makeCurrent = () => adopt(() => post(gamePath("open")));
@@ -54,14 +71,17 @@ export const makeCurrent = () => adopt(() => post(gamePath("open")));
 export const cardField = ({ id, text, tier }) => (id == null ? { text, tier } : { id });
 
 // The server counts an id once, so a request whose answer was lost can safely be sent again.
-function deliver(path, body, onlater = null) {
+function deliver(path, body, { signal, onfailure } = {}) {
   const send = async ([pause, ...later]) => {
     try {
-      return await post(path, body, { signal: AbortSignal.timeout?.(body instanceof FormData ? PHOTO_MS : ACTION_MS) });
+      const timeout = AbortSignal.timeout?.(body instanceof FormData ? PHOTO_MS : ACTION_MS);
+      return await post(path, body, { signal: (signal && AbortSignal.any?.([signal, timeout])) || timeout });
     } catch (error) {
       const isLost = error instanceof Refusal && error.status === 0;
-      if ((isLost && !pause) || error.code === "challenge_on") onlater?.();
-      if (!isLost || !pause) throw error;
+      if (!isLost || !pause) {
+        onfailure?.(error);
+        throw error;
+      }
       await new Promise((resolve) => setTimeout(resolve, pause));
       return send(later);
     }

@@ -7,10 +7,11 @@ import { objectPicture } from "../parts/object.js";
 import { act, cardField, gamePath } from "./actions.js";
 
 /** The options of a card picker. An object brought to a challenge keeps that challenge's colour. */
-export function choicesFor({ challenge, tier }) {
+export function choicesFor({ challenge, tier, card }) {
   return {
     from: gamePath("cards"),
     tier,
+    known: card ? null : tier, // the colour of a wrong card says nothing of the right one
     tiers: challenge ? [tier] : status.game.tiers,
     listed: !usesTheBox(status.game),
   };

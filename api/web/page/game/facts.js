@@ -19,9 +19,15 @@ export const objectName = (placement) => placement.claimed_name ?? placement.jud
 export function standing(placement) {
   if (placement.secret) return null;
   if (placement.ruling !== null) {
+    if (placement.contested) return { outcome: "unsure", label: t("standing.reopened") };
     return placement.ruling
       ? { outcome: "yes", label: t("outcome.accepted") }
       : { outcome: "no", label: t("outcome.refused") };
+  }
+  if (placement.verdict !== "no" && !placement.awaiting) {
+    if (placement.left_to_camera && !placement.stands) return { outcome: "no", label: t("standing.not_accepted") };
+    if (placement.same_card_as) return { outcome: "unsure", label: t("standing.card_twice") };
+    if (placement.needs_consent && placement.disputed) return { outcome: "unsure", label: t("standing.new_picture") };
   }
   if (placement.same_object_as && placement.disputed && placement.stands && !placement.awaiting) {
     return { outcome: "unsure", label: t("outcome.used_twice") };
@@ -30,6 +36,14 @@ export function standing(placement) {
   const outcome = placement.awaiting ? "waiting" : placement.verdict;
   return outcome && { outcome, label: t(`outcome.${outcome}`) };
 }
+
+/** Whether the camera has said all it can, and only people can settle it. A plain no needs nobody's word. */
+export const needsTheTable = ({ disputed, awaiting, verdict, contested }) =>
+  disputed && !awaiting && (verdict !== "no" || contested);
+
+/** The line of the next challenge to call, if one is left. */
+export const nextLine = ({ board, challenges }) =>
+  Object.keys(board.lines).find((line) => challenges.every((challenge) => challenge.line !== line));
 
 /** What a photo that is taken now is for. Taking it is slow, and a challenge may begin or end meanwhile. */
 export const purposeOf = ({ challenge }) => (challenge?.stage === "running" ? challenge.line : "card");

@@ -12,8 +12,10 @@ import { notice } from "../parts/frame.js";
 import { objectPicture } from "../parts/object.js";
 import { playerTag } from "../parts/pawn.js";
 import { reasons, verdictMark, verdictStamp } from "../parts/verdict.js";
-import { act, sendPicture } from "./actions.js";
+import { act } from "./actions.js";
 import { cardOf, placementOf, playerOf, standing, usesWebcam } from "./facts.js";
+import { sendPhoto } from "./outbox.js";
+import { nameQuestion } from "./questions.js";
 import { showToWebcam } from "./showing.js";
 
 export const MAX_NAME_LENGTH = 60;
@@ -29,32 +31,59 @@ export function stampOf(placement) {
 
 export function findings(game, placement, { stamped = true } = {}) {
   const twin = placementOf(game, placement.same_object_as);
-  const { judgement, awaiting, ruling } = placement;
+  const cardHolder = placementOf(game, placement.same_card_as);
+  const { judgement, awaiting, ruling, contested } = placement;
   const model = status.app.model.status;
   return h(
     ".findings",
     { "aria-live": "polite" },
     stamped && stampOf(placement),
-    ruling !== null && h("p.hint", t(judgement ? "hearing.table_over_camera" : "hearing.table_decided")),
+    bothPictures(placement),
+    cardHolder && notice(t("hearing.card_twice", { player: cardHolder.player }), {}, objectPicture(cardHolder)),
+    ruling !== null &&
+      (contested
+        ? h("p", t(ruling ? "hearing.accepted_before" : "hearing.refused_before"))
+        : h("p.hint", t(judgement ? "hearing.table_over_camera" : "hearing.table_decided"))),
     ruling === null && placement.left_to_camera && h("p.hint", t("hearing.left_to_referee")),
     placement.claimed_name &&
       h("p.hint", t("hearing.claimed", { player: placement.player, name: placement.claimed_name })),
     judgement && !awaiting && reasons(judgement),
     !judgement && !awaiting && ruling === null && h("p", placement.card ? placement.note : t("hearing.card_unread")),
     awaiting && ruling === null && model !== "ready" && h("p", t(`hearing.model_${model}`)),
-    !placement.tier && h("p.hint", t("hearing.points_unknown")),
+    !placement.tier && !placement.card && h("p.hint", t("hearing.points_unknown")),
+    ruling === null &&
+      placement.doubt_forfeited &&
+      placement.verdict === "unsure" &&
+      !awaiting &&
+      h("p", t("hearing.stays_lost")),
     twin &&
       notice(t("hearing.used_twice", { player: twin.player, card: twin.card?.text ?? "?" }), {}, objectPicture(twin)),
     votes(game, placement),
   );
 }
 
+/** A plea may show another object, so the table sees what was brought beside what is shown now. */
+export function bothPictures(placement) {
+  const figure = (picture, caption) => h("figure", objectPicture(picture), h("figcaption", caption));
+  return (
+    placement.needs_consent &&
+    h(
+      ".both-pictures",
+      h("p", t("hearing.same_object")),
+      figure({ picture: placement.former_picture }, t("hearing.before")),
+      figure({ picture: placement.picture }, t("hearing.now")),
+    )
+  );
+}
+
+export const whatIsIt = (placement) => nameQuestion(placement, () => plead(placement));
+
 export function rulingButtons(placement, { look } = {}) {
   const rule = (accept, label, colour, icon) =>
     button(label, () => act("rule", { placement: placement.id, accept }), {
       look: `${colour} ${look ?? ""}`,
       icon,
-      "aria-pressed": placement.ruling === accept,
+      "aria-pressed": placement.ruling === accept && !placement.contested,
     });
   return h(".ruling", rule(true, t("hearing.accept"), "green", "yes"), rule(false, t("hearing.refuse"), "red", "no"));
 }
@@ -63,7 +92,7 @@ export function pleadButton(placement, options = {}) {
   return placement.card && button(t("hearing.plead"), () => plead(placement), { icon: "speech", ...options });
 }
 
-function votes(game, placement) {
+export function votes(game, placement) {
   const vote = ([name, accept]) =>
     h("li", { key: name }, playerTag(playerOf(game, name)), verdictMark(accept ? "yes" : "no"));
   const cast = Object.entries(placement.votes ?? {});
@@ -72,6 +101,7 @@ function votes(game, placement) {
 
 function plead({ id, player, claimed_name: claimed, picture }) {
   const state = { name: claimed ?? "" };
+  const { game } = status;
   const view = (close) => {
     const typing = {
       autofocus: true,
@@ -91,6 +121,7 @@ function plead({ id, player, claimed_name: claimed, picture }) {
         h(".actions", button(t("hearing.judge_again"), null, { look: "primary", icon: "whistle" })),
       ),
       h("h3", t(picture ? "hearing.show_again" : "hearing.show")),
+      h("p.hint", t("hearing.consent_needed")),
       h(
         ".row",
         usesWebcam(status.game) &&
@@ -101,7 +132,7 @@ function plead({ id, player, claimed_name: claimed, picture }) {
           ),
         photoButton(
           t("hearing.by_photo"),
-          (photo) => send(() => sendPicture({ placement: id, photo, name: state.name }))(),
+          (photo) => send(() => sendPhoto(game, { placement: id, photo, name: state.name }, player))(),
           { capture: !status.isHost },
         ),
       ),

@@ -5,7 +5,7 @@ import { h } from "../core/dom.js";
 import { redraw } from "../core/redraw.js";
 import { play } from "../core/sound.js";
 import { onGame } from "../core/status.js";
-import { counted, t } from "../core/text.js";
+import { counted, t, withoutRule } from "../core/text.js";
 import { toast } from "../core/toast.js";
 import { objectPicture } from "../parts/object.js";
 import { pawn, tinted } from "../parts/pawn.js";
@@ -31,7 +31,8 @@ export function followNews(concerns = () => true) {
     const tune = tunes.find(Boolean);
     if (tune) play(tune);
     for (const { id, player, text } of game.warnings) {
-      if (concerns(player) && !before.warnings.some((warning) => warning.id === id)) toast(text, { problem: true });
+      const isNew = !before.warnings.some((warning) => warning.id === id);
+      if (isNew && concerns(player)) toast(withoutRule(text), { problem: true });
     }
   });
 }
@@ -102,7 +103,7 @@ function newVerdict(game, before, concerns) {
     placement.picture
   ) {
     const reason = placement.judgement?.traits.find((trait) => trait.verdict === outcome)?.reason;
-    const words = h(".words", h("h2", placement.player), h("p", reason ?? placement.note));
+    const words = h(".words", h("h2", placement.player), h("p", reason ?? placement.note ?? label));
     show(playerOf(game, placement.player), objectPicture(placement), words, verdictStamp(outcome, label));
   }
   return outcome;

@@ -16,5 +16,11 @@ export function piles(game, player) {
     };
     return h("button.pile", attributes, cardBack(tier), h("span", points));
   };
-  return h(".piles", h("p", t(player.drawable.length ? "hand.draw" : "hand.no_cards")), h("div", game.tiers.map(pile)));
+  const isAhead = game.variant === "extreme" && player.reach > player.square;
+  const title = isAhead && player.drawable.length < game.tiers.length ? "hand.ahead" : "hand.draw";
+  return h(
+    ".piles",
+    h("p", t(player.drawable.length ? title : "hand.no_cards", { square: player.reach })),
+    h("div", game.tiers.map(pile)),
+  );
 }

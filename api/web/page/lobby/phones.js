@@ -1,7 +1,7 @@
 // Inviting phones, and saying which seats each one plays.
 
 import { attempt, put, Refusal, remove } from "../core/api.js";
-import { dialog } from "../core/dialog.js";
+import { confirm, dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { change } from "../core/redraw.js";
 import { status } from "../core/status.js";
@@ -22,6 +22,15 @@ async function turnPhones(on) {
     if (!(error instanceof Refusal)) throw error;
     change(state, { problem: error.message });
   }
+}
+
+async function turnOff() {
+  const question = {
+    title: t("phones.turn_off_title"),
+    text: t("phones.turn_off_text"),
+    yes: t("phones.turn_off_yes"),
+  };
+  if (status.app.phones.list.length === 0 || (await confirm({ ...question, danger: true }))) await turnPhones(false);
 }
 
 export function phonesDialog() {
@@ -57,10 +66,7 @@ export function phonesPanel(game) {
           ["wifi", "aim", "name"].map((step) => h("li", t(`phones.step_${step}`))),
         ),
       h("p.hint", t(phones.list.length ? "phones.sharing" : "phones.trouble")),
-      h(
-        ".actions",
-        button(t("phones.turn_off"), () => turnPhones(false), { look: "small ghost" }),
-      ),
+      h(".actions", button(t("phones.turn_off"), turnOff, { look: "small ghost" })),
     ),
   );
 }
@@ -95,6 +101,14 @@ function phoneRow(game, { id, number, seats, connected }) {
         seats: held.includes(player) ? held.filter((seat) => seat !== player) : [...held, player],
       }),
     );
+  const sendAway = async () => {
+    const question = {
+      title: t("phones.remove", { number }),
+      text: t("phones.remove_text"),
+      yes: t("phones.remove_yes"),
+    };
+    if (held.length === 0 || (await confirm({ ...question, danger: true }))) attempt(() => remove(`/api/phones/${id}`));
+  };
   const seat = (player) =>
     h(
       "button.button.small.seat-toggle",
@@ -113,8 +127,6 @@ function phoneRow(game, { id, number, seats, connected }) {
     { key: id, role: "group", "aria-label": name },
     h("b", icon("phone"), h("span", name, !connected && h("small", t("phones.asleep")))),
     h(".people", game.players.map(seat)),
-    iconButton("no", t("phones.remove", { number }), () => attempt(() => remove(`/api/phones/${id}`)), {
-      look: "small ghost",
-    }),
+    iconButton("no", t("phones.remove", { number }), sendAway, { look: "small ghost" }),
   );
 }

@@ -28,10 +28,14 @@ export function photoButton(
   onphoto,
   { icon: name = "camera", look, multiple = false, capture = false, disabled = false } = {},
 ) {
+  // The page is redrawn while the camera is open. The photo is for what the button stood for when it was pressed.
+  const onclick = ({ target }) => (target.pressedFor = onphoto);
+  const oncancel = ({ target }) => (target.pressedFor = null);
   const onchange = ({ target }) => {
-    const files = [...target.files];
+    const [files, receive] = [[...target.files], target.pressedFor ?? onphoto];
     target.value = ""; // or the same file could not be chosen twice
-    if (files.length) onphoto(multiple ? files : files[0]);
+    target.pressedFor = null;
+    if (files.length) receive(multiple ? files : files[0]);
   };
   const input = {
     type: "file",
@@ -39,6 +43,8 @@ export function photoButton(
     capture: capture && "environment",
     multiple,
     disabled,
+    onclick,
+    oncancel,
     onchange,
   };
   return h(

@@ -8,8 +8,10 @@ import { counted, folded, language, t } from "../core/text.js";
 import { button } from "./button.js";
 import { cardChip, POINTS, TIERS } from "./card.js";
 import { choice, formOf, textField } from "./fields.js";
+import { notice } from "./frame.js";
 
 const MAX_CARD_LENGTH = 120;
+const BETWEEN_WORDS = /[\s+,;/&]+/;
 
 /** Resolves to one of the deck's cards, which has an `id`, to a typed `{text, tier}`, or to `undefined`. `beside` stays in sight. */
 export function pickCard({ title = t("card.which"), beside = null, ...options } = {}) {
@@ -19,24 +21,50 @@ export function pickCard({ title = t("card.which"), beside = null, ...options } 
 
 /**
  * Gives a view, `(onpick) => …`. `from` is where the deck's cards are listed, unless `listed` is false; `tiers` are the
- * colours that the card may have, and `tier` the likely one.
+ * colours that the card may have. Those of `tier` are listed first, but only a `known` colour is taken for granted. A card
+ * that is not `scored` needs none.
  */
 export function cardChooser({
   from = `/api/decks/built-in/cards?language=${language()}`,
   listed = true,
   tiers = TIERS,
   tier = null,
+  known = null,
+  scored = true,
   autofocus = false,
 }) {
-  const state = { cards: [], text: "", tier: tiers.includes(tier) ? tier : null };
-  if (listed) attempt(async () => change(state, await get(from)));
+  const state = { cards: [], text: "", traits: [], chosen: tiers.includes(known) ? known : null, asking: false };
+  const listing = listed && attempt(async () => change(state, await get(from)));
+
+  // Only the server knows that "rond bleu" is two traits, and "bleu clair" one.
+  async function read() {
+    const { text } = state;
+    const { traits } = await get(`/api/typed-card?${new URLSearchParams({ text })}`);
+    if (text === state.text) change(state, { traits });
+    return traits;
+  }
+
+  function type(text) {
+    change(state, { text });
+    read().catch(() => {}); // it is read again when it is used
+  }
+
+  async function use(onpick) {
+    const [traits] = await Promise.all([attempt(read), listing]);
+    if (!traits) return;
+    const worth = state.chosen ?? evidentTier(traits, state.cards, tiers);
+    if (!worth && scored && traits.length) change(state, { asking: true });
+    else onpick({ text: traits.join(" + ") || state.text.trim(), tier: worth });
+  }
+
   return (onpick) => {
-    const words = folded(state.text).split(/[\s+]+/);
+    const words = folded(state.text).split(BETWEEN_WORDS);
     const matches = state.cards.filter(
       (card) => tiers.includes(card.tier) && words.every((word) => hasWord(card, word)),
     );
-    matches.sort((one, other) => (other.tier === state.tier) - (one.tier === state.tier));
-    const colour = state.tier ?? (state.text.includes("+") && tiers.includes("yellow") ? "yellow" : tiers[0]);
+    const first = state.chosen ?? tier;
+    matches.sort((one, other) => (other.tier === first) - (one.tier === first));
+    const colour = state.chosen ?? evidentTier(state.traits, state.cards, tiers);
     const colours = tiers.map((value) => ({
       value,
       look: `tier-${value}`,
@@ -52,11 +80,15 @@ export function cardChooser({
     const pick = (card) => h("button", { key: card.id, type: "button", onclick: () => onpick(card) }, cardChip(card));
     return [
       formOf(
-        () => onpick({ text: state.text.trim(), tier: colour }),
-        textField(t(listed ? "card.type_or_pick" : "card.type"), state.text, (text) => change(state, { text }), typing),
+        () => use(onpick),
+        textField(t(listed ? "card.type_or_pick" : "card.type"), state.text, type, typing),
+        state.traits.length > 1 &&
+          !state.text.includes("+") &&
+          h("p.hint", t("picker.two_traits", { card: state.traits.join(" + ") })),
+        state.asking && !colour && notice(t("picker.points_needed"), { problem: true }),
         h(
           ".card-worth",
-          tiers.length > 1 && choice(t("card.worth"), colours, colour, (tier) => change(state, { tier })),
+          scored && tiers.length > 1 && choice(t("card.worth"), colours, colour, (chosen) => change(state, { chosen })),
           button(t("card.use"), null, { look: "primary", icon: "yes" }),
         ),
       ),
@@ -65,7 +97,16 @@ export function cardChooser({
   };
 }
 
+/** The only colour allowed, that of the deck's card with these traits, or green for one trait (R2). Never a guess. */
+function evidentTier(traits, cards, tiers) {
+  if (tiers.length === 1) return tiers[0];
+  const key = (words) => words.map(folded).sort().join("+");
+  const inDeck = new Set(cards.filter(({ text }) => key(text.split("+")) === key(traits)).map(({ tier }) => tier));
+  const [tier] = inDeck.size === 1 ? inDeck : [traits.length === 1 && "green"];
+  return tiers.includes(tier) ? tier : null;
+}
+
 const hasWord = (card, start) =>
   folded(card.text)
-    .split(/[\s+]+/)
+    .split(BETWEEN_WORDS)
     .some((word) => word.startsWith(start));

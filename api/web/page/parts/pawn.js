@@ -3,6 +3,8 @@
 import { h } from "../core/dom.js";
 import { status } from "../core/status.js";
 
+const LONG_NAME = 10; // characters: a longer name is set smaller, and on several lines rather than cut
+
 export const PAWN_COLOURS = {
   blue: "#4aa8ff",
   pink: "#ff85c8",
@@ -44,7 +46,8 @@ export function pawn(player) {
 }
 
 export function playerTag(player) {
-  return h("span.player-tag", pawn(player), h("span.name", player.name));
+  const name = h("span.name", { class: player.name.length > LONG_NAME && "long" }, player.name);
+  return h("span.player-tag", pawn(player), name);
 }
 
 /** A button for each player, in their colour. `others` come after them. */

@@ -4,10 +4,19 @@ import { h } from "../core/dom.js";
 import { t } from "../core/text.js";
 import { declarationFields, needsDeclarations } from "../game/declarations.js";
 import { placementOf, playerOf } from "../game/facts.js";
+import { track } from "../game/track.js";
 import { playerTag } from "../parts/pawn.js";
-import { hearing, objectList } from "./objects.js";
+import { hearing, objectList, ownQuestions } from "./objects.js";
 
-export function jury(game, me) {
+export function jury(game, me, seats) {
+  return [track(game, (player) => shownSquare(game, player)), business(game, me, seats)];
+}
+
+/** The final count moves the pawns one step at a time, and a phone must not give its end away. */
+export const shownSquare = (game, { name, square }) =>
+  game.shown_squares && Object.hasOwn(game.shown_squares, name) ? game.shown_squares[name] : square;
+
+function business(game, me, seats) {
   const placement = placementOf(game, game.spotlight?.placement);
   if (placement)
     return h(
@@ -23,6 +32,10 @@ export function jury(game, me) {
       h("p.cry", h("span.shout", t("count.stop"))),
       h("h2", { role: "alert" }, t("challenge.come_back")),
       h("p", t("phone.watch_screen")),
+    ),
+    ownQuestions(
+      game.unpriced.map((id) => placementOf(game, id)),
+      seats,
     ),
     objectList(t("phone.unread"), game, unread),
     needsDeclarations(game) && h(".panel.stack", declarationFields(game, me)),

@@ -2,14 +2,19 @@
 
 import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
-import { status } from "../core/status.js";
+import { onGame, status } from "../core/status.js";
 import { t } from "../core/text.js";
-import { act, sendPicture } from "../game/actions.js";
+import { toast } from "../core/toast.js";
+import { act } from "../game/actions.js";
 import { typeCard } from "../game/cards.js";
-import { cannotJudge, placementOf } from "../game/facts.js";
+import { cannotJudge, needsTheTable, placementOf } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
-import { exhibit, findings, pleadButton } from "../game/hearing.js";
+import { exhibit, findings, pleadButton, whatIsIt } from "../game/hearing.js";
+import { sendPhoto } from "../game/outbox.js";
+import { pointsQuestion, suggestedNames } from "../game/questions.js";
 import { button, photoButton } from "../parts/button.js";
+import { notice } from "../parts/frame.js";
+import { objectPicture } from "../parts/object.js";
 
 export function objectList(title, game, placements) {
   const item = (placement) =>
@@ -32,12 +37,49 @@ export function myObjects(game, me) {
   );
 }
 
+export const mayVote = ({ player, votes }, seats) =>
+  seats.some(({ name }) => name !== player && !Object.hasOwn(votes, name));
+
+/** What holds up a challenge: this phone's vote, the name of its own object, or the table. */
+export function awaitedWords(attempts, seats) {
+  const word = (attempt) => {
+    const { id, player, votes } = attempt;
+    if (mayVote(attempt, seats)) {
+      const vote = button(t("phone.vote"), () => openHearing(attempt), { look: "small primary" });
+      return h("div", { key: id }, notice(t("phone.challenge_waits", { player }), { icon: "vote" }, vote));
+    }
+    const haveAllVoted = Object.keys(votes).length === status.game.players.length - 1;
+    return h("div", { key: id }, notice(t(haveAllVoted ? "phone.table_decides" : "phone.others_vote", { player })));
+  };
+  return [h(".notices", attempts.filter(needsTheTable).map(word)), ownQuestions(attempts, seats)];
+}
+
+/** The latest thing that the referee asks about these seats' objects. */
+export function ownQuestions(placements, seats) {
+  const isUnpriced = ({ card, tier }) => card && !tier;
+  const mine = placements.filter(({ player }) => seats.some(({ name }) => name === player));
+  // A name that was not given before the next find can wait for the count.
+  const isUnnamed = (it) => it === mine.at(-1) && it.disputed && suggestedNames(it).length > 0;
+  const placement = mine.findLast((it) => isUnpriced(it) || isUnnamed(it));
+  return (
+    placement &&
+    h(
+      ".panel.asking",
+      { key: placement.id },
+      objectPicture(placement),
+      isUnpriced(placement) ? pointsQuestion(placement) : whatIsIt(placement),
+    )
+  );
+}
+
 export function hearing(game, placement) {
   const seats = status.app.phone.seats.filter((name) => game.players.some((player) => player.name === name));
   const isMine = seats.includes(placement.player);
   return [
     exhibit(placement),
     placement.secret ? h("p.hint.centred", t("correction.secret")) : findings(game, placement),
+    isMine && whatIsIt(placement),
+    isMine && placement.card && !placement.tier && pointsQuestion(placement),
     !placement.secret &&
       ballots(
         placement,
@@ -45,20 +87,29 @@ export function hearing(game, placement) {
         seats.length > 1,
       ),
     isMine && !placement.secret && pleadButton(placement),
-    isMine && !placement.card && unreadCard(placement),
+    isMine && !placement.card && unreadCard(game, placement),
   ];
 }
 
-function openHearing({ id, player }) {
-  const view = () => {
+async function openHearing({ id, player }) {
+  let finish = null;
+  const stop = onGame((game, before) => {
+    const [now, was] = [game, before].map((it) => placementOf(it, id));
+    if (!now?.settled || !was?.disputed) return;
+    finish?.();
+    toast(t(now.stands ? "phone.decided_yes" : "phone.decided_no", { player }));
+  });
+  const view = (close) => {
+    finish = close;
     const placement = status.app.phone && placementOf(status.game, id);
     return placement ? hearing(status.game, placement) : h("p", t("error.placement_unknown"));
   };
-  return dialog({ title: t("table.object_of", { player }), view });
+  await dialog({ title: t("table.object_of", { player }), view });
+  stop();
 }
 
 // A phone with several seats has a vote for each.
-function ballots({ id: placement, settled, awaiting, votes }, voters, named) {
+function ballots({ id: placement, settled, awaiting, votes, verdict, ruling }, voters, named) {
   if (voters.length === 0 || (awaiting && !cannotJudge())) return null;
   if (settled)
     return button(t("phone.dispute"), () => act("dispute", { placement, player: voters[0] }), { icon: "vote" });
@@ -77,12 +128,15 @@ function ballots({ id: placement, settled, awaiting, votes }, voters, named) {
       h(".ruling", vote(true, t("hearing.accept"), "green", "yes"), vote(false, t("hearing.refuse"), "red", "no")),
     );
   };
-  return [voters.map(ballot), status.game.players.length === 2 && h("p.hint", t("phone.two_sides"))];
+  const hint = verdict === "no" && ruling === null ? "phone.two_sides" : "phone.two_sides_refusal";
+  return [voters.map(ballot), status.game.players.length === 2 && h("p.hint", t(hint))];
 }
 
-function unreadCard(placement) {
+function unreadCard(game, placement) {
+  const photograph = (photo) =>
+    sendPhoto(game, { placement: placement.id, photo, meant_for: "card" }, placement.player);
   return [
-    photoButton(t("phone.photo_card"), (photo) => sendPicture({ placement: placement.id, photo }), { capture: true }),
+    photoButton(t("phone.photo_card"), photograph, { capture: true }),
     button(t("challenge.type_card"), () => typeCard(placement), { icon: "pencil" }),
   ];
 }

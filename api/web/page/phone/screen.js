@@ -3,13 +3,16 @@
 import { attempt, put } from "../core/api.js";
 import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
+import { recall, remember } from "../core/memory.js";
 import { change } from "../core/redraw.js";
-import { canRing, isMuted } from "../core/sound.js";
-import { adoptApp, followGame, status } from "../core/status.js";
+import { canRing, isMuted, play } from "../core/sound.js";
+import { adoptApp, followGame, onGame, status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { countdownLeft, keepTime } from "../game/clock.js";
 import { countdown } from "../game/countdown.js";
+import { accountOf, needsTheTable, placementOf } from "../game/facts.js";
 import { banner, followNews } from "../game/news.js";
+import { outbox } from "../game/outbox.js";
 import { confetti, podium, winnerText } from "../game/podium.js";
 import { rules } from "../game/rules.js";
 import { gameStyles } from "../game/styles.js";
@@ -20,7 +23,8 @@ import { logo } from "../parts/logo.js";
 import { playerButtons, playerTag, tinted } from "../parts/pawn.js";
 import { challenge } from "./challenge.js";
 import { hand } from "./hand.js";
-import { jury } from "./jury.js";
+import { jury, shownSquare } from "./jury.js";
+import { mayVote } from "./objects.js";
 
 await gameStyles({ count: ["results"], phone: ["phone"] });
 
@@ -31,8 +35,8 @@ const toTop = () => scrollTo(0, 0);
 
 export function open() {
   followGame(null);
-  const state = { seat: null, choosing: false };
-  const stops = [followNews((name) => mySeats().some((seat) => seat.name === name)), keepTime()];
+  const state = { seat: recall("seat"), choosing: false };
+  const stops = [followNews((name) => mySeats().some((seat) => seat.name === name)), keepTime(), onGame(ringForVote)];
 
   function view() {
     const { game, isStranger } = status;
@@ -60,10 +64,11 @@ export function open() {
         { key: game.phase, class: look, "data-phase": game.phase, style: tinted(me), created: toTop },
         h(
           ".frame.phone",
-          bar(game, me),
+          bar(game, me, game.challenge && seats.length > 1),
           notices(),
           ringNotice(game),
-          seats.length > 1 && tabs(seats, me, state),
+          outbox(game),
+          seats.length > 1 && !game.challenge && tabs(seats, me, state),
           h("main", content(game, me, seats)),
         ),
       ),
@@ -98,11 +103,24 @@ function seatChoice(game, state) {
   );
 }
 
-function bar(game, me) {
+function ringForVote(game, before) {
+  const awaitsVote = (view, id) => {
+    const attempt = placementOf(view, id);
+    return attempt && needsTheTable(attempt) && mayVote(attempt, mySeats());
+  };
+  if (before && game?.challenge?.attempts.some((id) => awaitsVote(game, id) && !awaitsVote(before, id))) play("unsure");
+}
+
+/** A shared phone races for all its seats at once, so in a challenge it bears nobody's name. */
+function bar(game, me, isForAll) {
+  const square = game.phase === "closed" ? accountOf(game, me.name).points : shownSquare(game, me);
   const showRules = () => dialog({ title: t("home.rules"), view: () => rules(game) });
   return h(
     "header.bar",
-    heading(playerTag(me)),
+    heading(isForAll ? t(`challenge.line_${game.challenge.line}`) : playerTag(me)),
+    !isForAll &&
+      game.phase !== "ready" &&
+      h("b.score", { key: square, "aria-label": t("table.square", { square }) }, square),
     h(".tools", iconButton("book", t("home.rules"), showRules, { look: "ghost" }), soundButton(), languageButton()),
   );
 }
@@ -132,7 +150,10 @@ function tabs(seats, me, state) {
         type: "button",
         style: tinted(seat),
         "aria-pressed": seat === me,
-        onclick: () => change(state, { seat: seat.name }),
+        onclick: () => {
+          remember("seat", seat.name);
+          change(state, { seat: seat.name });
+        },
       },
       playerTag(seat),
     );

@@ -1,4 +1,4 @@
-import { dialog } from "../core/dialog.js";
+import { confirm, dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { change, redraw } from "../core/redraw.js";
 import { t } from "../core/text.js";
@@ -53,7 +53,12 @@ function row(draft, player, index) {
       oninput: ({ target }) => change(player, { [field]: target.value }),
       onkeydown: goToNextName,
     });
-  const leave = () => change(draft, { players: draft.players.filter((other) => other !== player) });
+  const leave = async () => {
+    const name = [player.name, draft.teams && player.partner].filter((it) => it && it.trim()).join(" & ");
+    const question = { title: t("setup.remove_named", { player: name }), yes: t("setup.remove_yes"), danger: true };
+    if (name && !(await confirm(question))) return;
+    change(draft, { players: draft.players.filter((other) => other !== player) });
+  };
   const colourLabel = t("setup.colour_of", { number, colour: t(`paint.${player.colour}`) });
   return h(
     "li",

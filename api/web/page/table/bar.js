@@ -10,6 +10,7 @@ import { chooseLanguage, language, LANGUAGES, t } from "../core/text.js";
 import { toast } from "../core/toast.js";
 import { act, correct, makeCurrent, spotlight } from "../game/actions.js";
 import { isOver, usesWebcam } from "../game/facts.js";
+import { outbox } from "../game/outbox.js";
 import { rules } from "../game/rules.js";
 import { cameraDialog } from "../lobby/camera.js";
 import { phonesDialog } from "../lobby/phones.js";
@@ -53,6 +54,7 @@ export function gameNotices(game) {
   const watching = usesWebcam(game) && game.phase !== "counting";
   return [
     notices(),
+    outbox(game),
     game.spotlight?.awaits &&
       mend(t(`showing.${game.spotlight.awaits}`), t("page.cancel"), () => spotlight(game.spotlight.placement)),
     !game.current && game.origin === "live" && mend(t("table.not_current"), t("home.resume"), makeCurrent),

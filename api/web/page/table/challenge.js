@@ -1,14 +1,15 @@
 // "DÉFI !" takes over the screen.
 
+import { confirm } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/text.js";
-import { act, sendPicture } from "../game/actions.js";
+import { act, occasionOf, sendPicture } from "../game/actions.js";
 import { typeChallengeCard } from "../game/cards.js";
 import { callText, challengeCard, sand, shout } from "../game/challenge-parts.js";
 import { sandLeft } from "../game/clock.js";
-import { placementOf, standing, usesWebcam } from "../game/facts.js";
+import { needsTheTable, placementOf, usesWebcam } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
-import { rulingButtons } from "../game/hearing.js";
+import { bothPictures, rulingButtons, votes } from "../game/hearing.js";
 import { button, photoButton } from "../parts/button.js";
 import { hourglass } from "../parts/hourglass.js";
 import { playerButtons } from "../parts/pawn.js";
@@ -85,7 +86,7 @@ function race(game) {
 }
 
 function attemptRow(game, attempt) {
-  const isForTheTable = attempt.disputed && standing(attempt)?.outcome !== "no";
+  const isForTheTable = needsTheTable(attempt);
   const reveal = (element) => element.scrollIntoView({ block: "nearest" });
   const reason = attempt.judgement?.traits.find(({ verdict }) => verdict !== "yes")?.reason;
   return h(
@@ -94,7 +95,12 @@ function attemptRow(game, attempt) {
     feedItem(game, attempt, () => openCorrection(attempt)),
     !attempt.awaiting &&
       (reason || isForTheTable) &&
-      h(".decide", { created: reveal }, h("p", reason ?? attempt.note), isForTheTable && rulingButtons(attempt)),
+      h(
+        ".decide",
+        { created: reveal },
+        h("p", reason ?? attempt.note),
+        isForTheTable && [bothPictures(attempt), votes(game, attempt), rulingButtons(attempt)],
+      ),
   );
 }
 
@@ -103,7 +109,7 @@ function cardButton(game) {
   if (cards !== "paper") return null;
   const type = () => typeChallengeCard(challenge);
   if (challenge.card) return button(t("correction.wrong_card"), type, { look: "ghost small", icon: "pencil" });
-  const photograph = (photo) => sendPicture({ challenge_card: true, photo });
+  const photograph = (photo) => sendPicture(game, { challenge_card: true, photo });
   return h(
     ".row.centred",
     challenge.stage === "running" && usesWebcam(game) && h("h2", t("challenge.show_it")),
@@ -116,11 +122,16 @@ function winnerRow(game) {
   const award = (player) => act("award_challenge", { player });
   const others = [
     button(t("challenge.nobody"), () => award(null), { look: "ghost" }),
-    button(t("table.end"), () => act("end_game"), { look: "ghost", icon: "flag" }),
+    button(t("table.end"), () => endGame(game), { look: "ghost", icon: "flag" }),
   ];
   return h(
     ".winner-row.panel",
     h("h2", t("challenge.tap_winner")),
     playerButtons(t("challenge.tap_winner"), game.players, ({ name }) => award(name), { others }),
   );
+}
+
+async function endGame(game) {
+  const question = { title: t("challenge.end_title"), text: t("challenge.end_text"), yes: t("challenge.end_yes") };
+  if (await confirm({ ...question, danger: true })) act("end_game", { occasion: occasionOf(game) });
 }

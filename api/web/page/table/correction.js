@@ -4,10 +4,10 @@ import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { status } from "../core/status.js";
 import { t } from "../core/text.js";
-import { cardField, correct } from "../game/actions.js";
+import { cardField, correct, occasionOf } from "../game/actions.js";
 import { choicesFor } from "../game/cards.js";
 import { placementOf } from "../game/facts.js";
-import { exhibit, findings, pleadButton, rulingButtons } from "../game/hearing.js";
+import { exhibit, findings, pleadButton, rulingButtons, whatIsIt } from "../game/hearing.js";
 import { button } from "../parts/button.js";
 import { cardChooser } from "../parts/card-picker.js";
 import { playerButtons } from "../parts/pawn.js";
@@ -16,6 +16,7 @@ import { lessonButton } from "./lesson.js";
 /** In the final count the verdict is on the screen already, so `withVerdict` is false there. */
 export function openCorrection(opened, { withVerdict = true } = {}) {
   const chooser = cardChooser(choicesFor(opened));
+  const seen = status.game;
   const view = (close) => {
     const { game } = status;
     const placement = placementOf(game, opened.id);
@@ -27,7 +28,11 @@ export function openCorrection(opened, { withVerdict = true } = {}) {
     const others = game.players.filter(({ name }) => name !== placement.player);
     // After the end, a card left in hand is not what the object was brought for.
     const give = ({ name }) =>
-      mend(t("correction.given", { player: name }), "reassign", { player: name, keep_card: game.phase === "counting" });
+      mend(t("correction.given", { player: name }), "reassign", {
+        player: name,
+        keep_card: game.phase === "counting",
+        occasion: occasionOf(seen, { player: name }),
+      });
     const nameCard = (card) =>
       mend(t("correction.card_changed", { card: card.text }), "name_card", { card: cardField(card) });
     return h(
@@ -39,6 +44,7 @@ export function openCorrection(opened, { withVerdict = true } = {}) {
         !placement.secret &&
           withVerdict && [
             findings(game, placement),
+            whatIsIt(placement),
             rulingButtons(placement),
             h(".row", pleadButton(placement, { look: "small" }), lessonButton(placement)),
           ],

@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { t } from "../core/text.js";
 import { adoptStray, dismissStray } from "../game/actions.js";
 import { feedItem } from "../game/feed-item.js";
+import { pointsQuestion } from "../game/questions.js";
 import { iconButton } from "../parts/button.js";
 import { applePicture } from "../parts/drawings.js";
 import { objectPicture } from "../parts/object.js";
@@ -24,6 +25,7 @@ export function feed(game) {
           "li",
           { key: placement.id },
           feedItem(game, placement, () => openCorrection(placement)),
+          placement.card && !placement.tier && h(".asked", pointsQuestion(placement)),
         ),
       ),
     ),

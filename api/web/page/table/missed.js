@@ -6,7 +6,7 @@ import { h } from "../core/dom.js";
 import { change } from "../core/redraw.js";
 import { status } from "../core/status.js";
 import { t } from "../core/text.js";
-import { act, sendPicture, undoably } from "../game/actions.js";
+import { act, occasionOf, sendPicture, undoably } from "../game/actions.js";
 import { purposeOf, usesWebcam } from "../game/facts.js";
 import { ARROWS, clamped } from "../lobby/dragging.js";
 import { button, photoButton } from "../parts/button.js";
@@ -30,8 +30,9 @@ export function addMissedObject({ name: player }) {
   const state = { filmed: usesWebcam(status.game) && hasPicture(), frozen: null, from: null, area: null };
   if (state.filmed)
     attempt(() => post("/api/camera/freeze")).then((frozen) => change(state, { frozen, filmed: Boolean(frozen) }));
-  const purpose = purposeOf(status.game);
-  const picture = (fields) => (id) => sendPicture({ player, meant_for: purpose, ...fields }, id);
+  const { game } = status;
+  const [purpose, occasion] = [purposeOf(game), occasionOf(game, { player })];
+  const picture = (fields) => (id) => sendPicture(game, { player, meant_for: purpose, ...fields }, id);
   const view = (close) => {
     const add = (send) => {
       close();
@@ -50,7 +51,7 @@ export function addMissedObject({ name: player }) {
         photoButton(t("missed.photo"), (photo) => add(picture({ photo })), {
           look: !state.filmed && "primary",
         }),
-        button(t("missed.no_picture"), () => add((id) => act(type, { player }, id)), { icon: "plus" }),
+        button(t("missed.no_picture"), () => add((id) => act(type, { player, occasion }, id)), { icon: "plus" }),
       ),
       h("p.hint.centred", t("missed.hint")),
     ];

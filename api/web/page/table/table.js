@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { act } from "../game/actions.js";
-import { usesWebcam } from "../game/facts.js";
+import { nextLine, usesWebcam } from "../game/facts.js";
 import { track } from "../game/track.js";
 import { button } from "../parts/button.js";
 import { gameBar, gameNotices } from "./bar.js";
@@ -39,11 +39,9 @@ export function tableScreen(game) {
 }
 
 function callButtons(game) {
-  const line = Object.keys(game.board.lines).find((line) =>
-    game.challenges.every((challenge) => challenge.line !== line),
-  );
+  const line = nextLine(game);
   return [
-    button(t("challenge.shout"), () => act("call_challenge"), {
+    button(t("challenge.shout"), () => act("call_challenge", { line }), {
       look: `big call tier-${line ?? "none"}`,
       icon: "bolt",
       disabled: !line,

@@ -1,0 +1,89 @@
+// Photos on their way to the game. Each is kept, even through a reload, until the server has taken or refused it.
+
+import { h } from "../core/dom.js";
+import { change, redraw } from "../core/redraw.js";
+import { shelf } from "../core/shelf.js";
+import { status } from "../core/status.js";
+import { t } from "../core/text.js";
+import { button, iconButton } from "../parts/button.js";
+import { newId, occasionOf, sendPicture } from "./actions.js";
+
+const STALLED_MS = 5000;
+const KEPT_MS = 24 * 3600 * 1000;
+/** The refusals after which the same photo may yet be taken. Status 0 is a network that failed. */
+const mayPass = ({ status, code }) =>
+  [0, 401, 424, 429].includes(status) || status >= 500 || ["challenge_on", "game_stopped"].includes(code);
+
+const kept = shelf("photos");
+/** By id: what is kept, with its `url`, and while it is being sent its `upload` and whether that `isStalled`. */
+const parcels = new Map();
+
+kept.all().then((stored) => {
+  for (const parcel of stored.sort((one, other) => one.at - other.at)) {
+    if (Date.now() - parcel.at > KEPT_MS) kept.delete(parcel.id);
+    else if (!parcels.has(parcel.id)) hold(parcel);
+  }
+});
+
+/** `game` is the game as it was when the camera was opened. `owner` is the player whose photo it is, if any. */
+export function sendPhoto(game, fields, owner = fields.player) {
+  const occasion = occasionOf(game, fields);
+  const parcel = { id: newId(), game: game.id, at: Date.now(), owner, fields: { ...fields, occasion } };
+  kept.put(parcel);
+  return send(hold(parcel));
+}
+
+export function outbox(game) {
+  const hasArrived = ({ id }) => game.placements.some((placement) => [placement.id, placement.revision].includes(id));
+  const ofGame = [...parcels.values()].filter((parcel) => parcel.game === game.id);
+  ofGame.filter((parcel) => !parcel.upload && hasArrived(parcel)).forEach(drop); // only the answer was lost
+  return h(
+    ".notices.outbox",
+    ofGame.filter((parcel) => !hasArrived(parcel)).map((parcel) => row(game, parcel)),
+  );
+}
+
+function hold(stored) {
+  const parcel = { ...stored, url: URL.createObjectURL(stored.fields.photo), upload: null, isStalled: false };
+  parcels.set(parcel.id, parcel);
+  redraw();
+  return parcel;
+}
+
+function drop(parcel) {
+  parcel.upload?.abort();
+  if (!parcels.delete(parcel.id)) return;
+  kept.delete(parcel.id);
+  URL.revokeObjectURL(parcel.url);
+  redraw();
+}
+
+async function send(parcel) {
+  parcel.upload?.abort();
+  const upload = new AbortController();
+  change(parcel, { upload, isStalled: false });
+  setTimeout(() => parcel.upload === upload && change(parcel, { isStalled: true }), STALLED_MS);
+  let failure = null;
+  const options = { signal: upload.signal, onfailure: (error) => (failure = error) };
+  await sendPicture({ id: parcel.game }, parcel.fields, parcel.id, options);
+  if (parcel.upload !== upload) return; // it is being sent again
+  change(parcel, { upload: null });
+  if (!failure || !mayPass(failure)) drop(parcel);
+}
+
+function row(game, parcel) {
+  const { id, url, upload, isStalled, owner, fields } = parcel;
+  const mustWait = !upload && fields.player && fields.meant_for === "card" && game.phase !== "playing";
+  const state = upload ? (isStalled ? "stalled" : "sending") : mustWait ? waitingFor(game) : "not_sent";
+  const isShared = status.isHost || status.app.phone?.seats.length > 1;
+  return h(
+    ".notice",
+    { key: id, class: state === "not_sent" && "problem", role: "status" },
+    h("img", { src: url, alt: "" }),
+    h("p", owner && isShared && h("b", `${owner} · `), t(`outbox.${state}`)),
+    ["stalled", "not_sent"].includes(state) && button(t("outbox.send_again"), () => send(parcel), { look: "small" }),
+    !upload && iconButton("bin", t("outbox.forget"), () => drop(parcel), { look: "small ghost" }),
+  );
+}
+
+const waitingFor = (game) => (game.challenge ? "after_challenge" : "after_end");

@@ -137,4 +137,4 @@ def test_past_games_are_reopened_exported_resumed_and_deleted(serve, visit):
     expect(page.locator(".games > li")).to_have_count(1)
     visit.tolerate("status of 404")
     page.goto(f"{served.url}/#/game/{finished.id}")
-    expect(page.get_by_role("heading", name="This game no longer exists")).to_be_visible()
+    expect(page.get_by_role("heading", name="This game was deleted, or cannot be opened")).to_be_visible()

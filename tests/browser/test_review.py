@@ -169,7 +169,11 @@ def test_a_reload_loses_no_photo_and_no_card_gets_points_unasked(serve, visit, r
     look(page, "review-points")
 
     press(first, "1 point")
-    press(third, "3 points")
+    for card, typed in (("M", "round"), ("round", "L, black")):
+        press(third, f"Change the card {card}")
+        page.get_by_role("dialog").get_by_role("textbox").fill(typed)
+        page.keyboard.press("Enter")
+    expect(third.get_by_role("button", name="Change the card L + black")).to_be_visible()
     press(page, "Players")
     press(page, "Remove Tom")
     look(page, "review-remove")

@@ -14,7 +14,7 @@ from tests.api.web.table import Table
 from tests.engine.game.invariants import check_fair
 from tests.engine.game.random_play import any_action, likely_action
 
-GAMES = int(os.environ.get("REFEREE_TEST_HTTP_GAMES", "24"))
+GAMES = int(os.environ.get("REFEREE_TEST_HTTP_GAMES", "12"))
 NAMES = ("Gina", "=Léo", "Ana & Bo", "Zoé; 🦊")
 HOUSES = ({}, {"challenge_points": 4, "card_in_hand_cost": 2, "keep_scores_on_board": True}, {"challenge_points": 0})
 

@@ -9,6 +9,7 @@ from PIL import Image
 from api.cli.output import DONE, print_json, print_line, tell
 from api.render.faces import PRINT_DPI, render_face
 from api.render.lettering import is_printable
+from api.render.pictograms import is_pictured
 from api.render.sheets import PAPERS, render_pdf
 from api.services.decks import DeckFile, deck_warnings, load_deck, read_deck_file
 from api.services.knowledge import load_knowledge
@@ -46,7 +47,8 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         notes.append(say("deck.png_written", language, folder=arguments.png))
     for card in deck.cards:
         if arguments.json:
-            print_json({"id": card.id, "tier": card.tier.value, "card": card.text, "points": card.points})
+            facts = {"id": card.id, "tier": card.tier.value, "card": card.text, "points": card.points}
+            print_json(facts | {"pictured": is_pictured(card)})
         elif not notes:
             print_line(f"{card.id:>4}  {say(f'deck.{card.tier.value}', language):<7} {card.text}")
     for note in notes:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from api.render.lettering import CAPITAL_HEIGHT, fitted, width
+from api.render.pictograms import draw_pictogram, pictogram_of
 from api.render.shapes import Area, Colour, Label, Shape, box, disc, half_turned, rounded, star
-from api.render.swatches import paint_drop, paint_of
 from api.translations import say
 from engine.cards.deck import Card, Deck, Tier
 from engine.cards.traits import Trait
@@ -95,7 +95,7 @@ def _traits(card: Card, language: Language, palette: Palette) -> list[Shape]:
     for rank, trait in enumerate(traits):
         top = _CORNER + _FRAME + rank * (height + _FRAME)
         shapes.append(rounded(box(MARGIN + _FRAME, top, _PLATE_WIDTH, height), 2.2, WHITE))
-        shapes += _confetti(palette) if len(traits) == 1 else []
+        shapes += _confetti(palette, below=not pictogram_of(trait.text)) if len(traits) == 1 else []
         shapes += _trait(trait, top + height / 2, height, language, palette)
     if len(traits) > 1:
         shapes += [
@@ -110,22 +110,22 @@ def _trait(trait: Trait, y: float, height: float, language: Language, palette: P
     alone = height > _PLATES_HEIGHT / 2
     if trait.letter:
         return _letter(trait.letter, y, alone, language, palette)
-    paint = paint_of(trait.text)
-    text = trait.text.upper()
-    if paint and alone:
-        name = fitted(text, _MIDDLE_X, y + 7.6, (_PLATE_WIDTH - 16, 9), 11, palette.ink)
-        return [*paint_drop(_MIDDLE_X, y - 6.2, 14, paint, palette.ink), *name]
-    if paint:
-        room = 9.5
-        name = fitted(text, _MIDDLE_X + room / 2, y, (_PLATE_WIDTH - 5 - room, height - 7), 9, palette.ink)
+    pictogram, text = pictogram_of(trait.text), trait.text.upper()
+    if pictogram and alone:
+        name = fitted(text, _MIDDLE_X, y + 11.2, (_PLATE_WIDTH - 8, 8), 8, palette.ink)
+        return [*draw_pictogram(pictogram, _MIDDLE_X, y - 5.1, 20, palette.ink), *name]
+    if pictogram:
+        side, gap = height - 3.4, 2.0
+        space = (_PLATE_WIDTH - 5 - side - gap, height - 6.6)
+        name = fitted(text, _MIDDLE_X + (side + gap) / 2, y, space, 8, palette.ink)
         left = name[0].x - max(width(line.text, line.size) for line in name) / 2
-        return [*paint_drop(left - room + 3.4, y - 0.2, 9, paint, palette.ink), *name]
+        return [*draw_pictogram(pictogram, left - gap - side / 2, y, side, palette.ink), *name]
     space = (_PLATE_WIDTH - 6, height - (13 if alone else 6.6))
     return [*fitted(text, _MIDDLE_X, y, space, 11 if alone else 9, palette.ink)]
 
 
-def _confetti(palette: Palette) -> list[Shape]:
-    """Fills the corners of a plate that has a single trait."""
+def _confetti(palette: Palette, below: bool) -> list[Shape]:
+    """Fills the corners of a plate that has a single trait. Under a pictogram, the words need the room."""
     x, y = MARGIN + _FRAME, _CORNER + _FRAME
     half: list[Shape] = [
         star(x + 4.2, y + 4.0, 2.5, palette.tint),
@@ -133,7 +133,7 @@ def _confetti(palette: Palette) -> list[Shape]:
         disc(x + _PLATE_WIDTH - 3.6, y + 3.6, 1.4, palette.tint),
         star(x + _PLATE_WIDTH - 8.4, y + 2.9, 1.6, palette.tint),
     ]
-    return [*half, *(half_turned(shape, CARD_WIDTH, CARD_HEIGHT) for shape in half)]
+    return [*half, *(half_turned(shape, CARD_WIDTH, CARD_HEIGHT) for shape in half if below)]
 
 
 def _letter(letter: str, y: float, alone: bool, language: Language, palette: Palette) -> list[Shape]:

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from api.render.artwork import WHITE, draw_face
 from api.render.lettering import FONT_FILE
-from api.render.shapes import Area, Label
+from api.render.shapes import Area, Label, Line
 from engine.cards.deck import Card, Deck
 from engine.cards.words import Language
 from verifier.cards.layout import CARD_HEIGHT, CARD_WIDTH
@@ -27,6 +27,8 @@ def render_face(card: Card, deck: Deck, language: Language, width_px: int = PRIN
     for shape in draw_face(card, deck, language):
         if isinstance(shape, Area):
             _fill(image, shape, scale)
+        elif isinstance(shape, Line):
+            _stroke(image, shape, scale)
         else:
             _write(image, shape, scale)
     return np.array(image.reduce(factor))
@@ -36,6 +38,13 @@ def _fill(image: Image.Image, area: Area, scale: tuple[float, float]) -> None:
     draw = ImageDraw.Draw(image)
     for polygon in area.polygons:
         draw.polygon([(x * scale[0], y * scale[1]) for x, y in polygon], area.colour)
+
+
+def _stroke(image: Image.Image, line: Line, scale: tuple[float, float]) -> None:
+    draw, points = ImageDraw.Draw(image), [(x * scale[0], y * scale[1]) for x, y in line.points]
+    draw.line(points, line.colour, round(line.width * scale[0]))
+    for point in points:
+        draw.circle(point, (line.width * scale[0] - 1) / 2, line.colour)
 
 
 def _write(image: Image.Image, label: Label, scale: tuple[float, float]) -> None:

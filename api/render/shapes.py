@@ -28,7 +28,16 @@ class Label:
     upside_down: bool = False
 
 
-Shape = Area | Label
+@dataclass(frozen=True)
+class Line:
+    """A pen's stroke, with round ends and joints."""
+
+    points: tuple[Position, ...]
+    width: float
+    colour: Colour
+
+
+Shape = Area | Label | Line
 
 
 def rounded(corners: Sequence[Position], radius: float, colour: Colour) -> Area:
@@ -63,6 +72,8 @@ def half_turned(shape: Shape, width: float, height: float) -> Shape:
     """The same shape on a page turned upside down."""
     if isinstance(shape, Label):
         return Label(shape.text, width - shape.x, height - shape.y, shape.size, shape.colour, not shape.upside_down)
+    if isinstance(shape, Line):
+        return Line(tuple((width - x, height - y) for x, y in shape.points), shape.width, shape.colour)
     return Area(tuple(tuple((width - x, height - y) for x, y in polygon) for polygon in shape.polygons), shape.colour)
 
 

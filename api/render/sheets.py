@@ -10,7 +10,7 @@ from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
 
 from api.render.artwork import draw_back, draw_face
 from api.render.lettering import font
-from api.render.shapes import Area, Label, Shape
+from api.render.shapes import Area, Label, Line, Shape
 from api.translations import say
 from engine.cards.deck import Card, Deck
 from engine.cards.words import Language
@@ -20,6 +20,7 @@ PAPERS = {"a4": A4, "letter": LETTER}
 COLUMNS, ROWS = 3, 3  # fits both papers; neighbours share a cut
 OUTER_MARK, INNER_MARK = 6.0, 1.5  # mm
 _GREY = (120, 120, 120)
+_ROUND = 1  # PDF's code for round caps and joins
 
 
 def render_pdf(deck: Deck, language: Language, paper: str = "a4", backs: bool = False) -> bytes:
@@ -85,6 +86,16 @@ def _paint(canvas: Canvas, shape: Shape) -> None:
                 path.lineTo(*corner)
             path.close()
         canvas.drawPath(path, stroke=0, fill=1, fillMode=FILL_NON_ZERO)
+    elif isinstance(shape, Line):
+        canvas.setStrokeColorRGB(*(level / 255 for level in shape.colour))
+        canvas.setLineWidth(shape.width)
+        canvas.setLineCap(_ROUND)
+        canvas.setLineJoin(_ROUND)
+        path = canvas.beginPath()
+        path.moveTo(*shape.points[0])
+        for point in shape.points[1:]:
+            path.lineTo(*point)
+        canvas.drawPath(path, stroke=1, fill=0)
     else:
         canvas.translate(shape.x, shape.y)
         canvas.scale(*((-1, 1) if shape.upside_down else (1, -1)))

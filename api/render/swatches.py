@@ -1,11 +1,8 @@
 """A drop of paint beside each colour's name, for players who cannot read yet."""
 
 import math
-from functools import cache
 
 from api.render.shapes import Area, Colour, Shape, disc
-from verifier.knowledge.lexicon import shipped_rows
-from verifier.knowledge.terms import Kind, Term, Vocabulary
 
 PAINTS: dict[str, Colour] = {
     "black": (20, 20, 22),
@@ -25,11 +22,6 @@ PAINTS: dict[str, Colour] = {
 }
 
 
-def paint_of(trait: str) -> Colour | None:
-    meaning = _colour_words().meaning(trait)
-    return PAINTS.get(meaning.key) if meaning.kind is Kind.COLOUR and not meaning.negated else None
-
-
 def paint_drop(x: float, y: float, height: float, paint: Colour, ink: Colour) -> list[Shape]:
     """Centred on (x, y), and outlined so that white shows."""
     radius = height / 2.7
@@ -44,8 +36,3 @@ def _drop(x: float, y: float, radius: float, colour: Colour) -> Area:
     angles = (tangent + step / 32 * 2 * (math.pi - tangent) for step in range(33))
     arc = ((x + radius * math.sin(angle), y - radius * math.cos(angle)) for angle in angles)
     return Area((((x, y - tip * radius), *arc),), colour)
-
-
-@cache
-def _colour_words() -> Vocabulary:
-    return Vocabulary(map(Term.from_row, shipped_rows("colours.csv")))

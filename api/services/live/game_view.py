@@ -4,6 +4,7 @@ import json
 from functools import lru_cache
 from typing import Any
 
+from api.render.pictograms import pictogram_of
 from api.services.live import strays
 from api.services.live.game import LiveGame, Options, Stray, own_id
 from api.services.score import standings_json
@@ -53,7 +54,8 @@ class GameViews:
         for trait in card.traits:
             meaning = self._knowledge.meaning(trait.text)
             colour = meaning.key if meaning.kind is Kind.COLOUR and not meaning.negated else None
-            traits.append({"text": trait.text, "kind": meaning.kind.value, "colour": colour})
+            pictogram = None if colour else pictogram_of(trait.text)
+            traits.append({"text": trait.text, "kind": meaning.kind.value, "colour": colour, "pictogram": pictogram})
         tier, points = (card.tier.value, card.points) if card.tier_known else (None, None)
         return {"id": card.id, "tier": tier, "text": card.text, "points": points, "traits": traits}
 

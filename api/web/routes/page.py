@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse, RedirectResponse, Response
 
 from api.render.lettering import FONT_FILE
+from api.render.pictograms import pictogram_svg
 from api.services.live.errors import NotFound, NotJoined
 from api.translations import catalogue
 from api.web.context import COOKIE, PHONES_DOOR, App
@@ -64,6 +65,13 @@ async def no_icon() -> Response:
 @router.get("/page/font.ttf", include_in_schema=False)
 def font(request: Request) -> Response:
     return _file(Path(FONT_FILE), request)
+
+
+@router.get("/page/pictograms/{name}.svg", include_in_schema=False)
+async def pictogram(name: str) -> Response:
+    if (svg := pictogram_svg(name)) is None:
+        raise NotFound("route_unknown")
+    return Response(svg, headers={"cache-control": "max-age=3600"}, media_type=_TYPES[".svg"])
 
 
 @router.get("/page/{name:path}", include_in_schema=False)

@@ -24,7 +24,8 @@ def test_json_lists_each_card_in_the_games_language(capsys):
     assert deck("--json", "--language", "fr") == 0
     cards = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert len(cards) == 108
-    assert cards[51] == {"id": 52, "tier": "yellow", "card": "rouge + rond", "points": 2}
+    assert cards[51] == {"id": 52, "tier": "yellow", "card": "rouge + rond", "points": 2, "pictured": True}
+    assert [card["id"] for card in cards if not card["pictured"]] == [*range(1, 8), *range(37, 52), *range(73, 91)]
 
 
 def test_a_users_deck_is_printed_and_its_faces_are_read_back(mine, tmp_path, capsys):

@@ -27,7 +27,10 @@ const GLYPH_WIDTH = 0.72; // of a capital, in em, with room for M and W
 const LINE_HEIGHT = 1.05;
 const SMALLEST_SIZE = 0.55;
 // The room for words, in em. Half a card leaves some to the plus sign.
-const PLATES = { upright: { width: 7.7, alone: 7, half: 4 }, wide: { width: 12.4, alone: 6.4, half: 3.1 } };
+const PLATES = {
+  upright: { width: 7.7, alone: 7, half: 4, underPicture: [7.7, 2.7], besidePicture: [7.7, 1.25] },
+  wide: { width: 12.4, alone: 6.4, half: 3.1, underPicture: [12.4, 2.2], besidePicture: [8.8, 2.9] },
+};
 
 /** `card` is the server's, or just `{text, tier}`. Without a tier it is drawn in no pile's colour, and without text it is an unread card. */
 export function cardFace(card, { wide = false } = {}) {
@@ -57,6 +60,7 @@ export function cardChip(card) {
     "span.card-chip",
     { class: `tier-${card?.tier ?? "none"}` },
     stars(POINTS[card?.tier] ?? 0),
+    card?.traits?.map(traitPicture),
     h("span", card?.text || t("card.unread")),
   );
 }
@@ -79,14 +83,20 @@ function traitsOf(text) {
   return words.filter(Boolean).map((word) => ({ text: word, colour: paintOf(word) }));
 }
 
-function plate({ text: trait, colour }, alone, size) {
+function traitPicture({ colour, pictogram }) {
+  if (colour) return paintDrop(colour);
+  return pictogram && h("img.pictogram", { src: `/page/pictograms/${pictogram}.svg`, alt: "", draggable: "false" });
+}
+
+function plate({ text: trait, ...rest }, alone, size) {
   const look = { class: alone && "alone" };
   if (/^\p{L}$/u.test(trait)) return h(".plate", look, h("small", t("deck.starts_with")), h("b.letter", trait));
-  const room = colour && !alone ? [size.width - 1.9, size.half] : [size.width, alone ? size.alone : size.half];
+  const picture = traitPicture(rest);
+  const room = picture ? size[alone ? "underPicture" : "besidePicture"] : [size.width, alone ? size.alone : size.half];
   return h(
     ".plate",
-    look,
-    colour && paintDrop(colour),
+    { class: [look.class, picture && "pictured"] },
+    picture,
     h("b", { style: { "font-size": `${fitted(trait, ...room)}em` } }, trait),
   );
 }

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from engine.cards.deck import Card, Deck, Tier
+from engine.level import Level
 from engine.outcome import Outcome
 from engine.problem import Problem
 
@@ -18,6 +19,8 @@ __all__ = [
     "IllegalAction",
     "InvalidRecord",
     "Ledger",
+    "Level",
+    "Mode",
     "Outcome",
     "Pawns",
     "Phase",
@@ -44,7 +47,7 @@ if TYPE_CHECKING:
     from engine.game.game import Entry, Game
     from engine.game.pieces import Placement
     from engine.game.records import from_record, to_record
-    from engine.game.setup import Cards, HouseRules, Pawns, Player, Setup, Variant, Verdicts
+    from engine.game.setup import Cards, HouseRules, Mode, Pawns, Player, Setup, Variant, Verdicts
     from engine.game.state import Phase, State
 else:
 

@@ -19,6 +19,7 @@ from api.settings import Settings
 from api.translations import say
 from engine.cards.words import Language
 from engine.game.count import Account, Step
+from engine.level import Level
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="SHEET.csv",
         help="a row per card: player, tier (green, yellow, red), verdict (yes, no, unsure, discarded), "
-        "and optionally pawn, the square on which the player's pawn ended",
+        "and optionally pawn (the square on which the player's pawn ended), level (child, standard, expert) "
+        "and head_start (0 to 4)",
     )
 
 
@@ -58,10 +60,12 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
 
 def _print_account(account: Account, language: Language) -> None:
     print_line(say("score.account", language, player=account.player, points=account.points))
+    if account.level is not Level.STANDARD:
+        print_line(f"{'':8}{say(f'ledger.as_{account.level}', language)}")
     for line in account.lines:
         if line.step in (Step.MATCH, Step.LEVEL):
             continue
-        words = word_line(line, account.card_sum, language)
+        words = word_line(line, account.card_sum, language, account.head_start)
         if line.placement:
             words = say("score.row", language, words=words, row=line.placement)
         print_line(f"  {line.squares:+4d}  {words}" if line.squares else f"{'':8}{words}")

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from api.tables.encodings import decode_text
@@ -28,21 +29,30 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
 
     A `kind` of table, such as "deck", may have more names for its columns.
     """
+    return parse_table(read_file(path), str(path), required, optional, kind)
+
+
+def read_file(path: Path) -> bytes:
     if path.is_dir():
         raise TableError("table_is_folder", file=path)
     try:
-        data = path.read_bytes()
+        return path.read_bytes()
     except FileNotFoundError:
         raise TableError("table_not_found", file=path) from None
     except OSError as error:
         raise TableError("table_unreadable", file=path, cause=error.strerror or error) from error
-    return parse_table(data, str(path), required, optional, kind)
 
 
 def parse_table(
-    data: bytes, label: str, required: Sequence[str], optional: Sequence[str] = (), kind: str = ""
+    data: bytes,
+    label: str,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    kind: str = "",
+    *,
+    totals: bool = False,
 ) -> list[Row]:
-    """As `read_table`, for an upload. `label` names it in errors."""
+    """As `read_table`, for an upload. `label` names it in errors. With `totals`, those rows stay, marked."""
     if data.startswith(_WORKBOOK_SIGNATURES):
         raise TableError("table_is_workbook", file=label)
     text = re.sub(r"\r+\n?", "\n", decode_text(data)).lstrip("\ufeff").rstrip("\x1a\x00")
@@ -67,9 +77,9 @@ def parse_table(
             raise row.problem("table_cell_too_long", column=long, count=len(cells[long]))
         repeats_header = all(row[name].lower() == title for name, title in titles.items())
         is_comment = _lone_cell(record).startswith(_COMMENT_MARKS)
-        if any(row[name] for name in columns) and not (repeats_header or is_comment or _is_total(row, record)):
-            rows.append(row)
-    return rows
+        if any(row[name] for name in columns) and not (repeats_header or is_comment):
+            rows.append(replace(row, like_total=True) if _is_total(row, record) else row)
+    return [row for row in rows if totals or not row.like_total]
 
 
 def _lone_cell(record: Sequence[str]) -> str:

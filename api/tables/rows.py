@@ -10,6 +10,7 @@ from typing import Final, Literal, cast
 from api.tables.spellings import INVISIBLE, spellings_of, word_key
 from engine.cards.deck import Tier
 from engine.cards.words import LANGUAGES, Language
+from engine.level import Level
 from engine.outcome import Outcome
 from engine.problem import Problem
 
@@ -32,6 +33,8 @@ class Row:
     """The first text beyond the header's last column."""
     ignored: tuple[str, ...] = ()
     """The titles of the columns that were not asked for, and are filled in on this row."""
+    like_total: bool = False
+    """It looks like a row of totals. Only a reader that asks for those gets one."""
 
     def __getitem__(self, column: str) -> str:
         return " ".join(unicodedata.normalize("NFC", self.raw(column)).translate(INVISIBLE).split())
@@ -66,6 +69,10 @@ class Row:
         if word == DISCARDED:
             return DISCARDED
         return Outcome(word) if word else None
+
+    def level(self, column: str = "level") -> Level | None:
+        word = self._choice(column, "level", tuple(Level))
+        return Level(word) if word else None
 
     def language(self, column: str = "language") -> Language | None:
         return cast(Language | None, self._choice(column, "language", LANGUAGES))

@@ -5,20 +5,25 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from engine.cards.deck import Tier
+from engine.cards.traits import MAX_CARD_LENGTH
 from engine.cards.words import Language
 from engine.game.errors import IllegalAction
 from engine.game.records import from_record
 from engine.game.setup import (
+    MAX_HEAD_START,
     MAX_NAME_LENGTH,
     MAX_ROOMS_LENGTH,
     Cards,
     HouseRules,
+    Mode,
     Pawns,
     Player,
     Setup,
     Variant,
     Verdicts,
 )
+from engine.level import Level
 from engine.problem import Problem
 from verifier.table.zones import Zones
 
@@ -40,11 +45,17 @@ class NewPlayer(BaseModel):
     name: Name
     colour: Name = ""
     members: tuple[Name, ...] = Field((), description="The two members of a team.")
+    level: Level = Level.STANDARD
+    head_start: int = Field(0, strict=True, description=f"The square on which the pawn starts, 0 to {MAX_HEAD_START}.")
+    reads: bool = Field(True, description="If not, only pictured cards are dealt to them.")
+    pile: Tier | None = Field(None, description="Where their cards come from with `auto_draw`.")
 
 
 class NewGame(BaseModel):
     players: list[Annotated[NewPlayer, BeforeValidator(lambda it: {"name": it} if isinstance(it, str) else it)]] = (
-        Field(description="Two to six. A plain name will do for each.", examples=[["Gina", "Léo"]])
+        Field(
+            description="Two to six, or from one in a hunt. A plain name will do for each.", examples=[["Gina", "Léo"]]
+        )
     )
     language: Language | None = Field(None, description="The app's, if left out.")
     variant: Variant = Variant.STANDARD
@@ -55,12 +66,17 @@ class NewGame(BaseModel):
     house: dict[str, Any] = Field({}, description="House rules, such as `hourglass_seconds`.")
     deck: Name | None = None
     webcam: bool = True
+    laptop: bool = Field(False, description="Objects are shown to the laptop's own camera.")
+    mode: Mode = Mode.RACE
+    auto_draw: bool = Field(False, description="Whether the next dealt card comes by itself.")
+    first_card: str | None = Field(None, max_length=MAX_CARD_LENGTH, description="Put on top of its pile, if there.")
 
     def setup(self, language: Language) -> Setup:
         try:
-            players = tuple(Player(player.name, player.colour, player.members) for player in self.players)
+            players = tuple(Player(**dict(player)) for player in self.players)
             choices = self.variant, self.verdicts, self.cards, self.pawns, self.rooms
-            return Setup(players, self.language or language, *choices, from_record(HouseRules, self.house))
+            house = from_record(HouseRules, self.house)
+            return Setup(players, self.language or language, *choices, house, mode=self.mode, auto_draw=self.auto_draw)
         except IllegalAction as error:  # here it is a bad value, not a forbidden move
             raise Problem(error.code, **error.values) from None
 

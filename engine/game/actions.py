@@ -46,6 +46,14 @@ class Draw(Action):
 
 
 @dataclass(frozen=True)
+class ChoosePile(Action):
+    """Where the player's next cards come from, when they come by themselves."""
+
+    player: str
+    tier: Tier
+
+
+@dataclass(frozen=True)
 class Place(Action):
     """R8: an object on the card that the player holds, on `card`, or on a paper card that is still unknown."""
 
@@ -112,7 +120,7 @@ class AwardChallenge(Action):
 
 @dataclass(frozen=True)
 class CheckHourglass(Automatic):
-    """Ends the challenge if the sand has run out and no object is still in question."""
+    """Ends the challenge if the sand has run out and no object is still in question, or a hunt if its time is up."""
 
 
 @dataclass(frozen=True)
@@ -144,6 +152,14 @@ class Judge(Automatic):
 class PointOutReuse(Automatic):
     placement: str
     same_object_as: str
+
+
+@dataclass(frozen=True)
+class PointOutDanger(Automatic):
+    """It is surely no thing for a child to run with. Ignored at a table of grown-ups."""
+
+    placement: str
+    danger: str
 
 
 @dataclass(frozen=True)

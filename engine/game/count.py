@@ -1,11 +1,12 @@
 """The final count, R14 to R16, as a ledger that explains every square."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from engine.cards.deck import Tier
-from engine.game.setup import FINISH, HouseRules
+from engine.game.setup import FINISH, LATER, HouseRules
+from engine.level import Level
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Tally:
     pawn: int | None = None
     discards: int = 0
     holds_card: bool = False
+    head_start: int = 0
+    level: Level = Level.STANDARD
 
 
 class Step(StrEnum):
@@ -35,11 +38,13 @@ class Step(StrEnum):
     AHEAD = "ahead"
     BEHIND = "behind"
     LEVEL = "level"
+    HEAD_START = "head_start"
     MATCH = "match"
     FALSE_MATCH = "false_match"
     NOT_SCORED = "not_scored"
     SCORED_LATE = "scored_late"
     DISCARDS = "discards"
+    FREE_DISCARDS = "free_discards"
     CARD_IN_HAND = "card_in_hand"
     EDGE_OF_BOARD = "edge_of_board"
 
@@ -61,6 +66,8 @@ class Account:
     card_sum: int
     lines: tuple[LedgerLine, ...]
     points: int
+    head_start: int = field(default=0, metadata=LATER)
+    level: Level = field(default=Level.STANDARD, metadata=LATER)
 
 
 @dataclass(frozen=True)
@@ -81,24 +88,26 @@ def final_count(tallies: Iterable[Tally], house: HouseRules | None = None) -> Le
 def _account(tally: Tally, house: HouseRules) -> Account:
     card_sum = sum(card.points for card in tally.cards if not card.held_back)
     square, lines = 0, []
-    for rule, step, squares, placement in _moves(tally, card_sum, house):
+    for rule, step, squares, placement in _moves(tally, card_sum + tally.head_start, house):
         square += squares
         lines.append(LedgerLine(rule, step, squares, square, placement))
     if house.keep_scores_on_board and (edge := min(max(square, 0), FINISH)) != square:
         lines.append(LedgerLine("R16", Step.EDGE_OF_BOARD, edge - square, edge))
-    return Account(tally.player, card_sum, tuple(lines), lines[-1].square)
+    return Account(tally.player, card_sum, tuple(lines), lines[-1].square, tally.head_start, tally.level)
 
 
-def _moves(tally: Tally, card_sum: int, house: HouseRules) -> Iterator[tuple[str, Step, int, str | None]]:
-    pawn = card_sum if tally.pawn is None else tally.pawn
+def _moves(tally: Tally, due: int, house: HouseRules) -> Iterator[tuple[str, Step, int, str | None]]:
+    pawn = due if tally.pawn is None else tally.pawn
     yield "R13", Step.PAWN_ON_SUM if tally.pawn is None else Step.PAWN, pawn, None
 
     # A card that nobody could read may have been red, and must not pull an honest pawn back.
     doubt = sum(Tier.RED.points - card.points for card in tally.cards if not (card.tier_known or card.held_back))
-    if pawn > card_sum + doubt:
-        yield "R14", Step.AHEAD, card_sum + doubt - pawn, None
+    if pawn > due + doubt:
+        yield "R14", Step.AHEAD, due + doubt - pawn, None
     else:
-        yield "R14", Step.BEHIND if pawn < card_sum else Step.LEVEL, 0, None
+        yield "R14", Step.BEHIND if pawn < due else Step.LEVEL, 0, None
+    if tally.head_start:
+        yield "R14", Step.HEAD_START, 0, None
 
     for card in tally.cards:
         if card.held_back:
@@ -107,7 +116,9 @@ def _moves(tally: Tally, card_sum: int, house: HouseRules) -> Iterator[tuple[str
             step, squares = (Step.MATCH, 0) if card.stands else (Step.FALSE_MATCH, -card.points)
         yield "R15", step, squares, card.placement
 
-    if tally.discards:
+    if tally.discards and tally.level is Level.CHILD:
+        yield "R16", Step.FREE_DISCARDS, 0, None
+    elif tally.discards:
         yield "R16", Step.DISCARDS, -tally.discards, None
     if tally.holds_card and house.card_in_hand_cost:
         yield "R16", Step.CARD_IN_HAND, -house.card_in_hand_cost, None

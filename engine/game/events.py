@@ -1,11 +1,11 @@
 """What happened. Events record outcomes, so replaying them asks no rule. Class and field names are a stored format."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from engine.cards.deck import Card, Tier
 from engine.game.count import Ledger
 from engine.game.pieces import Ending, Hand
-from engine.game.setup import Setup
+from engine.game.setup import LATER, Setup
 from engine.outcome import Outcome
 
 
@@ -19,6 +19,8 @@ class Created(Event):
     rules_version: int
     setup: Setup
     stock: tuple[Card, ...]
+    pictured: tuple[int, ...] = field(default=(), metadata=LATER)
+    """The numbers of the cards that need no reading, if a player needs them."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,25 @@ class Started(Event):
 class Drawn(Event):
     player: str
     hand: Hand
+
+
+@dataclass(frozen=True)
+class PileChosen(Event):
+    player: str
+    tier: Tier
+
+
+@dataclass(frozen=True)
+class HandPutBack(Event):
+    """A card that came by itself returns to the top of its pile."""
+
+    player: str
+
+
+@dataclass(frozen=True)
+class TimerSet(Event):
+    deadline: float | None
+    paused_seconds: float | None
 
 
 @dataclass(frozen=True)
@@ -157,6 +178,19 @@ class ChallengeResumed(Event):
     """The end of the game had cut it short."""
 
     line: Tier
+
+
+@dataclass(frozen=True)
+class ChallengePassedOn(Event):
+    """Its winner was refused, and the next object that was brought awaits the camera or the table."""
+
+    line: Tier
+
+
+@dataclass(frozen=True)
+class DangerPointedOut(Event):
+    placement: str
+    danger: str
 
 
 @dataclass(frozen=True)

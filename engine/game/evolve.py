@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.cards.deck import Card, Tier
 from engine.game import events as e
-from engine.game.pieces import Challenge, Hand, Placement, Seat, Stage
+from engine.game.pieces import Challenge, Hand, Placement, Seat, Stage, Timer
 from engine.game.state import State
 
 _REOPENED: dict[str, Any] = {"votes": (), "left_to_camera": False}
@@ -14,7 +14,8 @@ _GRANTED: dict[str, Any] = {"needs_consent": False, "doubt_forfeited": False}
 
 
 def initial_state(created: e.Created) -> State:
-    return State(created.setup, tuple(Seat(player.name) for player in created.setup.players), created.stock)
+    seats = tuple(Seat(player.name, pawn=player.head_start, pile=player.pile) for player in created.setup.players)
+    return State(created.setup, seats, created.stock, pictured=created.pictured)
 
 
 def evolve(state: State, event: e.Event) -> State:
@@ -30,6 +31,17 @@ def _play(state: State, event: e.Event) -> State | None:
             return replace(state, started=True)
         case e.Drawn(player, hand):
             return _seat(state, player, hand=hand, may_move_for=None)
+        case e.PileChosen(player, tier):
+            return _seat(state, player, pile=tier)
+        case e.HandPutBack(player):
+            hand = state.seat(player).hand
+            return (
+                _seat(replace(state, stock=(hand.card, *state.stock)), player, hand=None)
+                if hand and hand.card
+                else None
+            )
+        case e.TimerSet(deadline, paused_seconds):
+            return replace(state, timer=Timer(deadline, paused_seconds))
         case e.HandPlayed(player):
             return _seat(state, player, hand=None)
         case e.Discarded(player):
@@ -86,6 +98,8 @@ def _disputes(state: State, event: e.Event) -> State | None:
             return _placement(state, placement, verdict=verdict, evidence=evidence, judged_revision=revision)
         case e.ReusePointedOut(placement, same_object_as):
             return _placement(state, placement, same_object_as=same_object_as)
+        case e.DangerPointedOut(placement, danger):
+            return _placement(state, placement, danger=danger)
         case e.DoubtForfeited(placement):
             return _placement(state, placement, doubt_forfeited=True)
         case e.ConsentAsked(placement, former_picture):
@@ -125,6 +139,8 @@ def _challenges(state: State, event: e.Event) -> State | None:
         case e.ChallengeLost(line, reason):
             stage = state.challenge.stage if state.challenge and reason == "game_ended" else None
             return _challenge(_crown(state, line, None), line, stage=Stage.LOST, winner=None, interrupted=stage)
+        case e.ChallengePassedOn(line):
+            return _challenge(state, line, passed_on=True)
         case e.ChallengeResumed(line):
             cut_short = state.challenge_at(line)
             return _challenge(state, line, stage=cut_short.interrupted, interrupted=None) if cut_short else None
@@ -167,7 +183,7 @@ def _other_challenges(state: State, line: Tier) -> tuple[Challenge, ...]:
 
 def _crown(state: State, line: Tier, winner: str | None) -> State:
     placements = (replace(it, won=it.id == winner) if it.challenge is line else it for it in state.placements)
-    return replace(state, placements=tuple(placements))
+    return _challenge(replace(state, placements=tuple(placements)), line, passed_on=False)
 
 
 def _without(state: State, card: Card) -> State:

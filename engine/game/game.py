@@ -1,7 +1,7 @@
 """A game is an append-only list of entries, and its state is derived from them."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,9 +56,14 @@ class Game:
         shuffle: Callable[[list[Card]], None] | None = None,
         *,
         at: float = 0.0,
+        pictured: Collection[int] = (),
     ) -> "Game":
-        """R2: each pile is shuffled on its own. Paper cards need no deck; without `shuffle`, its order is kept."""
+        """R2: each pile is shuffled on its own. Paper cards need no deck; without `shuffle`, its order is kept.
+
+        `pictured` are the numbers of the cards that can be dealt to a player who does not read.
+        """
         stock: list[Card] = []
+        kept: tuple[int, ...] = ()
         if setup.cards is Cards.DEALT:
             for tier in setup.tiers:
                 pile = list(deck.pile(tier) if deck else ())
@@ -67,7 +72,11 @@ class Game:
                 stock += pile
             if not stock:
                 raise IllegalAction("R2", "no_cards_to_deal")
-        return cls.replay([Entry(FIRST_ENTRY, at, None, (Created(RULES_VERSION, setup, tuple(stock)),))])
+            if child := next((player for player in setup.players if not player.reads), None):
+                kept = tuple(sorted(card.id for card in stock if card.id is not None and card.id in pictured))
+                if not kept:
+                    raise IllegalAction("R2", "no_pictured_cards", player=child.name)
+        return cls.replay([Entry(FIRST_ENTRY, at, None, (Created(RULES_VERSION, setup, tuple(stock), kept),))])
 
     @classmethod
     def replay(cls, entries: Iterable[Entry]) -> "Game":

@@ -25,6 +25,8 @@ class Seat:
     declared_pawn: int | None = None
     may_move_for: str | None = None
     """R9: the placement for which the player may still move their own pawn."""
+    pile: Tier | None = None
+    """The one that they chose for the cards that come by themselves."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,8 @@ class Placement:
     needs_consent: bool = False
     """A plea replaced its picture, and the table has not accepted it since."""
     former_picture: str | None = None
+    danger: str | None = None
+    """What makes it no thing to run with, such as "blade". The table decides whether it counts."""
 
     @property
     def counts(self) -> bool:
@@ -81,8 +85,8 @@ class Placement:
 
     @property
     def is_suspect(self) -> bool:
-        """Whatever its verdict: it may be used twice, or not be the object that was brought."""
-        return self.needs_consent or self.same_object_as is not None or self.same_card_as is not None
+        """Whatever its verdict: it may be used twice, be dangerous, or not be the object that was brought."""
+        return self.needs_consent or any((self.same_object_as, self.same_card_as, self.danger))
 
     @property
     def awaits_verdict(self) -> bool:
@@ -100,6 +104,11 @@ class Placement:
     @property
     def is_settled(self) -> bool:
         return not self.is_disputed and (self.is_decided or self.judged_revision == self.revision)
+
+    @property
+    def is_in_question(self) -> bool:
+        """Whether a challenge must wait for the camera or the table to speak of it. A plain no holds nothing up."""
+        return not self.is_settled and (self.verdict is not Outcome.NO or self.contested or self.awaits_verdict)
 
 
 class Stage(StrEnum):
@@ -126,6 +135,8 @@ class Challenge:
     winner: str | None = None
     interrupted: Stage | None = None
     """The stage at which the end of the game cut it short."""
+    passed_on: bool = False
+    """Its winner was refused afterwards, and the next object is in question."""
 
     @property
     def is_on(self) -> bool:
@@ -140,7 +151,19 @@ class Challenge:
         return self.paused_seconds if self.deadline is None else max(0.0, self.deadline - now)
 
 
+@dataclass(frozen=True)
+class Timer:
+    """A hunt's clock, running or paused."""
+
+    deadline: float | None
+    paused_seconds: float | None
+
+    def seconds_left(self, now: float) -> float:
+        return (self.paused_seconds or 0.0) if self.deadline is None else max(0.0, self.deadline - now)
+
+
 class Ending(StrEnum):
     FINISH = "finish"
     NO_CARDS = "no_cards"
+    TIME = "time"
     CALLED = "called"

@@ -37,7 +37,7 @@ def to_record(value: object) -> Any:
     if not is_dataclass(value):
         return value
     omitted = _omitted_defaults(cast(Any, type(value)))
-    record = {name: to_record(item) for name, item in vars(value).items() if item is not omitted.get(name, MISSING)}
+    record = {name: to_record(item) for name, item in vars(value).items() if item != omitted.get(name, MISSING)}
     return {"type": _type_name(type(value)), **record} if isinstance(value, actions.Action | events.Event) else record
 
 

@@ -1,23 +1,36 @@
 """What the table agrees on before the starting signal: R1, R3, the variants, and what the rulebook leaves open."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from engine.cards.deck import Tier
 from engine.cards.words import LANGUAGES, Language, fold
 from engine.game.errors import IllegalAction
+from engine.level import Level
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 TEAM_SIZE = 2
 LINES = {Tier.GREEN: 5, Tier.YELLOW: 9, Tier.RED: 13}
 """R11: the first square beyond each line."""
 FINISH = 16
+MAX_HEAD_START = 4
+"""Short of the first line, so that a head start calls no challenge."""
 
 # Ours: far beyond any real game, they only keep slips of the keyboard off the screen.
 MAX_NAME_LENGTH = 60
 MAX_ROOMS_LENGTH = 500
 MAX_NUMBER = 999
 MAX_SECONDS = 3600
+
+
+LATER = {"omit_default": True}
+"""Marks a field that joined a stored format."""
+
+
+class Mode(StrEnum):
+    RACE = "race"
+    HUNT = "hunt"
+    """Ours: everyone together against the clock, for a point a find."""
 
 
 class Variant(StrEnum):
@@ -48,8 +61,16 @@ class Player:
     name: str
     colour: str = ""
     members: tuple[str, ...] = ()
+    level: Level = field(default=Level.STANDARD, kw_only=True, metadata=LATER)
+    head_start: int = field(default=0, kw_only=True, metadata=LATER)
+    """The square on which the pawn starts. It joins the sum of the cards in R14."""
+    reads: bool = field(default=True, kw_only=True, metadata=LATER)
+    """If not, they are dealt only pictured cards."""
+    pile: Tier | None = field(default=None, kw_only=True, metadata=LATER)
+    """Where their cards come from by themselves, until they choose another. None for the easiest that is open."""
 
     def __post_init__(self) -> None:
+        check_range("head_start", self.head_start, 0, MAX_HEAD_START)
         for name in (self.name, *self.members):
             if not name.strip():
                 raise IllegalAction("R1", "player_unnamed")
@@ -74,8 +95,10 @@ class HouseRules:
     first_red_square: int = 9
     keep_scores_on_board: bool = False
     """Whether final scores are brought within 0 to 16."""
+    hunt_seconds: int = field(default=180, kw_only=True, metadata=LATER)
 
     def __post_init__(self) -> None:
+        check_range("hunt_seconds", self.hunt_seconds, 1, MAX_SECONDS)
         if self.hourglass_seconds is not None:
             check_range("hourglass_seconds", self.hourglass_seconds, 1, MAX_SECONDS)
         if self.challenge_points is not None:
@@ -98,9 +121,14 @@ class Setup:
     rooms: str = ""
     """R3: the rooms and cupboards in play, in the players' words."""
     house: HouseRules = field(default_factory=HouseRules)
+    mode: Mode = field(default=Mode.RACE, kw_only=True, metadata=LATER)
+    auto_draw: bool = field(default=False, kw_only=True, metadata=LATER)
+    """Whether an empty hand is dealt a card at once. In a hunt it always is, and a paper card never."""
 
     def __post_init__(self) -> None:
-        if not MIN_PLAYERS <= len(self.players) <= MAX_PLAYERS:
+        if self.is_hunt:
+            self._settle_hunt()
+        elif not MIN_PLAYERS <= len(self.players) <= MAX_PLAYERS:
             raise IllegalAction("R1", "player_count", count=len(self.players))
         names = [name_key(player.name) for player in self.players]
         colours = [name_key(player.colour) for player in self.players]
@@ -113,14 +141,54 @@ class Setup:
             raise IllegalAction("R3", "game_language", language=self.language)
         check_length(self.rooms, MAX_ROOMS_LENGTH)
 
+    def _settle_hunt(self) -> None:
+        """A hunt has no board, and keeps no verdict secret."""
+        if not 1 <= len(self.players) <= MAX_PLAYERS:
+            raise IllegalAction(None, "hunter_count", count=len(self.players))
+        if self.cards is Cards.PAPER:
+            raise IllegalAction(None, "hunt_is_dealt")
+        settled = {
+            "players": tuple(replace(player, head_start=0) for player in self.players),
+            "variant": Variant.STANDARD if self.variant is Variant.EXTREME else self.variant,
+            "verdicts": Verdicts.INSTANT,
+            "pawns": Pawns.APP,
+            "house": HouseRules(hunt_seconds=self.house.hunt_seconds),
+            "auto_draw": True,
+        }
+        for name, value in settled.items():
+            object.__setattr__(self, name, value)
+
+    @property
+    def is_hunt(self) -> bool:
+        return self.mode is Mode.HUNT
+
+    @property
+    def minds_danger(self) -> bool:
+        """With a child at the table. A hunt may start with no set-up, so nobody knows who is running."""
+        return self.is_hunt or any(player.level is Level.CHILD or not player.reads for player in self.players)
+
+    def player(self, name: str) -> Player:
+        for player in self.players:
+            if player.name == name:
+                return player
+        raise IllegalAction(None, "player_unknown", player=name)
+
+    def dealt_as(self, name: str) -> Player:
+        """Whom the cards are chosen for. Hunters share one card: the first holds it, and it suits the youngest."""
+        player = self.player(name)
+        if not self.is_hunt:
+            return player
+        level = min((it.level for it in self.players), key=list(Level).index)
+        return replace(self.players[0], level=level, reads=all(it.reads for it in self.players))
+
     @property
     def tiers(self) -> tuple[Tier, ...]:
         """R18: a gentle game leaves the red cards in the box."""
         return (Tier.GREEN, Tier.YELLOW) if self.variant is Variant.GENTLE else tuple(Tier)
 
-    def tiers_from(self, square: int) -> tuple[Tier, ...]:
-        """R19: on the extreme side, no card easier than the square."""
-        if self.variant is not Variant.EXTREME or square < self.house.first_yellow_square:
+    def tiers_from(self, square: int, level: Level = Level.STANDARD) -> tuple[Tier, ...]:
+        """R19: on the extreme side, no card easier than the square. A child is spared that."""
+        if self.variant is not Variant.EXTREME or level is Level.CHILD or square < self.house.first_yellow_square:
             return self.tiers
         return (Tier.YELLOW, Tier.RED) if square < self.house.first_red_square else (Tier.RED,)
 

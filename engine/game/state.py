@@ -1,13 +1,14 @@
 """A game at one moment. It is derived from the events, and never changed in place."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from engine.cards.deck import Card, Tier
 from engine.game.count import CountedCard, Ledger, Tally, final_count
 from engine.game.errors import IllegalAction
-from engine.game.pieces import Challenge, Ending, Placement, Seat
+from engine.game.pieces import Challenge, Ending, Placement, Seat, Timer
 from engine.game.setup import Cards, Pawns, Setup, Verdicts
+from engine.level import Level
 from engine.outcome import Outcome
 
 
@@ -32,6 +33,9 @@ class State:
     moves_recorded: bool = False
     ending: Ending | None = None
     result: Ledger | None = None
+    pictured: tuple[int, ...] = ()
+    timer: Timer | None = None
+    """A hunt's, from its start."""
 
     @property
     def phase(self) -> Phase:
@@ -55,6 +59,10 @@ class State:
                 return seat
         raise IllegalAction(None, "player_unknown", player=player)
 
+    def holder(self, player: str) -> Seat:
+        """The seat that holds the player's card: their own, except in a hunt."""
+        return self.seat(self.setup.dealt_as(player).name)
+
     def find(self, placement_id: str) -> Placement | None:
         return next((placement for placement in self.placements if placement.id == placement_id), None)
 
@@ -73,21 +81,39 @@ class State:
     def pile(self, tier: Tier) -> tuple[Card, ...]:
         return tuple(card for card in self.stock if card.tier is tier)
 
-    def top_card(self, tier: Tier) -> Card | None:
-        return next((card for card in self.stock if card.tier is tier), None)
+    def top_card(self, tier: Tier, player: str | None = None) -> Card | None:
+        """For a player who does not read, the first that is pictured."""
+        reads = player is None or self.setup.dealt_as(player).reads
+        return next((card for card in self.stock if card.tier is tier and (reads or card.id in self.pictured)), None)
+
+    def challenge_card(self, tier: Tier) -> Card | None:
+        """One that everybody can understand, while there is one."""
+        child = next((player.name for player in self.setup.players if not player.reads), None)
+        return self.top_card(tier, child) or self.top_card(tier)
 
     def drawable(self, player: str) -> tuple[Tier, ...]:
         """The piles open to a player."""
-        return self.piles_from(self.reach(player))
+        return self.piles_from(self.reach(player), player)
 
-    def piles_from(self, square: int) -> tuple[Tier, ...]:
-        """On the players' own board, R19 only warns."""
+    def piles_from(self, square: int, player: str | None = None) -> tuple[Tier, ...]:
+        """On the players' own board, R19 only warns. A level's piles come first: once they are empty, any will do."""
         setup = self.setup
-        tiers = setup.tiers_from(square) if setup.pawns is Pawns.APP else setup.tiers
-        return tuple(tier for tier in tiers if setup.cards is Cards.PAPER or self.top_card(tier))
+        level = Level.STANDARD if player is None else setup.dealt_as(player).level
+        tiers = setup.tiers_from(square, level) if setup.pawns is Pawns.APP else setup.tiers
+        stocked = tuple(tier for tier in tiers if setup.cards is Cards.PAPER or self.top_card(tier, player))
+        return tuple(tier for tier in stocked if tier in level.tiers) or stocked
+
+    def next_pile(self, player: str) -> Tier | None:
+        """Where a card that comes by itself is from: the pile that the player chose, or the nearest that is open."""
+        chosen = self.holder(player).pile or Tier.GREEN
+        return min(self.drawable(player), key=lambda tier: abs(tier.points - chosen.points), default=None)
 
     def card_sum(self, player: str) -> int:
         return sum(placement.points for placement in self.cards_of(player) if not placement.held_back)
+
+    def due_square(self, player: str) -> int:
+        """R14: where the cards and the head start put the pawn."""
+        return self.card_sum(player) + self.setup.player(player).head_start
 
     def known_square(self, player: str) -> int | None:
         """None for a pawn on the players' own board of which nobody has told us."""
@@ -99,7 +125,7 @@ class State:
     def square(self, player: str) -> int:
         """Where the pawn stands before the final count or, if that is unknown, where it should."""
         known = self.known_square(player)
-        return self.card_sum(player) if known is None else known
+        return self.due_square(player) if known is None else known
 
     def reach(self, player: str) -> int:
         """The square that R19 goes by: objects that await a verdict count, or a quick player would outrun the rule."""
@@ -117,7 +143,15 @@ class State:
         urgent = self.attempts(line) if line else ()
         # An object that lost a challenge is judged only if its owner pleads against a verdict.
         others = (it for it in self.placements if it.counts or (it.verdict and it.challenge is not line))
+        urgent += tuple(it for it in self.runners_up if it.verdict is None)
         return () if self.result else tuple(placement for placement in (*urgent, *others) if placement.awaits_verdict)
+
+    @property
+    def runners_up(self) -> tuple[Placement, ...]:
+        """For each challenge whose winner was refused afterwards, the object that takes it if it counts."""
+        open_lines = (challenge.line for challenge in self.challenges if challenge.passed_on)
+        found = (next((it for it in self.attempts(line) if it.is_in_question), None) for line in open_lines)
+        return tuple(filter(None, found))
 
     @property
     def unread(self) -> tuple[Placement, ...]:
@@ -133,16 +167,26 @@ class State:
         """What the table must rule on, or leave to the camera, before a winner is crowned: the unsure first."""
         found = [placement for placement in self.placements if placement.counts and not placement.is_settled]
         found.sort(key=lambda placement: (placement.verdict is not Outcome.UNSURE, not placement.is_disputed))
-        return tuple(filter(self.shows_verdict, found))
+        return (*filter(self.shows_verdict, found), *self.runners_up)
 
     @property
     def ledger(self) -> Ledger:
         """The final count as things stand. In classic mode it gives verdicts away: show it only after the end."""
-        return self.result or final_count(map(self._tally, self.seats), self.setup.house)
+        if self.result:
+            return self.result
+        ledger = final_count(map(self._tally, self.seats), self.setup.house)
+        return replace(ledger, winners=tuple(seat.player for seat in self.seats)) if self.setup.is_hunt else ledger
+
+    @property
+    def finds(self) -> int:
+        """A hunt's score, which its players share."""
+        return sum(it.stands and not (it.awaits_verdict and not it.is_decided) for it in self.placements if it.counts)
 
     def _tally(self, seat: Seat) -> Tally:
         cards = tuple(
             CountedCard(card.points, card.stands, card.id, card.held_back, tier_known=card.tier is not None)
             for card in self.cards_of(seat.player)
         )
-        return Tally(seat.player, cards, self.known_square(seat.player), seat.discards, seat.hand is not None)
+        player, pawn = self.setup.player(seat.player), self.known_square(seat.player)
+        discards = 0 if self.setup.is_hunt else seat.discards
+        return Tally(seat.player, cards, pawn, discards, seat.hand is not None, player.head_start, player.level)

@@ -35,6 +35,10 @@ class Options:
     origin: Literal["live", "review"] = "live"
     deck: str | None = None
     webcam: bool = True
+    laptop: bool = False
+    """Players show their objects to the laptop's own camera."""
+    record: int | None = None
+    """For a hunt: the most finds in an earlier one of its length."""
 
 
 @dataclass(frozen=True)
@@ -217,6 +221,7 @@ def summary(state: State, options: Options) -> Json:
         ],
         "winners": list(state.ledger.winners) if state.phase is Phase.CLOSED else [],
         "objects": len(counted),
+        **({"hunt": {"seconds": state.setup.house.hunt_seconds, "finds": state.finds}} if state.setup.is_hunt else {}),
         "pictures": [placement.picture for placement in counted if placement.picture][:_SHOWN_IN_HISTORY],
     }
 

@@ -15,7 +15,7 @@ from engine.cards.words import Language
 from engine.game import actions, events
 from engine.game.errors import IllegalAction
 from engine.game.game import Game
-from engine.game.pieces import Challenge, Placement
+from engine.game.pieces import Challenge, Placement, Timer
 from engine.game.records import to_record
 from engine.game.setup import FINISH, LINES, Cards, Pawns, Player
 from engine.game.state import Phase, State
@@ -70,6 +70,10 @@ class GameViews:
             "created_at": game.entries[0].at,
             **to_record(live.options),
             **to_record(setup),
+            "mode": setup.mode.value,
+            "auto_draw": setup.auto_draw and setup.cards is Cards.DEALT,
+            "minds_danger": setup.minds_danger,
+            "hunt": _hunt(state, live.options.record) if setup.is_hunt else None,
             "tiers": to_record(setup.tiers),
             "phase": state.phase.value,
             "ending": to_record(state.ending),
@@ -82,6 +86,7 @@ class GameViews:
             "unread": [placement.id for placement in state.unread],
             "unpriced": [placement.id for placement in state.unpriced],
             "unsettled": [placement.id for placement in state.unsettled],
+            "runners_up": [placement.id for placement in state.runners_up],
             "awaiting": len(awaiting),
             "ledger": to_record(state.ledger) if state.ending else None,
             **(standings_json(state.ledger) if state.ending else {"standings": None, "winners": None}),
@@ -94,16 +99,21 @@ class GameViews:
         }
 
     def _player(self, state: State, player: Player) -> Json:
-        name, seat = player.name, state.seat(player.name)
+        name, seat, holder = player.name, state.seat(player.name), state.holder(player.name)
         return {
             **to_record(player),
+            "level": player.level.value,
+            "head_start": player.head_start,
+            "reads": player.reads,
+            "pile": to_record(holder.pile),
+            "next_pile": to_record(state.next_pile(name)),
             "square": state.square(name),
             "square_known": state.known_square(name) is not None,
             "reach": state.reach(name),
             "card_sum": state.card_sum(name),
             "discards": seat.discards,
             "declared_pawn": seat.declared_pawn,
-            "hand": seat.hand and {"tier": seat.hand.tier.value, "card": self.card(seat.hand.card)},
+            "hand": holder.hand and {"tier": holder.hand.tier.value, "card": self.card(holder.hand.card)},
             "drawable": to_record(state.drawable(name)),
             "may_move": state.setup.pawns is Pawns.PLAYERS and seat.may_move_for is not None and not state.ending,
         }
@@ -144,6 +154,7 @@ class GameViews:
             "counts": placement.counts,
             "held_back": placement.held_back,
             "awaiting": awaiting,
+            "danger": placement.danger,
             "secret": not shown,
             **(self._outcome(live, placement, state.setup.language) if shown else _SECRET),
         }
@@ -186,6 +197,18 @@ def picture_url(game_id: str, picture_id: str | None, thumbnail: bool = False) -
 
 def _compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
+
+
+def _hunt(state: State, record: int | None) -> Json:
+    seconds = state.setup.house.hunt_seconds
+    timer = state.timer or Timer(None, seconds)
+    return {
+        "seconds": seconds,
+        "deadline": timer.deadline,
+        "seconds_left": timer.paused_seconds,
+        "finds": state.finds,
+        "record": record,
+    }
 
 
 def _with_sand(challenge: Json, now: float) -> Json:

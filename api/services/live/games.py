@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from api.render.pictograms import is_pictured
 from api.services.live.decks import Decks
 from api.services.live.errors import NotFound
 from api.services.live.game import Clock, LiveGame, Options, addition, as_stored, summary
@@ -14,10 +15,11 @@ from api.services.live.pictures import NewPicture
 from api.storage.database import StorageError
 from api.storage.games import GameStore, Json
 from api.storage.preferences import Preferences
-from engine.cards.deck import Deck
+from engine.cards.deck import Card, Deck
+from engine.cards.words import fold
 from engine.game.errors import InvalidRecord
 from engine.game.game import Game
-from engine.game.setup import Player, Setup
+from engine.game.setup import HouseRules, Player, Setup
 from engine.problem import Problem
 from verifier.judge.verdict import Verdict
 
@@ -50,10 +52,22 @@ class Games:
             with suppress(NotFound, InvalidRecord, StorageError):
                 self.current = self.get(game_id)
 
-    def create(self, setup: Setup, options: Options) -> LiveGame:
-        deck = self.decks.load(options.deck, setup.language)
-        game = Game.new(replace(setup, players=coloured(setup.players)), deck, random.shuffle, at=self.clock())
+    def create(self, setup: Setup, options: Options, first_card: str | None = None) -> LiveGame:
+        def shuffle(pile: list[Card]) -> None:
+            random.shuffle(pile)
+            pile.sort(key=lambda card: fold(card.text) != fold(first_card or ""))
+
+        deck, setup = self.decks.load(options.deck, setup.language), replace(setup, players=coloured(setup.players))
+        pictured = {card.id for card in deck.cards if card.id is not None and is_pictured(card)}
+        game = Game.new(setup, deck, shuffle, at=self.clock(), pictured=pictured)
+        if setup.is_hunt:
+            options = replace(options, record=self.record(setup.house.hunt_seconds))
         return self.open(self.keep(game, options, deck).id)
+
+    def record(self, seconds: int = HouseRules().hunt_seconds) -> int | None:
+        """The most finds in a finished hunt of this length. Deleting that hunt takes its record away."""
+        hunts = (it["hunt"] for it in self.summaries() if it.get("hunt") and it["phase"] == "closed")
+        return max((hunt["finds"] for hunt in hunts if hunt["seconds"] == seconds), default=0) or None
 
     def keep(
         self,

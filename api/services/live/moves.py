@@ -104,7 +104,7 @@ def _actor(state: State, action: actions.Action) -> str | None:
             return None  # a phone must not choose its own card
         case actions.Draw() | actions.Place() | actions.Bring() | actions.Discard() | actions.MovePawn():
             return action.player
-        case actions.Vote() | actions.Dispute() | actions.DeclarePawn():
+        case actions.ChoosePile() | actions.Vote() | actions.Dispute() | actions.DeclarePawn():
             return action.player
         case actions.DeclareDiscards() if state.setup.cards is Cards.PAPER:  # the app has counted dealt ones
             return action.player

@@ -1,4 +1,4 @@
-"""The countdown and the hourglass, which must not run while the app is dead or the laptop asleep."""
+"""The countdown, the hourglass and a hunt's clock, which must not run while the app is dead or the laptop asleep."""
 
 from api.services.live.game import LiveGame
 from engine.game import actions
@@ -6,20 +6,20 @@ from engine.game.state import Phase
 
 ABSENCE = 4.0
 """Seconds between two ticks that mean sleep or a crash, and not just a busy computer."""
-_TURNS = (actions.StartChallenge, actions.ResumeHourglass, actions.Undo)
+_TURNS = (actions.Start, actions.StartChallenge, actions.ResumeHourglass, actions.Undo)
 
 
 def tick(game: LiveGame) -> None:
     with game.lock:
-        now, challenge = game.clock(), game.state.challenge
-        if challenge and challenge.deadline is not None:
+        now, sand = game.clock(), game.state.challenge or game.state.timer
+        if sand and sand.deadline is not None:
             entries = game.game.entries
             turned = max(number for number, entry in enumerate(entries) if isinstance(entry.action, _TURNS))
             last_seen = game.alive_at if turned < game.entries_when_alive else entries[turned].at
             was_away = turned < game.entries_when_loaded or abs(now - last_seen) > ABSENCE
-            if was_away and last_seen < challenge.deadline:
+            if was_away and last_seen < sand.deadline:
                 game.play(actions.PauseHourglass(), at=last_seen)
-            elif now >= challenge.deadline:
+            elif now >= sand.deadline:
                 game.play(actions.CheckHourglass())
         if game.stage.starts_at is not None and (now >= game.stage.starts_at or game.state.phase is not Phase.READY):
             if game.state.phase is Phase.READY:

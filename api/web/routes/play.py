@@ -36,7 +36,8 @@ Text = Annotated[str | None, Form(max_length=200)]
 @router.post("", tags=["public"], dependencies=HOST, status_code=201, response_model=ShownGame)
 def create_game(body: NewGame, app: App) -> Response:
     """It becomes the game that the camera and the phones follow."""
-    game = app.games.create(body.setup(app.settings.language), Options(deck=body.deck, webcam=body.webcam))
+    options = Options(deck=body.deck, webcam=body.webcam, laptop=body.laptop)
+    game = app.games.create(body.setup(app.settings.language), options, body.first_card)
     return JSONResponse(app.view(game), 201, {"location": f"/api/games/{game.id}"})
 
 

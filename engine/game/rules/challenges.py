@@ -7,7 +7,6 @@ from engine.game.pieces import Challenge, Placement, Stage
 from engine.game.rules import play
 from engine.game.rules.turn import Turn
 from engine.game.setup import LINES, MAX_NAME_LENGTH, MAX_SECONDS, Pawns, check_length, check_range
-from engine.outcome import Outcome
 
 
 def call(turn: Turn, action: actions.CallChallenge) -> None:
@@ -27,7 +26,7 @@ def start(turn: Turn, action: actions.StartChallenge) -> None:
     challenge = _current(turn)
     if challenge.stage is Stage.RUNNING:
         raise IllegalAction("R12", "challenge_started")
-    card = action.card or challenge.card or turn.state.top_card(challenge.tier)
+    card = action.card or challenge.card or turn.state.challenge_card(challenge.tier)
     if card:
         set_card(turn, challenge, card)
     elif turn.deals:
@@ -124,9 +123,7 @@ def settle(turn: Turn, *, by_the_clock: bool) -> None:
     if challenge is None or challenge.stage is not Stage.RUNNING:
         return
     for attempt in turn.state.attempts(challenge.line):
-        if not attempt.is_settled and (
-            attempt.verdict is not Outcome.NO or attempt.contested or attempt.awaits_verdict
-        ):
+        if attempt.is_in_question:
             return  # it came in time, so it waits for the camera or the table, even after the sand
         if attempt.stands:
             win(turn, challenge, attempt)
@@ -145,10 +142,20 @@ def overrule(turn: Turn, attempt: Placement, accept: bool) -> None:
         if not next(other for other in attempts if other.won or other.id == attempt.id).won:
             win(turn, challenge, attempt)
     elif attempt.won and not turn.state.ending:  # in the final count it is a false match like any other, by R15
-        if runner_up := next((other for other in attempts if other.is_settled and other.stands), None):
-            win(turn, challenge, runner_up)
-        else:
-            lose(turn, challenge, "nobody")
+        pass_on(turn, challenge)
+
+
+def pass_on(turn: Turn, challenge: Challenge) -> None:
+    """Its winner was refused. The next object takes it if it matches, and nobody does while that is in question."""
+    heir = next((it for it in turn.state.attempts(challenge.line) if it.is_in_question or it.stands), None)
+    card_is_gone = challenge.passed_on and turn.deals and challenge.card and turn.is_on_table(challenge.card)
+    if heir is None or card_is_gone:
+        lose(turn, challenge, "nobody")
+    elif not heir.is_in_question:
+        win(turn, challenge, heir)
+    elif not challenge.passed_on:
+        lose(turn, challenge, "nobody")
+        turn.record(events.ChallengePassedOn(challenge.line))
 
 
 def win(turn: Turn, challenge: Challenge, attempt: Placement) -> None:

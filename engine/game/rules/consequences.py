@@ -3,13 +3,17 @@
 from engine.cards.deck import Card
 from engine.game import events
 from engine.game.pieces import Stage
-from engine.game.rules import challenges, end
+from engine.game.rules import challenges, end, play
 from engine.game.rules.turn import Turn
 from engine.game.setup import LINES, Pawns, Verdicts
+from engine.game.state import Phase
 
 
 def follow(turn: Turn, *, by_the_clock: bool) -> None:
     challenges.settle(turn, by_the_clock=by_the_clock)
+    for challenge in turn.state.challenges:
+        if challenge.passed_on and not turn.state.result:
+            challenges.pass_on(turn, challenge)
     if not turn.deals and not turn.state.result:
         _point_out_repeated_cards(turn)
     if turn.state.setup.verdicts is Verdicts.INSTANT and not turn.state.ending:
@@ -17,8 +21,11 @@ def follow(turn: Turn, *, by_the_clock: bool) -> None:
     if turn.state.setup.pawns is Pawns.APP:
         _move_pawns(turn)
     if turn.state.started and not turn.state.ending:
-        _watch_lines(turn)
+        if not turn.state.setup.is_hunt:
+            _watch_lines(turn)
         _go_on(turn)
+    if turn.deals_by_itself and turn.state.phase is Phase.PLAYING:
+        play.fill_hands(turn)
 
 
 def _point_out_repeated_cards(turn: Turn) -> None:
@@ -45,7 +52,7 @@ def _hold_back_refused_matches(turn: Turn) -> None:
 def _move_pawns(turn: Turn) -> None:
     """R8. Our pawns never forget nor miscount, so they also follow every correction."""
     for seat in turn.state.seats:
-        if squares := turn.state.card_sum(seat.player) - seat.pawn:
+        if squares := turn.state.due_square(seat.player) - seat.pawn:
             turn.record(events.PawnMoved(seat.player, squares))
 
 

@@ -11,7 +11,7 @@ from engine.game.rules.turn import Turn
 def add_object(turn: Turn, action: actions.AddObject) -> None:
     if not turn.state.ending:
         turn.require_not_stopped()
-    hand = turn.state.seat(action.player).hand
+    hand = turn.state.holder(action.player).hand
     # A player cannot draw a dealt card until the last one is played, but has long gone on to another paper one.
     play.lay(turn, action, hand if turn.deals else None)
 
@@ -21,6 +21,7 @@ def remove_object(turn: Turn, action: actions.RemoveObject) -> None:
     challenge, heir = _challenge_of(turn, placement), _heir(turn, placement)
     if challenge and placement.won:
         challenges.lose(turn, challenge, "nobody")
+    _make_room(turn, placement)
     turn.record(events.Removed(placement.id))
     if challenge is None:
         _give_back(turn, placement, heir)
@@ -53,15 +54,28 @@ def reassign(turn: Turn, action: actions.Reassign) -> None:
     hand = turn.state.seat(action.player).hand
     if action.player == placement.player:
         return
+    swaps = turn.deals and placement.challenge is None and not (action.keep_card or turn.state.setup.is_hunt)
+    if swaps and hand:
+        _make_room(turn, placement)
     turn.record(events.Reassigned(placement.id, action.player))
-    if turn.deals and hand and placement.challenge is None and not action.keep_card:
+    if swaps and hand:
         turn.record(events.HandPlayed(action.player))
         _swap_card(turn, placement, hand.card, hand.tier)
 
 
+def _make_room(turn: Turn, mistaken: Placement) -> None:
+    """Its player is still searching for its card, so the one that came by itself goes back on its pile."""
+    state, seat = turn.state, turn.state.holder(mistaken.player)
+    if not turn.deals_by_itself or mistaken.challenge or mistaken.card is None or mistaken.card.id is None:
+        return
+    last = [it for it in state.placements if it.challenge is None and state.holder(it.player) is seat][-1]
+    if last.id == mistaken.id and seat.hand:
+        turn.record(events.HandPutBack(seat.player))
+
+
 def _swap_card(turn: Turn, placement: Placement, card: Card | None, tier: Tier | None) -> None:
     revision = challenges.new_revision(turn, placement, card)
-    turn.record(events.CardNamed(placement.id, card, tier, play.points_of(card, tier), revision))
+    turn.record(events.CardNamed(placement.id, card, tier, play.points_of(turn, card, tier), revision))
     _give_back(turn, placement, _heir(turn, placement) if revision else None)
 
 

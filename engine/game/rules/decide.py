@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.game import actions
 from engine.game.errors import IllegalAction
-from engine.game.rules import challenges, consequences, corrections, disputes, end, occasions, play
+from engine.game.rules import challenges, consequences, corrections, disputes, end, hunt, occasions, play
 from engine.game.rules.turn import Turn
 from engine.game.state import State
 
@@ -14,6 +14,7 @@ RULES_VERSION = 1
 _RULES: dict[type[actions.Action], Callable[[Turn, Any], None]] = {
     actions.Start: play.start,
     actions.Draw: play.draw,
+    actions.ChoosePile: play.choose_pile,
     actions.Place: play.place,
     actions.MovePawn: play.move_pawn,
     actions.Discard: play.discard,
@@ -27,6 +28,7 @@ _RULES: dict[type[actions.Action], Callable[[Turn, Any], None]] = {
     actions.ResumeHourglass: challenges.resume,
     actions.Judge: disputes.judge,
     actions.PointOutReuse: disputes.point_out_reuse,
+    actions.PointOutDanger: disputes.point_out_danger,
     actions.Plead: disputes.plead,
     actions.Dispute: disputes.dispute,
     actions.Vote: disputes.vote,
@@ -42,6 +44,15 @@ _RULES: dict[type[actions.Action], Callable[[Turn, Any], None]] = {
     actions.DeclareDiscards: end.declare_discards,
     actions.Close: end.close,
 }
+_HUNT_RULES: dict[type[actions.Action], Callable[[Turn, Any], None]] = {
+    **_RULES,
+    actions.CheckHourglass: hunt.check_clock,
+    actions.PauseHourglass: hunt.pause,
+    actions.ResumeHourglass: hunt.resume,
+    actions.CallChallenge: hunt.refuse,
+    actions.Draw: hunt.refuse,
+    actions.DeclarePawn: hunt.refuse,
+}
 
 
 def decide(state: State, action: actions.Action, action_id: str, at: float) -> Turn:
@@ -51,7 +62,7 @@ def decide(state: State, action: actions.Action, action_id: str, at: float) -> T
             return turn
         raise IllegalAction("R16", "game_closed")
     occasions.check(state, action)
-    _RULES[type(action)](turn, action)
+    (_HUNT_RULES if state.setup.is_hunt else _RULES)[type(action)](turn, action)
     # Only the clock times a challenge out, so that after a restart no stray action does it before the table is back.
     consequences.follow(turn, by_the_clock=isinstance(action, actions.CheckHourglass))
     return turn

@@ -25,6 +25,13 @@ def point_out_reuse(turn: Turn, action: actions.PointOutReuse) -> None:
         turn.record(events.ReusePointedOut(placement.id, other.id))
 
 
+def point_out_danger(turn: Turn, action: actions.PointOutDanger) -> None:
+    """It opens a dispute, and costs nothing unless the table says so."""
+    placement = turn.state.find(action.placement)
+    if placement and placement.danger is None and turn.state.setup.minds_danger:
+        turn.record(events.DangerPointedOut(placement.id, action.danger))
+
+
 def plead(turn: Turn, action: actions.Plead) -> None:
     placement = _open_to_argument(turn, action.placement)
     check_length(action.claimed_name, MAX_NAME_LENGTH)
@@ -81,8 +88,8 @@ def leave_to_camera(turn: Turn, action: actions.LeaveToCamera) -> None:
 
 def _only_the_table_can_award(turn: Turn, attempt: Placement) -> bool:
     """A doubt keeps a player's own card, but must not take a challenge from someone who came with a sure match."""
-    challenge = turn.state.challenge
-    if challenge is None or attempt.challenge is not challenge.line or attempt.ruling is not None:
+    challenge = turn.state.challenge_at(attempt.challenge) if attempt.challenge else None
+    if challenge is None or not (challenge.is_on or challenge.passed_on) or attempt.ruling is not None:
         return False
     if attempt.awaits_verdict or attempt.verdict in (None, Outcome.UNSURE):
         return True

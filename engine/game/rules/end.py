@@ -3,18 +3,20 @@
 from engine.game import actions, events
 from engine.game.errors import IllegalAction
 from engine.game.pieces import Ending
-from engine.game.rules import challenges
+from engine.game.rules import challenges, hunt
 from engine.game.rules.turn import Turn
 from engine.game.setup import FINISH, MAX_NUMBER, check_range
 from engine.game.state import State
 
 
 def reason_to_stop(state: State) -> events.Ended | None:
-    """R13: a pawn reaches square 16. Ours: nobody has a card, or can draw one."""
+    """R13: a pawn reaches square 16. Ours: nobody has a card, or can draw one; a hunt's time is up."""
+    if state.timer and state.timer.paused_seconds == 0:
+        return events.Ended(Ending.TIME)
     for seat in state.seats:
-        if seat.pawn >= FINISH:
+        if seat.pawn >= FINISH and not state.setup.is_hunt:
             return events.Ended(Ending.FINISH, seat.player)
-    if any(seat.hand for seat in state.seats) or any(state.piles_from(state.square(it.player)) for it in state.seats):
+    if any(it.hand or state.piles_from(state.square(it.player), it.player) for it in state.seats):
         return None
     return events.Ended(Ending.NO_CARDS)
 
@@ -24,6 +26,7 @@ def end_game(turn: Turn, action: actions.EndGame) -> None:
         raise IllegalAction("R13", "game_stopped")
     if turn.state.challenge:
         challenges.interrupt(turn, turn.state.challenge)
+    hunt.stop_clock(turn)
     turn.record(events.Ended(Ending.CALLED))
 
 

@@ -10,7 +10,7 @@ def check(state: State, action: actions.Action) -> None:
     if (seen := action.occasion) is None:
         return
     if state.setup.cards is Cards.DEALT and (player := _whose_hand(action)):
-        hand = state.seat(player).hand
+        hand = state.holder(player).hand
         if seen.card != (hand.card.id if hand and hand.card else None):
             raise IllegalAction(None, "card_changed", player=player)
     if _rests_on_challenge(action) and seen.challenge is not (state.challenge.line if state.challenge else None):

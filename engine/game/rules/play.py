@@ -8,6 +8,7 @@ from engine.game.errors import IllegalAction
 from engine.game.pieces import Hand
 from engine.game.rules.turn import Turn
 from engine.game.setup import FINISH, MAX_NAME_LENGTH, Pawns, Verdicts, check_length, check_range
+from engine.game.state import State
 
 UNREAD_POINTS = Tier.GREEN.points
 """Until its colour is known, a card moves the pawn by the least that any card is worth."""
@@ -17,6 +18,8 @@ def start(turn: Turn, action: actions.Start) -> None:
     if turn.state.started or turn.state.ending:
         raise IllegalAction("R7", "game_started")
     turn.record(events.Started())
+    if turn.state.setup.is_hunt:
+        turn.record(events.TimerSet(turn.at + turn.state.setup.house.hunt_seconds, None))
 
 
 def draw(turn: Turn, action: actions.Draw) -> None:
@@ -24,34 +27,67 @@ def draw(turn: Turn, action: actions.Draw) -> None:
     turn.require_open_play()
     state, player = turn.state, action.player
     tier = tier_of(action.card, action.tier) or action.tier
-    if state.seat(player).hand:
+    if state.holder(player).hand:
         raise IllegalAction("R7", "hand_full", player=player)
     if tier not in state.setup.tiers:
         raise IllegalAction("R18", "gentle_no_red")
-    if tier not in state.setup.tiers_from(state.reach(player)):
+    if _is_too_easy(state, player, tier):
         if state.setup.pawns is Pawns.APP:
             raise IllegalAction("R19", "extreme_too_easy", player=player)
         turn.record(events.Warned("R19", "extreme_too_easy", player))
+    if _is_off_level(state, player, tier):
+        raise IllegalAction(None, f"level_{state.setup.player(player).level}", player=player)
     card = coloured(action.card, tier)
     if turn.deals:
         if card is not None:
             raise IllegalAction("R2", "draw_is_blind")
-        if (card := state.top_card(tier)) is None:
+        if (card := state.top_card(tier, player)) is None:
             raise IllegalAction("R2", "pile_empty")
         turn.take(card)
     turn.record(events.Drawn(player, Hand(tier, card)))
+
+
+def choose_pile(turn: Turn, action: actions.ChoosePile) -> None:
+    """The card in hand stays: to change it is a discard."""
+    state, player = turn.state, action.player
+    if action.tier not in state.setup.tiers:
+        raise IllegalAction("R18", "gentle_no_red")
+    if _is_off_level(state, player, action.tier):
+        raise IllegalAction(None, f"level_{state.setup.dealt_as(player).level}", player=player)
+    if (seat := state.holder(player)).pile is not action.tier:
+        turn.record(events.PileChosen(seat.player, action.tier))
+
+
+def fill_hands(turn: Turn) -> None:
+    for player in turn.state.setup.players:
+        seat = turn.state.holder(player.name)
+        tier = None if seat.hand else turn.state.next_pile(seat.player)
+        if tier and (card := turn.state.top_card(tier, seat.player)):
+            turn.take(card)
+            turn.record(events.Drawn(seat.player, Hand(tier, card)))
+
+
+def _is_too_easy(state: State, player: str, tier: Tier) -> bool:
+    return tier not in state.setup.tiers_from(state.reach(player), state.setup.player(player).level)
+
+
+def _is_off_level(state: State, player: str, tier: Tier) -> bool:
+    return tier not in state.setup.dealt_as(player).level.tiers and tier not in state.drawable(player)
 
 
 def place(turn: Turn, action: actions.Place) -> None:
     """R8: the object covers the card."""
     turn.require_open_play()
     state, player = turn.state, action.player
-    hand = state.seat(player).hand
+    hand = state.holder(player).hand
     if turn.deals and hand is None and action.card is None:
         raise IllegalAction("R8", "hand_empty", player=player)
     tier = tier_of(action.card, action.tier)
-    if hand is None and tier in state.setup.tiers and tier not in state.setup.tiers_from(state.reach(player)):
-        turn.record(events.Warned("R19", "extreme_too_easy", player))  # the paper card was drawn unseen
+    if hand is None and tier and tier in state.setup.tiers:  # the paper card was drawn unseen
+        if _is_too_easy(state, player, tier):
+            turn.record(events.Warned("R19", "extreme_too_easy", player))
+        elif _is_off_level(state, player, tier):
+            turn.record(events.Warned("R7", f"level_{state.setup.player(player).level}", player))
     lay(turn, action, hand)
     if state.setup.pawns is Pawns.PLAYERS:
         turn.record(events.MoveAllowed(player, turn.id))
@@ -64,7 +100,7 @@ def lay(turn: Turn, action: actions.Place | actions.AddObject, hand: Hand | None
     if hand and (not turn.deals or card in (None, hand.card)):
         card = card or hand.card
         tier = tier_of(card, None) or tier or hand.tier
-        turn.record(events.HandPlayed(action.player))
+        turn.record(events.HandPlayed(turn.state.holder(action.player).player))
     elif card:
         turn.take(card)
     warn_about_card(turn, action.player, card, tier)
@@ -74,7 +110,7 @@ def lay(turn: Turn, action: actions.Place | actions.AddObject, hand: Hand | None
             action.player,
             coloured(card, tier),
             tier,
-            points_of(card, tier),
+            points_of(turn, card, tier),
             turn.at,
             action.picture,
             action.claimed_name,
@@ -108,10 +144,11 @@ def move_pawn(turn: Turn, action: actions.MovePawn) -> None:
 def discard(turn: Turn, action: actions.Discard) -> None:
     """R10: at any time, so during a challenge too."""
     turn.require_not_stopped()
-    hand = turn.state.seat(action.player).hand
+    seat = turn.state.holder(action.player)
+    hand = seat.hand
     if turn.deals and hand is None:
         raise IllegalAction("R10", "hand_empty", player=action.player)
-    turn.record(events.Discarded(action.player))
+    turn.record(events.Discarded(seat.player))
     turn.release(hand.card if hand else None)
 
 
@@ -129,7 +166,9 @@ def coloured(card: Card | None, tier: Tier | None) -> Card | None:
     return replace(card, tier=tier, tier_known=True) if card and tier and not card.tier_known else card
 
 
-def points_of(card: Card | None, tier: Tier | None) -> int:
+def points_of(turn: Turn, card: Card | None, tier: Tier | None) -> int:
+    if turn.state.setup.is_hunt:
+        return 1
     return tier.points if tier else card.points if card else UNREAD_POINTS
 
 

@@ -25,6 +25,10 @@ class Turn:
     def deals(self) -> bool:
         return self.state.setup.cards is Cards.DEALT
 
+    @property
+    def deals_by_itself(self) -> bool:
+        return self.deals and self.state.setup.auto_draw
+
     def require_not_stopped(self) -> None:
         if self.state.ending:
             raise IllegalAction("R13", "game_stopped")
@@ -55,5 +59,5 @@ class Turn:
     def release(self, card: Card | None, owner: str | None = None) -> None:
         """Gives a dealt card back to its owner or, if they have drawn another, puts it out of play at no cost."""
         if self.deals and card is not None and card.id is not None:
-            has_room = owner is not None and self.state.seat(owner).hand is None
-            self.record(CardReleased(card, owner if has_room else None))
+            seat = None if owner is None else self.state.holder(owner)
+            self.record(CardReleased(card, seat.player if seat and seat.hand is None else None))

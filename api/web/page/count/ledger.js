@@ -4,8 +4,12 @@ import { h } from "../core/dom.js";
 import { counted, t } from "../core/text.js";
 import { signed } from "../game/facts.js";
 
+const ABOUT_THE_SUM = ["pawn_on_sum", "ahead", "behind", "level"];
+
 export function lineText(account, { step, square, squares }) {
-  return t(`ledger.${step}`, { square, sum: account.card_sum, count: -squares });
+  const start = account.head_start ?? 0;
+  const key = `ledger.${step}${start && ABOUT_THE_SUM.includes(step) ? "_with_start" : ""}`;
+  return t(key, { square, sum: account.card_sum + start, count: -squares, head_start: start });
 }
 
 /** Every square is accounted for, with the objects grouped by their fate. */
@@ -20,10 +24,11 @@ export function ledgerSummary(account) {
   };
   return h(
     "ul.ledger",
+    account.level && row(t(`ledger.as_${account.level}`), "·"),
     row(lineText(account, start), start.square),
     check.step !== "level" && row(lineText(account, check), check.squares ? signed(check.squares) : "·"),
     [...new Set(rest.map(({ step }) => step))].map(group),
-    !rest.some(({ step }) => step === "discards") && row(t("count.no_discards"), "·"),
+    !rest.some(({ step }) => step.endsWith("discards")) && row(t("count.no_discards"), "·"),
     h("li.total", h("span", t("count.final_square")), h("b", account.points)),
   );
 }

@@ -13,6 +13,7 @@ import { covering, livePicture } from "../parts/live-picture.js";
 import { objectPicture } from "../parts/object.js";
 import { playerTag, tinted } from "../parts/pawn.js";
 import { verdictStamp } from "../parts/verdict.js";
+import { lineText } from "./ledger.js";
 
 export function unreadCards(game) {
   const unread = game.unread.map((id) => placementOf(game, id));
@@ -53,7 +54,7 @@ export function declarations(game) {
       "section.seat",
       { key: player.name, style: tinted(player), "aria-label": player.name },
       h("header", h("h2", playerTag(player))),
-      h(".declared", declarationFields(game, player), h("p.hint", t("ledger.pawn_on_sum", { sum: player.card_sum }))),
+      h(".declared", declarationFields(game, player), h("p.hint", lineText(player, { step: "pawn_on_sum" }))),
     );
   return [
     h("p.lead", t(game.pawns === "players" ? "count.declare_both" : "count.declare_discards")),

@@ -1,4 +1,4 @@
-// The countdown and the hourglass, on the server's clock.
+// The countdown, the hourglass and a hunt's clock, on the server's clock.
 
 import { redraw } from "../core/redraw.js";
 import { play } from "../core/sound.js";
@@ -12,6 +12,9 @@ export function sandLeft(challenge) {
   return challenge.deadline === null ? challenge.seconds_left : Math.max(0, challenge.deadline - now());
 }
 
+/** The seconds that a hunt has left. Its clock is paused while `deadline` is null. */
+export const huntLeft = ({ hunt }) => sandLeft(hunt);
+
 export const countdownLeft = (game) =>
   game.phase === "ready" && game.starts_at ? Math.max(0, game.starts_at - now()) : null;
 
@@ -20,7 +23,8 @@ export function keepTime() {
   let ticked = null;
   const timer = setInterval(() => {
     const { game } = status;
-    const left = game?.challenge?.deadline ? sandLeft(game.challenge) : game && countdownLeft(game);
+    const sand = game?.challenge ?? game?.hunt;
+    const left = sand?.deadline ? sandLeft(sand) : game && countdownLeft(game);
     if (left == null) return;
     const second = Math.ceil(left);
     if (second !== ticked && second > 0 && second <= LAST_SECONDS) play("tick");

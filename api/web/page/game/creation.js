@@ -2,6 +2,8 @@ import { attempt, post, remove } from "../core/api.js";
 import { go } from "../core/router.js";
 import { status } from "../core/status.js";
 
+export const HUNT = { mode: "hunt", laptop: true, webcam: false };
+
 /** Creates a game and goes to it. One that was prepared but never started gives way, and leaves no trace in the history. */
 export function createGame(setup) {
   const abandoned = status.game?.phase === "ready" && status.game;
@@ -13,22 +15,11 @@ export function createGame(setup) {
   });
 }
 
-export function playAgain(
-  { players, language, variant, verdicts, cards, pawns, rooms, house, deck, webcam },
-  changes = {},
-) {
-  const again = players.map(({ name, colour, members }) => ({ name, colour, members }));
-  return createGame({
-    players: again,
-    language,
-    variant,
-    verdicts,
-    cards,
-    pawns,
-    rooms,
-    house,
-    deck,
-    webcam,
-    ...changes,
-  });
+const OF_A_PLAYER = ["name", "colour", "members", "level", "head_start", "reads", "pile"];
+const OF_A_GAME = "language mode variant verdicts cards auto_draw pawns rooms house deck webcam laptop".split(" ");
+const picked = (record, keys) => Object.fromEntries(keys.map((key) => [key, record[key]]));
+
+export function playAgain(game, changes = {}) {
+  const players = game.players.map((player) => picked(player, OF_A_PLAYER));
+  return createGame({ ...picked(game, OF_A_GAME), players, ...changes });
 }

@@ -74,6 +74,18 @@ export function mountingSketch() {
 }
 
 export const WAY_SKETCHES = {
+  laptop: () =>
+    drawing(
+      "way",
+      "0 0 160 100",
+      block("white", 18, 14, 90, 68, 6),
+      shape("white", "M8 82h110l-7 11H15z"),
+      smallCard("green", 30, 36, -5),
+      shape("beam", "M63 22l88 6v52z"),
+      disc("blue", 63, 22, 4),
+      shape("wood", "M158 92l-16-4-18-14q-3-6 4-6h16l14 8z"),
+      at(132, 54, 1.15, apple()),
+    ),
   paper: () =>
     drawing(
       "way",

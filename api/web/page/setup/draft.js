@@ -2,6 +2,8 @@
 
 import { recall, remember } from "../core/memory.js";
 import { language, t } from "../core/text.js";
+import { HUNT } from "../game/creation.js";
+import { keepProfile, profileOf } from "../game/profiles.js";
 import { PAWN_COLOURS } from "../parts/pawn.js";
 
 export const [MIN_PLAYERS, MAX_PLAYERS] = [2, 6];
@@ -10,7 +12,9 @@ export const OUR_HOURGLASS = 40;
 const DEFAULTS = {
   players: [],
   teams: false,
+  mode: "race",
   way: null,
+  autoDraw: false,
   material: "screen",
   variant: "standard",
   verdicts: "classic",
@@ -47,24 +51,41 @@ export function withWay(draft, way) {
   return { way, ...(material !== draft.material && withMaterial(material)) };
 }
 
+const membersOf = (draft, { name, partner }) => [name, draft.teams ? partner : ""].map((it) => it.trim()).filter(Boolean);
+
+export function nameOf(draft, player) {
+  const [first = "", second] = membersOf(draft, player);
+  return second ? t("setup.team_name", { first, second }) : first;
+}
+
+/** What is remembered with the row's name, or was chosen while the row was still `unnamed`. */
+export const choicesOf = (draft, player) => ({ ...profileOf(nameOf(draft, player)), ...player.unnamed });
+
+export function keepChoices(draft) {
+  for (const player of draft.players.filter((it) => it.unnamed && nameOf(draft, it))) {
+    keepProfile(nameOf(draft, player), player.unnamed);
+    delete player.unnamed;
+  }
+}
+
 /** The body of POST /api/games. Rows that were left blank are no players. */
 export function gameOf(draft) {
-  const player = ({ name, partner, colour }) => {
-    const members = [name.trim(), partner.trim()];
-    return draft.teams && members.every(Boolean)
-      ? { name: t("setup.team_name", { first: members[0], second: members[1] }), colour, members }
-      : { name: members.find(Boolean), colour };
+  const player = (row) => {
+    const members = membersOf(draft, row);
+    return { name: nameOf(draft, row), colour: row.colour, ...choicesOf(draft, row), ...(members[1] && { members }) };
   };
+  const players = draft.players.filter((row) => nameOf(draft, row)).map(player);
+  const common = { players, language: language(), rooms: draft.rooms.trim(), deck: draft.deck };
+  if (draft.mode === "hunt") return { ...common, ...HUNT };
   return {
-    players: draft.players.filter(({ name, partner }) => name.trim() || (draft.teams && partner.trim())).map(player),
-    language: language(),
+    ...common,
     variant: draft.variant,
     verdicts: draft.verdicts,
     cards: draft.material === "screen" ? "dealt" : "paper",
     pawns: draft.pawns,
-    rooms: draft.rooms.trim(),
     house: { hourglass_seconds: draft.hourglass },
-    deck: draft.deck,
-    webcam: draft.way !== "photos",
+    webcam: ["dealt", "paper"].includes(draft.way),
+    laptop: draft.way === "laptop",
+    auto_draw: draft.way === "laptop" || draft.autoDraw,
   };
 }

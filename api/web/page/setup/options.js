@@ -11,7 +11,7 @@ import { deckField, printButton } from "./deck.js";
 import { OUR_HOURGLASS, withMaterial, withWay } from "./draft.js";
 
 const MAX_ROOMS_LENGTH = 500;
-const MATERIALS = { dealt: [], paper: ["printed", "box"], photos: ["screen", "printed", "box"] };
+const MATERIALS = { laptop: [], dealt: [], paper: ["printed", "box"], photos: ["screen", "printed", "box"] };
 
 export function wayPanel(draft) {
   const way = (value) => ({
@@ -19,7 +19,6 @@ export function wayPanel(draft) {
     label: [WAY_SKETCHES[value](), h("b", t(`setup.way_${value}`)), h("small", t(`setup.way_${value}_hint`))],
   });
   const materials = MATERIALS[draft.way].map((value) => ({ value, label: t(`setup.material_${value}`) }));
-  const languages = Object.entries(LANGUAGES).map(([value, label]) => ({ value, label }));
   return h(
     "section.panel.options-panel",
     choice(
@@ -39,11 +38,29 @@ export function wayPanel(draft) {
       ),
     h(
       ".settings",
-      choice(t("setup.language"), languages, language(), chooseLanguage, { hint: t("setup.language_hint") }),
+      languageChoice(),
       setting(draft, "variant", ["gentle", "standard", "extreme"]),
       setting(draft, "verdicts", ["classic", "instant"]),
     ),
   );
+}
+
+export function modeChoice(draft) {
+  const modes = ["race", "hunt"].map((value) => ({ value, label: t(`setup.mode_${value}`) }));
+  return choice(t("setup.mode"), modes, draft.mode, (mode) => change(draft, { mode }), { look: "unlabelled modes" });
+}
+
+export function huntPanel() {
+  return h(
+    "section.panel.options-panel",
+    h(".stack.centred.about-hunt", WAY_SKETCHES.laptop(), h("h2", t("hunt.title")), h("p", t("hunt.rules"))),
+    h(".settings", languageChoice()),
+  );
+}
+
+function languageChoice() {
+  const languages = Object.entries(LANGUAGES).map(([value, label]) => ({ value, label }));
+  return choice(t("setup.language"), languages, language(), chooseLanguage, { hint: t("setup.language_hint") });
 }
 
 export function moreOptions(draft, decks) {
@@ -52,9 +69,15 @@ export function moreOptions(draft, decks) {
       value,
       label: value ? `${value} s` : t("setup.own_hourglass"),
     }));
+    const draws = [false, true].map((value) => ({ value, label: t(value ? "setup.draw_auto" : "setup.draw_by_hand") }));
     return [
-      setting(draft, "pawns", ["app", "players"]),
-      choice(t("setup.hourglass"), sands, draft.hourglass, (hourglass) => change(draft, { hourglass })),
+      draft.mode === "race" && [
+        draft.material === "screen" &&
+          draft.way !== "laptop" &&
+          choice(t("hand.next"), draws, draft.autoDraw, (autoDraw) => change(draft, { autoDraw })),
+        setting(draft, "pawns", ["app", "players"]),
+        choice(t("setup.hourglass"), sands, draft.hourglass, (hourglass) => change(draft, { hourglass })),
+      ],
       textField(t("setup.rooms"), draft.rooms, (rooms) => change(draft, { rooms }), {
         maxlength: MAX_ROOMS_LENGTH,
         placeholder: t("setup.rooms_example"),

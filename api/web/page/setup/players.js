@@ -7,6 +7,7 @@ import { button, iconButton } from "../parts/button.js";
 import { choice } from "../parts/fields.js";
 import { pawn, PAWN_COLOURS } from "../parts/pawn.js";
 import { addPlayer, MAX_PLAYERS, MIN_PLAYERS } from "./draft.js";
+import { levelButton } from "./level.js";
 
 const MAX_MEMBER_LENGTH = 28; // two of them make a team's name
 
@@ -49,7 +50,7 @@ function row(draft, player, index) {
       autocapitalize: "words",
       spellcheck: "false",
       maxlength: draft.teams ? MAX_MEMBER_LENGTH : MAX_NAME_LENGTH,
-      required: index < MIN_PLAYERS && field === "name",
+      required: index < (draft.mode === "hunt" ? 1 : MIN_PLAYERS) && field === "name",
       oninput: ({ target }) => change(player, { [field]: target.value }),
       onkeydown: goToNextName,
     });
@@ -69,6 +70,7 @@ function row(draft, player, index) {
     ),
     input("name", t(draft.teams ? "setup.sitter" : "setup.player", { number })),
     draft.teams && input("partner", t("setup.runner", { number })),
+    levelButton(draft, player, number),
     draft.players.length > MIN_PLAYERS &&
       iconButton("no", t("setup.remove_player", { number }), leave, { look: "ghost small" }),
   );

@@ -1,4 +1,4 @@
-import { attempt, get } from "../core/api.js";
+import { attempt } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { change } from "../core/redraw.js";
 import { stylesheet } from "../core/router.js";
@@ -9,8 +9,8 @@ import { button } from "../parts/button.js";
 import { formOf } from "../parts/fields.js";
 import { frame } from "../parts/frame.js";
 import { chosenDeck, loadDecks } from "./deck.js";
-import { gameOf, keepDraft, loadDraft, withWay } from "./draft.js";
-import { moreOptions, wayPanel } from "./options.js";
+import { gameOf, keepChoices, keepDraft, loadDraft } from "./draft.js";
+import { huntPanel, modeChoice, moreOptions, wayPanel } from "./options.js";
 import { focusName, playersPanel } from "./players.js";
 
 await stylesheet("setup.css", import.meta.url);
@@ -21,12 +21,13 @@ export function open() {
   const decks = { decks: [] };
   const state = { sending: false };
   attempt(() => loadDecks(draft, decks));
-  if (!draft.way) suggestWay(draft);
+  draft.way ??= suggestedWay();
   if (!draft.players[0].name) setTimeout(() => document.activeElement.matches("input") || focusName(0));
 
   async function create() {
     if (state.sending) return;
     change(state, { sending: true });
+    keepChoices(draft);
     state.sending = Boolean(await createGame(gameOf(draft))); // the next screen may take a moment to load
   }
 
@@ -36,9 +37,10 @@ export function open() {
       { title: t("home.new_game"), look: "setup" },
       formOf(
         create,
-        h(".columns", playersPanel(draft), wayPanel(draft)),
+        h(".columns", playersPanel(draft), (draft.mode === "hunt" ? huntPanel : wayPanel)(draft)),
         h(
           ".actions",
+          modeChoice(draft),
           chosenDeck(draft, decks, () => moreOptions(draft, decks)),
           button(t("setup.more"), () => moreOptions(draft, decks), { look: "ghost", icon: "sliders" }),
           button(t("page.next"), null, { look: "primary big", icon: "next" }),
@@ -50,12 +52,9 @@ export function open() {
   return { view };
 }
 
-// Without a webcam, the phones are the only way that will work.
-function suggestWay(draft) {
-  draft.way = "dealt";
-  if (status.app.camera.status !== "off") return;
-  attempt(async () => {
-    const { cameras } = await get("/api/cameras");
-    if (cameras.length === 0 && draft.way === "dealt") change(draft, withWay(draft, "photos"));
-  });
+// The laptop alone, unless a webcam or the phones have been set up.
+function suggestedWay() {
+  const { camera, phones } = status.app;
+  if (camera.status !== "off" || camera.source) return "dealt";
+  return phones.on ? "photos" : "laptop";
 }

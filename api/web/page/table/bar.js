@@ -22,6 +22,7 @@ import { playerButtons } from "../parts/pawn.js";
 
 const UNDO_WORDS = {
   draw: ["draw"],
+  pile: ["choose_pile"],
   object: ["place", "bring", "add_object"],
   discard: ["discard"],
   challenge: ["call_challenge"],

@@ -1,7 +1,7 @@
 import { h } from "../core/dom.js";
 import { counted, t } from "../core/text.js";
 import { correct } from "../game/actions.js";
-import { piles } from "../game/piles.js";
+import { pileChoice, piles } from "../game/piles.js";
 import { button, iconButton } from "../parts/button.js";
 import { cardFace } from "../parts/card.js";
 import { playerTag, tinted } from "../parts/pawn.js";
@@ -29,6 +29,7 @@ export function seat(game, player) {
           ? h(".dealt-card", { key: hand.card?.id }, cardFace(hand.card ?? hand, { wide: game.players.length > 3 }))
           : piles(game, player),
       ),
+    hand && pileChoice(game, player),
     isDealt &&
       hand &&
       h(

@@ -1,14 +1,15 @@
-"""How well cards that carry only text are read. `--speed` times the reader instead."""
+"""How well cards that carry only text are read."""
 
 import argparse
 import string
-import time
 from collections import Counter
 
 import numpy as np
 
 from api.services.cards import card_readers
 from api.services.decks import load_deck
+from api.services.detecting import open_detector
+from api.settings import Settings
 from benchmarks.card_scenes import Camera, covered, overlap, photograph, text_face
 from engine.cards.words import fold
 from verifier.knowledge.knowledge import Knowledge
@@ -78,35 +79,18 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=200, help="cards for each condition")
     parser.add_argument("--seed", type=int, default=2, help="the reader was developed on seed 1")
-    parser.add_argument("--speed", action="store_true")
     arguments = parser.parse_args()
     knowledge = Knowledge()
-    reader = card_readers(load_deck(None, "fr"), "fr", knowledge).text
-    if arguments.speed:
-        return speed(reader, knowledge)
+    readers, detector = card_readers(load_deck(None, "fr"), "fr", knowledge), open_detector(Settings.read())
     print("| Cards | Right | Unread | Wrong | Median overlap of the outline |\n|---|---|---|---|---|")
     for name, (camera, cover) in CONDITIONS.items():
         tally, overlaps = Counter(), []
         for rgb, corners, points, text in scenes(knowledge, camera, cover, arguments.count, arguments.seed):
-            cards = reader.read(rgb)
+            cards = detector.cards(rgb, readers)
             tally[outcome(cards, points, text)] += 1
             overlaps += [overlap(card.corners, corners) for card in cards]
         shares = " | ".join(f"{tally[kind] / arguments.count:.1%}" for kind in ("right", "unread", "wrong"))
         print(f"| {name} | {shares} | {np.median(overlaps):.2f} |", flush=True)
-    return None
-
-
-def speed(reader, knowledge):
-    crops = [scene[0] for scene in scenes(knowledge, Camera(), None, 31, 2)]
-    large = [scene[0] for scene in scenes(knowledge, Camera(width=312, blur=1.2), None, 16, 2)]
-    spread = np.pad(np.vstack([np.hstack(large[row::4]) for row in range(4)]), ((2, 2), (502, 502), (0, 0)), "edge")
-    for name, pictures in (("first read", crops[:1]), ("one card", crops[1:]), ("16 cards, 12 MP", [spread] * 3)):
-        times = []
-        for picture in pictures:
-            start = time.perf_counter()
-            reader.read(picture)
-            times.append(time.perf_counter() - start)
-        print(f"{name}: {np.median(times) * 1000:.0f} ms")
 
 
 if __name__ == "__main__":

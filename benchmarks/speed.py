@@ -16,7 +16,7 @@ from api.services.referee import Referee, load_photo
 from api.services.wording import verdict_json
 from benchmarks.photos import CLAIMS, read_rows
 from benchmarks.plain import Plain
-from verifier.observe.framing import resized
+from verifier.imaging.resize import resize
 
 ROUNDS = 3
 REFEREE = (sys.executable, "-m", "api.cli.main")
@@ -27,7 +27,7 @@ def verdicts() -> None:
     claims = list({claim["photo"]: claim for claim in read_rows(CLAIMS)}.values())
     referee, plain = Referee.open(), Plain()
     side = referee.encoder.record.image_side
-    squares = {claim["photo"]: resized(load_photo(CLAIMS.parent / claim["photo"]).rgb, side) for claim in claims}
+    squares = {claim["photo"]: resize(load_photo(CLAIMS.parent / claim["photo"]).rgb, side, side) for claim in claims}
 
     def ours(claim: dict[str, str]) -> object:
         verdict = referee.check(CLAIMS.parent / claim["photo"], claim["card"], claim["language"], claim["name"])

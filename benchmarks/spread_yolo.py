@@ -16,7 +16,7 @@ import numpy as np
 from PIL import Image
 
 from api.services.decks import load_deck
-from api.services.spreads import open_finder
+from api.services.detecting import open_detector
 from api.settings import Settings
 from api.simulator.faces import printed_face
 from api.simulator.objects import drawn_object
@@ -103,10 +103,10 @@ def check_weights(folder: Path, weights: Path) -> dict[str, bool]:
 
     def outcome(name: str) -> str:
         try:
-            finder = open_finder(settings, "yolo", name)
+            finder = open_detector(settings, "yolo", name)
         except ModelError as error:
             return error.code
-        finder.find(scene(0, (400, 300)).rgb, [])
+        finder.detect(scene(0, (400, 300)).rgb, None)
         finder.close()
         return "works"
 

@@ -1,4 +1,4 @@
-"""How well and how fast photos are read: simulated spreads, real photos from above, close photos, empty tables."""
+"""How photos are read: real cards, simulated spreads, photos from above, close photos, empty tables."""
 
 import argparse
 import time
@@ -21,7 +21,7 @@ from verifier.imaging.decode import decode_picture, read_picture
 from verifier.imaging.geometry import Box
 
 MIN_OVERLAP = 0.5
-PARTS = ("markers", "text", "overhead", "close", "empty")
+PARTS = ("word-cards", "markers", "text", "overhead", "close", "empty")
 
 
 def match(truth: Truth, pairings: Sequence[Pairing]) -> Pairing | None:
@@ -84,6 +84,16 @@ def measure_overhead(reader: SpreadReader) -> None:
     print(f"  other lines: {extra}")
 
 
+def measure_word_cards(reader: SpreadReader) -> None:
+    rows = read_rows(SHARED / "word-cards" / "words.csv")
+    for photo in dict.fromkeys(row["photo"] for row in rows):
+        words = {row["word"] for row in rows if row["photo"] == photo}
+        pairings = reader.read(read_picture(SHARED / "word-cards" / photo, SPREAD_SIDE))
+        read = [pairing.card.text.lower() for pairing in pairings if pairing.card and pairing.card.text]
+        others, objects = [it for it in read if it not in words], sum(bool(it.observation) for it in pairings)
+        print(f"  {photo}: {len(words & set(read))} of {len(words)} read; other readings {others}; {objects} objects")
+
+
 def measure_close(reader: SpreadReader) -> None:
     counts = [len(reader.read(read_picture(photo.path, SPREAD_SIDE))) for photo in claim_photos() if photo.held_out]
     print_shares([{"one line": count == 1, "none": count == 0, "several": count > 1} for count in counts])
@@ -118,7 +128,12 @@ def main() -> None:
             seeds = arguments.first_seed + 500 * by_text + np.arange(arguments.spreads // (1 + by_text))
             measure_spreads(reader, referee, (make_case(int(seed), by_text, size) for seed in seeds))
         else:
-            {"overhead": measure_overhead, "close": measure_close, "empty": measure_empty}[part](reader)
+            {
+                "word-cards": measure_word_cards,
+                "overhead": measure_overhead,
+                "close": measure_close,
+                "empty": measure_empty,
+            }[part](reader)
 
 
 if __name__ == "__main__":

@@ -14,19 +14,28 @@ import psutil
 from api.capture.opening import open_source
 from api.capture.playback import Playback
 from api.capture.source import Frame, Status
+from api.services.detecting import open_detector
 from api.services.referee import Referee
 from api.services.watch import Watch
-from api.services.watch_events import Event, Placed, Removed
 from api.settings import Settings
 from api.simulator.cloths import CLOTHS
 from benchmarks.watcher_games import CUTOUTS, DECK, LANGUAGE, Score, game, score, six_together
+from verifier.track.events import Event, Placed, Removed
 
 BOTTLES = CUTOUTS.with_name("clips") / "bottles.mp4"
 GAME_MINUTES = 15
 
 
 def open_watch(referee: Referee, live: bool = False) -> Watch:
-    return Watch(DECK, referee.knowledge, LANGUAGE, referee=referee, live=live, threads=Settings.read().threads)
+    return Watch(
+        DECK,
+        referee.knowledge,
+        LANGUAGE,
+        detector=open_detector(Settings.read()),
+        referee=referee,
+        live=live,
+        threads=Settings.read().threads,
+    )
 
 
 def watched(referee: Referee, frames: Iterable[Frame]) -> list[Event]:
@@ -56,7 +65,9 @@ def _games(referee: Referee, arguments: argparse.Namespace, count: int, cheap: b
     total = Score()
     for seed in range(arguments.seed, arguments.seed + count):
         cloth = list(CLOTHS)[seed % len(CLOTHS)]
-        clip = game(seed, cloth, markers=seed % 2 == 0, cheap=cheap, placements=30 if cheap else 20)
+        clip = game(
+            seed, cloth, markers=seed % 2 == 0, cheap=cheap, placements=30 if cheap else 20, troubles=arguments.troubles
+        )
         result = score(clip.truth, watched(referee, clip.as_mjpeg()))
         total.add(result)
         for what, second, box, detail in result.faults if arguments.faults else ():
@@ -124,6 +135,7 @@ def main() -> None:
     parser.add_argument("part", choices=parts)
     parser.add_argument("--games", type=int, help="how many games to simulate")
     parser.add_argument("--seed", type=int, default=2000, help="of the first game")
+    parser.add_argument("--troubles", action="store_true", help="with lingering hands, glare, refocusing, a bystander")
     parser.add_argument("--faults", action="store_true", help="list every mistake")
     arguments = parser.parse_args()
     parts[arguments.part](Referee.open(Settings.read()), arguments)

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 
-from api.services.watch_events import CardRead, Event, Placed, Placement, Removed
 from api.simulator.camera import CHEAP, OVERHEAD
 from api.simulator.clip import Clip
 from api.simulator.faces import Face, printed_face, text_face
@@ -20,6 +19,7 @@ from api.simulator.truth import Truth
 from engine.cards.deck import Card, Deck, Tier
 from engine.cards.words import fold
 from engine.outcome import Outcome
+from verifier.track.events import CardRead, Event, Placed, Placement, Removed
 
 CUTOUTS = Path(__file__).resolve().parents[2] / "shared" / "cutouts"
 LANGUAGE = "fr"
@@ -68,9 +68,24 @@ def _dealer(markers: bool) -> Dealer:
     return deal
 
 
-def game(seed: int, cloth: str, markers: bool, cheap: bool = False, placements: int = 20, fps: float = 15) -> Clip:
+def game(
+    seed: int,
+    cloth: str,
+    markers: bool,
+    cheap: bool = False,
+    placements: int = 20,
+    fps: float = 15,
+    troubles: bool = False,
+) -> Clip:
     """Six players at once. The watcher analyses 15 frames a second, so by default no more are drawn."""
-    script = random_script(cutouts(), _dealer(markers), placements, 6, seed, Habits(pile_up=cheap))
+    script = random_script(
+        cutouts(),
+        _dealer(markers),
+        placements,
+        6,
+        seed,
+        Habits(pile_up=cheap, lingering=0.3 * troubles, troubles=troubles),
+    )
     return Clip(script, dataclasses.replace(CHEAP if cheap else OVERHEAD, fps=fps), cloth)
 
 

@@ -22,17 +22,18 @@ class Compiled:
 
     def __init__(self, folder: PreparedFolder, part: str, options: Mapping[str, object], lanes: int) -> None:
         self._folder, self._part = folder.path, part
-        self._stem = f"{part}-{(folder.path / f'{part}.crc').read_text()}-on-{processor()}"
+        precision = options.get("INFERENCE_PRECISION_HINT", "")
+        self._stem = f"{part}-{(folder.path / f'{part}.crc').read_text()}-on-{processor()}{precision}"
         options = {**options, "NUM_STREAMS": lanes}
         model = self._load(options) or self._compile(options)
         self._idle: SimpleQueue[Any] = SimpleQueue()
         for _ in range(lanes):
             self._idle.put(model.create_infer_request())
 
-    def infer(self, pixels: NDArray[np.uint8]) -> Any:
+    def infer(self, *inputs: NDArray[Any]) -> Any:
         request = self._idle.get()
         try:
-            return request.infer([pixels])
+            return request.infer(list(inputs))
         finally:
             self._idle.put(request)
 

@@ -44,7 +44,7 @@ def convert(record: ModelRecord, source: Path, folder: PreparedFolder, parts: li
     if "float" in parts:
         shape = [1, record.image_side, record.image_side, 3]
         pixels = torch.zeros(shape, dtype=torch.uint8)
-        _save(openvino().convert_model(encoder.picture_tower, example_input=pixels, input=shape), folder, "float")
+        save_part(openvino().convert_model(encoder.picture_tower, example_input=pixels, input=shape), folder, "float")
     _report(step="convert", fraction=0.5)
     if "text" in parts:
         import nncf
@@ -52,7 +52,7 @@ def convert(record: ModelRecord, source: Path, folder: PreparedFolder, parts: li
         tokens = torch.zeros(2, record.text_length, dtype=torch.long)
         tower = openvino().convert_model(_text_tower(encoder), example_input=tokens, input=[-1, record.text_length])
         shutil.copyfile(source / "tokenizer.json", folder.path / "tokenizer.json")
-        _save(nncf.compress_weights(tower), folder, "text")
+        save_part(nncf.compress_weights(tower), folder, "text")
     _report(step="convert", fraction=1)
 
 
@@ -82,7 +82,7 @@ def quantise(record: ModelRecord, folder: PreparedFolder, part: str) -> None:
             disable_bias_correction=True,
         ),
     )
-    _save(quantised, folder, part)
+    save_part(quantised, folder, part)
     _report(step="quantise", fraction=1)
 
 
@@ -100,10 +100,10 @@ class _Calibration:
             yield pixels
 
 
-def _save(model: Any, folder: PreparedFolder, part: str) -> None:
+def save_part(model: Any, folder: PreparedFolder, part: str) -> None:
     for name in PARTS[part][:2]:  # another process may have the old file mapped
         (folder.path / name).unlink(missing_ok=True)
-    openvino().save_model(model, folder.path / f"{part}.xml", compress_to_fp16=part == "float")
+    openvino().save_model(model, folder.path / f"{part}.xml", compress_to_fp16=part in ("float", "decoder"))
     folder.seal(part)
 
 

@@ -13,19 +13,18 @@ from typing import Any
 
 from models.encoder import Progress
 from models.errors import ModelError
-from models.record import ModelRecord
+from models.record import ModelRecord, Published
 from models.runtime import silence_telemetry
 
-_SMALL_FILES = ("config.json", "tokenizer.json")
 _WEIGHTS = "model.safetensors"
 _ABANDONED_SECONDS = 600
 
 
-def source_folder(record: ModelRecord, progress: Progress) -> Path:
+def source_folder(record: Published, progress: Progress) -> Path:
     """The folder of the model's files. Missing or damaged ones are downloaded."""
-    if record.folder:
+    if isinstance(record, ModelRecord) and record.folder:
         return record.folder
-    for name in (*_SMALL_FILES, _WEIGHTS):
+    for name in (*record.small_files, _WEIGHTS):
         path = _fetch(record, name, progress, again=False)
         if not _is_whole(path, record):
             path = _fetch(record, name, progress, again=True)
@@ -34,7 +33,7 @@ def source_folder(record: ModelRecord, progress: Progress) -> Path:
     return path.parent
 
 
-def _is_whole(path: Path, record: ModelRecord) -> bool:
+def _is_whole(path: Path, record: Published) -> bool:
     with path.open("rb") as file:
         if path.name == _WEIGHTS:
             return hashlib.file_digest(file, "sha256").hexdigest() == record.weights_sha256
@@ -44,7 +43,7 @@ def _is_whole(path: Path, record: ModelRecord) -> bool:
             return False
 
 
-def _fetch(record: ModelRecord, name: str, progress: Progress, again: bool) -> Path:
+def _fetch(record: Published, name: str, progress: Progress, again: bool) -> Path:
     silence_telemetry()
     import huggingface_hub as hub
 
@@ -70,7 +69,7 @@ def _fetch(record: ModelRecord, name: str, progress: Progress, again: bool) -> P
     return Path(path)
 
 
-def _make_room(cache: Path, record: ModelRecord, size: int) -> None:
+def _make_room(cache: Path, record: Published, size: int) -> None:
     """A download that was killed leaves a large file, which the hub's client neither resumes nor removes."""
     for leftover in (cache / f"models--{record.repository.replace('/', '--')}" / "blobs").glob("*.incomplete"):
         with suppress(OSError):

@@ -55,3 +55,7 @@ def _shape(random: np.random.Generator, spread: float) -> NDArray[np.float32]:
     else:
         cv2.fillConvexPoly(cover, cv2.boxPoints(outline).astype(np.int32), (255,), cv2.LINE_AA)
     return cover.astype(np.float32) / np.float32(255)
+
+
+def check_squares(side: int) -> list[NDArray[np.uint8]]:
+    return [np.asarray(cv2.resize(rgb, (side, side)), np.uint8) for rgb in check_pictures()[:3]]

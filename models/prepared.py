@@ -15,6 +15,7 @@ PARTS = {
     "reference": ("reference.npy",),
     "text": ("text.xml", "text.bin", "tokenizer.json"),
     "float": ("float.xml", "float.bin"),
+    "decoder": ("decoder.xml", "decoder.bin"),
     "int8": ("int8.xml", "int8.bin"),
     "int7": ("int7.xml", "int7.bin"),
 }

@@ -5,7 +5,7 @@ import os
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from models.errors import ModelError
 
@@ -14,12 +14,20 @@ RECORDS = Path(__file__).with_name("records")
 
 
 @dataclass(frozen=True)
-class ModelRecord:
-    name: str
+class Published:
+    """A network's files on Hugging Face."""
+
+    small_files: ClassVar[tuple[str, ...]] = ("config.json",)
     repository: str
     revision: str
     weights_sha256: str
     download_megabytes: int
+
+
+@dataclass(frozen=True)
+class ModelRecord(Published):
+    small_files = ("config.json", "tokenizer.json")
+    name: str
     model_type: str
     vocabulary_size: int
     image_side: int
@@ -68,7 +76,9 @@ def find_record(model: str | None) -> ModelRecord:
 
 
 def _read(name: str, folder: Path | None = None) -> ModelRecord:
-    return ModelRecord(name, **tomllib.loads((RECORDS / f"{name}.toml").read_text(encoding="utf-8")), folder=folder)
+    return ModelRecord(
+        name=name, **tomllib.loads((RECORDS / f"{name}.toml").read_text(encoding="utf-8")), folder=folder
+    )
 
 
 def _for_folder(folder: Path, records: list[ModelRecord]) -> ModelRecord:

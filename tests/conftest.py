@@ -1,4 +1,6 @@
+import runpy
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -14,6 +16,12 @@ def shared():
     if not (SHARED / "claims").is_dir():
         pytest.skip("needs the third-party test pictures in ../shared, which are not part of the project")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def scorer(shared):
+    """The script that comes with the real spreads and clips."""
+    return SimpleNamespace(**runpy.run_path(str(shared / "found.py")))
 
 
 @pytest.fixture(autouse=True)

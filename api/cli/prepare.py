@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 
 from api.cli.output import DONE, print_json, print_line
 from api.cli.progress import progress_display
+from api.services.detecting import open_detector
 from api.services.referee import Referee
 from api.settings import Settings
 from api.translations import say
-from models.finders import features
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def run(arguments: Namespace, settings: Settings) -> int:
     with progress_display(settings.language) as progress:
         encoder = Referee.open(settings, progress).encoder
         encoder.encode_texts(["a card"])  # the text half is checked, and mended, only when it is used
-        features.prepare(settings.cache, progress)
+        open_detector(settings, progress=progress)
     ready = {"model": encoder.record.name, "backend": encoder.backend}
     if arguments.json:
         print_json(ready)

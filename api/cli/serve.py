@@ -34,7 +34,7 @@ def _serve(arguments: argparse.Namespace, settings: Settings, lock: HomeLock) ->
     language = settings.language
     with listen(arguments.port) as listener, LiveApp(settings, camera=arguments.camera) as app, Server(app, listener):
         lock.publish(listener.port)
-        app.model.submit_first(lambda tools: app.looker.fetch_finder())  # the model's own download comes before it
+        app.model.submit_first(lambda tools: app.model.detector.get())  # the model's own download comes before it
         if arguments.lan:
             try:
                 app.phones.turn_on()

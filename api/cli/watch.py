@@ -1,26 +1,32 @@
 """`referee watch`: judge each object as it lands under a camera, or in a video."""
 
 import argparse
+import os
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from api.capture.opening import open_source
-from api.capture.source import Source, Status
+from api.capture.recording import Recording
+from api.capture.source import CaptureError, Source, Status
 from api.cli.output import complain, print_json, print_line, tell
-from api.cli.progress import open_referee
+from api.cli.progress import progress_display
 from api.services.decks import load_deck
+from api.services.detecting import open_detector
+from api.services.referee import Referee
 from api.services.watch import Watch
-from api.services.watch_events import Advised, CardRead, Event, Placed, Removed
 from api.services.wording import verdict_json, verdict_lines
 from api.settings import Settings
 from api.translations import say
 from engine.cards.traits import parse_traits
 from engine.cards.words import Language
 from verifier.knowledge.knowledge import Knowledge
-from verifier.table.zones import Polygon, Zones, rectangle
+from verifier.track.events import Advised, CardRead, Event, Placed, Removed
+from verifier.track.zones import Polygon, Zones, rectangle
 
 _POLL = 0.05  # seconds to wait for a frame before looking for finished verdicts
+_OVERLAY_SIDE, _OVERLAY_FPS = 1280, 15
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,6 +46,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--real-time", action="store_true", help="play a video at its own speed, as a camera would")
     parser.add_argument("--backend", metavar="NAME", help="the camera back end to use, if the default one fails")
+    parser.add_argument(
+        "--overlay", type=Path, metavar="FILE.mp4", help="write the clip with its regions, tracks and decisions on it"
+    )
 
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:
@@ -48,9 +57,13 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         parse_traits(arguments.card)
     deck = load_deck(arguments.deck, language)
     zones = Zones.for_seats(arguments.seats or 0, tuple(arguments.ignore))
-    with open_source(arguments.source, paced=arguments.real_time, backend=arguments.backend) as source:
+    with (
+        _overlay_file(arguments.overlay, arguments.source) as overlay,
+        open_source(arguments.source, paced=arguments.real_time, backend=arguments.backend) as source,
+    ):
         _await_picture(source, language, arguments.real_time)
-        referee = open_referee(settings)
+        with progress_display(language) as progress:
+            referee, detector = Referee.open(settings, progress), open_detector(settings, progress=progress)
         for trait in parse_traits(arguments.card) if arguments.card else ():
             if meant := referee.knowledge.likely_typo(trait.text):
                 tell(say("watch.typo", language, trait=trait.text, meant=meant))
@@ -59,6 +72,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
             deck,
             referee.knowledge,
             language,
+            detector=detector,
             referee=referee,
             card=arguments.card,
             zones=zones,
@@ -67,12 +81,18 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         ) as watch:
             if source.live:
                 tell(say("watch.started", language, source=source.name))
-            for event in _events(source, watch, language):
+            for event in _events(source, watch, language, overlay):
                 report.add(event)
         tell(say("watch.summary", language, placed=report.counts[Placed], removed=report.counts[Removed]))
         if source.problem:
             raise source.problem
     return 0
+
+
+def _overlay_file(path: Path | None, source: str) -> AbstractContextManager[Recording | None]:
+    if path and os.path.exists(source) and path.exists() and path.samefile(source):  # noqa: PTH110 - may be a URL
+        raise CaptureError("recording_over_source", file=str(path))
+    return Recording(path, _OVERLAY_FPS) if path else nullcontext()
 
 
 def _await_picture(source: Source, language: Language, paced: bool) -> None:
@@ -86,7 +106,7 @@ def _await_picture(source: Source, language: Language, paced: bool) -> None:
             told = True
 
 
-def _events(source: Source, watch: Watch, language: Language) -> Iterator[Event]:
+def _events(source: Source, watch: Watch, language: Language, overlay: Recording | None) -> Iterator[Event]:
     lost = False
     while source.status is not Status.ENDED:
         if frame := source.read(_POLL):
@@ -94,6 +114,8 @@ def _events(source: Source, watch: Watch, language: Language) -> Iterator[Event]
                 tell(say("watch.resumed", language))
             lost = False
             yield from watch.feed(frame)
+            if overlay:
+                overlay.add(watch.annotated(frame.rgb, _OVERLAY_SIDE), frame.time)
             continue
         if source.status is Status.LOST and source.problem and not lost:
             complain(source.problem, language)

@@ -3,24 +3,29 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
+from api.services.detecting import open_detector
 from api.services.exhibit import Exhibit, Target
 from api.services.lessons import learned_json
 from api.services.live.app import LiveApp
 from api.services.live.errors import NotFound
 from api.services.live.model import Tools
-from api.services.live.pictures import area_of, shrunk
-from api.services.spreads import open_finder
+from api.services.live.pictures import area_of
 from api.services.wording import typo_warnings, verdict_json
 from api.translations import explain
-from engine.cards.deck import Deck
 from engine.cards.words import Language
 from engine.problem import Problem
-from verifier.imaging.geometry import Rgb
+from models.errors import ModelError
+from verifier.cards.markers import MarkerReader
+from verifier.cards.reading import CardReaders
+from verifier.detect.cards import marked_cards
+from verifier.detect.detector import Detector
+from verifier.imaging.geometry import Box, Rgb
+from verifier.imaging.resize import fit_within
 from verifier.knowledge.terms import Kind
 from verifier.observe.learned import is_recognisable
-from verifier.table.spread.found import Finder
 
 PICTURE_SIDE = 2048
 """Enough for one object among dozens."""
@@ -34,10 +39,9 @@ class Desk:
         self._app = app
         self._exhibits: OrderedDict[str, Exhibit] = OrderedDict()
         self._lock = threading.Lock()
-        self._finder: Finder | None = None
 
-    def add(self, rgb: Rgb) -> Exhibit:
-        exhibit = Exhibit(shrunk(rgb, PICTURE_SIDE), self._open_finder)
+    def add(self, rgb: Rgb, language: Language) -> Exhibit:
+        exhibit = Exhibit(fit_within(rgb, PICTURE_SIDE), self._detector, partial(self._readers, language))
         with self._lock:
             self._exhibits[exhibit.id] = exhibit
             if len(self._exhibits) > MOST_PICTURES:
@@ -54,15 +58,14 @@ class Desk:
     def judge(
         self, tools: Tools, exhibit: Exhibit, target: Target, card: str | None, name: str | None, language: Language
     ) -> dict[str, Any]:
-        """Without `card`, a printed card of ours that lies by the object is taken.
+        """Without `card`, the card that lies by the object is taken.
 
         A crowded picture with no target gets no verdict, only the `choices`: its objects' boxes, in fractions.
         """
-        deck = self._deck(language)
-        if target is None and (choices := exhibit.choices(deck)):
+        if target is None and (choices := exhibit.choices()):
             return {"choices": [area_of(box, exhibit.size) for box in choices]}
-        knowledge, seen = tools.referee.knowledge, exhibit.sight(tools.referee.observer, target, deck).placed
-        read = None if card else exhibit.card_by(seen.box, deck)
+        knowledge, sight = tools.referee.knowledge, exhibit.sight(tools.referee.observer, target)
+        seen, read = sight.seen, None if card else sight.card
         card = read.text if read else card
         verdict = tools.referee.judge.decide(tools.memory.recognise(seen, language), card, language, name)
         traits = [trait.trait for trait in verdict.traits]
@@ -70,7 +73,7 @@ class Desk:
         likeliest = tools.memory.likeliest(seen)
         return {
             **verdict_json(verdict, knowledge, language, details=True),
-            "card_read": read and {"text": read.text, "tier": read.tier.value},
+            "card_read": read and {"text": read.text, "tier": read.tier and read.tier.value},
             "hindrance": seen.hindrance,
             "teachable": is_recognisable(seen),
             "properties": [text for text in traits if knowledge.meaning(text).kind in (Kind.PROPERTY, Kind.FREE)],
@@ -90,19 +93,26 @@ class Desk:
         properties: Mapping[str, bool],
         same_as: str | None,
     ) -> dict[str, Any]:
-        sight = exhibit.sight(tools.referee.observer, target, self._deck(language))
+        sight = exhibit.sight(tools.referee.observer, target)
         if not is_recognisable(sight.seen):
             raise Problem("desk_not_teachable")
-        learned = tools.memory.teach(sight.rgb, None, sight.seen, language, name, colour, properties, same_as)
+        learned = tools.memory.teach(sight.rgb, sight.mask, sight.seen, language, name, colour, properties, same_as)
         if learned is None:
             raise NotFound("learned_unknown") if same_as else Problem("desk_nothing_taught")
         return learned_json(learned, tools.referee.knowledge, language)
 
-    def _deck(self, language: Language) -> Deck:
-        game = self._app.games.current
-        return game.deck if game and game.state.setup.language == language else self._app.decks.load(None, language)
+    def _readers(self, language: Language, rgb: Rgb) -> CardReaders:
+        """Of the game's deck, unless the markers in the picture are those of another that the family has loaded."""
+        game, decks, whole = self._app.games.current, self._app.decks, Box(0, 0, rgb.shape[1], rgb.shape[0])
+        played = [game.deck] if game and game.state.setup.language == language else []
+        known = [*played, decks.load(None, language), *(decks.load(it["id"], language) for it in decks.listed())]
+        for deck in known if len(known) > 1 else ():
+            if all(card.advice != "other_deck" for card in marked_cards(MarkerReader(deck), rgb, whole)):
+                return decks.readers(deck, language)
+        return decks.readers(known[0], language)
 
-    def _open_finder(self) -> Finder:
-        if self._finder is None:
-            self._finder = open_finder(self._app.settings)
-        return self._finder
+    def _detector(self) -> Detector | None:
+        try:
+            return open_detector(self._app.settings)
+        except ModelError:
+            return None

@@ -1,22 +1,26 @@
 """A picture that a table argues over, with all that has been seen in it. It is never written to disk."""
 
-import math
 import secrets
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from api.services.live.pictures import Area, box_of, in_crop, shrunk
+from api.services.live.pictures import Area, box_of
 from api.services.referee import PHOTO_SIDE
-from engine.cards.deck import Card, Deck
 from engine.problem import Problem
-from models.errors import ModelError
-from verifier.cards.markers import MarkerReader
+from verifier.cards.reading import CardReaders
 from verifier.cards.seen import SeenCard
-from verifier.imaging.geometry import Box, Rgb
+from verifier.detect.cards import marked_cards
+from verifier.detect.closeup import subjects
+from verifier.detect.detection import Detection, Kind
+from verifier.detect.detector import Detector
+from verifier.detect.pairing import pair_up
+from verifier.detect.pointing import boxed, is_crowded, tapped
+from verifier.imaging.geometry import Box, Mask, Rgb
+from verifier.imaging.region import Region
+from verifier.imaging.resize import fit_within
 from verifier.observe.observation import Observation
 from verifier.observe.observer import Observer
-from verifier.table.pointing import is_crowded, set_apart, tapped
-from verifier.table.spread.found import Finder, Found
+from verifier.observe.survey import cropped, observe_region, placed
 
 MOST_SIGHTS = 8
 _SMALLEST_BOX = 8  # pixels
@@ -28,67 +32,75 @@ Target = tuple[float, float] | Area | None
 @dataclass(frozen=True, eq=False)
 class Sight:
     rgb: Rgb
+    mask: Mask | None
+    """The object in `rgb`, unless the picture was judged whole."""
     seen: Observation
-    """In the pixels of `rgb`."""
-    placed: Observation
     """In the pixels of the whole picture."""
+    card: SeenCard | None
+    """The legible card under it, or beside it."""
 
 
 class Exhibit:
     """Its methods belong to the model's thread."""
 
-    def __init__(self, rgb: Rgb, finder: Callable[[], Finder]) -> None:
+    def __init__(
+        self, rgb: Rgb, detector: Callable[[], Detector | None], readers: Callable[[Rgb], CardReaders]
+    ) -> None:
+        """Without a detector, as offline before its download, the whole picture and drawn boxes still work."""
         self.id, self.rgb, self.size = secrets.token_hex(8), rgb, (rgb.shape[1], rgb.shape[0])
-        self._whole, self._finder = Box(0, 0, *self.size), finder
-        self._objects: Sequence[Found] | None = None
-        self._cards: dict[Deck, list[SeenCard]] = {}
-        self._sights: dict[Box | None, Sight] = {}
+        self._whole, self._detector, self._readers = Box(0, 0, *self.size), detector, readers
+        self._found: list[Detection] | None = None
+        self._sights: dict[Target | Region, Sight] = {}
 
-    def choices(self, deck: Deck) -> list[Box]:
+    def choices(self) -> list[Box]:
         """Its objects, if it is unclear which one is meant."""
-        objects = self._objects_in(deck)
-        return [found.box for found in objects] if is_crowded(objects, self._whole) else []
+        return [found.box for found in self._objects()] if is_crowded(self._detections(), self._whole) else []
 
-    def sight(self, observer: Observer, target: Target, deck: Deck) -> Sight:
-        box, neighbours = self._singled_out(target, deck)
-        if box not in self._sights:
-            part, frame = set_apart(self.rgb, box, neighbours) if box else (self.rgb, self._whole)
-            rgb = shrunk(part, PHOTO_SIDE)
-            seen = observer.observe(rgb)
-            placed = in_crop(in_crop(seen, (0, 0), max(part.shape[:2]) / max(rgb.shape[:2])), (-frame.x, -frame.y))
-            sight = Sight(rgb, seen, replace(placed, box=placed.box.clipped(*self.size)))
-            self._sights = dict([*self._sights.items(), (box, sight)][-MOST_SIGHTS:])
-        return self._sights[box]
+    def sight(self, observer: Observer, target: Target) -> Sight:
+        key = self._tapped(*target) if target and len(target) == 2 else target
+        if key not in self._sights:
+            region = key if isinstance(key, Region) else self._boxed(key) if key and len(key) == 4 else self._main()
+            self._sights = dict([*self._sights.items(), (key, self._look(observer, region))][-MOST_SIGHTS:])
+        return self._sights[key]
 
-    def card_by(self, box: Box, deck: Deck) -> Card | None:
-        """The printed card that lies under an object, or beside it."""
-        near = [card for card in self._cards_in(deck) if box.overlap(card.box.grown(card.box.width // 2))]
-        nearest = min(near, key=lambda card: math.dist(card.centre, box.centre), default=None)
-        return deck.card(nearest.card_id) if nearest and nearest.card_id else None
+    def _look(self, observer: Observer, region: Region | None) -> Sight:
+        cards = [found.card for found in self._detections() if found.card]
+        if region is None:
+            rgb, mask = fit_within(self.rgb, PHOTO_SIDE), None
+            seen = placed(observer.observe(rgb), self._whole, self.size[0] / rgb.shape[1])
+        else:
+            (rgb, mask, _), seen = cropped(self.rgb, region), observe_region(self.rgb, region, cards, observer)
+        own = region or Region.of_box(seen.box)
+        chosen = pair_up([own, *(other for other in self._objects() if other.iou(own) < 0.3)], cards).get(0)
+        return Sight(rgb, mask, seen, cards[chosen] if chosen is not None and cards[chosen].text else None)
 
-    def _singled_out(self, target: Target, deck: Deck) -> tuple[Box | None, Sequence[Found]]:
-        if target is None:
-            return None, ()
-        if len(target) == 4:
-            box = box_of(target, self.size)
-            if min(box.width, box.height) < _SMALLEST_BOX:
-                raise Problem("desk_box_too_small")
-            return box, ()
-        objects = self._objects_in(deck)
-        found = tapped(objects, self._whole, target[0] * self.size[0], target[1] * self.size[1])
+    def _main(self) -> Region | None:
+        """An object alone is best seen whole. One on a card or in a hand is cut out."""
+        is_alone = all(found.kind is Kind.OBJECT for found in self._detections())
+        return (
+            None if is_alone else max(subjects(self._detections(), self._whole), key=lambda it: it.area, default=None)
+        )
+
+    def _tapped(self, x: float, y: float) -> Region:
+        found = tapped(self._objects(), self._whole, x * self.size[0], y * self.size[1])
         if found is None:
             raise Problem("desk_nothing_there")
-        return found.box, [other for other in objects if other is not found]
+        return found
 
-    def _cards_in(self, deck: Deck) -> list[SeenCard]:
-        if deck not in self._cards:
-            self._cards[deck] = MarkerReader(deck).read(self.rgb)
-        return self._cards[deck]
+    def _boxed(self, area: Area) -> Region:
+        box, detector = box_of(area, self.size), self._detector()
+        if min(box.width, box.height) < _SMALLEST_BOX:
+            raise Problem("desk_box_too_small")
+        return boxed(self._objects(), box) or (detector and detector.in_box(self.rgb, box)) or Region.of_box(box)
 
-    def _objects_in(self, deck: Deck) -> Sequence[Found]:
-        if self._objects is None:
-            try:
-                self._objects = self._finder().find(self.rgb, self._cards_in(deck)).objects
-            except ModelError:  # offline before its download: the whole picture and drawn boxes still work
-                self._objects = ()
-        return self._objects
+    def _objects(self) -> Sequence[Detection]:
+        return [found for found in self._detections() if found.kind is Kind.OBJECT]
+
+    def _detections(self) -> list[Detection]:
+        if self._found is None:
+            readers = self._readers(self.rgb)
+            if detector := self._detector():
+                self._found = detector.detect(self.rgb, readers)
+            else:
+                self._found = list(map(Detection.of_card, marked_cards(readers.markers, self.rgb, self._whole)))
+        return self._found

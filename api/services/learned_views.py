@@ -10,6 +10,7 @@ from PIL import Image
 from api.storage.learned import Crop
 from verifier.imaging.decode import decode_picture
 from verifier.imaging.geometry import Box, Mask, Rgb
+from verifier.imaging.resize import resize_mask
 from verifier.observe import framing
 from verifier.observe.learned import Appearance
 
@@ -26,7 +27,7 @@ def packed(rgb: Rgb, mask: Mask | None) -> Crop:
     jpeg, png = io.BytesIO(), io.BytesIO()
     picture.save(jpeg, "JPEG", quality=95, subsampling=0)
     if mask is not None and mask.any():
-        Image.fromarray(framing.resized_mask(mask, *picture.size)).save(png, "PNG")
+        Image.fromarray(resize_mask(mask, *picture.size)).save(png, "PNG")
     return Crop(jpeg.getvalue(), png.getvalue() or None)
 
 

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from api.services.detecting import detector_if_prepared
 from api.services.knowledge import load_knowledge
 from api.services.wording import verdict_json
 from api.settings import Settings
@@ -17,13 +19,17 @@ from models.encoder import Encoder, Progress, no_progress
 from models.prepared import PreparedFolder
 from models.record import find_record
 from models.text_vectors import TextVectors
+from verifier.detect.closeup import held_object
+from verifier.detect.detector import Detector
 from verifier.imaging.decode import Picture, decode_picture, read_picture
+from verifier.imaging.geometry import Box
 from verifier.judge.judge import Judge, check_name
 from verifier.judge.verdict import Verdict
 from verifier.knowledge.knowledge import Knowledge
 from verifier.observe.concepts import Concepts
-from verifier.observe.observation import Observation
+from verifier.observe.observation import Hindrance, Observation
 from verifier.observe.observer import Observer
+from verifier.observe.survey import observe_region
 
 PHOTO_SIDE = 1000
 """Enough for a closer look at an object a fifth of the photo wide. A 12-megapixel JPEG decodes at a quarter size."""
@@ -41,6 +47,8 @@ class Referee:
     ) -> None:
         self.encoder, self.knowledge, self.concepts = encoder, knowledge, concepts
         self.observer = Observer(encoder, knowledge, concepts, thresholds)
+        self.find_detector: Callable[[], Detector | None] = lambda: None
+        """It cuts out an object that is lost in the hand that holds it."""
         self.judge = Judge(knowledge, concepts, thresholds)
         model = PreparedFolder.of(encoder.record, Path()).path.name
         self.model_fingerprint = f"{model}-{encoder.backend}"
@@ -56,11 +64,18 @@ class Referee:
         record, knowledge = find_record(settings.model), load_knowledge(settings)
         folder = PreparedFolder.of(record, settings.cache)
         encoder = open_encoder(record, folder, settings.backend, settings.threads, progress)
-        return cls(encoder, knowledge, Concepts(knowledge, TextVectors(encoder, folder), progress), record.thresholds())
+        concepts = Concepts(knowledge, TextVectors(encoder, folder), progress)
+        referee = cls(encoder, knowledge, concepts, record.thresholds())
+        referee.find_detector = partial(detector_if_prepared, settings)
+        return referee
 
     def observe_picture(self, picture: Picture) -> Observation:
         """The photo's main object, placed in the pixels of the full-size picture."""
         seen, scale = self.observer.observe(picture.rgb), picture.scale
+        if seen.hindrance is Hindrance.BODY and (detector := self.find_detector()):
+            whole = Box(0, 0, picture.rgb.shape[1], picture.rgb.shape[0])
+            held = held_object(detector.detect(picture.rgb, None), whole, larger_than=0)
+            seen = observe_region(picture.rgb, held, [], self.observer) if held else seen
         if scale == 1:
             return seen
         outline = tuple((int(x * scale), int(y * scale)) for x, y in seen.outline)

@@ -1,37 +1,43 @@
-"""Watching a table: frames in, events out.
+"""Watching a table: frames in, events out. This supplies the thread; `verifier.track` does the seeing.
 
     with Watch(deck, knowledge, "fr", zones=Zones.for_seats(4), live=True) as watch:
-        watch.referee = referee              # now, or from any thread once the model is ready
+        watch.detector, watch.referee = detector, referee  # now, or once they are ready
         for frame in source:
-            for event in watch.feed(frame):  # see watch_events
+            for event in watch.feed(frame):
                 ...
 
-Call `feed`, `poll`, `reset` and `finish` from one thread. `referee`, `zones`, `card` and `language` may be set
-from any. To pause, stop feeding: what changed meanwhile is reported when frames come again, unless `reset` is called.
+Call its methods from one thread; its attributes may be set from any. To pause, stop feeding: what changed meanwhile is
+reported when frames come again, unless `reset` is called.
 """
 
+import itertools
+from collections import deque
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from queue import SimpleQueue
 from typing import Self
 
 from api.capture.source import Frame
 from api.services.cards import card_readers
 from api.services.referee import Referee
-from api.services.watch_cards import TextQueue, printed_faces
-from api.services.watch_cases import Case, Worker
-from api.services.watch_docket import Docket, Terms
-from api.services.watch_events import Advised, CardSeen, Event, Placement, Removed
+from api.translations import say
 from engine.cards.deck import Deck
 from engine.cards.words import Language
 from verifier.cards.reading import CardReaders
-from verifier.imaging.geometry import Box
+from verifier.detect.detector import Detector
+from verifier.imaging.geometry import Box, Rgb
 from verifier.knowledge.knowledge import Knowledge
-from verifier.table.watch.advice import Advice, Adviser
-from verifier.table.watch.happenings import Arrival, CardSighted, CardUncovered, Departure, Happening, Move, TableCard
-from verifier.table.watch.scene import Kind
-from verifier.table.watch.tracker import Tracker
-from verifier.table.watch.view import View
-from verifier.table.zones import Zones
+from verifier.track import overlay
+from verifier.track.advice import Advice, Adviser
+from verifier.track.events import Advised, Event
+from verifier.track.motion import Motion, Rest
+from verifier.track.settings import STEP
+from verifier.track.tracker import Terms, Tracker
+from verifier.track.view import View
+from verifier.track.zones import Zones
 
-STEP = 0.06  # seconds between analysed frames: a card that shows for a third of a second is seen five times
+MOST_WAITING = 20
+"""Frames kept for the networks. Beyond that two are merged, which may lose a card that showed only briefly."""
 
 
 class Watch:
@@ -41,6 +47,7 @@ class Watch:
         knowledge: Knowledge,
         language: Language,
         *,
+        detector: Detector | None = None,
         referee: Referee | None = None,
         card: str | None = None,
         zones: Zones | None = None,
@@ -48,15 +55,21 @@ class Watch:
         readers: CardReaders | None = None,
         threads: int | None = None,
     ) -> None:
-        """`card` fixes one card for every object. With `live`, neither the model nor OCR holds up `feed`."""
-        self.referee, self.card, self.language, self.zones = referee, card, language, zones or Zones()
-        self._readers = readers or card_readers(deck, language, knowledge, threads)
-        self._faces = printed_faces(deck, language)
-        self._model, self._text = Worker("watch-model", live), TextQueue(self._readers, live)
-        self._adviser = Adviser()
-        self._advised: set[Advice] = set()
-        self._docket = Docket(knowledge.lexicon, self._model, self._text)
-        self._next_id = 1
+        """`card` fixes one card for every object. With `live`, no network holds up `feed`."""
+        self.detector, self.referee = detector, referee
+        self.card, self.language, self.zones = card, language, zones or Zones()
+        self._readers, self._lexicon = readers or card_readers(deck, language, knowledge, threads), knowledge.lexicon
+        self._pool = ThreadPoolExecutor(1, "watch") if live else None
+        self._job: Future[None] | None = self._pool.submit(self._readers.text.load) if self._pool else None
+        self._events: SimpleQueue[Event] = SimpleQueue()
+        self._ids, self._adviser, self._advised = itertools.count(1), Adviser(), set[Advice]()
+        self._motion: Motion | None = None
+        self._tracker: Tracker | None = None
+        self._first: View | None = None
+        self._last: View | None = None
+        self._waiting: deque[Rest] = deque()
+        self._expected: dict[int, Box] = {}
+        self._marks: list[overlay.Mark] = []
 
     @property
     def advice(self) -> tuple[Advice, ...]:
@@ -65,51 +78,53 @@ class Watch:
 
     def feed(self, frame: Frame) -> list[Event]:
         """Give every frame, or as many as there is time for. What lies in the first is scenery."""
-        docket = self._docket
-        docket.time, last = frame.time, docket.view
-        if last and 0 <= frame.time - last.time < STEP and not frame.resumed:
+        if self._last and 0 <= frame.time - self._last.time < STEP and not frame.resumed:
             return self.poll()
-        if last and last.full.shape != frame.rgb.shape:
+        if self._last and self._last.full.shape != frame.rgb.shape:
             self.reset()
-        view = docket.view = View.of(frame.rgb, frame.time)
-        self._adviser.note_frame(view)
+        view = self._last = View.of(frame.rgb, frame.time)
+        self._adviser.note_frame(view, self.detector is not None)
         if not self._adviser.is_blind:
-            docket.tracker = docket.tracker or Tracker(view, self._readers.markers.read, self._faces, self._next_id)
-            for happening in docket.tracker.see(view, frame.resumed):
-                self._take(happening)
+            if self._motion is None:
+                self._motion, self._first = Motion(view), view
+            self._queue(self._motion.see(view, frame.resumed))
         for advice in self.advice:
             if advice not in self._advised:
                 self._advised.add(advice)
-                docket.events.append(Advised(frame.time, advice))
+                self._events.put(Advised(frame.time, advice))
         return self.poll()
 
     def poll(self) -> list[Event]:
         """The events whose slow work has ended. `feed` does this too: call it when no frame comes."""
-        return self._advance(hurry=False)
+        self._work(wait=False)
+        return [self._events.get() for _ in range(self._events.qsize())]
+
+    def expect(self, boxes: Sequence[Box]) -> list[int]:
+        """Before the first frame: objects that were placed earlier. Each that still lies there has a `Moved`."""
+        self._expected = {next(self._ids): box for box in boxes}
+        return list(self._expected)
 
     def reset(self) -> None:
-        """Take what lies in the next frame as scenery. Objects seen so far still get their observation."""
-        if self._docket.tracker:
-            self._next_id = self._docket.tracker.next_id()
-        self._docket.tracker = self._docket.view = None
-        for case in self._docket.cases.values():
-            case.present = False
+        """Take what lies in the next frame as scenery. What was seen so far is still reported."""
+        self._work(wait=True)
+        self._motion = self._tracker = self._first = self._last = None
+        self._waiting.clear()
+        self._marks = []
 
     def finish(self) -> list[Event]:
         """The frames have ended: wait for the slow work, and give the last events."""
-        for happening in self._docket.tracker.finish() if self._docket.tracker else ():
-            self._take(happening)
-        self._text.wait()
-        events = self._advance(hurry=True)
-        while jobs := [job for case in self._docket.cases.values() for job in case.jobs]:
-            for job in jobs:
-                job.result()
-            events += self._advance(hurry=True)
-        return events
+        self._work(wait=True)
+        if self._tracker:
+            self._emit(self._tracker.finish(self._terms()))
+        return self.poll()
+
+    def annotated(self, rgb: Rgb, side: int) -> Rgb:
+        """A frame, no larger than `side`, with what has been decided so far. Any thread may call it."""
+        return overlay.drawn_on(rgb, self._marks, side)
 
     def close(self) -> None:
-        self._model.close()
-        self._text.close()
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
 
     def __enter__(self) -> Self:
         return self
@@ -117,50 +132,44 @@ class Watch:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _take(self, happening: Happening) -> None:
-        docket = self._docket
-        match happening:
-            case Arrival() if self._ignores(happening.box):
-                docket.dismiss(happening.id, Kind.CARD if happening.itself else Kind.CLUTTER)
-            case Arrival(id=number, box=box, excerpt=excerpt):
-                placement = Placement(
-                    number, docket.time, box, self._seat(box), excerpt.rgb, happening.mask, excerpt.box
-                )
-                clues = [] if self.card else list(happening.clues)
-                docket.cases[number] = Case(happening, placement, happening.on, clues)
-            case CardSighted(card=card) if card.seen:
-                self._note_card(card)
-            case CardSighted():
-                self._text.add(happening)
-            case CardUncovered(id=number) if number in docket.cases:
-                docket.cases[number].card = happening.card
-            case Move(id=number) if number in docket.cases:
-                docket.move(docket.cases[number], happening.box)
-            case Departure(id=None, box=box) if not self._ignores(box):
-                docket.events.append(Removed(docket.time, None, box, self._seat(box)))
-            case Departure(id=int(number)) if number in docket.cases:
-                docket.cases[number].present, docket.cases[number].left_from = False, happening.box
+    def _queue(self, rest: Rest) -> None:
+        if self._waiting and not self._waiting[-1].settled.any():
+            rest = rest.after(self._waiting.pop())
+        self._waiting.append(rest)
+        if len(self._waiting) > MOST_WAITING:
+            oldest = self._waiting.popleft()
+            self._waiting[0] = self._waiting[0].after(oldest)
 
-    def _note_card(self, card: TableCard) -> None:
-        assert card.seen
-        self._adviser.note_card(card.seen)
-        self._docket.white = card.seen.white or self._docket.white
-        if self._docket.tracker:
-            self._docket.tracker.note(card)
-        if card.seen.text:
-            self._docket.events.append(CardSeen(self._docket.time, card.seen, self._seat(card.seen.box)))
+    def _work(self, wait: bool) -> None:
+        """One job at a time, so the tracker needs no lock."""
+        while self._job is None or wait or self._job.done():
+            if job := self._job:
+                self._job = None
+                job.result()
+            if not (self._waiting and self._first and self.detector):
+                return
+            if self._tracker is None:
+                self._tracker = Tracker(self._first, self.detector, self._readers, self._lexicon, self._ids)
+            rests, expected, self._expected = list(self._waiting), self._expected, {}
+            self._waiting.clear()
+            if self._pool:
+                self._job = self._pool.submit(self._track, self._tracker, rests, expected)
+            else:
+                self._track(self._tracker, rests, expected)
 
-    def _advance(self, hurry: bool) -> list[Event]:
-        for card in self._text.collect():
-            self._note_card(card)
-        return self._docket.advance(Terms(self.referee, self.language, self.card), hurry)
+    def _track(self, tracker: Tracker, rests: list[Rest], expected: dict[int, Box]) -> None:
+        self._emit(tracker.recover(expected))
+        for rest in rests:
+            self._emit(tracker.step(rest, self._terms()))
+            self._marks = overlay.marks_of(
+                tracker, rest.view.time, lambda key: say(f"watch_reason.{key}", self.language)
+            )
+        self._adviser.cards = tuple(tracker.cards_read)
 
-    def _seat(self, box: Box) -> int | None:
-        return self.zones.seat_at(*self._fractions(box))
+    def _emit(self, events: Iterable[Event]) -> None:
+        for event in events:
+            self._events.put(event)
 
-    def _ignores(self, box: Box) -> bool:
-        return self.zones.ignores(*self._fractions(box))
-
-    def _fractions(self, box: Box) -> tuple[float, float]:
-        height, width = self._docket.view.full.shape[:2] if self._docket.view else (1, 1)
-        return box.centre[0] / width, box.centre[1] / height
+    def _terms(self) -> Terms:
+        referee = self.referee
+        return Terms(self.language, (referee.observer, referee.judge) if referee else None, self.card, self.zones)

@@ -8,6 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from api.capture.recording import write_video
 from api.capture.source import Frame
 from api.simulator.camera import OVERHEAD, Camera, Matrix, mapped
 from api.simulator.layers import Patch, Pose, sprite_patch
@@ -18,7 +19,6 @@ from api.simulator.sensor import Gain, Sensor
 from api.simulator.stage import Stage, compressed
 from api.simulator.timeline import Piece
 from api.simulator.truth import Truth, truth_of
-from api.simulator.video import write_video
 from verifier.imaging.geometry import Box, Rgb
 
 _TAIL = 1.5  # seconds filmed after the last action, for the watcher to make up its mind
@@ -84,6 +84,8 @@ class Clip:
         if (shake := shake_at(script.bumps, time)) is not None:
             shaken = cv2.warpAffine(rgb, shake[:2], rgb.shape[1::-1], borderMode=cv2.BORDER_REFLECT)
             rgb = np.asarray(shaken, dtype=np.uint8)
+        for trouble in script.troubles:
+            rgb = trouble.applied(rgb, time)
         return Frame(rgb, time, index)
 
     def as_mjpeg(self) -> Iterator[Frame]:

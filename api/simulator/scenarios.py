@@ -40,6 +40,10 @@ class Habits:
     pile_up: bool = False
     """Nothing is removed: on a full table, objects crowd and overlap."""
     board: bool = True
+    lingering: float = 0
+    """The other hand comes to rest beside the object."""
+    troubles: bool = False
+    """Someone stands at the table, the lamp glares, and the camera refocuses every ten seconds."""
 
 
 def random_script(
@@ -56,6 +60,11 @@ def random_script(
         sprite = game.random.choice(sprites)
         game.play(sprite, faces(sprite, game.random) if callable(faces) else game.random.choice(faces))
     game.disturb(round(placements * game.habits.disturbances))
+    if game.habits.troubles:
+        game.script.trouble("bystander")
+        game.script.trouble("glare", game.script.end / 3, game.script.end / 3)
+        for second in range(5, int(game.script.end), 10):
+            game.script.trouble("refocus", second, 1)
     return game.script
 
 
@@ -87,6 +96,8 @@ class _Game:
             card = script.lay_card(self._turn(player, chance.uniform(*habits.card_shown)), player, face, spot)
             piece = script.place(self._turn(player), player, sprite, card, size, offset=offset)
         self._lying[player].append(piece)
+        if habits.lingering and chance.random() < habits.lingering:
+            script.rest_hand(self._turn(player, 2) - GESTURE / 2, player, (spot[0] + size / 2 + 110, spot[1]), 2)
         self._free_at[player] += chance.uniform(*habits.pause)
         if chance.random() < habits.distractions:
             self._distract(player)

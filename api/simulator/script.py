@@ -1,5 +1,6 @@
 """A scripted game: who puts what where, and when. Times are in seconds, places in table pixels."""
 
+import math
 import random
 from collections.abc import Sequence
 
@@ -10,6 +11,7 @@ from api.simulator.props import board_sprite, pawn_sprite
 from api.simulator.sensor import Gain
 from api.simulator.sprites import Sprite
 from api.simulator.timeline import Bump, Gesture, LightChange, Piece, Rest, Seat, Shadow, default_seats
+from api.simulator.troubles import Kind, Trouble
 
 # An unhurried adult's reach, hold and withdrawal.
 REACH, HOLD, WITHDRAW = 0.5, 0.25, 0.45
@@ -26,6 +28,7 @@ class Script:
         self.gestures: list[Gesture] = []
         self.lights: list[LightChange] = []
         self.shadows: list[Shadow] = []
+        self.troubles: list[Trouble] = []
         self.bumps: list[Bump] = []
         self._random = random.Random(seed)
 
@@ -151,6 +154,10 @@ class Script:
     def bump(self, at: float, by: Spot = (9, -6), degrees: float = 0.3) -> None:
         """The camera shakes, and stays that many of its pixels off."""
         self.bumps.append(Bump(at, by, degrees))
+
+    def trouble(self, kind: Kind, at: float = 0, seconds: float = math.inf) -> None:
+        """It does not lengthen the script."""
+        self.troubles.append(Trouble(kind, at, seconds))
 
     def _add(self, piece: Piece) -> Piece:
         self.pieces.append(piece)

@@ -12,7 +12,7 @@ from api.simulator.layers import Pose
 from api.simulator.sensor import Gain
 from api.simulator.sprites import Sprite
 from verifier.imaging.geometry import Box
-from verifier.table.zones import Zones
+from verifier.track.zones import Zones
 
 Kind = Literal["object", "card", "discard", "pawn", "pile", "board"]
 

@@ -25,7 +25,7 @@ from engine.game.setup import (
 )
 from engine.level import Level
 from engine.problem import Problem
-from verifier.table.zones import Zones
+from verifier.track.zones import Zones
 
 ACTION_ID = r"^[\w.:-]{1,64}$"
 

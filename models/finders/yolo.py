@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.errors import ModelError
-from models.finders.detection import Detection
+from models.finders.labelled_boxes import LabelledBox
 from models.prepared import write_whole
 
 DEFAULT_WEIGHTS = "yolo11n-seg.pt"
@@ -38,7 +38,7 @@ class Yolo:
         version = self._start()["version"]
         self.fingerprint = f"yolo {version} {hashlib.sha256((self._folder / self._file).read_bytes()).hexdigest()}"
 
-    def detect(self, rgb: NDArray[np.uint8]) -> list[Detection]:
+    def detect(self, rgb: NDArray[np.uint8]) -> list[LabelledBox]:
         with self._lock:
             if self._process.poll() is not None:  # one photo that killed it must not fail all the others
                 self.close()
@@ -47,7 +47,7 @@ class Yolo:
             with suppress(OSError):  # its silence is reported below
                 self._process.stdin.write(b"%d %d\n" % rgb.shape[:2] + rgb.tobytes())
                 self._process.stdin.flush()
-            return [Detection(*found) for found in self._answer()["detections"]]
+            return [LabelledBox(*found) for found in self._answer()["detections"]]
 
     def close(self) -> None:
         self._finaliser()

@@ -9,11 +9,11 @@ import pytest
 from playwright.sync_api import expect
 
 from api.services.decks import load_deck
+from api.services.detecting import open_detector
 from api.settings import Settings
 from api.simulator.faces import printed_face
 from api.simulator.objects import drawn_object
 from api.simulator.stills import spread, still_photo
-from models.finders import features
 from tests.api.web.fakes import FakeReferee, HandCamera, photo
 from tests.api.web.serving import eventually
 from tests.browser.test_review import DROP
@@ -33,7 +33,7 @@ def crowded_table():
 @pytest.fixture(scope="module")
 def referee(referee):
     """With its finder, whose download may outlast a page's patience."""
-    features.prepare(Settings.read().cache)
+    open_detector(Settings.read())
     return referee
 
 

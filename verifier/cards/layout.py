@@ -21,6 +21,12 @@ def rectangle(x: float, y: float, width: float, height: float) -> Quad:
     return np.array([(x, y), (x + width, y), (x + width, y + height), (x, y + height)], np.float32)
 
 
+def side_lengths(quad: Quad) -> tuple[float, float]:
+    """The mean width and height."""
+    top, right, bottom, left = np.linalg.norm(np.roll(quad, -1, axis=0) - quad, axis=1)
+    return float(top + bottom) / 2, float(left + right) / 2
+
+
 OUTLINE = rectangle(0, 0, CARD_WIDTH, CARD_HEIGHT)
 
 _RIGHT, _BOTTOM = CARD_WIDTH - MARGIN - MARKER_SIDE, CARD_HEIGHT - MARGIN - MARKER_SIDE

@@ -1,6 +1,7 @@
 """A part of a picture turned upright, and the lines of text in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 import cv2
 import numpy as np
@@ -8,14 +9,14 @@ from numpy.typing import NDArray
 
 from models.ocr import Ocr
 from verifier.cards.ink import intrusions, lone_glyph, stray_marks
-from verifier.cards.layout import Quad, rectangle
-from verifier.cards.rectangles import side_lengths
+from verifier.cards.layout import Quad, rectangle, side_lengths
 from verifier.cards.spelling import Spelling
 from verifier.cards.squares import project
 from verifier.imaging.geometry import Box, Rgb
 
 WORD_SHAPE = 1.45  # a line is at least this many times as long as it is high; a lone letter is not
 CLEARLY_UPRIGHT = 0.96  # upside-down text is often legible to the network, but not with this confidence
+MOST_GAIN = 5
 MAX_LINES = 14  # more is a page or a packet
 
 
@@ -39,6 +40,14 @@ class View:
         warp = to_picture @ np.diag([1, 1, fine])
         large = cv2.warpPerspective(rgb, warp, (size[0] * fine, size[1] * fine), None, flags, cv2.BORDER_REPLICATE)
         return cls(cv2.resize(large, size, interpolation=cv2.INTER_AREA).astype(np.uint8), to_picture, frame)
+
+    def stretched(self) -> "View":
+        """With its contrast restored: glare leaves print a few levels from the paper."""
+        darkest, brightest = np.percentile(self.rgb[self.frame.slices], (0.3, 99))
+        gain = min(MOST_GAIN, 200 / max(1, brightest - darkest))
+        if gain < 1.3:
+            return self
+        return replace(self, rgb=np.clip((self.rgb - brightest) * gain + 235, 0, 255).astype(np.uint8))
 
     def in_picture(self, box: Box) -> Quad:
         return project(self.to_picture, rectangle(*box))
@@ -99,35 +108,51 @@ def read_lines(ocr: Ocr, view: View) -> list[Line]:
     boxes = _in_rows([box for box in found if min(box.width, box.height) > 5])
     if len(boxes) > 2 * MAX_LINES:
         return []
-    lines, glyphs = [], []
-    for box in boxes:
-        spelling = Spelling(ocr.read_line(view.rgb[box.slices]))
-        if len(spelling.key) < 2:
-            glyphs.append(box)
-        elif not _upside_down(ocr, view, box, spelling):
-            lines.append(Line(box, spelling, *intrusions(view.rgb, box)))
+    spelled = {box: Spelling(ocr.read_line(view.rgb[box.slices])) for box in boxes}
+    written = {box: spelling for box, spelling in spelled.items() if len(spelling.key) > 1}
+    lines = [Line(box, written[box], *intrusions(view.rgb, box)) for box in _upright(ocr, view, written)]
     if not lines:
         return []
     words = [line.box for line in lines]
     strays = (mark.grown(max(2, mark.height // 6)).clipped(width, height) for mark in stray_marks(view.rgb, words))
-    for box in (*glyphs, *strays):
+    for box in (*(box for box in boxes if box not in written), *strays):
         glyph = lone_glyph(view.rgb, box)
-        if glyph and _lines_up(glyph[0], words) and not any(_centred_in(glyph[0], line.box) for line in lines):
+        taken = (*written, *(line.box for line in lines))
+        if glyph and _lines_up(glyph[0], words) and not any(_centred_in(glyph[0], other) for other in taken):
             lines.append(Line(glyph[0], Spelling(ocr.read_line(glyph[1]))))
     return sorted(lines, key=lambda line: line.box.centre[1])
 
 
-def _upside_down(ocr: Ocr, view: View, box: Box, upright: Spelling) -> bool:
-    """Cards often repeat their text for the player opposite."""
-    if upright.confidence > CLEARLY_UPRIGHT:
-        return False
-    turned = Spelling(ocr.read_line(np.ascontiguousarray(view.rgb[box.slices][::-1, ::-1])))
-    return turned.confidence > max(0.9, upright.confidence + 0.08) and len(turned.key) > 2
+def lone_letter(ocr: Ocr, view: View) -> tuple[int, Line] | None:
+    """The quarter turns and the line of a card that bears one letter and no word. None if it reads two ways, as M."""
+    readings = []
+    for turns in range(4):
+        rgb = np.ascontiguousarray(np.rot90(view.rgb[view.frame.slices], turns))
+        whole = Box(0, 0, rgb.shape[1], rgb.shape[0])
+        if glyph := lone_glyph(rgb, whole.square(0.6 * min(whole[2:]))):
+            readings.append((turns, Line(glyph[0], Spelling(ocr.read_line(glyph[1])))))
+    clear = [it for it in readings if it[1].spelling.text.isupper() and it[1].spelling.confidence > CLEARLY_UPRIGHT]
+    return clear[0] if len({line.spelling.letter for _, line in clear}) == 1 else None
+
+
+def _upright(ocr: Ocr, view: View, written: dict[Box, Spelling]) -> list[Box]:
+    """Cards often repeat their words for the player opposite, and SNOW upside down is a fair MONS."""
+    kept: list[Box] = []
+    for box in sorted(written, key=lambda box: -written[box].confidence):
+        upright, peers = written[box], [written[other].key for other in kept if not written[other].points]
+        if upright.points or (upright.confidence > CLEARLY_UPRIGHT and not peers):
+            kept.append(box)
+            continue
+        turned = Spelling(ocr.read_line(np.ascontiguousarray(view.rgb[box.slices][::-1, ::-1])))
+        reads_better = turned.confidence > max(0.9, upright.confidence + 0.08) and len(turned.key) > 2
+        if not (reads_better or get_close_matches(turned.key, peers, 1, 0.7)):
+            kept.append(box)
+    return kept
 
 
 def _lines_up(letter: Box, words: list[Box]) -> bool:
-    """A letter is set in line with some word. A scrap of border or tablecloth is not."""
-    return any(
+    """A letter is set in line with some word, and no smaller. A scrap of border or tablecloth is not."""
+    return letter.height > 0.5 * min(word.height for word in words) and any(
         abs(letter.centre[0] - word.centre[0]) < 0.8 * word.height
         or abs(letter.x - word.x) < 0.5 * word.height
         or (abs(letter.centre[1] - word.centre[1]) < 0.3 * word.height and letter.width > 0.3 * letter.height)
@@ -152,14 +177,8 @@ def _in_rows(boxes: list[Box]) -> list[Box]:
             shorter, taller = sorted((row.height, box.height))
             level = abs(row.centre[1] - box.centre[1]) < 0.35 * shorter and taller < 1.6 * shorter
             if level and box.x - (row.x + row.width) < 0.7 * taller:
-                rows[index] = around([row, box])
+                rows[index] = Box.enclosing([row, box])
                 break
         else:
             rows.append(box)
     return rows
-
-
-def around(boxes: list[Box]) -> Box:
-    left, top = min(box.x for box in boxes), min(box.y for box in boxes)
-    right, bottom = max(box.x + box.width for box in boxes), max(box.y + box.height for box in boxes)
-    return Box(left, top, right - left, bottom - top)

@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from itertools import pairwise
 
 from engine.cards.deck import Tier
@@ -14,6 +15,7 @@ from verifier.cards.spelling import MAX_DOUBT, KnownTraits, Spelling
 
 LEGIBLE = 0.6  # mean odds of a line's characters; artwork read as text scores less
 FREE_TEXT_CONFIDENCE = 0.9  # no list of words vouches for free text, so the network must be sure of it
+MOST_LINES = 2  # of one trait, on a card with no points: a booklet's cover has more
 SMALL_PRINT = 0.6  # of the height of the points
 
 _TIERS = {tier.points: tier for tier in Tier}
@@ -53,8 +55,8 @@ def says_points(spelling: Spelling) -> bool:
     return bool(spelling.points) or spelling.key[1:] in _POINT_WORDS[:2] or _says(spelling, _POINT_WORDS)
 
 
-def interpret(lines: Sequence[Line], known: KnownTraits) -> Wording | None:
-    """What a card says. None if these lines are not a card's."""
+def interpret(lines: Sequence[Line], known: KnownTraits, is_card: bool = False) -> Wording | None:
+    """What a card says. None if these lines are not a card's. With `is_card`, its look has settled that they are."""
     headings = [line for line in lines if says_points(line.spelling)]
     figures = [_figure_of(line, lines) for line in headings if not line.spelling.points]
     tier = next((_TIERS[points] for line in headings if (points := points_of(line, lines))), None)
@@ -66,8 +68,16 @@ def interpret(lines: Sequence[Line], known: KnownTraits) -> Wording | None:
         for part in line.spelling.split()
         if _bears_a_trait(part, known, large=line.box.height >= smallest)
     ]
+    tier, body = _bare_figure(tier, _once_each(body))
     heading = headings[0] if headings else None
     pair = _two_traits(body, known, heading)
+    if tier is None and is_card and not headings:
+        single = _phrase(body, known, None, is_whole=True) if len(body) <= MOST_LINES else None
+        if pair and any(phrase.known for phrase in pair) and (len(body) == 2 or all(it.known for it in pair)):
+            return _wording(None, pair)
+        return _wording(None, [single]) if single and len(single.text) <= MAX_CARD_LENGTH else None
+    if tier is not None and not headings and not is_card and not (pair and all(phrase.known for phrase in pair)):
+        return None  # a packet may bear a figure too
     if tier is None:
         # With no points to go by, "VITAMIN / C" and "BIG / RED" must stay the labels of objects.
         if not pair or not all(phrase.known for phrase in pair):
@@ -92,6 +102,24 @@ def _wording(tier: Tier | None, phrases: Sequence[_Phrase]) -> Wording:
     return Wording(tier, tuple(phrase.text for phrase in phrases), confidence)
 
 
+def _once_each(body: Sequence[Line]) -> list[Line]:
+    """A card may repeat its words for the player opposite, and the fainter of the two may be misread."""
+    kept: list[Line] = []
+    for line in sorted(body, key=lambda line: -line.spelling.confidence):
+        if all(SequenceMatcher(None, line.spelling.key, other.spelling.key).ratio() < 0.8 for other in kept):
+            kept.append(line)
+    return [line for line in body if line in kept]
+
+
+def _bare_figure(tier: Tier | None, body: list[Line]) -> tuple[Tier | None, list[Line]]:
+    """A lone 1, 2 or 3 is the points, and no I or Z, unless the card would then lack a trait."""
+    for line in body:
+        said, rest = _TIERS.get(line.spelling.figure or 0), [other for other in body if other is not line]
+        if said and tier in (None, said) and (tier is None or len(rest) >= min(said.points, 2)):
+            return said, rest
+    return tier, body
+
+
 def _says(spelling: Spelling, keys: Sequence[str]) -> bool:
     near = [key for key in keys if abs(len(key) - len(spelling.key)) < 2]
     return len(spelling.key) > 2 and bool(near) and float(spelling.doubts(near).min()) < MAX_DOUBT / 2
@@ -110,7 +138,7 @@ def _figure_of(heading: Line, lines: Sequence[Line]) -> Line | None:
 
 def _bears_a_trait(spelling: Spelling, known: KnownTraits, large: bool) -> bool:
     if len(spelling.key) == 1:
-        return spelling.letter is not None
+        return spelling.letter is not None or spelling.figure is not None
     if _says(spelling, (*_CAPTIONS, *_TITLE)):
         return False
     return (large and spelling.confidence > LEGIBLE) or known.match(spelling) is not None
@@ -142,8 +170,8 @@ def _two_traits(body: Sequence[Line], known: KnownTraits, heading: Line | None) 
     return max(cuts, key=lambda cut: cut[:2])[2] if cuts else None
 
 
-def _phrase(lines: Sequence[Line], known: KnownTraits, heading: Line | None) -> _Phrase | None:
-    """One trait, on one line or several. None if some of it may be hidden or misread."""
+def _phrase(lines: Sequence[Line], known: KnownTraits, heading: Line | None, is_whole: bool = False) -> _Phrase | None:
+    """One trait, on one line or several. None if some of it may be hidden or misread. `is_whole`: the card is not."""
     if not lines:
         return None
     spelling = Spelling.joined([line.spelling for line in lines])
@@ -156,7 +184,7 @@ def _phrase(lines: Sequence[Line], known: KnownTraits, heading: Line | None) -> 
         return _Phrase(captioned[1].upper(), True, spelling.confidence)
     if any(len(line.spelling.key) == 1 for line in lines) and spelling.key not in known:
         return None
-    cut_short = any(_may_be_cut(line, heading) for line in lines)
+    cut_short = any(line.crossed if is_whole else _may_be_cut(line, heading) for line in lines)
     if trait := known.match(spelling):
         return None if cut_short and len(spelling.key) < 4 else _Phrase(trait, True, spelling.confidence)
     words = fold(spelling.text).split()
@@ -166,7 +194,7 @@ def _phrase(lines: Sequence[Line], known: KnownTraits, heading: Line | None) -> 
         or spelling.weakest < LEGIBLE
         or len(spelling.key) < 3
         or _LINKING_WORD.fullmatch(words[-1])
-        or known.is_unfinished(spelling.text)
+        or (known.is_unfinished(spelling.text) and not is_whole)
     ):
         return None
     return _Phrase(spelling.text.lower(), False, spelling.confidence)

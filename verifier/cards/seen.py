@@ -2,6 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import cv2
@@ -9,7 +10,8 @@ import numpy as np
 
 from engine.cards.deck import Tier
 from verifier.cards.layout import Quad
-from verifier.imaging.geometry import Box, Mask
+from verifier.imaging.geometry import Box
+from verifier.imaging.region import Region
 
 Advice = Literal["mirrored", "other_deck", "covered", "unreadable"]
 """What the players could mend, worded under the key `card_advice.<advice>`."""
@@ -44,10 +46,9 @@ class SeenCard:
     def contains(self, point: tuple[float, float]) -> bool:
         return cv2.pointPolygonTest(self.corners, (float(point[0]), float(point[1])), False) >= 0
 
-    def mask(self, height: int, width: int) -> Mask:
-        canvas = np.zeros((height, width), np.uint8)
-        cv2.fillConvexPoly(canvas, self.corners.round().astype(np.int32), (1,))
-        return canvas.astype(bool)
+    @cached_property
+    def region(self) -> Region:
+        return Region.of_polygon(self.corners)
 
     def moved(self, x: float = 0, y: float = 0, scale: float = 1) -> "SeenCard":
         """The same card in the whole picture, when it was read in a crop that starts at (x, y) and was shrunk."""

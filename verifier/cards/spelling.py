@@ -67,6 +67,11 @@ class Spelling:
         clear = odds[:26].max() > LETTER_SHARE * max(odds.sum(), 0.85)
         return string.ascii_uppercase[odds[:26].argmax()] if clear else None
 
+    @property
+    def figure(self) -> int | None:
+        """1, 2 or 3, if this is that figure alone."""
+        return int(self.key) if self.key in ("1", "2", "3") and self.confidence > BLUR else None
+
     @cached_property
     def points(self) -> int | None:
         """1, 2 or 3, if this says "3 POINTS" or the like."""

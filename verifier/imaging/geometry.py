@@ -1,5 +1,6 @@
 """Pictures, masks and boxes."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -25,6 +26,12 @@ class Box(NamedTuple):
     def around(cls, mask: Mask) -> "Box":
         return cls(*cv2.boundingRect(mask.astype(np.uint8)))
 
+    @classmethod
+    def enclosing(cls, boxes: Sequence["Box"]) -> "Box":
+        left, top = min(box.x for box in boxes), min(box.y for box in boxes)
+        right, bottom = max(box.x + box.width for box in boxes), max(box.y + box.height for box in boxes)
+        return cls(left, top, right - left, bottom - top)
+
     @property
     def area(self) -> int:
         return self.width * self.height
@@ -47,6 +54,17 @@ class Box(NamedTuple):
 
     def grown(self, margin: int) -> "Box":
         return Box(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
+
+    def square(self, side: float) -> "Box":
+        """The square of that side around its centre."""
+        x, y = self.centre
+        return Box(round(x - round(side) / 2), round(y - round(side) / 2), round(side), round(side))
+
+    def slid_into(self, bounds: "Box") -> "Box":
+        """Moved inside the bounds, and cut only where it is larger."""
+        x = max(bounds.x, min(self.x, bounds.x + bounds.width - self.width))
+        y = max(bounds.y, min(self.y, bounds.y + bounds.height - self.height))
+        return self._replace(x=x, y=y).intersection(bounds)
 
     def intersection(self, other: "Box") -> "Box":
         x, y = max(self.x, other.x), max(self.y, other.y)

@@ -4,33 +4,14 @@ import cv2
 import numpy as np
 
 from verifier.imaging.geometry import Box, Mask, Point, Rgb
+from verifier.imaging.resize import resize, resize_mask
 
 _MARGIN = 0.12
 _PALE_GROUND, _GREY_GROUND = 236, 150
 
 
-def resized(rgb: Rgb, side: int) -> Rgb:
-    """Squeezed to a square. OpenCV's area filter is only fast by halves."""
-    while min(rgb.shape[:2]) >= 2 * side:
-        height, width = rgb.shape[0] // 2, rgb.shape[1] // 2
-        rgb = np.asarray(cv2.resize(rgb[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA))
-    shrinks = max(rgb.shape[:2]) > side
-    return np.asarray(cv2.resize(rgb, (side, side), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC))
-
-
-def resized_mask(mask: Mask, width: int, height: int) -> Mask:
-    """Never empty, unless `mask` is."""
-    shrinks = width < mask.shape[1]
-    cover = cv2.resize(
-        mask.astype(np.float32), (width, height), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR
-    )
-    return np.asarray(cover > cover.max() / 2)
-
-
 def square_around(box: Box, margin: float = _MARGIN) -> Box:
-    side = round(max(box.width, box.height) * (1 + 2 * margin)) + 2
-    x, y = box.centre
-    return Box(round(x - side / 2), round(y - side / 2), side, side)
+    return box.square(round(max(box.width, box.height) * (1 + 2 * margin)) + 2)
 
 
 def alone(rgb: Rgb, mask: Mask, side: int, margin: float = _MARGIN) -> tuple[Rgb, Mask]:
@@ -44,7 +25,7 @@ def alone(rgb: Rgb, mask: Mask, side: int, margin: float = _MARGIN) -> tuple[Rgb
     cover = np.zeros(picture.shape[:2], np.bool_)
     cover[inside.slices] = mask[box.slices]
     np.copyto(picture[inside.slices], rgb[box.slices], where=mask[box.slices][..., None])
-    return resized(picture, side), resized_mask(cover, side, side)
+    return resize(picture, side, side), resize_mask(cover, side, side)
 
 
 def outline(mask: Mask, frame: Box) -> tuple[Point, ...]:

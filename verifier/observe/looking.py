@@ -7,6 +7,7 @@ import numpy as np
 
 from models.encoder import Encoder, Floats, unit
 from verifier.imaging.geometry import Box, Mask, Point, Rgb
+from verifier.imaging.resize import resize, resize_mask
 from verifier.observe import framing
 from verifier.observe.locator import SIDE, Layout, Locator, main_object, scaled_box
 
@@ -54,8 +55,8 @@ class Looker:
             encoding.vector,
             self._locator.layout(encoding.patches),
             view,
-            framing.resized(view, SIDE),
-            framing.resized_mask(cover, SIDE, SIDE),
+            resize(view, SIDE, SIDE),
+            resize_mask(cover, SIDE, SIDE),
             box,
             framing.outline(mask[box.slices], box),
         )
@@ -81,9 +82,9 @@ class Looker:
         return look if look is first else replace(look, scene=first.vector)
 
     def _at(self, rgb: Rgb, frame: Box) -> Look:
-        view = framing.resized(rgb[frame.slices], self._side)
+        view = resize(rgb[frame.slices], self._side, self._side)
         encoding = self._encoder.encode_picture(view)
-        layout, small = self._locator.layout(encoding.patches), framing.resized(view, SIDE)
+        layout, small = self._locator.layout(encoding.patches), resize(view, SIDE, SIDE)
         mask = main_object(small, layout.object)
         box = scaled_box(mask, frame.width, frame.height).moved(frame.x, frame.y)
         return Look(encoding.vector, layout, view, small, mask, box, framing.outline(mask, frame))
@@ -91,7 +92,7 @@ class Looker:
     def _off_the_card(self, rgb: Rgb, frame: Box, look: Look) -> Look:
         """The model reads the card's words, so it looks again with the card painted out."""
         mask = np.zeros(rgb.shape[:2], np.bool_)
-        mask[frame.slices] = framing.resized_mask(cut_out(look), frame.width, frame.height)
+        mask[frame.slices] = resize_mask(cut_out(look), frame.width, frame.height)
         alone = self.at_masked(rgb, mask)
         return replace(alone, vector=unit(alone.vector + CONTEXT_WEIGHT * look.vector), layout=look.layout)
 
@@ -101,7 +102,7 @@ def is_on_card(look: Look) -> bool:
 
 
 def cut_out(look: Look) -> Mask:
-    rough = framing.resized_mask(look.mask, _CUT_SIDE, _CUT_SIDE).astype(np.uint8)
+    rough = resize_mask(look.mask, _CUT_SIDE, _CUT_SIDE).astype(np.uint8)
     guess = np.full(rough.shape, cv2.GC_BGD, np.uint8)
     guess[cv2.dilate(rough, np.ones((15, 15), np.uint8)) > 0] = cv2.GC_PR_BGD
     guess[rough > 0] = cv2.GC_PR_FGD
@@ -109,7 +110,7 @@ def cut_out(look: Look) -> Mask:
     if min(np.count_nonzero(rough), np.count_nonzero(rough == 0)) < 30:  # too few pixels to model their colours
         return rough > 0
     cv2.setRNGSeed(0)
-    picture = framing.resized(look.view, _CUT_SIDE)
+    picture = resize(look.view, _CUT_SIDE, _CUT_SIDE)
     cv2.grabCut(picture, guess, (0, 0, 0, 0), np.zeros((1, 65)), np.zeros((1, 65)), 1, cv2.GC_INIT_WITH_MASK)
     cut = guess & 1
     return np.asarray((cut if cut.sum() > 0.5 * rough.sum() else rough) > 0)

@@ -54,12 +54,12 @@ def backend(settings: Settings) -> Iterator[Finding]:
 
 
 def finder(settings: Settings) -> Iterator[Finding]:
-    from models.finders import features
+    from models.finders.networks import NETWORKS
 
-    if PreparedFolder(settings.cache / "models" / features.NAME).has("float"):
-        yield Finding("ok", "finder", {"model": features.REPOSITORY})
+    if missing := [network.source for network in NETWORKS if not network.is_prepared(settings.cache)]:
+        yield Finding("warning", "finder_unprepared", {"size": sum(it.download_megabytes for it in missing)})
     else:
-        yield Finding("warning", "finder_unprepared", {"size": features.DOWNLOAD_MEGABYTES})
+        yield Finding("ok", "finder", {"model": ", ".join(network.source.repository for network in NETWORKS)})
 
 
 def text_reader(settings: Settings) -> Iterator[Finding]:

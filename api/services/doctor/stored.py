@@ -22,7 +22,7 @@ def games(settings: Settings) -> Iterator[Finding]:
         return
     with closing(Database(settings.home, on_copy=True)) as database:
         store, preferences = GameStore(database), Preferences(database)
-        decks = Decks(DeckStore(database), Knowledge(), settings.threads)
+        decks = Decks(DeckStore(database), Knowledge(), settings)
         stored, found = Games(store, preferences, decks, time.time, lambda game: None), {}
         try:
             found["decks"], found["games"] = len(decks.listed()), len(listed := store.summaries())

@@ -57,10 +57,10 @@ class LiveApp:
         self.memory = HomeMemory(settings)
         self.database = Database(settings.home)
         preferences = Preferences(self.database)
-        self.decks = Decks(DeckStore(self.database), self.model.knowledge, settings.threads)
+        self.decks = Decks(DeckStore(self.database), self.model.knowledge, settings)
         self.games = Games(GameStore(self.database), preferences, self.decks, clock, self._game_changed)
         self.views = GameViews(self.model.knowledge)
-        self.looker = Looker(settings, self.decks)
+        self.looker = Looker(self.decks)
         self.camera = Camera(self.games, self.model, preferences, self.changes, settings.language, camera)
         self.phones = Phones(self.games, preferences, self.changes)
         self.problem: StorageError | None = None

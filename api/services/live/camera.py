@@ -21,7 +21,7 @@ from api.storage.preferences import Preferences
 from engine.cards.words import Language
 from engine.game.setup import MIN_PLAYERS
 from engine.problem import Problem
-from verifier.table.zones import Polygon, Zones
+from verifier.track.zones import Polygon, Zones
 
 GIVEN = "given"
 """Stands for the source that the app was started with, which alone may be a file."""
@@ -127,6 +127,16 @@ class Camera:
         if preview is None or preview[:2] != (frame, width):
             preview = self._preview = frame, width, jpeg(frame.rgb, width, quality=75)
         return preview[2]
+
+    def annotated(self, width: int) -> bytes | None:
+        """The newest frame, with what the watcher makes of it."""
+        filming, frame = self.filming, self.latest
+        return jpeg(filming.annotated(frame.rgb, width), width, quality=80) if filming and frame else None
+
+    def last_minute(self) -> bytes:
+        if not (self.filming and (clip := self.filming.last_minute.clip())):
+            raise Conflict("camera_no_picture")
+        return clip
 
     def snapshot(self) -> Frame:
         """Filmed after this call."""

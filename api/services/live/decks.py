@@ -8,7 +8,9 @@ from typing import Any
 
 from api.services.cards import card_readers
 from api.services.decks import DeckFile, load_deck, parse_deck_file
+from api.services.detecting import detector_if_prepared
 from api.services.live.errors import NotFound
+from api.settings import Settings
 from api.storage.preferences import DeckStore
 from api.translations import one_line
 from engine.cards.deck import Deck
@@ -17,6 +19,9 @@ from engine.game.records import to_record
 from engine.game.setup import MAX_NAME_LENGTH
 from engine.problem import Problem
 from verifier.cards.reading import CardReaders
+from verifier.detect.cards import marked_cards
+from verifier.detect.detection import Detection
+from verifier.imaging.geometry import Box, Rgb
 from verifier.knowledge.knowledge import Knowledge
 
 BUILT_IN = "built-in"
@@ -25,10 +30,10 @@ MOST_KILOBYTES = 1000
 
 
 class Decks:
-    def __init__(self, store: DeckStore, knowledge: Knowledge, threads: int | None) -> None:
-        self._store, self._lock = store, threading.Lock()
+    def __init__(self, store: DeckStore, knowledge: Knowledge, settings: Settings) -> None:
+        self._store, self._settings, self._lock = store, settings, threading.Lock()
         self._built_in = lru_cache(2)(lambda language: load_deck(None, language))
-        self._readers = lru_cache(2)(lambda deck, language: card_readers(deck, language, knowledge, threads))
+        self._readers = lru_cache(2)(lambda deck, language: card_readers(deck, language, knowledge, settings.threads))
 
     def load(self, deck_id: str | None, language: Language) -> Deck:
         if deck_id in (None, BUILT_IN):
@@ -41,6 +46,13 @@ class Decks:
         """Shared, since their networks take a second or two to load."""
         with self._lock:
             return self._readers(deck, language)
+
+    def detect(self, rgb: Rgb, deck: Deck, language: Language) -> list[Detection]:
+        """What a photo shows. Until the detector is prepared, only the cards that bear markers."""
+        readers = self.readers(deck, language)
+        if detector := detector_if_prepared(self._settings):
+            return detector.detect(rgb, readers)
+        return list(map(Detection.of_card, marked_cards(readers.markers, rgb, Box(0, 0, rgb.shape[1], rgb.shape[0]))))
 
     def listed(self) -> list[dict[str, Any]]:
         return [{"id": key, "name": name, "cards": len(deck.cards)} for key, (name, deck) in self._store.all().items()]

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from api.capture.recording import LastMinute
 from api.capture.source import Source, Status
 from api.services.live.changes import Changes
 from api.services.live.errors import NotFound
@@ -15,13 +16,14 @@ from api.services.live.model import ModelWorker
 from api.services.live.pictures import NewPicture
 from api.services.live.sightings import Sightings, picture_of
 from api.services.watch import Watch
-from api.services.watch_events import CardRead, Event, Observed, Placed, Placement
 from api.storage.database import StorageError
 from engine.cards.deck import Deck
 from engine.cards.words import Language
 from engine.game.state import Phase
-from verifier.table.watch.advice import Advice
-from verifier.table.zones import Zones
+from verifier.imaging.geometry import Rgb
+from verifier.track.advice import Advice
+from verifier.track.events import CardRead, Event, Observed, Placed, Placement
+from verifier.track.zones import Zones
 
 _POLL = 0.05  # seconds to wait for a frame before looking for finished verdicts
 _AFTER_FAULT = 1.0
@@ -55,7 +57,8 @@ class Filming:
         self._games, self._model, self._changes, self._zones, self._language = games, model, changes, zones, language
         self._watch: Watch | None = None
         self._cards: tuple[Deck, Language] | None = None
-        self._was_paused = False
+        self._was_paused = self._is_afresh = False
+        self.last_minute = LastMinute()
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._film, name="camera", daemon=True)
         self._thread.start()
@@ -64,6 +67,9 @@ class Filming:
         self._closed.set()
         self.source.close()
         self._thread.join()
+
+    def annotated(self, rgb: Rgb, side: int) -> Rgb:
+        return watch.annotated(rgb, side) if (watch := self._watch) else rgb
 
     def _film(self) -> None:
         shown: object = None
@@ -87,11 +93,16 @@ class Filming:
         watch = self._follow_game()
         if frame:
             self.size = frame.rgb.shape[1], frame.rgb.shape[0]
+            self.last_minute.add(frame)
+            if self._is_afresh and not self._was_paused:
+                self._is_afresh = False
+                if self.sightings:
+                    self.sightings.look_for_objects(watch.expect, self.size)
         self._hand_over(watch.feed(frame) if frame and not self._was_paused else watch.poll())
         self.advice = watch.advice
 
     def _follow_game(self) -> Watch:
-        """What lies on the table when a game starts, or a pause ends, is scenery."""
+        """What lies on the table when a game starts, or a pause ends, is scenery, but for the game's own objects."""
         current = self._games.current
         language = current.state.setup.language if current else self._language
         cards = (current.deck if current else self._games.decks.load(None, language)), language
@@ -103,12 +114,14 @@ class Filming:
         watch, game = self._watch, current if current and _is_filmed(current) else None
         if game is not (self.sightings.game if self.sightings else None) or self.paused != self._was_paused:
             watch.reset()
+            self._is_afresh = True
             if self.sightings:
                 self.sightings.forget_table()
             if game is None or self.sightings is None or game is not self.sightings.game:
                 self.sightings, self.test_drop = Sightings(game) if game else None, None
             self._was_paused = self.paused
         watch.zones, watch.referee = self._zones(), self._model.tools.referee if self._model.tools else None
+        watch.detector = self._model.detector.get(wait=not self.source.live)
         return watch
 
     def _hand_over(self, events: list[Event]) -> None:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, TypeVar
 
+from api.services.detecting import BackgroundDetector
 from api.services.knowledge import load_knowledge
 from api.services.learning import HomeMemory
 from api.services.live.changes import Changes
@@ -53,6 +54,7 @@ class Tools:
 class ModelWorker:
     def __init__(self, settings: Settings, changes: Changes, open_referee: OpenReferee) -> None:
         self.knowledge = load_knowledge(settings)
+        self.detector = BackgroundDetector(settings)
         self.tools: Tools | None = None
         self.failure: Problem | ModelError | None = None
         self._settings, self._changes, self._open_referee = settings, changes, open_referee
@@ -81,7 +83,7 @@ class ModelWorker:
             raise Busy("referee_busy")
         return self._put(_Priority.BACKGROUND if background else _Priority.REQUEST, job)
 
-    def submit_first(self, job: Callable[[Tools], None]) -> None:
+    def submit_first(self, job: Callable[[Tools], object]) -> None:
         """Never refused, and first in line: the caller keeps to one job at a time."""
         self._put(_Priority.GAME, job)
 

@@ -8,12 +8,13 @@ from api.services.live.decks import Decks
 from api.services.live.errors import Conflict
 from api.services.live.game import LiveGame
 from api.services.live.moves import Seats, arrival, play_for, require_seat
-from api.services.live.pictures import KEPT_SIDE, NewPicture, box_of, shrunk
+from api.services.live.pictures import KEPT_SIDE, NewPicture, box_of
 from engine.cards.deck import Card, Tier
 from engine.game import actions
 from engine.game.errors import IllegalAction
 from engine.problem import Problem
 from verifier.imaging.geometry import Rgb
+from verifier.imaging.resize import fit_within
 
 _SMALLEST_SIDE = 8  # pixels
 
@@ -82,11 +83,11 @@ class Photo:
         return self._id is not None and self._game.game.entry(self._id) is not None
 
     def _picture(self) -> NewPicture:
-        return NewPicture.of(shrunk(self._rgb, KEPT_SIDE), "photo")
+        return NewPicture.of(fit_within(self._rgb, KEPT_SIDE), "photo")
 
     def _card(self, known_tier: Tier | None) -> Card:
-        readers = self._decks.readers(self._game.deck, self._game.state.setup.language)
-        legible = [card for card in readers.read(self._rgb) if card.text]
+        detections = self._decks.detect(self._rgb, self._game.deck, self._game.state.setup.language)
+        legible = [found.card for found in detections if found.card and found.card.text]
         largest = max(legible, key=lambda card: card.box.area, default=None)
         if (card := read_card(self._game, largest, known_tier)) is None:
             raise Problem("card_not_in_photo")

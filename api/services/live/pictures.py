@@ -5,12 +5,11 @@ import secrets
 from dataclasses import asdict, dataclass, replace
 from typing import Literal, TypeVar
 
-import cv2
-import numpy as np
 from PIL import Image
 
 from api.storage.games import Json, StoredPicture
 from verifier.imaging.geometry import Box, Mask, Rgb
+from verifier.imaging.resize import fit_within
 from verifier.judge.verdict import SeenObject
 from verifier.observe.observation import Observation
 
@@ -74,18 +73,8 @@ class NewPicture:
 
 def jpeg(rgb: Rgb, max_side: int | None = None, quality: int = 82) -> bytes:
     encoded = io.BytesIO()
-    Image.fromarray(shrunk(rgb, max_side) if max_side else rgb).save(encoded, "JPEG", quality=quality)
+    Image.fromarray(fit_within(rgb, max_side) if max_side else rgb).save(encoded, "JPEG", quality=quality)
     return encoded.getvalue()
-
-
-def shrunk(rgb: Rgb, max_side: int) -> Rgb:
-    height, width = rgb.shape[:2]
-    factor = max_side / max(height, width)
-    if factor >= 1:
-        return rgb
-    size = max(1, round(width * factor)), max(1, round(height * factor))
-    # Averaging by area is slow at odd ratios, and only matters from a half down.
-    return np.asarray(cv2.resize(rgb, size, interpolation=cv2.INTER_AREA if factor <= 0.5 else cv2.INTER_LINEAR))
 
 
 def in_crop(seen: Located, origin: tuple[int, int], scale: float = 1) -> Located:

@@ -1,14 +1,14 @@
 """From what the watcher saw on the table to a game's actions."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from api.services import watch_events as seen
 from api.services.live import strays
 from api.services.live.cards import read_card
 from api.services.live.game import OWN_ID, LiveGame, Spotlight, Stray
 from api.services.live.moves import arrival
-from api.services.live.pictures import Area, NewPicture, area_of, in_crop
+from api.services.live.pictures import Area, NewPicture, area_of, box_of, in_crop
 from api.services.live.shown_cards import card_shown, name_card
 from api.storage.database import StorageError
 from engine.cards.deck import Card
@@ -18,7 +18,9 @@ from engine.game.pieces import Challenge, Stage
 from engine.game.setup import Cards
 from engine.game.state import Phase
 from verifier.cards.seen import SeenCard
+from verifier.imaging.geometry import Box
 from verifier.observe.learned import same_object
+from verifier.track import events as seen
 
 GRACE = 3.0
 """Seconds after play stops in which an object still counts: it was laid in time, and the hand had yet to leave."""
@@ -35,6 +37,7 @@ class Sightings:
         self.game = game
         self._placements: dict[int, str] = {}
         self._areas: dict[int, Area] = {}
+        self._last_areas: dict[str, Area] = {}
         self._lifted: dict[str, float] = {}
         self._strays: dict[str, int] = {}
         self._size = (1, 1)
@@ -50,7 +53,7 @@ class Sightings:
                     name_card(self.game, self._placements.get(event.placement.id), event.placement.card)
                 case seen.CardSeen():
                     card_shown(self.game, event.card, size)
-                case seen.Moved() if event.id in self._areas:
+                case seen.Moved() if event.id in self._areas or event.id in self._placements:
                     self._areas[event.id] = area_of(event.box, size)
                 case seen.Removed() if event.id is not None:
                     self._areas.pop(event.id, None)
@@ -64,8 +67,17 @@ class Sightings:
                 self._placements[self._strays.pop(stray_id)] = placement
                 self._show_areas()
 
+    def look_for_objects(self, expect: Callable[[list[Box]], list[int]], size: tuple[int, int]) -> None:
+        """After a restart or a pause, tells the watcher where the game's objects were last seen, the latest first."""
+        with self.game.lock:
+            filmed = {it.id: self.game.pictures[it.picture].area for it in self.game.state.placements if it.picture}
+            areas = {key: area for key, area in reversed((filmed | self._last_areas).items()) if area}
+            lying = {key: area for key, area in areas.items() if key in self._last_areas or key not in self._lifted}
+            self._placements = dict(zip(expect([box_of(area, size) for area in lying.values()]), lying, strict=True))
+
     def forget_table(self) -> None:
         with self.game.lock:
+            self._last_areas = self.game.stage.lying or self._last_areas
             self._areas.clear()
             self._show_areas()
 

@@ -51,10 +51,17 @@ async def pause(body: Pause, app: App, language: Spoken) -> dict[str, Any]:
 
 
 @router.get("/camera/frame.jpg")
-def newest_frame(app: App, width: Annotated[int, Query(ge=16, le=4096)] = 960) -> Response:
+def newest_frame(app: App, width: Annotated[int, Query(ge=16, le=4096)] = 960, overlay: bool = False) -> Response:
     """204 while there is no picture: a browser would log any error, several times a second."""
-    preview = app.camera.preview(width)
+    preview = app.camera.annotated(width) if overlay else app.camera.preview(width)
     return Response(preview, media_type="image/jpeg") if preview else Response(status_code=204)
+
+
+@router.get("/camera/last-minute.mp4")
+def last_minute(app: App) -> Response:
+    """For the host's browser to save. It is in memory until then."""
+    download = {"Content-Disposition": 'attachment; filename="last-minute.mp4"', "Cache-Control": "no-store"}
+    return Response(app.camera.last_minute(), media_type="video/mp4", headers=download)
 
 
 @router.get("/camera/test-drop.jpg")

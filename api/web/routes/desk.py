@@ -38,14 +38,14 @@ class Teaching(Pointed):
 
 
 @router.post("/desk/photos", status_code=201)
-def show_photo(photo: UploadFile, app: App) -> dict[str, Any]:
+def show_photo(photo: UploadFile, app: App, language: Spoken) -> dict[str, Any]:
     picture = decoded(photo, PICTURE_SIDE)
-    return _exhibit_json(app.part(Desk).add(picture.rgb))
+    return _exhibit_json(app.part(Desk).add(picture.rgb, language))
 
 
 @router.post("/desk/frames", status_code=201)
-def freeze_webcam(app: App) -> dict[str, Any]:
-    return _exhibit_json(app.part(Desk).add(app.camera.snapshot().rgb))
+def freeze_webcam(app: App, language: Spoken) -> dict[str, Any]:
+    return _exhibit_json(app.part(Desk).add(app.camera.snapshot().rgb, language))
 
 
 @router.get("/desk/{picture_id}/picture.jpg")

@@ -10,8 +10,8 @@ from PIL import Image
 
 from api.capture.opening import open_source
 from api.capture.playback import Playback
+from api.capture.recording import write_video
 from api.capture.source import CaptureError, Frame, Status
-from api.simulator.video import write_video
 from api.translations import explain
 
 

@@ -1,4 +1,4 @@
-"""The real networks, on real photos and on simulated spreads of real cut-outs."""
+"""The real networks, on close photos and on simulated spreads of real cut-outs."""
 
 import io
 
@@ -7,14 +7,14 @@ import pytest
 from PIL import Image
 
 from api.services.decks import load_deck
-from api.services.spreads import SPREAD_SIDE, SpreadReader, open_finder
+from api.services.detecting import open_detector
+from api.services.spreads import SPREAD_SIDE, SpreadReader
 from api.settings import Settings
 from api.simulator.faces import printed_face, text_face
 from api.simulator.objects import drawn_object
 from api.simulator.sprites import load_cutouts
 from api.simulator.stills import spread, still_photo
 from benchmarks.photos import claim_photos
-from benchmarks.spreads import overhead_boxes
 from engine.cards.words import fold
 from engine.problem import Problem
 from verifier.imaging.decode import Picture, decode_picture, read_picture
@@ -87,14 +87,6 @@ def test_the_white_of_the_card_corrects_a_warm_lamp(reader):
     assert main_colour(pairing.observation) == "white"
 
 
-@pytest.mark.parametrize("photo", ["01.jpg", "03.jpg", "08.jpg"])
-def test_foods_are_told_from_each_other_and_from_their_plate(reader, shared, photo):
-    boxes = [pairing.box for pairing in reader.read(read_picture(shared / "overhead" / photo, SPREAD_SIDE))]
-    laid = [box for _, box in overhead_boxes()[photo]]
-    assert all(any(box.overlap(found) >= 0.5 for found in boxes) for box in laid)
-    assert max(box.area for box in boxes) < 1.5 * max(box.area for box in laid)
-
-
 @pytest.mark.parametrize("thing", ["mug", "scissors", "computer-mouse"])
 def test_a_close_photo_gives_its_one_object(reader, referee, shared, thing):
     photo = next(photo for photo in claim_photos() if thing in photo.things)
@@ -122,4 +114,4 @@ def test_a_sliver_of_a_picture_is_no_crash(reader, size):
 
 def test_an_unknown_finder_is_refused():
     with pytest.raises(Problem, match="finder_unknown"):
-        open_finder(Settings.read(), "sam")
+        open_detector(Settings.read(), "sam")

@@ -7,7 +7,7 @@ from api.simulator.camera import TABLE_HEIGHT, TABLE_WIDTH
 from api.simulator.faces import Face
 from api.simulator.scenarios import Habits, random_script
 from tests.api.simulator.test_clip import BLOCK
-from verifier.table.zones import Zones
+from verifier.track.zones import Zones
 
 FACES = [Face(np.zeros((14, 10, 3), np.uint8), "A")]
 

@@ -4,14 +4,14 @@ import sys
 import webbrowser
 
 from api.cli.main import main
+from api.services.detecting import BackgroundDetector
 from api.services.referee import Referee
 from api.web import server
-from models.finders import features
 from tests.api.web.fakes import FakeReferee
 
 if __name__ == "__main__":
     Referee.open = lambda *_: FakeReferee()
-    features.prepare = lambda *_: None
+    BackgroundDetector.get = lambda *_, **__: None
     server.home_addresses = lambda: [server.LOOPBACK]
     webbrowser.open = print
     sys.exit(main())

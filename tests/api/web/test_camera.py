@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from api.capture.live import LiveSource, Patience
+from api.capture.recording import write_video
 from api.services.decks import load_deck
 from api.services.demo.film import Film
 from api.services.live.pictures import jpeg
@@ -15,7 +16,6 @@ from api.simulator.faces import printed_face
 from api.simulator.objects import drawn_object
 from api.simulator.script import Script
 from api.simulator.stills import still_photo
-from api.simulator.video import write_video
 from tests.api.web.fakes import PAINTS, FakeReferee, HandCamera
 from tests.api.web.serving import eventually
 from tests.api.web.table import Table, refused

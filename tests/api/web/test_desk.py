@@ -18,7 +18,7 @@ def fake(monkeypatch):
     def unreachable(settings):
         raise ModelError("finder_unreachable", model="finder", size=1)
 
-    monkeypatch.setattr("api.services.desk.open_finder", unreachable)
+    monkeypatch.setattr("api.services.desk.open_detector", unreachable)
     return FakeReferee()
 
 

@@ -1,10 +1,17 @@
+import csv
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from api.services.cards import card_readers
 from api.services.decks import load_deck
+from api.services.detecting import open_detector
+from api.settings import Settings
 from benchmarks.card_scenes import STYLES, Camera, covered, overlap, photograph, table, text_face
 from engine.cards.deck import Tier
+from verifier.imaging.decode import read_picture
 from verifier.knowledge.knowledge import Knowledge
 
 EXAMPLE = ["3 POINTS", "C", "VIOLET"]
@@ -12,7 +19,12 @@ EXAMPLE = ["3 POINTS", "C", "VIOLET"]
 
 @pytest.fixture(scope="module")
 def reader():
-    return card_readers(load_deck(None, "fr"), "fr", Knowledge(), threads=1).text
+    """The detector finds the card, and the text reader reads it."""
+    readers, detector = (
+        card_readers(load_deck(None, "fr"), "fr", Knowledge(), threads=1),
+        open_detector(Settings.read()),
+    )
+    return SimpleNamespace(read=lambda rgb: detector.cards(rgb, readers))
 
 
 def photo(lines, points=3, style="plain", angle=30, change=lambda face, random: face):
@@ -55,6 +67,41 @@ def test_a_mirrored_card_is_read_with_advice(reader):
     assert (card.text, card.advice) == ("C + violet", "mirrored")
 
 
-def test_a_label_a_bare_table_and_a_sliver_are_no_cards(reader):
+@pytest.mark.parametrize(
+    ("lines", "text", "tier"),
+    [
+        (["ROND"], "rond", None),
+        (["GONFLABLE"], "gonflable", None),
+        (["B"], "B", None),
+        (["S", "BLEU"], "S + bleu", None),
+        (["DOUX", "DOUX"], "doux", None),
+        (["1", "ROND"], "rond", Tier.GREEN),
+        (["3", "L", "NOIR"], "L + noir", Tier.RED),
+        (["1 POINT", "1", "ROND"], "rond", Tier.GREEN),
+    ],
+)
+def test_cards_as_families_write_them(reader, lines, text, tier):
+    assert [(card.text, card.tier) for card in reader.read(written(lines))] == [(text, tier)]
+
+
+@pytest.mark.parametrize(
+    ("paper", "tier"), [((205, 50, 45), Tier.RED), ((240, 205, 50), Tier.YELLOW), ((50, 160, 75), None)]
+)
+def test_a_cards_colour_gives_its_points_if_it_fits_its_traits(reader, paper, tier):
+    assert [(card.text, card.tier) for card in reader.read(written(["S", "BLEU"], paper))] == [("S + bleu", tier)]
+
+
+def written(lines, paper=(245, 244, 238)):
+    face = Image.new("RGB", (400, 560), paper)
+    for row, line in enumerate(lines, start=1):
+        font = ImageFont.load_default(110 if len(line) == 1 else min(90, 520 // len(line)))
+        ImageDraw.Draw(face).text((200, 560 * row / (len(lines) + 1)), line, (20, 20, 40), font, "mm", stroke_width=2)
+    return photograph(np.array(face), Camera(width=160), np.random.default_rng(7), 110)[0]
+
+
+def test_a_packet_with_words_on_it_a_bare_table_and_a_sliver_are_no_cards(reader, shared):
     bare = table(np.random.default_rng(3), 240).clip(0, 255).astype(np.uint8)
-    assert [reader.read(rgb) for rgb in (photo(["VITAMIN", "C"])[0], bare, bare[:3])] == [[], [], []]
+    with (shared / "amateur" / "photos.csv").open(encoding="utf-8") as file:
+        worded = [row["photo"] for row in csv.DictReader(file) if row["kind"] in ("booklet", "tea_box", "guidebook")]
+    packets = [read_picture(shared / "amateur" / photo, 1000).rgb for photo in worded[:4]]
+    assert [reader.read(rgb) for rgb in (*packets, bare, bare[:3])] == [[]] * (len(packets) + 2)

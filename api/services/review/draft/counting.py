@@ -8,12 +8,12 @@ import numpy as np
 from api.render.pictures import frame_around
 from api.services.live.counted import CountedObject
 from api.services.live.errors import Conflict
-from api.services.live.pictures import shrunk
 from api.services.review.draft.spots import Laid, Spot
 from api.storage.review_draft import Draft, DraftStore
 from engine.game.setup import MAX_PLAYERS
 from verifier.imaging.decode import read_picture
 from verifier.imaging.geometry import Rgb
+from verifier.imaging.resize import fit_within
 
 _CROP_SIDE = 900
 
@@ -54,7 +54,7 @@ def _counted(spot: Spot, rgb: Rgb, size: tuple[int, int], scene: str) -> Counted
         frame = frame_around(box, (), size)
     else:  # this picture will be searched, and must not offer the neighbour's card or object
         frame = box.grown(max(box.width, box.height) // 20).clipped(*size)
-    crop = shrunk(rgb[frame.slices], _CROP_SIDE).copy()
+    crop = fit_within(rgb[frame.slices], _CROP_SIDE).copy()
     scale, mask = max(crop.shape[:2]) / max(frame.width, frame.height), None
     if seen and len(seen.outline) > 2:
         corners = np.rint((np.array(seen.outline) - frame[:2]) * scale).astype(np.int32)

@@ -2,6 +2,7 @@
 
 import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
+import { change } from "../core/redraw.js";
 import { status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { button } from "../parts/button.js";
@@ -9,7 +10,7 @@ import { chooseCamera } from "../parts/camera-choice.js";
 import { cardChip } from "../parts/card.js";
 import { mountingSketch } from "../parts/drawings.js";
 import { notice, waiting } from "../parts/frame.js";
-import { covering, hasPicture, livePicture } from "../parts/live-picture.js";
+import { covering, decisions, hasPicture, livePicture } from "../parts/live-picture.js";
 import { objectPicture } from "../parts/object.js";
 import { playerTag } from "../parts/pawn.js";
 import { verdictMark } from "../parts/verdict.js";
@@ -35,6 +36,7 @@ export function openCameraPanel() {
           button(t("camera.choose"), chooseCamera, { look: hasPicture() ? "small" : "small primary", icon: "webcam" }),
           hasPicture() && zones.tools(game),
         ),
+        hasPicture() && troubleTools(),
       ),
       h(
         "ol.panel.guide",
@@ -54,6 +56,15 @@ export function cameraDialog() {
 
 export function cameraAdvice() {
   return status.app.camera.advice.map(({ code, text }) => h("div", { key: code }, notice(text, { icon: "bulb" })));
+}
+
+function troubleTools() {
+  const toggle = () => change(decisions, { shown: !decisions.shown });
+  return h(
+    ".row",
+    button(t(decisions.shown ? "camera.hide_decisions" : "camera.show_decisions"), toggle, { look: "small" }),
+    button(t("camera.save_minute"), "/api/camera/last-minute.mp4", { look: "small", icon: "download", download: true }),
+  );
 }
 
 function testDrop(game, drop) {

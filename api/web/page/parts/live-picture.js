@@ -11,6 +11,9 @@ const WIDTHS = [640, 960, 1280];
 
 let lastFrame = null;
 
+/** Whether a picture inside the camera's set-up shows what the watcher decides. */
+export const decisions = { shown: false };
+
 /** The box has exactly the picture's shape, so `overlays` can be placed in percentages of it. */
 export function livePicture(...overlays) {
   const { status: state, size, problem } = status.app.camera;
@@ -44,7 +47,8 @@ async function film(canvas) {
 
 async function showFrame(canvas) {
   const width = WIDTHS.find((width) => width >= canvas.clientWidth * devicePixelRatio * 0.8) ?? WIDTHS.at(-1);
-  const response = await fetch(`/api/camera/frame.jpg?width=${width}`, { cache: "no-store" });
+  const overlay = decisions.shown && canvas.closest(".camera-panel") ? "&overlay=true" : "";
+  const response = await fetch(`/api/camera/frame.jpg?width=${width}${overlay}`, { cache: "no-store" });
   if (response.status !== 200) return;
   const frame = await createImageBitmap(await response.blob());
   lastFrame?.close();

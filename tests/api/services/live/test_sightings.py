@@ -5,7 +5,6 @@ import itertools
 import numpy as np
 import pytest
 
-from api.services import watch_events as seen
 from api.services.live import moves, strays
 from api.services.live.errors import Conflict
 from api.services.live.sightings import GRACE, PUT_BACK_WITHIN, STRAGGLERS, Sightings
@@ -13,6 +12,7 @@ from engine import Cards, Tier, actions
 from tests.api.web.fakes import FakeReferee
 from verifier.cards.seen import SeenCard
 from verifier.imaging.geometry import Box
+from verifier.track import events as seen
 
 SIZE = (1000, 500)
 GINA, LEO = 0, 1

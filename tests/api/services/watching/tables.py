@@ -2,12 +2,15 @@
 
 from functools import cache
 
+from api.services.cards import card_readers
 from api.services.decks import load_deck
+from api.services.detecting import open_detector
 from api.services.watch import Watch
-from api.services.watch_events import Placed, Removed
+from api.settings import Settings
 from api.simulator.camera import Camera
 from api.simulator.clip import Clip
 from api.simulator.faces import printed_face
+from verifier.track.events import Placed, Removed
 
 CAMERA = Camera(800, 450, span=1060, aim=(530, 780), fps=8)
 """It sees the bottom left of the table. A card is 75 pixels wide."""
@@ -24,8 +27,23 @@ def film(script, cloth="oak", **options):
     return Clip(script, CAMERA, cloth, **{"seconds": script.end + 0.9, **options})
 
 
+@cache
+def detector():
+    return open_detector(Settings.read())
+
+
+@cache
+def readers(referee):
+    return card_readers(DECK, "en", referee.knowledge, threads=1)
+
+
 def open_watch(referee, **options):
-    return Watch(DECK, referee.knowledge, "en", **{"referee": referee, "threads": 1, **options})
+    return Watch(
+        DECK,
+        referee.knowledge,
+        "en",
+        **{"referee": referee, "detector": detector(), "readers": readers(referee), **options},
+    )
 
 
 def watched(referee, frames, **options):

@@ -3,16 +3,13 @@ import dataclasses
 import numpy as np
 import pytest
 
-from api.services.watch_events import Advised, CardRead, Placed
 from api.simulator.faces import text_face
 from api.simulator.objects import drawn_object
 from api.simulator.script import Script
 from engine.outcome import Outcome
 from tests.api.services.watching.tables import DECK, SPOT, face, film, of_kind, story, watched
-from verifier.imaging.geometry import Box
-from verifier.table.watch.advice import Advice
-from verifier.table.watch.happenings import Arrival, Excerpt
-from verifier.table.watch.second_opinion import is_figment
+from verifier.track.advice import Advice
+from verifier.track.events import Advised, CardRead, Placed
 
 APPLE = drawn_object("apple")
 CARD_AREA = 75 * 105
@@ -84,14 +81,3 @@ def test_a_thin_object_that_comes_with_its_text_card_is_found_and_cut_out(refere
     placement = of_kind(events, Placed)[0].placement
     assert placement.verdict.seen.colour == colour
     assert placement.mask.sum() < 0.6 * CARD_AREA
-
-
-@pytest.mark.parametrize(("thing", "expected"), [(None, True), ("lemon", False)])
-def test_a_doubtful_shape_is_a_figment_if_only_cloth_shows_around_it(referee, thing, expected):
-    script = Script()
-    if thing:
-        script.place(0, 0, drawn_object(thing), (530, 780), size=110)
-    rgb = film(script, "flowers").at(script.end + 0.5)[165:285, 340:460].copy()
-    box, mask = Box(0, 0, 120, 120), np.pad(np.ones((70, 70), bool), 25)
-    doubtful = dataclasses.replace(referee.observer.observe(rgb, mask), things=np.zeros(len(referee.knowledge.lexicon)))
-    assert is_figment(Arrival(1, box, Excerpt(rgb, box), mask, on=None), doubtful, referee.observer) is expected

@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 
 from api.capture.source import Frame
-from api.services.watch_events import Advised, Observed, Placed
 from api.simulator.objects import drawn_object
 from api.simulator.script import Script
-from tests.api.services.watching.tables import SPOT, face, film, of_kind, open_watch, story, watched
-from verifier.table.watch.advice import Advice
+from tests.api.services.watching.tables import SPOT, detector, face, film, of_kind, open_watch, story, watched
+from verifier.imaging.geometry import Box
+from verifier.track.advice import Advice
+from verifier.track.events import Advised, CardRead, Moved, Observed, Placed
 
 
 @pytest.fixture(scope="module")
@@ -64,3 +65,31 @@ def test_live_frames_do_not_wait_for_the_model(referee, frames, monkeypatch):
         assert story([event for frame in frames for event in watch.feed(frame)]) == []
         go.set()
         assert story(watch.finish()) == ["apple"]
+
+
+def test_a_picture_that_stays_blurred_gets_advice_and_no_event(referee):
+    script = Script()
+    script.scenery(drawn_object("calculator"), SPOT)
+    script.trouble("refocus", 0.3)
+    events = watched(referee, film(script, seconds=5))
+    assert (story(events), [event.advice for event in of_kind(events, Advised)]) == ([], [Advice.BLURRED])
+
+
+def test_what_is_put_down_before_the_detector_is_ready_is_found_then(referee, frames):
+    with open_watch(referee, detector=None) as watch:
+        assert story([event for frame in frames for event in watch.feed(frame)]) == []
+        watch.detector = detector()
+        assert story(watch.finish()) == ["apple"]
+
+
+def test_an_object_from_before_an_interruption_is_known_and_sliding_it_reads_its_card(referee):
+    script = Script()
+    script.card(face(5), SPOT)
+    script.nudge(0.4, script.scenery(drawn_object("apple"), SPOT, size=230), (190, 0))
+    clip = film(script)
+    with open_watch(referee) as watch:
+        there, gone = watch.expect([Box(250, 130, 160, 160), Box(600, 300, 90, 90)])
+        events = [*(event for frame in clip for event in watch.feed(frame)), *watch.finish()]
+    assert story(events) == []
+    assert {event.id for event in of_kind(events, Moved)} == {there} != {gone}
+    assert [(it.placement.id, it.placement.card.card_id) for it in of_kind(events, CardRead)] == [(there, 5)]

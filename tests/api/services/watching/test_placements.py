@@ -1,23 +1,13 @@
 import pytest
 
-from api.capture.opening import open_source
-from api.services.watch_events import Moved, Placed, Removed
 from api.simulator.objects import drawn_object
 from api.simulator.script import Script
 from engine.outcome import Outcome
 from tests.api.services.watching.tables import BESIDE, DECK, SPOT, face, film, of_kind, story, watched
-from verifier.table.zones import Zones, rectangle
+from verifier.track.events import Moved, Placed, Removed
+from verifier.track.zones import Zones, rectangle
 
 APPLE, BANANA = drawn_object("apple"), drawn_object("banana")
-
-
-def test_the_real_clip_has_four_bottles_placed_and_four_removed(referee, shared):
-    with open_source(shared / "clips" / "bottles.mp4") as video:
-        events = watched(referee, (frame for frame in video if frame.index % 4 == 0))
-    placed, removed = of_kind(events, Placed), of_kind(events, Removed)
-    assert [event.time for event in placed] == pytest.approx([13.6, 24.8, 29.2, 37.1], abs=1)
-    assert [event.time for event in removed] == pytest.approx([7.2, 18.3, 18.3, 32.3], abs=1)
-    assert all("bottle" in event.placement.verdict.seen.thing for event in placed)
 
 
 def test_an_object_is_placed_once_and_removed_once_whatever_happens_to_it_between(referee):
@@ -102,3 +92,20 @@ def test_seats_ignored_areas_and_a_fixed_card(referee):
     zones = Zones.for_seats(2, ignored=(rectangle(0, 0, 0.5, 1),))
     (placed,) = of_kind(watched(referee, film(script), zones=zones, card="B + yellow"), Placed)
     assert (placed.placement.seat, placed.placement.verdict.outcome) == (1, Outcome.YES)
+
+
+@pytest.mark.parametrize("kind", ["refocus", "flicker", "grey", "glare", "bystander"])
+def test_a_trouble_that_comes_as_an_object_lands_and_then_goes_adds_no_event(referee, kind):
+    script = Script()
+    script.scenery(BANANA, BESIDE)
+    script.place(0.2, 0, APPLE, script.card(face(), SPOT))
+    script.trouble(kind, 0.9, 1.5)
+    events = of_kind(watched(referee, film(script, "gingham", seconds=4)), Placed | Removed)
+    assert [event.placement.card.card_id for event in events] == [1]
+
+
+def test_a_hand_that_stays_beside_an_object_does_not_hold_it_up(referee):
+    script = Script()
+    script.place(0, 0, APPLE, SPOT)
+    script.rest_hand(0.6, 0, (SPOT[0] + 190, SPOT[1]), 5)
+    assert story(watched(referee, film(script, seconds=3))) == ["apple"]

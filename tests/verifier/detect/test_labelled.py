@@ -1,0 +1,47 @@
+"""A network that gives labelled boxes, here a stand-in, with the real segmenter behind it."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from api.settings import Settings
+from models.finders.features import FeatureNetwork
+from models.finders.labelled_boxes import LabelledBox
+from models.finders.segmenter import Segmenter
+from verifier.detect.detection import Detection, Kind
+from verifier.detect.detector import Detector
+from verifier.imaging.geometry import Box
+
+
+@pytest.fixture(scope="module")
+def find():
+    networks = FeatureNetwork(Settings.read().cache), Segmenter(Settings.read().cache)
+    rgb = np.full((500, 500, 3), 220, np.uint8)
+    y, x = np.ogrid[:500, :500]
+    rgb[np.hypot(x - 100, y - 100) < 50], rgb[200:250, 200:250] = (200, 30, 30), (30, 30, 200)
+    return lambda *boxes: Detector(*networks, SimpleNamespace(fingerprint="", detect=lambda _: boxes)).detect(rgb, None)
+
+
+def test_a_box_is_cut_down_to_its_object(find):
+    (ball,) = find(LabelledBox("apple", 0.9, (0.1, 0.1, 0.3, 0.3)))
+    assert isinstance(ball, Detection) and ball.kind is Kind.OBJECT
+    assert ball.box.overlap(Box(50, 50, 100, 100)) > 0.9
+    assert 0.7 < ball.mask.mean() < 0.85
+
+
+def test_an_outline_is_followed(find):
+    (wedge,) = find(LabelledBox("pizza", 0.9, (0.5, 0.5, 0.9, 0.9), [[0.5, 0.5], [0.9, 0.5], [0.5, 0.9]]))
+    assert wedge.mask[5, 5] and not wedge.mask[-5, -5]
+
+
+def test_surroundings_repeats_and_plates_are_not_objects(find):
+    found = find(
+        LabelledBox("dining table", 0.9, (0.5, 0.5, 1, 1)),
+        LabelledBox("bowl", 0.9, (0.05, 0.05, 0.6, 0.6)),
+        LabelledBox("apple", 0.8, (0.1, 0.1, 0.3, 0.3)),
+        LabelledBox("orange", 0.3, (0.11, 0.1, 0.3, 0.31)),
+        LabelledBox("cup", 0.7, (0.4, 0.4, 0.5, 0.5)),
+        LabelledBox("kite", 0.7, (1.1, 0.4, 1.2, 0.5)),
+    )
+    assert [one.box.centre for one in found] == [pytest.approx(it, abs=4) for it in ((100, 100), (225, 225))]

@@ -1,0 +1,213 @@
+"""What the read-out is fitted on: real pictures, masked by the segmenter from a box, and what is cut from them.
+
+The boxes are model-labelled: those of `data/boxes.csv`, or the naming model's own. Left out, to be measured on:
+the spreads, the photos from above, the shared cut-outs, two photos of word cards, the held-out half of the claims and
+the stamps, and every clip that `data/boxes.csv` does not name.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from api.render.faces import render_face
+from api.services.decks import load_deck
+from api.services.referee import Referee
+from api.settings import Settings
+from api.simulator.faces import card_back, card_sprite, text_face
+from api.simulator.objects import drawn_objects
+from api.simulator.sprites import Rgba, trimmed
+from benchmarks.photos import SHARED, STAMPS, claim_photos, cutout, read_rows, stamps
+from models.finders.readout import BODY, CARD, DISH, HAND, OBJECT, TABLE
+from models.finders.segmenter import Segmenter
+from verifier.detect.segmenting import Window
+from verifier.imaging import masks
+from verifier.imaging.decode import read_picture
+from verifier.imaging.geometry import Box, Mask, Rgb
+from verifier.imaging.resize import fit_within
+
+SIDE = 560
+UNLABELLED_FOLDERS = (
+    *("clothes", "food", "hobbies", "household", "medical", "seasonal", "sports", "vehicles"),
+    *("animals/birds", "animals/shellfish", "plants/mushrooms", "symbols/chess", "symbols/money"),
+)
+KINDS = {
+    "body": (BODY,),
+    "hand": (HAND,),
+    "object": (OBJECT,),
+    "dish": (DISH,),
+    "bowl": (OBJECT, DISH),
+    "card": (CARD,),
+}
+UNMASKABLE = {
+    "drill",
+    "fan",
+    "hand_mixer",
+    "blender",
+    "iron",
+    "charger",
+    "clogs",
+    "slippers",
+    "sock",
+    "blanket",
+    "towel",
+}
+"""One mask leaves out their cable or the other of the pair, or they are cloths that fill the picture."""
+DISHES = {"plate": "dish", "tray": "dish", "mat": "bowl", "bowl": "bowl", "oven_dish": "bowl", "frying-pan": "bowl"}
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    rgb: Rgb
+    labels: NDArray[np.uint8]
+    """At each pixel, a bit for each kind that it may be."""
+    things: NDArray[np.uint8]
+    """Another number for each thing, and 0 around them."""
+
+
+@dataclass(frozen=True)
+class Stock:
+    scenes: list[Scene]
+    peopled: list[Scene]
+    tops: list[Rgb]
+    real_cutouts: list[Rgba]
+    hands: list[Rgba]
+    dishes: list[Rgba]
+    word_cards: list[Rgba]
+    cutouts: list[Rgba]
+    photos: list[Rgb]
+    """To print on the covers of books and boxes."""
+    cards: list[Rgba]
+
+
+def allowing(*kinds: int) -> int:
+    return sum(1 << kind for kind in kinds)
+
+
+def load_stock(settings: Settings) -> Stock:
+    segmenter = Segmenter(settings.cache, settings.threads)
+    scenes, boxed = list(_single_objects(Referee.open(settings), segmenter)), list(_boxed_scenes(segmenter))
+    peopled = [scene for scene in boxed if (scene.labels == allowing(HAND)).any()]
+    deck = load_deck(None, "fr")
+    faces = [render_face(card, deck, ("fr", "en")[card.id % 2], 200) for card in deck.cards[::3]]
+    faces += [text_face(card.text, card.points, card.id).rgb for card in deck.cards[::7]]
+    return Stock(
+        scenes,
+        peopled + [scene for scene in boxed if scene not in peopled] * 3,
+        [top for scene in scenes if (top := _bare_top(scene)) is not None],
+        _cut_from(scenes + peopled[::2], OBJECT, whole=True),
+        _cut_from(peopled, HAND, whole=False),
+        _cut_from(scenes + peopled, DISH, whole=True),
+        _cut_from(boxed, CARD, whole=True),
+        _stamps(),
+        [fit_within(scene.rgb, 224) for scene in scenes],
+        [_small(sprite.rgba) for sprite in (*map(card_sprite, faces), *map(card_back, (1, 2, 3) * 2))],
+    )
+
+
+def _mask_in(segmenter: Segmenter, rgb: Rgb, box: Box) -> tuple[Mask, float]:
+    whole = Box(0, 0, *rgb.shape[1::-1])
+    window = Window(segmenter, rgb, box.square(max(100, 1.6 * max(box[2:]))).slid_into(whole))
+    best = max(window.in_box(box), key=lambda proposal: proposal.quality + proposal.region.box.overlap(box))
+    return best.region.drawn(whole, *whole[2:]), best.quality
+
+
+def _single_objects(referee: Referee, segmenter: Segmenter) -> Iterator[Scene]:
+    """Only the photos on which the naming model and the segmenter agree where the object is."""
+    amateur = read_rows(SHARED / "amateur" / "photos.csv")
+    photos = [(SHARED / "amateur" / row["photo"], row["kind"], row["setting"]) for row in amateur]
+    photos += [(photo.path, "".join(photo.things[:1]), "other") for photo in claim_photos() if not photo.held_out]
+    for path, kind, setting in photos:
+        if setting == "hand" or kind in UNMASKABLE:
+            continue
+        rgb = fit_within(read_picture(path, SIDE).rgb, SIDE)
+        seen = referee.observer.observe(rgb)
+        mask, quality = _mask_in(segmenter, rgb, seen.box)
+        if quality < 0.8 or masks.iou(masks.fill_holes(mask), masks.polygon(np.array(seen.outline), mask.shape)) < 0.6:
+            continue
+        labels = np.full(
+            mask.shape, allowing(TABLE, DISH) if setting != "other" else allowing(TABLE, OBJECT, DISH), np.uint8
+        )
+        labels[masks.dilate(mask, 25)] = allowing(TABLE, DISH)  # many lie on a sheet of paper
+        labels[masks.fill_holes(mask)] = allowing(TABLE, OBJECT, DISH)
+        labels[mask] = allowing(*KINDS[DISHES.get(kind, "object")])
+        yield Scene(rgb, labels, masks.as_bytes(mask))
+
+
+def _boxed_scenes(segmenter: Segmenter) -> Iterator[Scene]:
+    rows = defaultdict(list)
+    for row in read_rows(Path(__file__).with_name("data") / "boxes.csv"):
+        rows[row["file"], row["frame"]].append(row)
+    for (file, frame), boxes in rows.items():
+        rgb = fit_within(_frame(SHARED / file, int(frame)) if frame else read_picture(SHARED / file, 1000).rgb, 800)
+        labels = np.full(rgb.shape[:2], allowing(TABLE, OBJECT, DISH), np.uint8)
+        labels |= allowing(CARD) * any(row["kind"] == "card" for row in boxes)
+        things = np.zeros_like(labels)
+        for number, row in enumerate(boxes, start=1):
+            corners = np.float32([row[side] for side in ("left", "top", "right", "bottom")]) * (rgb.shape[1::-1] * 2)
+            left, top, right, bottom = corners.round().astype(int).tolist()
+            box = Box(left, top, right - left, bottom - top)
+            mask, _ = _mask_in(segmenter, rgb, box)
+            if row["kind"] == "table":
+                labels[masks.erode(mask, 3)] = allowing(TABLE)
+                continue
+            if row["kind"] in ("hand", "body"):  # the mask may have missed a finger or a sleeve
+                labels[box.slices][(things[box.slices] == 0) & (labels[box.slices] != allowing(TABLE))] |= allowing(
+                    HAND, BODY
+                )
+            elif frame:
+                labels[masks.dilate(mask, 12) & (labels == allowing(TABLE, OBJECT, DISH))] = allowing(TABLE, DISH)
+            labels[mask], things[mask] = allowing(*KINDS[row["kind"]]), number
+        yield Scene(rgb, labels, things)
+
+
+def _frame(clip: Path, number: int) -> Rgb:
+    video = cv2.VideoCapture(str(clip))
+    video.set(cv2.CAP_PROP_POS_FRAMES, number)
+    return cv2.cvtColor(video.read()[1], cv2.COLOR_BGR2RGB)
+
+
+def _bare_top(scene: Scene) -> Rgb | None:
+    """The largest square of a real table or floor."""
+    room = cv2.distanceTransform(np.pad(masks.as_bytes(scene.labels == allowing(TABLE, DISH)), 1), cv2.DIST_C, 3)[
+        1:-1, 1:-1
+    ]
+    half, (y, x) = int(room.max()) - 1, np.unravel_index(room.argmax(), room.shape)
+    return scene.rgb[y - half : y + half, x - half : x + half].copy() if half > 60 else None
+
+
+def _cut_from(scenes: Sequence[Scene], kind: int, whole: bool) -> list[Rgba]:
+    cutouts = []
+    for scene in scenes:
+        for number in np.unique(scene.things[scene.labels == allowing(kind)]):
+            mask = scene.things == number
+            is_cut = masks.area(mask[[0, -1]]) + masks.area(mask[:, [0, -1]]) > 20
+            if masks.area(mask) > 900 and not (whole and is_cut):
+                alpha = cv2.GaussianBlur(masks.as_bytes(masks.erode(mask, 1)) * 255, (3, 3), 0)
+                cutouts.append(_small(trimmed(np.dstack([scene.rgb, alpha]))))
+    return cutouts
+
+
+def _stamps() -> list[Rgba]:
+    """No held-out stamp, nor any of its namesakes."""
+    held_out = {_kind(stamp.path) for stamp in stamps() if stamp.held_out}
+    paths = [path for folder in UNLABELLED_FOLDERS for path in sorted((STAMPS / folder).rglob("*.png"))]
+    paths = [path for path in paths if _kind(path) not in held_out and "mirror" not in path.stem]
+    others = [_small(trimmed(np.array(Image.open(path).convert("RGBA")))) for path in paths]
+    household = [cutout(stamp) for stamp in stamps() if not stamp.held_out] + [one.rgba for one in drawn_objects()]
+    return others + 2 * [_small(rgba) for rgba in household]
+
+
+def _kind(path: Path) -> str:
+    return path.stem.lower().split("_")[0]
+
+
+def _small(rgba: Rgba) -> Rgba:
+    image = Image.fromarray(rgba)
+    image.thumbnail((256, 256))
+    return np.array(image)

@@ -1,0 +1,1 @@
+"""One detector for every picture: objects, cards and people, each with its mask."""

@@ -1,0 +1,78 @@
+"""What the patch features say of each spot in a part of a picture."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from models.encoder import Floats, unit
+from models.finders.features import PATCH_SIDE, FeatureNetwork
+from models.finders.readout import CELLS, KINDS, Maps, Readout
+from verifier.imaging.geometry import Box, Mask, Rgb
+from verifier.imaging.region import Region, resample
+from verifier.imaging.resize import resize
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureMap:
+    frame: Box
+    maps: Maps
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Its width and height, in cells."""
+        return self.maps.outline.shape[1], self.maps.outline.shape[0]
+
+    @property
+    def cell_side(self) -> float:
+        """In the picture's pixels."""
+        return float((self.frame.area / self.maps.outline.size) ** 0.5)
+
+    def probability(self, *kinds: int) -> Floats:
+        return np.asarray(self.maps.chances[..., kinds].sum(axis=2))
+
+    def cells(self, *regions: Region) -> Mask:
+        near = [region.drawn(self.frame, *self.size) for region in regions if region.box.overlap(self.frame)]
+        return np.asarray(np.logical_or.reduce([np.zeros(self.size[::-1], bool), *near]))
+
+    def cover(self, region: Region) -> Floats:
+        """The share of each cell that lies in the region: a thin one fills none."""
+        width, height = self.size
+        fine = region.drawn(self.frame, 3 * width, 3 * height)
+        return np.asarray(resize(fine * np.uint8(255), width, height) / np.float32(255))
+
+    def kinds_in(self, region: Region) -> Floats:
+        """The mean probability of each kind."""
+        weights = self.cover(region) ** 2
+        return np.asarray(np.tensordot(weights, self.maps.chances, 2) / max(float(weights.sum()), 1e-6))
+
+    def appearance(self, region: Region) -> Floats:
+        """A unit vector, which changes little when the thing is pushed or turned."""
+        rows, columns = self.maps.features.shape[:2]
+        weights = self.cover(region).reshape(rows, CELLS, columns, CELLS).mean(axis=(1, 3)) ** 2 + 1e-9
+        return unit(np.tensordot(weights, self.maps.features, 2))
+
+    def distance_to(self, other: "FeatureMap") -> Floats:
+        """The cosine distance of each cell to the likest of its neighbours in another map of the same frame."""
+        mine, theirs = self.maps.features, np.pad(other.maps.features, ((1, 1), (1, 1), (0, 0)), "edge")
+        rows, columns = mine.shape[:2]
+        cosines = [np.einsum("yxf,yxf->yx", mine, theirs[y : y + rows, x : x + columns]) for y, x in np.ndindex(3, 3)]
+        return np.asarray(cv2.resize(1 - np.max(cosines, axis=0), self.size), np.float32)
+
+    def blended_with(self, wider: "FeatureMap", weight: float) -> "FeatureMap":
+        """From close up a flower of the cloth is an object, and the rim of a plate too. The wider view knows better."""
+        theirs = [resample(wider.probability(kind), wider.frame, self.frame, *self.size) for kind in range(KINDS)]
+        chances = (1 - weight) * self.maps.chances + weight * np.dstack(theirs)
+        return replace(self, maps=self.maps._replace(chances=chances / chances.sum(axis=2, keepdims=True)))
+
+
+class FeatureMapper:
+    def __init__(self, network: FeatureNetwork) -> None:
+        self._network, self._readout = network, Readout()
+
+    def map(self, rgb: Rgb, frame: Box, patches: float) -> FeatureMap:
+        """Of `frame`, which lies inside the picture, seen as about that many patches."""
+        step = (frame.area / patches) ** 0.5
+        columns, rows = (int(np.clip(round(side / step), 2, patches // 2)) for side in frame[2:])
+        view = resize(rgb[frame.slices], columns * PATCH_SIDE, rows * PATCH_SIDE)
+        return FeatureMap(frame, self._readout.maps(self._network.describe(view)))

@@ -1,0 +1,41 @@
+"""Singling out the object that someone taps or boxes in a crowded picture."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from verifier.detect.closeup import subjects
+from verifier.detect.detection import Detection
+from verifier.imaging.geometry import Box
+from verifier.imaging.region import Region
+
+RIVAL_FROM = 0.2
+"""A second object this large beside the largest makes it unclear which is meant."""
+_FITS_FROM = 0.7
+_REACH = 0.03  # of the picture's longer side: how far from an object a finger may land
+
+
+def is_crowded(detections: Sequence[Detection], whole: Box) -> bool:
+    areas = sorted((found.area for found in subjects(detections, whole)), reverse=True)
+    return len(areas) > 1 and areas[1] >= RIVAL_FROM * areas[0]
+
+
+def tapped(objects: Sequence[Region], whole: Box, x: float, y: float) -> Region | None:
+    """The object nearest to the tap; of two that overlap there, the smaller."""
+    reach = _REACH * max(whole.width, whole.height)
+    near = [
+        (distance, found)
+        for found in objects
+        if (distance := _distance(found, x, y)) <= reach or found.box.overlap(Box(int(x), int(y), 1, 1))
+    ]
+    return min(near, key=lambda pair: (pair[0], pair[1].area))[1] if near else None
+
+
+def boxed(objects: Sequence[Region], box: Box) -> Region | None:
+    """The object that a drawn box fits, if it is one of those found."""
+    return next((found for found in objects if found.box.overlap(box) > _FITS_FROM), None)
+
+
+def _distance(found: Region, x: float, y: float) -> float:
+    step = max(found.box.width / found.mask.shape[1], found.box.height / found.mask.shape[0])
+    return max(0.0, float(np.linalg.norm(found.points() - (x, y), axis=1).min()) - step)

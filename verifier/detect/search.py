@@ -1,0 +1,106 @@
+"""Going through one picture: a wide view says where things lie, and a close view of each cuts it out."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from models.encoder import Floats
+from models.finders.readout import BODY, HAND
+from models.finders.segmenter import Segmenter
+from verifier.detect.feature_map import FeatureMap, FeatureMapper
+from verifier.detect.instances import Prospect, pieces
+from verifier.detect.segmenting import Window
+from verifier.imaging import masks
+from verifier.imaging.geometry import Box, Mask, Rgb
+from verifier.imaging.region import Region
+
+CLOSE_PATCHES = 400
+CONTEXT = 2.0
+"""A close view's side over that of its thing."""
+SMALLEST_SHOWN = 0.16
+"""Of a view's side. A smaller thing gets a view of its own."""
+SURE_FROM = 0.7
+"""Somewhere in a piece, for it to be worth a look."""
+MOST_THINGS = 60
+"""Of one kind. It bounds the time spent on a photo of a toy box."""
+
+
+class Instance(NamedTuple):
+    region: Region
+    score: float
+    """Its expected IoU with a whole thing."""
+    kinds: Floats
+    """The mean probability of each kind of the read-out, inside it."""
+    appearance: Floats
+
+
+class Search:
+    def __init__(self, mapper: FeatureMapper, segmenter: Segmenter, rgb: Rgb, wide: FeatureMap) -> None:
+        self.rgb, self.wide, self.bounds = rgb, wide, Box(0, 0, rgb.shape[1], rgb.shape[0])
+        self._mapper, self._segmenter = mapper, segmenter
+        self._views: list[tuple[FeatureMap, Window]] = []
+
+    @cached_property
+    def people(self) -> Mask:
+        """The wide view's cells. People come from beyond it: a glove or a jumper that lies by itself is an object."""
+        worn = self.wide.probability(HAND, BODY) > 0.5
+        rim = np.pad(np.zeros((worn.shape[0] - 2, worn.shape[1] - 2), bool), 1, constant_values=True)
+        return worn & masks.connected_to(masks.dilate(worn, 1), rim)
+
+    def find(
+        self, kinds: Sequence[int], known: Sequence[Region] = (), among: Mask | None = None, only: Region | None = None
+    ) -> list[Instance]:
+        """Every thing of these kinds that is not `known`.
+
+        `among` keeps the search to some of the wide view's cells. Beyond `only`, things count as their surroundings.
+        """
+        wide, found = self.wide, list[Instance]()
+        spots = wide.probability(*kinds) > 0.5
+        spots = spots if among is None else spots & among
+        for piece in pieces(spots, wide.maps.outline)[:MOST_THINGS]:
+            if wide.probability(*kinds)[piece].max() < SURE_FROM:
+                continue
+            others = [*known, *(it.region for it in found)]
+            left = piece & ~masks.dilate(wide.cells(*others), 1)
+            if masks.area(left) < max(2, 0.15 * masks.area(piece)):
+                continue
+            own, joined = (Region.within(wide.frame, it).box for it in (piece, masks.connected_to(spots, piece)))
+            box = joined.intersection(own.square(3.5 * max(own[2:])))
+            view, window = self.view_of(box)
+            probability = view.probability(*kinds) * (view.cells(only) if only else 1)
+            wanted = masks.dilate(view.cells(Region.within(wide.frame, left)), 1)
+            for region, score in Prospect(view, window, probability).instances(wanted, others):
+                found = _with(found, Instance(region, score, view.kinds_in(region), view.appearance(region)))
+        return found
+
+    def cut_out(self, box: Box) -> Region | None:
+        """The thing that a box was drawn around."""
+        proposals = self.view_of(box)[1].in_box(box)
+        best = max(proposals, key=lambda it: it.quality + it.region.box.overlap(box), default=None)
+        return best.region if best else None
+
+    def view_of(self, box: Box) -> tuple[FeatureMap, Window]:
+        side = max(box[2:])
+        needed = box.grown(round(side / 12 + self.wide.cell_side)).intersection(self.bounds)
+        for view, window in self._views:
+            if needed.intersection(view.frame) == needed and side >= SMALLEST_SHOWN * max(view.frame[2:]):
+                return view, window
+        frame = box.square(max(CONTEXT * side, 16 * self.wide.cell_side)).slid_into(self.bounds)
+        if frame.area > 0.4 * self.wide.frame.area and needed.intersection(self.wide.frame) == needed:
+            view = self.wide
+        else:
+            view = self._mapper.map(self.rgb, frame, CLOSE_PATCHES).blended_with(self.wide, 0.4)
+        self._views = [(view, Window(self._segmenter, self.rgb, view.frame)), *self._views[:7]]
+        return self._views[0]
+
+
+def _with(found: list[Instance], new: Instance) -> list[Instance]:
+    """A mask that holds most of another, or lies mostly in one, is the same thing: the two are joined."""
+    same = [it for it in found if max(it.region.share_in(new.region), new.region.share_in(it.region)) > 0.6]
+    if not same:
+        return [*found, new]
+    largest = max([*same, new], key=lambda it: it.region.area)
+    joined = largest._replace(region=Region.union(new.region, *(it.region for it in same)))
+    return [*(it for it in found if not any(it is other for other in same)), joined]

@@ -1,0 +1,82 @@
+"""A part of a picture: a box, and a mask that is stretched over it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from verifier.imaging import masks
+from verifier.imaging.geometry import Box, Mask
+from verifier.imaging.masks import Array
+
+_POLYGON_SIDE = 128
+_COMPARED_SIDE = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    box: Box
+    mask: Mask
+    """At any resolution."""
+
+    @staticmethod
+    def within(frame: Box, mask: Mask) -> "Region":
+        """From a mask that is stretched over `frame`, and is not empty."""
+        tight = Box.around(mask)
+        across, down = frame.width / mask.shape[1], frame.height / mask.shape[0]
+        left, top = round(tight.x * across), round(tight.y * down)
+        width, height = round((tight.x + tight.width) * across) - left, round((tight.y + tight.height) * down) - top
+        return Region(Box(frame.x + left, frame.y + top, max(1, width), max(1, height)), mask[tight.slices].copy())
+
+    @staticmethod
+    def of_box(box: Box) -> "Region":
+        return Region(box, np.ones((_POLYGON_SIDE, _POLYGON_SIDE), bool))
+
+    @staticmethod
+    def of_polygon(corners: Array) -> "Region":
+        box = Box(*cv2.boundingRect(corners.astype(np.float32)))
+        return Region(box, masks.polygon((corners - box[:2]) / box[2:] * _POLYGON_SIDE - 0.5, (_POLYGON_SIDE,) * 2))
+
+    @staticmethod
+    def union(*regions: "Region") -> "Region":
+        box = Box.enclosing([region.box for region in regions])
+        scale = min(1.0, 256 / max(box[2:]))
+        size = max(1, round(box.width * scale)), max(1, round(box.height * scale))
+        return Region(box, np.logical_or.reduce([region.drawn(box, *size) for region in regions]))
+
+    @property
+    def area(self) -> float:
+        return self.box.area * float(self.mask.mean())
+
+    def drawn(self, frame: Box, width: int, height: int) -> Mask:
+        """The mask on a picture of that size which shows `frame`."""
+        return np.asarray(resample(self.mask * np.uint8(255), self.box, frame, width, height) > 127)
+
+    def share_in(self, other: "Region") -> float:
+        """How much of this one lies in the other."""
+        if not self.box.intersection(other.box).area:
+            return 0.0
+        size = min(_COMPARED_SIDE, self.box.width), min(_COMPARED_SIDE, self.box.height)
+        return masks.share(other.drawn(self.box, *size), self.drawn(self.box, *size))
+
+    def iou(self, other: "Region") -> float:
+        smaller, larger = sorted((self, other), key=lambda region: region.area)
+        shared = smaller.share_in(larger) * smaller.area
+        return shared / max(1.0, self.area + other.area - shared)
+
+    def contact_with(self, other: "Region") -> float:
+        """The share of its outline that the other touches."""
+        frame = self.box.square(1.2 * max(self.box[2:]) + 2)
+        mine, theirs = (region.drawn(frame, _COMPARED_SIDE, _COMPARED_SIDE) for region in (self, other))
+        return masks.share(masks.dilate(theirs, 1), masks.ring(mine, 0, 1))
+
+    def points(self) -> Array:
+        """The middle of each of the mask's pixels, in the picture's."""
+        return np.asarray((np.argwhere(self.mask)[:, ::-1] + 0.5) / self.mask.shape[::-1] * self.box[2:] + self.box[:2])
+
+
+def resample(values: Array, source: Box, frame: Box, width: int, height: int) -> Array:
+    """From a grid that is laid over `source` to one of that size laid over `frame`. It is zero beyond `source`."""
+    step, source_step = np.divide(frame[2:], (width, height)), np.divide(source[2:], values.shape[1::-1])
+    transform = np.column_stack([np.diag(step / source_step), (frame[:2] + step / 2 - source[:2]) / source_step - 0.5])
+    return cv2.warpAffine(values, transform, (width, height), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)

@@ -1,0 +1,29 @@
+"""Changing the size of pictures and masks."""
+
+import cv2
+import numpy as np
+
+from verifier.imaging.geometry import Mask, Rgb
+
+
+def resize(rgb: Rgb, width: int, height: int) -> Rgb:
+    """OpenCV's area filter is only fast by halves, so those come first."""
+    while rgb.shape[0] >= 2 * height and rgb.shape[1] >= 2 * width:
+        down, across = rgb.shape[0] // 2, rgb.shape[1] // 2
+        rgb = np.asarray(cv2.resize(rgb[: 2 * down, : 2 * across], (across, down), interpolation=cv2.INTER_AREA))
+    shrinks = rgb.shape[0] > height or rgb.shape[1] > width
+    return np.asarray(cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC))
+
+
+def fit_within(rgb: Rgb, side: int) -> Rgb:
+    """The picture itself, if it is no larger."""
+    height, width = rgb.shape[:2]
+    factor = side / max(height, width)
+    return rgb if factor >= 1 else resize(rgb, max(1, round(width * factor)), max(1, round(height * factor)))
+
+
+def resize_mask(mask: Mask, width: int, height: int) -> Mask:
+    """Never empty, unless `mask` is."""
+    method = cv2.INTER_AREA if width < mask.shape[1] else cv2.INTER_LINEAR
+    cover = cv2.resize(mask.astype(np.float32), (width, height), interpolation=method)
+    return np.asarray(cover > cover.max() / 2)

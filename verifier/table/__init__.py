@@ -1,1 +1,0 @@
-"""Finding objects and cards on a table."""

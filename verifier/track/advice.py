@@ -1,0 +1,68 @@
+"""What the players could mend in their set-up."""
+
+import statistics
+from enum import StrEnum
+
+import numpy as np
+
+from verifier.cards.layout import side_lengths
+from verifier.cards.seen import SeenCard
+from verifier.imaging.masks import local_range
+from verifier.track.view import View
+
+BLIND_LEVEL = 22  # of 255, for the brightest twentieth of the picture: a lens cap, or a camera still waking
+DARK_LEVEL = 60
+BURNT_SHARE = 0.3
+SMALL_CARD = 62  # pixels wide: under it, a marker has less than three pixels a cell
+PATIENCE, LONG_PATIENCE = 1.0, 3.0  # seconds, so that a passing arm or a hunting autofocus raises no alarm
+SHARP_FROM = 0.55  # the share of an edge's rise that lies within three coarse pixels: 0.5 for a blur of 1.5
+
+
+class Advice(StrEnum):
+    DARK = "dark"
+    GLARE = "glare"
+    BLURRED = "blurred"
+    CARDS_SMALL = "cards_small"
+    NO_DETECTOR = "no_detector"
+    MIRRORED = "mirrored"
+    OTHER_DECK = "other_deck"
+
+
+class Adviser:
+    def __init__(self) -> None:
+        self.cards: tuple[SeenCard, ...] = ()
+        """The latest that were seen."""
+        self._since: dict[Advice, float] = {}
+        self._time = 0.0
+        self.is_blind = False
+
+    def note_frame(self, view: View, has_detector: bool = True) -> None:
+        self._time = view.time
+        red, green, blue = view.coarse[::8, ::8].reshape(-1, 3).T
+        burnt = float(np.mean(np.minimum(np.minimum(red, green), blue) > 250))
+        brightness = np.sort(np.maximum(np.maximum(red, green), blue))[int(0.95 * len(red))]
+        self.is_blind = bool(brightness < BLIND_LEVEL)
+        faults = {Advice.DARK: brightness < DARK_LEVEL, Advice.GLARE: burnt > BURNT_SHARE}
+        faults |= {Advice.BLURRED: _is_blurred(view), Advice.NO_DETECTOR: not has_detector}
+        self._since = {advice: self._since.get(advice, view.time) for advice, holds in faults.items() if holds}
+
+    @property
+    def advice(self) -> tuple[Advice, ...]:
+        found = [advice for advice, since in self._since.items() if self._time - since >= _patience(advice)]
+        if self.cards:
+            if statistics.median([min(side_lengths(card.corners)) for card in self.cards]) < SMALL_CARD:
+                found.append(Advice.CARDS_SMALL)
+            found += [advice for advice in (Advice.MIRRORED, Advice.OTHER_DECK) if self.cards[-1].advice == advice]
+        return tuple(found)
+
+
+def _patience(advice: Advice) -> float:
+    return LONG_PATIENCE if advice in (Advice.BLURRED, Advice.NO_DETECTOR) else PATIENCE
+
+
+def _is_blurred(view: View) -> bool:
+    """Whether even its sharpest edges are soft. A plain table has none, and is not."""
+    green = np.ascontiguousarray(view.coarse[..., 1])
+    rise = local_range(green, 4)
+    edges = rise > 50
+    return bool(edges.sum() > 300 and np.quantile(local_range(green, 1)[edges] / rise[edges], 0.98) < SHARP_FROM)

@@ -1,0 +1,86 @@
+"""Where a frame differs from a remembered picture by more than light, focus, colour mode and noise explain."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from verifier.imaging import masks
+from verifier.imaging.geometry import Mask, Rgb
+from verifier.imaging.masks import Array
+from verifier.track.light import Light
+from verifier.track.settings import EDGE_SLACK, LEAST_CONTRAST, NOISE_TIMES
+
+BLURS = (0.8, 1.3, 2.0, 3.0, 4.5)
+"""The Gaussian widths that are tried, in coarse pixels."""
+_COLOURLESS_BELOW = 5  # levels between a pixel's channels, for all but a hundredth of them
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Two coarse pictures, made alike in all that a camera changes by itself."""
+
+    before: Rgb
+    now: Rgb
+    light: Light
+    softer: float
+    """The blur that the frame has gained. It is negative if the frame is the sharper."""
+    is_grey: bool
+    """Whether only one of the two had colours."""
+    noise: float
+    foreground: Mask
+
+    @classmethod
+    def of(cls, remembered: Rgb, frame: Rgb, changed: Mask) -> "Comparison":
+        """`changed` is where things lay a moment ago: they say nothing of the light."""
+        if is_grey := _is_colourless(remembered) != _is_colourless(frame):
+            remembered, frame = _greyed(remembered), _greyed(frame)
+        light = Light.between(remembered, frame, changed)
+        before = light.expected(remembered, frame)
+        softer = _blur_between(before, frame)
+        before, frame = _blurred(before, softer), _blurred(frame, -softer)
+        noise = float(np.median(cv2.absdiff(before[::8, ::8], frame[::8, ::8])))
+        return cls(before, frame, light, softer, is_grey, noise, differs(before, frame, noise))
+
+    def alike(self, before: Rgb, zoom: float) -> Rgb:
+        """A relit part of the remembered picture, `zoom` times the coarse size, as the camera would now show it."""
+        return _blurred(_greyed(before) if self.is_grey else before, self.softer * zoom)
+
+
+def differs(one: Rgb, other: Rgb, noise: float) -> Mask:
+    """An edge may tremble by a part of a pixel, so more is allowed where both pictures have one."""
+    relief = cv2.min(*(masks.local_range(np.ascontiguousarray(rgb[..., 1]), 1) for rgb in (one, other)))
+    excess = cv2.addWeighted(highest(cv2.absdiff(one, other)), 1, relief, -EDGE_SLACK, 0)
+    found = masks.as_bytes(excess > LEAST_CONTRAST + NOISE_TIMES * noise)
+    return np.asarray(found & (cv2.boxFilter(found, -1, (3, 3), normalize=False) >= 3), bool)
+
+
+def highest(rgb: Array) -> Array:
+    red, green, blue = cv2.split(rgb)
+    return cv2.max(cv2.max(red, green), blue)
+
+
+def _is_colourless(rgb: Rgb) -> bool:
+    sample = rgb[::5, ::5]
+    return bool(np.mean(highest(cv2.absdiff(sample, sample[..., [1, 2, 0]])) >= _COLOURLESS_BELOW) < 0.002)
+
+
+def _greyed(rgb: Rgb) -> Rgb:
+    return np.asarray(cv2.cvtColor(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB), np.uint8)
+
+
+def _blurred(picture: Rgb, width: float) -> Rgb:
+    return np.asarray(cv2.GaussianBlur(picture, (0, 0), width), np.uint8) if width > 0 else picture
+
+
+def _blur_between(before: Rgb, now: Rgb) -> float:
+    """The blur of the sharper picture that explains most of the difference along its edges, if any does."""
+    old, new = (np.ascontiguousarray(rgb[..., 1]) for rgb in (before, now))
+    for sign, sharp, soft in ((1, old, new), (-1, new, old)):
+        relief = masks.local_range(sharp, 1)
+        edges = relief > max(12, np.percentile(relief[::4, ::4], 97))
+        if masks.area(edges) > 50 and np.median(masks.local_range(soft, 1)[edges] / relief[edges]) < 0.8:
+            errors = [np.median(cv2.absdiff(_blurred(sharp, width), soft)[edges]) for width in (0, *BLURS)]
+            if min(errors) < 0.5 * errors[0]:
+                return sign * BLURS[int(np.argmin(errors)) - 1]
+    return 0.0

@@ -1,0 +1,92 @@
+"""What a `Watch` reports. Times are those of the frames, boxes are in their pixels, seats count from 0."""
+
+from dataclasses import dataclass
+
+from verifier.cards.seen import SeenCard
+from verifier.imaging.geometry import Box, Mask, Rgb
+from verifier.judge.verdict import Verdict
+from verifier.observe.observation import Observation
+from verifier.track.advice import Advice
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """All that is known of one object so far. Later events carry a fuller copy, with the same id."""
+
+    id: int
+    """Never used twice by one `Watch`."""
+    time: float
+    """When it was seen at rest. This, not the order of the events, says which object came first."""
+    box: Box
+    seat: int | None
+    crop: Rgb
+    """The object and its surroundings, at full size."""
+    mask: Mask
+    """The object's pixels in the crop."""
+    crop_box: Box
+    card: SeenCard | None = None
+    """The card under it, if it has been read. It then has its text."""
+    observation: Observation | None = None
+    """None until there is a model. Its box and outline are in the frame's pixels."""
+    verdict: Verdict | None = None
+    """Set whenever `observation` is. Its outcome is None while no card is known."""
+
+
+@dataclass(frozen=True)
+class Placed:
+    """Once for each object."""
+
+    time: float
+    placement: Placement
+
+
+@dataclass(frozen=True)
+class Observed:
+    """The model has caught up with an object that was placed before it was ready."""
+
+    time: float
+    placement: Placement
+
+
+@dataclass(frozen=True)
+class CardRead:
+    """The card of an object that was placed earlier. The verdict has been given anew."""
+
+    time: float
+    placement: Placement
+
+
+@dataclass(frozen=True)
+class CardSeen:
+    """A face-up card was read, with or without an object to come: a challenge card, say."""
+
+    time: float
+    card: SeenCard
+    seat: int | None
+
+
+@dataclass(frozen=True)
+class Moved:
+    time: float
+    id: int
+    box: Box
+
+
+@dataclass(frozen=True)
+class Removed:
+    time: float
+    id: int | None
+    """None for something that lay there from the start."""
+    box: Box
+    seat: int | None
+
+
+@dataclass(frozen=True)
+class Advised:
+    """Something to mend has come up. `say(f"watch_advice.{advice}", language)` words it."""
+
+    time: float
+    advice: Advice
+
+
+Event = Placed | Observed | CardRead | CardSeen | Moved | Removed | Advised

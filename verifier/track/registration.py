@@ -1,0 +1,98 @@
+"""Finding how the picture has shifted when the camera or the table is knocked."""
+
+import cv2
+import numpy as np
+
+from verifier.imaging.geometry import Box, Rgb
+from verifier.imaging.masks import Array, local_range
+from verifier.track.view import View
+
+LEAST_SHIFT = 0.3  # coarse pixels: the comparison of pictures forgives less than this
+LEAST_POINTS = 6
+
+
+class Landmarks:
+    """Corners of the remembered table, to be found again in later frames."""
+
+    def __init__(self, remembered: Rgb) -> None:
+        self._relief = _relief(remembered)
+        self._edges = local_range(self._relief, 1) > 24
+        self._points: Array | None = None
+
+    def shift(self, frame: Rgb) -> Array | None:
+        """The 3x3 motion from the remembered table to the frame, if the whole picture has moved."""
+        relief = _relief(frame)
+        error = cv2.absdiff(relief, self._relief)
+        upset = self._edges & (error > 10)
+        if np.count_nonzero(upset) < max(40.0, 0.2 * np.count_nonzero(self._edges)):
+            return None
+        for guess in (np.zeros(2, np.float32), None):
+            motion = self._follow(relief, self._slide(relief) if guess is None else guess)
+            if motion is not None and self._explains(motion, relief, error):
+                return np.vstack([motion, [0, 0, 1]])
+        return None
+
+    def _slide(self, relief: Array) -> Array:
+        """A first guess for a long jump, which tracking alone would mistake on a repeating pattern."""
+        old, new = (cv2.pyrDown(picture).astype(np.float32) - 128 for picture in (self._relief, relief))
+        return 2 * np.array(cv2.phaseCorrelate(old, new)[0], np.float32)
+
+    def _follow(self, relief: Array, guess: Array) -> Array | None:
+        if self._points is None:
+            self._points = cv2.goodFeaturesToTrack(self._relief, 120, 0.01, 12)
+        if self._points is None or len(self._points) < LEAST_POINTS:
+            return None
+        found, status, _ = cv2.calcOpticalFlowPyrLK(
+            self._relief,
+            relief,
+            self._points,
+            self._points + guess,
+            winSize=(15, 15),
+            maxLevel=2,
+            flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+        )
+        old, new = self._points[status > 0], found[status > 0]
+        if len(old) < LEAST_POINTS:
+            return None
+        motion, agree = cv2.estimateAffinePartial2D(old, new, ransacReprojThreshold=0.7)
+        if motion is None or agree.sum() < max(LEAST_POINTS, 0.3 * len(old)):
+            return None
+        height, width = relief.shape
+        # One object sliding on a plain table moves all the corners there are, but they lie close together.
+        if np.ptp(old[agree.ravel() > 0], axis=0).max() < 0.3 * max(width, height):
+            return None
+        if agree.sum() >= 30:  # enough to tell a tilt from a turn
+            affine, fitting = cv2.estimateAffine2D(old, new, ransacReprojThreshold=0.7)
+            motion = affine if affine is not None and fitting.sum() > 1.1 * agree.sum() else motion
+        corners = np.array([[0, 0, 1], [width, 0, 1], [0, height, 1], [width, height, 1]])
+        return motion if np.abs(corners @ motion.T - corners[:, :2]).max() >= LEAST_SHIFT else None
+
+    def _explains(self, motion: Array, relief: Array, error: Array) -> bool:
+        moved = cv2.warpAffine(self._relief, motion, relief.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+        remaining = cv2.absdiff(relief, moved)
+        mended = np.count_nonzero((error > 10) & (remaining < 0.5 * error))
+        broken = np.count_nonzero((remaining > 10) & (error < 0.5 * remaining))
+        return bool(mended > 2.5 * broken + 20)
+
+
+def warped(picture: Rgb, shift: Array, frame: Rgb) -> Rgb:
+    """The strip that has come into view is taken from the frame."""
+    moved = cv2.warpAffine(picture, shift[:2], picture.shape[1::-1], frame.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+    return np.asarray(moved, np.uint8)
+
+
+def scaled(shift: Array, view: View) -> Array:
+    """From the coarse picture's pixels to the full one's."""
+    zoom = np.diag([*np.divide(view.full.shape[1::-1], view.coarse.shape[1::-1]), 1])
+    return np.asarray(zoom @ shift @ np.linalg.inv(zoom))
+
+
+def offset_of(shift: Array, box: Box) -> tuple[int, int]:
+    x, y = (shift @ [*box.centre, 1])[:2] - box.centre
+    return round(x), round(y)
+
+
+def _relief(rgb: Rgb) -> Array:
+    """Local contrast, which a change of light leaves alone."""
+    level = cv2.log(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).astype(np.float32) + 20)
+    return cv2.addWeighted(level, 200, cv2.blur(level, (15, 15)), -200, 128, dtype=cv2.CV_8U)

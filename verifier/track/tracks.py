@@ -1,0 +1,170 @@
+"""The third stage: from findings to what happened to each thing. It uses no picture and no network."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from models.encoder import Floats
+from verifier.cards.seen import SeenCard
+from verifier.detect.identity import same_look
+from verifier.detect.pairing import gap, pair_up
+from verifier.imaging.geometry import Box
+from verifier.imaging.region import Region
+from verifier.track import settings
+from verifier.track.findings import Cause, Finding, Known
+
+
+class State(StrEnum):
+    TENTATIVE = "tentative"
+    """Seen at rest, not yet for long enough."""
+    RESTING = "resting"
+    LEAVING = "leaving"
+    """Its place is empty, but it may turn up beside it."""
+    GONE = "gone"
+
+
+class Transition(StrEnum):
+    PLACED = "placed"
+    MOVED = "moved"
+    REMOVED = "removed"
+    CARD_READ = "card_read"
+    DROPPED = "dropped"
+    """A tentative track moved on."""
+
+
+@dataclass(eq=False)
+class Track:
+    id: int
+    region: Region
+    appearance: Floats | None
+    state: State
+    since: float
+    is_find: bool = True
+    """False for scenery, a pawn or a discard, which are followed only so that they are not taken for new."""
+    is_scenery: bool = False
+    on_bare_table: bool = False
+    card_like: bool = False
+    card: SeenCard | None = None
+    vacated: tuple[Region, float] | None = None
+    """The place that it last left, and when."""
+
+
+class Tracks:
+    def __init__(self, ids: Iterator[int] | None = None) -> None:
+        self.objects: list[Track] = []
+        self.cards: dict[int, SeenCard] = {}
+        self._ids = ids or itertools.count(1)
+        self._card_ids = itertools.count(-1, -1)
+
+    @property
+    def known(self) -> list[Known]:
+        lying = [it for it in self.objects if it.state in (State.TENTATIVE, State.RESTING)]
+        return [
+            *(Known(it.id, it.region, on_bare_table=it.on_bare_table) for it in lying),
+            *(Known(key, card.region, is_card=True, is_read=bool(card.text)) for key, card in self.cards.items()),
+        ]
+
+    def update(self, findings: Sequence[Finding], time: float) -> Iterator[tuple[Transition, Track] | SeenCard]:
+        """Gives what has happened to the objects, and each card that is newly read."""
+        for found in findings:
+            if found.cause is Cause.LEFT:
+                yield from self._left(found, time)
+        for card in (found.card for found in findings if found.card):
+            yield from self._card_shown(card, time)
+        for found in findings:
+            if found.cause in (Cause.OBJECT, Cause.UNCOVERED, Cause.NUDGED):
+                yield from self._arrived(found, time)
+
+    def advance(self, time: float, still_for: Callable[[Region], float]) -> Iterator[tuple[Transition, Track]]:
+        """What time alone decides."""
+        for track in list(self.objects):
+            waited = time - track.since
+            if track.state is State.TENTATIVE and still_for(track.region) >= settings.REST:
+                track.state, track.card = State.RESTING, self._free_card(track.region)
+                yield Transition.PLACED, track
+            elif track.state is State.LEAVING and not 0 <= waited < settings.LEAVING:
+                track.state = State.GONE
+                yield Transition.REMOVED, track
+            elif track.state is State.GONE and not 0 <= waited < settings.UNCOVERS_WITHIN:
+                self.objects.remove(track)
+
+    def shift(self, move: Callable[[Box], tuple[int, int]]) -> None:
+        """The camera was knocked. `move` says by how much at each place."""
+        for track in self.objects:
+            track.region = Region(track.region.box.moved(*move(track.region.box)), track.region.mask)
+        for key, card in self.cards.items():
+            self.cards[key] = card.moved(*move(card.box))
+            for track in self.objects:
+                track.card = self.cards[key] if track.card is card else track.card
+
+    def _left(self, found: Finding, time: float) -> Iterator[tuple[Transition, Track]]:
+        if found.track in self.cards:
+            del self.cards[found.track]
+            return
+        track = next((it for it in self.objects if it.id == found.track), None)
+        if track is None:
+            track = Track(next(self._ids), found.region, found.appearance, State.RESTING, time, False, is_scenery=True)
+            self.objects.append(track)
+        if track.state is State.TENTATIVE:
+            self.objects.remove(track)
+            yield Transition.DROPPED, track
+        else:
+            track.state, track.since, track.vacated = State.LEAVING, time, (track.region, time)
+
+    def _arrived(self, found: Finding, time: float) -> Iterator[tuple[Transition, Track]]:
+        earlier = [it for it in self.objects if self._is_the_same(it, found)]
+        if track := min(earlier, key=lambda it: _lengths_apart(it.region, found.region), default=None):
+            track.region, track.appearance = found.region, found.appearance
+            if track.state is not State.TENTATIVE:
+                track.state = State.RESTING
+                yield Transition.MOVED, track
+        elif found.cause is Cause.OBJECT:
+            track = Track(next(self._ids), found.region, found.appearance, State.TENTATIVE, time)
+            self.objects.append(replace(track, on_bare_table=found.on_bare_table, card_like=found.card_like))
+
+    def _is_the_same(self, track: Track, found: Finding) -> bool:
+        is_alike = same_look(track.region, track.appearance, found.region, found.appearance)
+        if track.state is not State.LEAVING:
+            least = 0.3 if found.cause is Cause.NUDGED else 0.6
+            return track.state is not State.GONE and track.region.iou(found.region) > least and is_alike
+        slid_off = any(
+            track.region.iou(card.region) and not found.region.share_in(card.region) > 0.5
+            for card in self.cards.values()
+        )
+        is_near = _lengths_apart(track.region, found.region) < (
+            settings.SLIDE if slid_off and not self._free_card(found.region) else settings.NUDGE
+        )
+        return is_near and is_alike
+
+    def _card_shown(self, card: SeenCard, time: float) -> Iterator[tuple[Transition, Track] | SeenCard]:
+        """It takes the place of the card that it covers, unless it is a worse reading of that one."""
+        same = [key for key, old in self.cards.items() if card.region.share_in(old.region) > 0.6]
+        for key in same:
+            if self.cards[key].text and card.text in (None, self.cards[key].text):
+                return
+        for key in same:
+            del self.cards[key]
+        self.cards[next(self._card_ids)] = card
+        yield card
+        owners = [it for it in self.objects if it.is_find and it.card is None and it.state is not State.TENTATIVE]
+        places = [
+            it.vacated[0] if it.vacated and time - it.vacated[1] < settings.UNCOVERS_WITHIN else it.region
+            for it in owners
+        ]
+        shares = [max(place.share_in(card.region), card.region.share_in(place)) for place in places]
+        if card.text and shares and max(shares) > 0.3:
+            owner = owners[shares.index(max(shares))]
+            owner.card = card
+            yield Transition.CARD_READ, owner
+
+    def _free_card(self, region: Region) -> SeenCard | None:
+        taken = [it.card for it in self.objects if it.state in (State.RESTING, State.LEAVING)]
+        free = [card for card in self.cards.values() if card not in taken and gap(region, card) <= settings.ON_CARD]
+        chosen = pair_up([region], free).get(0)
+        return free[chosen] if chosen is not None and free[chosen].text else None
+
+
+def _lengths_apart(one: Region, other: Region) -> float:
+    return math.dist(one.box.centre, other.box.centre) / max(*one.box[2:], *other.box[2:])

@@ -1,18 +1,28 @@
 """Building the card readers, and wording their advice."""
 
+from collections.abc import Sequence
+from functools import cache
+
 from api.translations import say
-from engine.cards.deck import Deck
+from engine.cards.deck import Card, Deck
 from engine.cards.words import Language
 from models.ocr import Ocr
 from verifier.cards.reading import CardReaders, MarkerReader, SeenCard, TextReader
 from verifier.cards.spelling import KnownTraits
 from verifier.knowledge.knowledge import Knowledge
 
+_shared_ocr = cache(Ocr)
 
-def card_readers(deck: Deck, language: Language, knowledge: Knowledge, threads: int | None = None) -> CardReaders:
-    """`deck` is the whole deck as it was loaded, even in a gentle game. The text networks load at their first use."""
-    traits = (trait.text for card in deck.cards for trait in card.traits)
-    return CardReaders(MarkerReader(deck), TextReader(Ocr(threads), KnownTraits(knowledge, language, traits)))
+
+def card_readers(
+    deck: Deck, language: Language, knowledge: Knowledge, threads: int | None = None, box: Sequence[Card] = ()
+) -> CardReaders:
+    """`deck` is the whole deck as it was loaded, even in a gentle game. The words of `box` are expected too.
+
+    The text networks load at their first use.
+    """
+    traits = (trait.text for card in (*deck.cards, *box) for trait in card.traits)
+    return CardReaders(MarkerReader(deck), TextReader(_shared_ocr(threads), KnownTraits(knowledge, language, traits)))
 
 
 def card_advice(card: SeenCard, language: Language) -> str | None:

@@ -1,14 +1,15 @@
-"""What the app remembers between starts besides games: the camera, the phones, the user's decks."""
+"""What the app remembers between starts besides games: the camera, the phones, the user's decks and box."""
 
 import json
 from contextlib import suppress
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError, field_validator
 
 from api.storage.database import Database, StorageError
-from engine.cards.deck import Deck
+from engine.cards.deck import Deck, Tier
+from engine.cards.traits import parse_traits
 from engine.game.records import from_record, to_record
 from engine.problem import Problem
 
@@ -38,11 +39,31 @@ class _Phones(BaseModel):
     phones: list[_Phone]
 
 
+class _OwnCard(BaseModel):
+    tier: Tier
+    text: str
+
+    @field_validator("text")
+    @classmethod
+    def _is_a_card(cls, text: str) -> str:
+        try:
+            parse_traits(text)
+        except Problem as error:
+            raise ValueError(error.code) from None
+        return text
+
+
+class _Box(BaseModel):
+    version: Literal[1]
+    cards: dict[str, list[_OwnCard]]
+
+
 _SHAPES: dict[str, TypeAdapter[Any]] = {
     "current_game": TypeAdapter(str | None),
     "zones": TypeAdapter(_Zones | None),
     "camera": TypeAdapter(_Camera | None),
     "phones": TypeAdapter(_Phones | None),
+    "box": TypeAdapter(_Box | None),
 }
 
 

@@ -10,8 +10,10 @@ from starlette.types import ASGIApp
 from api.services.live.app import LiveApp
 from api.services.live.errors import Conflict
 from api.web.app import create_app
+from api.web.demo import Demo
 from api.web.listener import Listener
 from api.web.networks import home_addresses
+from engine.cards.words import Language
 from engine.problem import Problem
 
 DEFAULT_PORT = 8642
@@ -39,6 +41,9 @@ class Server:
         self.url = listener.url
         self._live, self._listener, self._app = live, listener, create_app(live)
         self._door = PhonesDoor(self._app, listener.port, networks or home_addresses, live.changes.announce)
+        self._demo: Demo | None = None
+        self._demo_lock = threading.Lock()
+        self._app.state.start_demo = self._start_demo
 
     def __enter__(self) -> Self:
         phones = self._live.phones
@@ -53,6 +58,16 @@ class Server:
         self._live.closing.set()
         self._door.close()
         self._listener.close()
+        with self._demo_lock:
+            if self._demo:
+                self._demo.close()
+
+    def _start_demo(self, language: Language, back: str) -> str:
+        with self._demo_lock:
+            if self._demo:
+                self._demo.close()
+            self._demo = Demo(self._live, language, listen(0), Server, back)
+            return self._demo.url
 
 
 class PhonesDoor:

@@ -34,12 +34,8 @@ def _play(state: State, event: e.Event) -> State | None:
         case e.PileChosen(player, tier):
             return _seat(state, player, pile=tier)
         case e.HandPutBack(player):
-            hand = state.seat(player).hand
-            return (
-                _seat(replace(state, stock=(hand.card, *state.stock)), player, hand=None)
-                if hand and hand.card
-                else None
-            )
+            if (held := state.seat(player).hand) and held.card:
+                return _seat(replace(state, stock=(held.card, *state.stock)), player, hand=None)
         case e.TimerSet(deadline, paused_seconds):
             return replace(state, timer=Timer(deadline, paused_seconds))
         case e.HandPlayed(player):

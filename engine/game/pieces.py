@@ -65,7 +65,7 @@ class Placement:
     """A plea replaced its picture, and the table has not accepted it since."""
     former_picture: str | None = None
     danger: str | None = None
-    """What makes it no thing to run with, such as "blade". The table decides whether it counts."""
+    """The caller's word for what it is, if that is no thing to run with. The table decides whether it counts."""
 
     @property
     def counts(self) -> bool:

@@ -26,15 +26,14 @@ def test_an_object_used_twice_is_pointed_out_and_a_reload_keeps_the_place(serve,
     expect(page.locator(".stamp")).to_have_text("Used twice?")
     expect(page.get_by_text("This looks like Gina's object")).to_be_visible()
     look(page, "count-used-twice")
-    button(page, "Refuse").click()
+    button(page, "It doesn't count").click()
     expect_squares(page, Léo=2)
 
     page.reload()
     expect(page.locator(".stamp")).to_have_text("Refused")
     button(page, "Correct").click()
     button(page, "Remove it").click()
-    expect(page.locator(".stamp")).to_have_text("Yes")  # the show goes on, with his other object
-    expect(page.locator(".strip button")).to_have_count(1)
+    expect(page.get_by_text("And the winner is…")).to_be_visible()  # his other object needs no step
 
 
 def test_an_object_is_shown_again_to_the_webcam_and_another_is_taught(serve, visit):
@@ -56,7 +55,7 @@ def test_an_object_is_shown_again_to_the_webcam_and_another_is_taught(serve, vis
     expect(page.locator(".stamp")).to_have_text("New picture")
     expect(page.get_by_role("dialog")).to_have_count(0)
     look(page, "count-two-pictures")
-    button(page, "Accept").click()
+    button(page, "It counts").click()
     expect(page.locator(".stamp")).to_have_text("Accepted")
 
     button(page, "Next").click()
@@ -82,7 +81,7 @@ def test_without_a_model_no_verdict_is_promised_and_phones_can_vote(serve, visit
         expect(screen.locator(".stamp")).to_have_text("Not judged")
         expect(screen.locator(".findings")).to_contain_text("the table decides")
     look(page, "count-no-model")
-    button(phone, "Refuse").click()
+    button(phone, "It doesn't count").click()
     expect(page.locator(".votes li")).to_contain_text("Léo")
     step_to(page, page.get_by_text("And the winner is…"))
     expect(page.locator(".undecided li")).to_have_count(1)

@@ -149,11 +149,9 @@ def test_a_game_by_keyboard_alone(serve, visit):
     expect_squares(page, Gina=3)
     press(button(page, "End"))
     press(button(page, "Start the count"))
-    for _ in range(3):
-        press(button(page, "Next"))
-    press(button(page, "Accept"))
+    press(button(page, "Next"))
+    press(button(page, "It counts"))
     expect(page.locator(".stamp")).to_have_text("Accepted")
-    for _ in range(2):
-        page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowRight")
     press(button(page, "Crown the winner"))
     expect(page.get_by_role("alert")).to_have_text("Gina wins!")

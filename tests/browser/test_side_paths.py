@@ -59,12 +59,12 @@ def test_a_box_game_asks_for_unread_cards_points_and_keeps_the_squares_that_were
     step_to(page, page.get_by_text("Over to Gina!"))
     button(page, "Next").click()
     expect_squares(phone, Gina=6, Léo=0)
-    button(page, "Refuse").click()
+    button(page, "It doesn't count").click()
     expect_squares(phone, Gina=3, Léo=0)
     look(phone, "phone-count-pawns")
     step_to(page, button(page, "Crown the winner"))
     button(page, "Crown the winner").click()
-    expect(page.locator(".podium b")).to_have_text(["3", "0"])
+    expect(page.locator(".podium b")).to_have_text(["3 points", "0 points"])
 
     button(page, "Reopen the count").click()
     button(page, "Cancel").click()
@@ -185,7 +185,7 @@ def test_phones_are_asked_for_a_challenges_card_a_name_and_their_vote(served, vi
     expect(leo.get_by_text("The challenge waits for your vote")).to_be_visible()
     look(gina, "phone-what-is-it"), look(leo, "phone-vote-awaited")
     button(leo, "Vote").click()
-    button(leo, "Refuse").click()
+    button(leo, "It doesn't count").click()
     expect(gina.get_by_text("Decide together on the big screen")).to_be_visible()
 
     gina.locator(".feed-item").click()
@@ -200,7 +200,7 @@ def test_phones_are_asked_for_a_challenges_card_a_name_and_their_vote(served, vi
         expect(screen.locator(".both-pictures img")).to_have_count(2)
         expect(screen.get_by_text("New picture").first).to_be_visible()
     look(page, "challenge-two-pictures"), look(leo, "phone-two-pictures")
-    button(leo, "Accept").click()
+    button(leo, "It counts").click()
     expect(leo.get_by_role("dialog")).to_have_count(0)
     expect_squares(page, Gina=1, Léo=0)
 

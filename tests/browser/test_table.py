@@ -94,7 +94,7 @@ def test_an_instant_no_is_announced_and_the_table_overrules_it(serve, visit):
     button(page, "Turn the sound off").click()
     feed(page).click()
     look(page, "instant-argument")
-    button(page, "Accept").click()
+    button(page, "It counts").click()
     expect_squares(page, Gina=3)
     expect(feed(page)).to_contain_text("Accepted")
     assert page.evaluate("() => heard") == []

@@ -77,17 +77,17 @@ def test_the_webcam_with_cards_dealt_on_the_screen(serve, visit):
     button(page, "Next").click()
     expect(page.locator(".stamp")).to_have_text("No")
     expect_squares(page, Gina=5, Léo=1)
-    button(page, "Refuse").click()
+    button(page, "It doesn't count").click()
     expect(page.locator(".stamp")).to_have_text("Refused")
     step_to(page, page.get_by_text("Over to Gina!"))
     button(page, "Next").click()
     expect(page.locator(".stamp")).to_have_text("Not sure")  # before her toothbrush, which came first
-    button(page, "Accept").click()
+    button(page, "It counts").click()
     expect(page.locator(".stamp")).to_have_text("Accepted")
     step_to(page, button(page, "Crown the winner"))
     button(page, "Crown the winner").click()
     expect(page.get_by_role("alert")).to_have_text("Gina wins!")
-    expect(page.get_by_label("Place 2: Léo, square 1")).to_be_visible()
+    expect(page.get_by_label("Place 2: Léo, 1 point")).to_be_visible()
 
 
 def test_the_webcam_with_paper_cards_and_our_own_board_in_french(serve, visit, referee):
@@ -161,7 +161,7 @@ def test_the_webcam_with_paper_cards_and_our_own_board_in_french(serve, visit, r
     step_to(page, button(page, "Couronner le vainqueur"), "Suivant")
     button(page, "Couronner le vainqueur").click()
     expect(page.get_by_role("alert")).to_contain_text("Gina gagne")
-    expect(page.locator(".podium b")).to_have_text(["4", "1"])
+    expect(page.locator(".podium b")).to_have_text(["4 points", "1 point"])
 
 
 def test_phones_only_to_square_sixteen(serve, visit):
@@ -224,13 +224,15 @@ def test_phones_only_to_square_sixteen(serve, visit):
     look(page, "count-stop")
 
     button(page, "Start the count").click()
+    expect(page.get_by_text("Léo ends on square")).to_be_visible()  # he has only a discard
+    look(page, "count-total")
     step_to(page, page.get_by_text("Over to Gina!"))
     button(page, "Next").click()
     expect(shared.locator(".stamp")).to_have_text("Not sure")
-    expect(button(gina, "Refuse")).to_have_count(0)
+    expect(button(gina, "It doesn't count")).to_have_count(0)
     look(shared, "phone-vote")
     for voter in ("Léo", "Zoé"):
-        button(shared.get_by_role("group", name=f"{voter}'s vote"), "Refuse").click()
+        button(shared.get_by_role("group", name=f"{voter}'s vote"), "It doesn't count").click()
     expect(page.locator(".stamp")).to_have_text("Refused")
     expect_squares(page, Gina=13)
 
@@ -244,12 +246,10 @@ def test_phones_only_to_square_sixteen(serve, visit):
     expect(page.locator(".stamp")).to_have_text("Yes")
     expect_squares(page, Gina=13)
 
-    button(page, "Skip 4 good ones").click()
-    look(page, "count-total")
     button(page, "Next").click()
     button(page, "Crown the winner").click()
     for screen in (page, gina, shared):
         expect(screen.get_by_role("alert")).to_have_text("Gina wins!")
-        expect(screen.locator(".podium b")).to_have_text(["13", "4", "-1"])
+        expect(screen.locator(".podium b")).to_have_text(["13 points", "4 points", "-1 point"])
     look(page, "results")
     look(gina, "phone-results")

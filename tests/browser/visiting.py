@@ -10,6 +10,16 @@ PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touc
 PATIENCE_MS = 120_000
 """Only a failing test waits this long, and a loaded computer may need most of it."""
 
+# The final count goes on by itself, and would race a test. It waits for `let_the_count_play`.
+_HELD_COUNT = """
+const animate = Element.prototype.animate;
+Element.prototype.animate = function (...settings) {
+  const animation = animate.apply(this, settings);
+  if (this.matches(".pace")) animation.playbackRate = window.countSpeed ?? 0;
+  return animation;
+};
+"""
+
 
 class Visits:
     def __init__(self, browser):
@@ -26,6 +36,7 @@ class Visits:
         context = self._browser.new_context(**device, reduced_motion="reduce")
         self._contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(_HELD_COUNT)
         if still:
             context.clock.install(time=time.time() - 3600)
             context.clock.pause_at(time.time())
@@ -65,6 +76,16 @@ def look(page, name):
         )
         page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
     assert page.evaluate("() => document.documentElement.scrollWidth") <= page.viewport_size["width"], name
+
+
+def let_the_count_play(page, speed=10):
+    page.evaluate(
+        """(speed) => {
+            window.countSpeed = speed;
+            for (const filling of document.querySelector(".pace")?.getAnimations() ?? []) filling.playbackRate = speed;
+        }""",
+        speed,
+    )
 
 
 def upload(button, data, name="photo.jpg"):

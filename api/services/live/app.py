@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 from api.capture.source import Source
 from api.services.learning import HomeMemory
 from api.services.live import strays, timekeeping
+from api.services.live.box import MyBox
 from api.services.live.camera import Camera
 from api.services.live.changes import Changes
 from api.services.live.decks import Decks
@@ -49,15 +50,18 @@ class LiveApp:
         camera: Source | str | None = None,
         *,
         demo: bool = False,
+        started_from: str | None = None,
         clock: Clock = time.time,
     ) -> None:
         self.settings, self.demo, self.clock = settings, demo, clock
+        self.started_from = started_from
+        """For a demo: the page of the app that started it."""
         self.changes = Changes()
         self.model = ModelWorker(settings, self.changes, open_referee or Referee.open)
         self.memory = HomeMemory(settings)
         self.database = Database(settings.home)
         preferences = Preferences(self.database)
-        self.decks = Decks(DeckStore(self.database), self.model.knowledge, settings)
+        self.decks = Decks(DeckStore(self.database), MyBox(preferences), self.model.knowledge, settings)
         self.games = Games(GameStore(self.database), preferences, self.decks, clock, self._game_changed)
         self.views = GameViews(self.model.knowledge)
         self.looker = Looker(self.decks)

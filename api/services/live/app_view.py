@@ -20,6 +20,7 @@ def app_view(app: LiveApp, phone: Phone | None, language: Language) -> Json:
         "role": "phone" if phone else "host",
         "language": app.settings.language,
         "demo": app.demo,
+        "started_from": app.started_from,
         "current_game": game and game.id,
         "problem": problem and explain(problem, language),
         "set_aside": [] if phone else [explain(it, language) for it in list(app.database.set_aside.values())],

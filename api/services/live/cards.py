@@ -1,12 +1,12 @@
 """From a card as it was picked, typed or read, to a card of the game."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+from api.services.live.box import words
 from api.services.live.decks import BUILT_IN
 from api.services.live.game import LiveGame
 from engine.cards.deck import Card, Deck, Tier
 from engine.cards.traits import parse_traits
-from engine.cards.words import fold
 from engine.game.errors import InvalidRecord
 from engine.game.records import from_record
 from engine.problem import Problem
@@ -22,7 +22,7 @@ def given_card(deck: Deck, record: object, known_tier: Tier | None) -> Card:
             raise Problem("card_not_in_deck")
         return card
     text = " + ".join(trait.text for trait in parse_traits(from_record(str, record.get("text"))))
-    tier = from_record(Tier, record["tier"]) if record.get("tier") else known_tier or _tier_by_words(deck, text)
+    tier = from_record(Tier, record["tier"]) if record.get("tier") else known_tier or _tier_by_words(deck.cards, text)
     if tier is None:
         raise Problem("card_tier_needed", card=text)
     return Card(None, tier, text)
@@ -36,15 +36,17 @@ def read_card(game: LiveGame, seen: SeenCard | None, known_tier: Tier | None = N
         return card
     if tier := seen.tier or known_tier:
         return Card(None, tier, seen.text)
-    tier = _tier_by_words(game.deck, seen.text)
+    if tier := _tier_by_words(game.known_cards, seen.text):
+        return Card(None, tier, seen.text)
+    tier = _tier_by_words(game.deck.cards, seen.text)
     # A card with no marker may come from the box, where the words of our own deck need not be worth the same.
     is_sure = tier is Tier.GREEN or (tier is not None and game.options.deck not in (None, BUILT_IN))
     return Card(None, tier or Tier.YELLOW, seen.text, tier_known=is_sure)
 
 
-def _tier_by_words(deck: Deck, text: str) -> Tier | None:
-    words = sorted(fold(trait.text) for trait in parse_traits(text))
-    tiers = {card.tier for card in deck.cards if sorted(fold(trait.text) for trait in card.traits) == words}
+def _tier_by_words(cards: Iterable[Card], text: str) -> Tier | None:
+    wanted = words(text)
+    tiers = {card.tier for card in cards if words(card.text) == wanted}
     if len(tiers) == 1:
         return tiers.pop()
-    return Tier.GREEN if len(words) == 1 else None
+    return Tier.GREEN if len(wanted) == 1 else None

@@ -9,6 +9,7 @@ from typing import Any
 from api.services.cards import card_readers
 from api.services.decks import DeckFile, load_deck, parse_deck_file
 from api.services.detecting import detector_if_prepared
+from api.services.live.box import MyBox
 from api.services.live.errors import NotFound
 from api.settings import Settings
 from api.storage.preferences import DeckStore
@@ -30,10 +31,13 @@ MOST_KILOBYTES = 1000
 
 
 class Decks:
-    def __init__(self, store: DeckStore, knowledge: Knowledge, settings: Settings) -> None:
+    def __init__(self, store: DeckStore, box: MyBox, knowledge: Knowledge, settings: Settings) -> None:
+        self.box = box
         self._store, self._settings, self._lock = store, settings, threading.Lock()
         self._built_in = lru_cache(2)(lambda language: load_deck(None, language))
-        self._readers = lru_cache(2)(lambda deck, language: card_readers(deck, language, knowledge, settings.threads))
+        self._readers = lru_cache(2)(
+            lambda deck, language, box: card_readers(deck, language, knowledge, settings.threads, box)
+        )
 
     def load(self, deck_id: str | None, language: Language) -> Deck:
         if deck_id in (None, BUILT_IN):
@@ -43,9 +47,9 @@ class Decks:
         return found[1]
 
     def readers(self, deck: Deck, language: Language) -> CardReaders:
-        """Shared, since their networks take a second or two to load."""
+        """They know the words of the family's box, as it is now."""
         with self._lock:
-            return self._readers(deck, language)
+            return self._readers(deck, language, self.box.cards(language))
 
     def detect(self, rgb: Rgb, deck: Deck, language: Language) -> list[Detection]:
         """What a photo shows. Until the detector is prepared, only the cards that bear markers."""

@@ -17,7 +17,7 @@ from api.services.live.pictures import NewPicture
 from api.services.live.sightings import Sightings, picture_of
 from api.services.watch import Watch
 from api.storage.database import StorageError
-from engine.cards.deck import Deck
+from engine.cards.deck import Card, Deck
 from engine.cards.words import Language
 from engine.game.state import Phase
 from verifier.imaging.geometry import Rgb
@@ -56,7 +56,7 @@ class Filming:
         self.sightings: Sightings | None = None
         self._games, self._model, self._changes, self._zones, self._language = games, model, changes, zones, language
         self._watch: Watch | None = None
-        self._cards: tuple[Deck, Language] | None = None
+        self._cards: tuple[Deck, Language, tuple[Card, ...]] | None = None
         self._was_paused = self._is_afresh = False
         self.last_minute = LastMinute()
         self._closed = threading.Event()
@@ -105,11 +105,12 @@ class Filming:
         """What lies on the table when a game starts, or a pause ends, is scenery, but for the game's own objects."""
         current = self._games.current
         language = current.state.setup.language if current else self._language
-        cards = (current.deck if current else self._games.decks.load(None, language)), language
+        deck = current.deck if current else self._games.decks.load(None, language)
+        cards = deck, language, current.known_cards if current else ()
         if self._watch is None or cards != self._cards:
             self._drop_watch()
-            readers = self._games.decks.readers(*cards)
-            self._watch = Watch(cards[0], self._model.knowledge, language, live=self.source.live, readers=readers)
+            readers = self._games.decks.readers(deck, language)
+            self._watch = Watch(deck, self._model.knowledge, language, live=self.source.live, readers=readers)
             self._cards = cards
         watch, game = self._watch, current if current and _is_filmed(current) else None
         if game is not (self.sightings.game if self.sightings else None) or self.paused != self._was_paused:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
+from api.services.live.box import MyBox
 from api.services.live.errors import Conflict, NotFound
 from api.services.live.pictures import Area, NewPicture, PictureFacts
 from api.storage.games import Addition, GameStore, Json, StoredGame, StoredPicture
@@ -85,13 +86,21 @@ class LiveGame:
     """Readers take `game` as it is, without a lock. To decide and act as one step, hold `lock`."""
 
     def __init__(
-        self, game_id: str, stored: StoredGame, store: GameStore, clock: Clock, on_change: Callable[["LiveGame"], None]
+        self,
+        game_id: str,
+        stored: StoredGame,
+        store: GameStore,
+        box: MyBox,
+        clock: Clock,
+        on_change: Callable[["LiveGame"], None],
     ) -> None:
         if any(record["version"] > RECORD_VERSION for record in stored.verdicts.values()):
             raise InvalidRecord("record_newer")
         self.id, self.clock = game_id, clock
         self.options, self.deck = Options(**stored.options), from_record(Deck, stored.deck)
         self.game = Game.replay(map(Entry.from_record, stored.entries))
+        self.known_cards = box.cards(self.state.setup.language)
+        """The family's box before this game, so that a card that it misreads does not mislead it again."""
         self.pictures = {key: PictureFacts.from_record(facts) for key, facts in stored.picture_facts.items()}
         self.verdicts = {key: Verdict.from_record(record) for key, record in stored.verdicts.items()}
         self.observations: dict[str, Observation] = {}
@@ -103,7 +112,7 @@ class LiveGame:
         self.lock = threading.RLock()
         self.deleted = False
         self.version = _milliseconds()
-        self._store, self._on_change = store, on_change
+        self._store, self._box, self._on_change = store, box, on_change
 
     @property
     def state(self) -> State:
@@ -139,6 +148,7 @@ class LiveGame:
             verdicts = {action_id: verdict} if verdict else {}
             self._store.add(self.id, addition(after, len(before.entries), self.options, pictures, verdicts), now)
             self.remember(pictures, verdicts)
+            self._box.follow(self.id, before.state, after.state)
             self.game = after
             self.changed()
         return action_id
@@ -151,6 +161,7 @@ class LiveGame:
             whole = addition(game, 0, options, pictures, {})
             self._store.rewrite(self.id, asdict(options), to_record(deck), whole, self.clock())
             self.remember(pictures, {})
+            self._box.follow(self.id, self.state, game.state)
             self.game, self.options, self.deck = game, options, deck
             self.changed()
 

@@ -1,17 +1,20 @@
 """A game as the screens and scripts see it. The order of the deal, and classic mode's verdicts, never leave here."""
 
 import json
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
 from api.render.pictograms import pictogram_of
 from api.services.live import strays
+from api.services.live.awards import awards
+from api.services.live.dangers import warning
 from api.services.live.game import LiveGame, Options, Stray, own_id
 from api.services.score import standings_json
 from api.services.wording import verdict_json
 from api.translations import one_line, say
 from engine.cards.deck import Card
-from engine.cards.words import Language
+from engine.cards.words import Language, fold
 from engine.game import actions, events
 from engine.game.errors import IllegalAction
 from engine.game.game import Game
@@ -59,6 +62,11 @@ class GameViews:
         tier, points = (card.tier.value, card.points) if card.tier_known else (None, None)
         return {"id": card.id, "tier": tier, "text": card.text, "points": points, "traits": traits}
 
+    def choices(self, deck: Iterable[Card], box: Iterable[Card]) -> Json:
+        """The cards to pick from."""
+        in_order = sorted(box, key=lambda card: (card.points, fold(card.text)))
+        return {"cards": list(map(self.card, deck)), "box": list(map(self.card, in_order))}
+
     def _build(self, live: LiveGame, version: int) -> Json:
         game, stage = live.game, live.stage
         state, setup = game.state, game.state.setup
@@ -90,6 +98,7 @@ class GameViews:
             "awaiting": len(awaiting),
             "ledger": to_record(state.ledger) if state.ending else None,
             **(standings_json(state.ledger) if state.ending else {"standings": None, "winners": None}),
+            "awards": to_record(awards(game, live.verdicts, self._knowledge.lexicon)) if state.result else None,
             "undo": _undo(game, live.options),
             "may_resume": live.options.origin == "live" and _may_resume(game),
             "warnings": _warnings(game),
@@ -154,7 +163,7 @@ class GameViews:
             "counts": placement.counts,
             "held_back": placement.held_back,
             "awaiting": awaiting,
-            "danger": placement.danger,
+            "danger": placement.danger and warning(placement.danger, self._knowledge.lexicon, state.setup.language),
             "secret": not shown,
             **(self._outcome(live, placement, state.setup.language) if shown else _SECRET),
         }

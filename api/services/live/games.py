@@ -13,7 +13,7 @@ from api.services.live.errors import NotFound
 from api.services.live.game import Clock, LiveGame, Options, addition, as_stored, summary
 from api.services.live.pictures import NewPicture
 from api.storage.database import StorageError
-from api.storage.games import GameStore, Json
+from api.storage.games import GameStore, Json, StoredGame
 from api.storage.preferences import Preferences
 from engine.cards.deck import Card, Deck
 from engine.cards.words import fold
@@ -79,12 +79,13 @@ class Games:
     ) -> LiveGame:
         """Stores a new game whole, or not at all."""
         game_id, stored, verdicts = secrets.token_hex(6), as_stored(game, options, deck), verdicts or {}
-        live = LiveGame(game_id, stored, self._store, self.clock, self._on_change)
+        live = self._live(game_id, stored)
         live.remember(pictures, verdicts)
         whole = addition(game, 0, options, pictures, verdicts)
         with self._lock:
             self._store.create(game_id, stored.options, stored.deck, whole, self.clock())
             self._loaded[game_id] = live
+        self.decks.box.follow(game_id, None, game.state)
         live.changed()
         return live
 
@@ -102,7 +103,7 @@ class Games:
         """As it is on disk, only to look at. One that is damaged, or too new, is noted as set aside."""
         try:
             if stored := self._store.load(game_id):
-                if not (game := LiveGame(game_id, stored, self._store, self.clock, self._on_change)).is_whole:
+                if not (game := self._live(game_id, stored)).is_whole:
                     raise InvalidRecord("record_invalid", field="placement")
                 return game
         except StorageError:
@@ -138,6 +139,9 @@ class Games:
     def summaries(self) -> list[Json]:
         """A summary that cannot be read is made again. A game that cannot be read is `damaged`."""
         return [self._summarised(listed) for listed in self._store.summaries()]
+
+    def _live(self, game_id: str, stored: StoredGame) -> LiveGame:
+        return LiveGame(game_id, stored, self._store, self.decks.box, self.clock, self._on_change)
 
     def _summarised(self, listed: Json) -> Json:
         dates = {key: listed[key] for key in ("id", "created_at", "updated_at")}

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from api.services.live.cards import read_card
+from api.services.live.dangers import danger_in
 from api.services.live.errors import NotFound
 from api.services.live.game import OWN_ID, LiveGame, own_id
 from api.services.live.games import Games
@@ -32,6 +33,7 @@ class Judging:
         self._games, self._model, self._looker = games, model, looker
         self._queued = threading.Lock()
         self._searched: set[str] = set()
+        self._minded: set[str] = set()
 
     def attend(self, game: LiveGame) -> None:
         """Call it after every change, those that it makes included."""
@@ -79,6 +81,8 @@ class Judging:
             picture = placement.picture
             if picture and picture not in self._searched and game.pictures[picture].source == "photo":
                 yield partial(self._read_card, game, placement, picture)
+            if picture and picture not in self._minded and state.setup.minds_danger:
+                yield partial(self._point_out_danger, game, placement, picture)
 
     def _judge(self, game: LiveGame, placement: Placement, picture: str, tools: Tools) -> None:
         assert placement.card
@@ -86,12 +90,22 @@ class Judging:
         try:
             seen = tools.memory.recognise(self._looker.observe(tools, game, picture), language)
             verdict = tools.referee.judge.decide(seen, placement.card.text, language, placement.claimed_name)
+            self._point_out_danger(game, placement, picture, tools)
             self._point_out_reuse(tools, game, placement, picture)
         except Exception as error:  # one bad picture must not hold up a game: the table will decide
             if game.deleted or (verdict and isinstance(error, StorageError)):
                 raise
             log.exception("An object could not be judged")
         _record(game, placement, verdict)
+
+    def _point_out_danger(self, game: LiveGame, placement: Placement, picture: str, tools: Tools) -> None:
+        """Whatever its card, which may still be hidden, and whatever its player calls it."""
+        self._minded.add(picture)
+        if (setup := game.state.setup).minds_danger:
+            seen = tools.memory.recognise(self._looker.observe(tools, game, picture), setup.language)
+            sight = tools.referee.judge.decide(seen, None, setup.language).seen
+            if danger := danger_in(sight, tools.referee.knowledge.lexicon):
+                game.play(actions.PointOutDanger(placement.id, danger))
 
     def _point_out_reuse(self, tools: Tools, game: LiveGame, placement: Placement, picture: str) -> None:
         """Before the verdict, which could win a challenge."""

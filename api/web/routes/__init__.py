@@ -2,8 +2,8 @@
 
 from types import ModuleType
 
-from api.web.routes import camera, cards, check, decks, desk, history, page, phones, play, review, status
+from api.web.routes import camera, cards, check, decks, demo, desk, history, page, phones, play, review, status
 
 OPEN: list[ModuleType] = [page]
 SHARED: list[ModuleType] = [status, play, phones, cards]
-HOST_ONLY: list[ModuleType] = [history, camera, decks, check, desk, review]
+HOST_ONLY: list[ModuleType] = [history, camera, decks, check, desk, review, demo]

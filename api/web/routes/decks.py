@@ -7,6 +7,7 @@ from fastapi.responses import Response
 
 from api.services.decks import DeckFile, deck_warnings
 from api.web.context import App, Spoken
+from engine.cards.deck import Card, Tier
 
 router = APIRouter(prefix="/api/decks", tags=["page"])
 
@@ -22,6 +23,18 @@ def add_deck(file: UploadFile, app: App, language: Spoken) -> dict[str, Any]:
     return listed | {"warnings": list(deck_warnings(read, app.model.knowledge, language))}
 
 
+@router.get("/my-box")
+def my_box(app: App, language: Spoken) -> dict[str, Any]:
+    return app.views.choices((), app.decks.box.cards(language))
+
+
+@router.delete("/my-box")
+def forget_card(app: App, language: Spoken, text: str | None = None, tier: Tier = Tier.GREEN) -> dict[str, Any]:
+    """Without `text`, the box is emptied."""
+    app.decks.box.forget(language, None if text is None else Card(None, tier, text))
+    return my_box(app, language)
+
+
 @router.get("/{deck_id}/warnings")
 def warnings(deck_id: str, app: App, language: Spoken) -> dict[str, Any]:
     kept = DeckFile(app.decks.load(deck_id, language), ())
@@ -35,7 +48,7 @@ def delete_deck(deck_id: str, app: App) -> None:
 
 @router.get("/{deck_id}/cards")
 def cards(deck_id: str, app: App, language: Spoken) -> dict[str, Any]:
-    return {"cards": [app.views.card(card) for card in app.decks.load(deck_id, language).cards]}
+    return app.views.choices(app.decks.load(deck_id, language).cards, app.decks.box.cards(language))
 
 
 @router.get("/{deck_id}/cards.pdf")

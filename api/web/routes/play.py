@@ -22,7 +22,7 @@ from api.web.uploads import decoded
 from engine.cards.deck import Tier
 from engine.game.actions import Occasion
 from engine.game.records import from_record
-from engine.game.setup import MAX_NAME_LENGTH
+from engine.game.setup import MAX_NAME_LENGTH, Cards
 from engine.problem import Problem
 from verifier.imaging.geometry import Rgb
 
@@ -138,7 +138,8 @@ async def teach(placement_id: str, body: Said, game: ChosenGame, app: App) -> Re
 
 @router.get("/{game_id}/cards", tags=["page"])
 def cards(game: ChosenGame, app: App) -> dict[str, Any]:
-    return {"cards": [app.views.card(card) for card in game.deck.cards]}
+    setup = game.state.setup
+    return app.views.choices(game.deck.cards, app.decks.box.cards(setup.language) if setup.cards is Cards.PAPER else ())
 
 
 @router.get("/{game_id}/pictures/{picture_id}.jpg", tags=["page"])

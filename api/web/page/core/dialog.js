@@ -36,6 +36,8 @@ export function confirm({ title, text, yes, danger = false }) {
   return dialog({ title, view });
 }
 
+export const hasDialog = () => open.length > 0;
+
 export function closeDialogs() {
   for (const entry of [...open].reverse()) entry.close();
 }

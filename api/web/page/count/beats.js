@@ -4,22 +4,57 @@ import { h } from "../core/dom.js";
 import { status } from "../core/status.js";
 import { counted, t } from "../core/text.js";
 import { typeCard } from "../game/cards.js";
-import { accountOf, cannotJudge, cardOf, needsTheTable, placementOf, playerOf, signed } from "../game/facts.js";
+import { accountOf, cannotJudge, cardOf, placementOf, playerOf, signed } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
 import { exhibit, findings, pleadButton, rulingButtons, stampOf, whatIsIt } from "../game/hearing.js";
 import { pointsQuestion } from "../game/questions.js";
 import { button } from "../parts/button.js";
-import { cardFace } from "../parts/card.js";
+import { cardChip, cardFace } from "../parts/card.js";
 import { mascot } from "../parts/drawings.js";
 import { waiting } from "../parts/frame.js";
+import { objectPicture } from "../parts/object.js";
 import { pawn } from "../parts/pawn.js";
+import { verdictMark } from "../parts/verdict.js";
 import { openCorrection } from "../table/correction.js";
 import { lessonButton } from "../table/lesson.js";
 import { strays } from "../table/feed.js";
-import { addMissedObject } from "../table/missed.js";
+import { addForAnyone, addMissedObject } from "../table/missed.js";
 import { ledgerSummary, lineText } from "./ledger.js";
+import { haulOf, isEventful, questionsLeft } from "./running-order.js";
 
-export const BEATS = { sum, object, total, finale };
+const MOST_IN_A_ROW = 7;
+
+export const BEATS = { haul, sum, object, total, finale };
+
+/** What will have a step of its own keeps its secret until then. */
+function haul(game, { player: name }, examine) {
+  const placements = haulOf(game, name);
+  const tile = (placement, index) => {
+    const outcome = isEventful(game, placement) ? "waiting" : placement.stands ? "yes" : "no";
+    return h(
+      "li",
+      { key: placement.id, style: { "--rank": index } },
+      h(
+        "button",
+        { type: "button", onclick: () => examine(placement) },
+        objectPicture(placement),
+        verdictMark(outcome),
+        cardChip(cardOf(placement)),
+      ),
+    );
+  };
+  const add = () => (name ? addMissedObject(playerOf(game, name)) : addForAnyone(game));
+  return h(
+    ".stack.centred",
+    h("h2.turn", name ? t("count.turn_of", { player: name }) : t("hunt.over")),
+    h("ol.haul-tiles", { class: placements.length > MOST_IN_A_ROW && "many" }, placements.map(tile)),
+    h(
+      ".row.centred",
+      placements.length > 0 && h("p.hint", t("count.tap_to_contest")),
+      button(t("count.add_missed"), add, { look: "small ghost", icon: "plus" }),
+    ),
+  );
+}
 
 function sum(game, { player: name }) {
   const account = accountOf(game, name);
@@ -60,7 +95,7 @@ function sum(game, { player: name }) {
 
 function object(game, { player, id }) {
   const placement = placementOf(game, id);
-  const line = accountOf(game, player).lines.find((line) => line.placement === id);
+  const squares = game.hunt ? 0 : (accountOf(game, player).lines.find((line) => line.placement === id)?.squares ?? 0);
   const canVote =
     placement.disputed && status.app.phones.list.some(({ seats }) => seats.some((seat) => seat !== player));
   return [
@@ -68,8 +103,7 @@ function object(game, { player, id }) {
       ".on-show",
       exhibit(placement),
       h(".stamp-place", { "aria-live": "polite" }, stampOf(placement)),
-      line.squares !== 0 &&
-        h("b.shout.penalty", { key: line.squares, class: line.squares > 0 && "gain" }, signed(line.squares)),
+      squares !== 0 && h("b.shout.penalty", { key: squares, class: squares > 0 && "gain" }, signed(squares)),
     ),
     h(
       ".panel.stack",
@@ -79,12 +113,7 @@ function object(game, { player, id }) {
         ".stack.table-word",
         !placement.tier && pointsQuestion(placement),
         whatIsIt(placement),
-        placement.disputed &&
-          h(
-            "p.hint",
-            t(placement.stands ? "count.unless_refused" : "count.unless_accepted"),
-            canVote && ` ${t("count.phones_vote")}`,
-          ),
+        placement.disputed && h("p.hint", t("count.table_decides"), canVote && ` ${t("count.phones_vote")}`),
         rulingButtons(placement, { look: placement.settled ? "" : "big" }),
         h(
           ".row",
@@ -114,18 +143,15 @@ function total(game, { player: name }) {
   ];
 }
 
-function finale(game, _, { jump }) {
-  // To pass over a no in silence is to agree with it.
-  const open = game.unsettled
-    .map((id) => placementOf(game, id))
-    .filter((placement) => placement.stands || placement.awaiting || needsTheTable(placement));
+function finale(game, _, examine) {
+  const open = questionsLeft(game);
   const unpriced = game.unpriced.map((id) => placementOf(game, id));
   const awaited = cannotJudge() ? 0 : open.filter(({ awaiting }) => awaiting).length;
   const item = (placement) =>
     h(
       "li",
       { key: placement.id },
-      feedItem(game, placement, () => jump({ kind: "object", player: placement.player, id: placement.id })),
+      feedItem(game, placement, () => examine(placement)),
     );
   const questions = [
     unpriced.length > 0 && [h("h2", t("count.points_needed")), h("ol.undecided", unpriced.map(item))],
@@ -138,7 +164,7 @@ function finale(game, _, { jump }) {
     ],
   ];
   return [
-    h(".stack.centred", mascot(), h("h2.turn", t("count.drum_roll"))),
+    h(".stack.centred", mascot(), h("h2.turn", t(game.hunt ? "hunt.drum_roll" : "count.drum_roll"))),
     questions.some(Boolean) && h(".panel.stack", questions),
   ];
 }

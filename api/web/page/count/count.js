@@ -24,6 +24,7 @@ export function openCount(game) {
     game: game.id,
     stage: stagesOf(game)[0],
     show: null,
+    paused: false,
     asked: [],
     ...(kept?.game === game.id && kept),
   };
@@ -47,7 +48,8 @@ export function openCount(game) {
     if (!stages.includes(state.stage)) state.stage = stages[0];
     const [back, next] = [-1, 1].map((by) => () => turnTo(stages[stages.indexOf(state.stage) + by]));
     if (state.stage === "points") state.asked = [...new Set([...state.asked, ...game.unpriced])];
-    if (state.stage === "show") show ??= openShow(game, state, () => turnTo(stagesOf(status.game).at(-2)));
+    const leave = isOutOfTime(game) ? null : () => turnTo(stagesOf(status.game).at(-2));
+    if (state.stage === "show") show ??= openShow(game, state, leave);
     const content =
       state.stage === "show"
         ? show.view(game)
@@ -73,12 +75,17 @@ export function openCount(game) {
   return { view, close };
 }
 
+/** So that a count that is opened again does not run straight back to its end. */
+export const holdCount = (game) => remember("count", { game: game.id, stage: "show", paused: true });
+
+const isOutOfTime = (game) => game.ending === "time";
+
 function stagesOf(game, present = null) {
   const hasUnread = game.unread.length > 0 || present === "unread";
   const wasPlayed = game.origin !== "review";
   const hasUnpriced = game.unpriced.length > 0 || present === "points";
   return [
-    wasPlayed && "stop",
+    wasPlayed && !isOutOfTime(game) && "stop",
     hasUnread && "unread",
     hasUnpriced && "points",
     needsDeclarations(game) && "declare",
@@ -96,7 +103,7 @@ function stop(game, next) {
     game.undo &&
     button(t("count.false_finish"), () => act("undo", { entry: game.undo.id }), { look: "ghost", icon: "undo" });
   return [
-    track(game),
+    !game.hunt && track(game),
     h(
       ".stop",
       mascot(),
@@ -104,7 +111,7 @@ function stop(game, next) {
         ".stack",
         h("p.cry", { role: "alert" }, h("span.shout", t("count.stop"))),
         h("h2", t(`count.ending_${game.may_resume ? "called" : game.ending}`, { player: leader.name })),
-        h("p", t("count.not_won_yet")),
+        !game.hunt && h("p", t("count.not_won_yet")),
       ),
       game.strays.length > 0 && h(".feed", strays(game)),
     ),

@@ -1,10 +1,12 @@
-// The show's progress: which beat is on, and the ways to move on. Phones follow through the spotlight.
+// The show's progress: which beat is on, and the ways to move on. It plays itself, and stops where the table must
+// decide. Phones follow through the spotlight.
 
+import { hasDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
-import { redraw } from "../core/redraw.js";
+import { change, redraw } from "../core/redraw.js";
 import { play } from "../core/sound.js";
 import { onGame, status } from "../core/status.js";
-import { counted, t } from "../core/text.js";
+import { t } from "../core/text.js";
 import { act, showSquares, spotlight } from "../game/actions.js";
 import { placementOf, playerOf, standing } from "../game/facts.js";
 import { track } from "../game/track.js";
@@ -13,12 +15,13 @@ import { objectPicture } from "../parts/object.js";
 import { playerTag, tinted } from "../parts/pawn.js";
 import { verdictMark } from "../parts/verdict.js";
 import { BEATS } from "./beats.js";
-import { beatsOf, finale, isSame, playersInOrder, squareAt } from "./running-order.js";
+import { pace } from "./pace.js";
+import { awaitsTheTable, beatsOf, finale, isOpen, isSame, playersInOrder, squareAt } from "./running-order.js";
 
 /** Its place is kept in `count.show`. `leave` goes back to what came before the show. */
 export function openShow(game, count, leave) {
   const players = playersInOrder(game);
-  const show = (count.show ??= { players, seen: [], beat: { kind: "sum", player: players[0] }, index: 0 });
+  const show = (count.show ??= { players, seen: [], beat: beatsOf(game, players, [])[0], index: 0 });
   const isDemo = status.app.demo;
   let lighting = Promise.resolve();
   let told = null;
@@ -57,8 +60,20 @@ export function openShow(game, count, leave) {
 
   function step(by) {
     const { beats, index } = locate(status.game);
-    if (index + by < 0) leave();
+    if (by < 0) count.paused = true; // whoever looks back wants time to look
+    if (index + by < 0) leave?.();
     else if (index + by < beats.length) turnTo(beats, index + by);
+  }
+
+  // Any object can be called before the table, even one that would have had no step.
+  function examine({ id }) {
+    if (!show.seen.includes(id)) show.seen.push(id);
+    const beats = beatsOf(status.game, show.players, show.seen);
+    count.paused ||= !isOpen(status.game, id);
+    turnTo(
+      beats,
+      beats.findIndex((beat) => beat.id === id),
+    );
   }
 
   function follow(game) {
@@ -89,21 +104,42 @@ export function openShow(game, count, leave) {
   function view(game) {
     const { beats, index } = locate(game);
     const beat = beats[index];
-    const jump = (target) =>
-      turnTo(
-        beats,
-        beats.findIndex((other) => isSame(other, target)),
-      );
     const squareOf = ({ name }) => squareAt(game, name, beats, index);
+    const onward = beat.kind === "finale" ? crown : () => step(1);
+    const isStopped = awaitsTheTable(game, beat);
+    const isPlaying = !(isDemo || isStopped || count.paused || hasDialog() || !status.isOnline);
     return [
-      track(game, squareOf, beat.player),
+      !game.hunt && track(game, squareOf, beat.player),
+      h(".beat", { key: JSON.stringify(beat), class: beat.kind }, BEATS[beat.kind](game, beat, examine)),
+      h(".pace-place", isPlaying && pace(game, beat, onward)),
       h(
-        ".beat",
-        { key: JSON.stringify(beat), class: beat.kind },
-        BEATS[beat.kind](game, beat, { jump, seen: show.seen }),
+        ".show-bar",
+        !game.hunt && strip(game, beats, index, squareOf, examine),
+        !isDemo && controls(game, beat, isStopped, onward),
       ),
-      h(".show-bar", strip(game, beats, index, squareOf, jump), !isDemo && controls(game, beats, index, step, jump)),
     ];
+  }
+
+  function controls(game, { kind }, isStopped, onward) {
+    const [label, icon] =
+      kind === "finale" ? [t(game.hunt ? "hunt.finish" : "count.crown"), "trophy"] : [t("page.next"), "next"];
+    // Hunters are still hammering their keys when the time runs out.
+    const created = (element) => game.hunt || element.focus({ preventScroll: true });
+    const toggle = () => change(count, { paused: !count.paused });
+    return h(
+      ".actions",
+      iconButton("back", t("count.previous"), () => step(-1), { look: "ghost" }),
+      button(t(count.paused ? "count.play_on" : "challenge.pause"), toggle, {
+        look: count.paused && !isStopped ? "primary" : "ghost",
+        icon: count.paused ? "play" : "pause",
+      }),
+      button(label, onward, {
+        look: kind === "finale" ? "primary big" : "big",
+        icon,
+        disabled: kind === "finale" && game.unpriced.length > 0,
+        created,
+      }),
+    );
   }
 
   const stopFollowing = onGame(follow);
@@ -120,7 +156,7 @@ export function openShow(game, count, leave) {
   return { view, close };
 }
 
-function strip(game, beats, index, squareOf, jump) {
+function strip(game, beats, index, squareOf, examine) {
   const player = playerOf(game, beats[index].player);
   if (!player) return null;
   const thumbnail = (beat, rank) => {
@@ -132,7 +168,7 @@ function strip(game, beats, index, squareOf, jump) {
       type: "button",
       "aria-current": rank === index,
       "aria-label": placement.card?.text ?? t("card.unread"),
-      onclick: () => jump(beat),
+      onclick: () => examine(placement),
     };
     return h("button", attributes, objectPicture(placement), verdict && verdictMark(verdict.outcome));
   };
@@ -146,35 +182,6 @@ function strip(game, beats, index, squareOf, jump) {
     ),
     h(".strip", beats.map(thumbnail)),
   ];
-}
-
-function controls(game, beats, index, step, jump) {
-  const { kind, player, id } = beats[index];
-  const rest = beats
-    .slice(index + 1)
-    .filter((beat) => beat.id && beat.player === player)
-    .map((beat) => placementOf(game, beat.id));
-  const restIsFine = rest.length > 1 && rest.every(({ settled, stands }) => settled && stands);
-  const isOpen = game.unsettled.includes(id);
-  const onward =
-    kind === "finale"
-      ? { label: t("count.crown"), icon: "trophy", run: crown }
-      : { label: t("page.next"), icon: "next", run: () => step(1) };
-  return h(
-    ".actions",
-    iconButton("back", t("count.previous"), () => step(-1), { look: "ghost" }),
-    restIsFine &&
-      button(counted("count.skip_fine", rest.length), () => jump({ kind: "total", player }), {
-        look: "ghost",
-        icon: "skip",
-      }),
-    button(onward.label, onward.run, {
-      look: isOpen ? "big" : "primary big",
-      icon: onward.icon,
-      disabled: kind === "finale" && game.unpriced.length > 0,
-      created: (element) => element.focus({ preventScroll: true }),
-    }),
-  );
 }
 
 async function crown() {

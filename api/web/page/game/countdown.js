@@ -1,6 +1,7 @@
 import { h } from "../core/dom.js";
 import { t } from "../core/text.js";
 import { countdownLeft } from "./clock.js";
+import { safetyWarning } from "./safety.js";
 
 export function countdown(game) {
   const second = Math.ceil(countdownLeft(game));
@@ -10,5 +11,6 @@ export function countdown(game) {
     { class: `tier-${tier}` },
     h("p", t(game.cards === "paper" ? "countdown.paper" : "countdown.dealt")),
     h("h1", { "aria-live": "assertive" }, h("span.shout", { key: second }, second || t("countdown.go"))),
+    safetyWarning(game),
   );
 }

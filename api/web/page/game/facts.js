@@ -25,6 +25,7 @@ export function standing(placement) {
       : { outcome: "no", label: t("outcome.refused") };
   }
   if (placement.verdict !== "no" && !placement.awaiting) {
+    if (placement.danger && placement.disputed) return { outcome: "unsure", label: t("danger.label") };
     if (placement.left_to_camera && !placement.stands) return { outcome: "no", label: t("standing.not_accepted") };
     if (placement.same_card_as) return { outcome: "unsure", label: t("standing.card_twice") };
     if (placement.needs_consent && placement.disputed) return { outcome: "unsure", label: t("standing.new_picture") };

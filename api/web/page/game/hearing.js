@@ -38,6 +38,7 @@ export function findings(game, placement, { stamped = true } = {}) {
     ".findings",
     { "aria-live": "polite" },
     stamped && stampOf(placement),
+    placement.danger && notice(placement.danger, { problem: true }),
     bothPictures(placement),
     cardHolder && notice(t("hearing.card_twice", { player: cardHolder.player }), {}, objectPicture(cardHolder)),
     ruling !== null &&

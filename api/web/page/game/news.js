@@ -25,6 +25,7 @@ export function followNews(concerns = () => true) {
     const tunes = [
       turnOfPhase(game, before),
       challengeResult(game, before),
+      newDanger(game, before, concerns),
       newVerdict(game, before, concerns),
       newObject(game, before, concerns),
     ];
@@ -84,6 +85,16 @@ function challengeResult(game, before) {
   return "yes";
 }
 
+// Even while verdicts are secret: it cannot wait for the count.
+function newDanger(game, before, concerns) {
+  const isNew = ({ id, danger, player }) => danger && concerns(player) && !placementOf(before, id)?.danger;
+  const placement = !hasStopped(game) && game.placements.findLast(isNew);
+  if (!placement) return null;
+  const words = h(".words", { role: "alert" }, h("h2", placement.danger), h("p", t("danger.put_it_down")));
+  show(playerOf(game, placement.player), objectPicture(placement), words);
+  return "no";
+}
+
 // A yes passes with a chime. Anything else is worth looking up for.
 function newVerdict(game, before, concerns) {
   const changed = (placement) => {
@@ -98,6 +109,7 @@ function newVerdict(game, before, concerns) {
   if (
     game.phase === "playing" &&
     !placement.challenge &&
+    !placement.danger &&
     outcome !== "yes" &&
     placement.ruling === null &&
     placement.picture

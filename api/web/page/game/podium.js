@@ -1,5 +1,5 @@
 import { h } from "../core/dom.js";
-import { t } from "../core/text.js";
+import { counted, t } from "../core/text.js";
 import { crown } from "../parts/icons.js";
 import { pawn, PAWN_COLOURS, tinted } from "../parts/pawn.js";
 import { playerOf } from "./facts.js";
@@ -11,8 +11,29 @@ export function winnerText(winners) {
   return t(winners.length > 1 ? "ledger.tie" : "ledger.winner", values);
 }
 
+export const headline = (game) =>
+  game.hunt ? counted("hunt.finds", game.hunt.finds) : winnerText(game.ledger.winners);
+
+/** Hunters stand together, on one step. */
+function sharedStep({ players, hunt: { finds, record } }) {
+  const isRecord = finds > (record ?? 0);
+  const words = isRecord ? t(record ? "hunt.new_record" : "hunt.first_record") : record && t("hunt.record", { record });
+  return h(
+    ".podium.shared",
+    isRecord && crown(),
+    h(".row.centred", players.map(pawn)),
+    h(
+      ".block",
+      h("b", finds, " ", h("small", counted("results.points", finds))),
+      h("span", words),
+      isRecord && record && h("small", t("hunt.old_record", { record })),
+    ),
+  );
+}
+
 /** The winner stands in the middle, and the others further and further out. */
 export function podium(game) {
+  if (game.hunt) return sharedStep(game);
   const { accounts, winners } = game.ledger;
   const step = ({ player: name, points }, index) => {
     const player = playerOf(game, name);
@@ -20,10 +41,10 @@ export function podium(game) {
     const style = { ...tinted(player), "--rank": rank, order: index % 2 ? -index : index };
     return h(
       "li",
-      { style, "aria-label": t("results.place", { rank, player: name, points }) },
+      { style, "aria-label": t("results.place", { rank, player: name, points: counted("card.points", points) }) },
       winners.includes(name) && crown(),
       pawn(player),
-      h(".block", h("b", points), h("span", name)),
+      h(".block", h("b", points, " ", h("small", counted("results.points", points))), h("span", name)),
     );
   };
   return h("ol.podium", { class: accounts.length > 3 && "crowded" }, accounts.map(step));

@@ -10,6 +10,7 @@ import { openLobby } from "../lobby/lobby.js";
 import { button } from "../parts/button.js";
 import { frame, waiting } from "../parts/frame.js";
 import { challengeScreen } from "../table/challenge.js";
+import { followSpaceBar } from "../table/space-bar.js";
 import { tableScreen } from "../table/table.js";
 import { countdownLeft, keepTime } from "./clock.js";
 import { countdown } from "./countdown.js";
@@ -25,7 +26,7 @@ await gameStyles({
 
 export function open(id) {
   followGame(id ?? null);
-  const stops = [followNews(), keepTime(), stayAwake()];
+  const stops = [followNews(), keepTime(), stayAwake(), followSpaceBar()];
   const parts = { ready: openLobby, counting: openCount };
   let part = null;
 

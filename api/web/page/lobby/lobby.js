@@ -9,6 +9,7 @@ import { t } from "../core/text.js";
 import { makeCurrent, startCountdown } from "../game/actions.js";
 import { playAgain } from "../game/creation.js";
 import { rules } from "../game/rules.js";
+import { safetyWarning } from "../game/safety.js";
 import { button } from "../parts/button.js";
 import { turnCameraOn } from "../parts/camera-choice.js";
 import { frame, waiting } from "../parts/frame.js";
@@ -39,6 +40,7 @@ export function openLobby(game) {
     return frame(
       { title: t(`lobby.${step}`), back, look: "lobby", languages: false },
       h(".step", { key: step }, views[step](game)),
+      step === steps.at(-1) && safetyWarning(game),
       h(
         ".actions",
         step === "camera" &&

@@ -20,7 +20,7 @@ export function pickCard({ title = t("card.which"), beside = null, ...options } 
 }
 
 /**
- * Gives a view, `(onpick) => …`. `from` is where the deck's cards are listed, unless `listed` is false; `tiers` are the
+ * Gives a view, `(onpick) => …`. `from` lists the family's box and the deck, which is offered if `listed`; `tiers` are the
  * colours that the card may have. Those of `tier` are listed first, but only a `known` colour is taken for granted. A card
  * that is not `scored` needs none.
  */
@@ -34,7 +34,10 @@ export function cardChooser({
   autofocus = false,
 }) {
   const state = { cards: [], text: "", traits: [], chosen: tiers.includes(known) ? known : null, asking: false };
-  const listing = listed && attempt(async () => change(state, await get(from)));
+  const listing = attempt(async () => {
+    const { box, cards } = await get(from);
+    change(state, { cards: listed ? [...box, ...cards] : box });
+  });
 
   // Only the server knows that "rond bleu" is two traits, and "bleu clair" one.
   async function read() {
@@ -77,11 +80,17 @@ export function cardChooser({
       placeholder: t("card.example"),
       autocapitalize: "off",
     };
-    const pick = (card) => h("button", { key: card.id, type: "button", onclick: () => onpick(card) }, cardChip(card));
+    const hasCards = listed || state.cards.length > 0;
+    const pick = (card) =>
+      h(
+        "button",
+        { key: card.id ?? card.tier + card.text, type: "button", onclick: () => onpick(card) },
+        cardChip(card),
+      );
     return [
       formOf(
         () => use(onpick),
-        textField(t(listed ? "card.type_or_pick" : "card.type"), state.text, type, typing),
+        textField(t(hasCards ? "card.type_or_pick" : "card.type"), state.text, type, typing),
         state.traits.length > 1 &&
           !state.text.includes("+") &&
           h("p.hint", t("picker.two_traits", { card: state.traits.join(" + ") })),
@@ -92,7 +101,8 @@ export function cardChooser({
           button(t("card.use"), null, { look: "primary", icon: "yes" }),
         ),
       ),
-      listed && h(".card-list", { role: "group", "aria-label": t("card.from_deck") }, matches.map(pick)),
+      hasCards &&
+        h(".card-list", { role: "group", "aria-label": t(listed ? "card.from_deck" : "box.title") }, matches.map(pick)),
     ];
   };
 }

@@ -9,7 +9,7 @@ import { playerTag } from "../parts/pawn.js";
 import { hearing, objectList, ownQuestions } from "./objects.js";
 
 export function jury(game, me, seats) {
-  return [track(game, (player) => shownSquare(game, player)), business(game, me, seats)];
+  return [!game.hunt && track(game, (player) => shownSquare(game, player)), business(game, me, seats)];
 }
 
 /** The final count moves the pawns one step at a time, and a phone must not give its end away. */

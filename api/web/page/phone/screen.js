@@ -8,12 +8,13 @@ import { change } from "../core/redraw.js";
 import { canRing, isMuted, play } from "../core/sound.js";
 import { adoptApp, followGame, onGame, status } from "../core/status.js";
 import { t } from "../core/text.js";
+import { awardList } from "../game/awards.js";
 import { countdownLeft, keepTime } from "../game/clock.js";
 import { countdown } from "../game/countdown.js";
 import { accountOf, needsTheTable, placementOf } from "../game/facts.js";
 import { banner, followNews } from "../game/news.js";
 import { outbox } from "../game/outbox.js";
-import { confetti, podium, winnerText } from "../game/podium.js";
+import { confetti, headline, podium } from "../game/podium.js";
 import { rules } from "../game/rules.js";
 import { gameStyles } from "../game/styles.js";
 import { button, iconButton } from "../parts/button.js";
@@ -169,6 +170,7 @@ function lobby(game, seats, state) {
   ];
 }
 
-function ending(game) {
-  return [confetti(), h(".crowning", h("h2", { role: "alert" }, winnerText(game.ledger.winners)), podium(game))];
+function ending(game, _, seats) {
+  const awards = awardList(game, (player) => seats.some(({ name }) => name === player));
+  return [confetti(), h(".crowning", h("h2", { role: "alert" }, headline(game)), podium(game), awards)];
 }

@@ -64,6 +64,8 @@ function entry(game, reload) {
     players: listed(game.players.map(({ name }) => name)),
     date: dated(game.created_at),
   });
+  const outcome = () =>
+    game.hunt ? `${t("hunt.title")} · ${counted("hunt.finds", game.hunt.finds)}` : winnerText(game.winners);
   const players = isClosed ? [...game.players].sort((one, other) => other.points - one.points) : game.players;
   return h(
     "li.panel",
@@ -74,7 +76,7 @@ function entry(game, reload) {
       game.thumbnails.map((src) => h("img", { src, alt: "", loading: "lazy" })),
       game.thumbnails.length === 0 && icon("box"),
     ),
-    h("h2", isClosed ? [icon("trophy"), winnerText(game.winners)] : [icon("pause"), t("history.unfinished")]),
+    h("h2", isClosed ? [icon("trophy"), outcome()] : [icon("pause"), t("history.unfinished")]),
     h("p.hint", `${dated(game.created_at)} · ${counted("history.objects", game.objects)}`),
     h(
       "ul.scores",

@@ -31,11 +31,11 @@ export function chosenDeck(draft, decks, onclick) {
   return deck && button(label, onclick, { look: "small chosen-deck", icon: "card" });
 }
 
-export function printButton({ deck }) {
+export function printButton({ deck }, look = "small") {
   const paper = /-(US|CA)$/.test(navigator.language) ? "letter" : "a4";
   return button(t("setup.print"), `/api/decks/${deck ?? "built-in"}/cards.pdf?language=${language()}&paper=${paper}`, {
     icon: "download",
-    look: "small",
+    look,
     download: true,
   });
 }

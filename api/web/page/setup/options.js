@@ -7,6 +7,7 @@ import { chooseLanguage, language, LANGUAGES, t } from "../core/text.js";
 import { button } from "../parts/button.js";
 import { WAY_SKETCHES } from "../parts/drawings.js";
 import { choice, textField } from "../parts/fields.js";
+import { myBoxButton } from "./box.js";
 import { deckField, printButton } from "./deck.js";
 import { OUR_HOURGLASS, withMaterial, withWay } from "./draft.js";
 
@@ -35,6 +36,7 @@ export function wayPanel(draft) {
           look: "unlabelled",
         }),
         draft.material === "printed" && printButton(draft),
+        draft.material === "box" && myBoxButton(),
       ),
     h(
       ".settings",

@@ -88,7 +88,7 @@ function race(game) {
 function attemptRow(game, attempt) {
   const isForTheTable = needsTheTable(attempt);
   const reveal = (element) => element.scrollIntoView({ block: "nearest" });
-  const reason = attempt.judgement?.traits.find(({ verdict }) => verdict !== "yes")?.reason;
+  const reason = attempt.danger ?? attempt.judgement?.traits.find(({ verdict }) => verdict !== "yes")?.reason;
   return h(
     "li",
     { key: attempt.id },

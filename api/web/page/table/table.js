@@ -10,6 +10,7 @@ import { button } from "../parts/button.js";
 import { gameBar, gameNotices } from "./bar.js";
 import { feed } from "./feed.js";
 import { seat } from "./seat.js";
+import { callsBySpace } from "./space-bar.js";
 import { tablePicture } from "./table-picture.js";
 
 export function tableScreen(game) {
@@ -40,8 +41,9 @@ export function tableScreen(game) {
 
 function callButtons(game) {
   const line = nextLine(game);
+  const key = callsBySpace(game) && h("kbd", { "aria-hidden": true }, t("table.space_bar"));
   return [
-    button(t("challenge.shout"), () => act("call_challenge", { line }), {
+    button([t("challenge.shout"), key], () => act("call_challenge", { line }), {
       look: `big call tier-${line ?? "none"}`,
       icon: "bolt",
       disabled: !line,

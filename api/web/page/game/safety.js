@@ -1,0 +1,9 @@
+// With a child at the table, this is said before the start.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/text.js";
+import { icon } from "../parts/icons.js";
+
+export function safetyWarning(game) {
+  return game.minds_danger && h("p.safety", { role: "note" }, icon("warning"), t("danger.before_start"));
+}

@@ -1,0 +1,13 @@
+"""Starting the demo from the page."""
+
+from fastapi import APIRouter, Request
+
+from api.web.context import Spoken
+
+router = APIRouter(prefix="/api/demo", tags=["page"])
+
+
+@router.post("", status_code=201)
+def start_demo(request: Request, language: Spoken) -> dict[str, str]:
+    """It takes the place of any earlier one, and leads back to the page that asked for it."""
+    return {"url": request.app.state.start_demo(language, str(request.base_url))}

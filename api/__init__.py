@@ -1,9 +1,15 @@
 """The application: commands, the web app, storage and services."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 __all__ = ["ModelError", "Referee", "Settings", "explain"]
+
+# On Windows, OpenCV copies the environment as it is imported, so these come before any module of ours.
+os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"  # quiet: FFmpeg's messages quote URLs with their passwords
+os.environ.setdefault("OPENCV_FFMPEG_IS_THREAD_SAFE", "1")  # or a stream that is slow to open blocks every other
+os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # or a webcam can take minutes to start
 
 if TYPE_CHECKING:
     from api.services.referee import Referee

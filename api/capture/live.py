@@ -10,6 +10,7 @@ from typing import Literal, Protocol
 
 import numpy as np
 
+from api.capture.macos import notice_plugged_cameras
 from api.capture.newest import Newest
 from api.capture.source import CaptureError, Frame, Source, Status
 from verifier.imaging.geometry import Rgb
@@ -30,6 +31,7 @@ class Device(Protocol):
 
 
 Opener = Callable[[], Device | None]
+"""It raises `CaptureError` if it knows why the device does not open."""
 Listener = Callable[[Status, CaptureError | None], None]
 
 
@@ -75,6 +77,7 @@ class LiveSource(Source):
         self._backends, self._kind, self._on_change = backends, kind, on_change
         self._patience = patience or Patience()
         self._missing = missing or self._error("missing")
+        self._refusal: CaptureError | None = None
         self._newest = Newest()
         self._lock = threading.RLock()
         self._closed = threading.Event()
@@ -107,6 +110,7 @@ class LiveSource(Source):
         return self._newest.frame if self.status is Status.LIVE else None
 
     def read(self, timeout: float | None = None) -> Frame | None:
+        notice_plugged_cameras()
         with self._lock:
             if self.status is not Status.LIVE:
                 self._newest.discard()
@@ -140,7 +144,7 @@ class LiveSource(Source):
             if self._newest.frame:
                 return (Status.LOST, self._error("lost")) if silent else (Status.LIVE, None)
             if self._failed >= set(self._backends):
-                return Status.LOST, self._missing
+                return Status.LOST, self._refusal or self._missing
             return Status.STARTING, self._error("slow") if silent else None
 
     def _error(self, what: str) -> CaptureError:
@@ -201,12 +205,16 @@ class LiveSource(Source):
             self._next_try = now + (self._patience.retry if self._turn % len(names) == 0 else 0)
 
     def _film(self, attempt: _Attempt) -> None:
-        with contextlib.suppress(Exception):  # whatever a driver raises, the cure is to open it again
+        refusal = None
+        try:
             if device := self._backends[attempt.backend]():
                 with contextlib.closing(device):
                     attempt.began, attempt.opened = time.monotonic(), True
                     self._drain(device, attempt)
+        except Exception as error:  # whatever a driver raises, the cure is to open it again
+            refusal = error if isinstance(error, CaptureError) else None
         with self._lock:
+            self._refusal = refusal
             self._failed.add(attempt.backend)
 
     def _drain(self, device: Device, attempt: _Attempt) -> None:

@@ -1,6 +1,5 @@
-"""What OpenCV must be told before it opens anything."""
+"""What cameras and video files share of OpenCV. Its environment variables are set earlier, in `api/__init__.py`."""
 
-import os
 from functools import cache
 
 import cv2
@@ -11,15 +10,8 @@ from verifier.imaging.geometry import Rgb
 
 @cache
 def prepare_opencv() -> None:
-    """Its messages and FFmpeg's mean nothing to a player, and they quote URLs with their passwords."""
-    os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"  # AV_LOG_QUIET
+    """Its messages mean nothing to a player, and they quote URLs with their passwords."""
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-    # Otherwise one stream that is slow to open holds a lock against every other.
-    os.environ.setdefault("OPENCV_FFMPEG_IS_THREAD_SAFE", "1")
-    # Hardware transforms are what makes Media Foundation take up to minutes to start.
-    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
-    # OpenCV's own request for permission works on the main thread only. macOS asks the user anyway.
-    os.environ.setdefault("OPENCV_AVFOUNDATION_SKIP_AUTH", "1")
 
 
 def read_rgb(capture: cv2.VideoCapture) -> Rgb | None:

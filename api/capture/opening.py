@@ -3,7 +3,14 @@
 import re
 from pathlib import Path
 
-from api.capture.devices import STREAM_SCHEMES, list_webcams, shown_address, stream_openers, webcam_openers
+from api.capture.devices import (
+    STREAM_SCHEMES,
+    ChosenWebcam,
+    list_webcams,
+    shown_address,
+    stream_openers,
+    webcam_openers,
+)
 from api.capture.live import Listener, LiveSource
 from api.capture.playback import Playback, Recording, repeated
 from api.capture.source import CaptureError, Source
@@ -16,12 +23,18 @@ _PHOTO_SECONDS = 2
 
 
 def open_source(
-    source: str | int | Path, *, paced: bool = False, backend: str | None = None, on_change: Listener | None = None
+    source: str | int | Path,
+    *,
+    paced: bool = False,
+    backend: str | None = None,
+    on_change: Listener | None = None,
+    name: str = "",
 ) -> Source:
     """A webcam's number, a stream's URL, a video file or a photo.
 
     A bad file or address raises at once. A webcam or stream opens in the background: see `LiveSource`.
     `paced` plays a video in real time, and shows a photo without end. `backend` is one of `camera_backends()`.
+    `name` is the one that the webcam had under that number: it counts for more than the number.
     """
     if isinstance(source, Path):
         return _open_file(source, paced)
@@ -29,7 +42,7 @@ def open_source(
     if not text:
         raise CaptureError("source_empty")
     if camera := re.fullmatch(r"(?:/dev/video)?(-?[0-9]{1,9})", text):
-        return _open_webcam(int(camera[1]), backend, on_change)
+        return _open_webcam(ChosenWebcam(int(camera[1]), name), backend, on_change)
     if address := re.match(r"(\w{2,})://(.*)", text, re.DOTALL):
         scheme, rest = address[1].lower(), address[2]
         if scheme not in STREAM_SCHEMES or not rest or not rest.isprintable():
@@ -43,14 +56,14 @@ def open_source(
         raise
 
 
-def _open_webcam(number: int, backend: str | None, on_change: Listener | None) -> Source:
-    openers = webcam_openers(number, backend)
-    names = {webcam.number: f"{webcam.number} ({webcam.name})" for webcam in list_webcams()}
-    name = names.get(number, str(number))
-    missing = CaptureError("camera_missing", source=name)
-    if names and number not in names:
-        missing = CaptureError("camera_number_missing", source=name, found=", ".join(names.values()))
-    if not 0 <= number <= _MAX_CAMERA:
+def _open_webcam(webcam: ChosenWebcam, backend: str | None, on_change: Listener | None) -> Source:
+    openers = webcam_openers(webcam, backend)
+    name = f"{webcam.number} ({webcam.name})" if webcam.name else str(webcam.number)
+    missing, listed = CaptureError("camera_missing", source=name), list_webcams()
+    if listed and webcam.name not in [other.name for other in listed]:
+        found = ", ".join(f"{other.number} ({other.name})" for other in listed)
+        missing = CaptureError("camera_number_missing", source=name, found=found)
+    if not 0 <= webcam.number <= _MAX_CAMERA:
         raise missing
     return LiveSource(openers, name, "camera", on_change, missing=missing)
 

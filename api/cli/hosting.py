@@ -8,6 +8,7 @@ import time
 import webbrowser
 from contextlib import suppress
 
+from api.capture.macos import notice_plugged_cameras
 from api.cli.output import print_json, tell
 from api.services.live.app import LiveApp
 from api.translations import say
@@ -46,6 +47,7 @@ def stay_up(app: LiveApp) -> None:
         while True:
             if told != (told := app.model.status(language)["text"] or say("serve.ready", language)):
                 tell(told)
+            notice_plugged_cameras()
             time.sleep(0.25)
 
 

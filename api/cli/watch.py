@@ -99,7 +99,7 @@ def _await_picture(source: Source, language: Language, paced: bool) -> None:
     """A camera that is not there is said to be so before the model is loaded."""
     told = False
     while source.live and not paced and source.read(_POLL) is None:
-        if source.problem and source.problem.code.endswith("_missing"):
+        if source.status is Status.LOST and source.problem:
             raise source.problem
         if source.problem and not told:
             complain(source.problem, language)

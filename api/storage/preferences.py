@@ -25,6 +25,7 @@ class _Zones(BaseModel):
 class _Camera(BaseModel):
     source: str
     backend: str | None
+    name: str = ""
 
 
 class _Phone(BaseModel, extra="forbid"):

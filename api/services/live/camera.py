@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from api.capture.devices import STREAM_SCHEMES, camera_backends, list_webcams, shown_address
+from api.capture.devices import STREAM_SCHEMES, ChosenWebcam, camera_backends, list_webcams, shown_address
 from api.capture.opening import open_source
 from api.capture.playback import Playback
 from api.capture.source import CaptureError, Frame, Source
@@ -59,7 +59,7 @@ class Camera:
             self._film(self._open_given(None), GIVEN)
         elif resuming and (saved := self._preferences.get("camera")):
             with suppress(CaptureError):
-                self.choose(saved["source"], saved["backend"])
+                self.choose(saved["source"], saved["backend"], saved["name"])
 
     def follow_game(self) -> None:
         """A video given as the camera starts again with each game: the set-up would have used it up."""
@@ -78,7 +78,8 @@ class Camera:
         given = [{"source": GIVEN, "name": self._given_name}] if self._given_name else []
         return {"cameras": given + cameras, "backends": list(camera_backends())}
 
-    def choose(self, source: str, backend: str | None = None) -> None:
+    def choose(self, source: str, backend: str | None = None, name: str = "") -> None:
+        """`name` is the one that a webcam had when it was last chosen. It may have another number by now."""
         source = source.strip()
         with self._lock:
             if source == GIVEN and self._given is not None:
@@ -88,12 +89,15 @@ class Camera:
                 return
             if not _CHOOSABLE.fullmatch(source):
                 raise CaptureError("camera_choice")
+            if source.isdecimal():
+                webcam = ChosenWebcam(int(source), name)
+                source, name = str(webcam.number), webcam.name
             if source == self.chosen or self.chosen == GIVEN:
                 self.close()  # a webcam opens only once
-            opened = open_source(source, backend=backend)
+            opened = open_source(source, backend=backend, name=name)
             self.close()
             self._film(opened, source if source.isdecimal() else shown_address(source))
-            self._preferences.set("camera", {"source": source, "backend": backend})
+            self._preferences.set("camera", {"source": source, "backend": backend, "name": name})
 
     def switch_off(self) -> None:
         with self._lock:

@@ -1,8 +1,12 @@
 import threading
 import time
+from types import SimpleNamespace
 
+import cv2
+import cv2_enumerate_cameras
 import numpy as np
 
+from api.capture import devices
 from api.capture.live import Patience
 
 QUICK = Patience(silence=0.5, opening=0.8, retry=0.1)
@@ -53,3 +57,38 @@ class FakeCamera:
 
     def close(self):
         self.closed += 1
+
+
+class FakeWebcams:
+    """A system's cameras as OpenCV meets them: a number is a place in `plugged`, counted from the end by Media
+    Foundation. "Table/2" is a second camera named "Table"."""
+
+    def __init__(self, monkeypatch, platform, plugged):
+        self.plugged, self.opened, self.broken_backends = plugged, [], set()
+        monkeypatch.setattr(devices, "sys", SimpleNamespace(platform=platform))
+        monkeypatch.setattr(cv2, "VideoCapture", self._open)
+        monkeypatch.setattr(cv2_enumerate_cameras, "enumerate_cameras", self._enumerate)
+
+    def _in_order(self, backend):
+        return self.plugged[:: -1 if backend == cv2.CAP_MSMF else 1]
+
+    def _enumerate(self, backend):
+        return [
+            SimpleNamespace(index=index, name=name.partition("/")[0], path=f"usb#{name}#{{{backend}}}")
+            for index, name in enumerate(self._in_order(backend))
+        ]
+
+    def _open(self, number, backend, parameters):
+        name = dict(enumerate(self._in_order(backend))).get(number)
+
+        def read():
+            time.sleep(0.01)
+            blue = np.add(np.random.default_rng().integers(0, 5, (90, 160, 3)), (200, 0, 0)).astype(np.uint8)
+            return (True, blue) if name in self.plugged else (False, None)
+
+        capture = SimpleNamespace(name=name, backend=backend, parameters=parameters, settings=[], read=read)
+        capture.isOpened = lambda: name is not None and backend not in self.broken_backends
+        capture.set = lambda setting, value: capture.settings.append(setting)
+        capture.get = capture.release = lambda *_: 0
+        self.opened.append(capture)
+        return capture

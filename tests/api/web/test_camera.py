@@ -16,6 +16,7 @@ from api.simulator.faces import printed_face
 from api.simulator.objects import drawn_object
 from api.simulator.script import Script
 from api.simulator.stills import still_photo
+from tests.api.capture.fakes import FakeWebcams
 from tests.api.web.fakes import PAINTS, FakeReferee, HandCamera
 from tests.api.web.serving import eventually
 from tests.api.web.table import Table, refused
@@ -107,7 +108,7 @@ def test_a_lost_camera_is_said_to_be_so_and_comes_back(serve):
 
 
 def test_the_chosen_camera_and_its_zones_come_back_with_the_game(serve, monkeypatch):
-    monkeypatch.setattr("api.services.live.camera.open_source", lambda source, backend: HandCamera())
+    monkeypatch.setattr("api.services.live.camera.open_source", lambda source, **_: HandCamera())
     served = serve(FakeReferee())
     client = served.client
     assert refused(client.post("/api/camera/freeze")) == (409, "camera_no_picture")
@@ -125,6 +126,17 @@ def test_the_chosen_camera_and_its_zones_come_back_with_the_game(serve, monkeypa
     assert (camera(served)["source"], camera(served)["zones"]["seats"]) == ("rtsp://127.0.0.1", [RIGHT, LEFT])
     Table(client, ["A", "B", "C"])
     assert (len(camera(served)["zones"]["seats"]), camera(served)["zones"]["ignored"]) == (3, [LEFT])
+
+
+def test_after_a_restart_the_same_webcam_films_whatever_its_number(serve, monkeypatch):
+    webcams = FakeWebcams(monkeypatch, "darwin", ["Laptop", "Table"])
+    served = serve(FakeReferee())
+    served.client.put("/api/camera", json={"source": "1"})
+    Table(served.client)
+    webcams.plugged = ["Laptop", "iPhone", "Table"]
+    served.restart()
+    eventually(lambda: camera(served)["status"] == "live")
+    assert (camera(served)["source"], webcams.opened[-1].name) == ("2", "Table")
 
 
 def test_paper_cards_are_read_in_phones_photos_by_the_real_model(serve, referee):

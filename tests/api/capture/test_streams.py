@@ -1,21 +1,19 @@
 import base64
 import contextlib
+import shutil
+import ssl
 import subprocess
 import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 
-import cv2
-import cv2_enumerate_cameras
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from api.capture import devices
-from api.capture.devices import Webcam, list_webcams, shown_address
+from api.capture.devices import shown_address
 from api.capture.opening import open_source
 from api.capture.source import CaptureError, Status
 from api.simulator.stage import jpeg
@@ -49,15 +47,27 @@ class Phone(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture
-def phone(monkeypatch):
-    monkeypatch.setenv("no_proxy", "*")
+@contextlib.contextmanager
+def serving(tls=None):
     with ThreadingHTTPServer(("127.0.0.1", 0), Phone) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         server.state, server.host = "filming", f"127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         yield server
         server.state = "hung up"
         server.shutdown()
+
+
+@pytest.fixture(autouse=True)
+def no_proxy(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+
+
+@pytest.fixture
+def phone():
+    with serving() as server:
+        yield server
 
 
 @pytest.mark.parametrize("fault", ["hung up", "silent", "frozen"])
@@ -87,6 +97,18 @@ def test_a_wrong_password_is_an_error_that_does_not_repeat_it(phone, capfd):
     assert tuple(capfd.readouterr()) == ("", "")
 
 
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl, to sign a certificate as a phone's app does")
+def test_a_certificate_that_the_phone_signed_itself_is_named_as_the_cause(tmp_path):
+    signing = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=phone -keyout key -out certificate"
+    subprocess.run(signing.split(), cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "certificate", tmp_path / "key")
+    with serving(context) as phone, open_source(f"https://gina:s3cret@{phone.host}/video") as source:
+        eventually(lambda: source.status is Status.LOST)
+        message = explain(source.problem, "en")
+    assert ("certificate" in message, "http:// address" in message, "s3cret" in message) == (True, True, False)
+
+
 @given(
     st.text("QZ@:/?#=&% ", max_size=8),
     st.sampled_from(["rtsp://me:{}@cam:554/a", "http://cam/v?pwd={}", "rtsp://cam/password={}_1", "me:{}@cam/v"]),
@@ -103,58 +125,3 @@ def test_a_mistyped_address_is_refused_unopened(text):
         open_source(text)
     assert raised.value.code == "stream_address"
     assert "s3cret" not in explain(raised.value, "en")
-
-
-@pytest.mark.parametrize("number", ["97", "/dev/video97", -1, "700"])
-def test_a_camera_that_does_not_exist_says_what_to_try(number, capfd):
-    with pytest.raises(CaptureError) as raised, open_source(number) as source:
-        next(iter(source))
-    assert "try another number" in explain(raised.value, "en")
-    assert tuple(capfd.readouterr()) == ("", "")
-
-
-@pytest.fixture
-def windows(monkeypatch):
-    """Two webcams that DirectShow lists but cannot open, and that Media Foundation numbers the other way round."""
-    names = {cv2.CAP_DSHOW: ["Laptop", "Table"], cv2.CAP_MSMF: ["Table", "Laptop"]}
-    opened = []
-
-    class Capture:
-        def __init__(self, number, backend):
-            opened.append((number, backend))
-            self.isOpened = lambda: backend == cv2.CAP_MSMF and number < 2
-            self.set = self.get = self.release = lambda *_: 0
-
-        def read(self):
-            time.sleep(0.01)
-            return True, np.add(np.random.default_rng().integers(0, 5, (8, 8, 3)), (200, 0, 0)).astype(np.uint8)
-
-    def listed(backend):
-        return [SimpleNamespace(index=index, name=name) for index, name in enumerate(names[backend])]
-
-    monkeypatch.setattr(devices, "sys", SimpleNamespace(platform="win32"))
-    monkeypatch.setattr(cv2, "VideoCapture", Capture)
-    monkeypatch.setattr(cv2_enumerate_cameras, "enumerate_cameras", listed)
-    return opened
-
-
-def test_the_next_back_end_opens_the_same_webcam_in_rgb(windows):
-    assert list_webcams() == [Webcam(0, "Laptop"), Webcam(1, "Table")]
-    with open_source("1") as source:
-        assert source.read(20).rgb[..., 2].min() >= 200
-    assert windows == [(1, cv2.CAP_DSHOW), (0, cv2.CAP_MSMF)]
-
-
-def test_a_wrong_number_is_answered_with_the_webcams_names(windows):
-    with open_source(4) as source, pytest.raises(CaptureError) as raised:
-        next(iter(source))
-    assert "0 (Laptop), 1 (Table)" in explain(raised.value, "en")
-
-
-def test_the_user_can_choose_the_back_end(windows):
-    with open_source(1, backend="MSMF") as source:
-        assert source.read(20)
-    assert windows == [(0, cv2.CAP_MSMF)]
-    with pytest.raises(CaptureError) as raised:
-        open_source(1, backend="v4l2")
-    assert "dshow, msmf" in explain(raised.value, "en")

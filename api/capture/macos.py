@@ -1,0 +1,29 @@
+"""What macOS asks of a program that uses webcams. On other systems, these functions do nothing."""
+
+import sys
+import threading
+
+from api.capture.source import CaptureError
+
+_NOT_ASKED_YET, _AUTHORIZED = 0, 3  # AVAuthorizationStatus
+
+
+def ask_for_cameras() -> None:
+    """Waits for the user's answer. OpenCV would give up while the question is still on the screen."""
+    if sys.platform == "darwin":
+        from AVFoundation import AVCaptureDevice, AVMediaTypeVideo
+
+        if AVCaptureDevice.authorizationStatusForMediaType_(AVMediaTypeVideo) == _NOT_ASKED_YET:
+            answered = threading.Event()
+            AVCaptureDevice.requestAccessForMediaType_completionHandler_(AVMediaTypeVideo, lambda _: answered.set())
+            answered.wait()
+        if AVCaptureDevice.authorizationStatusForMediaType_(AVMediaTypeVideo) != _AUTHORIZED:
+            raise CaptureError("camera_refused")
+
+
+def notice_plugged_cameras() -> None:
+    """The main thread must call this now and then: only its run loop brings the list of cameras up to date."""
+    if sys.platform == "darwin" and threading.current_thread() is threading.main_thread():
+        from AVFoundation import NSDate, NSRunLoop
+
+        NSRunLoop.currentRunLoop().runUntilDate_(NSDate.date())

@@ -21,9 +21,9 @@ class Listener:
         # asyncio sends small answers without delay only on a socket that says it is TCP.
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
         try:
-            if sys.platform == "win32":  # there, reusing an address means sharing it
-                self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
-            else:  # so that a restart gets its port back at once
+            # So that a restart gets its port back at once. Windows does that unasked: there, this option would share
+            # the port, and SO_EXCLUSIVEADDRUSE would refuse it while old connections linger.
+            if sys.platform != "win32":
                 self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             self._socket.bind((host, port))
             self._socket.listen(128)
@@ -58,7 +58,7 @@ class Listener:
             timeout_graceful_shutdown=_LAST_REQUESTS,
         )
         server = uvicorn.Server(config)
-        thread = threading.Thread(target=lambda: asyncio.run(server.serve([self._socket])), name="web", daemon=True)
+        thread = threading.Thread(target=self._run, args=[server], name="web", daemon=True)
         self._running = server, thread
         thread.start()
 
@@ -69,3 +69,8 @@ class Listener:
             server.should_exit = True
             thread.join(2 * _LAST_REQUESTS)
         self._socket.close()
+
+    def _run(self, server: uvicorn.Server) -> None:
+        # Windows' default loop closes the socket for good when one phone hangs up while it is being accepted.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(server.serve([self._socket]))

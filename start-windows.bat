@@ -3,45 +3,81 @@ rem Double-click to start the referee. Double-cliquez pour lancer l'arbitre.
 setlocal
 chcp 65001 >nul
 title Sens Dessus Dessous
-if not exist "%~dp0run.py" goto not_unzipped
+set "REFEREE_SCRIPT=%~dp0run.py"
+if not exist "%REFEREE_SCRIPT%" goto not_unzipped
+if not defined REFEREE_INSTALL set "REFEREE_INSTALL=%USERPROFILE%\.sens-dessus-dessous"
+if not defined UV_DOWNLOAD_URL set "UV_DOWNLOAD_URL=https://github.com/astral-sh/uv/releases/download/0.13.15"
+rem Or else asking "py" for a version could install it, unannounced.
+set "PYTHON_MANAGER_AUTOMATIC_INSTALL=false"
 
-rem "python" may be the Microsoft Store's stand-in, so each candidate is asked for its version.
+rem "python" may be the Microsoft Store's stand-in, or an Arm build, so each candidate is asked.
+rem 3.14 comes last: torch does not vouch for the model's conversion there.
 set "REFEREE_PYTHON="
-call :consider py -3.14
+call :find_downloaded
 call :consider py -3.13
 call :consider py -3.12
 call :consider py -3.11
 call :consider python
 call :consider python3
-if not defined REFEREE_PYTHON goto no_python
+call :consider py -3.14
+if defined REFEREE_PYTHON goto start
 
-%REFEREE_PYTHON% "%~dp0run.py" %*
+echo L'arbitre a besoin de Python, un programme gratuit. Je vais télécharger Python 3.13 et uv, l'outil qui l'installe
+echo - environ 50 Mo, publiés par Astral - puis les bibliothèques et les modèles de l'arbitre.
+echo The referee needs Python, a free program. I will download Python 3.13 and uv, the tool that installs it
+echo - about 50 MB, published by Astral - then the referee's libraries and models.
+echo     "%REFEREE_INSTALL%"
+echo Appuyez sur une touche pour continuer, ou fermez la fenêtre. Press a key to go on, or close the window.
+pause >nul
+mkdir "%REFEREE_INSTALL%\uv" 2>nul
+if not exist "%REFEREE_INSTALL%\uv" goto no_folder
+rem From inside the folder, because curl and tar misread some accents. The x64 builds also run on Arm.
+pushd "%REFEREE_INSTALL%\uv"
+call :download
+popd
+rmdir /s /q "%REFEREE_INSTALL%\uv"
+call :find_downloaded
+if not defined REFEREE_PYTHON goto not_downloaded
+
+:start
+%REFEREE_PYTHON% "%REFEREE_SCRIPT%" %*
 set "REFEREE_STATUS=%errorlevel%"
 if not "%REFEREE_STATUS%"=="0" pause
 exit /b %REFEREE_STATUS%
 
 :consider
 if defined REFEREE_PYTHON exit /b
-call %* -c "import sys; sys.exit(sys.version_info[:2] not in [(3, 11), (3, 12), (3, 13), (3, 14)])" <nul >nul 2>&1
+call %* "%%REFEREE_SCRIPT%%" --check-python <nul >nul 2>&1
 if "%errorlevel%"=="0" set "REFEREE_PYTHON=%*"
+exit /b
+
+:find_downloaded
+for /d %%P in ("%REFEREE_INSTALL%\python\cpython-3.13.*") do if exist "%%~P\python.exe" set REFEREE_PYTHON="%%~P\python.exe"
+exit /b
+
+:download
+curl.exe --fail --location --progress-bar --output uv.zip "%UV_DOWNLOAD_URL%/uv-x86_64-pc-windows-msvc.zip"
+if not "%errorlevel%"=="0" exit /b
+rem Windows' own tar reads a zip. Git's, which may come first on the PATH, does not.
+"%SystemRoot%\System32\tar.exe" -xf uv.zip
+if not "%errorlevel%"=="0" exit /b
+.\uv.exe python install cpython-3.13-windows-x86_64-none --reinstall --install-dir "%REFEREE_INSTALL%\python" --no-bin --no-registry --no-cache --no-config --system-certs
 exit /b
 
 :not_unzipped
 echo Décompressez d'abord tout le dossier : clic droit, « Extraire tout ». Puis relancez ce fichier depuis ce dossier.
 echo Unzip the whole folder first: right-click, "Extract All". Then start this file from that folder.
-pause
-exit /b 1
+goto stop
 
-:no_python
-echo L'arbitre a besoin de Python, un programme gratuit, dans une version de 3.11 à 3.14. Je n'en trouve aucune.
-echo   1. Ouvrez https://www.python.org/downloads/windows/
-echo   2. Choisissez Python 3.14 (pas une version plus récente), puis « Windows installer (64-bit) », et installez-le.
-echo   3. Double-cliquez de nouveau sur ce fichier.
-echo.
-echo The referee needs Python, a free program, in a version from 3.11 to 3.14. None was found.
-echo   1. Open https://www.python.org/downloads/windows/
-echo   2. Choose Python 3.14 (not a later version), then "Windows installer (64-bit)", and install it.
-echo   3. Double-click this file again.
-echo.
+:no_folder
+echo Impossible d'écrire dans "%REFEREE_INSTALL%".
+echo Cannot write to "%REFEREE_INSTALL%".
+goto stop
+
+:not_downloaded
+echo Python n'a pas pu être téléchargé, voir plus haut. Vérifiez la connexion et la place libre, puis relancez.
+echo Python could not be downloaded, see above. Check the connection and the disk's free space, and start again.
+
+:stop
 pause
 exit /b 1

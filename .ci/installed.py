@@ -95,7 +95,7 @@ def main(folder):
 
     installation.pip("wheel", "--no-deps", "--wheel-dir", folder, ROOT)
     [wheel] = folder.glob("*.whl")
-    installation.pip("install", "--no-compile", "--only-binary=:all:", wheel)
+    installation.pip("install", "--no-compile", "--only-binary=:all:", "--constraint", ROOT / "constraints.txt", wheel)
     installation.check()
     installation.check_demo()
     print("The wheel works.", flush=True)

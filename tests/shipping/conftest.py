@@ -31,7 +31,7 @@ runpy.run_path(sys.argv[0], run_name="__main__")
 
 
 class Checkout:
-    """A copy of run.py and pyproject.toml, whose `referee` and `pytest` only say how they were called."""
+    """A copy of run.py and its recipe, whose `referee` and `pytest` only say how they were called."""
 
     def __init__(self, scratch):
         self.folder, self.desk, self.notes = scratch / "Soirée d'été [1]", scratch / "desk", scratch / "notes"
@@ -51,7 +51,7 @@ class Checkout:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text)
         shutil.copy(Path(__file__).with_name("stand_in_pip.py"), self._stand_ins)
-        for name in ("run.py", "pyproject.toml"):
+        for name in ("run.py", "pyproject.toml", "constraints.txt"):
             shutil.copy(ROOT / name, self.folder)
 
     def start(self, *arguments, before="", **variables):
@@ -59,7 +59,7 @@ class Checkout:
         return subprocess.Popen(
             [*command, *arguments],
             cwd=self.desk,
-            env={**os.environ, "NOTES": str(self.notes), **variables},
+            env={**os.environ, "PYTHONPATH": "", "NOTES": str(self.notes), **variables},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",

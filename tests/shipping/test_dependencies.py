@@ -1,4 +1,5 @@
 import ast
+import re
 import sys
 import tomllib
 from functools import cache
@@ -20,6 +21,9 @@ NEVER_IMPORTED = {
     "python-multipart": "FastAPI parses uploads with it",
     "rapidocr": "its networks are read",
 }
+ELSEWHERE = {"ultralytics": [YOLO[0].name], "AVFoundation": ["pyobjc-framework-avfoundation"]}
+PINS = (ROOT / "constraints.txt").read_text(encoding="utf-8")
+PINNED = dict(re.findall(r"^([\w-]+)==([^\s;]+)", PINS, re.MULTILINE))
 
 
 def names(requirements):
@@ -35,7 +39,7 @@ def imported_distributions():
                 modules.update(alias.name.partition(".")[0] for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 modules.add(node.module.partition(".")[0])
-    providers = {**metadata.packages_distributions(), "ultralytics": [YOLO[0].name]}
+    providers = {**metadata.packages_distributions(), **ELSEWHERE}
     foreign = modules - sys.stdlib_module_names - set(PACKAGES)
     return {canonicalize_name(providers.get(module, [module])[0]) for module in foreign}
 
@@ -48,10 +52,20 @@ def test_whatever_is_declared_is_used():
     assert names(NEEDED) - imported_distributions() - set(NEVER_IMPORTED) == set()
 
 
-@pytest.mark.parametrize("requirement", NEEDED + DEVELOPMENT, ids=lambda requirement: requirement.name)
-def test_each_dependency_has_both_bounds_and_is_tested_within_them(requirement):
+@pytest.mark.parametrize("requirement", NEEDED + DEVELOPMENT + YOLO, ids=lambda requirement: requirement.name)
+def test_each_dependency_has_both_bounds_and_is_pinned_within_them(requirement):
     assert {bound.operator for bound in requirement.specifier} == {">=", "<"}
-    assert metadata.version(requirement.name) in requirement.specifier
+    assert PINNED.get(canonicalize_name(requirement.name), "0") in requirement.specifier, "run .ci/pin"
+
+
+def test_the_tests_run_on_the_versions_that_a_newcomer_gets():
+    installed = {canonicalize_name(it.name): it.version.removesuffix("+cpu") for it in metadata.distributions()}
+    assert {name: version for name, version in installed.items() if PINNED.get(name, version) != version} == {}
+
+
+def test_the_pins_name_no_address_and_admit_the_cpu_build_of_torch():
+    assert re.findall(r"://|^-|@|nvidia-cu", PINS, re.MULTILINE) == []
+    assert f"{PINNED['torch']}+cpu" in Requirement(f"torch=={PINNED['torch']}").specifier
 
 
 def test_exactly_one_distribution_provides_cv2():

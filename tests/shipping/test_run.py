@@ -1,9 +1,14 @@
 import ast
+import ctypes
 import json
 import os
+import runpy
 import shutil
 import signal
+import sys
 import time
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -50,8 +55,9 @@ def test_the_app_still_starts_after_the_tests_tools_could_not_be_had(ready):
     assert ready.run(PRETEND="offline").returncode == 0
 
 
-def test_a_change_of_pyproject_installs_again(ready):
-    with (ready.folder / "pyproject.toml").open("a") as file:
+@pytest.mark.parametrize("name", ["pyproject.toml", "constraints.txt"])
+def test_a_change_of_recipe_installs_again(ready, name):
+    with (ready.folder / name).open("a") as file:
         file.write("# changed\n")
     assert ready.run().returncode == 0
     assert ready.installs() == [PROJECT]
@@ -106,7 +112,7 @@ def test_two_copies_at_once_install_once(checkout):
 def test_the_large_torch_is_the_last_resort(checkout, pretend, warned):
     result = checkout.run(PRETEND=pretend)
     assert (result.returncode, "3 GB" in result.stderr) == (0, warned)
-    assert checkout.installs() == [CPU_TORCH, "pip uv>=0.13,<1", "uv torch>=2.13.0,<2.14", PROJECT]
+    assert checkout.installs() == [CPU_TORCH, "pip uv", "uv torch==2.13.0", PROJECT]
 
 
 def test_a_failed_set_up_is_explained_in_the_language_of_the_game_and_tried_again(checkout):
@@ -114,6 +120,55 @@ def test_a_failed_set_up_is_explained_in_the_language_of_the_game_and_tried_agai
     assert (result.returncode, result.stdout) == (1, "")
     assert "Vérifiez la connexion" in result.stderr.splitlines()[-1]
     assert checkout.run().returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("complaint", "advice"),
+    [
+        ("ERROR: Could not install packages due to an OSError: [Errno 28] No space left on device", "Make room"),
+        ("HINT: This error might have occurred since this system does not have Windows Long Path support", "too long"),
+        ("Retrying (Retry(total=0)) after SSLError: [SSL: CERTIFICATE_VERIFY_FAILED]", "the computer's date"),
+        ("ERROR: THESE PACKAGES DO NOT MATCH THE HASHES FROM THE REQUIREMENTS FILE.", "damaged"),
+        ("ERROR: Could not install packages due to an OSError: [WinError 32] The process cannot", "other windows"),
+        ("ERROR: No matching distribution found for openvino", "constraints.txt"),
+        ("Segmentation fault", "The set-up failed"),
+    ],
+)
+def test_a_failure_is_shown_and_blamed_on_its_real_cause(ready, complaint, advice):
+    *_, shown, told = ready.run("test", PRETEND="offline", COMPLAINT=complaint).stderr.splitlines()
+    assert (shown, advice in told, "internet" in told) == (complaint, True, False)
+
+
+@pytest.fixture
+def on_windows(monkeypatch):
+    """run.py as Windows loads it, for a user of this name."""
+
+    def loaded(user="Éloïse", has_runtime=True):
+        def library(name):
+            if not has_runtime:
+                raise FileNotFoundError(name)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(sys, "platform", "win32")
+            patch.setattr(os.path, "expanduser", lambda _: f"/c/Users/{user}")
+            patch.delenv("REFEREE_INSTALL", raising=False)
+            names = runpy.run_path(str(ROOT / "run.py"))
+        monkeypatch.setattr(ctypes, "CDLL", library)
+        return SimpleNamespace(**names)
+
+    return loaded
+
+
+def test_on_windows_the_environment_is_short_wherever_the_folder_was_unzipped(on_windows):
+    script = on_windows()
+    script.refuse_unready_windows()
+    assert Path(script.VENV) == Path("/c/Users/Éloïse/.sens-dessus-dessous/venv").absolute()
+
+
+@pytest.mark.parametrize(("case", "named"), [({"user": "x" * 50}, "REFEREE_INSTALL"), ({"has_runtime": False}, "vc_r")])
+def test_what_windows_lacks_is_named(on_windows, case, named):
+    with pytest.raises(SystemExit, match=named):
+        on_windows(**case).refuse_unready_windows()
 
 
 def mac(release, machine):

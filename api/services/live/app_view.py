@@ -9,13 +9,14 @@ from api.services.wording import object_name
 from api.translations import explain, say
 from engine.cards.words import Language
 from engine.game.records import to_record
+from engine.problem import Problem
 
 Json = dict[str, Any]
 
 
 def app_view(app: LiveApp, phone: Phone | None, language: Language) -> Json:
     """Without a phone, it is the host's."""
-    game, problem = app.games.current, app.problem
+    game, problem = app.games.current, app.problem or (_no_page_films(app) if phone else None)
     return {
         "role": "phone" if phone else "host",
         "language": app.settings.language,
@@ -53,6 +54,13 @@ def camera_view(app: LiveApp, language: Language) -> Json:
         "zones": to_record(app.camera.zones()),
         "test_drop": _test_drop(app, drop, language) if drop else None,
     }
+
+
+def _no_page_films(app: LiveApp) -> Problem | None:
+    """With the host's page closed, only the phones are left to say so."""
+    game, source = app.games.current, app.camera.browser
+    is_filmed = game and game.options.webcam and game.state.started and not game.state.ending
+    return source.problem if source and is_filmed else None
 
 
 def _phone(app: LiveApp, phone: Phone) -> Json:

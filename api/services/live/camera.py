@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from api.capture.browser import BrowserSource
 from api.capture.devices import STREAM_SCHEMES, ChosenWebcam, camera_backends, list_webcams, shown_address
 from api.capture.opening import open_source
 from api.capture.playback import Playback
@@ -17,14 +18,18 @@ from api.services.live.filming import Filming
 from api.services.live.games import Games
 from api.services.live.model import ModelWorker
 from api.services.live.pictures import jpeg
+from api.storage.database import StorageError
 from api.storage.preferences import Preferences
 from engine.cards.words import Language
 from engine.game.setup import MIN_PLAYERS
 from engine.problem import Problem
+from verifier.imaging.geometry import Rgb
 from verifier.track.zones import Polygon, Zones
+from verifier.imaging.geometry import Rgb
 
 GIVEN = "given"
 """Stands for the source that the app was started with, which alone may be a file."""
+BROWSER = "browser"
 _MOST_FROZEN = 4
 _CHOOSABLE = re.compile(rf"[0-9]{{1,2}}|({'|'.join(STREAM_SCHEMES)})://.+", re.IGNORECASE)
 
@@ -59,7 +64,10 @@ class Camera:
             self._film(self._open_given(None), GIVEN)
         elif resuming and (saved := self._preferences.get("camera")):
             with suppress(CaptureError):
-                self.choose(saved["source"], saved["backend"], saved["name"])
+                if saved["source"] == BROWSER:
+                    self.choose_browser(saved["name"])
+                else:
+                    self.choose(saved["source"], saved["backend"], saved["name"])
 
     def follow_game(self) -> None:
         """A video given as the camera starts again with each game: the set-up would have used it up."""
@@ -76,7 +84,11 @@ class Camera:
     def listed(self) -> dict[str, Any]:
         cameras = [{"source": str(webcam.number), "name": webcam.name} for webcam in list_webcams()]
         given = [{"source": GIVEN, "name": self._given_name}] if self._given_name else []
-        return {"cameras": given + cameras, "backends": list(camera_backends())}
+        saved = self._preferences.get("camera")
+        was_webcam = saved and saved["source"].isdecimal()
+        key = "name" if was_webcam and saved["name"] else "source"  # numbers move; an old preference has no name
+        last = next((camera["source"] for camera in cameras if was_webcam and camera[key] == saved[key]), None)
+        return {"cameras": given + cameras, "backends": list(camera_backends()), "last": last}
 
     def choose(self, source: str, backend: str | None = None, name: str = "") -> None:
         """`name` is the one that a webcam had when it was last chosen. It may have another number by now."""
@@ -98,6 +110,31 @@ class Camera:
             self.close()
             self._film(opened, source if source.isdecimal() else shown_address(source))
             self._preferences.set("camera", {"source": source, "backend": backend, "name": name})
+
+    def choose_browser(self, name: str) -> None:
+        """The host's page opens the camera of that name, or any if it is empty, and feeds `browser`."""
+        with self._lock:
+            if self.browser is None or name not in ("", self.browser.name):
+                self.close()
+                self._film(BrowserSource(name), BROWSER)
+                self._preferences.set("camera", {"source": BROWSER, "backend": None, "name": name})
+
+    @property
+    def browser(self) -> BrowserSource | None:
+        source = filming.source if (filming := self.filming) else None
+        return source if isinstance(source, BrowserSource) else None
+
+    def feed(self, page: str, name: str, rgb: Rgb) -> bool:
+        """Whether the frame was taken. The first names the camera, for good: no other stands in if it is unplugged."""
+        if (source := self.browser) is None or source.name not in ("", name):
+            return False
+        is_named = name == source.name
+        is_taken = source.receive(page, name, rgb)
+        if is_taken and not is_named:
+            with self._lock, suppress(StorageError):
+                if source is self.browser:
+                    self._preferences.set("camera", {"source": BROWSER, "backend": None, "name": name})
+        return is_taken
 
     def switch_off(self) -> None:
         with self._lock:

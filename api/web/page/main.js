@@ -1,3 +1,4 @@
+import { feedTheWatcher } from "./core/camera-feed.js";
 import { dialogs } from "./core/dialog.js";
 import { h, render } from "./core/dom.js";
 import { ignoreStrayClicks } from "./core/double-click.js";
@@ -27,6 +28,7 @@ async function start() {
     (game, before) => game && !before && game.language !== language() && loadLanguage(game.language).catch(() => {}),
   );
   followStatus();
+  if (status.isHost) feedTheWatcher();
   unlockSoundOnTouch();
   ignoreStrayClicks();
   startRouter(SCREENS);

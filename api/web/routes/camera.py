@@ -2,16 +2,21 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Body, Form, Query, UploadFile
 from fastapi.responses import Response
 
+from api.capture.browser import Trouble
 from api.services.live.app_view import camera_view
 from api.services.live.errors import NotFound
 from api.services.live.pictures import jpeg
 from api.web.bodies import CameraChoice, DrawnZones, Pause
 from api.web.context import App, Spoken
+from api.web.uploads import decoded
 from engine.game.records import to_record
 from engine.game.setup import MAX_PLAYERS
+from engine.problem import Problem
+
+_FEED_SIDE = 1920
 
 router = APIRouter(prefix="/api", tags=["page"])
 
@@ -25,6 +30,32 @@ def list_cameras(app: App) -> dict[str, Any]:
 def choose_camera(body: CameraChoice, app: App, language: Spoken) -> dict[str, Any]:
     app.camera.choose(body.source, body.backend)
     return camera_view(app, language)
+
+
+@router.put("/camera/browser")
+def choose_browser(name: Annotated[str, Body(embed=True, max_length=200)], app: App, language: Spoken) -> dict[str, Any]:
+    app.camera.choose_browser(name)
+    return camera_view(app, language)
+
+
+@router.post("/camera/feed")
+def feed(
+    app: App,
+    page: Annotated[str, Form(max_length=64)],
+    name: Annotated[str, Form(max_length=200)] = "",
+    frame: UploadFile | None = None,
+    trouble: Annotated[Trouble | None, Form()] = None,
+) -> dict[str, str]:
+    """A `frame` from the browser's camera, or the `trouble` that keeps it from filming. A page that is late is no error."""
+    if (source := app.camera.browser) is None:
+        return {"feed": "unwanted"}
+    if frame is not None:
+        is_taken = app.camera.feed(page, name, decoded(frame, _FEED_SIDE).rgb)
+    elif trouble:
+        is_taken = source.report(page, trouble)
+    else:
+        raise Problem("request_field_missing", field="frame")
+    return {"feed": "taken" if is_taken else "ignored"}
 
 
 @router.delete("/camera")

@@ -12,6 +12,7 @@ const HIDDEN_MS = 60_000;
 export const status = { app: null, game: undefined, isHost: false, isOnline: true, isStranger: false };
 
 const listeners = new Set();
+const appListeners = new Set();
 let stream = null;
 let followed = null;
 let missing = null;
@@ -58,7 +59,11 @@ export function onGame(listener) {
 export function adoptApp(app) {
   clockLead = app.now - Date.now() / 1000;
   change(status, { app, isHost: app.role === "host", isStranger: false });
+  for (const listener of appListeners) listener(app);
 }
+
+/** `listener(app)` hears of every change, for as long as the page lives. */
+export const onApp = (listener) => appListeners.add(listener);
 
 /** The answer to an action may arrive after a newer event, or after the page has turned to another game. */
 export function adoptAnswer(game) {

@@ -6,6 +6,7 @@ import { address } from "../core/router.js";
 import { isMuted, toggleSound } from "../core/sound.js";
 import { status } from "../core/status.js";
 import { chooseLanguage, language, LANGUAGES, t } from "../core/text.js";
+import { isAloud, toggleAloud } from "../core/voice.js";
 import { button, iconButton } from "./button.js";
 import { icon } from "./icons.js";
 
@@ -40,6 +41,12 @@ export function languageButton() {
 
 export function soundButton() {
   return iconButton(isMuted() ? "muted" : "sound", t(isMuted() ? "page.unmute" : "page.mute"), toggleSound, {
+    look: "ghost",
+  });
+}
+
+export function voiceButton() {
+  return iconButton(isAloud() ? "voice" : "no_voice", t(isAloud() ? "voice.off" : "voice.on"), toggleAloud, {
     look: "ghost",
   });
 }

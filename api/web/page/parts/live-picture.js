@@ -1,8 +1,10 @@
 // The webcam's picture. Frames are fetched one after the other, so a slow page never falls behind the table.
 
+import { tableCamera } from "../core/camera-feed.js";
 import { h } from "../core/dom.js";
 import { status } from "../core/status.js";
 import { t } from "../core/text.js";
+import { button } from "./button.js";
 import { waiting } from "./frame.js";
 import { icon } from "./icons.js";
 
@@ -20,7 +22,7 @@ export function livePicture(...overlays) {
   const message =
     state === "starting" && !problem
       ? waiting(t("camera.starting"))
-      : [icon("webcam"), h("p", problem ?? t("camera.off"))];
+      : [icon("webcam"), h("p", problem ?? t("camera.off")), retryButton(tableCamera)];
   return h(
     ".live-picture",
     { style: { "--shape": size ? size[0] / size[1] : 16 / 9 } },
@@ -28,6 +30,10 @@ export function livePicture(...overlays) {
     hasPicture() ? overlays : h(".no-picture", { role: "status" }, message),
   );
 }
+
+/** For a camera that this browser could not open. */
+export const retryButton = (camera) =>
+  camera.trouble && camera.trouble !== "asking" && button(t("page.retry"), () => camera.retry(), { look: "small" });
 
 export const hasPicture = () => ["live", "ended"].includes(status.app.camera?.status);
 

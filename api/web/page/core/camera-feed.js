@@ -1,0 +1,37 @@
+// While the app's camera is the browser's, the host's page films for the watcher, whichever screen it shows.
+
+import { recall } from "./memory.js";
+import { OwnCamera } from "./own-camera.js";
+import { onApp, status } from "./status.js";
+
+export const BROWSER = "browser";
+export const tableCamera = new OwnCamera({ width: { ideal: 1920 }, height: { ideal: 1080 } });
+
+let sender = null;
+
+export function feedTheWatcher() {
+  onApp(follow);
+  follow(status.app);
+}
+
+function follow(app) {
+  if (app?.camera?.source !== BROWSER) return stop();
+  // Once the server knows a name, no other camera stands in: the laptop's own would film faces as the table.
+  const { name } = app.camera;
+  tableCamera.start({ name: name || (recall("own-camera") ?? ""), only: Boolean(name) });
+  if (sender) return;
+  sender = new Worker(new URL("frame-sender.js", import.meta.url));
+  sender.onmessage = ({ data, target }) => (data === "unwanted" ? target === sender && stop() : answer(target));
+}
+
+function stop() {
+  if (!sender) return;
+  sender.terminate();
+  sender = null;
+  tableCamera.stop();
+}
+
+async function answer(worker) {
+  const frame = tableCamera.isLive ? await createImageBitmap(tableCamera.video).catch(() => null) : null;
+  worker.postMessage({ frame, name: tableCamera.name, trouble: tableCamera.trouble }, frame ? [frame] : []);
+}

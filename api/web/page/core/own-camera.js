@@ -1,0 +1,135 @@
+// A camera that this browser opens. It says why it has no picture, and comes back by itself when it can.
+
+import { recall } from "./memory.js";
+import { change } from "./redraw.js";
+
+const RETRY_MS = 3000;
+const ASKING_MS = 1500; // a camera that is allowed has usually opened by then
+const TROUBLES = {
+  NotAllowedError: "refused",
+  SecurityError: "refused",
+  NotFoundError: "missing",
+  OverconstrainedError: "missing",
+};
+
+/** Their names are empty until the camera has been allowed. */
+export async function ownCameras() {
+  const devices = (await navigator.mediaDevices?.enumerateDevices().catch(() => [])) ?? [];
+  return devices.filter(({ kind }) => kind === "videoinput");
+}
+
+export class OwnCamera {
+  /** "asking", "refused", "busy", "missing" or "frozen": each has a sentence, error.browser_camera_<trouble>. */
+  trouble = null;
+  stream = null;
+  name = "";
+  /** It is in no document, so that it plays on through every change of screen. */
+  video = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
+  #wish = null;
+  #opening = null;
+  #timer = null;
+
+  constructor(constraints) {
+    this.constraints = constraints;
+    const retry = () => this.trouble && this.trouble !== "asking" && this.retry();
+    navigator.mediaDevices?.addEventListener("devicechange", retry);
+    navigator.permissions?.query({ name: "camera" }).then(
+      (permission) => (this.permission = Object.assign(permission, { onchange: retry })),
+      () => {}, // a browser that cannot tell leaves it to the Retry button
+    );
+  }
+
+  get isLive() {
+    return Boolean(this.stream) && !this.trouble;
+  }
+
+  /** The camera of that `name`, or else any, unless it must be `only` that one. Resolves to whether it has a picture. */
+  start({ name = "", only = false } = {}) {
+    if (this.#wish && [this.#wish.name, this.name].includes(name) && (!only || [name, ""].includes(this.name))) {
+      Object.assign(this.#wish, { name, only });
+      return this.#opening.then(() => this.isLive);
+    }
+    this.#wish = { name, only };
+    return this.retry();
+  }
+
+  retry() {
+    if (!this.#wish) return Promise.resolve(false);
+    this.#release();
+    this.#wish = { ...this.#wish };
+    return (this.#opening = this.#open(this.#wish));
+  }
+
+  stop() {
+    this.#wish = null;
+    this.#release();
+    change(this, { trouble: null, name: "" });
+  }
+
+  #release() {
+    clearTimeout(this.#timer);
+    stopped(this.stream);
+    this.stream = this.video.srcObject = null;
+  }
+
+  async #open(wish) {
+    const isWanted = () => this.#wish === wish;
+    this.#timer = setTimeout(() => {
+      if (!this.trouble && this.permission?.state !== "granted") change(this, { trouble: "asking" });
+    }, ASKING_MS);
+    let stream = null;
+    try {
+      stream = await this.#streamOf(wish);
+      if (!isWanted()) return stopped(stream);
+      this.stream = this.video.srcObject = stream;
+      this.trouble = "frozen"; // until its first picture
+      await this.video.play();
+    } catch (error) {
+      if (isWanted()) this.#fail(TROUBLES[error.name] ?? "busy");
+      return false;
+    }
+    if (!isWanted()) return false;
+    clearTimeout(this.#timer);
+    const [track] = stream.getVideoTracks();
+    track.onended = () => isWanted() && this.retry();
+    track.onmute = track.onunmute = () => isWanted() && change(this, { trouble: track.muted ? "frozen" : null });
+    change(this, { trouble: null, name: track.label });
+    return true;
+  }
+
+  #fail(trouble) {
+    this.#release();
+    if (trouble === "busy") this.#timer = setTimeout(() => this.retry(), RETRY_MS); // no event tells when it is free
+    change(this, { trouble });
+  }
+
+  // By name, as some browsers change a device's id with every visit. Names show only once a camera has been allowed.
+  async #streamOf({ name, only }) {
+    const missing = new DOMException("", "NotFoundError");
+    if (!navigator.mediaDevices) throw missing;
+    const open = (device) =>
+      navigator.mediaDevices.getUserMedia({
+        video: { ...this.constraints, ...(device && { deviceId: { exact: device.deviceId } }) },
+      });
+    let devices = await ownCameras();
+    if (name && devices.every(({ label }) => !label)) {
+      const any = await open();
+      devices = await ownCameras();
+      if (any.getVideoTracks()[0].label === name) return any;
+      stopped(any);
+    }
+    const device = name && devices.find(({ label }) => label === name);
+    if (name && only && !device) throw missing;
+    return open(device);
+  }
+}
+
+function stopped(stream) {
+  for (const track of stream?.getTracks() ?? []) track.stop();
+  return false;
+}
+
+/** The one that faces the players. */
+export const laptopCamera = new OwnCamera({ width: { ideal: 1280 }, height: { ideal: 720 }, facingMode: "user" });
+
+export const openOwnCamera = () => laptopCamera.start({ name: recall("laptop-camera") ?? "" });

@@ -1,0 +1,42 @@
+// Reading aloud, with this device's own voices only: an online voice would send the players' names away.
+
+import { recall, remember } from "./memory.js";
+import { redraw } from "./redraw.js";
+import { isMuted } from "./sound.js";
+import { status } from "./status.js";
+import { language, t } from "./text.js";
+import { toast } from "./toast.js";
+
+const RATE = 0.95;
+const speech = window.speechSynthesis;
+
+let chosen = recall("aloud");
+speech?.addEventListener?.("voiceschanged", redraw);
+speech?.getVoices(); // the first call only starts loading them
+
+/** Unless someone chose, it is on at a table where a player does not read. */
+export const isAloud = () =>
+  Boolean(localVoice()) && (chosen ?? status.game?.players.some(({ reads }) => reads === false) ?? false);
+
+export function toggleAloud() {
+  if (!localVoice()) return toast(t("voice.none"), { problem: true });
+  remember("aloud", (chosen = !isAloud()));
+  hush();
+  speak(t("voice.ready"));
+  redraw();
+}
+
+export const hush = () => speech?.cancel();
+
+/** After what is being said. Its words must be in the language `spoken`. */
+export function speak(text, spoken = language()) {
+  const voice = localVoice(spoken);
+  if (!text || !voice || !isAloud() || isMuted()) return;
+  speech.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang, rate: RATE }));
+}
+
+// With no voice set, a browser picks one by itself, which may be online: so no local voice means silence.
+function localVoice(spoken = language()) {
+  const voices = speech?.getVoices().filter(({ localService, lang }) => localService && lang.startsWith(spoken)) ?? [];
+  return voices.find((voice) => voice.default) ?? voices.find(({ lang }) => lang === navigator.language) ?? voices[0];
+}

@@ -1,0 +1,61 @@
+// What is read aloud as a game goes on: new cards, challenges and verdicts.
+
+import { onGame, status } from "../core/status.js";
+import { language, listed, t } from "../core/text.js";
+import { hush, speak } from "../core/voice.js";
+import { hasStopped, placementOf, playerOf, standing } from "./facts.js";
+
+/** `concerns(name)` says whose cards and objects this screen reads. Returns the function that stops listening. */
+export function followAloud(concerns = () => true) {
+  const stop = onGame((game, before) => {
+    if (!game || !before) return;
+    readChallenge(game, before);
+    readVerdicts(game, before, concerns);
+    for (const player of game.players) {
+      const [card, former] = [player, playerOf(before, player.name)].map((it) => it?.hand?.card);
+      const isNew = card?.id !== former?.id || before.phase !== "playing";
+      if (game.phase === "playing" && card && isNew && concerns(player.name)) readCard(player);
+    }
+  });
+  return () => (stop(), hush());
+}
+
+export function readCard({ name, hand }) {
+  withCard(forOne("voice.card"), hand.card, { player: name });
+}
+
+const forOne = (key) => (status.game.players.length === 1 ? `${key}_alone` : key);
+
+// A card is in the game's language, which may not be the screen's.
+function withCard(key, card, values = {}) {
+  if (status.game.language !== language()) return speak(card.text.replace(" +", ","), status.game.language);
+  const words = card.traits.map(({ text }) => (/^\p{L}$/u.test(text) ? t("voice.letter", { letter: text }) : text));
+  speak(t(key, { ...values, card: listed(words) }));
+}
+
+function readChallenge({ challenge, challenges }, before) {
+  const former = before.challenge?.line === challenge?.line ? before.challenge : null;
+  if (challenge && !former) {
+    hush();
+    speak(t("voice.challenge"));
+  }
+  if (challenge?.card && challenge.card.text !== former?.card?.text) withCard("voice.challenge_card", challenge.card);
+  const ended = !former && challenges.find(({ line }) => line === before.challenge?.line);
+  if (ended) speak(ended.winner ? t("challenge.won", { player: ended.winner }) : t("challenge.nobody_won"));
+}
+
+// In the final count, an object is read when its turn comes. A secret verdict has no standing, and is never read.
+function readVerdicts(game, before, concerns) {
+  for (const placement of game.placements) {
+    const [outcome, former] = [placement, placementOf(before, placement.id)].map((it) => it && standing(it)?.outcome);
+    const [isShown, wasShown] = [game, before].map(({ spotlight }) => spotlight?.placement === placement.id);
+    const isNews = hasStopped(game)
+      ? status.isHost && isShown && (!wasShown || outcome !== former)
+      : concerns(placement.player) && outcome !== former && !placement.won;
+    if (!isNews || !["yes", "no", "unsure"].includes(outcome)) continue;
+    if (hasStopped(game)) hush();
+    speak(t(forOne(`voice.${outcome}`), { player: placement.player }));
+    const reason = placement.judgement?.traits.find(({ verdict }) => verdict === outcome)?.reason;
+    if (outcome !== "yes" && placement.ruling === null) speak(reason, game.language);
+  }
+}

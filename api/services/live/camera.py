@@ -25,7 +25,6 @@ from engine.game.setup import MIN_PLAYERS
 from engine.problem import Problem
 from verifier.imaging.geometry import Rgb
 from verifier.track.zones import Polygon, Zones
-from verifier.imaging.geometry import Rgb
 
 GIVEN = "given"
 """Stands for the source that the app was started with, which alone may be a file."""

@@ -1,4 +1,4 @@
-"""Photos sent to a game, from a phone or from the webcam's frozen picture."""
+"""Photos sent to a game, from a phone, the laptop's camera or the webcam's frozen picture."""
 
 from dataclasses import replace
 from typing import Literal
@@ -31,9 +31,11 @@ class Photo:
         action_id: str | None,
         seats: Seats,
         occasion: actions.Occasion | None = None,
+        crop: NewPicture | None = None,
     ) -> None:
+        """With a `crop`, that is kept in place of the whole photo."""
         self._game, self._decks, self._rgb, self._id, self._seats = game, decks, rgb, action_id, seats
-        self._occasion = occasion
+        self._occasion, self._crop = occasion, crop
 
     def of_new_object(
         self, player: str, card: Card | None, tier: Tier | None, name: str | None, meant_for: Purpose | None
@@ -83,7 +85,7 @@ class Photo:
         return self._id is not None and self._game.game.entry(self._id) is not None
 
     def _picture(self) -> NewPicture:
-        return NewPicture.of(fit_within(self._rgb, KEPT_SIDE), "photo")
+        return self._crop or NewPicture.of(fit_within(self._rgb, KEPT_SIDE), "photo")
 
     def _card(self, known_tier: Tier | None) -> Card:
         detections = self._decks.detect(self._rgb, self._game.deck, self._game.state.setup.language)

@@ -33,7 +33,9 @@ def choose_camera(body: CameraChoice, app: App, language: Spoken) -> dict[str, A
 
 
 @router.put("/camera/browser")
-def choose_browser(name: Annotated[str, Body(embed=True, max_length=200)], app: App, language: Spoken) -> dict[str, Any]:
+def choose_browser(
+    name: Annotated[str, Body(embed=True, max_length=200)], app: App, language: Spoken
+) -> dict[str, Any]:
     app.camera.choose_browser(name)
     return camera_view(app, language)
 
@@ -46,7 +48,7 @@ def feed(
     frame: UploadFile | None = None,
     trouble: Annotated[Trouble | None, Form()] = None,
 ) -> dict[str, str]:
-    """A `frame` from the browser's camera, or the `trouble` that keeps it from filming. A page that is late is no error."""
+    """A `frame` from the browser's camera, or the `trouble` that keeps it from filming. A late page is no error."""
     if (source := app.camera.browser) is None:
         return {"feed": "unwanted"}
     if frame is not None:

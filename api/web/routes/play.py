@@ -1,5 +1,6 @@
 """Playing a game."""
 
+import asyncio
 from functools import partial
 from typing import Annotated, Any
 
@@ -14,6 +15,7 @@ from api.services.live.errors import Forbidden
 from api.services.live.game import LiveGame, Options
 from api.services.live.photos import Photo, Purpose, cut_out
 from api.services.live.pictures import KEPT_SIDE
+from api.services.live.shots import SHOT_SIDE, look_at_shot
 from api.services.live.teaching import Correction, correct
 from api.services.typed_cards import spelt_out
 from api.web.bodies import ACTION_ID, Adoption, Countdown, Move, NewGame, Said, ShownGame, Spot, Squares, tidy
@@ -25,6 +27,7 @@ from engine.game.records import from_record
 from engine.game.setup import MAX_NAME_LENGTH, Cards
 from engine.problem import Problem
 from verifier.imaging.geometry import Rgb
+from verifier.observe.observation import Hindrance
 
 router = APIRouter(prefix="/api/games")
 
@@ -101,6 +104,38 @@ def send_photo(
         sent.of_new_object(player, chosen, None if chosen else tier, name, meant_for)
     else:
         sent.of_challenge_card()
+    return _shown(app, game)
+
+
+@router.post("/{game_id}/shots", tags=["page"], dependencies=HOST)
+async def send_shot(
+    game: ChosenGame,
+    app: App,
+    photo: UploadFile,
+    player: Text = None,
+    placement: Text = None,
+    meant_for: Annotated[Purpose | None, Form()] = None,
+    name: Annotated[str | None, Form(max_length=MAX_NAME_LENGTH)] = None,
+    anyway: Annotated[bool, Form()] = False,
+    occasion: Annotated[Json[Any] | None, Form()] = None,
+    id: Annotated[str | None, Form(pattern=ACTION_ID)] = None,
+) -> Response:
+    """A `player`'s new object, or a `placement` again, held up to the laptop.
+
+    A picture that shows no object is answered with the cause, as `miss`, unless it is wanted `anyway`.
+    """
+    if not (player or placement):
+        raise Problem("request_field_missing", field="player")
+    rgb = (await asyncio.to_thread(decoded, photo, SHOT_SIDE)).rgb
+    # While the model is being prepared, nothing can tell the object from its player, and the game must go on.
+    crop = await with_referee(app, partial(look_at_shot, app.model, rgb, anyway)) if app.model.tools else None
+    if isinstance(crop, Hindrance):
+        return JSONResponse({"miss": crop})
+    shot, name = Photo(game, app.decks, rgb, id, None, _occasion(occasion), crop), name and tidy(name)
+    if placement:
+        await asyncio.to_thread(shot.of_placement, placement, name, meant_for)
+    elif player:
+        await asyncio.to_thread(shot.of_new_object, player, None, None, name, meant_for)
     return _shown(app, game)
 
 

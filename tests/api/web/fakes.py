@@ -19,10 +19,11 @@ from verifier.imaging.geometry import Box
 from verifier.judge.judge import check_name
 from verifier.judge.verdict import Reason, SeenObject, TraitVerdict, Verdict
 from verifier.knowledge.knowledge import Knowledge
-from verifier.observe.observation import Observation
+from verifier.observe.observation import Hindrance, Observation
 
 PAINTS = {"yes": (40, 170, 60), "no": (200, 40, 40), "unsure": (50, 70, 200)}
 _OUTCOMES = {"red": Outcome.NO, "green": Outcome.YES, "blue": Outcome.UNSURE}
+_DARK = 20
 _seeds = itertools.count()
 knowledge = cache(Knowledge)
 
@@ -58,7 +59,8 @@ class FakeReferee:
         height, width = rgb.shape[:2]
         box = Box(width // 4, height // 4, width // 2, height // 2)
         outline = tuple((box.x + x * box.width, box.y + y * box.height) for x, y in ((0, 0), (1, 0), (1, 1), (0, 1)))
-        return Observation(vector / np.linalg.norm(vector), things, {colour: 1.0}, {colour: 1.0}, box, outline)
+        hindrance, shares = Hindrance.DARK if pixels.max() < _DARK else None, {colour: 1.0}
+        return Observation(vector / np.linalg.norm(vector), things, shares, shares, box, outline, hindrance)
 
     def observe_picture(self, picture):
         return self.observe(picture.rgb)

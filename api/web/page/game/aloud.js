@@ -1,8 +1,9 @@
-// What is read aloud as a game goes on: new cards, challenges and verdicts.
+// What is read aloud as a game goes on: new cards, challenges, warnings and verdicts.
 
 import { onGame, status } from "../core/status.js";
 import { language, listed, t } from "../core/text.js";
-import { hush, speak } from "../core/voice.js";
+import { hush, isAloud, speak } from "../core/voice.js";
+import { iconButton } from "../parts/button.js";
 import { hasStopped, placementOf, playerOf, standing } from "./facts.js";
 
 /** `concerns(name)` says whose cards and objects this screen reads. Returns the function that stops listening. */
@@ -10,18 +11,30 @@ export function followAloud(concerns = () => true) {
   const stop = onGame((game, before) => {
     if (!game || !before) return;
     readChallenge(game, before);
+    for (const { id, danger, player } of game.placements) {
+      if (danger && concerns(player) && !placementOf(before, id)?.danger) speak(danger, game.language);
+    }
     readVerdicts(game, before, concerns);
-    for (const player of game.players) {
+    for (const player of holders(game).filter(({ name }) => game.hunt || concerns(name))) {
       const [card, former] = [player, playerOf(before, player.name)].map((it) => it?.hand?.card);
       const isNew = card?.id !== former?.id || before.phase !== "playing";
-      if (game.phase === "playing" && card && isNew && concerns(player.name)) readCard(player);
+      if (game.phase === "playing" && card && isNew) readCard(player);
     }
   });
   return () => (stop(), hush());
 }
 
-export function readCard({ name, hand }) {
-  withCard(forOne("voice.card"), hand.card, { player: name });
+// In a hunt all hold the same card.
+const holders = ({ hunt, players }) => (hunt ? players.slice(0, 1) : players);
+
+/** To hear a player's card again. */
+export function hearButton(player) {
+  const hear = () => (hush(), readCard(player));
+  return isAloud() && player.hand?.card && iconButton("voice", t("voice.again"), hear, { look: "small" });
+}
+
+function readCard({ name, hand }) {
+  withCard(status.game.hunt ? "voice.card_alone" : "voice.card", hand.card, { player: name });
 }
 
 const forOne = (key) => (status.game.players.length === 1 ? `${key}_alone` : key);
@@ -51,7 +64,7 @@ function readVerdicts(game, before, concerns) {
     const [isShown, wasShown] = [game, before].map(({ spotlight }) => spotlight?.placement === placement.id);
     const isNews = hasStopped(game)
       ? status.isHost && isShown && (!wasShown || outcome !== former)
-      : concerns(placement.player) && outcome !== former && !placement.won;
+      : concerns(placement.player) && outcome !== former && !placement.won && !placement.danger;
     if (!isNews || !["yes", "no", "unsure"].includes(outcome)) continue;
     if (hasStopped(game)) hush();
     speak(t(forOne(`voice.${outcome}`), { player: placement.player }));

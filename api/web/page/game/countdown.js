@@ -9,7 +9,7 @@ export function countdown(game) {
   return h(
     "main.takeover.countdown",
     { class: `tier-${tier}` },
-    h("p", t(game.cards === "paper" ? "countdown.paper" : "countdown.dealt")),
+    h("p", t(game.auto_draw ? "countdown.auto" : `countdown.${game.cards}`)),
     h("h1", { "aria-live": "assertive" }, h("span.shout", { key: second }, second || t("countdown.go"))),
     safetyWarning(game),
   );

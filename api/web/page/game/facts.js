@@ -10,6 +10,7 @@ export const cardOf = (placement) => placement.card ?? { tier: placement.tier };
 export const isOver = (challenge) => ["won", "lost"].includes(challenge.stage);
 export const hasStopped = (game) => ["counting", "closed"].includes(game.phase);
 export const usesWebcam = (game) => game.webcam && game.current && status.isHost;
+export const usesLaptop = (game) => game.laptop && status.isHost;
 export const cannotJudge = () => status.app.model.status === "failed";
 export const signed = (squares) => (squares < 0 ? `−${-squares}` : `+${squares}`);
 

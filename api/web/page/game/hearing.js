@@ -12,8 +12,9 @@ import { notice } from "../parts/frame.js";
 import { objectPicture } from "../parts/object.js";
 import { playerTag } from "../parts/pawn.js";
 import { reasons, verdictMark, verdictStamp } from "../parts/verdict.js";
+import { showToLaptop } from "../show/again.js";
 import { act } from "./actions.js";
-import { cardOf, placementOf, playerOf, standing, usesWebcam } from "./facts.js";
+import { cardOf, placementOf, playerOf, standing, usesLaptop, usesWebcam } from "./facts.js";
 import { sendPhoto } from "./outbox.js";
 import { nameQuestion } from "./questions.js";
 import { showToWebcam } from "./showing.js";
@@ -125,6 +126,12 @@ function plead({ id, player, claimed_name: claimed, picture }) {
       h("p.hint", t("hearing.consent_needed")),
       h(
         ".row",
+        usesLaptop(game) &&
+          button(
+            t("hearing.to_laptop"),
+            send(() => showToLaptop({ id, player }, state.name)),
+            { icon: "webcam" },
+          ),
         usesWebcam(status.game) &&
           button(
             t("hearing.to_webcam"),

@@ -20,7 +20,7 @@ const ANY_GAME = {
 
 /** Worded for the way in which `game` is played. */
 export function rules(game = ANY_GAME) {
-  const way = !game.webcam ? "photo" : game.cards;
+  const way = game.laptop ? "laptop" : game.webcam ? game.cards : "photo";
   const step = (name, drawing, text = t(`rules.${name}_text`)) =>
     h(
       "li.panel",

@@ -9,9 +9,12 @@ import { results } from "../count/results.js";
 import { openLobby } from "../lobby/lobby.js";
 import { button } from "../parts/button.js";
 import { frame, waiting } from "../parts/frame.js";
+import { openBooth } from "../show/booth.js";
+import { huntScreen } from "../show/hunt.js";
 import { challengeScreen } from "../table/challenge.js";
 import { followSpaceBar } from "../table/space-bar.js";
 import { tableScreen } from "../table/table.js";
+import { followAloud } from "./aloud.js";
 import { countdownLeft, keepTime } from "./clock.js";
 import { countdown } from "./countdown.js";
 import { banner, followNews } from "./news.js";
@@ -22,11 +25,12 @@ await gameStyles({
   lobby: ["camera", "phones"],
   table: ["table", "seats", "picture", "feed", "challenge", "dialogs"],
   count: ["count", "show", "results"],
+  show: ["show"],
 });
 
 export function open(id) {
   followGame(id ?? null);
-  const stops = [followNews(), keepTime(), stayAwake(), followSpaceBar()];
+  const stops = [followNews(), keepTime(), followAloud(), stayAwake(), followSpaceBar(), openBooth()];
   const parts = { ready: openLobby, counting: openCount };
   let part = null;
 
@@ -40,8 +44,8 @@ export function open(id) {
   }
 
   function phaseView(game) {
-    const view =
-      partFor(game).view ?? { playing: tableScreen, challenge: challengeScreen, closed: results }[game.phase];
+    const playing = game.hunt ? huntScreen : tableScreen;
+    const view = partFor(game).view ?? { playing, challenge: challengeScreen, closed: results }[game.phase];
     return countdownLeft(game) === null ? view(game) : countdown(game);
   }
 

@@ -4,6 +4,7 @@ import { confirm } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/text.js";
 import { act, occasionOf } from "../game/actions.js";
+import { hearButton } from "../game/aloud.js";
 import { nextLine } from "../game/facts.js";
 import { piles } from "../game/piles.js";
 import { track } from "../game/track.js";
@@ -43,7 +44,10 @@ function dealtCard(game, me, isNamed) {
   return [
     h(".dealt-card", { key: me.hand.card?.id }, cardFace(me.hand.card ?? me.hand)),
     game.webcam && h("p.order", t("phone.to_zone")),
-    sender(game, me, isNamed, button(t("hand.discard"), discard, { look: "small ghost", icon: "bin" })),
+    sender(game, me, isNamed, [
+      button(t("hand.discard"), discard, { look: "small ghost", icon: "bin" }),
+      hearButton(me),
+    ]),
   ];
 }
 

@@ -8,6 +8,7 @@ import { change } from "../core/redraw.js";
 import { canRing, isMuted, play } from "../core/sound.js";
 import { adoptApp, followGame, onGame, status } from "../core/status.js";
 import { t } from "../core/text.js";
+import { followAloud } from "../game/aloud.js";
 import { awardList } from "../game/awards.js";
 import { countdownLeft, keepTime } from "../game/clock.js";
 import { countdown } from "../game/countdown.js";
@@ -37,7 +38,8 @@ const toTop = () => scrollTo(0, 0);
 export function open() {
   followGame(null);
   const state = { seat: recall("seat"), choosing: false };
-  const stops = [followNews((name) => mySeats().some((seat) => seat.name === name)), keepTime(), onGame(ringForVote)];
+  const isMine = (name) => mySeats().some((seat) => seat.name === name);
+  const stops = [followNews(isMine), followAloud(isMine), keepTime(), onGame(ringForVote)];
 
   function view() {
     const { game, isStranger } = status;

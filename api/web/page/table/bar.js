@@ -9,7 +9,7 @@ import { status } from "../core/status.js";
 import { chooseLanguage, language, LANGUAGES, t } from "../core/text.js";
 import { toast } from "../core/toast.js";
 import { act, correct, makeCurrent, spotlight } from "../game/actions.js";
-import { isOver, usesWebcam } from "../game/facts.js";
+import { hasStopped, isOver, usesLaptop, usesWebcam } from "../game/facts.js";
 import { outbox } from "../game/outbox.js";
 import { rules } from "../game/rules.js";
 import { cameraDialog } from "../lobby/camera.js";
@@ -17,8 +17,9 @@ import { phonesDialog } from "../lobby/phones.js";
 import { button, iconButton } from "../parts/button.js";
 import { turnCameraOn } from "../parts/camera-choice.js";
 import { choice } from "../parts/fields.js";
-import { heading, notice, notices, soundButton } from "../parts/frame.js";
+import { heading, notice, notices, soundButton, voiceButton } from "../parts/frame.js";
 import { playerButtons } from "../parts/pawn.js";
+import { chooseOwnCamera } from "../show/mirror.js";
 
 const UNDO_WORDS = {
   draw: ["draw"],
@@ -43,6 +44,7 @@ export function gameBar(game, ...title) {
       !canRing() && !isMuted()
         ? button(t("table.enable_sound"), () => {}, { look: "ghost small", icon: "muted" })
         : soundButton(),
+      voiceButton(),
       iconButton("menu", t("table.menu"), menu, { look: "ghost" }),
     ),
   );
@@ -89,6 +91,7 @@ function menu() {
           item("home.rules", "book", () => dialog({ title: t("home.rules"), wide: true, view: () => rules(game) })),
           item("phones.add", "phone", phonesDialog),
           usesWebcam(game) && item("table.camera_and_zones", "webcam", cameraDialog),
+          usesLaptop(game) && !hasStopped(game) && item("show.other_camera", "webcam", chooseOwnCamera),
           game.challenges.some(isOver) && item("table.past_challenges", "bolt", pastChallenges),
           item("table.referee_mode", "whistle", address("desk")),
           item("game.home", "home", address()),

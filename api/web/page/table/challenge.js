@@ -7,12 +7,13 @@ import { act, occasionOf, sendPicture } from "../game/actions.js";
 import { typeChallengeCard } from "../game/cards.js";
 import { callText, challengeCard, sand, shout } from "../game/challenge-parts.js";
 import { sandLeft } from "../game/clock.js";
-import { needsTheTable, placementOf, usesWebcam } from "../game/facts.js";
+import { needsTheTable, placementOf, usesLaptop, usesWebcam } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
 import { bothPictures, rulingButtons, votes } from "../game/hearing.js";
 import { button, photoButton } from "../parts/button.js";
 import { hourglass } from "../parts/hourglass.js";
 import { playerButtons } from "../parts/pawn.js";
+import { boothMirror, keyButtons } from "../show/mirror.js";
 import { gameBar, gameNotices } from "./bar.js";
 import { openCorrection } from "./correction.js";
 import { strays } from "./feed.js";
@@ -68,7 +69,8 @@ function race(game) {
     h(".stack.centred", sand(game), pause),
     h(
       ".watch-side",
-      usesWebcam(game) && attempts.length < 2 && tablePicture(game),
+      usesLaptop(game) ? boothMirror(game) : usesWebcam(game) && attempts.length < 2 && tablePicture(game),
+      usesLaptop(game) && keyButtons(game),
       h(
         "section.feed",
         { "aria-label": t("challenge.attempts") },

@@ -1,10 +1,12 @@
 import { h } from "../core/dom.js";
 import { counted, t } from "../core/text.js";
 import { correct } from "../game/actions.js";
+import { hearButton } from "../game/aloud.js";
 import { pileChoice, piles } from "../game/piles.js";
 import { button, iconButton } from "../parts/button.js";
 import { cardFace } from "../parts/card.js";
 import { playerTag, tinted } from "../parts/pawn.js";
+import { keyButton } from "../show/mirror.js";
 import { addMissedObject } from "./missed.js";
 
 export function seat(game, player) {
@@ -18,8 +20,10 @@ export function seat(game, player) {
     h(
       "header",
       h("h2", playerTag(player)),
+      hearButton(player),
       discards > 0 && h("small", { title: counted("hand.discards", discards) }, `−${discards}`),
       h("b.score", { key: square, "aria-label": t("table.square", { square }) }, square),
+      !isDealt && game.laptop && keyButton(game, player),
       !isDealt && iconButton("plus", t("table.add_object"), add, { look: "small" }),
     ),
     isDealt &&
@@ -34,8 +38,16 @@ export function seat(game, player) {
       hand &&
       h(
         "footer",
-        button(t("table.add"), add, { look: "small", icon: "plus", "aria-label": t("table.add_object") }),
-        button(t("hand.discard"), discard, { look: "small ghost", icon: "bin" }),
+        game.laptop
+          ? [
+              keyButton(game, player),
+              iconButton("plus", t("table.add_object"), add, { look: "small ghost" }),
+              iconButton("bin", t("hand.discard"), discard, { look: "small ghost" }),
+            ]
+          : [
+              button(t("table.add"), add, { look: "small", icon: "plus", "aria-label": t("table.add_object") }),
+              button(t("hand.discard"), discard, { look: "small ghost", icon: "bin" }),
+            ],
       ),
   );
 }

@@ -4,9 +4,10 @@ import { h } from "../core/dom.js";
 import { status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { act } from "../game/actions.js";
-import { nextLine, usesWebcam } from "../game/facts.js";
+import { nextLine, usesLaptop, usesWebcam } from "../game/facts.js";
 import { track } from "../game/track.js";
 import { button } from "../parts/button.js";
+import { boothMirror } from "../show/mirror.js";
 import { gameBar, gameNotices } from "./bar.js";
 import { feed } from "./feed.js";
 import { seat } from "./seat.js";
@@ -16,14 +17,15 @@ import { tablePicture } from "./table-picture.js";
 export function tableScreen(game) {
   // With paper cards there are no hands to show, so the picture takes their place.
   const layout = game.cards === "paper" ? "paper" : "dealt";
-  const picture = usesWebcam(game) && tablePicture(game);
+  const picture = usesLaptop(game) ? boothMirror(game) : usesWebcam(game) && tablePicture(game);
+  const way = game.laptop ? "laptop" : game.webcam ? game.cards : "photos";
   return h(
     ".frame.table",
     {
       class: [layout, picture ? "filmed" : "unfilmed", game.players.length > 3 && "crowded"],
       "data-players": game.players.length,
     },
-    gameBar(game, t(`table.title_${status.app.demo ? "demo" : game.webcam ? game.cards : "photos"}`)),
+    gameBar(game, t(`table.title_${status.app.demo ? "demo" : way}`)),
     gameNotices(game),
     h(
       "main",

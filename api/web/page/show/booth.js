@@ -1,0 +1,160 @@
+// One camera for everybody: presses are served in turn, and each becomes a shot for the referee.
+
+import { attempt, form, post } from "../core/api.js";
+import { laptopCamera, openOwnCamera } from "../core/own-camera.js";
+import { change, redraw } from "../core/redraw.js";
+import { play } from "../core/sound.js";
+import { adoptAnswer, onGame, status } from "../core/status.js";
+import { t } from "../core/text.js";
+import { speak } from "../core/voice.js";
+import { act, newId, occasionOf } from "../game/actions.js";
+import { hasStopped, placementOf, playerOf, purposeOf, usesLaptop } from "../game/facts.js";
+import { isPlainPress, playerPressing } from "./keys.js";
+import { openShutter } from "./shutter.js";
+
+const CLEARING_MS = 1200; // after a shot, its object is still in front of the camera
+const STEP_UP_MS = 2000; // for the next in line to hold theirs up
+const SHOWN_MS = { object: 2200, miss: 6000 };
+
+/**
+ * `turn` is the press being served, and `line` those that wait. `last` is the last shot, with its `placement` or, if it
+ * was not taken, a `miss`. The mirror gives way to it for a moment, while it `isShown`.
+ */
+export const booth = { turn: null, line: [], last: null };
+
+let shutter = null;
+let lastShot = { player: null, at: -Infinity };
+
+/** Keeps the camera open, and the keys live, while the followed game needs them. Returns the function that stops it. */
+export function openBooth() {
+  const stop = onGame(follow);
+  addEventListener("keydown", onKey);
+  follow(status.game);
+  return () => {
+    stop();
+    removeEventListener("keydown", onKey);
+    follow(null);
+  };
+}
+
+export const isBoothOpen = () => Boolean(shutter);
+
+function follow(game) {
+  const isWanted = Boolean(game) && usesLaptop(game) && !hasStopped(game);
+  if (isWanted === isBoothOpen()) return;
+  shutter?.close();
+  shutter = isWanted ? openShutter(laptopCamera) : null;
+  if (isWanted) openOwnCamera();
+  else laptopCamera.stop();
+  change(booth, { turn: null, line: [], last: null });
+}
+
+function onKey(event) {
+  const { game } = status;
+  if (!shutter || !game || game.phase === "ready") return;
+  const player = playerPressing(event, game.players);
+  const command = player ? () => press(player) : event.key === "Backspace" && isPlainPress(event) && takeAgain;
+  if (!command) return;
+  event.preventDefault(); // the space bar would press the button that has the focus
+  command();
+}
+
+export function mayShow(game, name) {
+  const isOpen = game.challenge ? game.challenge.stage === "running" : game.phase === "playing";
+  return isOpen && !isPaused(game) && Boolean(game.challenge || game.cards === "paper" || playerOf(game, name).hand);
+}
+
+export const isPaused = ({ hunt, phase }) => phase === "playing" && hunt?.deadline === null;
+export const isInLine = (name) => [booth.turn, ...booth.line].some((it) => it?.player === name);
+
+export function press(player) {
+  const { game } = status;
+  const isRepeat = lastShot.player === player && isClearing() && !booth.last?.miss;
+  if (!laptopCamera.isLive || !mayShow(game, player) || isInLine(player) || isRepeat) return;
+  const isBehind = Boolean(booth.turn) || (isClearing() && lastShot.player !== player);
+  booth.line.push({ player, isBehind, meant_for: purposeOf(game), occasion: occasionOf(game, { player }) });
+  redraw();
+  if (!booth.turn) serve();
+}
+
+const isClearing = () => performance.now() - lastShot.at < CLEARING_MS;
+const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+async function serve() {
+  const turn = booth.line.shift() ?? null;
+  change(booth, { turn });
+  if (!turn) return;
+  const isOn = () => booth.turn === turn;
+  if (turn.isBehind) await wait(lastShot.at + CLEARING_MS - performance.now());
+  if (isOn() && turn.isBehind && isStillFor(turn)) {
+    change(turn, { isCalled: true });
+    hideLast();
+    speak(t("show.your_turn", { player: turn.player }));
+    await wait(STEP_UP_MS);
+  }
+  if (isOn() && isStillFor(turn)) await shoot(turn);
+  else if (isOn()) showLast({ ...turn, miss: "late" });
+  if (isOn()) serve();
+}
+
+// While a player waits, another may win the challenge, or find the hunt's card.
+function isStillFor({ player, meant_for: purpose, occasion }) {
+  const { game } = status;
+  const isSameCard = purpose !== "card" || occasionOf(game, { player }).card === occasion.card;
+  return mayShow(game, player) && purposeOf(game) === purpose && isSameCard;
+}
+
+async function shoot(turn) {
+  hideLast();
+  change(turn, { isCalled: false, isLooking: true });
+  play("tick");
+  const photo = turn.photo ?? (await shutter.take());
+  if (!photo || booth.turn !== turn) return;
+  const { player, meant_for, occasion, anyway } = turn;
+  const id = newId();
+  const answer = await sendShot({ id, photo, player, meant_for, anyway, occasion: JSON.stringify(occasion) });
+  lastShot = { player, at: performance.now() };
+  if (!answer || booth.turn !== turn) return;
+  showLast(answer.miss ? { player, meant_for, occasion, photo, miss: answer.miss } : { player, placement: id });
+}
+
+/** `fields` are those of POST /api/games/ID/shots. Gives the game or `{miss}`, or `undefined` after showing a refusal. */
+export function sendShot(fields) {
+  return attempt(async () => {
+    const answer = await post(`/api/games/${status.game.id}/shots`, form(fields));
+    if (!answer.miss) adoptAnswer(answer);
+    return answer;
+  });
+}
+
+function showLast(last) {
+  change(booth, { last: Object.assign(last, { isShown: true }) });
+  setTimeout(() => change(last, { isShown: false }), SHOWN_MS[last.miss ? "miss" : "object"]);
+  if (!last.miss) return;
+  if (last.miss !== "again") play("unsure");
+  speak(missText(last));
+}
+
+const hideLast = () => booth.last && change(booth.last, { isShown: false });
+
+export const missText = ({ miss, player }) => t(`show.miss_${miss}`, { player });
+
+/** The referee may be wrong that there is nothing to see: a doll looks like a person. */
+export function keepAnyway() {
+  const { player, meant_for, occasion, photo } = booth.last;
+  booth.line.unshift({ player, meant_for, occasion, photo, anyway: true });
+  if (!booth.turn) serve();
+}
+
+/** The last shot, while taking it again would give its card back. In a challenge one just presses again. */
+export function retakable(game) {
+  const placement = placementOf(game, booth.last?.placement);
+  const isOpen = game.phase === "playing" && !booth.turn && placement && !placement.challenge;
+  return isOpen ? placement : null;
+}
+
+export async function takeAgain() {
+  const placement = retakable(status.game);
+  if (!placement || !(await act("remove_object", { placement: placement.id }))) return;
+  showLast({ player: placement.player, miss: "again" });
+}

@@ -8,15 +8,18 @@ from api.services.learning import HomeMemory
 from api.services.referee import load_photo
 from api.services.wording import typo_warnings, verdict_json, verdict_lines
 from api.settings import Settings
-from api.translations import USER_ERRORS, explain
+from api.translations import USER_ERRORS, explain, say
 from engine.cards.traits import parse_traits
+from engine.cards.words import Language
 from verifier.judge.judge import check_name
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("photo", help="a photo of one object")
-    parser.add_argument("--card", required=True, metavar="TEXT", help='one trait or two, such as "C + purple"')
-    parser.add_argument("--name", help="what the player says the object is")
+def add_arguments(parser: ArgumentParser, language: Language) -> None:
+    parser.add_argument("photo", help=say("help.check.photo", language))
+    parser.add_argument(
+        "--card", required=True, metavar=say("help.value.text", language), help=say("help.check.card", language)
+    )
+    parser.add_argument("--name", metavar=say("help.value.name", language), help=say("help.check.name", language))
 
 
 def run(arguments: Namespace, settings: Settings) -> int:

@@ -21,12 +21,18 @@ from engine.cards.words import Language
 from engine.problem import Problem
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--deck", type=Path, metavar="FILE", help="your own deck: a CSV with the columns tier and card")
-    parser.add_argument("--pdf", type=Path, metavar="FILE", help="write the cards as pages to print and cut")
-    parser.add_argument("--paper", type=str.lower, choices=PAPERS, default="a4", help="for --pdf (default: a4)")
-    parser.add_argument("--backs", action="store_true", help="for --pdf: add the backs, for printing on both sides")
-    parser.add_argument("--png", type=Path, metavar="DIR", help="write each card's face as DIR/<id>.png")
+def add_arguments(parser: argparse.ArgumentParser, language: Language) -> None:
+    parser.add_argument(
+        "--deck", type=Path, metavar=say("help.value.file", language), help=say("help.deck.deck", language)
+    )
+    parser.add_argument(
+        "--pdf", type=Path, metavar=say("help.value.file", language), help=say("help.deck.pdf", language)
+    )
+    parser.add_argument("--paper", type=str.lower, choices=PAPERS, default="a4", help=say("help.deck.paper", language))
+    parser.add_argument("--backs", action="store_true", help=say("help.deck.backs", language))
+    parser.add_argument(
+        "--png", type=Path, metavar=say("help.value.dir", language), help=say("help.deck.png", language)
+    )
 
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:

@@ -17,10 +17,11 @@ from api.services.live.app import LiveApp
 from api.services.score import standings_json
 from api.settings import Settings
 from api.translations import say
+from engine.cards.words import Language
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_hosting_options(parser, no_browser="play it in the terminal, and exit")
+def add_arguments(parser: argparse.ArgumentParser, language: Language) -> None:
+    add_hosting_options(parser, language, no_browser=say("help.demo.no_browser", language))
 
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:

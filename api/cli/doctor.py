@@ -6,12 +6,13 @@ from api.cli.output import BAD_INPUT, DONE, print_json, print_line
 from api.services.doctor.examination import CHECKS, examine
 from api.settings import Settings
 from api.translations import say
+from engine.cards.words import Language
 
 MARKS = {"problem": "✗", "warning": "!", "ok": "✓"}
 """The worst first."""
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_arguments(parser: ArgumentParser, language: Language) -> None:
     """It has none of its own."""
 
 

@@ -7,18 +7,20 @@ import threading
 import time
 import webbrowser
 from contextlib import suppress
+from functools import partial
 
 from api.capture.macos import notice_plugged_cameras
 from api.cli.output import print_json, tell
 from api.services.live.app import LiveApp
 from api.translations import say
+from engine.cards.words import Language
 
 _SWITCH_SECONDS = 0.001
 """A request gives up Python's lock a dozen times, and by default waits 5 ms each time behind the camera's thread."""
 
 
-def add_hosting_options(parser: argparse.ArgumentParser, no_browser: str) -> None:
-    parser.add_argument("--port", type=_port, metavar="N", help="default: 8642, or the next one that is free")
+def add_hosting_options(parser: argparse.ArgumentParser, language: Language, no_browser: str) -> None:
+    parser.add_argument("--port", type=partial(_port, language), metavar="N", help=say("help.hosting.port", language))
     parser.add_argument("--no-browser", action="store_true", help=no_browser)
 
 
@@ -51,7 +53,7 @@ def stay_up(app: LiveApp) -> None:
             time.sleep(0.25)
 
 
-def _port(text: str) -> int:
+def _port(language: Language, text: str) -> int:
     if not (text.isascii() and text.isdecimal() and int(text) < 2**16):
-        raise argparse.ArgumentTypeError("give a number from 1 to 65535, or 0 for any free port")
+        raise argparse.ArgumentTypeError(say("help.hosting.port_invalid", language))
     return int(text)

@@ -11,10 +11,10 @@ from engine.cards.words import Language
 from engine.problem import Problem
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: argparse.ArgumentParser, language: Language) -> None:
     forgetting = parser.add_mutually_exclusive_group()
-    forgetting.add_argument("--forget", metavar="ID", help="forget one object and its pictures")
-    forgetting.add_argument("--forget-all", action="store_true", help="forget every object")
+    forgetting.add_argument("--forget", metavar="ID", help=say("help.learned.forget", language))
+    forgetting.add_argument("--forget-all", action="store_true", help=say("help.learned.forget_all", language))
 
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:

@@ -1,4 +1,4 @@
-"""The entry point. Each command is a module here with `add_arguments(parser)` and `run(arguments, settings)`."""
+"""The entry point. A command is a module with `add_arguments(parser, language)` and `run(arguments, settings)`."""
 
 import argparse
 import dataclasses
@@ -6,35 +6,28 @@ import importlib
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from api.cli.output import BAD_INPUT, DONE, INTERRUPTED, WRONG_CALL, complain, tell
 from api.settings import DISTRIBUTION, Settings, system_language
-from api.translations import USER_ERRORS, say
+from api.translations import USER_ERRORS, catalogue, say
 from engine.cards.traits import InvalidCard
-from engine.cards.words import LANGUAGES
+from engine.cards.words import LANGUAGES, Language
 from engine.problem import Problem
 
-COMMANDS = {
-    "check": "judge one photo against a card",
-    "review": "judge a claims file, or the photos of a game",
-    "watch": "judge each object as it lands under a camera or in a video",
-    "score": "give the final count from a score sheet",
-    "deck": "list or print the cards",
-    "serve": "start the app",
-    "demo": "watch a simulated game",
-    "learned": "list or forget the objects that the referee has been taught",
-    "prepare": "download and prepare the model ahead of a game",
-    "doctor": "say what was found on this computer, and how to mend what is wrong",
-}
+COMMANDS = ("check", "review", "watch", "score", "deck", "serve", "demo", "learned", "prepare", "doctor")
 
 
 def main(words: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe would otherwise get a legacy code page
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    arguments = _parse(list(sys.argv[1:] if words is None else words))
-    language = arguments.language or system_language()
+    words = list(sys.argv[1:] if words is None else words)
+    language = _asked_language(words) or system_language()
+    with _argparse_speaking(language):
+        arguments = _parse(words, language)
+    language = arguments.language or language
     try:
         status: int = arguments.run(arguments, dataclasses.replace(Settings.read(), language=language))
         return status
@@ -52,21 +45,45 @@ def main(words: Sequence[str] | None = None) -> int:
         return INTERRUPTED
 
 
-def _parse(words: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="referee", description="A camera referee for Sens Dessus Dessous.")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    _add_common_options(parser)
+def _asked_language(words: list[str]) -> Language | None:
+    """Known before the parser is built, since its help is written in it."""
+    call = " ".join(words).lower().replace("=", " ")
+    return next((language for language in LANGUAGES if f"--language {language}" in call), None)
+
+
+@contextmanager
+def _argparse_speaking(language: Language) -> Iterator[None]:
+    """argparse passes its own sentences through gettext, for which Python ships no catalogue."""
+    ours = {english: key for key, english in catalogue("en").items() if key.startswith("argparse.")}
+
+    def translated(text: str) -> str:
+        key = ours.get(text.strip())
+        return text.replace(text.strip(), say(key, language)) if key else text
+
+    names = vars(argparse)
+    gettext, names["_"] = names["_"], translated
+    try:
+        yield
+    finally:
+        names["_"] = gettext
+
+
+def _parse(words: list[str], language: Language) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="referee", description=say("help.referee", language))
+    commands = parser.add_subparsers(required=True, metavar=say("help.value.command", language))
+    _add_common_options(parser, language)
     parser.set_defaults(language=None, json=False)
-    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
+    parser.add_argument("--version", action=_Version, nargs=0, help=say("help.version", language))
     chosen = next((word for word in words if word in COMMANDS), None)
     if not chosen and (not words or words[0].startswith("-")) and not {"-h", "--help", "--version"} & set(words):
         chosen, words = "serve", ["serve", *words]
-    for name, summary in COMMANDS.items():
+    for name in COMMANDS:
+        summary = say(f"help.{name}", language)
         command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
         if name == chosen:  # importing the others would slow every start
             module = importlib.import_module(f"api.cli.{name}")
-            module.add_arguments(command)
-            _add_common_options(command)
+            module.add_arguments(command, language)
+            _add_common_options(command, language)
             command.set_defaults(run=module.run)
     return parser.parse_args(words)
 
@@ -79,15 +96,15 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def _add_common_options(parser: argparse.ArgumentParser) -> None:
+def _add_common_options(parser: argparse.ArgumentParser, language: Language) -> None:
     parser.add_argument(
         "--language",
         choices=LANGUAGES,
         type=str.lower,
         default=argparse.SUPPRESS,
-        help="the language of the game (default: the system's)",
+        help=say("help.language", language),
     )
-    parser.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print one JSON object a line")
+    parser.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help=say("help.json", language))
 
 
 if __name__ == "__main__":

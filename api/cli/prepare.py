@@ -8,9 +8,10 @@ from api.services.detecting import open_detector
 from api.services.referee import Referee
 from api.settings import Settings
 from api.translations import say
+from engine.cards.words import Language
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_arguments(parser: ArgumentParser, language: Language) -> None:
     """It has none of its own."""
 
 

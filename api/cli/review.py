@@ -25,6 +25,7 @@ from api.settings import Settings
 from api.storage.review_cache import ReviewCache
 from api.translations import explain, say
 from engine.cards.traits import parse_traits
+from engine.cards.words import Language
 from engine.problem import Problem
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".numbers")
@@ -33,18 +34,23 @@ _NAMES_SHOWN = 5
 Job = Callable[[Reviewer, ReviewProgress], Generator[Finding, None, None]]
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_arguments(parser: ArgumentParser, language: Language) -> None:
     parser.add_argument(
         "paths",
         nargs="+",
-        metavar="PATH",
-        help="photos, or folders of photos with a sub-folder per player; "
-        "or one claims file (CSV) with the columns photo and card, and optionally language, name, player, tier, pawn",
+        metavar=say("help.value.path", language),
+        help=say("help.review.paths", language),
     )
-    parser.add_argument("--report", type=Path, metavar="DIR", help="write a web page and a score sheet there")
-    parser.add_argument("--deck", type=Path, metavar="FILE", help="the deck that the cards were printed from")
-    parser.add_argument("--finder", choices=FINDERS, help=f"what finds the objects in a photo (default: {FINDERS[0]})")
-    parser.add_argument("--weights", metavar="NAME_OR_FILE", help="the weights for --finder yolo")
+    parser.add_argument(
+        "--report", type=Path, metavar=say("help.value.dir", language), help=say("help.review.report", language)
+    )
+    parser.add_argument(
+        "--deck", type=Path, metavar=say("help.value.file", language), help=say("help.review.deck", language)
+    )
+    parser.add_argument("--finder", choices=FINDERS, help=say("help.review.finder", language, default=FINDERS[0]))
+    parser.add_argument(
+        "--weights", metavar=say("help.value.name_or_file", language), help=say("help.review.weights", language)
+    )
 
 
 def run(arguments: Namespace, settings: Settings) -> int:

@@ -22,14 +22,12 @@ from engine.game.count import Account, Step
 from engine.level import Level
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: argparse.ArgumentParser, language: Language) -> None:
     parser.add_argument(
         "sheet",
         type=Path,
-        metavar="SHEET.csv",
-        help="a row per card: player, tier (green, yellow, red), verdict (yes, no, unsure, discarded), "
-        "and optionally pawn (the square on which the player's pawn ended), level (child, standard, expert) "
-        "and head_start (0 to 4)",
+        metavar=say("help.value.sheet.csv", language),
+        help=say("help.score.sheet", language),
     )
 
 

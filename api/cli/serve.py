@@ -10,12 +10,13 @@ from api.settings import Settings
 from api.storage.home_lock import AlreadyRunning, HomeLock
 from api.translations import say
 from api.web.server import Server, listen
+from engine.cards.words import Language
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_hosting_options(parser, no_browser="do not open the page")
-    parser.add_argument("--camera", metavar="SOURCE", help="a webcam's number, a stream's URL, a video or a photo")
-    parser.add_argument("--lan", action="store_true", help="let phones on the home network join")
+def add_arguments(parser: argparse.ArgumentParser, language: Language) -> None:
+    add_hosting_options(parser, language, no_browser=say("help.serve.no_browser", language))
+    parser.add_argument("--camera", metavar="SOURCE", help=say("help.serve.camera", language))
+    parser.add_argument("--lan", action="store_true", help=say("help.serve.lan", language))
 
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:

@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
 
 from api.capture.opening import open_source
@@ -29,25 +30,25 @@ _POLL = 0.05  # seconds to wait for a frame before looking for finished verdicts
 _OVERLAY_SIDE, _OVERLAY_FPS = 1280, 15
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: argparse.ArgumentParser, language: Language) -> None:
+    parser.add_argument("source", nargs="?", default="0", help=say("help.watch.source", language))
     parser.add_argument(
-        "source", nargs="?", default="0", help="a webcam's number (default: 0), a video file or a stream's URL"
+        "--deck", type=Path, metavar=say("help.value.file", language), help=say("help.watch.deck", language)
     )
-    parser.add_argument("--deck", type=Path, metavar="FILE", help="the deck that the cards were printed from")
-    parser.add_argument("--card", metavar="TEXT", help='one card for every object, such as "C + purple"')
-    parser.add_argument("--seats", type=int, choices=range(1, 7), metavar="N", help="share the picture among N seats")
+    parser.add_argument("--card", metavar=say("help.value.text", language), help=say("help.watch.card", language))
+    parser.add_argument("--seats", type=int, choices=range(1, 7), metavar="N", help=say("help.watch.seats", language))
     parser.add_argument(
         "--ignore",
-        type=_area,
+        type=partial(_area, language),
         action="append",
         default=[],
         metavar="X,Y,W,H",
-        help="an area to ignore, in fractions of the picture; may be repeated",
+        help=say("help.watch.ignore", language),
     )
-    parser.add_argument("--real-time", action="store_true", help="play a video at its own speed, as a camera would")
-    parser.add_argument("--backend", metavar="NAME", help="the camera back end to use, if the default one fails")
+    parser.add_argument("--real-time", action="store_true", help=say("help.watch.real_time", language))
+    parser.add_argument("--backend", metavar=say("help.value.name", language), help=say("help.watch.backend", language))
     parser.add_argument(
-        "--overlay", type=Path, metavar="FILE.mp4", help="write the clip with its regions, tracks and decisions on it"
+        "--overlay", type=Path, metavar=say("help.value.file.mp4", language), help=say("help.watch.overlay", language)
     )
 
 
@@ -169,11 +170,11 @@ class _Report:
         return f"{time:.1f}".replace(".", "," if self._language == "fr" else ".")
 
 
-def _area(text: str) -> Polygon:
+def _area(language: Language, text: str) -> Polygon:
     try:
         x, y, width, height = map(float, text.split(","))
     except ValueError:
         x = y = width = height = -1
     if not (0 <= x < 1 and 0 <= y < 1 and 0 < width <= 1 and 0 < height <= 1):
-        raise argparse.ArgumentTypeError("give left, top, width and height between 0 and 1, such as 0.3,0.4,0.4,0.2")
+        raise argparse.ArgumentTypeError(say("help.watch.area_invalid", language))
     return rectangle(x, y, width, height)

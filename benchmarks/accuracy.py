@@ -13,11 +13,11 @@ import numpy as np
 
 from api.services.referee import Referee
 from benchmarks import samples
-from benchmarks.calibrate import Looks, calibrate, look_at, named_without_its_kind, with_thresholds
-from benchmarks.made_claims import Claim, given_claims, made_claims
+from benchmarks.made_claims import Claim, given_claims, made_claims, pictured_claims
 from benchmarks.photos import CLAIMS
 from benchmarks.samples import CONDITIONS, Sample
 from engine.outcome import Outcome
+from training.calibrate import Looks, calibrate, look_at, named_without_its_kind, with_thresholds
 from verifier.judge.verdict import Verdict
 from verifier.observe.looking import Look
 from verifier.observe.observation import Observation
@@ -30,7 +30,7 @@ NO_OBJECT_CARDS = ("C", "B", "P", "S", "T", "white", "blue", "brown", "flat", "e
 class Result:
     table: str
     row: str
-    sample: Sample
+    sample: Sample | None
     claim: Claim
     verdict: Verdict
 
@@ -49,11 +49,16 @@ def judged(referee: Referee, sample: Sample, look: Look, random: np.random.Gener
 
     if not sample.label:
         yield from (result("no object", sample.group, Claim("", card, "en", False)) for card in NO_OBJECT_CARDS)
+    elif sample.carrier:
+        yield from (
+            result("only pictured", f"{sample.carrier}{sample.group.removeprefix('pictured')}", claim)
+            for claim in pictured_claims(sample, referee)
+        )
     elif sample.group in CONDITIONS:
         yield from (result("poor pictures", sample.group, claim) for claim in given_claims(sample))
     else:
         for claim in given_claims(sample):
-            yield from (result("claims file", row, claim) for row in (claim.group, "all"))
+            yield from (result(f"claims file: {sample.group}", row, claim) for row in (claim.group, "all"))
         made = list(made_claims(sample, referee, random))
         for claim in made:
             rows = (claim.group, "free text, all") if claim.group.startswith("free text") else (claim.group,)

@@ -8,9 +8,10 @@ from itertools import product
 import numpy as np
 
 from api.services.referee import Referee
-from benchmarks.photos import CLAIMS, DATA, read_rows
+from benchmarks.photos import AMATEUR_CLAIMS, CLAIMS, DATA, read_rows
 from benchmarks.samples import PAINTS, PATTERNS, Sample
 from engine.cards.words import LANGUAGES, Language, initial
+from verifier.knowledge.grammar import is_read
 from verifier.knowledge.lexicon import Thing
 from verifier.knowledge.terms import Kind
 
@@ -27,7 +28,7 @@ class Claim:
 
 
 def given_claims(sample: Sample) -> Iterator[Claim]:
-    """Those of the claims file."""
+    """Those of the claims files."""
     for row in _given().get(sample.label.path.name, ()):
         yield Claim(row["group"], row["card"], row["language"], row["expected"] == "yes", row["name"] or None)
 
@@ -51,6 +52,15 @@ def made_claims(sample: Sample, referee: Referee, random: np.random.Generator) -
         yield from (Claim("colour", str(colour), "en", False) for colour in random.choice(wrong, 3, replace=False))
         if label.colour in PAINTS:
             yield Claim("two colours", f"{label.colour} + {random.choice(wrong)}", "en", False)
+
+
+def pictured_claims(sample: Sample, referee: Referee) -> Iterator[Claim]:
+    """False ones: that the carrier is the thing that it shows."""
+    thing = referee.knowledge.lexicon[sample.label.things[0]]
+    yield Claim("noun", thing.introduced["fr"], "fr", False)
+    yield Claim("name", initial(thing.names["en"][0], "en"), "en", False, thing.names["en"][0])
+    if "edible" in thing.is_:
+        yield Claim("property", "edible", "en", False)
 
 
 def _name_claims(things: list[Thing], referee: Referee, random: np.random.Generator) -> Iterator[Claim]:
@@ -88,10 +98,10 @@ def _paint_claims(sample: Sample, random: np.random.Generator) -> Iterator[Claim
 
 
 def _free_text_claims(thing: str, referee: Referee) -> Iterator[Claim]:
-    """Traits that the facts happen to state are counted apart."""
+    """Traits that the facts state or the grammar reads are counted apart."""
     for row, answer, language in product(_free_texts(), ("yes", "no"), LANGUAGES):
         if thing in row[answer].split() and referee.knowledge.meaning(row[language]).kind is Kind.FREE:
-            stated = referee.judge.free_text.fact_stating(row[language]) is not None
+            stated = is_read(referee.knowledge.parse(row[language], language))
             yield Claim("free text, stated" if stated else "free text, new", row[language], language, answer == "yes")
 
 
@@ -103,6 +113,6 @@ def _free_texts() -> list[dict[str, str]]:
 @cache
 def _given() -> dict[str, list[dict[str, str]]]:
     claims: dict[str, list[dict[str, str]]] = {}
-    for row in read_rows(CLAIMS) if CLAIMS.is_file() else ():
+    for row in (row for file in (CLAIMS, AMATEUR_CLAIMS) if file.is_file() for row in read_rows(file)):
         claims.setdefault(row["photo"].rpartition("/")[2], []).append(row)
     return claims

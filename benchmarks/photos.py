@@ -14,6 +14,7 @@ from api.simulator.sprites import Rgba, trimmed
 DATA = Path(__file__).with_name("data")
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 CLAIMS = SHARED / "claims" / "claims.csv"
+AMATEUR_CLAIMS = SHARED / "amateur" / "claims.csv"
 STAMPS = Path("/usr/share/tuxpaint/stamps")
 
 
@@ -43,11 +44,11 @@ def read_rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def claim_photos() -> list[Labelled]:
+def claim_photos(claims: Path = CLAIMS) -> list[Labelled]:
     things = {row["kind"]: tuple(row["things"].split("|")) for row in read_rows(DATA / "kinds.csv")}
     return [
-        Labelled(CLAIMS.parent / row["photo"], things.get(row["kind"], ()), row["colour"], row["material"])
-        for row in read_rows(CLAIMS.with_name("photos.csv"))
+        Labelled(claims.parent / row["photo"], things.get(row["kind"], ()), row["colour"], row["material"])
+        for row in read_rows(claims.with_name("photos.csv"))
     ]
 
 

@@ -8,10 +8,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from api.services.referee import load_photo
 from api.simulator.objects import drawn_objects
 from api.simulator.sprites import Rgba
 from api.simulator.stills import still_photo
-from benchmarks.photos import Labelled, claim_photos, cutout, stamps
+from benchmarks.photos import AMATEUR_CLAIMS, Labelled, claim_photos, cutout, stamps
+from benchmarks.pictured import CARRIERS, pictured
 from benchmarks.scenes import NOTE_WORDS, OBJECT, compose, random_card, random_note
 from verifier.imaging.decode import read_picture
 from verifier.imaging.geometry import Mask, Rgb
@@ -43,6 +45,8 @@ class Sample:
     paints: tuple[str, ...] = ()
     """Its colours, where it was repainted."""
     pattern: str = ""
+    carrier: str = ""
+    """What only shows a picture of the labelled thing: a phone, a tablet, a page or a packet."""
 
 
 def _lit(rgb: Rgb, gains: tuple[float, float, float], noise: float) -> Rgb:
@@ -64,15 +68,22 @@ CONDITIONS: dict[str, Callable[[Rgb], Rgb]] = {
 
 def everything() -> Iterator[Sample]:
     yield from photos()
+    yield from amateur_photos()
     yield from spoiled()
     yield from composed()
     yield from repainted()
+    yield from only_pictured()
     yield from without_object()
 
 
 def photos() -> Iterator[Sample]:
     for photo in claim_photos():
         yield Sample("photo", photo.half, read_picture(photo.path).rgb, photo)
+
+
+def amateur_photos() -> Iterator[Sample]:
+    for photo in claim_photos(AMATEUR_CLAIMS):
+        yield Sample("amateur photo", photo.half, load_photo(photo.path).rgb, photo)
 
 
 def drawn() -> Iterator[Sample]:
@@ -105,6 +116,22 @@ def repainted() -> Iterator[Sample]:
             paints = tuple(map(str, random.choice(list(PAINTS), 2, replace=False)))
             scene = compose(random, _painted(cutout(stamp), paints, pattern, random), None, tint=0.03)
             yield Sample("repainted", stamp.half, scene.rgb, stamp, paints=paints, pattern=pattern)
+
+
+def only_pictured() -> Iterator[Sample]:
+    """Each cut-out, and some whole photos, on two kinds of carrier: as a photo, and with the carrier's mask."""
+    whole = [photo for photo in claim_photos() if photo.things][::4]
+    shown = [(stamp, cutout(stamp)) for stamp in stamps()]
+    shown += [(photo, cv2.cvtColor(read_picture(photo.path, 400).rgb, cv2.COLOR_RGB2RGBA)) for photo in whole]
+    for label, rgba in shown:
+        if {"smartphone", "keypad-phone", "laptop", "notepad"}.isdisjoint(label.things):
+            random = np.random.default_rng([2, zlib.crc32(label.path.name.encode())])
+            for masked, carrier in enumerate(map(str, random.choice(CARRIERS, 2, replace=False))):
+                scene = compose(random, pictured(carrier, rgba, random), None, tint=0.03)
+                mask = scene.labels == OBJECT if masked else None
+                yield Sample(
+                    "pictured, masked" if masked else "pictured", label.half, scene.rgb, label, mask, carrier=carrier
+                )
 
 
 def without_object() -> Iterator[Sample]:

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from api.services.reasons import reason_text as reason_text
 from api.translations import say
 from engine.cards.words import Language
 from engine.outcome import Outcome
-from verifier.judge.verdict import Reason, SeenObject, TraitVerdict, Verdict
+from verifier.judge.verdict import SeenObject, TraitVerdict, Verdict
+from verifier.knowledge.grammar import asked_of_the_name, leaves
 from verifier.knowledge.knowledge import Knowledge
 
 MARKS = {Outcome.YES: "✓", Outcome.NO: "✗", Outcome.UNSURE: "?"}
@@ -33,7 +35,8 @@ def verdict_lines(verdict: Verdict, knowledge: Knowledge, language: Language) ->
         name = object_name(verdict.seen, knowledge, language) if verdict.seen else say("object.none", language)
         return [say("verdict.no_card", language, name=name)]
     lines = [say(f"verdict.{verdict.outcome}", language, card=verdict.card)]
-    judged_by_name = any(knowledge.meaning(trait.trait).kind == "letter" for trait in verdict.traits)
+    asked = (leaf for trait in verdict.traits for leaf in leaves(knowledge.parse(trait.trait, language)))
+    judged_by_name = any(map(asked_of_the_name, asked))
     for trait in (*verdict.traits, *([verdict.claim] if verdict.claim and not judged_by_name else [])):
         key = "verdict.trait_unsure" if trait.outcome is Outcome.UNSURE else "verdict.trait"
         reason, percent = reason_text(trait.reason, knowledge, language), round(100 * trait.confidence)
@@ -56,33 +59,12 @@ def thing_name(thing_id: str, knowledge: Knowledge, language: Language) -> str:
     )
 
 
-def reason_text(reason: Reason, knowledge: Knowledge, language: Language) -> str:
-    values = dict(reason.values)
-    for key in ("colour", "main", "other", "property"):
-        terms = knowledge.properties if key == "property" else knowledge.colours
-        if values.get(key) in terms:
-            values[key] = terms[values[key]].label[language]
-    if thing_id := values.get("thing"):
-        known = thing_id in knowledge.lexicon
-        values["thing"] = knowledge.lexicon[thing_id].introduced[language] if known else thing_id.replace("-", " ")
-        key = "it_is.plural" if _is_plural(values["thing"]) else "it_is"
-        values["it_is"] = say(key, language, thing=values["thing"].removeprefix("some "))
-    return say(f"reason.{reason.code}", language, **values)
-
-
 def typo_warnings(traits: list[str], knowledge: Knowledge, language: Language) -> list[str]:
     return [
         say("warning.typo", language, text=trait, meant=meant)
         for trait in traits
         if (meant := knowledge.likely_typo(trait))
     ]
-
-
-def _is_plural(introduced: str) -> bool:
-    head = introduced.split(" of ")[0]
-    return introduced.startswith("des ") or (
-        head.startswith("some ") and head.endswith("s") and not head.endswith(("ss", "us"))
-    )
 
 
 def _answer_json(trait: TraitVerdict, knowledge: Knowledge, language: Language) -> dict[str, Any]:

@@ -3,20 +3,26 @@
 import math
 from dataclasses import replace
 
-from engine.cards.words import fold
-from verifier.judge.evidence import Evidence
+from engine.outcome import Outcome
+from verifier.judge.evidence import Evidence, Settled
 from verifier.judge.verdict import Reason
+from verifier.knowledge.grammar import Shade
 from verifier.knowledge.knowledge import Knowledge
-from verifier.knowledge.terms import Kind
 from verifier.observe.concepts import Concepts
 from verifier.observe.observation import Observation
 from verifier.observe.odds import logit
 
 _NEAR_SHARE = 0.3
-_SHADES = {
-    *("light", "dark", "pale", "bright", "deep", "pastel", "neon", "navy", "sky"),
-    *("clair", "claire", "fonce", "foncee", "sombre", "vif", "vive", "fluo", "marine", "ciel"),
-}
+ONLY_PICTURED = Settled(Outcome.UNSURE, Reason("pictured"))
+
+
+def unreadable(seen: Observation) -> Settled | None:
+    """Why the colours that were read may not be the object's, unless the table has told them."""
+    if seen.lesson and seen.lesson.colour in seen.colours:
+        return None
+    if seen.colourless:
+        return Settled(Outcome.UNSURE, Reason("colourless"))
+    return ONLY_PICTURED if seen.pictured else None
 
 
 def main_colour(seen: Observation) -> str:
@@ -25,28 +31,46 @@ def main_colour(seen: Observation) -> str:
 
 class Colours:
     def __init__(self, knowledge: Knowledge, concepts: Concepts) -> None:
-        self._terms, self._meaning, self._concepts = knowledge.colours, knowledge.meaning, concepts
+        self._terms, self._concepts = knowledge.colours, concepts
 
-    def evidence(self, seen: Observation, colour: str) -> Evidence:
-        term = self._terms[colour]
-        chance = sum(seen.colours[name] for name in (colour, *term.includes))
-        lenient = chance + _NEAR_SHARE * sum(seen.colours[name] for name in term.near)
+    def evidence(self, seen: Observation, *colours: str) -> Evidence | Settled:
+        """That the main colour is one of these."""
+        if obstacle := unreadable(seen):
+            return obstacle
+        accepted = {name for colour in colours for name in (colour, *self._terms[colour].includes)}
+        near = {name for colour in colours for name in self._terms[colour].near} - accepted
+        chance = sum(seen.colours[name] for name in accepted)
+        lenient = chance + _NEAR_SHARE * sum(seen.colours[name] for name in near)
         main = main_colour(seen)
+        colour = main if main in colours else max(colours, key=seen.colours.__getitem__)
         values = {"colour": colour, "main": main}
-        unsure = Reason("colour_unsure" if main in (colour, *term.includes) else "colour_between", values)
-        no = Reason("colour_no", values)
-        return Evidence("colour", (logit(chance),), Reason("colour_yes", values), no, unsure, (logit(lenient),))
+        yes = Reason("colour_yes" if main == colour else "colour_counts" if main in accepted else "colour_near", values)
+        no = Reason("colour_no" if len(colours) == 1 else "colour_main", values)
+        unsure = Reason("colour_unsure" if main == colour else "colour_between", values)
+        return Evidence("colour", (logit(chance),), yes, no, unsure, (logit(lenient),))
 
-    def evidence_of_shade(self, seen: Observation, text: str) -> Evidence | None:
-        """For "bleu clair": another colour is a no, and the shade is left to the table, since lamps change it."""
-        meaning = self._meaning(" ".join(word for word in fold(text).split() if word not in _SHADES))
-        if meaning.kind is not Kind.COLOUR or meaning.negated:
-            return None
-        unsure = Reason("colour_shade", {"main": main_colour(seen), "text": text})
-        return replace(self.evidence(seen, meaning.key), unsure=unsure, may_hold=False)
+    def evidence_of_shade(self, seen: Observation, shade: Shade) -> Evidence | Settled:
+        """For "bleu clair": another colour is a no, and the shade is left to the table, since lamps change it.
 
-    def evidence_of_two(self, seen: Observation, colour: str, other: str) -> Evidence:
+        For "clair" alone, white is and black is not.
+        """
+        if obstacle := unreadable(seen):
+            return obstacle
+        values = {"main": main_colour(seen), "text": shade.text}
+        unsure = Reason("colour_shade", values)
+        if shade.colour:
+            colour = self.evidence(seen, shade.colour)
+            return replace(colour, unsure=unsure, may_hold=False) if isinstance(colour, Evidence) else colour
+        tones = {name: term.tone for name, term in self._terms.items()}
+        chance = sum(seen.colours[name] for name in tones if tones[name] == shade.tone)
+        lenient = chance + sum(seen.colours[name] for name in tones if not tones[name])
+        fact, leads = Reason("colour_main", values), tones[values["main"]] == shade.tone
+        return Evidence("colour", (logit(chance),), fact, fact, unsure, (logit(lenient),), may_hold=leads)
+
+    def evidence_of_two(self, seen: Observation, colour: str, other: str) -> Evidence | Settled:
         """For `colour`, on a card that also asks for `other`. Each must show, and together they must be most of it."""
+        if obstacle := unreadable(seen):
+            return obstacle
         concepts, values = self._concepts, {"colour": colour, "other": other, "main": main_colour(seen)}
         share, other_share = self._share(seen, colour), self._share(seen, other)
         pairs = concepts.pairs @ seen.vector

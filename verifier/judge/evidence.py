@@ -27,14 +27,10 @@ class Evidence:
     """The features if every arguable reading is granted. A yes must hold without them, and a no even with them."""
     may_hold: bool = True
     """False where a yes would contradict what the referee says that it sees."""
-    denied: bool = False
-    """The features speak for the opposite of the trait."""
 
     def weigh(self, trait: str, weights: Mapping[str, Sequence[float]]) -> TraitVerdict:
         strict = logistic(weights[self.rule], self.strict)
         lenient = logistic(weights[self.rule], self.lenient) if self.lenient else strict
-        if self.denied:
-            strict, lenient = 1 - lenient, 1 - strict
         if strict >= SURE_FROM and self.may_hold:
             return TraitVerdict(trait, Outcome.YES, min(strict, MOST_SURE), self.yes)
         if lenient <= 1 - SURE_FROM:

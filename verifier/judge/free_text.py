@@ -1,53 +1,65 @@
 """R5 for a trait that nobody prepared: the picture, the likely names, and the nearest things that are known."""
 
 import math
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
-from engine.cards.words import LANGUAGES, fold
 from models.encoder import Floats
 from verifier.judge.evidence import Evidence
+from verifier.judge.kinds import SLIPS, UNKNOWN_TRUTH, of_kinds, suffix
 from verifier.judge.properties import Properties, reasons
+from verifier.judge.verdict import Reason
 from verifier.knowledge.facts import truths_of
+from verifier.knowledge.grammar import Fact
 from verifier.knowledge.knowledge import Knowledge
-from verifier.knowledge.phrasing import denied, forms
+from verifier.knowledge.lexicon import Thing
+from verifier.knowledge.sizes import Answer
 from verifier.observe.concepts import Concepts
 from verifier.observe.observation import Observation
-from verifier.observe.odds import logit, softmax
+from verifier.observe.odds import softmax
 
 _RIDGE = 1.0
 _BORROWING_SHARPNESS = 17
 """On traits that the facts lack, anything from 14 to 20 does as well."""
-_SLIPS = 0.02
-"""The share of things that a fact wrongly lists or leaves out."""
-_UNKNOWN_TRUTH = 0.1
-"""Where the evidence for a fact is about even, since most facts hold of few things."""
 
 
 class FreeText:
     def __init__(self, knowledge: Knowledge, concepts: Concepts, properties: Properties) -> None:
         self._knowledge, self._concepts, self._properties = knowledge, concepts, properties
         self._profile = lru_cache(256)(self._work_out_profile)
+        self._fact_truths = cache(self._list_fact_truths)
 
     def evidence(self, seen: Observation, text: str) -> Evidence:
-        affirmed = None if fold(text) in self._stated else denied(fold(text))  # the model is deaf to "not"
-        worded, unknown = reasons("free", {"text": text}), 1 - float(seen.things.sum())
-        # The model hardly tells "bigger than" from "smaller than", so a fact in the card's own words stands alone.
-        if (fact := self.fact_stating(affirmed or text)) is not None:
-            truths = self._statement_truths[fact]
-            sure, possible = float(seen.things @ (truths == 1)), float(seen.things @ (truths > 0))
-            strict, lenient = logit(sure, _SLIPS), logit(possible + _UNKNOWN_TRUTH * unknown, _SLIPS)
-            outweighed = not affirmed and sure < max(unknown, float((seen.things * (truths < 1)).max()))
-            return Evidence("fact", (strict,), *worded, (lenient,), may_hold=not outweighed, denied=bool(affirmed))
-        direction, profile = self._profile(affirmed or text.lower())
+        direction, profile = self._profile(text)
         explained, borrowed = (seen.things @ profile).tolist()
-        borrowed += _UNKNOWN_TRUTH * unknown
-        features = (self._properties.sight(seen, direction), explained, math.log(borrowed + _SLIPS))
-        return Evidence("free_text", features, *worded, denied=bool(affirmed))
+        borrowed += UNKNOWN_TRUTH * (1 - float(seen.things.sum()))
+        features = (self._properties.sight(seen, direction), explained, math.log(borrowed + SLIPS))
+        values = {"text": text, "thing": self._knowledge.lexicon.things[int(np.argmax(seen.things))].id}
+        yes, no, _ = reasons("guess", values)
+        return Evidence("free_text", features, yes, no, Reason("free_unsure", {"text": text}))
 
-    def fact_stating(self, text: str) -> int | None:
-        return next((self._stated[form] for form in forms(fold(text)) if form in self._stated), None)
+    def evidence_of_fact(self, seen: Observation, fact: Fact) -> Evidence:
+        """A fact in the card's own words stands alone: the model would only blur it."""
+
+        def explain(thing: Thing, answer: Answer) -> Reason:
+            return Reason(f"fact_{suffix(answer)}", {"text": fact.text, "thing": thing.id})
+
+        return of_kinds(seen, self._knowledge.lexicon, self._fact_truths(fact.row), explain)
+
+    def _list_fact_truths(self, row: int) -> Floats:
+        """Cubed, a half-truth is near `UNKNOWN_TRUTH`."""
+        fact = self._knowledge.facts[row]
+        truths = truths_of(fact, self._knowledge.lexicon) ** 3
+        if fact["things"]:
+            truths[self._in_no_fact] = UNKNOWN_TRUTH
+        return truths
+
+    @cached_property
+    def _in_no_fact(self) -> list[int]:
+        """Such as the user's own things."""
+        listed = {thing for fact in self._knowledge.facts for thing in fact["things"].split()}
+        return [position for thing, position in self._knowledge.lexicon.position.items() if thing not in listed]
 
     def _work_out_profile(self, text: str) -> tuple[Floats, Floats]:
         """How well the text suits each thing: as far as its properties explain the model's view, and by like facts."""
@@ -58,14 +70,8 @@ class FreeText:
         return direction, np.stack([_standardised(table @ (solver @ suits)), borrowed], axis=1)
 
     @cached_property
-    def _stated(self) -> dict[str, int]:
-        """The row of each fact, by its wordings and by their shorter forms."""
-        rows = {fold(fact[language]): row for row, fact in enumerate(self._knowledge.facts) for language in LANGUAGES}
-        return {form: row for wording, row in rows.items() for form in forms(wording)} | rows
-
-    @cached_property
     def _property_truths(self) -> Floats:
-        return np.stack([self._properties.truths(property_id) for property_id in self._knowledge.properties])
+        return np.stack(list(map(self._knowledge.truths, self._knowledge.listed_properties)))
 
     @cached_property
     def _property_basis(self) -> tuple[Floats, Floats]:
@@ -74,12 +80,9 @@ class FreeText:
 
     @cached_property
     def _statement_truths(self) -> Floats:
-        """A row for each fact, then for each prepared property. Cubed, a half-truth is near `_UNKNOWN_TRUTH`."""
-        lexicon = self._knowledge.lexicon
-        truths = np.stack([truths_of(fact, lexicon) for fact in self._knowledge.facts]) ** 3
-        listed = np.array([bool(fact["things"]) for fact in self._knowledge.facts])
-        truths[np.ix_(listed, ~truths[listed].any(axis=0))] = _UNKNOWN_TRUTH  # such as the user's own things
-        return np.concatenate([truths, self._property_truths**3])
+        """A row for each fact, then for each prepared property."""
+        facts = np.stack(list(map(self._fact_truths, range(len(self._knowledge.facts)))))
+        return np.concatenate([facts, self._property_truths**3])
 
 
 def _standardised(scores: Floats) -> Floats:

@@ -8,13 +8,15 @@ from engine.cards.words import Language, initial
 from models.encoder import Floats
 from verifier.judge.evidence import Evidence
 from verifier.judge.verdict import Reason
-from verifier.knowledge.lexicon import Lexicon
+from verifier.knowledge.lexicon import Lexicon, Thing
 from verifier.observe.observation import Observation
 from verifier.observe.odds import logit
 
 _UNKNOWN_SHARE = 0.15
 """Something outside the lexicon has two or three names, so about this chance of any one letter."""
-_ARGUABLE_SHARE = 0.3
+_ARGUABLE_SHARE = 0.15
+"""Enough to stand in the way of a no where the thing is likely, but not for a runner-up."""
+_WORTH_NAMING = 0.02
 _SLIPS = 0.01
 """The share of fair names that the lexicon lacks, or of unfair ones that it has."""
 
@@ -34,19 +36,22 @@ class Letters:
         yes = self._reason("letter_yes", seen.things * accepted, letter, language)
         if unknown > max(0.5, support + doubt):
             likeliest = unsure = Reason("unknown_object")
+        elif float((seen.things * (accepted + arguable)).max()) < _WORTH_NAMING:
+            unsure = Reason("depends", {"thing": best.id})
         elif doubt > support:
             unsure = self._reason("letter_arguable", seen.things * arguable, letter, language)
         else:
             unsure = Reason("letter_unsure" if yes.code == "letter_yes" else "letter_unsure_synonym", yes.values)
         lenient = support + _ARGUABLE_SHARE * doubt + _UNKNOWN_SHARE * unknown
-        # A name that fits is no ground for a yes while some other thing, known or not, is likelier.
-        outweighed = support < max(unknown, float((seen.things * (1 - accepted)).max()))
+        # A name that fits is no ground for a yes while some other thing, known or not, is likelier. One that
+        # arguably bears such a name too is only half a rival: a carafe, to a jug.
+        outweighed = support < max(unknown, float((seen.things * (1 - accepted - 0.5 * arguable)).max()))
         strict, lenient = logit(support, _SLIPS), logit(lenient, _SLIPS)
         return Evidence("letter", (strict,), yes, likeliest, unsure, (lenient,), may_hold=not outweighed)
 
     def _reason(self, code: str, chances: Floats, letter: str, language: Language) -> Reason:
         thing = self._lexicon.things[int(np.argmax(chances))]
-        names = (*thing.names[language], *thing.arguable[language])
+        names = [name for names in _fair_and_arguable(thing, language) for name in names]
         name = next((name for name in names if initial(name, language) == letter), names[0])
         if code == "letter_yes" and name != names[0]:
             code = "letter_synonym"
@@ -54,10 +59,18 @@ class Letters:
 
     def _list_initials(self, language: Language) -> list[list[set[str]]]:
         return [
-            [{initial(name, language) for name in names[language]} for names in (thing.names, thing.arguable)]
+            [{initial(name, language) for name in names} for names in _fair_and_arguable(thing, language)]
             for thing in self._lexicon.things
         ]
 
     def _list_starting(self, letter: str, language: Language) -> tuple[Floats, Floats]:
         table = np.array([[letter in initials for initials in pair] for pair in self._initials(language)], np.float32)
         return table[:, 0], table[:, 1] * (1 - table[:, 0])
+
+
+def _fair_and_arguable(thing: Thing, language: Language) -> tuple[list[str], list[str]]:
+    """Not every spoon is a "dessert spoon". Unless the player says so, a narrower English name is only arguable."""
+    everyday, *others = thing.names[language]
+    heads = {name.split()[-1] for name in (everyday, *(name for name in others if " " not in name))}
+    narrower = [name for name in others if language == "en" and " " in name and name.split()[-1] in heads]
+    return [everyday, *(name for name in others if name not in narrower)], [*narrower, *thing.arguable[language]]

@@ -5,9 +5,13 @@ from functools import cache, cached_property
 import numpy as np
 
 from models.encoder import Floats, unit
-from verifier.judge.evidence import Evidence, Features
+from verifier.judge.colours import ONLY_PICTURED, unreadable
+from verifier.judge.evidence import Evidence, Features, Settled
+from verifier.judge.kinds import of_kinds, suffix
 from verifier.judge.verdict import Reason
 from verifier.knowledge.knowledge import Knowledge
+from verifier.knowledge.lexicon import Thing
+from verifier.knowledge.sizes import Answer
 from verifier.observe.concepts import Concepts
 from verifier.observe.observation import Observation
 from verifier.observe.odds import logit, softmax
@@ -22,13 +26,22 @@ class Properties:
     def __init__(self, knowledge: Knowledge, concepts: Concepts, average_picture: Floats) -> None:
         self._knowledge, self._concepts, self._average_picture = knowledge, concepts, average_picture
         self._things = knowledge.lexicon.things
-        self.truths = cache(self._list_truths)
+        self.truths = knowledge.truths
         self._learned_direction = cache(self._learn_direction)
 
-    def evidence(self, seen: Observation, property_id: str) -> Evidence:
-        family = self._knowledge.properties[property_id].family
+    def evidence(self, seen: Observation, property_id: str) -> Evidence | Settled:
+        family, values = self._knowledge.properties[property_id].family, {"property": property_id}
+        if property_id == "multicoloured" and (obstacle := unreadable(seen)):
+            return obstacle
+        if family == "pattern" and seen.pictured:
+            return ONLY_PICTURED
+        if family == "refinement" or seen.pictured:
+
+            def explain(thing: Thing, answer: Answer) -> Reason:
+                return Reason(f"kind_{suffix(answer)}", {**values, "thing": thing.id})
+
+            return of_kinds(seen, self._knowledge.lexicon, self.truths(property_id), explain)
         sight = self.sight(seen, self._concepts.properties[property_id])
-        values = {"property": property_id}
         if family == "pattern":
             return Evidence("pattern", (sight,), *reasons("looks", values))
         truths = self.truths(property_id)
@@ -60,17 +73,7 @@ class Properties:
 
     def sight(self, seen: Observation, direction: Floats) -> float:
         """Against the average picture, because some words suit every photo a little."""
-        return 50 * float(direction @ (seen.vector - self._average_picture))
-
-    def _list_truths(self, property_id: str) -> Floats:
-        """1, 0, or 0.5 where it varies or nobody has said."""
-        return np.array(
-            [
-                1 if property_id in thing.is_ else 0.5 if property_id in thing.may_be or not thing.described else 0
-                for thing in self._things
-            ],
-            np.float32,
-        )
+        return 0.0 if seen.pictured else 50 * float(direction @ (seen.vector - self._average_picture))
 
     def _learn_direction(self, property_id: str) -> Floats:
         """What the things that have the property share, in the model's eyes."""

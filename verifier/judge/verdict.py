@@ -14,6 +14,8 @@ RECORD_VERSION = 1
 class Reason:
     code: str
     values: dict[str, str] = field(default_factory=dict)
+    also: tuple["Reason", ...] = ()
+    """Further sentences, where one does not say it all."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,11 @@ class Verdict:
 
 
 def _trait_verdict(record: dict[str, Any]) -> TraitVerdict:
-    return TraitVerdict(record["trait"], Outcome(record["outcome"]), record["confidence"], Reason(**record["reason"]))
+    return TraitVerdict(record["trait"], Outcome(record["outcome"]), record["confidence"], _reason(record["reason"]))
+
+
+def _reason(record: dict[str, Any]) -> Reason:
+    return Reason(record["code"], record["values"], tuple(map(_reason, record.get("also", ()))))
 
 
 def _seen_object(record: dict[str, Any]) -> SeenObject:

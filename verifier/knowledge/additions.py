@@ -1,7 +1,7 @@
 """A user's own rows of the lexicon: checked, then laid over the shipped ones."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 from engine.cards.words import LANGUAGES, Language, fold, without_article
 from engine.problem import Problem
@@ -22,13 +22,14 @@ class InvalidThing(Problem):
     """A row of the user's lexicon cannot be used."""
 
 
-def checked(place: str, cells: Mapping[str, str], terms: Iterable[Term], vocabulary: Vocabulary) -> Row:
+def checked(place: str, cells: Mapping[str, str], terms: Collection[Term], vocabulary: Vocabulary) -> Row:
     """The cells as the shipped files would have them. `place` says where they stand, for error messages."""
     row = {column: cells.get(column, "") for column in LEXICON_COLUMNS}
     for language in LANGUAGES:
         for column in (language, f"arguable_{language}"):
             row[column] = "|".join(name for name in _items(row[column]) if fold(name))
     kinds = {term.id: term.kind for term in terms}
+    wider = {term.id: term.within for term in terms}
     for column, kind in (("colours", Kind.COLOUR), ("is", Kind.PROPERTY), ("may_be", Kind.PROPERTY)):
         known = {term_id for term_id in kinds if kinds[term_id] is kind}
         ids = []
@@ -37,7 +38,8 @@ def checked(place: str, cells: Mapping[str, str], terms: Iterable[Term], vocabul
             ids += [_term_id(word, known, vocabulary) for word in words]
             if not all(ids):
                 raise InvalidThing("lexicon_unknown_word", place=place, column=column, word=phrase)
-        row[column] = " ".join(ids)
+        # Whatever is spherical is round, which is all that the word said before it had an id of its own.
+        row[column] = " ".join(dict.fromkeys([*ids, *filter(None, map(wider.get, ids))]))
     for column in _NUMBERS:
         row[column] = _number(place, column, row[column])
     row["id"] = fold(row["id"]).replace(" ", "-")

@@ -1,4 +1,4 @@
-"""Common sense beyond the prepared properties: of which things each statement of `facts.csv` holds."""
+"""Common sense beyond the lexicon's columns: of which things a row of `facts.csv` or `refinements.csv` holds."""
 
 import re
 from collections.abc import Mapping
@@ -7,21 +7,35 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.knowledge.lexicon import Lexicon
+from verifier.knowledge.sizes import SPREAD
+
+Truths = NDArray[np.float32]
+"""For each thing of the lexicon: 1, 0, or between where it varies."""
 
 _LIMIT = re.compile(r"(cm|grams)([<>])([\d.]+)")
-_SPREAD = 1.25
-"""Things of one kind differ by about this factor, so nearer than that to a limit, some pass and some do not."""
 
 
-def truths_of(fact: Mapping[str, str], lexicon: Lexicon) -> NDArray[np.float32]:
-    """For each thing: 1, 0, or between where its size leaves a doubt."""
-    truths = np.full(len(lexicon), bool(fact["sizes"]), np.float32)
-    for measure, side, limit in _LIMIT.findall(fact["sizes"]):
+def truths_of(row: Mapping[str, str], lexicon: Lexicon) -> Truths:
+    truths = np.full(len(lexicon), bool(row["sizes"]), np.float32)
+    for measure, side, limit in _LIMIT.findall(row["sizes"]):
         measures = np.array([getattr(thing, measure) or float(limit) for thing in lexicon.things])
-        above = np.clip(0.5 + np.log(measures / float(limit)) / (2 * np.log(_SPREAD)), 0, 1)
+        above = np.clip(0.5 + np.log(measures / float(limit)) / (2 * np.log(SPREAD)), 0, 1)
         truths *= above if side == ">" else 1 - above
-    if properties := set(fact["properties"].split()):
-        truths[[not properties.isdisjoint(thing.is_) for thing in lexicon.things]] = 1
-    for column, truth in (("things", 1), ("except", 0)):
-        truths[[lexicon.position[thing] for thing in fact[column].split()]] = truth
+    doubtful = _positions(row.get("may_be", ""), lexicon, loosely=True)
+    truths[doubtful] = np.maximum(truths[doubtful], 0.5)
+    truths[_positions(" ".join(f"@{name}" for name in row["properties"].split()), lexicon)] = 1
+    truths[_positions(row["things"], lexicon)] = 1
+    truths[_positions(row["except"], lexicon)] = 0
     return truths
+
+
+def _positions(cell: str, lexicon: Lexicon, loosely: bool = False) -> list[int]:
+    """ "@metal" stands for the things that are of metal; `loosely`, also for those that may be."""
+    listed = [lexicon.position[word] for word in cell.split() if word[0] != "@"]
+    if properties := {word[1:] for word in cell.split() if word[0] == "@"}:
+        listed += [
+            position
+            for position, thing in enumerate(lexicon.things)
+            if not properties.isdisjoint(thing.is_) or (loosely and not properties.isdisjoint(thing.may_be))
+        ]
+    return listed

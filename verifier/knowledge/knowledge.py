@@ -2,24 +2,35 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 
-from engine.cards.words import LANGUAGES
+import numpy as np
+
+from engine.cards.words import LANGUAGES, fold
 from verifier.knowledge.additions import added, checked
+from verifier.knowledge.facts import Truths, truths_of
+from verifier.knowledge.genders import Genders
+from verifier.knowledge.grammar import Free, Grammar, Prepared, leaves
 from verifier.knowledge.lexicon import Lexicon, Thing, shipped_rows, singular, split_list
-from verifier.knowledge.terms import Kind, Term, Vocabulary
+from verifier.knowledge.names import Names
+from verifier.knowledge.phrasing import forms
+from verifier.knowledge.terms import Kind, Meaning, Term, Vocabulary
+from verifier.knowledge.yardsticks import Yardstick
 
 
 class Knowledge:
     def __init__(self, additions: Iterable[tuple[str, Mapping[str, str]]] = ()) -> None:
         """Each addition is where it stands, for error messages, and its cells."""
         colour_rows, property_rows = shipped_rows("colours.csv"), shipped_rows("properties.csv")
-        terms = [Term.from_row(row) for row in (*colour_rows, *property_rows)]
+        self._refinements = {row["id"]: row for row in shipped_rows("refinements.csv")}
+        terms = [Term.from_row(row) for row in (*colour_rows, *property_rows, *self._refinements.values())]
         self.colours = {term.id: term for term in terms if term.kind is Kind.COLOUR}
         self.properties = {term.id: term for term in terms if term.kind is Kind.PROPERTY}
-        vocabulary = Vocabulary(terms, self._names)
-        self.meaning = lru_cache(4096)(vocabulary.meaning)
-        self.likely_typo = lru_cache(4096)(vocabulary.likely_typo)
+        self.listed_properties = {key: term for key, term in self.properties.items() if key not in self._refinements}
+        """Those that the lexicon lists for each thing, and that the model has captions for."""
+        self._vocabulary = vocabulary = Vocabulary(terms, self._names)
+        self.meaning = lru_cache(4096)(self._meaning)
+        self.likely_typo = lru_cache(4096)(self._likely_typo)
         self.traits_within = lru_cache(4096)(vocabulary.traits_within)
         self.not_things = tuple((row["kind"], row["looks"]) for row in shipped_rows("not_things.csv"))
         """What else a picture may show, so that it is not taken for the nearest thing."""
@@ -35,11 +46,61 @@ class Knowledge:
         """Common sense beyond the prepared properties, which free text borrows from."""
 
         rows = {row["id"]: row for row in shipped_rows("lexicon/*.csv")}
+        self._shipped = set(rows)
         for place, cells in additions:
             rows.update(added(rows, checked(place, cells, terms, vocabulary), place))
         self.lexicon = Lexicon(map(Thing.from_row, rows.values()))
-        tables = (colour_rows, property_rows, self.not_things, self.broad_names, self.facts, rows)
-        self.fingerprint = hashlib.sha256(repr(tables).encode()).hexdigest()[:16]
+        familiar, yardsticks = shipped_rows("familiar_names.csv"), shipped_rows("yardsticks.csv")
+        self.yardsticks = {row["id"]: Yardstick.from_row(row) for row in yardsticks}
+        self.names = Names(self.lexicon, familiar, self.broad_names, [*self.yardsticks.values()], self._is_adjective)
+        self.gender = Genders(self.lexicon)
+        self.parse = lru_cache(4096)(Grammar(vocabulary, self.names, self.fact_stating).parse)
+        self.truths = cache(self._list_truths)
+        tables = (colour_rows, property_rows, self._refinements, self.not_things, self.broad_names, self.facts, rows)
+        self.fingerprint = hashlib.sha256(repr((*tables, familiar, yardsticks)).encode()).hexdigest()[:16]
+
+    def fact_stating(self, text: str) -> int | None:
+        """The row of the fact that says this in so many words."""
+        return next((self._stated[form] for form in forms(fold(text)) if form in self._stated), None)
+
+    @cached_property
+    def _stated(self) -> dict[str, int]:
+        """The row of each fact, by its wordings and by their shorter forms."""
+        rows = {fold(fact[language]): row for row, fact in enumerate(self.facts) for language in LANGUAGES}
+        return {form: row for wording, row in rows.items() for form in forms(wording)} | rows
+
+    def _meaning(self, text: str) -> Meaning:
+        """Of the whole text as one prepared trait. What needs the grammar counts as free text here."""
+        meaning = self._vocabulary.meaning(text)
+        if meaning.kind is Kind.UNSEEABLE and not all(
+            isinstance(leaf, Prepared) and leaf.meaning.kind is Kind.UNSEEABLE
+            for leaf in leaves(self.parse(text, "fr"))
+        ):
+            return Meaning(Kind.FREE, fold(text))
+        return meaning
+
+    def _likely_typo(self, text: str) -> str | None:
+        """What the grammar reads as it stands is no typo."""
+        return self._vocabulary.likely_typo(text) if isinstance(self.parse(text, "fr"), Prepared | Free) else None
+
+    def _is_adjective(self, word: str) -> bool:
+        return self._vocabulary.meaning(word).kind in (Kind.COLOUR, Kind.PROPERTY, Kind.UNSEEABLE)
+
+    def _list_truths(self, property_id: str) -> Truths:
+        """1, 0, or 0.5 where it varies or nobody has said."""
+        things = self.lexicon.things
+        listed = [
+            1 if property_id in thing.is_ else 0.5 if property_id in thing.may_be or not thing.described else 0
+            for thing in things
+        ]
+        truths = np.array(listed, np.float32)
+        if row := self._refinements.get(property_id):
+            truths = np.maximum(truths, truths_of(row, self.lexicon))
+            if wider := row["within"]:
+                patterned = self.properties[wider].family == "pattern"
+                unlisted = [patterned or thing.id not in self._shipped for thing in things]
+                truths[unlisted] = np.maximum(truths, 0.5 * (patterned | (self.truths(wider) > 0)))[unlisted]
+        return truths
 
     def _names(self) -> list[str]:
         """Without brands: "Wite-Out" does not make "wite" a word."""

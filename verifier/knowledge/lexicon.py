@@ -79,8 +79,7 @@ class Lexicon:
 
     def named(self, name: str, language: Language, arguably: bool = False) -> Sequence[Thing]:
         """The things of that name, whatever its article, case, accents, spaces or number."""
-        index, noun = self._index(language), fold(without_article(name, language))
-        keys = map(_key, (noun, *(re.sub(plural, ending, noun) for plural, ending in _PLURALS)))
+        index, keys = self._index(language), name_keys(without_article(name, language))
         return next((index[key][arguably] for key in keys if key in index), ())
 
     def _index(self, language: Language) -> dict[str, tuple[list[Thing], list[Thing]]]:
@@ -106,6 +105,13 @@ def singular(text: str) -> str:
         word[:-1] if len(word) > 3 and word[-1] in "sx" and not word.endswith(("ss", "ox")) else word
         for word in fold(text).split()
     )
+
+
+def name_keys(noun: str) -> list[str]:
+    """The key under which a name is indexed, then those of the singulars that it may be the plural of."""
+    plain = fold(noun)
+    singulars = (re.sub(plural, ending, plain) for plural, ending in _PLURALS if plain.endswith(("es", "aux")))
+    return [_key(form) for form in (plain, *singulars)]
 
 
 def _key(name: str) -> str:

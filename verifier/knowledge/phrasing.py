@@ -1,6 +1,6 @@
 """The many ways to say one trait, brought to one: "that has a handle" and "with handles" both ask for a handle.
 
-Everything here takes folded text, and treats the prepared words and a card's text alike.
+Nearly everything here takes folded text, and treats the prepared words and a card's text alike.
 """
 
 import re
@@ -28,9 +28,14 @@ _OPENINGS = (
 _REWRITES = tuple((plain, re.compile(f"(?:{ways}) {_ARTICLE}")) for plain, ways in _OPENINGS)
 _LEAD_IN = re.compile(
     r"(?:something|anything|quelque chose(?: de?)?|(?:an? |un )?(?:objec?t|thing|item|truc)|that|which|qui|it s|it|is"
-    r"|c est|est|ca|il|elle|feels|looks|very|quite|rather|really|all|tres|plutot|assez|toute?|mainly|mostly|surtout"
-    r"|principalement|made (?:of|from|out of|in(?= (?:wood|metal|plastic|glass)))|(?:fait|fabrique)e?s?|en|de|in"
-    r"|colou?r|couleur|shaped like|(?:in )?the shape of|forme(?: de?)?) "
+    r"|c est|est|soit|ca|il|elle|feels|looks|very|quite|rather|really|all|tres|plutot|assez|toute?|mainly|mostly"
+    r"|surtout|principalement|made (?:of|from|out of|in(?= (?:wood|metal|plastic|glass)))|(?:fait|fabrique)e?s?|en|de"
+    r"|in|colou?r|couleur|shaped like|(?:in )?the shape of|forme(?: de?)?) "
+)
+_SUBJECT = re.compile(
+    r"^(?:(?:something|quelque chose(?: de)?|(?:an? |un )?(?:objec?t|thing|truc)(?: de)?|that|which|qui|it's|it|is"
+    r"|c'est|est|[çc]a|il(?! y)|elle|doit (?:être|etre)|must be"
+    r"|(?:tout )?ce(?= qui)|(?:any|every)thing(?= that| which)) )+"
 )
 _OF_AN_OBJECT = re.compile(r"(?:an? )?(.+) (?:object|thing|item|shape|colou?r)")
 _TAIL = re.compile(r" (?:it|them|to the touch|to touch|au toucher|(?:in )?colou?r(?:ed)?|(?:in )?shaped?)$")
@@ -41,7 +46,9 @@ _NEGATIONS = tuple(
     (re.compile(pattern), rest)
     for pattern, rest in (
         (r"(?:you )?(?:cannot|can not|can t) (.+)", r"can \1"),
-        (r"(?:without|with no|has no|no|sans|n a pas de?) (.+)", r"with \1"),
+        (r"(?:without|with no|has no|no) (.+)", r"with \1"),
+        (r"(?:sans|aucune?|(?:n a |n y a |il n y a )pas de?) (.+)", r"avec \1"),
+        (r"pas de? (\w)", r"avec \1"),
         (r"(?:not|non|pas|isn t|does not|doesn t|(?:ce )?n est pas) (.+)", r"\1"),
         (r"(on |)ne? (.+) (?:pas|jamais)( .+|)", r"\1\2\3"),
         (r"(you |)(?:do not|don t|never|jamais) (.+)", r"\1\2"),
@@ -61,6 +68,11 @@ def forms(plain: str) -> Iterator[str]:
         for opening, ways in _REWRITES:
             if found := ways.match(form):
                 yield opening + form[found.end() :]
+
+
+def without_lead_in(text: str) -> str:
+    """For a text that still has its accents: "quelque chose qui pèse 1,5 kg" gives "pèse 1,5 kg"."""
+    return _SUBJECT.sub("", text)
 
 
 def denied(plain: str) -> str | None:

@@ -5,6 +5,9 @@ from collections.abc import Set
 Answer = bool | None
 """None where tables would argue, or where the measure is not known."""
 
+SPREAD = 1.25
+"""Things of one kind differ in length by about this factor: nearer than that to a limit, some pass and some do not."""
+
 
 def sizes(cm: float | None, grams: float | None, is_: Set[str]) -> dict[str, Answer]:
     """`cm` is the longest side, and `is_` holds the thing's other properties."""

@@ -40,7 +40,7 @@ class Meaning:
 class Term:
     id: str
     family: str
-    """colour, shape, size, material, feel, look, pattern, use or unseeable."""
+    """colour, shape, size, material, feel, look, pattern, use, refinement or unseeable."""
     words: dict[Language, tuple[str, ...]]
     looks: str = ""
     opposite: str = ""
@@ -52,12 +52,16 @@ class Term:
     """Typical pixels of a colour, in hexadecimal."""
     antonyms: tuple[str, ...] = ()
     """Words, in any language, for lacking the property: "opaque" for transparent."""
+    within: str = ""
+    """The wider property that a refinement implies: whatever is spherical is round."""
+    tone: str = ""
+    """"light" or "dark", for a colour that always is."""
 
     @classmethod
     def from_row(cls, row: Mapping[str, str]) -> "Term":
         return cls(
             id=row["id"],
-            family=row.get("kind", "colour"),
+            family=row.get("kind", "refinement" if "within" in row else "colour"),
             words={language: split_list(row[language]) for language in LANGUAGES},
             looks=row.get("looks", ""),
             opposite=row.get("opposite", ""),
@@ -65,6 +69,8 @@ class Term:
             near=split_list(row.get("near", "")),
             swatches=tuple(row.get("swatches", "").split()),
             antonyms=tuple(word for language in LANGUAGES for word in split_list(row.get(f"not_{language}", ""))),
+            within=row.get("within", ""),
+            tone=row.get("tone", ""),
         )
 
     @property
@@ -109,7 +115,7 @@ class Vocabulary:
         """The known trait that this unknown one is a slip or two away from."""
         if self.meaning(text).kind is not Kind.FREE:
             return None
-        mendings = self._speller.mendings(fold(text))
+        mendings = self._speller.mendings(text)
         known = (mended for mended in mendings if self.meaning(mended).kind not in (Kind.FREE, Kind.LETTER))
         mended = min(known, key=lambda mended: self.meaning(mended).kind is Kind.UNSEEABLE, default=None)
         return next((word for word in self._as_written if fold(word) == mended), mended)

@@ -13,6 +13,27 @@ from verifier.knowledge.knowledge import Knowledge
 
 _COLOUR_PROMPTS = ("a photo of a {} object.", "an item that is {} in colour", "{}")
 _MATERIAL_PROMPTS = ("a photo of an object made of {}.", "a photo of a {} item.", "{}")
+_CARRIER_PROMPTS = {
+    "phone": ("a smartphone with a picture of {} on its screen", "a phone displaying an image of {}"),
+    "tablet": ("a tablet with a picture of {} on its screen", "an iPad displaying an image of {}"),
+    "page": ("an open book with a picture of {} on its page", "a page of a book with an illustration of {}"),
+    "packet": ("a cardboard box with a picture of {} printed on it", "product packaging with an image of {}"),
+}
+_SHOWN = (
+    "an apple",
+    "a shoe",
+    "a spoon",
+    "a toy car",
+    "a flower",
+    "a hammer",
+    "a cake",
+    "a ball",
+    "a cup",
+    "a hat",
+    "a carrot",
+    "a key",
+)
+"""Unlike each other, so that only the carrier is left in their mean."""
 _PLAIN = "a plain object of one colour"
 
 
@@ -25,7 +46,7 @@ class Texts(Protocol):
 class Concepts:
     def __init__(self, knowledge: Knowledge, texts: Texts, progress: Progress = no_progress) -> None:
         self._texts = texts
-        lexicon, properties = knowledge.lexicon, knowledge.properties.values()
+        lexicon, properties = knowledge.lexicon, knowledge.listed_properties.values()
         self.colour_pairs = list(combinations(knowledge.colours, 2))
         self.materials = [term.id for term in properties if term.family == "material"]
         groups: list[Sequence[Sequence[str]]] = [
@@ -37,6 +58,8 @@ class Concepts:
             [_filled(_MATERIAL_PROMPTS, knowledge.properties[material].looks) for material in self.materials],
             [(_photo(term.looks, ""),) for term in properties],
             [(_photo(term.opposite or _PLAIN, ""),) for term in properties],
+            [[_photo(way.format(one), "") for way in ways for one in _SHOWN] for ways in _CARRIER_PROMPTS.values()],
+            [[_photo(one, "") for one in _SHOWN]],
         ]
         wordings: list[Mapping[Any, str]] = [*knowledge.facts, *(term.label for term in properties)]
         # Both languages in one prompt do as well as two prompts, in half the time.
@@ -44,19 +67,17 @@ class Concepts:
         self._typical_traits = [wording[language] for wording in wordings[::40] for language in LANGUAGES]
         prompts = [prompt for group in groups for prompts in group for prompt in prompts]
         texts.prepare([*prompts, *self._statements, *self._typical_traits], progress)
-        self.looks, self.not_things, self.colours, self.pairs, self.material_looks, having, lacking = map(
-            self._blended, groups
-        )
+        *blended, having, lacking, carried, itself = map(self._blended, groups)
+        self.looks, self.not_things, self.colours, self.pairs, self.material_looks = blended
+        self.carriers = dict(zip(_CARRIER_PROMPTS, unit(carried - itself), strict=True))
+        """The direction from a thing to a picture of it, on a phone, a tablet, a page or a packet."""
         self.plain_colours = self._blended([_filled(_COLOUR_PROMPTS[:1], colour) for colour in knowledge.colours])
         """Worded like `pairs`, to be compared with them."""
         self.owners = np.array([position for position, _ in lexicon.looks])
         """The thing that each row of `looks` shows."""
         self.things = self.looks[np.searchsorted(self.owners, np.arange(len(lexicon)))]
-        self.properties = dict(zip(knowledge.properties, unit(having - lacking), strict=True))
+        self.properties = dict(zip(knowledge.listed_properties, unit(having - lacking), strict=True))
         """The direction from lacking a property to having it."""
-
-    def of_name(self, name: str) -> Floats:
-        return self._blended([(_photo(name), name, f"une photo de {name}.")])[0]  # type: ignore[no-any-return]
 
     def of_trait(self, trait: str) -> Floats:
         prompts = (trait, f"something {trait}", f"a photo of an object: {trait}.", f"un objet {trait}")

@@ -13,6 +13,8 @@ DARK_BELOW = 30
 DIM_BELOW = 150
 BLURRED_BELOW = 0.075
 """The steepest edges' share of the whole contrast, per pixel of 224. A blur of 2% of the width gives about this."""
+_GREY_NOISE = 1.5
+"""The mean gap between a coarse pixel's channels, out of 255, that noise and compression leave in a grey video."""
 
 
 def brightness(rgb: Rgb) -> float:
@@ -24,6 +26,16 @@ def is_blurred(square: Rgb) -> bool:
     slopes = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     darkest, brightest = _quantiles(np.asarray(grey), 0.001, 0.999)
     return _quantiles(np.asarray(slopes), 0.999)[0] < BLURRED_BELOW * (brightest - darkest)
+
+
+def is_colourless(rgb: Rgb) -> bool:
+    """As from a camera in night mode. A grey thing on a grey table still has the tint of its lamp, here and there."""
+    stride = max(1, min(rgb.shape[:2]) // 256)
+    side = min(24, max(2, min(rgb.shape[:2]) // 16))  # blocks in which colour noise cancels out
+    coarse = cv2.resize(rgb[::stride, ::stride], (side, side), interpolation=cv2.INTER_AREA)
+    chroma = np.ptp(coarse, axis=2)
+    lit = chroma[(coarse.max(axis=2) < 250) & (coarse.min(axis=2) > 5)]  # what is burnt out is neutral in any picture
+    return bool(lit.size and lit.mean() < _GREY_NOISE and chroma.max() < 8 * _GREY_NOISE)
 
 
 def relit(rgb: Rgb, gains: Floats) -> Rgb:

@@ -49,3 +49,7 @@ class Observation:
     outline: tuple[Point, ...]
     hindrance: Hindrance | None = None
     lesson: Lesson | None = None
+    colourless: bool = False
+    """The whole picture is in shades of grey, so `colours` says nothing of the object."""
+    pictured: bool = False
+    """The object shows a picture of something else. `things` is the object's, but the vector is the picture's."""

@@ -17,9 +17,14 @@ from verifier.observe.locator import Locator
 from verifier.observe.looking import GLANCES, Look, Looker
 from verifier.observe.naming import Namer
 from verifier.observe.observation import Hindrance, Observation
+from verifier.observe.pictured import Pictured
 from verifier.observe.presence import Presence
 
 SURE_NAME = 0.8
+
+
+class GreyLook(Look):
+    """At a picture that has no colour anywhere, which the object's own pixels cannot tell."""
 
 
 class Observer:
@@ -30,6 +35,7 @@ class Observer:
         self.namer = Namer(knowledge, concepts, thresholds["naming"])
         self.colours = ColourReader(knowledge, concepts, thresholds["colour"])
         self.presence = Presence(knowledge.lexicon, self.namer, thresholds["absence"])
+        self.pictured = Pictured(knowledge.lexicon, concepts, thresholds["pictured"])
 
     def observe(
         self, rgb: Rgb, mask: Mask | None = None, white: light.White | None = None, glance: int | None = None
@@ -49,6 +55,7 @@ class Observer:
 
     def look(self, rgb: Rgb, mask: Mask | None = None, white: light.White | None = None, glance: int = 0) -> Look:
         """The half of `observe` that runs the model."""
+        colourless = light.is_colourless(rgb)  # before any correction tints it
         brightness = max(white) if white else light.brightness(rgb)
         if white:
             rgb = light.relit(rgb, light.gains_for(white))
@@ -60,7 +67,8 @@ class Observer:
             look = self.looker.at_photo(rgb)
         blurred = mask is None and light.is_blurred(look.view)
         gains = light.guessed_gains(look.small) if mask is None and white is None else None
-        return replace(look, dark=brightness < light.DARK_BELOW, blurred=blurred, guessed_gains=gains)
+        look = replace(look, dark=brightness < light.DARK_BELOW, blurred=blurred, guessed_gains=gains)
+        return GreyLook(**vars(look)) if colourless else look
 
     def interpret(self, look: Look) -> Observation:
         naming = self.namer.name(look.vector)
@@ -68,8 +76,13 @@ class Observer:
         if look.blurred and not hindrance:
             hindrance = Hindrance.BLURRED
         shares = self.shares(look)
-        colours = self.colours.chances(look.vector, naming.things, shares)
-        return Observation(look.vector, naming.things, colours, shares, look.box, look.outline, hindrance)
+        scores = self.pictured.scores(look.vector, look.scene)
+        things, pictured = self.pictured.unmasked(naming.things, scores)
+        if pictured and self.pictured.is_screen(scores) and hindrance in (Hindrance.CARD, Hindrance.WRITING):
+            hindrance = None  # a bright screen, and no card
+        colours, grey = self.colours.chances(look.vector, things, shares), isinstance(look, GreyLook)
+        seen = Observation(look.vector, things, colours, shares, look.box, look.outline, hindrance)
+        return replace(seen, colourless=grey, pictured=pictured)
 
     def shares(self, look: Look) -> dict[str, float]:
         as_seen = self.colours.shares(look.small, look.mask)
@@ -84,11 +97,13 @@ class Observer:
         if not clear:
             commonest = Counter(look.hindrance for look in looks).most_common(1)[0][0]
             return replace(looks[-1], hindrance=commonest)
+        clear = [look for look in clear if not look.colourless] or clear
         vector = unit(np.sum([look.vector for look in clear], axis=0))
         shares = _mean([look.colour_shares for look in clear])
-        things = self.namer.name(vector).things
+        things, pictured = self.pictured.unmasked(self.namer.name(vector).things, self.pictured.scores(vector))
         colours = self.colours.chances(vector, things, shares)
-        return replace(clear[-1], vector=vector, things=things, colours=colours, colour_shares=shares)
+        seen = replace(clear[-1], vector=vector, things=things, colours=colours, colour_shares=shares)
+        return replace(seen, pictured=pictured)
 
 
 def _mean(readings: Sequence[Mapping[str, float]]) -> dict[str, float]:

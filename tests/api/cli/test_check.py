@@ -23,7 +23,7 @@ def test_a_verdict_is_explained_in_the_games_language(opened, spoon, capsys):
     assert main(["check", str(spoon), "--card", "C + violet", "--language", "fr"]) == 0
     printed = capsys.readouterr().out
     assert printed.startswith("OUI")
-    assert "C'est une cuillère : commence par C." in printed
+    assert "C'est une cuillère, avec un C." in printed
 
 
 def test_a_whole_process_prints_only_json_and_needs_neither_torch_nor_network(referee, spoon, monkeypatch):

@@ -3,7 +3,6 @@
 import json
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,24 +11,7 @@ from api.services.wording import verdict_json
 from engine import Outcome, Problem
 from verifier import Verdict
 from verifier.imaging.geometry import Box
-from verifier.observe.observation import Hindrance, Lesson, Observation
-
-
-@pytest.fixture(scope="module")
-def seeing(referee):
-    def seeing(things, colour="purple", shares=None):
-        lexicon = referee.knowledge.lexicon
-        chances = np.zeros(len(lexicon), np.float32)
-        for thing, chance in things.items():
-            chances[lexicon.position[thing]] = chance
-        vector = (
-            0.2 * referee.concepts.things[chances.argmax()] + referee.encoder.record.thresholds()["average_picture"]
-        )
-        colours = {name: float(name == colour) for name in referee.knowledge.colours}
-        vector = (vector / np.linalg.norm(vector)).astype(np.float32)
-        return Observation(vector, chances, colours, shares or {colour: 1.0}, Box(0, 0, 10, 10), ())
-
-    return seeing
+from verifier.observe.observation import Hindrance, Lesson
 
 
 @pytest.mark.parametrize(
@@ -62,7 +44,7 @@ def test_r4_a_letter_weighs_every_fair_name_of_every_likely_thing(referee, seein
         ("F", "fourchette", "no", "claim_no"),
         ("T", "un truc", "no", "claim_vague"),
         ("R", "rouge cuillère", "no", "named_no"),
-        ("S", "spoon", "unsure", "claim_foreign"),
+        ("S", "spoon", "no", "foreign_no"),
     ],
 )
 def test_a_claimed_name_must_fit_both_the_letter_and_the_object(referee, seeing, card, name, expected, reason):
@@ -91,7 +73,7 @@ def test_a_card_is_no_if_any_trait_is_then_unsure_if_any_is(referee, seeing, car
 
 @pytest.mark.parametrize(
     ("letter", "language", "reason"),
-    [("S", "en", "These are scissors: starts with S."), ("C", "fr", "Ce sont des ciseaux : commence par C.")],
+    [("S", "en", "These are scissors, with an S."), ("C", "fr", "Ce sont des ciseaux, avec un C.")],
 )
 def test_a_plural_name_is_worded_as_one(referee, seeing, letter, language, reason):
     verdict = referee.judge.decide(seeing({"scissors": 1}), letter, language)

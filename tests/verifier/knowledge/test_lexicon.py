@@ -5,6 +5,7 @@ import pytest
 
 from engine.cards.words import LANGUAGES, initial, without_article
 from verifier.knowledge.additions import LEXICON_COLUMNS
+from verifier.knowledge.knowledge import Knowledge
 from verifier.knowledge.lexicon import shipped_rows, singular, split_list
 from verifier.knowledge.sizes import sizes
 
@@ -60,7 +61,7 @@ def test_no_name_is_too_vague_for_a_fair_table(knowledge):
 
 def test_every_property_of_a_kind_has_things_on_both_sides(knowledge):
     assert len(knowledge.properties) >= 50
-    for term in knowledge.properties.values():
+    for term in knowledge.listed_properties.values():
         holders = sum(term.id in thing.is_ for thing in knowledge.lexicon.things)
         assert term.family == "pattern" or 5 <= holders <= 0.7 * len(ROWS), term.id
 
@@ -160,3 +161,52 @@ def test_sizes_are_as_a_table_means_them(knowledge, thing, size, answer):
 
 def test_an_unknown_measure_settles_no_size():
     assert set(sizes(None, None, set()).values()) == {None}
+
+
+def test_a_refinement_is_true_of_some_things_and_never_beyond_its_wider_property(knowledge):
+    for term in knowledge.properties.values():
+        if term.family == "refinement":
+            truths = knowledge.truths(term.id)
+            assert truths.any() and not (truths == 1).all(), term.id
+            if term.within and knowledge.properties[term.within].family != "pattern":
+                beyond = (truths == 1) & (knowledge.truths(term.within) == 0)
+                assert not [thing.id for thing, odd in zip(knowledge.lexicon.things, beyond, strict=True) if odd], (
+                    term.id
+                )
+
+
+@pytest.mark.parametrize(
+    ("thing", "wider", "narrower"),
+    [
+        ("plate", "rond", "sphérique"),
+        ("smartphone", "rectangulaire", "carré"),
+        ("bank-card", "rectangular", "cubic"),
+        ("table-knife", "avec un manche", "avec une anse"),
+        ("drink-can", "en métal", "en inox"),
+        ("apple", "végétal", "une plante"),
+        ("sock", "se met aux pieds", "une chaussure"),
+        ("portable-speaker", "fait de la musique", "un instrument de musique"),
+    ],
+)
+def test_traits_that_differ_are_no_synonyms(knowledge, thing, wider, narrower):
+    position = knowledge.lexicon.position[thing]
+    truths = [knowledge.truths(knowledge.meaning(text).key)[position] for text in (wider, narrower)]
+    assert truths[0] > truths[1] and truths[1] < 1
+
+
+def test_stored_ids_and_users_words_keep_their_meaning():
+    rows = [{"id": "tile", "fr": "un carreau", "is": "square"}, {"id": "boule", "fr": "une boule", "is": "sphérique"}]
+    knowledge = Knowledge(("row", row) for row in rows)
+    assert knowledge.properties["square"].label["fr"] == "rectangulaire"
+    assert "square" in knowledge.lexicon["tile"].is_
+    assert knowledge.truths("equal_sided")[knowledge.lexicon.position["tile"]] == 0.5
+    assert {"round", "spherical"} <= knowledge.lexicon["boule"].is_
+
+
+def test_familiar_names_are_those_of_known_things(knowledge):
+    rows = shipped_rows("familiar_names.csv")
+    assert not [thing for row in rows for thing in row["things"].split() if thing not in knowledge.lexicon]
+
+
+def test_every_everyday_name_has_a_gender(knowledge):
+    assert not [thing.id for thing in knowledge.lexicon.things if not knowledge.gender(thing.names["fr"][0])]

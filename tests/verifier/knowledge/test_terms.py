@@ -7,7 +7,9 @@ from engine.cards.words import LANGUAGES, fold
 from verifier.knowledge.lexicon import shipped_rows
 from verifier.knowledge.terms import Kind, Meaning, Term
 
-TERMS = [Term.from_row(row) for name in ("colours.csv", "properties.csv") for row in shipped_rows(name)]
+TERMS = [
+    Term.from_row(row) for name in ("colours.csv", "properties.csv", "refinements.csv") for row in shipped_rows(name)
+]
 WORDS = [(word.rstrip("…"), term) for term in TERMS for words in term.words.values() for word in words]
 
 
@@ -30,11 +32,11 @@ def test_every_prepared_word_means_its_own_term(knowledge):
         {
             "thick": "épais|EPAISSE|épaisses|très épais|e\u0301pais|Épais !",
             "wood": "en bois|bois|faite de bois|wooden|Made out of wood|made in wood|un objet en bois",
-            "round": "de forme ronde|round in shape|a round object|ball-shaped|quelque chose de rond|round right now",
+            "round": "de forme ronde|round in shape|a round object|quelque chose de rond|round right now",
             "edible": "qui se mange|ça se mange|qu'on peut manger|you can eat it|something to eat|comestibles",
             "wearable": "can be worn|you can wear it|something you wear|se porte|peut être portée",
             "electric": "uses electricity|électriques|qui fonctionne à l'électricité",
-            "handle": "has a handle|with handles|a une anse|munie d’une poignée|avec une poignée",
+            "handle": "has a handle|with handles|a un manche|munie d’une poignée|avec une poignée",
             "sharp": "qui sert à couper|used for cutting|used to cut|qui coupe",
             "kitchen": "belongs in the kitchen|found in a kitchen|se trouve dans la cuisine",
             "heats": "sert à chauffer|gives off heat",
@@ -89,7 +91,7 @@ def test_a_denied_antonym_is_the_property(knowledge):
             "damp": "is wet now|mouillée",
             "history": "belongs to dad|emprunté à un voisin|volé",
             "moment": "switched on right now",
-            "spelling": "ends with E|commence par ch|does not start with B",
+            "spelling": "commence comme ton prénom|rhymes with your own name|nom court",
         }
     ),
 )
@@ -123,6 +125,7 @@ def test_uses_and_look_alike_words_stay_free_text(knowledge, text):
         ("rouje", "rouge"),
         ("vret", "vert"),
         ("bleau", "bleu"),
+        ("jone", "jaune"),
         ("wite", "white"),
         ("epias", "épais"),
         ("métalique", "métallique"),

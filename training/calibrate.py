@@ -17,9 +17,8 @@ from sklearn.linear_model import LogisticRegression
 from api.services.referee import Referee
 from api.settings import Settings
 from benchmarks import samples
-from benchmarks.fit_locator import fit_locator
 from benchmarks.made_claims import Claim, given_claims, made_claims
-from benchmarks.photos import claim_photos
+from benchmarks.photos import AMATEUR_CLAIMS, CLAIMS, claim_photos
 from benchmarks.samples import CONDITIONS, Sample
 from engine.cards.traits import parse_traits
 from engine.cards.words import LANGUAGES, initial
@@ -28,7 +27,10 @@ from models.encoder import no_progress
 from models.prepared import PreparedFolder
 from models.record import find_record
 from models.text_vectors import TextVectors
+from training.fit_locator import fit_locator
 from verifier.judge.evidence import Evidence
+from verifier.judge.traits import Case
+from verifier.knowledge.grammar import Leaf, Node, Prepared
 from verifier.knowledge.knowledge import Knowledge
 from verifier.observe.concepts import Concepts
 from verifier.observe.looking import Look
@@ -37,6 +39,8 @@ from verifier.observe.observation import Observation
 
 UNLISTED_SHARE = 0.05
 """How often we expect players to bring something that the lexicon lacks."""
+PICTURED_WEIGHT = 0.5
+"""Fewer players bring a picture of a thing than there are such samples."""
 
 Looks = dict[Sample, Look]
 
@@ -52,6 +56,8 @@ def with_thresholds(referee: Referee, thresholds: dict[str, Any]) -> Referee:
 
 def calibrate(referee: Referee, thresholds: dict[str, Any], looks: Looks) -> dict[str, Any]:
     """Each step rests on the ones before it."""
+    thresholds = {**thresholds, "pictured": _fit_pictured(referee, looks)}
+    looks = {sample: look for sample, look in looks.items() if not sample.carrier}
     natural = {sample: look for sample, look in looks.items() if sample.label and not sample.paints}
     average = np.average([look.vector for look in natural.values()], axis=0, weights=list(map(_weight, natural)))
     thresholds = {**thresholds, "average_picture": _rounded(average, 5), "naming": _fit_naming(referee, natural)}
@@ -84,7 +90,20 @@ def _weight(sample: Sample) -> float:
 
 @cache
 def _photos_of_kinds() -> Counter:
-    return Counter(photo.things for photo in claim_photos())
+    return Counter(photo.things for claims in (CLAIMS, AMATEUR_CLAIMS) for photo in claim_photos(claims))
+
+
+def _fit_pictured(referee: Referee, looks: Looks) -> list[float]:
+    """Against objects that are nothing like a carrier. A real phone or box is neither, for its name stays anyway."""
+    lexicon, pictured = referee.knowledge.lexicon, referee.observer.pictured
+
+    def is_boxy(sample: Sample) -> bool:
+        return any("square" in lexicon[thing].is_ | lexicon[thing].may_be for thing in sample.label.things)
+
+    kept = [one for one in looks if one.carrier or (one.label and one.label.things and not is_boxy(one))]
+    scores = [(float(pictured.scores(looks[one].vector, looks[one].scene).max()),) for one in kept]
+    weights = [PICTURED_WEIGHT if one.carrier else _weight(one) for one in kept]
+    return _logistic(scores, [bool(one.carrier) for one in kept], weights, balanced=False)
 
 
 def _fit_naming(referee: Referee, looks: Looks) -> dict[str, Any]:
@@ -144,29 +163,30 @@ def _fit_absence(referee: Referee, looks: Looks) -> list[float]:
 def _fit_rules(referee: Referee, seen: dict[Sample, Observation]) -> dict[str, list[float]]:
     random, examples = np.random.default_rng(0), defaultdict(list)
     for sample, observation in seen.items():
-        given = list(given_claims(sample))
-        for claim in (*given, *made_claims(sample, referee, random)):
-            for rule, features in _evidence(referee, observation, claim, as_if_new=claim in given):
+        for claim in (*given_claims(sample), *made_claims(sample, referee, random)):
+            for rule, features in _evidence(referee, observation, claim):
                 examples[rule].append((features, claim.holds, claim.weight * _weight(sample)))
     return {rule: _logistic(*zip(*found, strict=True)) for rule, found in sorted(examples.items())}
 
 
-def _evidence(referee: Referee, seen: Observation, claim: Claim, as_if_new: bool) -> list[tuple[str, tuple]]:
-    """`as_if_new` also weighs a claimed name as though the lexicon lacked the word."""
-    judge, texts = referee.judge, [trait.text for trait in parse_traits(claim.card)]
-    if claim.group == "pair" or (claim.name and initial(claim.name, claim.language) != claim.card):
+def _evidence(referee: Referee, seen: Observation, claim: Claim) -> list[tuple[str, tuple]]:
+    traits, language = referee.judge.traits, claim.language
+    if claim.group == "pair" or (claim.name and initial(claim.name, language) != claim.card):
         return []  # which part is false is not labelled
     if claim.name:
-        found = [judge.claims.evidence(seen, claim.name, claim.language)]
+        found = [traits.claims.evidence(seen, traits.claims.read(seen, claim.name, language))]
     else:
+        nodes = tuple(referee.knowledge.parse(trait.text, language) for trait in parse_traits(claim.card))
         # In a false card of two colours, the second is the false one.
-        found = [judge.evidence(seen, text, texts, claim.language) for text in (texts if claim.holds else texts[-1:])]
-    examples = [
+        affirmed = (node for node in (nodes if claim.holds else nodes[-1:]) if _is_affirmed(node))
+        found = [traits.evidence(Case(seen, language, beside=nodes), leaf) for leaf in affirmed]
+    return [
         (evidence.rule, evidence.lenient or evidence.strict) for evidence in found if isinstance(evidence, Evidence)
     ]
-    if claim.name and as_if_new:
-        examples.append(("new_name", judge.claims.new_name_features(seen, claim.name)))
-    return examples
+
+
+def _is_affirmed(node: Node) -> bool:
+    return isinstance(node, Leaf) and not (isinstance(node, Prepared) and node.meaning.negated)
 
 
 def _logistic(

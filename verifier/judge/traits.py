@@ -1,0 +1,168 @@
+"""One trait's tree, held against an observation."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from engine.cards.words import Language, fold, initial
+from engine.outcome import Outcome
+from verifier.judge.claims import Claims
+from verifier.judge.colours import Colours
+from verifier.judge.evidence import Evidence, Settled, settled
+from verifier.judge.free_text import FreeText
+from verifier.judge.letters import Letters
+from verifier.judge.named import Plea
+from verifier.judge.properties import Properties
+from verifier.judge.sizes import evidence_of_size
+from verifier.judge.spellings import Spellings
+from verifier.judge.verdict import Reason, TraitVerdict
+from verifier.knowledge.grammar import AllOf, AnyOf, Fact, Free, Leaf, Node, Not, Prepared, Shade, asked_of_the_name
+from verifier.knowledge.knowledge import Knowledge
+from verifier.knowledge.measures import Comparison
+from verifier.knowledge.names import Name
+from verifier.knowledge.spelling import Spelling
+from verifier.knowledge.terms import Kind
+from verifier.observe.concepts import Concepts
+from verifier.observe.observation import Lesson, Observation
+
+_OPPOSITE = {Outcome.YES: Outcome.NO, Outcome.NO: Outcome.YES, Outcome.UNSURE: Outcome.UNSURE}
+
+
+@dataclass(frozen=True)
+class Case:
+    seen: Observation
+    language: Language
+    plea: Plea | None = None
+    beside: tuple[Node, ...] = ()
+    """What must hold along with the trait. Two colours together are judged otherwise than one."""
+
+    @property
+    def lesson(self) -> Lesson:
+        return self.seen.lesson or Lesson()
+
+
+class Traits:
+    def __init__(self, knowledge: Knowledge, concepts: Concepts, thresholds: Mapping[str, Any]) -> None:
+        self._knowledge, self._lexicon, self._weights = knowledge, knowledge.lexicon, thresholds["rules"]
+        self.letters, self.spellings = Letters(knowledge.lexicon), Spellings(knowledge)
+        self.claims, self.colours = Claims(knowledge), Colours(knowledge, concepts)
+        self.properties = Properties(knowledge, concepts, np.array(thresholds["average_picture"], np.float32))
+        self.free_text = FreeText(knowledge, concepts, self.properties)
+
+    def judge(self, case: Case, text: str) -> TraitVerdict:
+        meaning = self._knowledge.meaning(text)
+        if meaning.kind is Kind.FREE and meaning.key in case.lesson.properties:
+            return _taught(case.lesson.properties[meaning.key], text).weigh(text, self._weights)
+        return replace(self._node(case, self._knowledge.parse(text, case.language)), trait=text)
+
+    def evidence(self, case: Case, leaf: Leaf) -> Evidence | Settled:
+        """For the leaf as it is affirmed, without a claimed name."""
+        seen, taught = case.seen, case.lesson.properties
+        match leaf:
+            case Prepared():
+                return self._prepared(case, leaf)
+            case Fact(text) | Free(text) | Shade(text) if fold(text) in taught:
+                return _taught(taught[fold(text)], text)
+            case Fact():
+                return self.free_text.evidence_of_fact(seen, leaf)
+            case Free():
+                # The model finds any fruit much like "une nèfle".
+                return replace(self.free_text.evidence(seen, leaf.text), may_hold=not leaf.is_noun)
+            case Shade():
+                return self.colours.evidence_of_shade(seen, leaf)
+            case Comparison():
+                return evidence_of_size(seen, self._lexicon, leaf)
+            case Name():
+                return self.claims.evidence_of_noun(seen, leaf)
+            case Spelling():
+                if (name := case.lesson.name) and (
+                    holds := self.spellings.holds_of(name, leaf, case.language)
+                ) is not None:
+                    return settled(holds, self.spellings.reason(name, leaf, case.language))
+                return self.spellings.evidence(seen, leaf, case.language)
+
+    def _node(self, case: Case, node: Node, negated: bool = False) -> TraitVerdict:
+        """Denials are carried down to the leaves, so that "neither" is "not this, and not that"."""
+        if isinstance(node, Not):
+            return self._node(replace(case, beside=()), node.part, not negated)
+        if isinstance(node, AnyOf) and all(colours := [_colour(part) for part in node.parts]):
+            # Something between red and orange is surely "red or orange".
+            return self._weighed(self.colours.evidence(case.seen, *filter(None, colours)), negated)
+        if isinstance(node, AllOf | AnyOf):
+            inner = replace(case, beside=(*case.beside, *node.parts) if isinstance(node, AllOf) else ())
+            verdicts = [self._node(inner, part, negated) for part in node.parts]
+            return _joined(verdicts, settled_by=Outcome.NO if isinstance(node, AllOf) != negated else Outcome.YES)
+        if case.plea and (asked := asked_of_the_name(node)):
+            return case.plea.judge(
+                self.spellings, asked, negated, self._lexicon.things[int(np.argmax(case.seen.things))]
+            )
+        if isinstance(node, Prepared):
+            return self._refined(case, node, negated != node.meaning.negated)
+        verdict = self._weighed(self.evidence(case, node), negated)
+        if isinstance(node, Free) and (meant := self._knowledge.likely_typo(node.text)):
+            mended = self._node(case, self._knowledge.parse(meant, case.language), negated)
+            if mended.outcome is not verdict.outcome:
+                return self._weighed(Settled(Outcome.UNSURE, Reason("typo", {"text": node.text, "meant": meant})))
+        return verdict
+
+    def _refined(self, case: Case, leaf: Prepared, negated: bool) -> TraitVerdict:
+        """What is not made of metal is not made of steel, whatever its kind may be."""
+        verdict, term = self._weighed(self.evidence(case, leaf)), self._knowledge.properties.get(leaf.meaning.key)
+        if term and term.within and term.id not in case.lesson.properties and verdict.outcome is not Outcome.NO:
+            wider = self._weighed(self.evidence(case, Prepared(leaf.text, replace(leaf.meaning, key=term.within))))
+            verdict = wider if wider.outcome is Outcome.NO else verdict
+        return _denied(verdict) if negated else verdict
+
+    def _weighed(self, evidence: Evidence | Settled, negated: bool = False) -> TraitVerdict:
+        verdict = evidence.weigh("", self._weights)
+        return _denied(verdict) if negated else verdict
+
+    def _prepared(self, case: Case, leaf: Prepared) -> Evidence | Settled:
+        seen, lesson, key = case.seen, case.lesson, leaf.meaning.key
+        match leaf.meaning.kind:
+            case Kind.LETTER:
+                if lesson.name and (not lesson.thing or initial(lesson.name, case.language) == key):
+                    holds = initial(lesson.name, case.language) == key
+                    return settled(
+                        holds, Reason("named_yes" if holds else "named_no", {"name": lesson.name, "letter": key})
+                    )
+                return self.letters.evidence(seen, key, case.language)
+            case Kind.COLOUR:
+                other = next((colour for colour in map(_colour, case.beside) if colour not in (None, key)), None)
+                if other and not leaf.meaning.negated:
+                    return self.colours.evidence_of_two(seen, key, other)
+                return self.colours.evidence(seen, key)
+            case Kind.UNSEEABLE:
+                return Settled(Outcome.UNSURE, Reason(f"unseeable_{key}", {"text": leaf.text}))
+        if key in lesson.properties:
+            holds = lesson.properties[key]
+            return settled(holds, Reason(f"taught_property_{'yes' if holds else 'no'}", {"property": key}))
+        return self.properties.evidence(seen, key)
+
+
+def _colour(node: Node) -> str | None:
+    if isinstance(node, Prepared) and node.meaning.kind is Kind.COLOUR and not node.meaning.negated:
+        return node.meaning.key
+    return None
+
+
+def _taught(holds: bool, text: str) -> Settled:
+    return settled(holds, Reason("taught_yes" if holds else "taught_no", {"text": text}))
+
+
+def _denied(verdict: TraitVerdict) -> TraitVerdict:
+    """The reason states a fact, which serves either way."""
+    return replace(verdict, outcome=_OPPOSITE[verdict.outcome])
+
+
+def _joined(verdicts: Sequence[TraitVerdict], settled_by: Outcome) -> TraitVerdict:
+    """One no settles an "and", and one yes an "or". Failing that, one doubt is a doubt; else it takes every part."""
+    for outcome in (settled_by, Outcome.UNSURE):
+        if deciding := [verdict for verdict in verdicts if verdict.outcome is outcome]:
+            return max(deciding, key=lambda verdict: verdict.confidence)
+    first, *others = (verdict.reason for verdict in verdicts)
+    confidence = max(0.5, math.prod(verdict.confidence for verdict in verdicts))
+    return replace(verdicts[0], confidence=confidence, reason=replace(first, also=(*first.also, *others)))

@@ -1,0 +1,336 @@
+"""The grammar of traits. A text becomes a tree, whose leaves are prepared, calculated, or left as free text."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from engine.cards.words import LANGUAGES, Language, fold, without_article
+from verifier.knowledge.dictionary import is_spelt_rightly
+from verifier.knowledge.lexicon import Thing, singular
+from verifier.knowledge.measures import Comparison, Relation, comparisons
+from verifier.knowledge.names import Name, Names, Standing
+from verifier.knowledge.phrasing import denied, forms, without_lead_in
+from verifier.knowledge.spelling import Aspect, Spelling, is_about_the_name, spelling, without_subject
+from verifier.knowledge.terms import Kind, Meaning, Vocabulary
+from verifier.knowledge.yardsticks import Yardstick
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A letter, a colour, a property, or what no picture shows."""
+
+    text: str
+    meaning: Meaning
+
+
+@dataclass(frozen=True)
+class Fact:
+    text: str
+    row: int
+
+
+@dataclass(frozen=True)
+class Free:
+    text: str
+
+    @property
+    def is_noun(self) -> bool:
+        """Such as "une cornemuse", of which nothing is known."""
+        return bool(re.fullmatch(r"(?:une?|des|an?) [\w-]+", self.text))
+
+
+@dataclass(frozen=True)
+class Shade:
+    """ "Bleu clair", or without a colour just "clair"."""
+
+    text: str
+    tone: str | None
+    colour: str | None = None
+
+
+@dataclass(frozen=True)
+class Not:
+    part: "Node"
+
+
+@dataclass(frozen=True)
+class AllOf:
+    parts: tuple["Node", ...]
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    parts: tuple["Node", ...]
+
+
+Leaf = Prepared | Fact | Free | Shade | Comparison | Spelling | Name
+Node = Leaf | Not | AllOf | AnyOf
+
+_TONES = {
+    "light": r"claire?s?|pales?|pastel|light|light colou?r(?:ed)?",
+    "dark": r"fonce(?:e|s|es)?|sombres?|dark|deep",
+    None: r"bright|neon|navy|sky|vif|vive|fluo|marine|ciel",
+}
+_ANYTHING = re.compile(
+    r"(?:tout|tous|tout ce que tu veux|n importe (?:quoi|quel(?:le)? \w+)|toutes? (?:les )?\w+|(?:d )?une(?: couleur)?"
+    r"|quelque chose|(?:any|every|some)(?:thing| \w+)|all|a(?: colou?r)?)?"
+)
+_EXCEPT = re.compile(
+    r"(?:^|,? )(?:sauf|except[ée]?(?: for)?|hormis|[àa] part|(?:d')?autre (?:chose |couleur )?qu[e']"
+    r"|(?:other|apart|different)(?: colou?r)? (?:than|from)) ?"
+)
+_BUT = re.compile(r",? (?:mais|but) ")
+_NEITHER = re.compile(r"(?:^|,? )(?:ni|neither|nor) ")
+_COMMA = r"(?<!\d),|,(?!\d)"
+_EITHER = re.compile(r"^(?:soit|either|ou bien|ou) ")
+_ORS = tuple(
+    (re.compile(rf".(?:{words})."), re.compile(rf" *(?:,?(?:{words})|{_COMMA}) *"))
+    for words in (" ou bien | ou | et/ou | soit ", " or | and/or ")
+)
+_AND = re.compile(rf" *(?:,? (?:et|and) |{_COMMA}|[;/&]) *")
+_FALSE_FRIENDS: dict[tuple[Language, str], str] = {
+    ("fr", "large"): "de grande largeur",
+    ("en", "plate"): "a plate",
+    ("en", "mat"): "a mat",
+    ("en", "rose"): "a rose",
+}
+"""Prepared words of the other language, which mean something else in the game's."""
+_MOST_WORDS = 24
+"""Beyond any real card. It bounds the ways to split one."""
+
+
+class Grammar:
+    def __init__(self, vocabulary: Vocabulary, names: Names, fact_stating: Callable[[str], int | None]) -> None:
+        self._vocabulary, self._names, self._fact_stating = vocabulary, names, fact_stating
+
+    def parse(self, text: str, language: Language) -> Node:
+        """Both languages are read. `language` goes first where a word belongs to both."""
+        written = re.sub("[’‘ʼ´`]", "'", unicodedata.normalize("NFC", text).lower())
+        written = " ".join(re.sub('[«»“”"]', " ", written).split())
+        return _Parser(self._vocabulary, self._names, self._fact_stating, language).node(written.strip(" .!?"))
+
+
+class _Parser:
+    """For one trait. It remembers each piece, since the ways to split a text overlap."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, names: Names, fact_stating: Callable[[str], int | None], language: Language
+    ) -> None:
+        self._vocabulary, self._names, self._fact_stating = vocabulary, names, fact_stating
+        self._languages = sorted(LANGUAGES, key=lambda other: other != language)
+        self._nodes: dict[str, Node] = {}
+
+    def node(self, text: str) -> Node:
+        text = text.strip(" ,")
+        if text not in self._nodes:
+            self._nodes[text] = Free(text)  # a rule that leads back here reads nothing
+            rules = (self._leaf, self._exception, self._neither, self._both, self._denial, self._either, self._loose)
+            if fold(text) and len(text.split()) <= _MOST_WORDS:
+                self._nodes[text] = next(filter(None, (rule(text) for rule in rules)), Free(text))
+        return self._nodes[text]
+
+    def _leaf(self, text: str) -> Node | None:
+        text = _FALSE_FRIENDS.get((self._languages[0], text), text)
+        meaning = self._vocabulary.meaning(text)
+        if meaning.kind not in (Kind.FREE, Kind.UNSEEABLE):
+            return Prepared(text, meaning)
+        core = without_lead_in(text)
+        if asked := spelling(core):
+            return asked
+        if meaning.kind is Kind.UNSEEABLE and not (_has_joint(text) or (meaning.key == "spelling" and _affirmed(text))):
+            return Prepared(text, meaning)
+        found = comparisons(core, self._yardstick)
+        # An unknown thing to compare with may be the rest of the card: "plus petit qu'une pomme ou rouge".
+        found = found if found and (found[0].limit or not _has_joint(found[0].words)) else ()
+        # What fits in what takes more than a length, so a fact that says so goes first.
+        if not found or not found[0].limit or found[0].relation is Relation.FITS:
+            row = self._fact_stating(re.sub(r"^r?entre dans ", "tient dans ", core))
+            if row is not None:
+                return Fact(text, row)
+        if found:
+            return found[0] if len(found) == 1 else AllOf(found)
+        return self._shade(text) or self._noun(core)
+
+    def _shade(self, text: str) -> Shade | None:
+        for form in forms(fold(text)):
+            for tone, words in _TONES.items():
+                rest = re.sub(rf"\b(?:{words})\b", "", form).strip()
+                if not rest and tone:
+                    return Shade(text, tone)
+                colour = self._vocabulary.meaning(rest) if rest and rest != form else None
+                if colour and colour.kind is Kind.COLOUR and not colour.negated:
+                    return Shade(text, tone, colour.key)
+        return None
+
+    def _noun(self, text: str) -> Node | None:
+        """ "Une pomme", "tasse", "a red apple". Without an article, "portable" need not be a noun."""
+        for language in self._languages:
+            noun = without_article(text, language)
+            name = self._names.exactly(noun, language)
+            if text.startswith("du ") and (stuff := self._vocabulary.meaning(noun)).kind in (
+                Kind.COLOUR,
+                Kind.PROPERTY,
+            ):
+                return Prepared(noun, stuff)
+            if name and name.standing is Standing.KNOWN and name.things:
+                if noun != text or any(_is_everyday(noun, thing, language) for thing in name.things):
+                    return name
+            elif noun != text and " " in noun:
+                for adjective, rest in (noun.split(" ", 1), noun.rsplit(" ", 1)[::-1]):
+                    meaning, name = self._vocabulary.meaning(adjective), self._names.exactly(rest, language)
+                    if name and name.things and meaning.kind in (Kind.COLOUR, Kind.PROPERTY):
+                        return AllOf((name, Prepared(adjective, meaning)))
+        language = self._languages[0]
+        if (noun := without_article(text, language)) != text:
+            noun = self._names.respelt(noun, language) or noun
+            if (name := self._names.exactly(noun, language)) and name.standing is Standing.KNOWN:
+                return name
+            if self._names.is_other(noun, language):
+                return Name(noun, Standing.OTHER)
+        return None
+
+    def _yardstick(self, words: str) -> Thing | Yardstick | None:
+        """The real elephant before the toy, and of several books a middling one."""
+        nouns = [(core, tongue) for tongue in self._languages for core in self._names.cores(words, tongue)]
+        respelt = ((self._names.respelt(noun, tongue) or "", tongue) for noun, tongue in nouns)
+        for noun, language in chain(nouns, respelt):
+            if stick := self._names.yardstick(noun, language):
+                return stick
+            if (name := self._names.exactly(noun, language)) and name.things:
+                ranks = {thing: thing.common + 3 * _is_everyday(noun, thing, language) for thing in name.things}
+                typical = [thing for thing in ranks if ranks[thing] == max(ranks.values())]
+                return sorted(typical, key=lambda thing: thing.cm or 0)[(len(typical) - 1) // 2]
+        return None
+
+    def _exception(self, text: str) -> Node | None:
+        """ "Tout sauf rouge", "un fruit sauf une banane", "vert mais pas rond"."""
+        if not (joint := _EXCEPT.search(text) or _BUT.search(text)):
+            return None
+        before, after = text[: joint.start()], text[joint.end() :]
+        if not fold(after):
+            return None
+        if _ANYTHING.fullmatch(fold(without_lead_in(before))):
+            excepted = self._listed(after)
+            already_denied = joint.re is _BUT and denied(fold(after))  # "tout, mais pas rouge"
+            return self.node(after) if already_denied else Not(excepted)
+        return AllOf((self.node(before), self.node(after) if joint.re is _BUT else Not(self._listed(after))))
+
+    def _listed(self, text: str) -> Node:
+        """After "sauf", "rouge et vert" leaves out each."""
+        node = self.node(text)
+        return AnyOf(node.parts) if isinstance(node, AllOf) and _AND.search(text) else node
+
+    def _neither(self, text: str) -> Node | None:
+        """ "Ni rouge ni vert", "ne commence ni par A ni par B", "sans pile ni fil"."""
+        opening, *parts = _NEITHER.split(text)
+        if len(parts) > 1 and not _affirmed(opening):
+            verb = re.sub(r"^(?:qui )?(?:ne |n')", "", opening)
+            return Not(AnyOf(self._sharing([f"{verb} {parts[0]}".strip(), *parts[1:]])))
+        if parts and opening and (first := _affirmed(opening)):
+            return Not(AnyOf(self._sharing([first, *(re.sub(r"^(?:ne |n')", "", part) for part in parts)])))
+        return None
+
+    def _both(self, text: str) -> Node | None:
+        """Only if each side is read: "a des bras et des jambes" is one trait."""
+        parts = [part for part in _AND.split(text) if fold(part)]
+        if len(parts) < 2 or any(present.search(text) for present, _ in _ORS):
+            return None
+        nodes = self._sharing(parts)
+        return AllOf(nodes) if all(map(is_read, nodes)) else None
+
+    def _denial(self, text: str) -> Node | None:
+        """ "Not red or green" is neither; "pas rouge ou pas rond" is left to the next rule."""
+        rest = _affirmed(text)
+        if rest and not re.search(r" (?:ou|or) (?:pas|not|non|ne|sans|without) ", text):
+            # "No" and "sans" mostly deny that it has something, but not in "no red" or "no bigger than a fist".
+            nodes = (self.node(rest), self.node(re.sub(r"^(?:with|avec) ", "", rest)))
+            return Not(next((node for node in nodes if is_read(node) and not isinstance(node, Name)), nodes[0]))
+        return None
+
+    def _either(self, text: str) -> Node | None:
+        for present, joint in _ORS:  # "ou" first, for "or" is also French for gold
+            parts = [part for part in joint.split(_EITHER.sub("", without_lead_in(text))) if fold(part)]
+            if present.search(text) and len(parts) > 1:
+                return AnyOf(self._sharing(parts))
+        return None
+
+    def _sharing(self, parts: list[str]) -> tuple[Node, ...]:
+        """A later part may lean on the first one's opening words: "commence par M ou P"."""
+        first, words = self.node(parts[0]), re.findall(r"[^ ']+[ ']", parts[0])
+        openings = ["".join(words[:count]) for count in range(1, len(words) + 1)]
+
+        def completed(part: str) -> Node:
+            alone = self.node(part)
+            if isinstance(alone, Not) or (isinstance(alone, Prepared) and alone.meaning.kind is not Kind.LETTER):
+                return alone
+            if isinstance(alone, Name) and isinstance(first, Name):
+                return alone
+            leaning = (self._leaf(opening + part) for opening in openings)
+            return next((node for node in leaning if node and _is_alike(first, node)), alone)
+
+        return (first, *map(completed, parts[1:]))
+
+    def _loose(self, text: str) -> Node | None:
+        """What is left: "le bleu", "rond bleu", "rouje", and the rest of what no picture shows."""
+        meaning, words = self._vocabulary.meaning(text), text.split()
+        if meaning.kind is Kind.UNSEEABLE:
+            return Prepared(text, meaning)
+        if len(words) == 2:
+            one, two = (Prepared(word, self._vocabulary.meaning(word)) for word in words)
+            kinds = {one.meaning.kind, two.meaning.kind}
+            if words[0] in ("le", "du", "the") and two.meaning.kind in (Kind.COLOUR, Kind.PROPERTY):
+                return two
+            # Two colours side by side are a shade, and "a" is an article.
+            if not kinds & {Kind.FREE, Kind.UNSEEABLE} and kinds != {Kind.COLOUR} and words[0] not in "aà":
+                return AllOf((one, two))
+        if meant := self._vocabulary.likely_typo(text):
+            odd = " ".join(word for word in words if fold(word) not in fold(meant).split())
+            if not any(is_spelt_rightly(odd, language, everyday=True) for language in LANGUAGES):
+                return self.node(meant)
+        return Prepared(text, Meaning(Kind.UNSEEABLE, "spelling")) if is_about_the_name(text) else None
+
+
+def leaves(node: Node) -> Iterator[Leaf]:
+    if isinstance(node, Not):
+        yield from leaves(node.part)
+    elif isinstance(node, AllOf | AnyOf):
+        for part in node.parts:
+            yield from leaves(part)
+    else:
+        yield node
+
+
+def asked_of_the_name(leaf: Leaf) -> Spelling | None:
+    if isinstance(leaf, Prepared) and leaf.meaning.kind is Kind.LETTER:
+        return Spelling(Aspect.START, leaf.meaning.key.lower())
+    return leaf if isinstance(leaf, Spelling) else None
+
+
+def is_read(node: Node) -> bool:
+    """False if any of it is left to the model's guess, or compares with something unknown."""
+    return not any(isinstance(leaf, Free) or (isinstance(leaf, Comparison) and not leaf.limit) for leaf in leaves(node))
+
+
+def _affirmed(text: str) -> str | None:
+    """With its accents and commas if the text allows, for "salé" and "1,5 kg" need them."""
+    spaced = re.sub(r"\b(n|isn|doesn|don|can)'", r"\1 ", without_lead_in(without_subject(text)))
+    spaced = re.sub(r" (?:du tout|at all)$|(?<=aucune) trace de|(?<=no) trace of", "", spaced)
+    spaced = re.sub(r"\b(pas|not) (?:trop|too|du tout|at all) ", r"\1 ", spaced)
+    return denied(spaced) or denied(fold(text))
+
+
+def _is_everyday(noun: str, thing: Thing, language: Language) -> bool:
+    return singular(thing.names[language][0]) == singular(noun)
+
+
+def _is_alike(one: Node, other: Node) -> bool:
+    """Whether they could be two ends of one sentence."""
+    if isinstance(one, Prepared | Fact):
+        return isinstance(other, Fact) or (isinstance(other, Prepared) and other.meaning.kind is not Kind.UNSEEABLE)
+    return type(one) is type(other) and is_read(other)
+
+
+def _has_joint(text: str) -> bool:
+    return bool(re.search(r".\b(?:ou|or|et|and|ni|nor|mais|but|sauf|except)\b.|,", text))

@@ -186,7 +186,7 @@ def spelling(text: str) -> Spelling | None:
         return Spelling(Aspect.ACCENT)
     if of_the_name and plain in ("compose", "compound"):
         return Spelling(Aspect.WORDS, counts=range(2, _ANY_NUMBER))
-    if _IN_THE_NAME.search(said) and _PIECE.fullmatch(plain):
+    if _IN_THE_NAME.search(said) and re.search(" (?:in|dans) ", said) and _PIECE.fullmatch(plain):
         plain = f"avec {plain}"  # "un E dans le nom"
     for place, ordinal in enumerate(_ORDINALS, 1):
         opening = re.match(rf"(?:(?:dont|whose|la|sa|the|its) )*(?:{ordinal}) lett(?:re|er) (?:est |is )?", plain)

@@ -1,4 +1,5 @@
 import runpy
+import signal
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -22,6 +23,14 @@ def shared():
 def scorer(shared):
     """The script that comes with the real spreads and clips."""
     return SimpleNamespace(**runpy.run_path(str(shared / "found.py")))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def ctrl_c():
+    """A background job starts with this signal ignored, and would pass that on to the programs that tests stop."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture(autouse=True)

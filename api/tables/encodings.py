@@ -29,7 +29,10 @@ def decode_text(data: bytes) -> str:
 
 
 def _plausibility(text: str) -> int:
-    """A wrong encoding gives rare signs, or puts them out of place: "LŽo", "ZOê", "In–s"."""
+    """A wrong encoding gives rare signs, or puts them out of place: "LŽo", "ZOê", "In–s".
+
+    charset-normalizer and chardet need more text: even limited to our encodings, they misread sheets of a few rows.
+    """
     score = 0
     for found in re.finditer(r"(?<=(.)(.))([^\x00-\x7f])(?=(.))", f"  {text} ", re.DOTALL):
         earlier, before, sign, after = found.groups()

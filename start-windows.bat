@@ -52,7 +52,10 @@ if "%errorlevel%"=="0" set "REFEREE_PYTHON=%*"
 exit /b
 
 :find_downloaded
-for /d %%P in ("%REFEREE_INSTALL%\python\cpython-3.13.*") do if exist "%%~P\python.exe" set REFEREE_PYTHON="%%~P\python.exe"
+if not exist "%REFEREE_INSTALL%\python" exit /b
+pushd "%REFEREE_INSTALL%\python"
+for /d %%P in (cpython-3.13.*) do if exist %%P\python.exe set REFEREE_PYTHON="%REFEREE_INSTALL%\python\%%P\python.exe"
+popd
 exit /b
 
 :download

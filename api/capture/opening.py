@@ -12,7 +12,7 @@ from api.capture.devices import (
     webcam_openers,
 )
 from api.capture.live import Listener, LiveSource
-from api.capture.playback import Playback, Recording, repeated
+from api.capture.playback import FrameSequence, Playback, repeated
 from api.capture.source import CaptureError, Source
 from api.capture.video import VideoFile
 from verifier.imaging.decode import begins_as_picture, read_picture
@@ -74,7 +74,7 @@ def _open_file(path: Path, paced: bool) -> Source:
     if is_photo and path.suffix.lower() not in (".mjpeg", ".mjpg"):  # those are JPEGs end to end
         if paced:
             return Playback(repeated(read_picture(path, _PREVIEW_SIDE).rgb), str(path))
-        return Recording(repeated(read_picture(path).rgb, _PHOTO_SECONDS), str(path))
+        return FrameSequence(repeated(read_picture(path).rgb, _PHOTO_SECONDS), str(path))
     video = VideoFile(path)
     return Playback(video, video.name) if paced else video
 

@@ -87,7 +87,7 @@ def repeated(rgb: Rgb, seconds: float | None = None) -> Iterator[Frame]:
     return (Frame(rgb.copy(), index / _PHOTO_FPS, index) for index in indices)
 
 
-class Recording(Source):
+class FrameSequence(Source):
     """Any frames, such as a simulated clip's, as a source that is read at the reader's pace."""
 
     live = False

@@ -16,7 +16,7 @@ from api.simulator.lighting import gain_at, shadow_patch, shake_at, view_at
 from api.simulator.motion import Arm
 from api.simulator.script import Script
 from api.simulator.sensor import Gain, Sensor
-from api.simulator.stage import Stage, compressed
+from api.simulator.stage import TableTop, compressed
 from api.simulator.timeline import Piece
 from api.simulator.truth import Truth, truth_of
 from verifier.imaging.geometry import Box, Rgb
@@ -99,7 +99,7 @@ class Clip:
 
     def _set_up(self, view: Matrix) -> None:
         self._view = view
-        self._stage = Stage(self.cloth, self.camera, view)
+        self._stage = TableTop(self.cloth, self.camera, view)
         self._scratch = np.empty_like(self._stage.rgb)
         self._patches: dict[tuple[Piece, Pose], Patch] = {}
         self._lit: tuple[Gain, Rgb] | None = None

@@ -8,7 +8,7 @@ import numpy as np
 from api.simulator import arms
 from api.simulator.camera import Camera, Matrix, Spot, mapped, shift, stretch, turn
 from api.simulator.layers import Patch, Pose, banded_patches, smeared, sprite_patch
-from api.simulator.timeline import Gesture, Piece, Seat
+from api.simulator.timeline import Gesture, Piece, SeatPosition
 
 _SHUTTER = 1 / 120
 _CARRIED_AT = 14  # table pixels above the table
@@ -21,7 +21,7 @@ def eased(time: float, start: float, end: float) -> float:
 
 
 class Arm:
-    def __init__(self, gesture: Gesture, seat: Seat, look: int, camera: Camera) -> None:
+    def __init__(self, gesture: Gesture, seat: SeatPosition, look: int, camera: Camera) -> None:
         self.gesture = gesture
         self._look, self._camera = look, camera
         back = np.subtract(seat.shoulder, gesture.spot)

@@ -9,7 +9,7 @@ from api.simulator.camera import TABLE_HEIGHT, TABLE_WIDTH, Spot
 from api.simulator.faces import Face
 from api.simulator.script import GESTURE, Script
 from api.simulator.sprites import Sprite
-from api.simulator.timeline import Piece, Seat
+from api.simulator.timeline import Piece, SeatPosition
 from verifier.imaging.geometry import Box
 
 Dealer = Callable[[Sprite, random.Random], Face]
@@ -50,7 +50,7 @@ def random_script(
     sprites: Sequence[Sprite],
     faces: Sequence[Face] | Dealer,
     placements: int = 20,
-    players: int | Sequence[Seat] = 6,
+    players: int | Sequence[SeatPosition] = 6,
     seed: int = 0,
     habits: Habits | None = None,
 ) -> Script:

@@ -10,7 +10,7 @@ from api.simulator.layers import Pose
 from api.simulator.props import board_sprite, pawn_sprite
 from api.simulator.sensor import Gain
 from api.simulator.sprites import Sprite
-from api.simulator.timeline import Bump, Gesture, LightChange, Piece, Rest, Seat, Shadow, default_seats
+from api.simulator.timeline import Bump, Gesture, LightChange, Piece, SeatPosition, Shadow, StillSpan, default_seats
 from api.simulator.troubles import Kind, Trouble
 
 # An unhurried adult's reach, hold and withdrawal.
@@ -21,7 +21,7 @@ GESTURE = REACH + HOLD + WITHDRAW
 class Script:
     """An action's `at` is when the arm starts to come in. It has gone `GESTURE` seconds later, unless it is held."""
 
-    def __init__(self, players: int | Sequence[Seat] = 2, seed: int = 0) -> None:
+    def __init__(self, players: int | Sequence[SeatPosition] = 2, seed: int = 0) -> None:
         self.seats = default_seats(players) if isinstance(players, int) else tuple(players)
         self.seed = seed
         self.pieces: list[Piece] = []
@@ -41,19 +41,19 @@ class Script:
 
     def scenery(self, sprite: Sprite, spot: Spot, size: float | None = None, angle: float = 0) -> Piece:
         """An object that is there from the start."""
-        return self._add(Piece("object", sprite, size or sprite.size, [Rest(Pose(*spot, angle))]))
+        return self._add(Piece("object", sprite, size or sprite.size, [StillSpan(Pose(*spot, angle))]))
 
     def card(self, face: Face, spot: Spot, angle: float = 0) -> Piece:
         """A card that is there from the start."""
         sprite = card_sprite(face.rgb)
-        return self._add(Piece("card", sprite, sprite.size, [Rest(Pose(*spot, angle))], face=face))
+        return self._add(Piece("card", sprite, sprite.size, [StillSpan(Pose(*spot, angle))], face=face))
 
     def board(self, spot: Spot) -> Piece:
-        return self._add(Piece("board", board_sprite(), board_sprite().size, [Rest(Pose(*spot))]))
+        return self._add(Piece("board", board_sprite(), board_sprite().size, [StillSpan(Pose(*spot))]))
 
     def pawn(self, player: int, spot: Spot, at: float | None = None) -> Piece:
         """There from the start, or brought at that time."""
-        pawn = self._add(Piece("pawn", pawn_sprite(player), pawn_sprite(player).size, [Rest(Pose(*spot))], player))
+        pawn = self._add(Piece("pawn", pawn_sprite(player), pawn_sprite(player).size, [StillSpan(Pose(*spot))], player))
         if at is not None:
             self._bring(at, player, [pawn])
         return pawn
@@ -64,7 +64,7 @@ class Script:
         for points in (1, 2, 3):
             back, x = card_back(points), spot[0] + 125 * (points - 2)
             poses = [Pose(x - layer, spot[1] - layer, self._random.uniform(-4, 4)) for layer in range(4)]
-            pile = [self._add(Piece("pile", back, back.size, [Rest(pose)])) for pose in poses]
+            pile = [self._add(Piece("pile", back, back.size, [StillSpan(pose)])) for pose in poses]
             if at is not None:
                 self._bring(at + (points - 1) * GESTURE, player, pile)
             tops.append(pile[-1])
@@ -110,7 +110,7 @@ class Script:
 
     def discard(self, at: float, player: int, spot: Spot, points: int = 1) -> Piece:
         back = card_back(points)
-        piece = self._add(Piece("discard", back, back.size, [Rest(Pose(*spot, self._angle(None)))], player))
+        piece = self._add(Piece("discard", back, back.size, [StillSpan(Pose(*spot, self._angle(None)))], player))
         self._bring(at, player, [piece])
         return piece
 
@@ -127,7 +127,7 @@ class Script:
         gesture = self._reach(at, self._owner(piece, player), before[:2], to=after[:2])
         gesture.slides.append((piece, before, after))
         self._end_rest(piece, gesture.arrives)
-        piece.rests.append(Rest(after, gesture.leaves))
+        piece.rests.append(StillSpan(after, gesture.leaves))
 
     def rest_hand(self, at: float, player: int, spot: Spot, seconds: float = 3) -> None:
         self._reach(at, player, spot, seconds)

@@ -37,7 +37,7 @@ def compressed(rgb: Rgb, quality: int | None) -> Rgb:
     return decode_picture(jpeg(rgb, quality)).rgb if quality else rgb
 
 
-class Stage:
+class TableTop:
     def __init__(self, cloth: str | Rgb, camera: Camera, view: Matrix) -> None:
         self._camera = camera
         self._bare = bare_table(cloth, camera, view)

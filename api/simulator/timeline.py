@@ -18,27 +18,27 @@ Kind = Literal["object", "card", "discard", "pawn", "pile", "board"]
 
 
 @dataclass(frozen=True)
-class Seat:
+class SeatPosition:
     zone: Box
     shoulder: Spot
     """Where the player's arm comes from, beyond the table's edge."""
 
     @classmethod
-    def at(cls, zone: Box) -> "Seat":
+    def at(cls, zone: Box) -> "SeatPosition":
         """The seat at the table's edge that is nearest to the zone."""
         x, y = zone.centre
         edges = [(x, TABLE_HEIGHT + 450.0), (x, -450.0), (-450.0, y), (TABLE_WIDTH + 450.0, y)]
         return cls(zone, min(edges, key=lambda edge: math.dist(edge, (x, y))))
 
 
-def default_seats(players: int) -> tuple[Seat, ...]:
+def default_seats(players: int) -> tuple[SeatPosition, ...]:
     """One for each of the zones that the referee gives that many players by default."""
     corners = (np.multiply(zone, (TABLE_WIDTH, TABLE_HEIGHT)).round() for zone in Zones.for_seats(players).seats)
-    return tuple(Seat.at(Box(*map(int, zone.min(axis=0)), *map(int, np.ptp(zone, axis=0)))) for zone in corners)
+    return tuple(SeatPosition.at(Box(*map(int, zone.min(axis=0)), *map(int, np.ptp(zone, axis=0)))) for zone in corners)
 
 
 @dataclass
-class Rest:
+class StillSpan:
     """A span of time in which a piece lies still."""
 
     pose: Pose
@@ -51,7 +51,7 @@ class Piece:
     kind: Kind
     sprite: Sprite
     size: float
-    rests: list[Rest]
+    rests: list[StillSpan]
     player: int | None = None
     face: Face | None = None
     """Of a card."""

@@ -18,7 +18,7 @@ OFFICIAL_SIDE = 960
 """They are trained on 640 pixels, at which a spread's small objects are lost. The user's weights keep their own."""
 
 
-class Refusal(Exception):
+class YoloFailure(Exception):
     """Its argument is the error's code."""
 
 
@@ -29,21 +29,21 @@ def load(file: str) -> Any:
     ultralytics.settings.update({"sync": False})
     if not Path(file).is_file():
         if file not in downloads.GITHUB_ASSETS_NAMES:
-            raise Refusal("yolo_weights_unknown")
+            raise YoloFailure("yolo_weights_unknown")
         try:
             downloads.attempt_download_asset(file)
         except Exception as error:
             Path(file).unlink(missing_ok=True)
-            raise Refusal("yolo_unreachable") from error
+            raise YoloFailure("yolo_unreachable") from error
         if not Path(file).is_file():
-            raise Refusal("yolo_unreachable")
+            raise YoloFailure("yolo_unreachable")
     try:
         model = ultralytics.YOLO(file)
     except Exception as error:  # torch has many ways to fail on a file that is not its own
         Path(file).unlink(missing_ok=True)  # our copy, or a download that was cut short
-        raise Refusal("yolo_weights_unusable") from error
+        raise YoloFailure("yolo_weights_unusable") from error
     if model.task not in ("detect", "segment"):
-        raise Refusal("yolo_weights_unusable")
+        raise YoloFailure("yolo_weights_unusable")
     return model
 
 
@@ -71,7 +71,7 @@ def main(file: str) -> None:
     os.dup2(2, 1)  # whatever the library prints goes to the log
     try:
         serve(file, answers)
-    except Refusal as refusal:
+    except YoloFailure as refusal:
         traceback.print_exc()
         print(json.dumps({"error": refusal.args[0]}), file=answers, flush=True)
 

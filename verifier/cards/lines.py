@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from models.ocr import Ocr
 from verifier.cards.ink import intrusions, lone_glyph, stray_marks
 from verifier.cards.layout import Quad, rectangle, side_lengths
-from verifier.cards.spelling import Spelling
+from verifier.cards.spelling import LineReading
 from verifier.cards.squares import project
 from verifier.imaging.geometry import Box, Rgb
 
@@ -21,14 +21,14 @@ MAX_LINES = 14  # more is a page or a packet
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class CardView:
     rgb: Rgb
     to_picture: NDArray[np.generic]
     frame: Box
     """Where the quadrilateral that it was made from lies."""
 
     @classmethod
-    def of(cls, rgb: Rgb, quad: Quad, short_side: float, margin: int = 0) -> "View":
+    def of(cls, rgb: Rgb, quad: Quad, short_side: float, margin: int = 0) -> "CardView":
         """The quadrilateral as a rectangle, its first corner at the top left."""
         sides = side_lengths(quad)
         scale = short_side / min(sides)
@@ -41,7 +41,7 @@ class View:
         large = cv2.warpPerspective(rgb, warp, (size[0] * fine, size[1] * fine), None, flags, cv2.BORDER_REPLICATE)
         return cls(cv2.resize(large, size, interpolation=cv2.INTER_AREA).astype(np.uint8), to_picture, frame)
 
-    def stretched(self) -> "View":
+    def stretched(self) -> "CardView":
         """With its contrast restored: glare leaves print a few levels from the paper."""
         darkest, brightest = np.percentile(self.rgb[self.frame.slices], (0.3, 99))
         gain = min(MOST_GAIN, 200 / max(1, brightest - darkest))
@@ -54,9 +54,9 @@ class View:
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class TextLine:
     box: Box
-    spelling: Spelling
+    spelling: LineReading
     crossed: bool = False
     """Something lies across it."""
     hemmed_left: bool = False
@@ -69,12 +69,12 @@ def is_word(quad: Quad) -> bool:
     return length > WORD_SHAPE * height
 
 
-def read_along(ocr: Ocr, rgb: Rgb, quad: Quad) -> Spelling:
+def read_along(ocr: Ocr, rgb: Rgb, quad: Quad) -> LineReading:
     """Reads from a quadrilateral's first corner to its second."""
-    return Spelling(ocr.read_line(View.of(rgb, quad, 48).rgb))
+    return LineReading(ocr.read_line(CardView.of(rgb, quad, 48).rgb))
 
 
-def read_either_way(ocr: Ocr, rgb: Rgb, quad: Quad) -> tuple[Quad, Spelling]:
+def read_either_way(ocr: Ocr, rgb: Rgb, quad: Quad) -> tuple[Quad, LineReading]:
     """A line whose way up is unknown: its corners from the top left of the text, and what it says."""
     forwards = read_along(ocr, rgb, quad)
     if forwards.confidence > CLEARLY_UPRIGHT and len(forwards.key) > 4:
@@ -84,7 +84,7 @@ def read_either_way(ocr: Ocr, rgb: Rgb, quad: Quad) -> tuple[Quad, Spelling]:
     return (turned, backwards) if backwards.confidence > forwards.confidence else (quad, forwards)
 
 
-def quarter_turns(ocr: Ocr, view: View) -> int | None:
+def quarter_turns(ocr: Ocr, view: CardView) -> int | None:
     """Which side of the view's frame its text runs along, clockwise from the top. None without legible text."""
     words = [quad for quad in ocr.find_lines(view.rgb) if is_word(quad) and _centred_in(_box(quad), view.frame)]
     if len(words) > MAX_LINES:
@@ -101,16 +101,16 @@ def quarter_turns(ocr: Ocr, view: View) -> int | None:
     return int(votes.argmax()) if votes.max() > 0.5 else None
 
 
-def read_lines(ocr: Ocr, view: View) -> list[Line]:
+def read_lines(ocr: Ocr, view: CardView) -> list[TextLine]:
     """The upright lines and lone letters, from top to bottom."""
     height, width = view.rgb.shape[:2]
     found = [_box(quad).clipped(width, height) for quad in ocr.find_lines(view.rgb)]
     boxes = _in_rows([box for box in found if min(box.width, box.height) > 5])
     if len(boxes) > 2 * MAX_LINES:
         return []
-    spelled = {box: Spelling(ocr.read_line(view.rgb[box.slices])) for box in boxes}
+    spelled = {box: LineReading(ocr.read_line(view.rgb[box.slices])) for box in boxes}
     written = {box: spelling for box, spelling in spelled.items() if len(spelling.key) > 1}
-    lines = [Line(box, written[box], *intrusions(view.rgb, box)) for box in _upright(ocr, view, written)]
+    lines = [TextLine(box, written[box], *intrusions(view.rgb, box)) for box in _upright(ocr, view, written)]
     if not lines:
         return []
     words = [line.box for line in lines]
@@ -119,23 +119,23 @@ def read_lines(ocr: Ocr, view: View) -> list[Line]:
         glyph = lone_glyph(view.rgb, box)
         taken = (*written, *(line.box for line in lines))
         if glyph and _lines_up(glyph[0], words) and not any(_centred_in(glyph[0], other) for other in taken):
-            lines.append(Line(glyph[0], Spelling(ocr.read_line(glyph[1]))))
+            lines.append(TextLine(glyph[0], LineReading(ocr.read_line(glyph[1]))))
     return sorted(lines, key=lambda line: line.box.centre[1])
 
 
-def lone_letter(ocr: Ocr, view: View) -> tuple[int, Line] | None:
+def lone_letter(ocr: Ocr, view: CardView) -> tuple[int, TextLine] | None:
     """The quarter turns and the line of a card that bears one letter and no word. None if it reads two ways, as M."""
     readings = []
     for turns in range(4):
         rgb = np.ascontiguousarray(np.rot90(view.rgb[view.frame.slices], turns))
         whole = Box(0, 0, rgb.shape[1], rgb.shape[0])
         if glyph := lone_glyph(rgb, whole.square(0.6 * min(whole[2:]))):
-            readings.append((turns, Line(glyph[0], Spelling(ocr.read_line(glyph[1])))))
+            readings.append((turns, TextLine(glyph[0], LineReading(ocr.read_line(glyph[1])))))
     clear = [it for it in readings if it[1].spelling.text.isupper() and it[1].spelling.confidence > CLEARLY_UPRIGHT]
     return clear[0] if len({line.spelling.letter for _, line in clear}) == 1 else None
 
 
-def _upright(ocr: Ocr, view: View, written: dict[Box, Spelling]) -> list[Box]:
+def _upright(ocr: Ocr, view: CardView, written: dict[Box, LineReading]) -> list[Box]:
     """Cards often repeat their words for the player opposite, and SNOW upside down is a fair MONS."""
     kept: list[Box] = []
     for box in sorted(written, key=lambda box: -written[box].confidence):
@@ -143,7 +143,7 @@ def _upright(ocr: Ocr, view: View, written: dict[Box, Spelling]) -> list[Box]:
         if upright.points or (upright.confidence > CLEARLY_UPRIGHT and not peers):
             kept.append(box)
             continue
-        turned = Spelling(ocr.read_line(np.ascontiguousarray(view.rgb[box.slices][::-1, ::-1])))
+        turned = LineReading(ocr.read_line(np.ascontiguousarray(view.rgb[box.slices][::-1, ::-1])))
         reads_better = turned.confidence > max(0.9, upright.confidence + 0.08) and len(turned.key) > 2
         if not (reads_better or get_close_matches(turned.key, peers, 1, 0.7)):
             kept.append(box)

@@ -10,8 +10,8 @@ from itertools import pairwise
 from engine.cards.deck import Tier
 from engine.cards.traits import MAX_CARD_LENGTH
 from engine.cards.words import fold
-from verifier.cards.lines import Line
-from verifier.cards.spelling import MAX_DOUBT, KnownTraits, Spelling
+from verifier.cards.lines import TextLine
+from verifier.cards.spelling import MAX_DOUBT, KnownTraits, LineReading
 
 LEGIBLE = 0.6  # mean odds of a line's characters; artwork read as text scores less
 FREE_TEXT_CONFIDENCE = 0.9  # no list of words vouches for free text, so the network must be sure of it
@@ -42,7 +42,7 @@ class _Phrase:
     confidence: float
 
 
-def points_of(line: Line, lines: Sequence[Line]) -> int | None:
+def points_of(line: TextLine, lines: Sequence[TextLine]) -> int | None:
     """The points that a line states, its figure being on it, or alone just before it."""
     if line.spelling.points or not says_points(line.spelling):
         return line.spelling.points
@@ -50,12 +50,12 @@ def points_of(line: Line, lines: Sequence[Line]) -> int | None:
     return {"1": 1, "2": 2, "3": 3}.get(figure.spelling.key.replace("i", "1").replace("l", "1")) if figure else None
 
 
-def says_points(spelling: Spelling) -> bool:
+def says_points(spelling: LineReading) -> bool:
     """With or without a figure."""
     return bool(spelling.points) or spelling.key[1:] in _POINT_WORDS[:2] or _says(spelling, _POINT_WORDS)
 
 
-def interpret(lines: Sequence[Line], known: KnownTraits, is_card: bool = False) -> Wording | None:
+def interpret(lines: Sequence[TextLine], known: KnownTraits, is_card: bool = False) -> Wording | None:
     """What a card says. None if these lines are not a card's. With `is_card`, its look has settled that they are."""
     headings = [line for line in lines if says_points(line.spelling)]
     figures = [_figure_of(line, lines) for line in headings if not line.spelling.points]
@@ -102,16 +102,16 @@ def _wording(tier: Tier | None, phrases: Sequence[_Phrase]) -> Wording:
     return Wording(tier, tuple(phrase.text for phrase in phrases), confidence)
 
 
-def _once_each(body: Sequence[Line]) -> list[Line]:
+def _once_each(body: Sequence[TextLine]) -> list[TextLine]:
     """A card may repeat its words for the player opposite, and the fainter of the two may be misread."""
-    kept: list[Line] = []
+    kept: list[TextLine] = []
     for line in sorted(body, key=lambda line: -line.spelling.confidence):
         if all(SequenceMatcher(None, line.spelling.key, other.spelling.key).ratio() < 0.8 for other in kept):
             kept.append(line)
     return [line for line in body if line in kept]
 
 
-def _bare_figure(tier: Tier | None, body: list[Line]) -> tuple[Tier | None, list[Line]]:
+def _bare_figure(tier: Tier | None, body: list[TextLine]) -> tuple[Tier | None, list[TextLine]]:
     """A lone 1, 2 or 3 is the points, and no I or Z, unless the card would then lack a trait."""
     for line in body:
         said, rest = _TIERS.get(line.spelling.figure or 0), [other for other in body if other is not line]
@@ -120,12 +120,12 @@ def _bare_figure(tier: Tier | None, body: list[Line]) -> tuple[Tier | None, list
     return tier, body
 
 
-def _says(spelling: Spelling, keys: Sequence[str]) -> bool:
+def _says(spelling: LineReading, keys: Sequence[str]) -> bool:
     near = [key for key in keys if abs(len(key) - len(spelling.key)) < 2]
     return len(spelling.key) > 2 and bool(near) and float(spelling.doubts(near).min()) < MAX_DOUBT / 2
 
 
-def _figure_of(heading: Line, lines: Sequence[Line]) -> Line | None:
+def _figure_of(heading: TextLine, lines: Sequence[TextLine]) -> TextLine | None:
     before = [
         line
         for line in lines
@@ -136,7 +136,7 @@ def _figure_of(heading: Line, lines: Sequence[Line]) -> Line | None:
     return before[-1] if before else None
 
 
-def _bears_a_trait(spelling: Spelling, known: KnownTraits, large: bool) -> bool:
+def _bears_a_trait(spelling: LineReading, known: KnownTraits, large: bool) -> bool:
     if len(spelling.key) == 1:
         return spelling.letter is not None or spelling.figure is not None
     if _says(spelling, (*_CAPTIONS, *_TITLE)):
@@ -144,7 +144,7 @@ def _bears_a_trait(spelling: Spelling, known: KnownTraits, large: bool) -> bool:
     return (large and spelling.confidence > LEGIBLE) or known.match(spelling) is not None
 
 
-def _may_be_cut(line: Line, heading: Line | None) -> bool:
+def _may_be_cut(line: TextLine, heading: TextLine | None) -> bool:
     """Whether an object may hide part of a line. A border may run close too, but it leaves the text in its place."""
     if line.crossed or heading is None or heading.crossed:
         return line.crossed or line.hemmed_left or line.hemmed_right
@@ -155,11 +155,11 @@ def _may_be_cut(line: Line, heading: Line | None) -> bool:
     return line.hemmed_right or (line.hemmed_left and not flush_left)
 
 
-def _two_traits(body: Sequence[Line], known: KnownTraits, heading: Line | None) -> list[_Phrase] | None:
+def _two_traits(body: Sequence[TextLine], known: KnownTraits, heading: TextLine | None) -> list[_Phrase] | None:
     """The best place to cut the lines in two: most known traits first, then the widest gap."""
     if len(body) < 2:
         return None
-    whole = Spelling.joined([line.spelling for line in body])
+    whole = LineReading.joined([line.spelling for line in body])
     if all(len(line.spelling.key) > 1 for line in body) and known.match(whole):  # one trait, on two lines
         return None
     cuts = []
@@ -170,11 +170,13 @@ def _two_traits(body: Sequence[Line], known: KnownTraits, heading: Line | None) 
     return max(cuts, key=lambda cut: cut[:2])[2] if cuts else None
 
 
-def _phrase(lines: Sequence[Line], known: KnownTraits, heading: Line | None, is_whole: bool = False) -> _Phrase | None:
+def _phrase(
+    lines: Sequence[TextLine], known: KnownTraits, heading: TextLine | None, is_whole: bool = False
+) -> _Phrase | None:
     """One trait, on one line or several. None if some of it may be hidden or misread. `is_whole`: the card is not."""
     if not lines:
         return None
-    spelling = Spelling.joined([line.spelling for line in lines])
+    spelling = LineReading.joined([line.spelling for line in lines])
     if len(spelling.key) == 1:
         letter = lines[0].spelling.letter
         scrap = letter == "I" and lines[0].box.width > 0.8 * lines[0].box.height  # any slanting stroke reads as one

@@ -28,7 +28,7 @@ _POINTS = {f"{points}{word}": points for points in (1, 2, 3) for word in ("point
 
 
 @dataclass(frozen=True, eq=False)
-class Spelling:
+class LineReading:
     transcript: Transcript
 
     @cached_property
@@ -91,15 +91,15 @@ class Spelling:
         best = np.log(self._symbols.max(axis=1)).sum()
         return np.array([best - _log_likelihood(odds, candidate) for candidate in keys])
 
-    def split(self) -> list["Spelling"]:
+    def split(self) -> list["LineReading"]:
         """The parts on either side of a plus sign."""
         odds, characters = self.transcript.odds, self.transcript.characters
         cuts = np.flatnonzero(odds.argmax(axis=1) == characters.index("+"))
         parts = [odds[start + 1 : end] for start, end in zip([-1, *cuts], [*cuts, len(odds)], strict=True)]
-        return [part for part in (Spelling(Transcript(part, characters)) for part in parts) if part.key]
+        return [part for part in (LineReading(Transcript(part, characters)) for part in parts) if part.key]
 
     @classmethod
-    def joined(cls, lines: Sequence["Spelling"]) -> "Spelling":
+    def joined(cls, lines: Sequence["LineReading"]) -> "LineReading":
         characters = lines[0].transcript.characters
         space = np.eye(1, len(characters), characters.index(" "), np.float32)
         return cls(Transcript(np.concatenate([o for line in lines for o in (line.transcript.odds, space)]), characters))
@@ -125,7 +125,7 @@ class KnownTraits:
     def __contains__(self, spelled: object) -> bool:
         return spelled in self._by_key
 
-    def match(self, spelling: Spelling) -> str | None:
+    def match(self, spelling: LineReading) -> str | None:
         """The known trait that the line says, give or take a slip."""
         if spelling.key in self._by_key:
             return self._by_key[spelling.key]

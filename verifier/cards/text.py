@@ -9,7 +9,7 @@ from engine.cards.deck import Tier
 from models.ocr import Ocr
 from verifier.cards.ink import paper_around
 from verifier.cards.layout import Quad, side_lengths
-from verifier.cards.lines import Line, View, lone_letter, quarter_turns, read_lines
+from verifier.cards.lines import CardView, TextLine, lone_letter, quarter_turns, read_lines
 from verifier.cards.phrases import Wording, interpret, says_points
 from verifier.cards.seen import SeenCard
 from verifier.cards.spelling import KnownTraits
@@ -47,19 +47,19 @@ class TextReader:
         return card
 
     def _read_upright(self, rgb: Rgb, quad: Quad, is_card: bool) -> SeenCard | None:
-        rough = View.of(rgb, quad, CARD_SIDE * 0.8, CARD_MARGIN // 2).stretched()
-        turns, lines = quarter_turns(self._ocr, rough), list[Line]()
+        rough = CardView.of(rgb, quad, CARD_SIDE * 0.8, CARD_MARGIN // 2).stretched()
+        turns, lines = quarter_turns(self._ocr, rough), list[TextLine]()
         if turns is None and is_card and (letter := lone_letter(self._ocr, rough)):
             turns, lines = letter[0], [letter[1]]
         if turns is None:
             return None
-        view = View.of(rgb, np.roll(quad, -turns, axis=0), CARD_SIDE, CARD_MARGIN)
+        view = CardView.of(rgb, np.roll(quad, -turns, axis=0), CARD_SIDE, CARD_MARGIN)
         lines = lines or _on_card(read_lines(self._ocr, view.stretched()), view.frame)
         wording = interpret(lines, self._known, is_card)
         return _seen(view, lines, wording) if wording else None
 
 
-def _on_card(lines: list[Line], frame: Box) -> list[Line]:
+def _on_card(lines: list[TextLine], frame: Box) -> list[TextLine]:
     """The lines inside the frame, and a heading just outside if there is none inside."""
     level = [line for line in lines if frame.x < line.box.centre[0] < frame.x + frame.width]
     inside = [line for line in level if frame.y < line.box.centre[1] < frame.y + frame.height]
@@ -81,7 +81,7 @@ def _tier_by_colour(face: Rgb, traits: int) -> Tier | None:
     return shown[0] if len(shown) == 1 and min(shown[0].points, 2) == traits else None
 
 
-def _seen(view: View, lines: list[Line], wording: Wording) -> SeenCard:
+def _seen(view: CardView, lines: list[TextLine], wording: Wording) -> SeenCard:
     paper = max((paper_around(view.rgb, line.box) for line in lines), key=lambda colour: float(colour.min()))
     is_white = paper.max() > WHITE_LEVEL and np.ptp(paper) < WHITE_SATURATION * paper.max()
     return SeenCard(

@@ -7,7 +7,7 @@ from verifier.imaging.geometry import Box, Point
 
 
 @dataclass(frozen=True)
-class Entry:
+class ReportEntry:
     """An object and its card, or either alone."""
 
     number: int
@@ -27,16 +27,16 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Shot:
+class ReportPhoto:
     label: str
     caption: str
-    entries: Sequence[Entry]
+    entries: Sequence[ReportEntry]
     is_spread: bool
     """False for a claims file's photo, whose entries are all about one object."""
 
 
 @dataclass(frozen=True)
-class Standing:
+class ReportStanding:
     player: str
     points: int
     rank: int
@@ -49,5 +49,5 @@ class Standing:
 class Podium:
     title: str
     headline: str
-    standings: Sequence[Standing]
+    standings: Sequence[ReportStanding]
     remarks: Sequence[str]

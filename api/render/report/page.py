@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from api.render.lettering import FONT_FILE
 from api.render.pictures import as_jpeg, cut, frame_around
-from api.render.report.contents import Entry, Podium, Shot
+from api.render.report.contents import Podium, ReportEntry, ReportPhoto
 from api.translations import say
 from engine.cards.words import Language
 from verifier.imaging.decode import Picture
@@ -24,14 +24,14 @@ _CROP_SIDE = 280
 
 
 @dataclass(frozen=True)
-class Drawn:
+class PhotoHtml:
     """One photo's share of the page, as HTML."""
 
     doubts: str
     section: str
 
 
-def draw_shot(shot: Shot, picture: Picture | None, anchor: int, language: Language) -> Drawn:
+def draw_shot(shot: ReportPhoto, picture: Picture | None, anchor: int, language: Language) -> PhotoHtml:
     """Without its picture, a photo still has its words."""
 
     @cache
@@ -39,12 +39,12 @@ def draw_shot(shot: Shot, picture: Picture | None, anchor: int, language: Langua
         assert picture
         return _address(as_jpeg(cut(picture, frame), _CROP_SIDE, 75))
 
-    def crop(entry: Entry) -> str | None:
+    def crop(entry: ReportEntry) -> str | None:
         return crop_of(frame_around(entry.box, entry.card_corners, picture.full_size)) if picture else None
 
     parts = _parts(language)
     whole = picture and _address(as_jpeg(picture.rgb, SPREAD_SIDE if shot.is_spread else OBJECT_SIDE, 75))
-    return Drawn(
+    return PhotoHtml(
         "".join(parts.entry(it, shot, anchor, crop(it), True) for it in shot.entries if it.is_doubtful),
         parts.shot(shot, anchor, whole, picture and picture.full_size, crop),
     )

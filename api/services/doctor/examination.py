@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from typing import TypedDict
 
 from api.services.doctor import computer, networks, stored
-from api.services.doctor.findings import Finding, Status
+from api.services.doctor.findings import Diagnosis, Status
 from api.settings import Settings
 from api.translations import USER_ERRORS, explain, say
 from engine.cards.words import Language
 
-Check = Callable[[Settings], Iterator[Finding]]
+Check = Callable[[Settings], Iterator[Diagnosis]]
 
 CHECKS: dict[str, Check] = {
     "system": computer.system,
@@ -41,16 +41,16 @@ def examine(settings: Settings) -> Iterator[Report]:
             yield _worded(topic, finding, settings.language)
 
 
-def _findings(check: Check, settings: Settings) -> Iterator[Finding]:
+def _findings(check: Check, settings: Settings) -> Iterator[Diagnosis]:
     try:
         yield from check(settings)
     except USER_ERRORS as error:
-        yield Finding("problem", "unusable", error=error)
+        yield Diagnosis("problem", "unusable", error=error)
     except Exception as error:  # a broken installation is just what this command is run on
-        yield Finding("problem", "crashed", {"cause": f"{type(error).__name__}: {str(error).strip()[-200:]}"})
+        yield Diagnosis("problem", "crashed", {"cause": f"{type(error).__name__}: {str(error).strip()[-200:]}"})
 
 
-def _worded(topic: str, finding: Finding, language: Language) -> Report:
+def _worded(topic: str, finding: Diagnosis, language: Language) -> Report:
     key, mend = f"doctor.{finding.code}", None
     if finding.error:
         mend = explain(finding.error, language)

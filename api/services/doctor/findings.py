@@ -11,7 +11,7 @@ Status = Literal["ok", "warning", "problem"]
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     status: Status
     code: str
     """Worded under `doctor.<code>`, and its remedy, unless all is well, under `doctor.<code>.mend`."""

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from api.services.doctor.findings import Finding
+from api.services.doctor.findings import Diagnosis
 from api.settings import Settings
 from models.errors import ModelError
 from models.prepared import PARTS, PreparedFolder
@@ -20,20 +20,20 @@ class _NotPrepared(Exception):
     """Carries the step that was about to begin."""
 
 
-def model(settings: Settings) -> Iterator[Finding]:
+def model(settings: Settings) -> Iterator[Diagnosis]:
     record = find_record(settings.model)
     folder = PreparedFolder.of(record, settings.cache)
     sealed = [part for part in PARTS if folder.was_sealed(part)]
     if damaged := [part for part in sealed if not folder.has(part)]:
-        yield Finding("warning", "model_damaged", {"model": record.name, "parts": ", ".join(damaged)})
+        yield Diagnosis("warning", "model_damaged", {"model": record.name, "parts": ", ".join(damaged)})
     elif sealed or settings.backend == "torch":
-        yield Finding("ok", "model", {"model": record.name, "source": record.folder or record.repository})
+        yield Diagnosis("ok", "model", {"model": record.name, "source": record.folder or record.repository})
     else:
         size = 0 if record.folder else record.download_megabytes
-        yield Finding("warning", "model_unprepared", {"model": record.name, "size": size})
+        yield Diagnosis("warning", "model_unprepared", {"model": record.name, "size": size})
 
 
-def backend(settings: Settings) -> Iterator[Finding]:
+def backend(settings: Settings) -> Iterator[Diagnosis]:
     from models.backends import open_encoder
 
     try:
@@ -46,23 +46,23 @@ def backend(settings: Settings) -> Iterator[Finding]:
             raise _NotPrepared
         encoder = open_encoder(record, folder, settings.backend, settings.threads, _refuse_to_prepare)
     except _NotPrepared as stop:
-        yield Finding("warning", "preparing" if "wait" in stop.args else "backend_unprepared")
+        yield Diagnosis("warning", "preparing" if "wait" in stop.args else "backend_unprepared")
         return
     values = {"backend": encoder.backend, "milliseconds": _milliseconds_a_picture(encoder)}
     fell_back = encoder.backend == "torch" != settings.backend
-    yield Finding("warning", "backend_fallback", values) if fell_back else Finding("ok", "backend", values)
+    yield Diagnosis("warning", "backend_fallback", values) if fell_back else Diagnosis("ok", "backend", values)
 
 
-def finder(settings: Settings) -> Iterator[Finding]:
+def finder(settings: Settings) -> Iterator[Diagnosis]:
     from models.finders.networks import NETWORKS
 
     if missing := [network.source for network in NETWORKS if not network.is_prepared(settings.cache)]:
-        yield Finding("warning", "finder_unprepared", {"size": sum(it.download_megabytes for it in missing)})
+        yield Diagnosis("warning", "finder_unprepared", {"size": sum(it.download_megabytes for it in missing)})
     else:
-        yield Finding("ok", "finder", {"model": ", ".join(network.source.repository for network in NETWORKS)})
+        yield Diagnosis("ok", "finder", {"model": ", ".join(network.source.repository for network in NETWORKS)})
 
 
-def text_reader(settings: Settings) -> Iterator[Finding]:
+def text_reader(settings: Settings) -> Iterator[Diagnosis]:
     import numpy as np
 
     from models.ocr import Ocr
@@ -70,7 +70,7 @@ def text_reader(settings: Settings) -> Iterator[Finding]:
     ocr, blank = Ocr(settings.threads), np.full((32, 96, 3), 255, np.uint8)
     ocr.find_lines(blank)
     ocr.read_line(blank)
-    yield Finding("ok", "ocr")
+    yield Diagnosis("ok", "ocr")
 
 
 def _refuse_to_prepare(step: str, fraction: float) -> None:

@@ -4,12 +4,12 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
 
-from api.services.doctor.findings import Finding
+from api.services.doctor.findings import Diagnosis
 from api.settings import Settings
 from engine.problem import Problem
 
 
-def games(settings: Settings) -> Iterator[Finding]:
+def games(settings: Settings) -> Iterator[Diagnosis]:
     from api.services.live.decks import Decks
     from api.services.live.games import Games
     from api.storage.database import FILE_NAME, Database
@@ -18,7 +18,7 @@ def games(settings: Settings) -> Iterator[Finding]:
     from verifier.knowledge.knowledge import Knowledge
 
     if not (settings.home / FILE_NAME).exists():
-        yield Finding("ok", "games", {"games": 0, "decks": 0})
+        yield Diagnosis("ok", "games", {"games": 0, "decks": 0})
         return
     with closing(Database(settings.home, on_copy=True)) as database:
         store, preferences = GameStore(database), Preferences(database)
@@ -30,16 +30,16 @@ def games(settings: Settings) -> Iterator[Finding]:
                 with suppress(Problem):  # it has been noted
                     stored.read(summary["id"])
                     if summary.get("damaged"):
-                        yield Finding("problem", "summary_damaged")
+                        yield Diagnosis("problem", "summary_damaged")
         except Problem:
             if not database.set_aside:
                 raise
-        yield from (Finding("problem", "damaged", error=problem) for problem in database.set_aside.values())
+        yield from (Diagnosis("problem", "damaged", error=problem) for problem in database.set_aside.values())
         if not (database.set_aside or any(summary.get("damaged") for summary in listed)):
-            yield Finding("ok", "games", dict(found))
+            yield Diagnosis("ok", "games", dict(found))
 
 
-def learned(settings: Settings) -> Iterator[Finding]:
+def learned(settings: Settings) -> Iterator[Diagnosis]:
     from api.storage.learned import LearnedStore
 
     store, objects = LearnedStore(settings.home), []
@@ -47,11 +47,11 @@ def learned(settings: Settings) -> Iterator[Finding]:
         with store.transaction() as records:
             records.check()
             objects = records.objects()
-    damage = [Finding("problem", "damaged", error=Problem("aside_lesson", id=it.id)) for it in objects if it.damaged]
-    yield from damage or [Finding("ok", "learned", {"count": len(objects)})]
+    damage = [Diagnosis("problem", "damaged", error=Problem("aside_lesson", id=it.id)) for it in objects if it.damaged]
+    yield from damage or [Diagnosis("ok", "learned", {"count": len(objects)})]
 
 
-def review(settings: Settings) -> Iterator[Finding]:
+def review(settings: Settings) -> Iterator[Diagnosis]:
     from api.storage.review_draft import DraftStore
 
-    yield Finding("ok", "review", {"count": len(DraftStore(settings.home).read().photos)})
+    yield Diagnosis("ok", "review", {"count": len(DraftStore(settings.home).read().photos)})

@@ -5,7 +5,7 @@ from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from api.services.review.claims import Claim
+from api.services.review.claims import ClaimRow
 from api.services.review.findings import Finding, counted
 from api.services.review.looks import look_at_object
 from api.services.review.pace import Gauge
@@ -31,9 +31,9 @@ _WORTH_LANES = 40
 """Photos. Setting the encoder up for several at once takes half a second, and saves a fifth of the time of each."""
 
 
-def review_claims(claims: Sequence[Claim], reviewer: Reviewer, gauge: Gauge) -> Generator[Finding, None, None]:
+def review_claims(claims: Sequence[ClaimRow], reviewer: Reviewer, gauge: Gauge) -> Generator[Finding, None, None]:
     """Exactly one finding for each claim."""
-    by_photo: dict[Path, list[Claim]] = {}
+    by_photo: dict[Path, list[ClaimRow]] = {}
     for claim in claims:
         if claim.path:
             by_photo.setdefault(claim.path, []).append(claim)
@@ -73,7 +73,7 @@ class _Scoring:
         self._by_content: dict[str, Finding] = {}
         self._by_claim: dict[tuple[str, str, str], Finding] = {}
 
-    def scored(self, finding: Finding, claim: Claim, digest: str) -> Finding:
+    def scored(self, finding: Finding, claim: ClaimRow, digest: str) -> Finding:
         player = claim.row["player"]
         finding = replace(finding, player=player or None)
         if not digest:
@@ -85,7 +85,7 @@ class _Scoring:
         return finding if first is finding else finding.noted("same_object", row=first.number)
 
 
-def _tiered(finding: Finding, claim: Claim, knowledge: Knowledge) -> Finding:
+def _tiered(finding: Finding, claim: ClaimRow, knowledge: Knowledge) -> Finding:
     """A row whose photo cannot be judged still counts, as an unsure match."""
     with suppress(TableError):  # the count names a bad tier; the verdict needs none
         return counted(finding, spelt_out(claim.card, knowledge) if claim.path else None, claim.row.tier())

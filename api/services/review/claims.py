@@ -15,7 +15,7 @@ from verifier.judge.judge import check_name
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class ClaimRow:
     row: Row
     language: Language
     path: Path | None = None
@@ -35,7 +35,7 @@ class Claim:
         return self.row["name"] or None
 
 
-def read_claims(path: Path, language: Language) -> list[Claim]:
+def read_claims(path: Path, language: Language) -> list[ClaimRow]:
     """A bad row costs only itself. `language` is for rows that give none."""
     rows = read_table(path, ("photo", "card"), ("language", "name", "player", "tier", "pawn"))
     if not rows:
@@ -44,17 +44,17 @@ def read_claims(path: Path, language: Language) -> list[Claim]:
     return [_claim(row, finder, language) for row in rows]
 
 
-def _claim(row: Row, finder: "_PhotoFinder", language: Language) -> Claim:
+def _claim(row: Row, finder: "_PhotoFinder", language: Language) -> ClaimRow:
     try:
         row.check_width()
         row.required("photo")
         parse_traits(row.required("card"))
         check_name(row["name"])
-        return Claim(row, row.language() or language, finder.find(row.raw("photo")))
+        return ClaimRow(row, row.language() or language, finder.find(row.raw("photo")))
     except TableError as error:
-        return Claim(row, language, problem=error)
+        return ClaimRow(row, language, problem=error)
     except Problem as error:
-        return Claim(row, language, problem=row.problem("table_row", cause=explain(error, language)))
+        return ClaimRow(row, language, problem=row.problem("table_row", cause=explain(error, language)))
 
 
 class _PhotoFinder:

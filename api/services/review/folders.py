@@ -28,7 +28,7 @@ _CAMERA_FOLDER = re.compile(r"DCIM|Camera|\d{3}[A-Z_][A-Z_0-9]{4}")
 
 
 @dataclass(frozen=True, slots=True)
-class Photo:
+class PhotoFile:
     label: str
     """Its path, beginning as it was given."""
     player: str | None = None
@@ -42,7 +42,7 @@ class Photo:
 
 @dataclass(frozen=True)
 class Album:
-    photos: list[Photo]
+    photos: list[PhotoFile]
     skipped: list[str]
     """Visible files that are not photos: notes, videos, an earlier report."""
 
@@ -72,9 +72,9 @@ def find_photos(given: Sequence[str]) -> Album:
             owner = _player(Path(name).resolve().name) if len(folders) > 1 else None
             album.photos.extend(_in_folder(name, owner, album.skipped))
         elif os.path.exists(name):  # noqa: PTH110
-            album.photos.append(Photo(name))
+            album.photos.append(PhotoFile(name))
         else:
-            album.photos.append(Photo(name, problem=Problem("picture_missing", file=name)))
+            album.photos.append(PhotoFile(name, problem=Problem("picture_missing", file=name)))
     return album
 
 
@@ -102,22 +102,22 @@ def natural_order(name: str) -> tuple[list[str | int], str]:
     return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)], name
 
 
-def _in_folder(folder: str, owner: str | None, skipped: list[str]) -> list[Photo]:
+def _in_folder(folder: str, owner: str | None, skipped: list[str]) -> list[PhotoFile]:
     found = list(_walk(folder, (), {os.path.realpath(folder)}, skipped))
     if not found:
-        return [Photo(folder, problem=Problem("review_no_photos", folder=folder))]
+        return [PhotoFile(folder, problem=Problem("review_no_photos", folder=folder))]
     players = players_of([place for _, place in found])
-    return [Photo(it.label, player or owner, it.problem) for (it, _), player in zip(found, players, strict=True)]
+    return [PhotoFile(it.label, player or owner, it.problem) for (it, _), player in zip(found, players, strict=True)]
 
 
 def _walk(
     folder: str, place: tuple[str, ...], visited: set[str], skipped: list[str]
-) -> Iterator[tuple[Photo, tuple[str, ...]]]:
+) -> Iterator[tuple[PhotoFile, tuple[str, ...]]]:
     try:
         with os.scandir(folder) as listing:
             entries = [entry for entry in listing if not is_hidden(entry.name) and not _hidden_by_windows(entry)]
     except OSError as error:
-        yield Photo(folder, problem=Problem("review_folder_unreadable", folder=folder, cause=error.strerror)), place
+        yield PhotoFile(folder, problem=Problem("review_folder_unreadable", folder=folder, cause=error.strerror)), place
         return
     for entry in sorted(entries, key=lambda entry: natural_order(entry.name)):
         if os.path.isdir(entry.path):  # noqa: PTH112
@@ -125,7 +125,7 @@ def _walk(
                 visited.add(real)
                 yield from _walk(entry.path, (*place, entry.name), visited, skipped)
         elif (entry.is_symlink() or entry.is_file()) and is_photo(Path(entry.path)):
-            yield Photo(entry.path), place
+            yield PhotoFile(entry.path), place
         else:
             skipped.append(entry.path)
 

@@ -26,7 +26,7 @@ Seen = TypeVar("Seen")
 
 
 @dataclass(frozen=True)
-class Look(Generic[Seen]):
+class SeenPhoto(Generic[Seen]):
     seen: Seen
     digest: str
     """Of the file's content."""
@@ -34,15 +34,15 @@ class Look(Generic[Seen]):
     """False if it came from the cache."""
 
 
-def look_at_object(path: Path, referee: Referee, store: ReviewCache) -> Look[Observation]:
+def look_at_object(path: Path, referee: Referee, store: ReviewCache) -> SeenPhoto[Observation]:
     def observe(data: bytes) -> object:
         return observation_record(referee.observe_picture(decode_picture(data, PHOTO_SIDE, str(path))))
 
     look = remembered(path, f"object {referee.fingerprint}", observe, store)
-    return Look(observation_from(look.seen), look.digest, look.is_fresh)
+    return SeenPhoto(observation_from(look.seen), look.digest, look.is_fresh)
 
 
-def look_at_spread(path: Path, reader: SpreadReader, store: ReviewCache) -> Look[list[Pairing]]:
+def look_at_spread(path: Path, reader: SpreadReader, store: ReviewCache) -> SeenPhoto[list[Pairing]]:
     def read(data: bytes) -> object:
         return [
             [pair.observation and observation_record(pair.observation), pair.card and card_record(pair.card)]
@@ -51,19 +51,19 @@ def look_at_spread(path: Path, reader: SpreadReader, store: ReviewCache) -> Look
 
     look = remembered(path, f"spread {reader.fingerprint}", read, store)
     pairs = [Pairing(seen and observation_from(seen), card and card_from(card)) for seen, card in look.seen]
-    return Look(pairs, look.digest, look.is_fresh)
+    return SeenPhoto(pairs, look.digest, look.is_fresh)
 
 
-def remembered(path: Path, way: str, look: Callable[[bytes], object], store: ReviewCache) -> Look[Any]:
+def remembered(path: Path, way: str, look: Callable[[bytes], object], store: ReviewCache) -> SeenPhoto[Any]:
     data = read_picture_bytes(path)
     digest = hashlib.sha256(data).hexdigest()
     key = f"{digest} {way} {_code_fingerprint()}"
     if (record := store.get(key)) is not None:
-        return Look(record, digest, is_fresh=False)
+        return SeenPhoto(record, digest, is_fresh=False)
     with _blamed_on(path):
         record = look(data)
     store.put(key, record)
-    return Look(record, digest, is_fresh=True)
+    return SeenPhoto(record, digest, is_fresh=True)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from api.services.review.copies import Originals, Sketch, sketch
 from api.services.review.findings import Finding, paired
-from api.services.review.folders import Photo
+from api.services.review.folders import PhotoFile
 from api.services.review.looks import look_at_spread
 from api.services.review.pace import Gauge
 from api.services.review.pipeline import in_order
@@ -19,7 +19,7 @@ from engine.problem import Problem
 
 
 def review_photos(
-    photos: Sequence[Photo], reader: SpreadReader, reviewer: Reviewer, language: Language, gauge: Gauge
+    photos: Sequence[PhotoFile], reader: SpreadReader, reviewer: Reviewer, language: Language, gauge: Gauge
 ) -> Generator[Finding, None, None]:
     """In the photos' order, and at least one finding for each."""
 
@@ -46,10 +46,10 @@ def _judged(finding: Finding, pair: Pairing, reviewer: Reviewer) -> Finding:
     return paired(replace(finding, card=pair.card), verdict, pair.card.tier if pair.card else None)
 
 
-def _sorted(photos: Sequence[Photo], reviewer: Reviewer, language: Language, gauge: Gauge) -> list[Finding]:
+def _sorted(photos: Sequence[PhotoFile], reviewer: Reviewer, language: Language, gauge: Gauge) -> list[Finding]:
     """What a glance at every photo tells: which are unusable, which are copies, and which game each is from."""
 
-    def glance(photo: Photo) -> Sketch | Problem:
+    def glance(photo: PhotoFile) -> Sketch | Problem:
         try:
             return photo.problem or sketch(photo.path, reviewer.store)
         except Problem as problem:

@@ -8,8 +8,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO
 
-from api.render.report.contents import Entry, Podium, Shot, Standing
-from api.render.report.page import OBJECT_SIDE, SPREAD_SIDE, Drawn, draw_shot, write_page
+from api.render.report.contents import Podium, ReportEntry, ReportPhoto, ReportStanding
+from api.render.report.page import OBJECT_SIDE, SPREAD_SIDE, PhotoHtml, draw_shot, write_page
 from api.services.review.findings import KINDS, Finding
 from api.services.review.pace import Gauge
 from api.services.review.pipeline import in_order
@@ -38,7 +38,7 @@ def write_report(
         for finding in in_game:
             by_photo.setdefault((game, finding.photo), []).append(finding)
 
-    def draw(job: tuple[int, list[Finding]]) -> Drawn:
+    def draw(job: tuple[int, list[Finding]]) -> PhotoHtml:
         anchor, of_photo = job
         shot, picture = _shot(of_photo, len(games) > 1, knowledge, language), None
         if path := next((it.path for it in of_photo if it.verdict), None):
@@ -84,17 +84,17 @@ def _pieces(file: IO[str]) -> Iterator[str]:
     yield from iter(lambda: file.read(1 << 18), "")
 
 
-def _shot(findings: Sequence[Finding], names_game: bool, knowledge: Knowledge, language: Language) -> Shot:
+def _shot(findings: Sequence[Finding], names_game: bool, knowledge: Knowledge, language: Language) -> ReportPhoto:
     first = findings[0]
     owners = [say("review.game", language, number=first.game) if names_game else None, not first.row and first.player]
     entries = [_entry(finding, knowledge, language) for finding in findings]
-    return Shot(first.photo, " · ".join(it for it in owners if it), entries, is_spread=not first.row)
+    return ReportPhoto(first.photo, " · ".join(it for it in owners if it), entries, is_spread=not first.row)
 
 
-def _entry(finding: Finding, knowledge: Knowledge, language: Language) -> Entry:
+def _entry(finding: Finding, knowledge: Knowledge, language: Language) -> ReportEntry:
     verdict = finding.verdict
     seen = verdict.seen if verdict else None
-    return Entry(
+    return ReportEntry(
         finding.number,
         finding.kind,
         finding.is_doubtful,
@@ -120,7 +120,7 @@ def _podium(findings: Sequence[Finding], game: int | None, language: Language) -
         return Podium(title, "", (), remarks)
     accounts, winners = count.ledger.accounts, count.ledger.winners
     ranked = [
-        Standing(
+        ReportStanding(
             it.player,
             it.points,
             rank=1 + sum(other.points > it.points for other in accounts),

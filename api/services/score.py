@@ -22,8 +22,8 @@ from verifier.knowledge.knowledge import Knowledge
 T = TypeVar("T")
 
 _OF_A_PLAYER = ("pawn", "head_start")
-_OF_AN_EXPORT = ("counted_as", "card_in_hand", "kept_on_board")
-"""The columns in which the app writes what house rules, or a card of unknown colour, change in the count."""
+_OF_AN_EXPORT = ("counted_as", "card_in_hand", "kept_on_board", "together")
+"""The columns in which the app writes what house rules, a hunt or a card of unknown colour change in the count."""
 _knowledge = cache(Knowledge)
 
 
@@ -46,6 +46,7 @@ class _Sheet:
     pawn_row: int = 0
     hand_cost: int = 0
     kept_on_board: bool = False
+    together: bool = False
     head_start: int | None = None
     level: Level | None = None
 
@@ -133,6 +134,8 @@ def score_rows(rows: Iterable[Row]) -> Ledger:
         keep_scores_on_board=any(it.kept_on_board for it in playing),
     )
     ledger = final_count((it.tally() for it in playing), house)
+    if any(it.together for it in playing):
+        return replace(ledger, winners=tuple(it.player for it in playing))
     return replace(ledger, winners=()) if any(map(_is_nobody, ledger.winners)) else ledger
 
 
@@ -172,6 +175,7 @@ def _count_row(row: Row, sheet: _Sheet) -> None:
     sheet.level = _agreed(row, "level", _level(row), sheet.level)
     sheet.hand_cost = _squares(row, "card_in_hand") or sheet.hand_cost
     sheet.kept_on_board |= row.verdict("kept_on_board") is Outcome.YES
+    sheet.together |= row.verdict("together") is Outcome.YES
     points = _squares(row, "counted_as")
     if verdict and not tier and points is None and _has_one_trait(row["card"]):  # R2: one trait makes a green card
         tier = Tier.GREEN

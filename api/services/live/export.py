@@ -15,7 +15,7 @@ from engine.game.setup import MAX_NUMBER
 
 EXPORT_VERSION = 1
 _COLUMNS = ("player", "tier", "verdict", "pawn", "card", "object", "picture")
-_WHEN_NEEDED = ("counted_as", "card_in_hand", "kept_on_board", "level", "head_start")
+_WHEN_NEEDED = ("counted_as", "card_in_hand", "kept_on_board", "together", "level", "head_start")
 _OF_THE_MOMENT = (
     *("version", "now", "current", "starts_at", "strays"),
     *("spotlight", "shown_squares", "undo", "may_resume", "warnings"),
@@ -70,6 +70,7 @@ def _sheet(view: dict[str, Any]) -> Iterator[dict[str, object]]:
             "level": None if player["level"] == "standard" else player["level"],
             "head_start": player["head_start"] or None,
             "card_in_hand": house["card_in_hand_cost"] if house["card_in_hand_cost"] and player["hand"] else None,
+            "together": "yes" if view["hunt"] else None,
             "kept_on_board": "yes" if house["keep_scores_on_board"] else None,
         }
         yield from (about_player | row for row in rows or [{}])

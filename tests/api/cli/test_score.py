@@ -101,3 +101,29 @@ def test_only_a_card_of_one_trait_needs_no_tier(score, card, status):
 def test_an_exports_columns_are_checked_like_the_others(score):
     status, _, err = score("player,tier,verdict,counted_as\nGina,red,yes,99\n")
     assert (status, "counted_as must be from 0 to 16" in err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "player,tier,verdict,pawn,level,head_start\nZoé,green,yes,9,child,3\nZoé,,discarded,,,\n"
+        "Léo,red,yes,,,\nLéo,,discarded,,expert,\n",
+        "Joueur;Niveau;Verdict;Pion;Niveau du joueur;Avance\nZoé;vert;oui;9;Enfant;3\nZoé;;défaussée;;;\n"
+        "Léo;rouge;oui;;;\nLéo;;défaussée;;;\n",
+    ],
+    ids=["en", "fr"],
+)
+def test_a_head_start_joins_the_sum_and_a_child_discards_for_free(score, sheet):
+    standings = json.loads(score(sheet, "--json")[1])["standings"]
+    assert standings == [{"player": "Zoé", "points": 4}, {"player": "Léo", "points": 2}]
+    assert "The cards and the head start add up to only 4" in score(sheet)[1]
+
+
+def test_a_column_called_level_may_still_hold_the_tiers(score):
+    assert json.loads(score(SHEET.replace("tier", "level"), "--json")[1]) == RESULT
+
+
+@pytest.mark.parametrize(("cells", "words"), [("baby,", "not a player's level"), (",5", "row 3"), (",2", "only one")])
+def test_a_bad_level_or_head_start_is_named(score, cells, words):
+    status, out, err = score(f"player,tier,verdict,level,head_start\nZoé,red,yes,,1\nZoé,red,yes,{cells}\n")
+    assert (status, out, words in err) == (1, "", True)

@@ -5,6 +5,7 @@ import itertools
 import threading
 import time
 import zlib
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -82,6 +83,20 @@ class FakeReferee:
 
     def check(self, photo, card, language, name=None):
         return self.decide(self.observe_picture(load_photo(photo)), card, language, name)
+
+
+class SeesThings(FakeReferee):
+    """Green things are spoons, and blue ones are what the test says."""
+
+    def __init__(self, **blue_things):
+        super().__init__()
+        self._likely = tuple((thing.replace("_", "-"), odds) for thing, odds in blue_things.items())
+
+    def decide(self, observation, card, language, name=None):
+        verdict = super().decide(observation, card, language, name)
+        if verdict.seen.colour != "blue":
+            return verdict
+        return replace(verdict, seen=replace(verdict.seen, thing=self._likely[0][0], likely_things=self._likely))
 
 
 class HandCamera(Playback):

@@ -32,8 +32,9 @@ class Table:
         return (by or self.client).post(f"{self.path}/photos", files={"photo": ("a.jpg", picture)}, data=fields)
 
     def find(self, player, verdict="yes", tier="green", by=None, picture=None):
-        """Draws a card and photographs an object for it. Returns the placement's id."""
-        self.do("draw", by, player=player, tier=tier)
+        """Draws a card, unless `tier` is None, and photographs an object for it. Returns the placement's id."""
+        if tier:
+            self.do("draw", by, player=player, tier=tier)
         response = self.send(picture or photo(verdict), by, player=player)
         assert response.status_code == 200, response.text
         return response.json()["placements"][-1]["id"]

@@ -12,7 +12,7 @@ from engine import actions as a
 from tests.api.web.fakes import PAINTS, FakeReferee, photo
 from tests.api.web.table import Table
 from tests.engine.game.invariants import check_fair
-from tests.engine.game.random_play import any_action, likely_action
+from tests.engine.game.random_play import any_action, any_choices, likely_action
 
 GAMES = int(os.environ.get("REFEREE_TEST_HTTP_GAMES", "12"))
 NAMES = ("Gina", "=Léo", "Ana & Bo", "Zoé; 🦊")
@@ -27,9 +27,11 @@ def test_the_app_its_export_and_the_score_command_agree_on_fair_games(serve, tmp
         random = Random(seed)
         mode = {kind.__name__.lower(): random.choice(list(kind)) for kind in (Variant, Verdicts, Cards, Pawns)}
         house = {"hourglass_seconds": None, **random.choice(HOUSES)}
-        table = Table(
-            served.client, NAMES[: random.randint(2, 4)], language=("fr", "en")[seed % 2], house=house, **mode
-        )
+        players = [
+            {"name": name, **(any_choices(random) if seed % 3 else {})} for name in NAMES[: random.randint(2, 4)]
+        ]
+        mode |= {"auto_draw": random.random() < 0.5} | ({"mode": "hunt", "cards": "dealt"} if seed % 6 == 1 else {})
+        table = Table(served.client, players, language=("fr", "en")[seed % 2], house=house, **mode)
         phone.put("/api/phone/seat", json={"player": "Gina"}).raise_for_status()
         live = served.app.games.current
         for step in range(60):

@@ -1,11 +1,21 @@
 """Players who do anything, legal or not, with a leaning towards what moves the game on."""
 
-from engine import Card, Outcome, Phase, Tier
+from engine import Card, Level, Outcome, Phase, Tier
 from engine import actions as a
 
 TIERS, OUTCOMES = tuple(Tier), tuple(Outcome)
 TYPED = tuple(Card(None, tier, text) for tier in Tier for text in ("rond", "B + bleu"))
 GUESSED = Card(None, Tier.YELLOW, "B + bleu", tier_known=False)
+
+
+def any_choices(random):
+    """What a player may be given to make the game fair."""
+    return {
+        "level": random.choice(list(Level)),
+        "head_start": random.randint(0, 4),
+        "reads": random.random() < 0.7,
+        "pile": random.choice((None, *TIERS)),
+    }
 
 
 def any_action(game, deck, random):
@@ -23,6 +33,7 @@ def any_action(game, deck, random):
     return pick(
         (
             lambda: a.Draw(player, tier, maybe(maybe(card))),
+            lambda: a.ChoosePile(player, tier),
             lambda: a.Place(player, maybe(card)),
             lambda: a.MovePawn(player, maybe(random.randrange(5))),
             lambda: a.Discard(player),
@@ -34,6 +45,7 @@ def any_action(game, deck, random):
             lambda: pick((a.CheckHourglass(), a.PauseHourglass(), a.ResumeHourglass(maybe(10)))),
             lambda: a.Judge(placement, pick(OUTCOMES), maybe(placement)),
             lambda: a.PointOutReuse(placement, pick(ids)),
+            lambda: a.PointOutDanger(placement, "knife"),
             lambda: a.Plead(placement, "cuillère"),
             lambda: a.Plead(placement, picture=f"picture {len(game.entries)}"),
             lambda: a.Dispute(placement, player),
@@ -61,6 +73,9 @@ def likely_action(state, random):
     if state.ending:
         return a.LeaveToCamera() if state.unsettled else a.Close()
     seat = random.choice(state.seats)
+    if state.timer:
+        hunt = (a.Place(seat.player), a.Place(seat.player), a.Discard(seat.player), a.CheckHourglass())
+        return a.ResumeHourglass() if state.timer.deadline is None else random.choice(hunt)
     if challenge := state.challenge:
         if challenge.stage == "called":
             return random.choice((a.StartChallenge(), a.StartChallenge(), a.AwardChallenge(None)))

@@ -1,4 +1,4 @@
-"""How fast the app answers, and reaches every screen, with six phones playing and the camera running."""
+"""How fast the app answers, and reaches every screen, with six phones playing; and whether a long game slows it."""
 
 import argparse
 import asyncio
@@ -6,12 +6,13 @@ import itertools
 import json
 import os
 import random
+import secrets
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import AsyncExitStack, contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 
 import httpx
@@ -28,6 +29,8 @@ PLAYERS = [f"Player {number}" for number in range(1, 7)]
 MOVE_GAP = 1.5  # seconds between a phone's moves, on average: several times a real game's pace
 PHOTO_SIZE = (4000, 3000)
 PREVIEWS_A_SECOND = 8
+LENGTHS = (200, 2000)  # actions
+ROUNDS, FINDS_A_ROUND = 10, 2
 # The command itself, but with phones on a second loopback port, so that nothing is offered to the network.
 SERVE = (
     "import sys, api.web.server as s, api.cli.main as m; s.home_addresses = lambda: [s.LOOPBACK]; sys.exit(m.main())"
@@ -43,16 +46,16 @@ class Evening:
         self.uploads: list[float] = []
         self.sent: list[tuple[float, int]] = []
         self.screens: list[list[tuple[float, int]]] = []
-        self.game: dict = {}
+        self.game: dict = {"version": 0}
 
     async def follow(self, client: httpx.AsyncClient) -> None:
         self.screens.append(received := [])
-        async with client.stream("GET", "/api/events") as response:
+        async with client.stream("GET", "/api/events?brief=true") as response:
             async for line in response.aiter_lines():
                 if line.startswith('data: {"id"'):
                     game = json.loads(line[6:])
                     received.append((time.perf_counter(), game["version"]))
-                    self.game = max(self.game, game, key=lambda it: it.get("version", 0))
+                    self.game = max(self.game, game, key=lambda it: it["version"])
 
     async def preview(self) -> None:
         while True:
@@ -77,7 +80,7 @@ class Evening:
 
     async def dispute(self, phone: httpx.AsyncClient, player: str) -> None:
         if placements := self.game["placements"]:
-            await self.act(phone, type="dispute", placement=placements[-1]["id"], player=player)
+            await self.act(phone, type="dispute", placement=id_of(placements[-1]), player=player)
 
     async def keep_going(self) -> None:
         """The table's taps."""
@@ -88,10 +91,19 @@ class Evening:
 
     async def act(self, client: httpx.AsyncClient, **action: object) -> None:
         began = time.perf_counter()
-        response = await client.post(f"{self.path}/actions", json=action)
+        response = await client.post(f"{self.path}/actions", json={"since": self.game["version"], **action})
         if response.status_code != 409:  # the camera or another player came first, and nothing was stored
             self.answers.append(time.perf_counter() - began)
             self.sent.append((began, response.raise_for_status().json()["version"]))
+
+    async def find_and_refuse(self, phone: httpx.AsyncClient, player: str) -> None:
+        """Five actions, after which no pawn has moved: the game can go on for ever."""
+        placement = secrets.token_hex(6)
+        await self.act(phone, type="draw", player=player, tier="green")
+        await self.act(phone, type="place", player=player, card={"text": "round"}, id=placement)
+        await self.act(self.host, type="rule", placement=placement, accept=False)
+        await self.act(phone, type="discard", player=player)
+        await self.act(self.host, type="undo")
 
     def reaches(self) -> list[float]:
         """From sending an action until the last of the screens has a state that holds it."""
@@ -101,36 +113,89 @@ class Evening:
         ]
 
 
-async def measure(url: str, join_url: str, photos: list[bytes], seconds: float) -> Evening:
+def id_of(placement: dict | str) -> str:
+    return placement if isinstance(placement, str) else placement["id"]
+
+
+@asynccontextmanager
+async def joined(url: str, join_url: str) -> AsyncIterator[list[httpx.AsyncClient]]:
+    """The host, then the phones."""
     async with AsyncExitStack() as stack:
-
-        async def client(base: str) -> httpx.AsyncClient:
-            return await stack.enter_async_context(httpx.AsyncClient(base_url=base, timeout=60, trust_env=False))
-
-        host = await client(url)
-        phones = [await client(join_url.partition("/join/")[0]) for _ in PLAYERS]
+        bases = [url, *[join_url.partition("/join/")[0]] * len(PLAYERS)]
+        host, *phones = [
+            await stack.enter_async_context(httpx.AsyncClient(base_url=base, timeout=60, trust_env=False))
+            for base in bases
+        ]
         while (await host.get("/api/health")).status_code != 200:
             await asyncio.sleep(0.2)
-        game = (await host.post("/api/games", json={"players": PLAYERS, "verdicts": "instant"})).json()
-        evening = Evening(host, f"/api/games/{game['id']}", photos)
-        for phone, player in zip(phones, PLAYERS, strict=True):
+        for phone in phones:
             await phone.get(join_url)
-            (await phone.put("/api/phone/seat", json={"player": player})).raise_for_status()
-        evening.game = (await host.post(f"{evening.path}/actions", json={"type": "start"})).json()
+        yield [host, *phones]
+
+
+async def begin(clients: list[httpx.AsyncClient], photos: list[bytes], **setup: object) -> Evening:
+    host, *phones = clients
+    game = (await host.post("/api/games", json={"players": PLAYERS, "verdicts": "instant", **setup})).json()
+    evening = Evening(host, f"/api/games/{game['id']}", photos)
+    for phone, player in zip(phones, PLAYERS, strict=True):
+        (await phone.put("/api/phone/seat", json={"player": player})).raise_for_status()
+    evening.game = (await host.post(f"{evening.path}/actions", json={"type": "start"})).json()
+    return evening
+
+
+async def measure_evening(addresses: dict[str, str], photos: list[bytes], seconds: float) -> None:
+    async with joined(**addresses) as clients:
+        evening = await begin(clients, photos)
         async with asyncio.TaskGroup() as group:
-            screens = [group.create_task(evening.follow(screen)) for screen in (host, *phones)]
-            moves = [evening.preview(), evening.keep_going(), *map(evening.play, phones, itertools.count())]
+            screens = [group.create_task(evening.follow(screen)) for screen in clients]
+            moves = [evening.preview(), evening.keep_going(), *map(evening.play, clients[1:], itertools.count())]
             players = [group.create_task(move) for move in moves]
             for tasks, wait in ((players, seconds), (screens, 2)):
                 await asyncio.sleep(wait)
                 for task in tasks:
                     task.cancel()
-        return evening
+        game = (await evening.host.get(evening.path)).json()
+    sources = [placement["source"] for placement in game["placements"]]
+    print(f"objects: {sources.count('camera')} by camera, {sources.count('photo')} by photo")
+    print(f"the game's phase at the end: {game['phase']}")
+    report("an action is answered", evening.answers)
+    report("an action reaches all seven screens", evening.reaches())
+    report("a 12-megapixel photo is answered", evening.uploads)
+
+
+async def measure_lengths(addresses: dict[str, str]) -> None:
+    """The two games take turns, so that whatever else the computer does weighs on both."""
+    async with joined(**addresses) as clients:
+        seats, evenings = itertools.cycle(zip(clients[1:], PLAYERS, strict=True)), {}
+        for length in LENGTHS:
+            evening = evenings[length] = await begin(clients, [], cards="paper", webcam=False)
+            while len(evening.answers) < length:
+                await evening.find_and_refuse(*next(seats))
+                evening.game["version"] = evening.sent[-1][1]
+            evening.answers.clear()
+        for evening in [*evenings.values()] * ROUNDS:
+            (await evening.host.post(f"{evening.path}/open")).raise_for_status()
+            evening.screens.clear()
+            async with asyncio.TaskGroup() as group:
+                screens = [group.create_task(evening.follow(screen)) for screen in clients]
+                while sum(map(bool, evening.screens)) < len(clients):
+                    await asyncio.sleep(0.05)
+                for _ in range(FINDS_A_ROUND):
+                    await evening.find_and_refuse(*next(seats))
+                for screen in screens:
+                    screen.cancel()
+    for length, evening in evenings.items():
+        report(f"an action is answered after {length} others", evening.answers)
+
+
+def report(what: str, seconds: list[float]) -> None:
+    median, high = np.percentile(np.array(seconds or [np.nan]) * 1000, [50, 95])
+    print(f"{what}: median {median:.0f} ms, 95th percentile {high:.0f} ms, of {len(seconds)}")
 
 
 @contextmanager
-def serving(home: Path, film: Path) -> Iterator[dict[str, str]]:
-    options = ["--no-browser", "--json", "--lan", "--port", "0", "--camera", str(film)]
+def serving(home: Path, *camera: str) -> Iterator[dict[str, str]]:
+    options = ["--no-browser", "--json", "--lan", "--port", "0", *camera]
     environment = {**os.environ, "REFEREE_HOME": str(home)}
     with subprocess.Popen(
         [sys.executable, "-c", SERVE, "serve", *options], stdout=subprocess.PIPE, env=environment
@@ -144,24 +209,19 @@ def serving(home: Path, film: Path) -> Iterator[dict[str, str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=40)
-    seconds, sprites = parser.parse_args().seconds, drawn_objects()
-    photos = [jpeg(still_photo(sprite, None, "linen", size=PHOTO_SIZE).rgb, quality=90) for sprite in sprites[:2]]
+    parser.add_argument("--only", choices=("evening", "lengths"))
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        film = Clip(
-            random_script(sprites, [text_face("C + violet")], placements=round(seconds)), seconds=seconds + 5
-        ).write(Path(folder, "table.mp4"))
-        with serving(Path(folder, "home"), film) as addresses:
-            evening = asyncio.run(measure(addresses["url"], addresses["join_url"], photos, seconds))
-    sources = [placement["source"] for placement in evening.game["placements"]]
-    print(f"objects: {sources.count('camera')} by camera, {sources.count('photo')} by photo")
-    print(f"the game's phase at the end: {evening.game['phase']}")
-    for what, times in (
-        ("an action is answered", evening.answers),
-        ("an action reaches all seven screens", evening.reaches()),
-        ("a 12-megapixel photo is answered", evening.uploads),
-    ):
-        median, high = np.percentile(np.array(times or [np.nan]) * 1000, [50, 95])
-        print(f"{what}: median {median:.0f} ms, 95th percentile {high:.0f} ms, of {len(times)}")
+        if arguments.only != "lengths":
+            seconds, sprites = arguments.seconds, drawn_objects()
+            photos = [jpeg(still_photo(it, None, "linen", size=PHOTO_SIZE).rgb, quality=90) for it in sprites[:2]]
+            script = random_script(sprites, [text_face("C + violet")], placements=round(seconds))
+            film = Clip(script, seconds=seconds + 5).write(Path(folder, "table.mp4"))
+            with serving(Path(folder, "evening"), "--camera", str(film)) as addresses:
+                asyncio.run(measure_evening(addresses, photos, seconds))
+        if arguments.only != "evening":
+            with serving(Path(folder, "lengths")) as addresses:
+                asyncio.run(measure_lengths(addresses))
 
 
 if __name__ == "__main__":

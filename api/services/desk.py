@@ -2,19 +2,21 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 from api.services.detecting import open_detector
 from api.services.exhibit import Exhibit, Target
 from api.services.lessons import learned_json
-from api.services.live.app import LiveApp
+from api.services.live.decks import Decks
 from api.services.live.errors import NotFound
 from api.services.live.model import Tools
 from api.services.live.pictures import area_of
 from api.services.wording import typo_warnings, verdict_json
+from api.settings import Settings
 from api.translations import explain
+from engine.cards.deck import Deck
 from engine.cards.words import Language
 from engine.problem import Problem
 from models.errors import ModelError
@@ -35,8 +37,8 @@ MOST_PICTURES = 4
 class Desk:
     """Any thread may add and find pictures. `judge` and `teach` belong to the model's thread."""
 
-    def __init__(self, app: LiveApp) -> None:
-        self._app = app
+    def __init__(self, decks: Decks, deck_in_play: Callable[[Language], Deck | None], settings: Settings) -> None:
+        self._decks, self._deck_in_play, self._settings = decks, deck_in_play, settings
         self._exhibits: OrderedDict[str, Exhibit] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -103,8 +105,8 @@ class Desk:
 
     def _readers(self, language: Language, rgb: Rgb) -> CardReaders:
         """Of the game's deck, unless the markers in the picture are those of another that the family has loaded."""
-        game, decks, whole = self._app.games.current, self._app.decks, Box(0, 0, rgb.shape[1], rgb.shape[0])
-        played = [game.deck] if game and game.state.setup.language == language else []
+        decks, whole = self._decks, Box(0, 0, rgb.shape[1], rgb.shape[0])
+        played = filter(None, [self._deck_in_play(language)])
         known = [*played, decks.load(None, language), *(decks.load(it["id"], language) for it in decks.listed())]
         for deck in known if len(known) > 1 else ():
             if all(card.advice != "other_deck" for card in marked_cards(MarkerReader(deck), rgb, whole)):
@@ -113,6 +115,6 @@ class Desk:
 
     def _detector(self) -> Detector | None:
         try:
-            return open_detector(self._app.settings)
+            return open_detector(self._settings)
         except ModelError:
             return None

@@ -105,6 +105,7 @@ class Move(BaseModel):
     model_config = ConfigDict(extra="allow")
     id: str | None = Field(None, pattern=ACTION_ID, description="The same on a retry, so that it counts once.")
     type: str
+    since: int = Field(0, description="A version that the caller has. Placements unchanged since then come as ids.")
 
 
 class Countdown(BaseModel):

@@ -54,7 +54,7 @@ def _play(state: State, event: e.Event) -> State | None:
             moved = _seat(state, player, pawn=state.seat(player).pawn + squares, may_move_for=None)
             return moved if moved.moves_recorded else replace(moved, moves_recorded=True)
         case e.Warned():
-            return state
+            return replace(state, warnings=(*state.warnings, event))
     return None
 
 

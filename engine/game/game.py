@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import reduce
 from typing import Any
 
 from engine.cards.deck import Card, Deck
@@ -47,6 +48,11 @@ class Game:
 
     entries: tuple[Entry, ...]
     state: State
+    history: tuple[Entry, ...] = field(repr=False, compare=False)
+    """The entries in force: without those that were undone, or the undoing."""
+    _states: tuple[State, ...] = field(repr=False, compare=False)
+    """After each entry of `history`, so that an undo replays only what came since."""
+    _by_id: Mapping[str, Entry] = field(repr=False, compare=False)
 
     @classmethod
     def new(
@@ -81,7 +87,9 @@ class Game:
     @classmethod
     def replay(cls, entries: Iterable[Entry]) -> "Game":
         entries = tuple(entries)
-        return cls(entries, _state_after(_in_force(entries)))
+        history = _in_force(entries)
+        states = tuple(_states_after(history))
+        return cls(entries, states[-1], history, states, {entry.id: entry for entry in reversed(entries)})
 
     def play(self, action: actions.Action, *, id: str, at: float) -> "Game":
         """The game after an action, or this very game if the action was already counted or came too late to matter."""
@@ -92,45 +100,44 @@ class Game:
                 raise IllegalAction(None, "action_id_reused")
             return self
         if isinstance(action, actions.Undo):
-            return self.replay((*self.entries, Entry(id, at, action, (Undone(self._to_undo(action.entry)),))))
+            return self._undo(action, id, at)
         turn = decide(self.state, action, id, at)
         if not turn.events and isinstance(action, actions.Automatic):
             return self
-        return Game((*self.entries, Entry(id, at, action, tuple(turn.events))), turn.state)
+        entry = Entry(id, at, action, tuple(turn.events))
+        return self._with(entry, (*self.history, entry), (*self._states, turn.state))
 
     def entry(self, entry_id: str) -> Entry | None:
-        return next((entry for entry in self.entries if entry.id == entry_id), None)
-
-    @property
-    def history(self) -> tuple[Entry, ...]:
-        """The entries in force: without those that were undone, or the undoing."""
-        return _in_force(self.entries)
+        return self._by_id.get(entry_id)
 
     @property
     def undoable(self) -> Entry | None:
         """What a plain `Undo` would take back."""
-        return next(self._undoable(), None)
+        return next((self.history[place] for place in self._undoable_places()), None)
 
-    def _undoable(self) -> Iterator[Entry]:
-        by_people = (entry for entry in reversed(self.history[1:]) if not isinstance(entry.action, actions.Automatic))
-        return (entry for entry in by_people if entry.events)
+    def _undoable_places(self) -> Iterator[int]:
+        for place in range(len(self.history) - 1, 0, -1):
+            if (entry := self.history[place]).events and not isinstance(entry.action, actions.Automatic):
+                yield place
 
-    def _to_undo(self, entry_id: str | None) -> tuple[str, ...]:
-        """The entry, and the automatic ones that rest on it. What people did since must stay just as it was."""
-        target = next((entry for entry in self._undoable() if entry_id in (None, entry.id)), None)
-        if target is None:
+    def _undo(self, action: actions.Undo, action_id: str, at: float) -> "Game":
+        """The entry goes, and the automatic ones that rest on it. What people did since must stay just as it was."""
+        place = next((it for it in self._undoable_places() if action.entry in (None, self.history[it].id)), None)
+        if place is None:
             raise IllegalAction(None, "undo_nothing")
-        history = self.history
-        place = history.index(target)
-        state, undone = _state_after(history[:place]), [target.id]
-        for entry in history[place + 1 :]:
-            if (repeated := _repeat(state, entry)) is not None:
-                state = repeated
+        history, states, undone = list(self.history[:place]), list(self._states[:place]), [self.history[place].id]
+        for entry in self.history[place + 1 :]:
+            if (repeated := _repeat(states[-1], entry)) is not None:
+                history.append(entry)
+                states.append(repeated)
             elif isinstance(entry.action, actions.Automatic) or not entry.events:
                 undone.append(entry.id)
             else:
                 raise IllegalAction(None, "undo_blocked")
-        return tuple(undone)
+        return self._with(Entry(action_id, at, action, (Undone(tuple(undone)),)), tuple(history), tuple(states))
+
+    def _with(self, entry: Entry, history: tuple[Entry, ...], states: tuple[State, ...]) -> "Game":
+        return Game((*self.entries, entry), states[-1], history, states, {**self._by_id, entry.id: entry})
 
 
 def _repeat(state: State, entry: Entry) -> State | None:
@@ -150,17 +157,16 @@ def _in_force(entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
     return tuple(entry for entry in entries if entry.id not in void)
 
 
-def _state_after(history: tuple[Entry, ...]) -> State:
-    events = (event for entry in history for event in entry.events)
-    created = next(events, None)
+def _states_after(history: tuple[Entry, ...]) -> Iterator[State]:
+    created = history[0].events[0] if history and history[0].events else None
     if not isinstance(created, Created):
         raise InvalidRecord("record_invalid", field="entry.events")
     if created.rules_version > RULES_VERSION:
         raise InvalidRecord("record_newer")
     state = initial_state(created)
     try:
-        for event in events:
-            state = evolve(state, event)
+        for events in (history[0].events[1:], *(entry.events for entry in history[1:])):
+            state = reduce(evolve, events, state)
+            yield state
     except (IllegalAction, TypeError) as error:  # an entry is missing, or out of order
         raise InvalidRecord("record_invalid", field="entry.events") from error
-    return state

@@ -14,6 +14,7 @@ from engine.game.errors import InvalidRecord
 T = TypeVar("T")
 
 
+@cache
 def _type_name(kind: type) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", kind.__name__).lower()
 
@@ -36,8 +37,8 @@ def to_record(value: object) -> Any:
         return [to_record(item) for item in value]
     if not is_dataclass(value):
         return value
-    omitted = _omitted_defaults(cast(Any, type(value)))
-    record = {name: to_record(item) for name, item in vars(value).items() if item != omitted.get(name, MISSING)}
+    written = _written_fields(cast(Any, type(value)))
+    record = {name: to_record(item) for name, omitted in written if (item := getattr(value, name)) != omitted}
     return {"type": _type_name(type(value)), **record} if isinstance(value, actions.Action | events.Event) else record
 
 
@@ -86,9 +87,11 @@ def _read_fields(kind: type, record: dict[str, object], where: str) -> object:
 
 
 @cache
-def _omitted_defaults(kind: Any) -> dict[str, object]:
-    """Fields that joined a stored format are written only when set, so that the other records stay as they were."""
-    return {it.name: it.default for it in fields(kind) if it.metadata.get("omit_default")}
+def _written_fields(kind: Any) -> tuple[tuple[str, object], ...]:
+    """With the value to omit: one that joined a stored format is written only when set, so that old records hold."""
+    return tuple(
+        (it.name, it.default if it.metadata.get("omit_default") else MISSING) for it in fields(kind) if it.compare
+    )
 
 
 @cache

@@ -1,11 +1,14 @@
 """A game at one moment. It is derived from the events, and never changed in place."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 
 from engine.cards.deck import Card, Tier
 from engine.game.count import CountedCard, Ledger, Tally, final_count
 from engine.game.errors import IllegalAction
+from engine.game.events import Warned
 from engine.game.pieces import Challenge, Ending, Placement, Seat, Timer
 from engine.game.setup import Cards, Pawns, Setup, Verdicts
 from engine.level import Level
@@ -36,6 +39,7 @@ class State:
     pictured: tuple[int, ...] = ()
     timer: Timer | None = None
     """A hunt's, from its start."""
+    warnings: tuple[Warned, ...] = ()
 
     @property
     def phase(self) -> Phase:
@@ -72,7 +76,22 @@ class State:
         raise IllegalAction(None, "placement_unknown")
 
     def cards_of(self, player: str) -> tuple[Placement, ...]:
-        return tuple(placement for placement in self.placements if placement.player == player and placement.counts)
+        return tuple(placement for placement in self._counted if placement.player == player)
+
+    @cached_property
+    def _counted(self) -> tuple[Placement, ...]:
+        return tuple(placement for placement in self.placements if placement.counts)
+
+    @cached_property
+    def _sums(self) -> tuple[Counter[str], Counter[str]]:
+        """By player: the points that have moved the pawn, and those that wait for their verdict."""
+        scored, waiting = Counter[str](), Counter[str]()
+        for placement in self._counted:
+            if not placement.held_back:
+                scored[placement.player] += placement.points
+            elif placement.stands:
+                waiting[placement.player] += placement.points
+        return scored, waiting
 
     def attempts(self, line: Tier) -> tuple[Placement, ...]:
         """The objects brought to a challenge, in the order in which they came."""
@@ -109,7 +128,7 @@ class State:
         return min(self.drawable(player), key=lambda tier: abs(tier.points - chosen.points), default=None)
 
     def card_sum(self, player: str) -> int:
-        return sum(placement.points for placement in self.cards_of(player) if not placement.held_back)
+        return self._sums[0][player]
 
     def due_square(self, player: str) -> int:
         """R14: where the cards and the head start put the pawn."""
@@ -129,14 +148,13 @@ class State:
 
     def reach(self, player: str) -> int:
         """The square that R19 goes by: objects that await a verdict count, or a quick player would outrun the rule."""
-        waiting = (it for it in self.cards_of(player) if it.held_back and it.stands)
-        return self.square(player) + sum(placement.points for placement in waiting)
+        return self.square(player) + self._sums[1][player]
 
     def shows_verdict(self, placement: Placement) -> bool:
         """In classic mode verdicts wait for the final count, challenges aside."""
         return self.setup.verdicts is Verdicts.INSTANT or self.ending is not None or placement.challenge is not None
 
-    @property
+    @cached_property
     def awaiting_verdict(self) -> tuple[Placement, ...]:
         """The camera's work list, a running challenge first."""
         line = self.challenge.line if self.challenge else None
@@ -153,23 +171,23 @@ class State:
         found = (next((it for it in self.attempts(line) if it.is_in_question), None) for line in open_lines)
         return tuple(filter(None, found))
 
-    @property
+    @cached_property
     def unread(self) -> tuple[Placement, ...]:
-        return tuple(placement for placement in self.placements if placement.counts and placement.card is None)
+        return tuple(placement for placement in self._counted if placement.card is None)
 
     @property
     def unpriced(self) -> tuple[Placement, ...]:
         """Those whose points are a guess, for want of their card's colour."""
-        return tuple(placement for placement in self.placements if placement.counts and placement.tier is None)
+        return tuple(placement for placement in self._counted if placement.tier is None)
 
     @property
     def unsettled(self) -> tuple[Placement, ...]:
         """What the table must rule on, or leave to the camera, before a winner is crowned: the unsure first."""
-        found = [placement for placement in self.placements if placement.counts and not placement.is_settled]
+        found = [placement for placement in self._counted if not placement.is_settled]
         found.sort(key=lambda placement: (placement.verdict is not Outcome.UNSURE, not placement.is_disputed))
         return (*filter(self.shows_verdict, found), *self.runners_up)
 
-    @property
+    @cached_property
     def ledger(self) -> Ledger:
         """The final count as things stand. In classic mode it gives verdicts away: show it only after the end."""
         if self.result:
@@ -180,7 +198,7 @@ class State:
     @property
     def finds(self) -> int:
         """A hunt's score, which its players share."""
-        return sum(it.stands and not (it.awaits_verdict and not it.is_decided) for it in self.placements if it.counts)
+        return sum(it.stands and not (it.awaits_verdict and not it.is_decided) for it in self._counted)
 
     def _tally(self, seat: Seat) -> Tally:
         cards = tuple(

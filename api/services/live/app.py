@@ -3,11 +3,11 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from api.capture.source import Source
+from api.services.desk import Desk
 from api.services.learning import HomeMemory
 from api.services.live import strays, timekeeping
 from api.services.live.box import MyBox
@@ -23,14 +23,13 @@ from api.services.live.looking import Looker
 from api.services.live.model import ModelWorker, OpenReferee
 from api.services.live.phones import Phones
 from api.services.referee import Referee
+from api.services.review.draft.workbench import Workbench
 from api.settings import Settings
 from api.storage.database import Database, StorageError
 from api.storage.games import GameStore
 from api.storage.preferences import DeckStore, Preferences
 from engine.game.actions import Occasion
 from engine.game.state import Phase
-
-Part = TypeVar("Part")
 
 RESUMES_WITHIN = 2 * 3600
 """Seconds since a game's last move in which a restart switches its camera and phones back on."""
@@ -67,12 +66,12 @@ class LiveApp:
         self.looker = Looker(self.decks)
         self.camera = Camera(self.games, self.model, preferences, self.changes, settings.language, camera)
         self.phones = Phones(self.games, preferences, self.changes)
+        self.desk = Desk(self.decks, self.games.deck_in_play, settings)
+        self.review = Workbench(self.games, self.decks, self.model, self.memory, settings)
         self.problem: StorageError | None = None
         """Why the app's own moves, such as verdicts, cannot be stored just now."""
         self.closing = threading.Event()
         self._judging = Judging(self.games, self.model, self.looker)
-        self._parts: dict[object, Any] = {}
-        self._parts_lock = threading.RLock()
         self._open = ExitStack()
 
     def __enter__(self) -> Self:
@@ -86,7 +85,7 @@ class LiveApp:
                 with suppress(StorageError):
                     self.phones.forget_all()
             self._tick()
-            stack.callback(self._close_parts)
+            stack.callback(self.review.close)
             stack.callback(self.camera.close)
             game = self.games.current
             self.camera.start(resuming=self.resumes_game and game is not None and game.options.webcam)
@@ -112,22 +111,14 @@ class LiveApp:
     def view(self, game: LiveGame) -> dict[str, Any]:
         return self.views.of(game, current=game is self.games.current)
 
-    def view_text(self, game: LiveGame) -> str:
-        return self.views.text(game, current=game is self.games.current)
+    def view_text(self, game: LiveGame, since: int = 0) -> tuple[str, int]:
+        return self.views.text(game, game is self.games.current, since)
 
     def adopt_stray(self, game: LiveGame, stray_id: str, player: str, occasion: Occasion | None = None) -> None:
         """The watcher goes on following it, and may yet read its card."""
         placement, filming = strays.adopt(game, stray_id, player, occasion), self.camera.filming
         if placement and filming and (sightings := filming.sightings) and sightings.game is game:
             sightings.adopt(stray_id, placement)
-
-    def part(self, kind: Callable[["LiveApp"], Part]) -> Part:
-        """The one `kind(app)`, built at the first call. Its `close`, if it has one, is called when the app stops."""
-        with self._parts_lock:
-            if kind not in self._parts:
-                self._parts[kind] = kind(self)
-            part: Part = self._parts[kind]
-            return part
 
     def _game_changed(self, game: LiveGame) -> None:
         self.changes.announce()
@@ -156,8 +147,3 @@ class LiveApp:
         was, self.problem = self.problem, problem
         if (was is None) != (problem is None):
             self.changes.announce()
-
-    def _close_parts(self) -> None:
-        for part in self._parts.values():
-            if close := getattr(part, "close", None):
-                close()

@@ -11,8 +11,9 @@ from api.services.live.box import MyBox
 from api.services.live.errors import Conflict, NotFound
 from api.services.live.pictures import Area, NewPicture, PictureFacts
 from api.storage.games import Addition, GameStore, Json, StoredGame, StoredPicture
-from engine.cards.deck import Card, Deck, Tier
+from engine.cards.deck import Deck
 from engine.game import actions
+from engine.game.arrivals import Question
 from engine.game.errors import InvalidRecord
 from engine.game.game import Entry, Game
 from engine.game.records import from_record, to_record
@@ -47,20 +48,15 @@ class Stray:
     """An object that the camera saw, and could give to nobody."""
 
     picture: NewPicture
-    player: str | None
-    card: Card | None
-    reason: str
-    challenge: Tier | None
-    """The line of the challenge that was on, or had just ended."""
+    question: Question
 
     def to_record(self) -> Json:
-        return {"version": 1, **{name: to_record(it) for name, it in vars(self).items() if name != "picture"}}
+        return {"version": 1, **to_record(self.question)}
 
     @classmethod
     def from_record(cls, record: Json, stored: StoredPicture) -> "Stray":
-        picture = NewPicture(stored, PictureFacts.from_record(stored.facts))
-        card = record["card"] and from_record(Card, record["card"])
-        return cls(picture, record["player"], card, record["reason"], record["challenge"] and Tier(record["challenge"]))
+        question = from_record(Question, {key: value for key, value in record.items() if key != "version"})
+        return cls(NewPicture(stored, PictureFacts.from_record(stored.facts)), question)
 
 
 @dataclass(frozen=True)

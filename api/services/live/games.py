@@ -16,7 +16,7 @@ from api.storage.database import StorageError
 from api.storage.games import GameStore, Json, StoredGame
 from api.storage.preferences import Preferences
 from engine.cards.deck import Card, Deck
-from engine.cards.words import fold
+from engine.cards.words import Language, fold
 from engine.game.errors import InvalidRecord
 from engine.game.game import Game
 from engine.game.setup import HouseRules, Player, Setup
@@ -45,6 +45,10 @@ class Games:
     @property
     def loaded(self) -> tuple[LiveGame, ...]:
         return tuple(self._loaded.values())
+
+    def deck_in_play(self, language: Language) -> Deck | None:
+        game = self.current
+        return game.deck if game and game.state.setup.language == language else None
 
     def resume(self) -> None:
         """A damaged game must not keep the app from starting."""

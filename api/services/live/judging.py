@@ -110,14 +110,17 @@ class Judging:
     def _point_out_reuse(self, tools: Tools, game: LiveGame, placement: Placement, picture: str) -> None:
         """Before the verdict, which could win a challenge."""
         state, lying, scene = game.state, game.stage.lying, game.pictures[picture].scene
-        placements = state.placements if state.find(placement.id) else ()
-        for other in placements:
+        if (now := state.find(placement.id)) is None:
+            return
+        is_earlier = True
+        for other in state.placements:
+            is_earlier &= other.id != placement.id
             if other.id == placement.id or not other.counts or not other.picture:
                 continue
             in_one_photo = scene is not None and scene == game.pictures[other.picture].scene
             if in_one_photo or (placement.id in lying and other.id in lying):
                 continue  # seen side by side, they can only be twins
-            first, second = (it for it in placements if it.id in (placement.id, other.id))
+            first, second = (other, now) if is_earlier else (now, other)
             seen = self._looker.observe(tools, game, picture), self._looker.observe(tools, game, other.picture)
             if not second.is_decided and second.same_object_as is None and tools.memory.same_object(*seen):
                 game.play(actions.PointOutReuse(second.id, first.id))

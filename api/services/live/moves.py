@@ -7,17 +7,15 @@ from api.services.live.cards import given_card
 from api.services.live.errors import Conflict, Forbidden
 from api.services.live.game import LiveGame, Spotlight
 from api.services.live.pictures import NewPicture
-from engine.cards.deck import Card, Tier
+from engine.cards.deck import Tier
 from engine.game import actions
 from engine.game.errors import IllegalAction, InvalidRecord
-from engine.game.pieces import Stage
 from engine.game.records import from_record, to_record
 from engine.game.setup import Cards
 from engine.game.state import Phase, State
 
 Seats = Collection[str] | None
 """The players that a phone may act for. None is the host, who may do anything."""
-Arrival = actions.Place | actions.Bring | actions.AddObject
 
 
 def act(game: LiveGame, record: Mapping[str, Any], action_id: str | None, seats: Seats) -> None:
@@ -43,15 +41,6 @@ def play_for(
 def require_seat(seats: Seats, player: str) -> None:
     if seats is not None and player not in seats:
         raise Forbidden("not_your_seat", player=player)
-
-
-def arrival(state: State, player: str, card: Card | None = None, tier: Tier | None = None) -> Arrival:
-    """What an object that a player shows just now is: an attempt at the challenge, a find, or a late addition."""
-    if state.challenge and state.challenge.stage is Stage.RUNNING:
-        return actions.Bring(player)
-    if state.phase in (Phase.READY, Phase.PLAYING):
-        return actions.Place(player, card, tier)
-    return actions.AddObject(player, card, tier)
 
 
 def count_down(game: LiveGame, seconds: float) -> None:

@@ -7,10 +7,11 @@ from api.services.live.cards import read_card
 from api.services.live.decks import Decks
 from api.services.live.errors import Conflict
 from api.services.live.game import LiveGame
-from api.services.live.moves import Seats, arrival, play_for, require_seat
+from api.services.live.moves import Seats, play_for, require_seat
 from api.services.live.pictures import KEPT_SIDE, NewPicture, box_of
 from engine.cards.deck import Card, Tier
 from engine.game import actions
+from engine.game.arrivals import arrival
 from engine.game.errors import IllegalAction
 from engine.problem import Problem
 from verifier.imaging.geometry import Rgb

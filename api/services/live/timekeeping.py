@@ -14,7 +14,7 @@ def tick(game: LiveGame) -> None:
         now, sand = game.clock(), game.state.challenge or game.state.timer
         if sand and sand.deadline is not None:
             entries = game.game.entries
-            turned = max(number for number, entry in enumerate(entries) if isinstance(entry.action, _TURNS))
+            turned = next(it for it in reversed(range(len(entries))) if isinstance(entries[it].action, _TURNS))
             last_seen = game.alive_at if turned < game.entries_when_alive else entries[turned].at
             was_away = turned < game.entries_when_loaded or abs(now - last_seen) > ABSENCE
             if was_away and last_seen < sand.deadline:

@@ -25,7 +25,7 @@ def add_deck(file: UploadFile, app: App, language: Spoken) -> dict[str, Any]:
 
 @router.get("/my-box")
 def my_box(app: App, language: Spoken) -> dict[str, Any]:
-    return app.views.choices((), app.decks.box.cards(language))
+    return app.views.cards.choices((), app.decks.box.cards(language))
 
 
 @router.delete("/my-box")
@@ -48,7 +48,7 @@ def delete_deck(deck_id: str, app: App) -> None:
 
 @router.get("/{deck_id}/cards")
 def cards(deck_id: str, app: App, language: Spoken) -> dict[str, Any]:
-    return app.views.choices(app.decks.load(deck_id, language).cards, app.decks.box.cards(language))
+    return app.views.cards.choices(app.decks.load(deck_id, language).cards, app.decks.box.cards(language))
 
 
 @router.get("/{deck_id}/cards.pdf")

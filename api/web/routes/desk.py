@@ -6,7 +6,7 @@ from fastapi import APIRouter, UploadFile
 from fastapi.responses import Response
 from pydantic import AfterValidator, BaseModel, Field
 
-from api.services.desk import PICTURE_SIDE, Desk
+from api.services.desk import PICTURE_SIDE
 from api.services.exhibit import Exhibit
 from api.services.live.errors import NotFound
 from api.services.live.pictures import jpeg
@@ -40,22 +40,22 @@ class Teaching(Pointed):
 @router.post("/desk/photos", status_code=201)
 def show_photo(photo: UploadFile, app: App, language: Spoken) -> dict[str, Any]:
     picture = decoded(photo, PICTURE_SIDE)
-    return _exhibit_json(app.part(Desk).add(picture.rgb, language))
+    return _exhibit_json(app.desk.add(picture.rgb, language))
 
 
 @router.post("/desk/frames", status_code=201)
 def freeze_webcam(app: App, language: Spoken) -> dict[str, Any]:
-    return _exhibit_json(app.part(Desk).add(app.camera.snapshot().rgb, language))
+    return _exhibit_json(app.desk.add(app.camera.snapshot().rgb, language))
 
 
 @router.get("/desk/{picture_id}/picture.jpg")
 def shown_picture(picture_id: str, app: App) -> Response:
-    return Response(jpeg(app.part(Desk).find(picture_id).rgb, quality=88), media_type="image/jpeg")
+    return Response(jpeg(app.desk.find(picture_id).rgb, quality=88), media_type="image/jpeg")
 
 
 @router.post("/desk/{picture_id}/verdict")
 async def judge_shown(picture_id: str, body: Question, app: App, language: Spoken) -> dict[str, Any]:
-    desk = app.part(Desk)
+    desk = app.desk
     exhibit = desk.find(picture_id)
     if body.card is not None:
         parse_traits(body.card)
@@ -67,7 +67,7 @@ async def judge_shown(picture_id: str, body: Question, app: App, language: Spoke
 
 @router.post("/desk/{picture_id}/lesson")
 async def teach_shown(picture_id: str, body: Teaching, app: App, language: Spoken) -> dict[str, Any]:
-    desk, said = app.part(Desk), body.model_dump(exclude={"target"})
+    desk, said = app.desk, body.model_dump(exclude={"target"})
     exhibit = desk.find(picture_id)
     return await with_referee(app, lambda tools: desk.teach(tools, exhibit, body.target, language, **said))
 

@@ -61,7 +61,7 @@ def act(body: Move, game: ChosenGame, app: App, seats: OwnSeats) -> Response:
     if isinstance(card := record.get("card"), dict) and card.get("id") is None:
         record["card"] = {**card, "text": spelt_out(from_record(str, card.get("text")), app.model.knowledge)}
     moves.act(game, record, body.id, seats)
-    return _shown(app, game)
+    return _shown(app, game, body.since)
 
 
 @router.post("/{game_id}/photos", tags=["page"])
@@ -174,7 +174,9 @@ async def teach(placement_id: str, body: Said, game: ChosenGame, app: App) -> Re
 @router.get("/{game_id}/cards", tags=["page"])
 def cards(game: ChosenGame, app: App) -> dict[str, Any]:
     setup = game.state.setup
-    return app.views.choices(game.deck.cards, app.decks.box.cards(setup.language) if setup.cards is Cards.PAPER else ())
+    return app.views.cards.choices(
+        game.deck.cards, app.decks.box.cards(setup.language) if setup.cards is Cards.PAPER else ()
+    )
 
 
 @router.get("/{game_id}/pictures/{picture_id}.jpg", tags=["page"])
@@ -191,8 +193,8 @@ def _occasion(record: object) -> Occasion | None:
     return None if record is None else from_record(Occasion, record)
 
 
-def _shown(app: LiveApp, game: LiveGame) -> Response:
-    return Response(app.view_text(game), media_type="application/json")
+def _shown(app: LiveApp, game: LiveGame, since: int = 0) -> Response:
+    return Response(app.view_text(game, since)[0], media_type="application/json")
 
 
 def _pixels(app: LiveApp, photo: UploadFile | None, frame: str | None, area: str | None) -> Rgb:

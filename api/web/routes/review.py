@@ -21,8 +21,8 @@ router = APIRouter(prefix="/api/review", tags=["page"])
 _LONGEST_FOLDER = 255  # as on any file system
 
 
-def _bench(app: App) -> Workbench:
-    return app.part(Workbench)
+async def _bench(app: App) -> Workbench:
+    return app.review
 
 
 Bench = Annotated[Workbench, Depends(_bench)]
@@ -72,7 +72,7 @@ class Missed(Said):
 
 @router.get("")
 def show(app: App, bench: Bench, language: Spoken) -> View:
-    return draft_view(app, bench, language)
+    return draft_view(bench, app.views.cards, app.model.knowledge, language)
 
 
 @router.delete("")

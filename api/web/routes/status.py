@@ -56,18 +56,22 @@ async def retry_model(app: App, language: Spoken) -> dict[str, Any]:
 
 @router.get("/events", tags=["page"])
 async def events(
-    request: Request, app: App, phone: Visitor, language: Spoken, game: str | None = None
+    request: Request, app: App, phone: Visitor, language: Spoken, game: str | None = None, brief: bool = False
 ) -> StreamingResponse:
-    """Server-sent events `app`, `game` and `ping`. Each is a whole state, so a screen that was away misses nothing."""
+    """Server-sent events `app`, `game` and `ping`. Each is a whole state, so a screen that was away misses nothing.
+
+    If `brief`, a placement that this stream has sent and that has not changed since is just its id.
+    """
     chosen = await asyncio.to_thread(app.games.get, game) if game and not phone else None
-    return StreamingResponse(_stream(request, app, phone, chosen, language), media_type="text/event-stream")
+    return StreamingResponse(_stream(request, app, phone, chosen, language, brief), media_type="text/event-stream")
 
 
 async def _stream(
-    request: Request, app: LiveApp, phone: Phone | None, chosen: LiveGame | None, language: Language
+    request: Request, app: LiveApp, phone: Phone | None, chosen: LiveGame | None, language: Language, brief: bool
 ) -> AsyncIterator[str]:
     loop, changed = asyncio.get_running_loop(), asyncio.Event()
-    sent: dict[str, object] = {"app": None, "game": ()}
+    sent_app: object = None
+    sent_game: tuple[LiveGame | None, int] = None, -1
 
     def wake() -> None:
         with suppress(RuntimeError):  # its loop has just closed
@@ -81,15 +85,16 @@ async def _stream(
         ping_at = time.monotonic() + PING_SECONDS
         while not request.scope[CLOSING].is_set():
             changed.clear()
-            if sent["app"] != (
-                state := status_view(app, phone_of(request), language)
-            ):  # a phone may have been sent away
-                sent["app"] = state
+            state = status_view(app, phone_of(request), language)  # a phone may have been sent away
+            if state != sent_app:
+                sent_app = state
                 yield _event("app", json.dumps(state | {"now": app.clock()}))
             game = (None if chosen.deleted else chosen) if chosen else app.games.current
-            if sent["game"] != (version := game and (game.id, game.version)):
-                sent["game"] = version
-                yield _event("game", app.view_text(game) if game else "null")
+            if sent_game != (game, game.version if game else 0):
+                since = sent_game[1] if brief and game is sent_game[0] else 0
+                text, version = app.view_text(game, since) if game else ("null", 0)
+                sent_game = game, version
+                yield _event("game", text)
             if time.monotonic() >= ping_at:
                 ping_at = time.monotonic() + PING_SECONDS
                 yield _event("ping", json.dumps({"now": app.clock()}))

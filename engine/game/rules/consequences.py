@@ -36,7 +36,8 @@ def _point_out_repeated_cards(turn: Turn) -> None:
         holder = holders.get(card) if card else None
         if holder != placement.same_card_as:
             turn.record(events.CardRepeated(placement.id, holder))
-        if card and holder is None and turn.state.placement(placement.id).stands:
+            placement = turn.state.placement(placement.id)
+        if card and holder is None and placement.stands:
             holders[card] = placement.id
 
 

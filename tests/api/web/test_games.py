@@ -141,7 +141,7 @@ def test_a_missed_object_counts_at_once_even_without_a_model(serve):
 def test_corrections_can_be_undone(client):
     table = Table(client, cards="paper")
     placed = table.do("place", player="Gina", card={"text": "C+violet", "tier": "red"})["placements"][0]
-    assert placed["card"]["traits"][1] == {"text": "violet", "kind": "colour", "colour": "purple"}
+    assert placed["card"]["traits"][1] == {"text": "violet", "kind": "colour", "colour": "purple", "pictogram": None}
     table.do("reassign", placement=placed["id"], player="Léo")
     table.do("name_card", placement=placed["id"], card={"id": 1})
     assert table.squares() == [0, 1]
@@ -237,3 +237,19 @@ def test_a_quiet_stream_shows_that_it_is_alive(client, monkeypatch):
     monkeypatch.setattr("api.web.routes.status.PING_SECONDS", 0.1)
     with events(client) as stream:
         assert eventually(lambda: next(stream)[0] == "ping")
+
+
+def test_a_screen_is_sent_only_the_objects_that_changed(serve):
+    served = serve(FakeReferee())
+    table = Table(served.client, verdicts="instant")
+    first, second = table.find("Gina"), table.find("Léo")
+    version = table.judged()["version"]
+    with events(served.client, "/api/events?brief=true") as stream:
+        games = (data for name, data in stream if name == "game")
+        assert next(games)["placements"] == table.game["placements"]
+        answer = table.do("dispute", placement=second, since=version)
+        assert answer["placements"] == next(games)["placements"] == [first, table.placement(second)]
+        table.do("remove_object", placement=first)
+        assert next(games)["placements"] == [second]
+        table.do("undo")
+        assert next(games)["placements"] == [table.placement(first), second]

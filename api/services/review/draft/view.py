@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from api.render.pictures import frame_around
-from api.services.live.app import LiveApp
+from api.services.live.card_view import CardViews
 from api.services.review.draft.recount import Recount
 from api.services.review.draft.spots import Laid, Spot
 from api.services.review.draft.workbench import Workbench
@@ -14,9 +14,10 @@ from api.services.review.wording import notes
 from api.services.wording import object_name
 from api.translations import explain, say
 from engine.cards.words import Language
+from verifier.knowledge.knowledge import Knowledge
 
 
-def draft_view(app: LiveApp, bench: Workbench, language: Language) -> dict[str, Any]:
+def draft_view(bench: Workbench, cards: CardViews, knowledge: Knowledge, language: Language) -> dict[str, Any]:
     draft, everything = bench.laid_out()
     readings, games = bench.readings, {laid.game: None for laid in everything}
     seconds = readings.pace.seconds_left
@@ -30,21 +31,23 @@ def draft_view(app: LiveApp, bench: Workbench, language: Language) -> dict[str, 
         "problem": explain(failure, language) if (failure := readings.failure) else None,
         "set_aside": explain(damage, language) if (damage := bench.set_aside) else None,
         "hidden_name": HIDDEN_NAME,
-        "games": [_game(app, bench.recount(draft, everything, number), number, language) for number in games],
+        "games": [
+            _game(cards, knowledge, bench.recount(draft, everything, number), number, language) for number in games
+        ],
     }
 
 
-def _game(app: LiveApp, recount: Recount, number: int, language: Language) -> dict[str, Any]:
+def _game(cards: CardViews, knowledge: Knowledge, recount: Recount, number: int, language: Language) -> dict[str, Any]:
     return {
         "number": number,
         "players": recount.players,
         "counted": recount.is_counted,
         "reopens": recount.reopens,
-        "photos": [_photo(app, laid, language) for laid in recount.photos],
+        "photos": [_photo(cards, knowledge, laid, language) for laid in recount.photos],
     }
 
 
-def _photo(app: LiveApp, laid: Laid, language: Language) -> dict[str, Any]:
+def _photo(cards: CardViews, knowledge: Knowledge, laid: Laid, language: Language) -> dict[str, Any]:
     photo, reading = laid.photo, laid.reading
     return {
         "id": photo.id,
@@ -55,19 +58,21 @@ def _photo(app: LiveApp, laid: Laid, language: Language) -> dict[str, Any]:
         "player": photo.player,
         "waiting": reading is None,
         "problem": explain(reading.problem, language) if reading and reading.problem else None,
-        "spots": [_spot(app, spot, photo.size, language) for spot in laid.spots],
+        "spots": [_spot(cards, knowledge, spot, photo.size, language) for spot in laid.spots],
     }
 
 
-def _spot(app: LiveApp, spot: Spot, size: tuple[int, int], language: Language) -> dict[str, Any]:
+def _spot(
+    cards: CardViews, knowledge: Knowledge, spot: Spot, size: tuple[int, int], language: Language
+) -> dict[str, Any]:
     seen, asks_points = spot.seen, spot.card is not None and not spot.card.tier_known
     # The page asks for those points, where the command assumes them.
     finding = replace(spot.finding, notes=tuple(it for it in spot.finding.notes if not it.code.endswith("_assumed")))
     return {
         "number": finding.number,
-        "name": seen and object_name(seen, app.model.knowledge, finding.language),
+        "name": seen and object_name(seen, knowledge, finding.language),
         "claimed_name": spot.fix.name,
-        "card": spot.card and app.views.card(spot.card),
+        "card": cards.of(spot.card),
         "tier": None if asks_points else finding.tier,
         "asks_points": asks_points,
         "player": finding.player,

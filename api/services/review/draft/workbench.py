@@ -9,9 +9,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from api.services.live.app import LiveApp
+from api.services.learning import HomeMemory
 from api.services.live.cards import given_card
+from api.services.live.decks import Decks
 from api.services.live.errors import NotFound
+from api.services.live.games import Games
+from api.services.live.model import ModelWorker
 from api.services.live.pictures import Area, box_of, jpeg
 from api.services.review.copies import Originals, Sketch, sketch
 from api.services.review.draft import counting, players
@@ -19,6 +22,7 @@ from api.services.review.draft.reading import Readings
 from api.services.review.draft.recount import Recount, with_counts_of_version_1
 from api.services.review.draft.spots import Laid, lay_out
 from api.services.typed_cards import spelt_out
+from api.settings import Settings
 from api.storage.review_cache import ReviewCache
 from api.storage.review_draft import Draft, DraftPhoto, DraftStore, Fix, Rectangle
 from api.translations import one_line
@@ -37,12 +41,21 @@ _SMALLEST_AREA = 8
 class Workbench:
     """Each change is on disk before it is answered, so a closed tab or a restart loses nothing."""
 
-    def __init__(self, app: LiveApp) -> None:
-        self._app, self._lock = app, threading.RLock()
-        self._store, self._cache = DraftStore(app.settings.home), ReviewCache(app.settings.home)
+    def __init__(self, games: Games, decks: Decks, model: ModelWorker, memory: HomeMemory, settings: Settings) -> None:
+        self._games, self._decks, self._memory, self._settings = games, decks, memory, settings
+        self._knowledge, self._lock = model.knowledge, threading.RLock()
+        self._store, self._cache = DraftStore(settings.home), ReviewCache(settings.home)
         self._sketches: dict[str, Sketch] = {}
-        self.readings = Readings(app.model, self._cache, app.settings)
-        self.draft = with_counts_of_version_1(self._store.load(), app.games)
+        self._draft: Draft | None = None
+        self.readings = Readings(model, self._cache, settings)
+
+    @property
+    def draft(self) -> Draft:
+        """Read at its first use: one that cannot be opened must not keep the family from playing."""
+        with self._lock:
+            if self._draft is None:
+                self._draft = with_counts_of_version_1(self._store.load(), self._games)
+            return self._draft
 
     def close(self) -> None:
         self._cache.close()
@@ -52,12 +65,12 @@ class Workbench:
         with self._lock:
             draft, language = self.draft, self._language
             self.readings.want(
-                [self._store.photo(it.id) for it in draft.photos], self._deck(), language, self._app.memory.fingerprint
+                [self._store.photo(it.id) for it in draft.photos], self._deck(), language, self._memory.fingerprint
             )
             return draft, lay_out(draft, language, lambda photo: self.readings.of(self._store.photo(photo.id)))
 
     def choose_cards(self, language: Language, deck: str | None) -> None:
-        self._app.decks.load(deck, language)
+        self._decks.load(deck, language)
         self._change(lambda draft: replace(draft, language=language, deck=deck))
 
     def clear(self) -> None:
@@ -139,7 +152,7 @@ class Workbench:
             self._put(replace(photo, fixes=tuple(fixes)))
 
     def recount(self, draft: Draft, everything: Sequence[Laid], number: int) -> Recount:
-        return Recount(self._app.games, draft, everything, number, self._language, self.deck_id)
+        return Recount(self._games, draft, everything, number, self._language, self.deck_id)
 
     def count(self, number: int) -> str:
         """The id of a game in its final count: the same one as last time, with the fixes made since."""
@@ -161,19 +174,19 @@ class Workbench:
     def deck_id(self) -> str | None:
         """A deck that was deleted meanwhile gives way to ours."""
         deck = self.draft.deck
-        return deck if deck and any(it["id"] == deck for it in self._app.decks.listed()) else None
+        return deck if deck and any(it["id"] == deck for it in self._decks.listed()) else None
 
     @property
     def _language(self) -> Language:
-        return self.draft.language or self._app.settings.language
+        return self.draft.language or self._settings.language
 
     def _deck(self) -> Deck:
-        return self._app.decks.load(self.deck_id, self._language)
+        return self._decks.load(self.deck_id, self._language)
 
     def _card(self, typed: Mapping[str, Any]) -> Card:
         """Its points owe nothing to those of the card that it replaces."""
         if isinstance(text := typed.get("text"), str) and typed.get("id") is None:
-            typed = {**typed, "text": spelt_out(text, self._app.model.knowledge)}
+            typed = {**typed, "text": spelt_out(text, self._knowledge)}
         return given_card(self._deck(), typed, None)
 
     def _photo(self, photo_id: str) -> DraftPhoto:
@@ -201,7 +214,7 @@ class Workbench:
         with self._lock:
             before, draft = self.draft, change(self.draft)
             self._store.save(draft)
-            self.draft = draft
+            self._draft = draft
             if len(draft.photos) < len(before.photos):
                 self._sweep()
 

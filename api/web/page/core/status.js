@@ -73,6 +73,10 @@ export function adoptAnswer(game) {
 function adoptGame(game) {
   const before = status.game?.id === game?.id ? status.game : null;
   if (before && game.version < before.version) return;
+  if (before) {
+    const known = new Map(before.placements.map((placement) => [placement.id, placement]));
+    game.placements = game.placements.map((placement) => known.get(placement) ?? placement); // an id, if unchanged
+  }
   change(status, { game });
   for (const listener of [...listeners]) listener(game, before);
 }
@@ -81,7 +85,11 @@ function connect() {
   hangUp();
   if (status.isStranger) return;
   const isMissing = followed !== null && followed === missing;
-  const query = new URLSearchParams({ language: language(), ...(followed && !isMissing && { game: followed }) });
+  const query = new URLSearchParams({
+    language: language(),
+    brief: true,
+    ...(followed && !isMissing && { game: followed }),
+  });
   stream = new EventSource(`/api/events?${query}`);
   const handlers = { app: adoptApp, game: (game) => adoptGame(isMissing ? null : game), ping: rest };
   for (const [name, handle] of Object.entries(handlers)) {

@@ -35,7 +35,8 @@ export async function act(type, fields = {}, id = newId()) {
   if (underWay.has(gesture)) return undefined;
   underWay.add(gesture);
   try {
-    return await deliver(gamePath("actions"), { id, type, occasion: occasionOf(status.game, fields), ...fields });
+    const seen = { since: status.game.version, occasion: occasionOf(status.game, fields) };
+    return await deliver(gamePath("actions"), { id, type, ...seen, ...fields });
   } finally {
     underWay.delete(gesture);
   }

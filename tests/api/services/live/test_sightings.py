@@ -7,8 +7,9 @@ import pytest
 
 from api.services.live import moves, strays
 from api.services.live.errors import Conflict
-from api.services.live.sightings import GRACE, PUT_BACK_WITHIN, STRAGGLERS, Sightings
+from api.services.live.sightings import Sightings
 from engine import Cards, Tier, actions
+from engine.game.arrivals import GRACE, PUT_BACK_WITHIN, STRAGGLERS
 from tests.api.web.fakes import FakeReferee
 from verifier.cards.seen import SeenCard
 from verifier.imaging.geometry import Box
@@ -45,7 +46,7 @@ class Table:
 
     @property
     def strays(self):
-        return [stray.reason for stray in self.game.stage.strays.values()]
+        return [stray.question.reason for stray in self.game.stage.strays.values()]
 
 
 @pytest.fixture

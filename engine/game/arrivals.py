@@ -1,0 +1,172 @@
+"""What an object that turns up on the table is to a game: a find, an attempt, an old find, or a question."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import takewhile
+
+from engine.cards.deck import Card, Tier
+from engine.game import actions, events
+from engine.game.game import Game
+from engine.game.pieces import Challenge, Stage
+from engine.game.setup import Cards
+from engine.game.state import Phase, State
+
+GRACE = 3.0
+"""Seconds after play stops in which an object still counts: it was laid in time, and the hand had yet to leave."""
+STRAGGLERS = 5.0
+"""Seconds after a challenge in which an object on no paper card was likely meant for it, not for the card in hand."""
+PUT_BACK_WITHIN = 15.0
+"""Seconds in which an object that was lifted and is put down again is no new find."""
+_ATTEMPTS = ("no_seat", "sand_ran_out", "not_saved")
+
+Arrival = actions.Place | actions.Bring | actions.AddObject
+
+
+@dataclass(frozen=True)
+class Lifted:
+    """A placement whose object was taken off the table."""
+
+    placement: str
+    at: float
+    looks_the_same: bool
+    """As the object that has turned up."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """An object that can be given to nobody without the table's word."""
+
+    player: str | None
+    card: Card | None
+    reason: str
+    challenge: Tier | None
+    """The line of the challenge that was on, or had just ended."""
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    """With nothing set, the object is of no concern to the game."""
+
+    action: Arrival | None = None
+    put_back: str | None = None
+    """The placement whose object it is."""
+    question: Question | None = None
+
+
+def arrival(state: State, player: str, card: Card | None = None, tier: Tier | None = None) -> Arrival:
+    """What an object that a player shows just now is: an attempt at the challenge, a find, or a late addition."""
+    if _running(state):
+        return actions.Bring(player)
+    if state.phase in (Phase.READY, Phase.PLAYING):
+        return actions.Place(player, card, tier)
+    return actions.AddObject(player, card, tier)
+
+
+def interpret(game: Game, player: str | None, card: Card | None, lifted: Iterable[Lifted], at: float) -> Interpretation:
+    """An object was put in `player`'s zone, on `card`. `lifted` has the latest first."""
+    state = game.state
+    just_stopped = any(isinstance(it, events.ChallengeCalled | events.Ended) for it in _since(game, at - GRACE))
+    if state.phase is Phase.CLOSED or (state.ending and not just_stopped):
+        return Interpretation()  # objects are being slid off their cards
+    card = None if _running(state) else card
+    hand = state.holder(player).hand if player else None
+    challenge = state.challenge or _challenge_just_over(game, at)
+
+    def ask(reason: str) -> Question:
+        # Before the sand runs, only an object that came too late to be a find may be an attempt.
+        is_attempt = _running(state) or reason.startswith("challenge_")
+        return Question(player, card, reason, challenge.line if challenge and is_attempt else None)
+
+    if not _running(state) and (former := _put_back(state, card, lifted, at)):
+        # With a new card in hand, it may yet be meant for that one.
+        return Interpretation(put_back=former, question=ask("put_back") if hand else None)
+    if state.phase is Phase.PLAYING and challenge and _may_be_for(challenge, card):
+        return Interpretation(question=ask("challenge_over"))
+    if card and _is_played(state, card):
+        return Interpretation(question=ask("card_on_table"))
+    if state.challenge and not _running(state) and not just_stopped:
+        return Interpretation(question=ask("challenge_on"))
+    if player is None:
+        return Interpretation(question=ask("no_seat"))
+    if state.ending:
+        return Interpretation(question=ask("game_stopped"))
+    action = arrival(state, player, card)
+    if isinstance(action, actions.AddObject) and state.setup.cards is Cards.DEALT and not (card or hand):
+        return Interpretation(question=ask("hand_empty"))
+    return Interpretation(action)
+
+
+def question_of(state: State, refused: Arrival, reason: str) -> Question:
+    """An arrival that could not be played."""
+    if isinstance(refused, actions.Bring):
+        return Question(refused.player, None, reason, state.challenge and state.challenge.line)
+    return Question(refused.player, refused.card, reason, None)
+
+
+def answer(state: State, question: Question, player: str) -> Arrival | actions.AwardChallenge:
+    """The table says that the object is this player's."""
+    challenge = _challenge_of(state, question)
+    if challenge and challenge.stage is Stage.RUNNING and question.reason in _ATTEMPTS:
+        return actions.Bring(player)
+    if player == unseen_winner(state, question):
+        return actions.AwardChallenge(player, question.challenge)
+    return actions.AddObject(player, question.card)
+
+
+def is_open(state: State, question: Question) -> bool:
+    """An attempt at a challenge that is over no longer matters, unless it may be the object that won."""
+    challenge = _challenge_of(state, question)
+    is_spent = challenge and challenge.is_over and question.reason in _ATTEMPTS and not unseen_winner(state, question)
+    return not (state.result or is_spent)
+
+
+def unseen_winner(state: State, question: Question) -> str | None:
+    """Who won the question's challenge by a tap, with an object that the game has no picture of."""
+    challenge = _challenge_of(state, question)
+    if challenge is None or not _may_be_for(challenge, question.card):
+        return None
+    return next((it.player for it in state.attempts(challenge.line) if it.won and it.picture is None), None)
+
+
+def _put_back(state: State, card: Card | None, lifted: Iterable[Lifted], at: float) -> str | None:
+    """The placement whose object this is, lifted to make room or to show it, and put down again."""
+    for it in lifted:
+        if (former := state.find(it.placement)) and former.counts:
+            is_soon = at - it.at < PUT_BACK_WITHIN
+            if card == former.card if card else is_soon and it.looks_the_same:
+                return former.id
+    return None
+
+
+def _is_played(state: State, card: Card) -> bool:
+    """A deck may hold the same words twice, but never the same number. A challenge's card stays on the table."""
+    return any(it.counts and it.card == card and (card.id is not None or it.challenge) for it in state.placements)
+
+
+def _may_be_for(challenge: Challenge, card: Card | None) -> bool:
+    """Whether an object that lies on this card, or on none, may have been brought to the challenge."""
+    if card is None:
+        return True
+    if challenge.card:
+        return card.text == challenge.card.text
+    return card.tier is challenge.tier if card.tier_known else challenge.tier.points > 1
+
+
+def _running(state: State) -> bool:
+    return state.challenge is not None and state.challenge.stage is Stage.RUNNING
+
+
+def _challenge_of(state: State, question: Question) -> Challenge | None:
+    return state.challenge_at(question.challenge) if question.challenge else None
+
+
+def _challenge_just_over(game: Game, at: float) -> Challenge | None:
+    ends = [it for it in _since(game, at - STRAGGLERS) if isinstance(it, events.ChallengeWon | events.ChallengeLost)]
+    return game.state.challenge_at(ends[-1].line) if ends else None
+
+
+def _since(game: Game, moment: float) -> list[events.Event]:
+    """Without corrections to a challenge that had ended earlier."""
+    recent = reversed(list(takewhile(lambda entry: entry.at > moment, reversed(game.history))))
+    played = (it for it in recent if not (isinstance(it.action, actions.AwardChallenge) and it.action.line))
+    return [event for entry in played for event in entry.events]

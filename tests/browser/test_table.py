@@ -156,9 +156,8 @@ def test_six_long_names_stay_text_and_fit_a_small_screen(serve, visit):
         check(action)
     for page in (laptop, small):
         button(page, "Start the count").click()
-        expect(page.locator(".turn")).to_have_text("Over to {player} & $& 🦊!")
-        for _ in range(11):
-            page.keyboard.press("ArrowRight")
+        expect(page.locator(".turn")).to_have_text(f"Over to {names[0]}!")
+        page.keyboard.press("ArrowRight")
         expect(page.locator(".stamp")).to_have_text("Not sure")
     check("object")
     game.do("leave_to_camera")

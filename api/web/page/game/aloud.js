@@ -10,6 +10,7 @@ import { hasStopped, placementOf, playerOf, standing } from "./facts.js";
 export function followAloud(concerns = () => true) {
   const stop = onGame((game, before) => {
     if (!game || !before) return;
+    if (game.minds_danger && game.starts_at && !before.starts_at) speak(t("danger.before_start"));
     readChallenge(game, before);
     for (const { id, danger, player } of game.placements) {
       if (danger && concerns(player) && !placementOf(before, id)?.danger) speak(danger, game.language);

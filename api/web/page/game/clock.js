@@ -15,6 +15,10 @@ export function sandLeft(challenge) {
 /** The seconds that a hunt has left. Its clock is paused while `deadline` is null. */
 export const huntLeft = ({ hunt }) => sandLeft(hunt);
 
+/** As "2:05". */
+export const clockFace = (seconds) =>
+  `${Math.floor(Math.ceil(seconds) / 60)}:${String(Math.ceil(seconds) % 60).padStart(2, "0")}`;
+
 export const countdownLeft = (game) =>
   game.phase === "ready" && game.starts_at ? Math.max(0, game.starts_at - now()) : null;
 

@@ -2,11 +2,12 @@
 
 import { confirm } from "../core/dialog.js";
 import { h } from "../core/dom.js";
-import { t } from "../core/text.js";
+import { counted, t } from "../core/text.js";
 import { act, occasionOf } from "../game/actions.js";
 import { hearButton } from "../game/aloud.js";
+import { clockFace, huntLeft } from "../game/clock.js";
 import { nextLine } from "../game/facts.js";
-import { piles } from "../game/piles.js";
+import { pileChoice, piles } from "../game/piles.js";
 import { track } from "../game/track.js";
 import { button } from "../parts/button.js";
 import { cardFace } from "../parts/card.js";
@@ -15,12 +16,12 @@ import { mayVote, myObjects, objectList, ownQuestions } from "./objects.js";
 
 export function hand(game, me, seats) {
   const line = game.pawns === "players" && nextLine(game);
-  const counted = game.placements.filter(({ counts }) => counts);
-  const toVote = counted.filter((placement) => placement.disputed && mayVote(placement, seats));
+  const finds = game.placements.filter(({ counts }) => counts);
+  const toVote = finds.filter((placement) => placement.disputed && mayVote(placement, seats));
   const isNamed = seats.length > 1;
   return [
-    ownQuestions(counted, seats),
-    track(game),
+    ownQuestions(finds, seats),
+    game.hunt ? huntClock(game) : track(game),
     h(
       ".play",
       { key: me.name },
@@ -36,18 +37,28 @@ export function hand(game, me, seats) {
   ];
 }
 
+function huntClock(game) {
+  const values = { time: clockFace(huntLeft(game)), finds: counted("show.found", game.hunt.finds) };
+  return h("p.order", { role: "timer" }, t("hunt.clock", values));
+}
+
 function dealtCard(game, me, isNamed) {
   const discard = async () => {
-    const sure = await confirm({ title: t("phone.discard_title"), text: t("rules.discard"), yes: t("hand.discard") });
+    const text = t(me.level === "child" ? "rules.free_discard" : "rules.discard");
+    const sure = game.hunt || (await confirm({ title: t("phone.discard_title"), text, yes: t("hand.discard") }));
     if (sure) act("discard", { player: me.name, occasion: occasionOf(game, { player: me.name }) });
   };
   return [
     h(".dealt-card", { key: me.hand.card?.id }, cardFace(me.hand.card ?? me.hand)),
     game.webcam && h("p.order", t("phone.to_zone")),
     sender(game, me, isNamed, [
-      button(t("hand.discard"), discard, { look: "small ghost", icon: "bin" }),
+      button(t(game.hunt ? "show.skip" : "hand.discard"), discard, {
+        look: "small ghost",
+        icon: game.hunt ? "next" : "bin",
+      }),
       hearButton(me),
     ]),
+    pileChoice(game, me),
   ];
 }
 

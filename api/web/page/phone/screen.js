@@ -17,6 +17,7 @@ import { banner, followNews } from "../game/news.js";
 import { outbox } from "../game/outbox.js";
 import { confetti, headline, podium } from "../game/podium.js";
 import { rules } from "../game/rules.js";
+import { safetyWarning } from "../game/safety.js";
 import { gameStyles } from "../game/styles.js";
 import { button, iconButton } from "../parts/button.js";
 import { mascot } from "../parts/drawings.js";
@@ -166,6 +167,7 @@ function tabs(seats, me, state) {
 function lobby(game, seats, state) {
   return [
     waiting(t("phone.wait_for_start")),
+    safetyWarning(game),
     rules(game),
     h("p.hint.centred", t("phone.keep_open")),
     seats.length === 1 && button(t("phone.not_me"), () => change(state, { choosing: true }), { look: "ghost small" }),

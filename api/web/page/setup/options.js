@@ -4,6 +4,7 @@ import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { change } from "../core/redraw.js";
 import { chooseLanguage, language, LANGUAGES, t } from "../core/text.js";
+import { huntRules } from "../game/rules.js";
 import { button } from "../parts/button.js";
 import { WAY_SKETCHES } from "../parts/drawings.js";
 import { choice, textField } from "../parts/fields.js";
@@ -53,11 +54,7 @@ export function modeChoice(draft) {
 }
 
 export function huntPanel() {
-  return h(
-    "section.panel.options-panel",
-    h(".stack.centred.about-hunt", WAY_SKETCHES.laptop(), h("h2", t("hunt.title")), h("p", t("hunt.rules"))),
-    h(".settings", languageChoice()),
-  );
+  return h("section.panel.options-panel", huntRules(), h(".settings", languageChoice()));
 }
 
 function languageChoice() {

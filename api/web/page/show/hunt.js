@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { counted, t } from "../core/text.js";
 import { act } from "../game/actions.js";
 import { hearButton } from "../game/aloud.js";
-import { huntLeft } from "../game/clock.js";
+import { clockFace, huntLeft } from "../game/clock.js";
 import { pileChoice } from "../game/piles.js";
 import { button, iconButton } from "../parts/button.js";
 import { cardFace } from "../parts/card.js";
@@ -46,11 +46,14 @@ function card(game) {
 
 function score(game) {
   const { finds, record } = game.hunt;
-  const left = Math.ceil(huntLeft(game));
-  const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+  const left = huntLeft(game);
   return h(
     ".hunt-score.panel",
-    h("b.time", { role: "timer", "aria-label": t("show.time_left"), class: left <= HURRY_SECONDS && "hurry" }, time),
+    h(
+      "b.time",
+      { role: "timer", "aria-label": t("show.time_left"), class: left <= HURRY_SECONDS && "hurry" },
+      clockFace(left),
+    ),
     h(
       ".clock-tools",
       isPaused(game)

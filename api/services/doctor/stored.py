@@ -10,6 +10,7 @@ from engine.problem import Problem
 
 
 def games(settings: Settings) -> Iterator[Diagnosis]:
+    from api.services.live.box import MyBox
     from api.services.live.decks import Decks
     from api.services.live.games import Games
     from api.storage.database import FILE_NAME, Database
@@ -22,7 +23,7 @@ def games(settings: Settings) -> Iterator[Diagnosis]:
         return
     with closing(Database(settings.home, on_copy=True)) as database:
         store, preferences = GameStore(database), Preferences(database)
-        decks = Decks(DeckStore(database), Knowledge(), settings)
+        decks = Decks(DeckStore(database), MyBox(preferences), Knowledge(), settings)
         stored, found = Games(store, preferences, decks, time.time, lambda game: None), {}
         try:
             found["decks"], found["games"] = len(decks.listed()), len(listed := store.summaries())

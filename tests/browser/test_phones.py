@@ -21,6 +21,15 @@ window.EventSource = class extends EventSource {
 };
 window.cutStreams = () => streams.forEach((stream) => stream.close());
 """
+# As in WebKit, which grants a page's first lock only during a gesture.
+SHY_WAKE_LOCK = """
+window.locks = [];
+navigator.wakeLock.request = async () => {
+  if (!locks.length && !["click", "keydown"].includes(window.event?.type)) throw new DOMException("", "NotAllowedError");
+  locks.push({ released: false, release() { this.released = true; } });
+  return locks.at(-1);
+};
+"""
 
 
 @pytest.fixture
@@ -39,9 +48,25 @@ def test_a_photo_is_sent_without_the_browsers_camera_interface(served, game, vis
     button(phone, starting("Draw a yellow card")).click()
     expect(phone.get_by_text("This opens your phone's own camera")).to_be_visible()
     look(phone, "phone-plain-http")
+    wishes = "(input) => [input.accept, input.getAttribute('capture')]"
+    with phone.expect_file_chooser() as gallery:
+        button(phone, "My photos").click()
+    assert gallery.value.element.evaluate(wishes) == ["image/*,.heic,.heif,.avif", None]
     upload(phone.get_by_label("Got it! Photo"), photo())
+    assert gallery.value.element.evaluate(wishes) == ["image/*", "environment"]  # with more, Android opens no camera
     expect_squares(phone, Gina=2)
     assert game.game["placements"][0]["source"] == "photo"
+
+
+def test_a_screen_that_was_reloaded_is_kept_awake_from_its_first_gesture(served, game, visit):
+    page, released = open_game(visit, served, game, script=SHY_WAKE_LOCK), "() => locks.map((lock) => lock.released)"
+    assert page.evaluate(released) == []
+    page.keyboard.press("a")
+    page.get_by_role("heading", level=1).click()
+    assert page.evaluate(released) == [False]
+    page.evaluate("() => (location.hash = '#/')")
+    expect(page.locator(".home")).to_be_visible()
+    assert page.evaluate(released) == [True]
 
 
 @pytest.mark.parametrize("wakes", [True, False], ids=["the page shows again", "no sign at all"])
@@ -149,7 +174,8 @@ def test_a_photo_that_a_challenge_interrupted_is_no_attempt_and_is_offered_again
     game.do("start_challenge")
     game.do("pause_hourglass")
     expect(phone.get_by_role("timer")).to_be_visible()
-    upload(camera.value.element, photo())
+    assert camera.value.element.evaluate("(input) => input.isConnected")  # or iOS may drop its photo
+    camera.value.set_files({"name": "late.jpg", "mimeType": "image/jpeg", "buffer": photo()})
     expect(phone.get_by_text("A challenge is on: everyone stops and comes back to the table.")).to_be_visible()
     assert game.game["placements"] == []
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.api.services.review.scenes import ScriptedReader, real_spread, saved
 from tests.api.web.serving import eventually
-from tests.browser.visiting import PHONE, look
+from tests.browser.visiting import PHONE, look, pick
 
 DROP = """(files) => {
     const dataTransfer = new DataTransfer();
@@ -50,7 +50,7 @@ def test_real_photos_are_read_put_right_and_counted(serve, visit, referee):
     photos = {"a.jpg": gina, "b.jpg": leo, "sent.jpg": saved(gina, side=900), "half.jpg": leo[:9000]}
     visit.tolerate("status of 422")
     files = [{"name": name, "mimeType": "image/jpeg", "buffer": data} for name, data in photos.items()]
-    page.get_by_label("Choose photos").set_input_files(files)
+    pick(page.get_by_label("Choose photos"), files)
     expect(page.get_by_text("sent.jpg is a copy of a.jpg")).to_be_visible()
     expect(page.get_by_text("half.jpg")).to_be_visible()
     expect(page.get_by_text("Judging the photos: 0 of 2")).to_be_visible()
@@ -158,7 +158,7 @@ def test_a_reload_loses_no_photo_and_no_card_gets_points_unasked(serve, visit, r
     files = [{"name": name, "mimeType": "image/jpeg", "buffer": reader.photo(pair)} for name, pair in photos.items()]
     visit.tolerate("ERR_FAILED")
     page.route("**/api/review/photos", lambda route: route.abort(), times=99)
-    page.get_by_label("Choose photos").set_input_files(files)
+    pick(page.get_by_label("Choose photos"), files)
     page.wait_for_function("async () => (await import('/page/review/draft.js')).review.unsent.at(2)?.isKept")
     page.reload()
     page.unroute("**/api/review/photos")

@@ -90,4 +90,10 @@ def let_the_count_play(page, speed=10):
 
 def upload(button, data, name="photo.jpg"):
     """Gives a photo to a `photoButton`, found by its label."""
-    button.set_input_files({"name": name, "mimeType": "image/jpeg", "buffer": data})
+    pick(button, {"name": name, "mimeType": "image/jpeg", "buffer": data})
+
+
+def pick(button, files):
+    with button.page.expect_file_chooser() as chooser:
+        button.click()
+    chooser.value.set_files(files)

@@ -13,6 +13,7 @@ export function pace(game, beat, onward) {
   const duration = Math.min(STAY_MS[beat.kind] + objects * AN_OBJECT_MS, LONGEST_MS);
   const created = (line) => {
     const filling = line.animate({ scale: ["0 1", "1 1"] }, { duration, fill: "forwards" });
+    filling.startTime = document.timeline.currentTime; // Chromium may wait for ever to draw a line of no width
     filling.onfinish = () => line.isConnected && (document.hidden ? filling.play() : onward());
   };
   return h("i.pace", { key: JSON.stringify(beat), created });

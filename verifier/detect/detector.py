@@ -55,7 +55,8 @@ class Detector:
         if self._boxes:
             things = labelled.objects(self._boxes, search)
         else:
-            things = _with_dishes(search, search.find([OBJECT, BODY], people, among=~search.people), marked)
+            things = search.assembled(search.find([OBJECT, BODY], people, among=~search.people))
+            things = _with_dishes(search, things, marked)
         if readers is None:
             return [*(Detection.of(it.region, Kind.OBJECT) for it in things[:MAX_OBJECTS]), *people]
         papers = search.find([CARD], [*(card.region for card in marked), *(it.region for it in things)])

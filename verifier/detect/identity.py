@@ -11,4 +11,7 @@ SIZES_WITHIN = 2.0
 def same_look(one: Region, its_look: Floats | None, other: Region, other_look: Floats | None) -> bool:
     if its_look is None or other_look is None:
         return False
-    return max(one.area, other.area) < SIZES_WITHIN * min(one.area, other.area) and float(its_look @ other_look) > ALIKE_FROM
+    return (
+        max(one.area, other.area) < SIZES_WITHIN * min(one.area, other.area)
+        and float(its_look @ other_look) > ALIKE_FROM
+    )

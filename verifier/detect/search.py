@@ -23,6 +23,10 @@ SMALLEST_SHOWN = 0.16
 """Of a view's side. A smaller thing gets a view of its own."""
 SURE_FROM = 0.7
 """Somewhere in a piece, for it to be worth a look."""
+ONE_THING = 0.85
+"""The segmenter's own score for a mask of two parts."""
+BIT = 0.08
+"""Of a thing's area. What is smaller and touches it is its plug or its tip."""
 MOST_THINGS = 60
 """Of one kind. It bounds the time spent on a photo of a toy box."""
 
@@ -74,6 +78,29 @@ class Search:
             for region, score in Prospect(view, window, probability).instances(wanted, others):
                 found = _with(found, Instance(region, score, view.kinds_in(region), view.appearance(region)))
         return found
+
+    def assembled(self, things: Sequence[Instance]) -> list[Instance]:
+        """With the parts of one object joined: a hammer's head and its handle each look like a whole thing."""
+        wholes: list[Instance] = []
+        for thing in sorted(things, key=lambda it: -it.region.area):
+            at = next((at for at, it in enumerate(wholes) if self._is_part(thing.region, it.region)), None)
+            if at is None:
+                wholes.append(thing)
+            else:
+                wholes[at] = wholes[at]._replace(region=Region.union(wholes[at].region, thing.region))
+        return wholes
+
+    def _is_part(self, part: Region, larger: Region) -> bool:
+        """They touch, the segmenter sees one thing in their box, and a point on the part leads it to the rest."""
+        if not part.contact_with(larger):
+            return False
+        both = Region.union(part, larger)
+        window = self.view_of(both.box)[1]
+        if not any(it.quality > ONE_THING and it.region.iou(both) > 0.7 for it in window.in_box(both.box)):
+            return False
+        return part.area < BIT * larger.area or any(
+            larger.share_in(it.region) > 0.5 and it.region.iou(both) > 0.6 for it in window.at_points(part.deepest())
+        )
 
     def cut_out(self, box: Box) -> Region | None:
         """The thing that a box was drawn around."""

@@ -61,6 +61,8 @@ def convex_hull(mask: Mask) -> Mask:
 
 def blobs(mask: Mask, least_area: float = 1) -> list[Mask]:
     """The connected parts, largest first."""
+    if area(mask) < least_area:
+        return []
     total, labels, stats, _ = cv2.connectedComponentsWithStats(as_bytes(mask))
     areas = stats[:, cv2.CC_STAT_AREA]
     return [labels == n for n in sorted(range(1, total), key=lambda n: -areas[n]) if areas[n] >= least_area]

@@ -70,6 +70,11 @@ class Region:
         mine, theirs = (region.drawn(frame, _COMPARED_SIDE, _COMPARED_SIDE) for region in (self, other))
         return masks.share(masks.dilate(theirs, 1), masks.ring(mine, 0, 1))
 
+    def deepest(self) -> tuple[float, float]:
+        """The point that lies farthest from its edge."""
+        x, y = self.points()[masks.depth(np.pad(self.mask, 1))[1:-1, 1:-1][self.mask].argmax()]
+        return float(x), float(y)
+
     def points(self) -> Array:
         """The middle of each of the mask's pixels, in the picture's."""
         return np.asarray((np.argwhere(self.mask)[:, ::-1] + 0.5) / self.mask.shape[::-1] * self.box[2:] + self.box[:2])

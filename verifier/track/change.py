@@ -37,12 +37,13 @@ class Change:
         self._frame = box.square(side).slid_into(scene.view.bounds)
         self._patches = float(np.interp(side / span, (2 * settings.SMALLEST_VIEW, 1), settings.VIEW_PATCHES))
         self._now = detector.search(scene.view.full, self._frame, self._patches)
-        self._person = self._pixels(self._now.people)
+        self.people = self._pixels(self._now.people)
+        self.looked_at = scene.view.mask(Region.of_box(self._frame))
 
     def findings(self, known: Sequence[Known]) -> list[Finding]:
         """It also brings the background up to date, where all is understood."""
-        view, place = self._view, self._place & ~masks.dilate(self._person, 2)
-        people = [Finding(Cause.PERSON, view.region(self._person))] if (self._person & self._place).any() else []
+        view, place = self._view, self._place & ~masks.dilate(self.people, 2)
+        people = [Finding(Cause.PERSON, view.region(self.people))] if (self.people & self._place).any() else []
         place = masks.opening(place, 2) if people else place
         if masks.area(place) < settings.LEAST_AREA:
             return people
@@ -52,7 +53,7 @@ class Change:
         undecided = self._union(it.region for it in found if it.cause in (Cause.HELD, Cause.HIDDEN))
         decided = self._union(it.region for it in found if it.cause in (Cause.OBJECT, Cause.NUDGED, Cause.LEFT))
         understood = masks.dilate(decided | (place & ~masks.dilate(undecided, 6)), 2) & self._scene.still
-        self._background.absorb(self._scene, understood & ~masks.dilate(self._person & ~decided | undecided, 1))
+        self._background.absorb(self._scene, understood & ~masks.dilate(self.people & ~decided | undecided, 1))
         return [*people, *(found or [Finding(Cause.LIGHT, view.region(place))])]
 
     def _explained(self, known: Sequence[Known]) -> list[Finding]:
@@ -115,7 +116,7 @@ class Change:
     def _fate(self, earlier: Finding, arrivals: Sequence[Finding]) -> Finding:
         """All of its place must be in view."""
         held = self._union(it.region for it in arrivals if it.cause is Cause.HELD)
-        hidden = masks.share(self._person | ~self._scene.still | held, self._view.mask(earlier.region))
+        hidden = masks.share(self.people | ~self._scene.still | held, self._view.mask(earlier.region))
         return replace(earlier, cause=Cause.HIDDEN) if hidden > settings.HIDDEN_FROM else earlier
 
     def _cards_gone(self, known: Sequence[Known]) -> list[Finding]:

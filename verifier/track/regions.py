@@ -4,28 +4,57 @@ import numpy as np
 
 from verifier.imaging import masks
 from verifier.imaging.geometry import Mask
-from verifier.imaging.masks import Array
 from verifier.track import settings
+from verifier.track.motion import Rest
+from verifier.track.people import PeopleMemory
 
 
-def regions_at_rest(foreground: Mask, still_for: Array, pending: Mask) -> tuple[list[Mask], Mask]:
-    """Those that are due, and what stays pending: pixels that have come to rest since they were last looked at.
+class RegionQueue:
+    """The pixels that have come to rest since they were last looked at, on the coarse picture.
 
-    A blob that is small, reaches the picture's edge or moves in part is most often a piece of a person, and waits
-    longer. But an object may be small, or lie at the edge or beside a hand, so its turn comes too.
+    A blob that is small, reaches the picture's edge, moves in part or looks like someone who was just there is most
+    often a piece of a person, and waits longer. But an object may be any of these, so its turn comes too.
     """
-    due, waiting = list[Mask](), np.zeros_like(pending)
-    near = masks.dilate(pending, 4)  # a hand that has gone may have let go of its neighbour
-    for blob in masks.blobs(masks.connected_to(foreground, near), settings.LEAST_AREA):
-        rested = float(np.quantile(still_for[blob], 0.03))
-        is_cut = masks.area(blob[[0, -1]]) + masks.area(blob[:, [0, -1]]) > settings.LEAST_CONTACT
-        is_plain = not is_cut and masks.area(blob) >= settings.PLAIN_AREA
-        if rested >= (settings.GLIMPSE if is_plain else settings.LONG_REST):
-            due.append(blob)
-            continue
-        still = masks.opening(blob & (still_for >= settings.PART_REST), 2)
-        parts = [part for part in masks.blobs(still, 3 * settings.LEAST_AREA) if masks.share(near, part) > 0.5]
-        parts = [part for part in parts if masks.share(blob, masks.ring(part, 1, 3)) < settings.MOST_JOINED]
-        due += parts
-        waiting |= blob & near & ~masks.dilate(np.logical_or.reduce([np.zeros_like(blob), *parts]), 4)
-    return due, waiting
+
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self.people = PeopleMemory(shape)
+        self._pending: Mask = np.zeros(shape[:2], bool)
+        self._settled_at = np.full(shape[:2], -np.inf)
+
+    @property
+    def is_empty(self) -> bool:
+        return masks.area(self._pending) < settings.LEAST_AREA // 2
+
+    def add(self, rest: Rest) -> None:
+        self._pending |= rest.settled
+        self._settled_at[rest.settled] = rest.view.time
+
+    def take_due(self, foreground: Mask, rest: Rest) -> list[Mask]:
+        due, waiting = list[Mask](), np.zeros_like(foreground)
+        near = masks.dilate(self._pending, 4)  # a hand that has gone may have let go of its neighbour
+        for blob in masks.blobs(masks.connected_to(foreground, near), settings.LEAST_AREA):
+            is_cut = masks.area(blob[[0, -1]]) + masks.area(blob[:, [0, -1]]) > settings.LEAST_CONTACT
+            is_plain = not is_cut and masks.area(blob) >= settings.PLAIN_AREA
+            rested = masks.share(rest.still_for >= (settings.GLIMPSE if is_plain else settings.LONG_REST), blob)
+            if rested > 0.97 and not self._is_restless_person(blob, rest):
+                due.append(blob)
+                continue
+            parts = [it for it in _still_parts(blob, rest, near) if not self._is_restless_person(it, rest)]
+            due += parts
+            waiting |= blob & near & ~masks.dilate(np.logical_or.reduce([np.zeros_like(blob), *parts]), 4)
+        self._pending = waiting
+        return due
+
+    def _is_restless_person(self, blob: Mask, rest: Rest) -> bool:
+        if not self.people.may_be(blob, rest.view.coarse):
+            return False
+        ages = rest.view.time - self._settled_at[masks.dilate(blob, 4)]
+        return np.count_nonzero((ages >= 0) & (ages < settings.PERSON_REST)) > 0.03 * masks.area(blob) or (
+            self.people.was_just_seen(blob, rest.view.time)
+        )
+
+
+def _still_parts(blob: Mask, rest: Rest, near: Mask) -> list[Mask]:
+    still = masks.opening(blob & (rest.still_for >= settings.PART_REST), 2)
+    parts = [part for part in masks.blobs(still, 3 * settings.LEAST_AREA) if masks.share(near, part) > 0.5]
+    return [part for part in parts if masks.share(blob, masks.ring(part, 1, 3)) < settings.MOST_JOINED]

@@ -14,6 +14,8 @@ LEAST_CONTACT = 8
 """Of a blob with the picture's edge: less is a corner, and no wrist."""
 GLIMPSE, LONG_REST, PART_REST = 0.11, 0.45, 0.6
 """Seconds of stillness before a blob is looked at: a plain one, a doubtful one, and the still part of one."""
+PERSON_REST, PERSON_SHARE, SWAY = 0.8, 0.6, 10
+"""Seconds for a blob of which this share has a person's colours, within this distance of their last place."""
 MOST_JOINED = 0.5
 """Of the rim of a still part. With more foreground around it, it is the plain inside of something that moves."""
 SHAKING = 0.15

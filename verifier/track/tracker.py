@@ -13,8 +13,7 @@ from verifier.cards.reading import CardReaders
 from verifier.cards.seen import SeenCard
 from verifier.detect.detector import Detector
 from verifier.detect.pairing import card_width
-from verifier.imaging import masks
-from verifier.imaging.geometry import Box, Mask
+from verifier.imaging.geometry import Box
 from verifier.imaging.region import Region
 from verifier.judge.judge import Judge
 from verifier.knowledge.lexicon import Lexicon
@@ -27,7 +26,7 @@ from verifier.track.change import THINGS, Change
 from verifier.track.events import CardRead, CardSeen, Event, Moved, Observed, Placed, Placement, Removed
 from verifier.track.findings import Cause, Finding
 from verifier.track.motion import Rest
-from verifier.track.regions import regions_at_rest
+from verifier.track.regions import RegionQueue
 from verifier.track.registration import offset_of, scaled
 from verifier.track.screening import mistaken_for
 from verifier.track.tracks import State, Track, Tracks, Transition
@@ -59,7 +58,7 @@ class Tracker:
         self.cards_read: deque[SeenCard] = deque(maxlen=9)
         self._detector, self._readers, self._lexicon = detector, readers, lexicon
         self._background, self._view, self._terms = Background(first), first, Terms("en")
-        self._pending: Mask = np.zeros(first.coarse.shape[:2], bool)
+        self._queue = RegionQueue(first.coarse.shape)
         self._placements: dict[int, Placement] = {}
         self._unobserved: list[int] = []
 
@@ -85,15 +84,14 @@ class Tracker:
         if not np.array_equal(rest.shift, np.eye(3)):
             self._background.shift(rest.shift, view)
             self.tracks.shift(partial(offset_of, scaled(rest.shift, view)))
-        self._pending |= rest.settled
-        if masks.area(self._pending) >= settings.LEAST_AREA // 2:
+        self._queue.add(rest)
+        if not self._queue.is_empty:
             scene = self._background.compare(rest)
-            places, self._pending = regions_at_rest(scene.foreground, rest.still_for, self._pending)
-            for place in places:
+            for place in self._queue.take_due(scene.foreground, rest):
                 self.regions.append((view.time, view.region(place)))
-                findings = Change(self._detector, self._readers, self._background, scene, place).findings(
-                    self.tracks.known
-                )
+                change = Change(self._detector, self._readers, self._background, scene, place)
+                self._queue.people.note(view, change.looked_at, change.people)
+                findings = change.findings(self.tracks.known)
                 self.decisions.extend((view.time, found) for found in findings)
                 for happened in self.tracks.update(findings, view.time):
                     yield from self._card_seen(happened) if isinstance(happened, SeenCard) else self._report(*happened)

@@ -72,12 +72,22 @@ class Search:
                 continue
             own, joined = (Region.within(wide.frame, it).box for it in (piece, masks.connected_to(spots, piece)))
             box = joined.intersection(own.square(3.5 * max(own[2:])))
-            view, window = self.view_of(box)
-            probability = view.probability(*kinds) * (view.cells(only) if only else 1)
-            wanted = masks.dilate(view.cells(Region.within(wide.frame, left)), 1)
-            for region, score in Prospect(view, window, probability).instances(wanted, others):
+            for _ in range(1 if HAND in kinds else 2):  # a thing may be larger than its piece
+                view, window = self.view_of(box)
+                probability = view.probability(*kinds) * (view.cells(only) if only else 1)
+                wanted = masks.dilate(view.cells(Region.within(wide.frame, left)), 1)
+                shown = list(Prospect(view, window, probability).instances(wanted, others))
+                if not (cut := [region for region, _ in shown if self.runs_out(region, view)]):
+                    break
+                box = Region.union(Region.of_box(box), *cut).box
+            for region, score in shown:
                 found = _with(found, Instance(region, score, view.kinds_in(region), view.appearance(region)))
         return found
+
+    def runs_out(self, region: Region, view: FeatureMap) -> bool:
+        """It reaches an edge of the view that is not the picture's."""
+        reach = region.box.grown(round(view.cell_side / 2)).intersection(self.bounds)
+        return reach.intersection(view.frame) != reach
 
     def assembled(self, things: Sequence[Instance]) -> list[Instance]:
         """With the parts of one object joined: a hammer's head and its handle each look like a whole thing."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -15,13 +14,15 @@ from verifier.detect.detector import Detector
 from verifier.detect.identity import ALIKE_FROM
 from verifier.detect.search import Instance, Search
 from verifier.imaging import masks
-from verifier.imaging.geometry import Mask
+from verifier.imaging.geometry import Box, Mask
 from verifier.imaging.region import Region, resample
 from verifier.track import settings
 from verifier.track.background import Background, Scene
 from verifier.track.findings import Cause, Finding, Known
 
 THINGS = (OBJECT, DISH, BODY)
+_EVENTS = (Cause.OBJECT, Cause.LEFT)
+_OLD = (Cause.UNCOVERED, Cause.NUDGED)
 
 
 class Change:
@@ -31,29 +32,45 @@ class Change:
         self, detector: Detector, readers: CardReaders, background: Background, scene: Scene, place: Mask
     ) -> None:
         self._detector, self._readers, self._background = detector, readers, background
-        self._scene, self._view, self._place = scene, scene.view, place
-        box, span = scene.view.region(place).box, scene.view.span
-        side = max(settings.CONTEXT * max(box[2:]), settings.SMALLEST_VIEW * span)
-        self._frame = box.square(side).slid_into(scene.view.bounds)
-        self._patches = float(np.interp(side / span, (2 * settings.SMALLEST_VIEW, 1), settings.VIEW_PATCHES))
-        self._now = detector.search(scene.view.full, self._frame, self._patches)
-        self.people = self._pixels(self._now.people)
-        self.looked_at = scene.view.mask(Region.of_box(self._frame))
+        self._scene, self._view = scene, scene.view
+        self._whole_place = self._place = place
+        self._look_around(scene.view.region(place).box)
 
     def findings(self, known: Sequence[Known]) -> list[Finding]:
         """It also brings the background up to date, where all is understood."""
-        view, place = self._view, self._place & ~masks.dilate(self.people, 2)
-        people = [Finding(Cause.PERSON, view.region(self.people))] if (self.people & self._place).any() else []
-        place = masks.opening(place, 2) if people else place
-        if masks.area(place) < settings.LEAST_AREA:
-            return people
-        self._place = place
-        is_other = masks.area(self._different & self._cells(place)) > 1
-        found = self._explained([it for it in known if it.region.box.overlap(self._frame)]) if is_other else []
+        found = self._seen(known)
+        while cut := [
+            it.region.box
+            for it in found
+            if it.cause in _EVENTS and it.track is None and self._now.runs_out(it.region, self._now.wide)
+        ]:
+            # A scrap of a sleeve or of a mat looks like a whole thing until more of it shows.
+            self._look_around(cut[0].square(1.3 * max(self._frame[2:])))
+            found = self._seen(known)
         undecided = self._union(it.region for it in found if it.cause in (Cause.HELD, Cause.HIDDEN))
         decided = self._union(it.region for it in found if it.cause in (Cause.OBJECT, Cause.NUDGED, Cause.LEFT))
-        understood = masks.dilate(decided | (place & ~masks.dilate(undecided, 6)), 2) & self._scene.still
-        self._background.absorb(self._scene, understood & ~masks.dilate(self.people & ~decided | undecided, 1))
+        if any(it.cause is not Cause.PERSON for it in found):
+            understood = masks.dilate(decided | (self._place & ~masks.dilate(undecided, 6)), 2) & self._scene.still
+            self._background.absorb(self._scene, understood & ~masks.dilate(self.people & ~decided | undecided, 1))
+        return found
+
+    def _look_around(self, box: Box) -> None:
+        view = self._view
+        side = max(settings.CONTEXT * max(box[2:]), settings.SMALLEST_VIEW * view.span)
+        self._frame = box.square(side).slid_into(view.bounds)
+        self._patches = float(np.interp(side / view.span, (2 * settings.SMALLEST_VIEW, 1), settings.VIEW_PATCHES))
+        self._now = self._detector.search(view.full, self._frame, self._patches)
+        self._earlier: tuple[Search, Mask] | None = None
+        self.people, self.looked_at = self._pixels(self._now.people), view.mask(Region.of_box(self._frame))
+
+    def _seen(self, known: Sequence[Known]) -> list[Finding]:
+        view, place = self._view, self._whole_place & ~masks.dilate(self.people, 2)
+        people = [Finding(Cause.PERSON, view.region(self.people))] if (self.people & self._whole_place).any() else []
+        self._place = place = masks.opening(place, 2) if people else place
+        if masks.area(place) < settings.LEAST_AREA:
+            return people
+        is_other = masks.area(self._different & self._cells(place)) > 1
+        found = self._explained([it for it in known if it.region.box.overlap(self._frame)]) if is_other else []
         return [*people, *(found or [Finding(Cause.LIGHT, view.region(place))])]
 
     def _explained(self, known: Sequence[Known]) -> list[Finding]:
@@ -71,6 +88,10 @@ class Change:
         ]
 
         arrivals = [self._arrival(it, departed) for it in things]
+        for old in [it.region for it in arrivals if it.cause in _OLD]:
+            if not any(it.region.iou(old) for it in departed):
+                departed += self._taken_from(old, known)
+                arrivals += self._laid_on(old)
         arrivals += [replace(self._arrival(it, departed), card_like=True) for it in blanks]
         shown = [card for card in cards if (view.mask(card.region) & self._place).any()]
         shown += self._cards_under([it.region for it in arrivals if it.cause is Cause.OBJECT], known, shown)
@@ -92,15 +113,17 @@ class Change:
             earlier += [Finding(Cause.LEFT, it.region, it.appearance) for it in scenery]
         return [it for it in earlier if masks.share(vacated, wide.cover(it.region) > 0.3) > settings.VACATED]
 
-    def _arrival(self, thing: Instance, departed: Sequence[Finding]) -> Finding:
+    def _arrival(self, thing: Instance, departed: Sequence[Finding], is_added: bool = False) -> Finding:
         region, mask, now, before = thing.region, self._view.mask(thing.region), self._now.wide, self._before.wide
         hands = (now.probability(HAND) > 0.5) & ~now.cells(region)
         grip = region.contact_with(Region.within(self._frame, hands)) if hands.any() else 0
         is_held = grip > (settings.GRIP / 4 if is_cut(region, self._view.bounds) else settings.GRIP)  # or a sleeve
         if is_held or masks.share(self._scene.still, mask) < 0.85:
             return Finding(Cause.HELD, region)
-        if thing.score < settings.WHOLE_FROM or masks.area(mask) < settings.LEAST_AREA:
+        if thing.score < settings.WHOLE_FROM or masks.area(mask) < settings.LEAST_AREA or self._is_inlaid(region):
             return Finding(Cause.FRAGMENT, region)
+        if is_added:
+            return Finding(Cause.OBJECT, region, thing.appearance)
         if now.appearance(region) @ before.appearance(region) > ALIKE_FROM:
             return Finding(Cause.NUDGED, region, thing.appearance)
         # Where a person stood from the start, nothing is known of the table, so those pixels do not vote.
@@ -112,6 +135,42 @@ class Change:
         if not is_new or not all(it.on_bare_table for it in lay_under):
             return Finding(Cause.UNCOVERED, region, thing.appearance)
         return Finding(Cause.OBJECT, region, thing.appearance, on_bare_table=bool(lay_under) or bare > 0.7)
+
+    def _is_inlaid(self, region: Region) -> bool:
+        """All around it lies more of a new object: a label has come to rest before its box."""
+        now, before = self._now.wide, self._before.wide
+        is_new_object = (now.probability(OBJECT) > 0.5) & (before.probability(OBJECT, DISH, HAND, BODY) < 0.5)
+        return masks.share(is_new_object, masks.ring(now.cover(region) > 0.15, 0, 2)) > settings.INLAID
+
+    def _laid_on(self, old: Region) -> list[Finding]:
+        """A bag on a plate, or a block on another, may be cut out with it. What has changed is then tried alone."""
+        view, mask, now = self._view, self._view.mask(old), self._now
+        changed = masks.connected_to(self._scene.foreground, self._place)
+        added = next(iter(masks.blobs(masks.opening(changed & mask, 2), settings.PLAIN_AREA)), None)
+        if added is None or masks.share(added, changed) < 0.5 or masks.share(added, mask) > 0.8:
+            return []
+        region = now.cut_out(view.region(added).box)
+        if (
+            not region
+            or masks.iou(view.mask(region), added) < 0.6
+            or self._outline_gained(region) < settings.NEW_OUTLINE
+        ):
+            return []
+        return [self._arrival(Instance(region, 1, now.wide.kinds_in(region), now.wide.appearance(region)), [], True)]
+
+    def _taken_from(self, old: Region, known: Sequence[Known]) -> list[Finding]:
+        """The place of an object that stood on a bowl or a book still shows an object."""
+        borne = [it for it in known if not it.is_card and it.region.share_in(old) > 0.5 > old.share_in(it.region)]
+        changed = [it for it in borne if masks.share(self._place, self._view.mask(it.region)) > 0.6]
+        gone = [it for it in changed if self._outline_gained(it.region) < -settings.NEW_OUTLINE]
+        return [Finding(Cause.LEFT, it.region, track=it.id) for it in gone]
+
+    def _outline_gained(self, region: Region) -> float:
+        cells = self._now.wide.cover(region) > 0.5
+        edge = masks.dilate(cells, 1) & ~masks.erode(cells, 1)
+        return float(
+            (self._now.wide.maps.outline - self._before.wide.maps.outline)[edge].sum() / max(1, masks.area(edge))
+        )
 
     def _fate(self, earlier: Finding, arrivals: Sequence[Finding]) -> Finding:
         """All of its place must be in view."""
@@ -138,14 +197,20 @@ class Change:
         cards = read_cards([], papers, marked, self._readers, before.rgb)[1]
         return [card for card in cards if card.text and any(card.region.iou(it) for it in objects)]
 
-    @cached_property
+    @property
     def _before(self) -> Search:
-        window = self._frame.grown(max(self._frame[2:]) // 2).intersection(self._view.bounds)
-        return self._detector.search(self._background.picture(self._scene, window), self._frame, self._patches)
+        return self._compared()[0]
 
-    @cached_property
+    @property
     def _different(self) -> Mask:
-        return np.asarray(self._now.wide.distance_to(self._before.wide) > settings.OTHER_FROM)
+        return self._compared()[1]
+
+    def _compared(self) -> tuple[Search, Mask]:
+        if self._earlier is None:
+            window = self._frame.grown(max(self._frame[2:]) // 2).intersection(self._view.bounds)
+            before = self._detector.search(self._background.picture(self._scene, window), self._frame, self._patches)
+            self._earlier = before, np.asarray(self._now.wide.distance_to(before.wide) > settings.OTHER_FROM)
+        return self._earlier
 
     def _union(self, regions: Iterable[Region]) -> Mask:
         return np.asarray(np.logical_or.reduce([np.zeros_like(self._place), *map(self._view.mask, regions)]))

@@ -34,6 +34,10 @@ OTHER_FROM = 0.3
 """Cosine distance of patch features. Dim light gives up to 0.11, a grey picture 0.28, and an object over 0.5."""
 NEW_SHARE = 0.85, 0.5
 """Of a mask's pixels, that have changed, for its thing to be new: where an object lay, and on the bare table."""
+NEW_OUTLINE = 0.1
+"""The mean probability of an outline that an edge gains, when a thing is laid on another."""
+INLAID = 0.6
+"""Of the cells around a mask, that are a new object too, for it to be a part."""
 WHOLE_FROM = 0.5
 """The detector's score, from which a mask is a whole thing."""
 VACATED = 0.2

@@ -90,8 +90,8 @@ class Tracker:
             for place in self._queue.take_due(scene.foreground, rest):
                 self.regions.append((view.time, view.region(place)))
                 change = Change(self._detector, self._readers, self._background, scene, place)
-                self._queue.people.note(view, change.looked_at, change.people)
                 findings = change.findings(self.tracks.known)
+                self._queue.people.note(view, change.looked_at, change.people)
                 self.decisions.extend((view.time, found) for found in findings)
                 for happened in self.tracks.update(findings, view.time):
                     yield from self._card_seen(happened) if isinstance(happened, SeenCard) else self._report(*happened)

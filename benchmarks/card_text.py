@@ -10,7 +10,8 @@ from api.services.cards import card_readers
 from api.services.decks import load_deck
 from api.services.detecting import open_detector
 from api.settings import Settings
-from benchmarks.card_scenes import Camera, covered, overlap, photograph, text_face
+from api.simulator.stills import card_photo
+from benchmarks.card_faces import covered, designed_face, overlap
 from engine.cards.words import fold
 from verifier.knowledge.knowledge import Knowledge
 
@@ -19,13 +20,13 @@ FREE_TEXT = (
     *("magnetic", "inflatable", "from abroad", "has a zip", "triangular", "older than you", "wobbly"),
 )
 CONDITIONS = {
-    "100 px": (Camera(), None),
-    "100 px, slant of 45°": (Camera(slant=45), None),
-    "100 px, blurred, JPEG 50": (Camera(blur=1.1, quality=50, noise=5), None),
-    "67 px": (Camera(width=67), None),
-    "300 px": (Camera(width=300, blur=1.2), None),
-    "100 px, lower part covered": (Camera(), "lower"),
-    "100 px, one side covered": (Camera(), "side"),
+    "100 px": ({}, None),
+    "100 px, slant of 45°": ({"slant": 45}, None),
+    "100 px, blurred, JPEG 50": ({"softness": 1.1, "quality": 50, "noise": 5}, None),
+    "67 px": ({"width": 67}, None),
+    "300 px": ({"width": 300, "softness": 1.2}, None),
+    "100 px, lower part covered": ({}, "lower"),
+    "100 px, one side covered": ({}, "side"),
 }
 
 
@@ -55,12 +56,12 @@ def scenes(knowledge, camera, cover, count, seed):
         random = np.random.default_rng([seed, number])
         points, traits = random_card(knowledge, random)
         lines = printed_lines(points, traits, capitals=random.random() < 0.85)
-        face = text_face(lines, points, random, landscape=random.random() < 0.3)
+        face = designed_face(lines, points, random, landscape=random.random() < 0.3)
         if cover == "lower":
             face = covered(face, random.uniform(0.3, 0.8), 1, random)
         elif cover == "side":
             face = np.ascontiguousarray(np.rot90(covered(np.rot90(face), 0, random.uniform(0.2, 0.55), random), -1))
-        yield (*photograph(face, camera, random), points, " + ".join(traits))
+        yield (*card_photo(face, **camera, seed=seed * count + number), points, " + ".join(traits))
 
 
 def outcome(cards, points, text):

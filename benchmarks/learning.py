@@ -1,6 +1,5 @@
 """Whether a lesson holds from another angle, and stays off other objects."""
 
-import argparse
 import dataclasses
 import itertools
 import tempfile
@@ -17,7 +16,7 @@ from api.services.referee import Referee, load_photo
 from api.settings import Settings
 from benchmarks.photos import CLAIMS, DATA, Labelled, claim_photos, read_rows
 from engine.outcome import Outcome
-from verifier.observe.learned import Appearance, Gallery, KnownObject, likeness, outlined, ways_to_see
+from verifier.observe.learned import Gallery, KnownObject, outlined, ways_to_see
 from verifier.observe.observation import Observation
 
 WAYS = ("photo", "cut out and turned")
@@ -58,19 +57,6 @@ def relation(taught, shown):
     if taught.object == shown.object:
         return "same object"
     return "same kind" if taught.photo.things == shown.photo.things else "other"
-
-
-def choose(referee, shots):
-    remembered = {shot: ways_to_see(referee.observer, *shot.pictures["photo"]) for shot in shots}
-    print("| Colour weight | Most alike, other kinds | Most alike, same kind | Same object, above that |")
-    for weight in (0, 0.1, 0.2, 0.3, 0.4):
-        scores = defaultdict(list)
-        for (taught, shown), way in itertools.product(itertools.permutations(shots, 2), WAYS):
-            best = max(likeness(view, Appearance.of(shown.seen[way]), weight) for view in remembered[taught])
-            scores[relation(taught, shown)].append(best)
-        limit = max(scores["same kind"])
-        above = np.mean(np.array(scores["same object"]) > limit)
-        print(f"| {weight} | {max(scores['other']):.3f} | {limit:.3f} | {above:.0%} |")
 
 
 def report(referee, memory, shots, strangers):
@@ -131,24 +117,19 @@ def _outcome(referee, memory, seen):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--choose", action="store_true", help="show where the limits come from, on the other kinds")
-    arguments = parser.parse_args()
     identities = {row["photo"]: row["object"] for row in read_rows(DATA / "webcam_objects.csv")}
     webcam = [photo for photo in claim_photos() if photo.path.stem in identities]
     with tempfile.TemporaryDirectory() as home:
         settings = dataclasses.replace(Settings.read(), home=Path(home))
         referee = Referee.open(settings)
-        chosen = [photo for photo in webcam if photo.held_out != arguments.choose]
+        chosen = [photo for photo in webcam if photo.held_out]
         shots = [shoot(referee, photo, identities[photo.path.stem]) for photo in chosen]
         print(f"{len(shots)} photos of {len({shot.object for shot in shots})} objects")
-        if arguments.choose:
-            return choose(referee, shots)
         others = (photo for photo in claim_photos() if photo not in webcam)
         strangers = [referee.observe_picture(load_photo(photo.path)) for photo in others]
         memory = HomeMemory(settings, referee)
         report(referee, memory, shots, strangers)
-        return report_claims(referee, memory, shots)
+        report_claims(referee, memory, shots)
 
 
 if __name__ == "__main__":

@@ -10,12 +10,11 @@ import numpy as np
 from api.services.decks import load_deck
 from api.services.knowledge import load_knowledge
 from api.settings import Settings
-from api.simulator.camera import TABLE_HEIGHT, TABLE_WIDTH
 from api.simulator.cloths import CLOTHS
 from api.simulator.faces import Face, printed_face, text_face
 from api.simulator.sprites import Sprite, load_cutouts
 from api.simulator.stills import Pair, Still, spread
-from benchmarks import card_scenes
+from benchmarks import card_faces
 from benchmarks.photos import SHARED, cutout, stamps
 from engine.cards.deck import Card
 from engine.cards.words import Language, initial
@@ -98,10 +97,10 @@ def make_case(seed: int, by_text: bool, size: tuple[int, int]) -> Case:
         face = _text_face(card, style, generator) if by_text else printed_face(card, deck, LANGUAGE)
         laid.append((sprite if luck > 0.05 else None, face if luck < 0.95 else None))
         answers.append(holds(card, sprite))
-    cloth = chance.choice((*CLOTHS, None, None, None))
+    cloth = chance.choice(CLOTHS)
     still = spread(
         laid,
-        cloth or card_scenes.table(generator, TABLE_WIDTH)[:TABLE_HEIGHT].clip(0, 255).astype(np.uint8),
+        cloth,
         arrangement="beside" if by_text and chance.random() < 0.75 else "mixed",
         size=size,
         slant=chance.choice((0, 0, 15, 25, 35)),
@@ -113,10 +112,12 @@ def make_case(seed: int, by_text: bool, size: tuple[int, int]) -> Case:
 
 
 def _text_face(card: Card, style: int, generator: np.random.Generator) -> Face:
-    if style >= len(card_scenes.STYLES):
+    if style >= len(card_faces.STYLES):
         return text_face(card.text, card.points, style)
     lines = [f"{card.points} POINT{'S' * (card.points > 1)}", *(trait.text.upper() for trait in card.traits)]
-    return Face(card_scenes.text_face(lines, card.points, generator, card_scenes.STYLES[style]), card.text, card.points)
+    return Face(
+        card_faces.designed_face(lines, card.points, generator, card_faces.STYLES[style]), card.text, card.points
+    )
 
 
 def _truth(still: Still, pair: Pair, answer: bool | None) -> Truth:

@@ -1,7 +1,7 @@
 """Table tops: woods, and cloths whose patterns make an object hard to cut out."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache
 
 import cv2
 import numpy as np
@@ -90,7 +90,7 @@ _MAKERS: dict[str, Callable[[np.random.Generator], Rgb]] = {
 CLOTHS = tuple(_MAKERS)
 
 
-@lru_cache(maxsize=2)
+@cache
 def cloth_picture(name: str) -> Rgb:
     """One of `CLOTHS`, in table pixels."""
     return _MAKERS[name](np.random.default_rng(CLOTHS.index(name)))

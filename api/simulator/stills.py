@@ -10,12 +10,13 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from api.simulator.camera import Camera, Matrix, Spot, mapped, shift, turn
-from api.simulator.faces import Face, card_sprite
+from api.simulator.camera import TABLE_HEIGHT, TABLE_WIDTH, Camera, Matrix, Spot, mapped, shift, turn
+from api.simulator.cloths import CLOTHS
+from api.simulator.faces import CARD_WIDTH, Face, card_sprite
 from api.simulator.layers import Patch, Pose, corners, placement, sprite_patch, within
 from api.simulator.sensor import Sensor
 from api.simulator.sprites import Sprite
-from api.simulator.stage import bare_table, jpeg
+from api.simulator.stage import bare_table, compressed, jpeg
 from verifier.imaging.geometry import Box, Mask, Rgb
 
 MAX_PAIRS = 16
@@ -94,6 +95,36 @@ def still_photo(
     camera = Camera(*size, slant=slant, span=span, aim=((left + right) / 2, (top + bottom) / 2), noise=1.5)
     laid = _Laid(sprite, length, pose, face, card)
     return _photograph([laid], camera, camera.homography(), cloth, seed)
+
+
+def card_photo(
+    face: Rgb,
+    width: int = 100,
+    *,
+    slant: float = 0,
+    softness: float = 0.7,
+    noise: float = 3,
+    quality: int = 75,
+    angle: float | None = None,
+    seed: int = 0,
+) -> tuple[Rgb, Matrix]:
+    """What a distant webcam sees around one card, `width` pixels wide, and the card's corners in it.
+
+    The seed chooses the cloth, the place on it, the light and, unless it is given, the angle.
+    """
+    chance, side = random.Random(seed), round(2.4 * width)
+    x, y = chance.uniform(200, TABLE_WIDTH - 200), chance.uniform(200, TABLE_HEIGHT - 200)
+    pose = Pose(
+        x + chance.uniform(-8, 8), y + chance.uniform(-8, 8), chance.uniform(0, 360) if angle is None else angle
+    )
+    light = chance.uniform(0.65, 1.05)
+    red, green, blue = (light * chance.uniform(0.88, 1.05) for _ in range(3))
+    whole = Camera(12 * width, 12 * width, slant, span=12 * CARD_WIDTH, aim=(x, y))  # from 90 cm away
+    view = shift((side - whole.width) / 2, (side - whole.height) / 2) @ whole.homography()
+    crop = Camera(side, side, slant, noise=noise, softness=softness, tint=(red, green, blue))
+    still = _photograph([_Laid(None, 0, pose, Face(face, ""), pose)], crop, view, chance.choice(CLOTHS), seed)
+    assert still.pairs[0].card_corners is not None
+    return compressed(still.rgb, quality), still.pairs[0].card_corners
 
 
 def spread(

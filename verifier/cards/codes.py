@@ -22,7 +22,7 @@ from engine.cards.words import fold
 Bits = NDArray[np.bool_]
 """A marker's cells without its dark border, true where white."""
 
-DICTIONARY = "DICT_5X5_1000"  # chosen by `benchmarks.markers`
+DICTIONARY = "DICT_5X5_1000"  # 4 × 4 has too few ids that a mirror leaves alone, and 6 × 6 fades when small
 FIRST_USER_ID = 500
 MIRROR_DISTANCE = 3
 """An id is left unused if a mirror would bring it within fewer bits of any marker."""

@@ -12,7 +12,7 @@ from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.observe.observation import Hindrance, Lesson, Observation, Vector
 from verifier.observe.observer import Observer
 
-# The first three were chosen with `benchmarks.learning --choose`, on four kinds of object.
+# The first three were chosen on four kinds of object that `benchmarks.learning` leaves out.
 COLOUR_WEIGHT = 0.3
 SAME_FROM = 0.91
 """Just above the likeness of any two different objects."""
@@ -43,10 +43,10 @@ class Match(NamedTuple):
     known: KnownObject
 
 
-def likeness(one: Appearance, other: Appearance, colour_weight: float = COLOUR_WEIGHT) -> float:
+def likeness(one: Appearance, other: Appearance) -> float:
     """1 for the same picture. The model makes little of colour, which is what most often tells two mugs apart."""
     shared = sum(min(share, other.colour_shares.get(colour, 0)) for colour, share in one.colour_shares.items())
-    return float(one.vector @ other.vector) - colour_weight * (1 - shared)
+    return float(one.vector @ other.vector) - COLOUR_WEIGHT * (1 - shared)
 
 
 def ways_to_see(observer: Observer, rgb: Rgb, mask: Mask | None) -> list[Appearance]:

@@ -8,7 +8,9 @@ from PIL import Image, ImageDraw, ImageFont
 from api.render.faces import render_face
 from api.services.cards import card_advice
 from api.services.decks import load_deck
-from benchmarks.card_scenes import FONTS, Camera, covered, overlap, photograph, table
+from api.simulator.cloths import CLOTHS
+from api.simulator.stills import card_photo, still_photo
+from benchmarks.card_faces import FONTS, covered, overlap
 from benchmarks.markers import users_deck
 from verifier.cards.markers import MarkerReader
 from verifier.imaging.decode import read_picture
@@ -25,7 +27,7 @@ def face(deck, card_id):
 
 
 def shot(picture, seed, **camera):
-    return photograph(np.ascontiguousarray(picture), Camera(**camera), np.random.default_rng(seed))
+    return card_photo(np.ascontiguousarray(picture), **camera, seed=seed)
 
 
 def readings(deck, rgb):
@@ -68,7 +70,7 @@ def test_a_card_printed_in_french_is_read_in_the_games_language():
 def test_the_card_of_a_deck_that_is_not_loaded_never_reads_as_another(printed, loaded):
     advice = set()
     for card_id in range(1, 109, 7):
-        for camera in ({}, {"width": 60, "slant": 40, "blur": 1.0}):
+        for camera in ({}, {"width": 60, "slant": 40, "softness": 1.0}):
             for seen in reader(loaded).read(shot(face(printed, card_id), card_id, **camera)[0]):
                 assert (seen.card_id, seen.text, seen.tier) == (None, None, None)
                 advice |= set() if camera else {seen.advice}
@@ -102,8 +104,8 @@ def test_fault_14_a_card_that_is_covered_or_gone_is_no_longer_reported():
     random = np.random.default_rng(0)
     assert readings(OURS, shot(face(OURS, 1), 0)[0]) == [(1, None)]
     assert readings(OURS, shot(covered(face(OURS, 1), 0, 1, random), 0)[0]) == []
-    for _ in range(10):
-        assert readings(OURS, np.clip(table(random, 240), 0, 255).astype(np.uint8)) == []
+    for cloth in CLOTHS:
+        assert readings(OURS, still_photo(None, None, cloth, size=(240, 240)).rgb) == []
 
 
 def test_the_paper_tells_the_colour_of_the_light():

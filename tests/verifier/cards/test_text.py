@@ -9,7 +9,8 @@ from api.services.cards import card_readers
 from api.services.decks import load_deck
 from api.services.detecting import open_detector
 from api.settings import Settings
-from benchmarks.card_scenes import STYLES, Camera, covered, overlap, photograph, table, text_face
+from api.simulator.stills import card_photo, still_photo
+from benchmarks.card_faces import STYLES, covered, designed_face, overlap
 from engine.cards.deck import Tier
 from verifier.imaging.decode import read_picture
 from verifier.knowledge.knowledge import Knowledge
@@ -29,7 +30,7 @@ def reader():
 
 def photo(lines, points=3, style="plain", angle=30, change=lambda face, random: face):
     random = np.random.default_rng(7)
-    return photograph(change(text_face(lines, points, random, style), random), Camera(), random, angle)
+    return card_photo(change(designed_face(lines, points, random, style), random), angle=angle)
 
 
 @pytest.mark.parametrize(("style", "angle"), list(zip(STYLES, range(10, 360, 60), strict=True)))
@@ -96,11 +97,11 @@ def written(lines, paper=(245, 244, 238)):
     for row, line in enumerate(lines, start=1):
         font = ImageFont.load_default(110 if len(line) == 1 else min(90, 520 // len(line)))
         ImageDraw.Draw(face).text((200, 560 * row / (len(lines) + 1)), line, (20, 20, 40), font, "mm", stroke_width=2)
-    return photograph(np.array(face), Camera(width=160), np.random.default_rng(7), 110)[0]
+    return card_photo(np.array(face), 160, angle=110)[0]
 
 
 def test_a_packet_with_words_on_it_a_bare_table_and_a_sliver_are_no_cards(reader, shared):
-    bare = table(np.random.default_rng(3), 240).clip(0, 255).astype(np.uint8)
+    bare = still_photo(None, size=(240, 240)).rgb
     with (shared / "amateur" / "photos.csv").open(encoding="utf-8") as file:
         worded = [row["photo"] for row in csv.DictReader(file) if row["kind"] in ("booklet", "tea_box", "guidebook")]
     packets = [read_picture(shared / "amateur" / photo, 1000).rgb for photo in worded[:4]]

@@ -25,7 +25,8 @@ window.cutStreams = () => streams.forEach((stream) => stream.close());
 SHY_WAKE_LOCK = """
 window.locks = [];
 navigator.wakeLock.request = async () => {
-  if (!locks.length && !["click", "keydown"].includes(window.event?.type)) throw new DOMException("", "NotAllowedError");
+  const isGesture = ["click", "keydown"].includes(window.event?.type);
+  if (!locks.length && !isGesture) throw new DOMException("", "NotAllowedError");
   locks.push({ released: false, release() { this.released = true; } });
   return locks.at(-1);
 };

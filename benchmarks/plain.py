@@ -13,8 +13,9 @@ from PIL import Image, ImageOps
 from api.settings import Settings
 from engine.cards.traits import parse_traits
 from engine.cards.words import initial
-from models.download import source_folder
+from models.download import source_folder, tokenizer_file
 from models.encoder import no_progress
+from models.prepared import PreparedFolder
 from models.record import find_record
 from models.runtime import silence_telemetry
 from verifier.knowledge.knowledge import Knowledge
@@ -34,8 +35,9 @@ class Plain:
         torch.set_grad_enabled(False)
         settings = Settings.read()
         self._record = find_record(settings.model)
-        self._folder = source_folder(self._record, no_progress)
-        self._model = transformers.AutoModel.from_pretrained(self._folder, dtype=torch.float32).eval()
+        self._downloads = PreparedFolder.of(self._record, settings.cache).downloads
+        folder = source_folder(self._record, self._downloads, no_progress)
+        self._model = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32).eval()
         self._knowledge = Knowledge()
         self._things = [thing for thing in self._knowledge.lexicon.things if thing.common == 3]
         self._file = settings.cache / f"plain-{self._record.name}.npz"
@@ -86,9 +88,9 @@ class Plain:
 
     @cache  # noqa: B019 - there is one of these in a process
     def _tokenizer(self):
-        from models.encoder import Tokenizer
+        from models.tokens import Tokenizer
 
-        return Tokenizer(self._folder / "tokenizer.json", self._record)
+        return Tokenizer(tokenizer_file(self._record, self._downloads, no_progress), self._record)
 
 
 def main(claims: Path) -> None:

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 import numpy as np
 
-from models.drawn_pictures import check_pictures
 from models.encoder import Encoder, Progress
 from models.errors import ModelError
 from models.openvino_encoder import OpenVinoEncoder
@@ -32,16 +31,18 @@ def open_encoder(
         if backend != "auto":
             raise failure
         progress("fallback", 0)
-    from models.download import source_folder
     from models.torch_encoder import TorchEncoder
 
-    return TorchEncoder(record, source_folder(record, progress), threads)
+    return TorchEncoder(record, folder.downloads, threads, progress)
 
 
 def agreement(encoder: Encoder, folder: PreparedFolder) -> float:
-    """The mean cosine with torch's float32 vectors."""
-    vectors = np.array([encoder.encode_picture(rgb).vector for rgb in check_pictures()])
-    return float(np.mean(np.sum(vectors * np.load(folder.path / "reference.npy"), axis=1)))
+    """The mean cosine with float32's vectors."""
+    from models.calibration import Calibration
+
+    expected = Calibration.read(folder.path / "calibration.npz")
+    vectors = np.array([encoder.encode_picture(rgb).vector for rgb in expected.pictures])
+    return float(np.mean(np.sum(vectors * expected.vectors, axis=1)))
 
 
 def _candidates(backend: str) -> tuple[str, ...]:
@@ -58,7 +59,7 @@ def _open_if_faithful(
     with suppress(OSError, ValueError):
         known = float(result_file.read_bytes())
         return OpenVinoEncoder(record, folder, part, threads, progress) if known >= record.min_agreement else None
-    ensure(record, folder, ["reference", "text", part], progress)
+    ensure(record, folder, ["calibration", part], progress)
     progress("check", 0)
     encoder = OpenVinoEncoder(record, folder, part, threads, progress)
     measured = agreement(encoder, folder)

@@ -1,4 +1,4 @@
-"""Getting a model's published files, once."""
+"""Getting a model's published files, once. A download that was cut off goes on from where it was."""
 
 import errno
 import hashlib
@@ -6,78 +6,203 @@ import json
 import logging
 import os
 import shutil
-import time
-from contextlib import suppress
+import struct
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from models.encoder import Progress
 from models.errors import ModelError
+from models.preparation import alone
+from models.prepared import PreparedFolder, write_whole
 from models.record import ModelRecord, Published
 from models.runtime import silence_telemetry
 
 _WEIGHTS = "model.safetensors"
-_ABANDONED_SECONDS = 600
+_LONGEST_HEADER = 10**7
 
 
-def source_folder(record: Published, progress: Progress) -> Path:
-    """The folder of the model's files. Missing or damaged ones are downloaded."""
+@dataclass(frozen=True)
+class _Span:
+    """Bytes of a published file, to be stored behind `header`."""
+
+    name: str
+    size: int
+    start: int | None = None
+    header: bytes = b""
+
+
+def source_folder(record: Published, downloads: Path, progress: Progress, towers: Sequence[str] = ()) -> Path:
+    """A folder with the model's configuration and weights. Missing or damaged files are downloaded.
+
+    A model that has towers comes a tower at a time, each as a shard of its own; by default, all of them.
+    """
     if isinstance(record, ModelRecord) and record.folder:
         return record.folder
-    for name in (*record.small_files, _WEIGHTS):
-        path = _fetch(record, name, progress, again=False)
-        if not _is_whole(path, record):
-            path = _fetch(record, name, progress, again=True)
-            if not _is_whole(path, record):
-                raise ModelError("model_download_damaged", model=record.repository)
-    return path.parent
+    if shared := _in_hub_cache(record):
+        return shared
+    shards = record.towers if isinstance(record, ModelRecord) else {}
+    wanted = {tower: shards[tower] for tower in towers or shards if tower in shards}
+    size = sum(shard["megabytes"] for shard in wanted.values()) or record.download_megabytes
+    download = _Download(record, downloads, progress, size)
+    download.file("config.json", _is_json)
+    in_shards = wanted and not (download.folder / _WEIGHTS).exists()
+    if in_shards and all(download.tower(tower, shard["sha256"]) for tower, shard in wanted.items()):
+        _write_index(download.folder)
+        return download.folder
+    download.file(_WEIGHTS, _has_digest(record.weights_sha256))
+    return download.folder
 
 
-def _is_whole(path: Path, record: Published) -> bool:
-    with path.open("rb") as file:
-        if path.name == _WEIGHTS:
-            return hashlib.file_digest(file, "sha256").hexdigest() == record.weights_sha256
+def tokenizer_file(record: ModelRecord, downloads: Path, progress: Progress) -> Path:
+    if record.folder:
+        own = record.folder / record.tokenizer
+        return own if own.is_file() else record.folder / "tokenizer.json"
+    download = _Download(record, downloads, lambda step, _: progress(step, 0), record.download_megabytes)
+    return download.file(record.tokenizer, _has_digest(record.tokenizer_sha256))
+
+
+def _in_hub_cache(record: Published) -> Path | None:
+    """An earlier release, or another program, may have put the model there."""
+    weights = _hub().try_to_load_from_cache(record.repository, _WEIGHTS, revision=record.revision)
+    if not isinstance(weights, str) or not _is_json(Path(weights).with_name("config.json")):
+        return None
+    return Path(weights).parent if _has_digest(record.weights_sha256)(Path(weights)) else None
+
+
+class _Download:
+    """Into a plain folder of ours. The hub's own cache can neither resume a file nor hold part of one."""
+
+    def __init__(self, record: Published, downloads: Path, progress: Progress, megabytes: int) -> None:
+        self._record, self._progress, self._megabytes = record, progress, megabytes
+        self.folder = downloads / f"{record.repository.split('/')[1]}-{record.revision[:8]}"
+
+    def file(self, name: str, is_whole: Callable[[Path], bool]) -> Path:
+        self._ensure(self.folder / name, is_whole, lambda: _Span(name, self._size(name)))
+        return self.folder / name
+
+    def tower(self, tower: str, digest: str) -> bool:
+        """False from a mirror that serves only whole files."""
+        return self._ensure(self.folder / f"{tower}.safetensors", _has_digest(digest), lambda: self._span_of(tower))
+
+    def _ensure(self, file: Path, is_whole: Callable[[Path], bool], locate: Callable[[], _Span | None]) -> bool:
+        if is_whole(file):
+            return True
+        self._progress("download", 0)
+        draft = file.with_name(f"{file.name}.part")
+        with alone(PreparedFolder(self.folder), self._progress):
+            if is_whole(file):
+                return True
+            for _ in range(2):
+                with self._explained():
+                    if not (span := locate()):
+                        return False
+                    self._complete(draft, span)
+                if is_whole(draft):
+                    draft.replace(file)
+                    return True
+                draft.unlink()
+        raise ModelError("model_download_damaged", model=self._record.repository)
+
+    def _complete(self, draft: Path, span: _Span) -> None:
+        received = (draft.stat().st_size if draft.exists() else 0) - len(span.header)
+        if not 0 <= received <= span.size:
+            draft.write_bytes(span.header)
+            received = 0
+        if shutil.disk_usage(self.folder).free < span.size - received:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        part = {} if span.start is None else {"Range": f"bytes={span.start}-{span.start + span.size - 1}"}
+        with draft.open("ab") as file:
+            _hub().file_download.http_get(
+                self._url(span.name),
+                file,
+                resume_size=received,
+                headers=_hub().utils.build_hf_headers() | part,
+                expected_size=span.size,
+                tqdm_class=_reporter(self._progress, span.size if span.name == _WEIGHTS else None),
+            )
+
+    def _size(self, name: str) -> int:
+        """Asked once, this fails at once without a network. The download itself would insist for a while."""
+        hub = _hub()
+        return int(hub.get_hf_file_metadata(self._url(name), timeout=hub.constants.HF_HUB_ETAG_TIMEOUT).size or 0)
+
+    def _span_of(self, tower: str) -> _Span | None:
+        if not (opening := self._bytes(0, 8)):
+            return None
+        length = min(struct.unpack("<Q", opening)[0], _LONGEST_HEADER)
+        header, start, size = shard_header(json.loads(self._bytes(8, length) or b""), tower)
+        return _Span(_WEIGHTS, size, 8 + length + start, header)
+
+    def _bytes(self, start: int, count: int) -> bytes | None:
+        hub = _hub()
+        headers = hub.utils.build_hf_headers() | {"Range": f"bytes={start}-{start + count - 1}"}
+        timeout = hub.constants.HF_HUB_DOWNLOAD_TIMEOUT
+        with hub.get_session().stream("GET", self._url(_WEIGHTS), headers=headers, timeout=timeout) as response:
+            response.raise_for_status()
+            return bytes(response.read()) if response.status_code == 206 else None
+
+    def _url(self, name: str) -> str:
+        return str(_hub().hf_hub_url(self._record.repository, name, revision=self._record.revision))
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
         try:
-            return isinstance(json.load(file), dict)
-        except ValueError:
+            yield
+        except Exception as error:  # the hub's client has many ways to say that it got nothing
+            if isinstance(error, OSError) and (error.errno == errno.ENOSPC or (error.errno and error.filename)):
+                raise OSError(error.errno, error.strerror, error.filename or str(self.folder)) from error
+            raise ModelError("model_unreachable", model=self._record.repository, size=self._megabytes) from error
+
+
+def shard_header(tensors: dict[str, Any], tower: str) -> tuple[bytes, int, int]:
+    """What makes a tower's bytes a safetensors file, then their start and size. They lie together, sorted by name."""
+    own = {name: tensor for name, tensor in tensors.items() if name.startswith(f"{tower}_model.")}
+    offsets = [offset for tensor in own.values() for offset in tensor["data_offsets"]]
+    start = min(offsets)
+    moved = {name: {**it, "data_offsets": [at - start for at in it["data_offsets"]]} for name, it in own.items()}
+    text = json.dumps({"__metadata__": {"format": "pt"}, **moved}, sort_keys=True).encode()
+    text += b" " * (-len(text) % 8)
+    return struct.pack("<Q", len(text)) + text, start, max(offsets) - start
+
+
+def _write_index(folder: Path) -> None:
+    """With it, transformers reads the shards as one model."""
+    from safetensors import safe_open
+
+    shards = {}
+    for file in folder.glob("*.safetensors"):
+        with safe_open(file, "numpy") as shard:
+            shards |= dict.fromkeys(shard.keys(), file.name)
+    write_whole(folder / f"{_WEIGHTS}.index.json", json.dumps({"metadata": {}, "weight_map": shards}).encode())
+
+
+def _has_digest(digest: str) -> Callable[[Path], bool]:
+    def has_it(path: Path) -> bool:
+        try:
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest() == digest
+        except FileNotFoundError:
             return False
 
+    return has_it
 
-def _fetch(record: Published, name: str, progress: Progress, again: bool) -> Path:
-    silence_telemetry()
-    import huggingface_hub as hub
 
-    cached = hub.try_to_load_from_cache(record.repository, name, revision=record.revision)
-    if isinstance(cached, str) and not again:
-        return Path(cached)
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    progress("download", 0)
-    cache = Path(hub.constants.HF_HUB_CACHE)
+def _is_json(path: Path) -> bool:
     try:
-        # Asked once, this fails at once without a network. The download itself would insist for half a minute.
-        url = hub.hf_hub_url(record.repository, name, revision=record.revision)
-        size = hub.get_hf_file_metadata(url, timeout=hub.constants.HF_HUB_ETAG_TIMEOUT).size or 0
-        _make_room(cache, record, size)
-        reporter = _reporter(progress, size if name == _WEIGHTS else None)
-        path = hub.hf_hub_download(
-            record.repository, name, revision=record.revision, force_download=again, tqdm_class=reporter
-        )
-    except Exception as error:  # the hub's client has many ways to say that it got nothing
-        if isinstance(error, OSError) and (error.errno == errno.ENOSPC or (error.errno and error.filename)):
-            raise OSError(error.errno, error.strerror, error.filename or str(cache)) from error
-        raise ModelError("model_unreachable", model=record.repository, size=record.download_megabytes) from error
-    return Path(path)
+        return isinstance(json.loads(path.read_bytes()), dict)
+    except (FileNotFoundError, ValueError):
+        return False
 
 
-def _make_room(cache: Path, record: Published, size: int) -> None:
-    """A download that was killed leaves a large file, which the hub's client neither resumes nor removes."""
-    for leftover in (cache / f"models--{record.repository.replace('/', '--')}" / "blobs").glob("*.incomplete"):
-        with suppress(OSError):
-            if time.time() - leftover.stat().st_mtime > _ABANDONED_SECONDS:
-                leftover.unlink()
-    cache.mkdir(parents=True, exist_ok=True)
-    if shutil.disk_usage(cache).free < size:
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+def _hub() -> Any:
+    silence_telemetry()
+    import huggingface_hub.file_download
+
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    return huggingface_hub
 
 
 def _reporter(progress: Progress, size: int | None) -> Any:
@@ -85,8 +210,6 @@ def _reporter(progress: Progress, size: int | None) -> Any:
     from huggingface_hub.utils import tqdm  # type: ignore[attr-defined]
 
     class Reporter(tqdm):
-        furthest = 0.0  # the client may keep two bars, for bytes received and bytes written
-
         def __init__(self, *arguments: Any, **options: Any) -> None:
             self.received = options.get("initial") or 0
             super().__init__(*arguments, **{**options, "disable": True})  # type: ignore[no-untyped-call]
@@ -94,7 +217,6 @@ def _reporter(progress: Progress, size: int | None) -> Any:
         def update(self, n: float | None = 1) -> None:
             self.received += n or 0
             if size:
-                Reporter.furthest = max(Reporter.furthest, min(1.0, self.received / size))
-                progress("download", Reporter.furthest)
+                progress("download", min(1.0, self.received / size))
 
     return Reporter

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -39,6 +38,9 @@ class Encoder(Protocol):
     def encode_texts(self, texts: Sequence[str]) -> Floats:
         """One unit vector a row."""
 
+    def prepare_texts(self, progress: Progress) -> None:
+        """Gets the text encoder ready on disk. Otherwise the first `encode_texts` does."""
+
     def side_by_side(self, lanes: int) -> AbstractContextManager[None]:
         """Within it, several threads' pictures are encoded at once: each takes longer, and all of them less."""
 
@@ -57,17 +59,3 @@ def model_pixels(rgb: NDArray[np.uint8], record: ModelRecord) -> NDArray[np.uint
     if rgb.shape[:2] != (side, side):
         rgb = np.asarray(Image.fromarray(rgb).resize((side, side), Image.Resampling[record.resampling.upper()]))
     return np.array(rgb[None])
-
-
-class Tokenizer:
-    """Lower case, and always the full length: SigLIP reads its answer from the last position, padding or not."""
-
-    def __init__(self, file: Path, record: ModelRecord) -> None:
-        import tokenizers
-
-        self._tokenizer = tokenizers.Tokenizer.from_file(str(file))
-        self._tokenizer.enable_truncation(record.text_length)
-        self._tokenizer.enable_padding(length=record.text_length, pad_id=self._tokenizer.token_to_id(record.pad_token))
-
-    def __call__(self, texts: Sequence[str]) -> NDArray[np.int64]:
-        return np.array([self._tokenizer.encode(text.lower()).ids for text in texts], np.int64)

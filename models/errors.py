@@ -8,3 +8,7 @@ class ModelError(Exception):
         super().__init__(code, values)
         self.code = code
         self.values = values
+
+
+class TextEncoderMissing(ModelError):
+    """It is not downloaded yet, so only the prepared texts have vectors."""

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from models.encoder import Progress
-from models.errors import ModelError
+from models.errors import ModelError, TextEncoderMissing
 from models.prepared import PreparedFolder
-from models.record import ModelRecord
+from models.record import PICTURE, TEXT, ModelRecord
 
 NEEDED_BYTES = 700_000_000
 
@@ -24,11 +24,20 @@ def ensure(record: ModelRecord, folder: PreparedFolder, parts: Sequence[str], pr
     if all(map(folder.has, parts)):
         return
     with alone(folder, progress):
-        if any(part.startswith("int") and not folder.has(part) for part in parts):
-            parts = ["float", *parts]
-        missing = [part for part in dict.fromkeys(parts) if not folder.has(part)]
-        if missing:
-            _convert(record, folder, missing, progress)
+        if missing := [part for part in parts if part != "text" and not folder.has(part)]:
+            needed = dict.fromkeys(["calibration", *missing])
+            _convert(record, folder, [part for part in needed if not folder.has(part)], progress)
+        if "text" in parts and not folder.has("text"):
+            try:
+                _convert(record, folder, ["text"], lambda step, fraction: progress(_of_text(step), fraction))
+            except ModelError as error:
+                if error.code == "model_unreachable":
+                    raise TextEncoderMissing("text_unreachable", **error.values) from error
+                raise
+
+
+def _of_text(step: str) -> str:
+    return step if step == "wait" else f"{step}_text"
 
 
 @contextmanager
@@ -51,13 +60,14 @@ def alone(folder: PreparedFolder, progress: Progress) -> Iterator[None]:
 
 
 def _convert(record: ModelRecord, folder: PreparedFolder, parts: list[str], progress: Progress) -> None:
-    from models.download import source_folder
+    from models.download import source_folder, tokenizer_file
 
     if shutil.disk_usage(folder.path).free < NEEDED_BYTES:
         raise ModelError("model_disk_full", folder=str(folder.path))
-    needs_source = any(not part.startswith("int") for part in parts)
-    source = source_folder(record, progress) if needs_source else folder.path
-    progress("convert" if needs_source else "quantise", 0)
+    source = source_folder(record, folder.downloads, progress, [TEXT if "text" in parts else PICTURE]).resolve()
+    if "text" in parts:
+        shutil.copyfile(tokenizer_file(record, folder.downloads, progress), folder.path / "tokenizer")
+    progress("convert", 0)
     command = [sys.executable, "-m", "models.conversion", record.folder or record.name, source, folder.path.resolve()]
     log_file = folder.path / "conversion.log"
     with (
@@ -72,8 +82,8 @@ def _convert(record: ModelRecord, folder: PreparedFolder, parts: list[str], prog
     ):
         try:
             for line in process.stdout or ():
-                if line.startswith(b'{"step"'):
-                    progress(*json.loads(line).values())
+                if line.startswith(b'{"done"'):
+                    progress("convert", json.loads(line)["done"])
                 elif line.startswith(b'{"error"'):
                     message = json.loads(line)
                     raise ModelError(message["error"], **message["values"])

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from models.record import ModelRecord
 
-RECIPE = 2
+RECIPE = 3
 """Raise this when conversion or quantisation changes: models are then prepared afresh."""
 
 PARTS = {
     "reference": ("reference.npy",),
-    "text": ("text.xml", "text.bin", "tokenizer.json"),
+    "calibration": ("calibration.npz",),
+    "text": ("text.xml", "text.bin", "tokens.npy", "tokenizer"),
     "float": ("float.xml", "float.bin"),
     "decoder": ("decoder.xml", "decoder.bin"),
     "int8": ("int8.xml", "int8.bin"),
@@ -31,8 +32,25 @@ class PreparedFolder:
         if record.folder:
             weights = (record.folder / "model.safetensors").stat()
             origin = f"{record.folder} {weights.st_size} {weights.st_mtime_ns}"
-        recipe = hashlib.sha256(f"{origin} {RECIPE} {record.float_layers}".encode(errors="replace")).hexdigest()
+        ranges = zlib.crc32(record.calibration_file.read_bytes()) if record.calibration_file.exists() else None
+        recipe = hashlib.sha256(f"{origin} {RECIPE} {ranges}".encode(errors="replace")).hexdigest()
         return cls(cache / "models" / f"{record.name}-{recipe[:10]}")
+
+    @property
+    def downloads(self) -> Path:
+        """Shared by all models, and kept when a recipe changes."""
+        return self.path.parent / "downloads"
+
+    def holds_published(self, record: ModelRecord) -> bool:
+        """The shipped tables suit only the published weights. A user's folder may hold those, or others."""
+        if not record.folder:
+            return True
+        known = self.path / "weights.sha256"
+        if not known.exists():
+            self.path.mkdir(parents=True, exist_ok=True)
+            with (record.folder / "model.safetensors").open("rb") as file:
+                write_whole(known, hashlib.file_digest(file, "sha256").hexdigest().encode())
+        return known.read_bytes() == record.weights_sha256.encode()
 
     def has(self, part: str) -> bool:
         try:

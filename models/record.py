@@ -1,15 +1,17 @@
-"""One record per supported model: `records/<name>.toml`, and the thresholds fitted for it in `records/<name>.json`."""
+"""One record per supported model: `records/<name>.toml`, and beside it the tables that `training` made for it."""
 
 import json
 import os
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from models.errors import ModelError
 
 DEFAULT_MODEL = "siglip2-base-patch16-224"
+PICTURE, TEXT = "vision", "text"
+"""A model's towers, as its weights' names begin."""
 RECORDS = Path(__file__).with_name("records")
 
 
@@ -17,7 +19,6 @@ RECORDS = Path(__file__).with_name("records")
 class Published:
     """A network's files on Hugging Face."""
 
-    small_files: ClassVar[tuple[str, ...]] = ("config.json",)
     repository: str
     revision: str
     weights_sha256: str
@@ -26,8 +27,9 @@ class Published:
 
 @dataclass(frozen=True)
 class ModelRecord(Published):
-    small_files = ("config.json", "tokenizer.json")
     name: str
+    tokenizer: str
+    tokenizer_sha256: str
     model_type: str
     vocabulary_size: int
     image_side: int
@@ -37,10 +39,11 @@ class ModelRecord(Published):
     resampling: str
     text_length: int
     pad_token: str
-    float_layers: list[str]
     min_agreement: float
     working_positions: list[int] | None = None
-    """Of the text half, if the others can be left out."""
+    """Of the text encoder, if the others can be left out."""
+    towers: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The size and checksum of each, if they can be downloaded apart."""
     folder: Path | None = None
     """Where the user keeps the model, if it does not come from Hugging Face."""
 
@@ -51,6 +54,14 @@ class ModelRecord(Published):
     @property
     def thresholds_file(self) -> Path:
         return RECORDS / f"{self.name}.json"
+
+    @property
+    def calibration_file(self) -> Path:
+        return RECORDS / f"{self.name}.calibration.npz"
+
+    @property
+    def vectors_file(self) -> Path:
+        return RECORDS / f"{self.name}.vectors.npz"
 
     def thresholds(self) -> dict[str, Any]:
         thresholds: dict[str, Any] = json.loads(self.thresholds_file.read_bytes())

@@ -8,14 +8,17 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+FLOAT32 = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": "0"}
+"""Left alone, OpenVINO computes in float16 on Arm, in bfloat16 with AMX, and with VNNI rounds inputs on the fly."""
+
 
 def silence_telemetry() -> None:
-    """Call before importing OpenVINO, NNCF or a Hugging Face library."""
+    """Call before importing OpenVINO or a Hugging Face library."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ["DO_NOT_TRACK"] = "1"
     if hub := sys.modules.get("huggingface_hub.constants"):  # the caller's program imported it first
         vars(hub)["HF_HUB_DISABLE_TELEMETRY"] = True
-    # OpenVINO and NNCF have no switch but a file in the user's home, and fall back on a stub if this import fails.
+    # OpenVINO has no switch but a file in the user's home, and falls back on a stub if this import fails.
     sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 
 

@@ -9,10 +9,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from models.encoder import Encoding, Floats, Tokenizer, model_pixels, unit
+from models.download import source_folder, tokenizer_file
+from models.encoder import Encoding, Floats, Progress, model_pixels, unit
 from models.errors import ModelError
 from models.record import ModelRecord
 from models.runtime import silence_telemetry
+from models.tokens import Tokenizer
 
 
 class PictureTower(torch.nn.Module):
@@ -44,7 +46,8 @@ class TextTower(torch.nn.Module):
 class TorchEncoder:
     backend = "torch"
 
-    def __init__(self, record: ModelRecord, folder: Path, threads: int | None = None, use_gpu: bool = True) -> None:
+    def __init__(self, record: ModelRecord, downloads: Path, threads: int | None, progress: Progress) -> None:
+        folder, tokenizer = source_folder(record, downloads, progress), tokenizer_file(record, downloads, progress)
         silence_telemetry()
         import transformers
 
@@ -54,11 +57,11 @@ class TorchEncoder:
             torch.set_num_threads(threads)
         try:
             model = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32, local_files_only=True)
-            self._tokenize = Tokenizer(folder / "tokenizer.json", record)
+            self._tokenize = Tokenizer(tokenizer, record)
         except Exception as error:  # safetensors and tokenizers raise bare exceptions
             raise ModelError("model_folder_damaged", folder=str(folder)) from error
         self.record = record
-        self._device = (use_gpu and torch.accelerator.current_accelerator(check_available=True)) or torch.device("cpu")
+        self._device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
         self.picture_tower = PictureTower(model, record).eval().to(self._device)
         self.text_tower = TextTower(model).eval().to(self._device)
         self._lock = threading.Lock()
@@ -71,6 +74,9 @@ class TorchEncoder:
     def encode_texts(self, texts: Sequence[str]) -> Floats:
         with self._lock, torch.no_grad():
             return unit(self.text_tower(self.tokens(texts)).cpu().numpy())
+
+    def prepare_texts(self, progress: Progress) -> None:
+        """It was loaded with the rest."""
 
     def tokens(self, texts: Sequence[str]) -> torch.Tensor:
         return torch.from_numpy(self._tokenize(texts)).to(self._device)

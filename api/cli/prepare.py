@@ -18,8 +18,8 @@ def add_arguments(parser: ArgumentParser, language: Language) -> None:
 def run(arguments: Namespace, settings: Settings) -> int:
     with progress_display(settings.language) as progress:
         encoder = Referee.open(settings, progress).encoder
-        encoder.encode_texts(["a card"])  # the text half is checked, and mended, only when it is used
         open_detector(settings, progress=progress)
+        encoder.encode_texts(["a card"])  # the text encoder is fetched, checked and mended only when it is used
     ready = {"model": encoder.record.name, "backend": encoder.backend}
     if arguments.json:
         print_json(ready)

@@ -12,7 +12,7 @@ from api.translations import say
 from engine.cards.words import Language
 from models.encoder import Progress
 
-_LONG_STEPS = ("download", "convert", "quantise")
+_LONG_STEPS = ("download", "convert", "download_text", "convert_text")
 
 
 def open_referee(settings: Settings) -> Referee:
@@ -39,7 +39,7 @@ class _Display:
 
     def show(self, step: str, fraction: float) -> None:
         if step not in self._steps:
-            if fraction == 1 or (step == "download" and fraction == 0):
+            if fraction == 1 or (step.startswith("download") and fraction == 0):
                 return  # over at once, or perhaps about to fail with a line of its own
             self._begin(step)
         if self._bars:
@@ -70,7 +70,10 @@ def _start_bars() -> Any:
 
     columns = progress.SpinnerColumn(), "{task.description}", progress.BarColumn(), progress.TaskProgressColumn()
     bars = progress.Progress(
-        *columns, progress.TimeElapsedColumn(), console=Console(stderr=True), redirect_stdout=False
+        *columns,
+        progress.TimeRemainingColumn(elapsed_when_finished=True),
+        console=Console(stderr=True),
+        redirect_stdout=False,
     )
     bars.start()
     return bars

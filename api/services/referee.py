@@ -49,6 +49,8 @@ class Referee:
         self.observer = Observer(encoder, knowledge, concepts, thresholds)
         self.find_detector: Callable[[], Detector | None] = lambda: None
         """It cuts out an object that is lost in the hand that holds it."""
+        self.prepare_behind: Callable[[Callable[[], object]], None] = lambda first: None
+        """Fetches the text encoder on a thread, after `first`. Meanwhile, free text is left to the table."""
         self.judge = Judge(knowledge, concepts, thresholds)
         model = PreparedFolder.of(encoder.record, Path()).path.name
         self.model_fingerprint = f"{model}-{encoder.backend}"
@@ -59,13 +61,14 @@ class Referee:
 
     @classmethod
     def open(cls, settings: Settings | None = None, progress: Progress | None = None) -> "Referee":
-        """The first time, this downloads and prepares the model, which takes minutes."""
+        """The first time, this downloads and prepares the image encoder."""
         settings, progress = settings or Settings.read(), progress or no_progress
         record, knowledge = find_record(settings.model), load_knowledge(settings)
         folder = PreparedFolder.of(record, settings.cache)
         encoder = open_encoder(record, folder, settings.backend, settings.threads, progress)
-        concepts = Concepts(knowledge, TextVectors(encoder, folder), progress)
-        referee = cls(encoder, knowledge, concepts, record.thresholds())
+        texts = TextVectors(encoder, folder)
+        referee = cls(encoder, knowledge, Concepts(knowledge, texts, progress), record.thresholds())
+        referee.prepare_behind = texts.prepare_behind
         referee.find_detector = partial(detector_if_prepared, settings)
         return referee
 

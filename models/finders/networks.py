@@ -54,8 +54,11 @@ class Network:
 
     def _convert(self, folder: Path, progress: Progress) -> None:
         progress("finder", 0)
+        downloads = PreparedFolder(folder).downloads
         try:
-            source = source_folder(self.source, lambda _, fraction: progress("finder", fraction / 2))
+            source = source_folder(
+                self.source, downloads, lambda _, fraction: progress("finder", fraction / 2)
+            ).resolve()
         except ModelError as error:
             raise ModelError(error.code.replace("model_unreachable", "finder_unreachable"), **error.values) from error
         log_file = folder / "conversion.log"

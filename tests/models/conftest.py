@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from models.backends import open_encoder
+from models.encoder import no_progress
 from models.prepared import PreparedFolder
 from models.record import ModelRecord, find_record
 
@@ -29,6 +30,7 @@ class Preparation:
     folder: PreparedFolder
     steps_before_interruption: list[str]
     steps_after_interruption: list[str]
+    work_was_redone: bool
     users_home: Path
     network_attempts: str
 
@@ -69,7 +71,7 @@ def preparation(small_model, tmp_path_factory):
 
     def interrupt(step, fraction):
         before.append(step)
-        if step == "quantise":
+        if step == "convert" and fraction > 0:
             raise KeyboardInterrupt
 
     with pytest.MonkeyPatch.context() as patch:
@@ -79,8 +81,10 @@ def preparation(small_model, tmp_path_factory):
             patch.delenv(name, raising=False)
         with pytest.raises(KeyboardInterrupt):
             open_encoder(record, folder, "int8", 1, interrupt)
-        open_encoder(record, folder, "int8", 1, lambda step, fraction: after.append(step))
-    return Preparation(record, folder, before, after, users_home, (scratch / "attempts").read_text())
+        calibrated = (folder.path / "calibration.npz").stat().st_mtime_ns
+        open_encoder(record, folder, "int8", 1, lambda step, fraction: after.append(step)).prepare_texts(no_progress)
+    redone = (folder.path / "calibration.npz").stat().st_mtime_ns != calibrated
+    return Preparation(record, folder, before, after, redone, users_home, (scratch / "attempts").read_text())
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from models.encoder import no_progress
 from models.errors import ModelError
 from models.preparation import ConversionFailed
 from models.prepared import PARTS
+from models.shipped_vectors import CHECK_TEXT, ShippedVectors
 
 
 @pytest.fixture
@@ -79,6 +80,16 @@ def test_a_model_from_a_folder_gives_the_same_vectors_on_both_back_ends(preparat
     assert ours.encode_picture(picture).patches == pytest.approx(reference.encode_picture(picture).patches, abs=0.05)
     cosines = ours.encode_texts(["cup", "spoon"]) @ reference.encode_texts(["CUP", "Spoon"]).T
     assert np.diag(cosines).min() > 0.999
+
+
+def test_a_text_encoder_that_misses_the_shipped_vectors_gives_way_to_torch(preparation, folder, monkeypatch):
+    elsewhere = {CHECK_TEXT: np.ones(32), ("another",): np.zeros(32)}
+    ShippedVectors.write(folder.path / "table.npz", "revision", elsewhere)
+    monkeypatch.setattr(ShippedVectors, "of", lambda *_: ShippedVectors(folder.path / "table.npz", "revision"))
+    steps = []
+    ours = open_encoder(preparation.record, folder, "int8", None, lambda step, fraction: steps.append(step))
+    reference = open_encoder(preparation.record, folder, "torch", None, no_progress)
+    assert (ours.encode_texts(["cup"]).tolist(), steps) == (reference.encode_texts(["cup"]).tolist(), ["fallback"])
 
 
 def test_a_folder_with_damaged_weights_is_named(preparation, folder, small_model, tmp_path):

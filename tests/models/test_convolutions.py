@@ -7,7 +7,7 @@ OPTIONS = {"INFERENCE_PRECISION_HINT": "f32"}
 
 
 def int8_layers():
-    """Two int8 products around a float one, as NNCF leaves them."""
+    """Two int8 products around a float one, as a prepared model has them."""
     steps, random = openvino().opset13, np.random.default_rng(0)
     features = tokens = steps.parameter([1, 10, 64], np.float32)
     for inputs, outputs, quantised in ((64, 96, True), (96, 96, False), (96, 32, True)):

@@ -38,8 +38,9 @@ def remade(preparation, monkeypatch):
 
 
 def test_an_interrupted_preparation_goes_on_from_where_it_was(preparation):
-    assert list(dict.fromkeys(preparation.steps_before_interruption)) == ["convert", "quantise"]
-    assert list(dict.fromkeys(preparation.steps_after_interruption)) == ["quantise", "check"]
+    assert list(dict.fromkeys(preparation.steps_before_interruption)) == ["convert"]
+    assert list(dict.fromkeys(preparation.steps_after_interruption)) == ["convert", "check"]
+    assert not preparation.work_was_redone
 
 
 def test_a_prepared_model_opens_without_any_step(preparation, folder):
@@ -48,8 +49,15 @@ def test_a_prepared_model_opens_without_any_step(preparation, folder):
     assert (encoder.backend, len(encoder.encode_texts(["cup", "spoon"])), steps) == ("openvino-int8", 2, [])
 
 
+def test_pictures_are_judged_before_the_text_encoder_is_there(preparation, folder, remade):
+    for name in PARTS["text"]:
+        (folder.path / name).unlink()
+    open_encoder(preparation.record, folder, "int8", 1, no_progress).encode_picture(*drawn_pictures(1, seed=3))
+    assert remade == []
+
+
 @pytest.mark.parametrize("damage", DAMAGES)
-@pytest.mark.parametrize("name", ["int8.bin", "int8.xml", "int8.crc", "text.bin", "tokenizer.json"])
+@pytest.mark.parametrize("name", ["int8.bin", "int8.xml", "int8.crc", "text.bin", "tokens.npy", "tokenizer"])
 def test_a_damaged_part_alone_is_made_again(preparation, folder, remade, name, damage):
     DAMAGES[damage](folder.path / name)
     open_encoder(preparation.record, folder, "int8", 1, no_progress).encode_texts(["cup"])
@@ -57,10 +65,10 @@ def test_a_damaged_part_alone_is_made_again(preparation, folder, remade, name, d
 
 
 def test_what_a_damaged_part_is_made_from_is_mended_first(preparation, folder, remade):
-    for name in ("int8.bin", "float.bin"):
+    for name in ("int8.bin", "calibration.npz"):
         (folder.path / name).write_bytes(b"")
     ensure(preparation.record, folder, ["int8"], no_progress)
-    assert remade == ["float", "int8"]
+    assert remade == ["calibration", "int8"]
 
 
 def test_a_second_preparation_waits_for_the_first_and_repeats_nothing(preparation, folder, remade):

@@ -14,8 +14,9 @@ from api.simulator.objects import DRAWN, drawn_object
 from api.simulator.stills import still_photo
 from models.backends import open_encoder
 from models.drawn_pictures import drawn_pictures
-from models.encoder import Tokenizer, no_progress
+from models.encoder import no_progress
 from models.prepared import PreparedFolder
+from models.tokens import Tokenizer
 from verifier.observe.naming import Namer
 
 LOGIT_SCALE, LOGIT_BIAS = 112.67, -16.77  # stored with the default model's weights
@@ -38,7 +39,8 @@ def pictures():
 
 
 def test_a_text_is_always_64_tokens_in_lower_case(referee, prepared):
-    tokenize = Tokenizer(prepared.path / "tokenizer.json", referee.encoder.record)
+    referee.encoder.prepare_texts(no_progress)
+    tokenize = Tokenizer(prepared.path / "tokenizer", referee.encoder.record)
     tokens = tokenize(["cup", "CUP", "a very long prompt " * 100])
     assert (tokenize(["cup"]).shape, tokens.shape) == ((1, 64), (3, 64))
     assert np.array_equal(tokens[0], tokens[1])
@@ -66,7 +68,7 @@ def test_a_clear_leader_wins_despite_a_low_sigmoid_score_and_three_poor_scores_d
     assert things[ids.index("spoon")] > 0.8 if wins else things.max() < 0.5
 
 
-def test_the_compressed_text_half_agrees_with_float32(referee, reference):
+def test_the_compressed_text_encoder_agrees_with_float32(referee, reference):
     texts = ["a photo of a banana.", "a photo of a red object.", "made of wood", "une cuillère à soupe", "épais"]
     assert np.sum(referee.encoder.encode_texts(texts) * reference.encode_texts(texts), axis=1).min() > 0.99
 

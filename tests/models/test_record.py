@@ -71,7 +71,7 @@ def test_a_folder_that_holds_another_model_is_refused(copy, config):
 
 def test_other_weights_or_another_recipe_get_another_prepared_folder(copy, tmp_path):
     record = find_record(None)
-    changed = [dataclasses.replace(record, revision="0" * 40), dataclasses.replace(record, float_layers=["other"])]
+    changed = [dataclasses.replace(record, revision="0" * 40), dataclasses.replace(record, name="no ranges")]
     folders = [PreparedFolder.of(each, tmp_path) for each in (record, *changed, find_record(str(copy)))]
     (copy / "model.safetensors").write_text("other weights")
     folders.append(PreparedFolder.of(find_record(str(copy)), tmp_path))

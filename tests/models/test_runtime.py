@@ -15,7 +15,7 @@ from api.services.referee import Referee
 photo = io.BytesIO()
 Image.new("RGB", (64, 64)).save(photo, "PNG")
 Referee.open().check(photo.getvalue(), "C + violet", "fr")
-print(*{"torch", "transformers", "nncf", "huggingface_hub"} & set(sys.modules), end="")
+print(*{"torch", "transformers", "sentencepiece", "huggingface_hub"} & set(sys.modules), end="")
 try:
     socket.getaddrinfo("127.0.0.1", 1)  # shows that the guard is awake
 except OSError:

@@ -1,15 +1,22 @@
 import sqlite3
+import threading
 import zlib
 from contextlib import closing
 
 import numpy as np
 import pytest
 
+from models.encoder import unit
+from models.errors import TextEncoderMissing
 from models.prepared import PreparedFolder
+from models.record import find_record
+from models.shipped_vectors import CHECK_TEXT
 from models.text_vectors import BATCH, TextVectors
 
 
 class CountingEncoder:
+    record = find_record(None)
+
     def __init__(self, backend="openvino-int8"):
         self.backend, self.asked = backend, []
 
@@ -19,13 +26,17 @@ class CountingEncoder:
 
 
 def vectors_of(texts):
-    return np.array([np.random.default_rng(zlib.crc32(text.encode())).random(8) for text in texts], np.float32)
+    return unit(np.array([np.random.default_rng(zlib.crc32(text.encode())).random(768) for text in texts]))
+
+
+def alone(texts):
+    return [(text,) for text in texts]
 
 
 def encoded(path, texts, backend="openvino-int8"):
     """What a new process has to encode for these texts, once its answer is checked."""
     encoder = CountingEncoder(backend)
-    assert np.array_equal(TextVectors(encoder, PreparedFolder(path))(texts), vectors_of(texts))
+    np.testing.assert_allclose(TextVectors(encoder, PreparedFolder(path))(alone(texts)), vectors_of(texts), atol=1e-6)
     return encoder.asked
 
 
@@ -37,7 +48,7 @@ def test_each_text_is_encoded_once_and_for_all(tmp_path):
 
 def test_vectors_belong_to_one_text_encoder(tmp_path):
     encoded(tmp_path, ["cup"])
-    assert encoded(tmp_path, ["cup"], "openvino-float") == []  # these two share their text half
+    assert encoded(tmp_path, ["cup"], "openvino-float") == []  # these two share their text encoder
     assert encoded(tmp_path, ["cup"], "torch") == ["cup"]
     assert encoded(tmp_path / "another model", ["cup"]) == ["cup"]
 
@@ -48,7 +59,7 @@ def test_an_interrupted_call_keeps_what_it_had_computed(tmp_path):
 
     texts = [f"thing {number}" for number in range(BATCH + 3)]
     with pytest.raises(KeyboardInterrupt):
-        TextVectors(CountingEncoder(), PreparedFolder(tmp_path))(texts, interrupt)
+        TextVectors(CountingEncoder(), PreparedFolder(tmp_path))(alone(texts), interrupt)
     assert encoded(tmp_path, texts) == texts[BATCH:]
 
 
@@ -74,4 +85,34 @@ def test_a_cache_that_cannot_be_written_costs_only_time(tmp_path):
 
 def test_no_text_and_text_from_a_terminal_in_another_encoding(tmp_path):
     vectors = TextVectors(CountingEncoder(), PreparedFolder(tmp_path))
-    assert (len(vectors([])), len(vectors(["\udce9pais"]))) == (0, 1)
+    assert (len(vectors([])), len(vectors([("\udce9pais",)]))) == (0, 1)
+
+
+def test_shipped_vectors_and_own_ones_come_back_in_order_and_only_the_own_are_encoded(tmp_path):
+    vectors = TextVectors(encoder := CountingEncoder(), PreparedFolder(tmp_path))
+    found = vectors([("cup", "mug"), CHECK_TEXT, ("spoon",)])
+    expected = [unit(vectors_of(["cup", "mug"]).sum(axis=0)), *vectors([CHECK_TEXT]), *vectors_of(["spoon"])]
+    np.testing.assert_allclose(found, expected, atol=1e-6)
+    assert encoder.asked == ["cup", "mug", "spoon"]
+
+
+def test_a_game_never_waits_for_the_text_encoder_which_is_tried_again_after_a_failure(tmp_path):
+    encoder, order, network = CountingEncoder(), [], threading.Semaphore(0)
+
+    def prepare_texts(progress):
+        network.acquire(timeout=60)
+        order.append("text encoder")
+        if len(order) == 2:
+            raise TextEncoderMissing("text_unreachable")
+
+    encoder.prepare_texts = prepare_texts
+    vectors = TextVectors(encoder, PreparedFolder(tmp_path))
+    vectors.prepare_behind(lambda: order.append("detector"))
+    for _ in range(2):
+        assert len(vectors([CHECK_TEXT])) == 1
+        with pytest.raises(TextEncoderMissing):
+            vectors([("cup",)])
+        [thread] = (thread for thread in threading.enumerate() if thread.name == "text encoder")
+        network.release()
+        thread.join()
+    assert (len(vectors([("cup",)])), order) == (1, ["detector", "text encoder", "text encoder"])

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.cards.words import Language, fold, initial
 from engine.outcome import Outcome
+from models.errors import TextEncoderMissing
 from verifier.judge.claims import Claims
 from verifier.judge.colours import Colours
 from verifier.judge.evidence import Evidence, Settled, settled
@@ -69,8 +70,11 @@ class Traits:
             case Fact():
                 return self.free_text.evidence_of_fact(seen, leaf)
             case Free():
-                # The model finds any fruit much like "une nèfle".
-                return replace(self.free_text.evidence(seen, leaf.text), may_hold=not leaf.is_noun)
+                try:
+                    # The model finds any fruit much like "une nèfle".
+                    return replace(self.free_text.evidence(seen, leaf.text), may_hold=not leaf.is_noun)
+                except TextEncoderMissing:
+                    return Settled(Outcome.UNSURE, Reason("free_not_yet", {"text": leaf.text}))
             case Shade():
                 return self.colours.evidence_of_shade(seen, leaf)
             case Comparison():

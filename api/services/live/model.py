@@ -16,6 +16,7 @@ from api.services.learning import HomeMemory
 from api.services.live.changes import Changes
 from api.services.live.errors import Busy, NotReady
 from api.services.referee import Referee
+from api.services.time_left import TimeLeft
 from api.settings import Settings
 from api.translations import USER_ERRORS, explain, say
 from engine.cards.words import Language
@@ -59,6 +60,7 @@ class ModelWorker:
         self.failure: Problem | ModelError | None = None
         self._settings, self._changes, self._open_referee = settings, changes, open_referee
         self._progress: tuple[str | None, float] = None, 0.0
+        self._time_left = TimeLeft()
         self._jobs: queue.PriorityQueue[tuple[int, int, Callable[[Tools], Any], Future[Any]]] = queue.PriorityQueue()
         self._order = itertools.count()
         self._wanted = threading.Event()
@@ -99,7 +101,8 @@ class ModelWorker:
         if failure := self.failure:
             return {"status": "failed", "step": step, "fraction": fraction, "text": explain(failure, language)}
         text = say(f"preparing.{step}" if step else "app.model_loading", language)
-        return {"status": "preparing", "step": step, "fraction": fraction, "text": text}
+        left = {"time_left": worded} if step and (worded := self._time_left.text(language)) else {}
+        return {"status": "preparing", "step": step, "fraction": fraction, "text": text, **left}
 
     def close(self) -> None:
         """A preparation under way stops at its next step, or is left behind: it is safe to cut off."""
@@ -151,6 +154,7 @@ class ModelWorker:
     def _note_progress(self, step: str, fraction: float) -> None:
         if self._closed:
             raise _Abandoned
+        self._time_left.note(step, fraction)
         if (progress := (step, round(fraction, 2))) != self._progress:
             self._progress = progress
             self._changes.announce()

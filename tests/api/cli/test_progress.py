@@ -45,10 +45,10 @@ def test_a_step_of_every_start_is_not_said_to_happen_once(capsys):
 def test_a_terminal_gets_bars_and_its_cursor_back_even_after_a_late_step(monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys, "stderr", terminal := Terminal())
-    show(FIRST_RUN)("quantise", 0)
+    show(FIRST_RUN)("check", 0)
     bars, _, afterwards = terminal.getvalue().rpartition("\x1b[?25h")
     assert "100%" in bars and "50%" in bars
-    assert afterwards == "Making it faster…\n"
+    assert afterwards == "Checking it on this computer…\n"
 
 
 def test_prepare_names_what_is_ready_and_leaves_the_doctor_nothing_to_ask_of_the_models(referee, capsys):

@@ -63,6 +63,9 @@ class FakeReferee:
         hindrance, shares = Hindrance.DARK if pixels.max() < _DARK else None, {colour: 1.0}
         return Observation(vector / np.linalg.norm(vector), things, shares, shares, box, outline, hindrance)
 
+    def prepare_behind(self, first):
+        """It needs no text encoder."""
+
     def observe_picture(self, picture):
         return self.observe(picture.rgb)
 

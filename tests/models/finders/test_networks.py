@@ -20,7 +20,7 @@ from models.prepared import PreparedFolder
     ],
 )
 def test_a_failed_preparation_is_worded(tmp_path, monkeypatch, download, status, code):
-    def fetch(source, progress):
+    def fetch(source, downloads, progress):
         if download:
             raise ModelError(download, model=source.repository, size=source.download_megabytes)
         return tmp_path

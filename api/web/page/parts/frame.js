@@ -69,11 +69,12 @@ export function notices() {
   );
 }
 
-function modelNotice({ status: state, text, fraction }) {
+function modelNotice({ status: state, text, fraction, time_left: timeLeft }) {
   if (state === "failed") {
     const retry = button(t("page.retry"), () => attempt(() => post("/api/model/retry")), { look: "small" });
     return notice(t("page.model_failed", { cause: text ?? "" }), { problem: true }, retry);
   }
   const progress = h("progress", { value: fraction ?? 0, max: 1, "aria-label": text, title: text });
-  return state === "preparing" && notice(t("page.model_preparing"), { icon: "hourglass" }, progress);
+  const message = timeLeft ? `${t("page.model_preparing")} ${timeLeft}.` : t("page.model_preparing");
+  return state === "preparing" && notice(message, { icon: "hourglass" }, progress);
 }

@@ -1,4 +1,4 @@
-"""Finds the positions of a SigLIP's text half that depend on the text, for `working_positions` in its record."""
+"""Finds the positions of a SigLIP's text encoder that depend on the text, for `working_positions` in its record."""
 
 import random
 
@@ -6,17 +6,13 @@ import torch
 from torch.nn.functional import cosine_similarity, normalize
 
 from api.settings import Settings
-from models.abridged_text import (
-    SAMPLE_TEXTS,
-    AbridgedTextTower,
-    keys_and_values,
-    through,
-    usual_keys_and_values,
-    vectors_of,
-)
 from models.download import source_folder
 from models.encoder import no_progress
-from models.record import find_record
+from models.prepared import PreparedFolder
+from models.record import TEXT, find_record
+from models.runtime import FLOAT32, core
+from models.siglip.text_encoder import SAMPLE_TEXTS, text_encoder
+from models.siglip.weights import Weights
 from models.torch_encoder import TorchEncoder
 from verifier.knowledge.knowledge import Knowledge
 
@@ -32,6 +28,33 @@ def texts_by_kind(count: int, seed: int) -> dict[str, list[str]]:
         "facts": [f"{fact['en']} / {fact['fr']}" for fact in facts],
         "long": [f"a photo of an object: {', '.join(f['fr'] for f in draw.sample(facts, 4))}."[:140] for _ in facts],
     }
+
+
+def usual_keys_and_values(tower, samples: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """Each is layers x positions x features."""
+    with torch.no_grad():
+        inputs = tower(input_ids=samples, output_hidden_states=True).hidden_states
+        found = [keys_and_values(layer, states) for layer, states in zip(tower.encoder.layers, inputs, strict=False)]
+    keys, values = (torch.stack(each).mean(dim=1) for each in zip(*found, strict=True))
+    return keys, values
+
+
+def keys_and_values(layer, states: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    normalised = layer.layer_norm1(states)
+    return layer.self_attn.k_proj(normalised), layer.self_attn.v_proj(normalised)
+
+
+def through(layer, states: torch.Tensor, keys: torch.Tensor, values: torch.Tensor) -> torch.Tensor:
+    attention = layer.self_attn
+    queries = attention.q_proj(layer.layer_norm1(states))
+    by_head = [each.unflatten(-1, (attention.num_heads, -1)).transpose(1, 2) for each in (queries, keys, values)]
+    read = torch.nn.functional.scaled_dot_product_attention(by_head[0], by_head[1], by_head[2])
+    states = states + attention.out_proj(read.transpose(1, 2).flatten(2))
+    return states + layer.mlp(layer.layer_norm2(states))
+
+
+def vectors_of(tower, states: torch.Tensor) -> torch.Tensor:
+    return tower.head(tower.final_layer_norm(states[:, -1]))
 
 
 def sensitivity(tower, tokens: torch.Tensor, samples: torch.Tensor) -> torch.Tensor:
@@ -52,8 +75,11 @@ def sensitivity(tower, tokens: torch.Tensor, samples: torch.Tensor) -> torch.Ten
 
 def main() -> None:
     torch.manual_seed(0)
-    record = find_record(Settings.read().model)
-    encoder = TorchEncoder(record, source_folder(record, no_progress), use_gpu=False)
+    settings = Settings.read()
+    record = find_record(settings.model)
+    downloads = PreparedFolder.of(record, settings.cache).downloads
+    encoder = TorchEncoder(record, downloads, None, no_progress)
+    weights = Weights(source_folder(record, downloads, no_progress), TEXT)
     tower, samples = encoder.text_tower.tower.requires_grad_(False), encoder.tokens(SAMPLE_TEXTS)
     fitted_on = encoder.tokens([text for texts in texts_by_kind(16, seed=0).values() for text in texts])
     ranked = sensitivity(tower, fitted_on, samples)[:-1].argsort(descending=True).tolist()
@@ -62,8 +88,11 @@ def main() -> None:
     for count in (36, 40, 44, 48):
         working = [*sorted(ranked[: count - 1]), record.text_length - 1]
         print(f"{count} positions: {working}")
+        embed = tower.embeddings.token_embedding
+        abridged = core().compile_model(text_encoder(weights, working, embed(samples).numpy()), "CPU", FLOAT32)
         for kind, tokens in others.items():
-            cosines = cosine_similarity(AbridgedTextTower(tower, working, samples)(tokens), whole[kind])
+            found = torch.cat([torch.tensor(abridged([one[None].numpy()])[0]) for one in embed(tokens)])
+            cosines = cosine_similarity(found, whole[kind])
             print(f"  {kind}: mean cosine {cosines.mean():.4f}, least {cosines.min():.4f}", flush=True)
 
 

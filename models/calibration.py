@@ -1,0 +1,48 @@
+"""What int8 needs to know of a model's activations, and a few pictures to check the result with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.drawn_pictures import check_squares
+from models.encoder import Floats, unit
+from models.record import ModelRecord
+from models.runtime import FLOAT32, core
+from models.siglip.weights import Weights
+
+
+@dataclass(frozen=True)
+class Calibration:
+    revision: str
+    ranges: dict[str, NDArray[Any]]
+    pictures: NDArray[np.uint8]
+    """Drawings. They are kept because another numpy or OpenCV could draw others from the same seed."""
+    vectors: Floats
+    """Theirs, in float32."""
+
+    @classmethod
+    def measured(cls, record: ModelRecord, weights: Weights, pictures: Sequence[NDArray[np.uint8]]) -> "Calibration":
+        from models.siglip.arithmetic import Float
+        from models.siglip.image_encoder import image_encoder
+        from models.siglip.ranges import choose_ranges, measure
+
+        ranges = choose_ranges(weights, measure(record, weights, pictures))
+        drawings = np.array(check_squares(record.image_side))
+        encode = core().compile_model(image_encoder(record, weights, Float()), "CPU", FLOAT32)
+        vectors = np.concatenate([encode([rgb[None]])[0] for rgb in drawings])
+        return cls(record.revision, ranges, drawings, unit(vectors))
+
+    @classmethod
+    def read(cls, file: Path) -> "Calibration":
+        with np.load(file) as stored:
+            arrays = dict(stored)
+        revision, pictures, vectors = (arrays.pop(key) for key in ("revision", "pictures", "vectors"))
+        return cls(str(revision), arrays, pictures, vectors)
+
+    def write(self, file: Path) -> None:
+        arrays: dict[str, Any] = {"revision": self.revision, "pictures": self.pictures, "vectors": self.vectors}
+        np.savez_compressed(file, **arrays, **self.ranges)

@@ -1,0 +1,66 @@
+"""The ways to compute a linear layer: in float32, with int8 weights, or wholly in integers."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.encoder import Floats
+from models.runtime import openvino
+
+Node = Any
+ops = openvino().opset13
+
+LEVELS = 255
+"""The steps of an activation's range."""
+
+
+def rounded(matrix: Floats, bits: int = 8) -> tuple[NDArray[np.int8], Floats]:
+    """The integers, and a column with each row's scale."""
+    scales = np.maximum(np.abs(matrix).max(axis=1, keepdims=True), 1e-12) / np.float32(2 ** (bits - 1) - 1)
+    return np.rint(matrix / scales).astype(np.int8), scales
+
+
+class Float:
+    """Features are 1 x positions x channels."""
+
+    def linear(self, name: str, features: Node, matrix: Floats, bias: Floats) -> Node:
+        return ops.add(ops.matmul(features, self._weights(matrix), False, True), bias[None, None])
+
+    def float_neurons(self, name: str) -> NDArray[np.integer]:
+        """The inputs of this layer that need a way round it."""
+        return np.empty(0, np.int64)
+
+    def _weights(self, matrix: Floats) -> Node:
+        return ops.constant(np.ascontiguousarray(matrix))
+
+
+class Int8Weights(Float):
+    """A quarter of the memory. The sums are in float32, and so alike on every processor."""
+
+    def _weights(self, matrix: Floats) -> Node:
+        integers, scales = rounded(matrix)
+        unsigned = ops.convert(ops.constant((integers.astype(np.int16) + 128).astype(np.uint8)), np.float32)
+        middle = ops.convert(ops.constant(np.full(scales.shape, 128, np.uint8)), np.float32)
+        return ops.multiply(ops.subtract(unsigned, middle), scales)
+
+
+class Integers(Float):
+    """Each input channel has a range of its own, which is folded into the weights."""
+
+    def __init__(self, ranges: Mapping[str, NDArray[Any]], weight_bits: int) -> None:
+        self._ranges, self._weight_bits = ranges, weight_bits
+
+    def linear(self, name: str, features: Node, matrix: Floats, bias: Floats) -> Node:
+        low, step, mean = self._ranges[name]
+        integers, scales = rounded(matrix * step, self._weight_bits)
+        # Exact for the mean input, which takes the bias out of the weights' rounding.
+        bias = bias + matrix @ mean - scales[:, 0] * (integers @ ((mean - low) / step))
+        limits = low[None, None], (low + LEVELS * step)[None, None]
+        levels = ops.fake_quantize(features, *limits, np.float32(0), np.float32(LEVELS), LEVELS + 1)
+        weights = ops.multiply(ops.convert(ops.constant(integers), np.float32), scales)
+        return ops.add(ops.matmul(levels, weights, False, True), bias[None, None])
+
+    def float_neurons(self, name: str) -> NDArray[np.integer]:
+        return self._ranges[f"{name}.float"]

@@ -1,0 +1,49 @@
+"""The transformer layers that the two towers share."""
+
+import numpy as np
+
+from models.siglip.arithmetic import Float, Node, ops
+from models.siglip.weights import Weights
+
+
+class Layers:
+    def __init__(self, weights: Weights, arithmetic: Float) -> None:
+        self._weights, self._arithmetic = weights, arithmetic
+
+    def normalised(self, name: str, states: Node) -> Node:
+        standard = ops.mvn(states, [-1], True, self._weights.epsilon, "inside_sqrt")
+        gain, bias = (self._weights[f"{name}.{kind}"][None, None] for kind in ("weight", "bias"))
+        return ops.add(ops.multiply(standard, gain), bias)
+
+    def projections(self, depth: int, states: Node) -> list[Node]:
+        """The queries, keys and values."""
+        layer = f"encoder.layers.{depth}"
+        normalised = self.normalised(f"{layer}.layer_norm1", states)
+        return list(ops.split(self.linear(f"{layer}.self_attn.qkv_proj", normalised), -1, 3).outputs())
+
+    def through(self, depth: int, states: Node, queries: Node, keys: Node, values: Node) -> Node:
+        layer, heads = f"encoder.layers.{depth}", self._weights.heads
+        by_head = (
+            ops.transpose(ops.reshape(each, [0, 0, heads, -1], True), [0, 2, 1, 3]) for each in (queries, keys, values)
+        )
+        read = ops.reshape(ops.transpose(ops.scaled_dot_product_attention(*by_head), [0, 2, 1, 3]), [0, 0, -1], True)
+        states = ops.add(states, self.linear(f"{layer}.self_attn.out_proj", read))
+        return ops.add(states, self.mlp(f"{layer}.mlp", self.normalised(f"{layer}.layer_norm2", states)))
+
+    def linear(self, name: str, features: Node) -> Node:
+        return self._arithmetic.linear(name, features, *self._weights.dense(name))
+
+    def mlp(self, name: str, features: Node) -> Node:
+        """A few neurons reach hundreds of times the others' range. They go round in float32, as a narrow MLP."""
+        first, second = f"{name}.fc1", f"{name}.fc2"
+        (up, up_bias), (down, down_bias) = self._weights.dense(first), self._weights.dense(second)
+
+        def run(way: Float, neurons: Node, down: Node, bias: Node) -> Node:
+            hidden = ops.gelu(way.linear(first, features, up[neurons], up_bias[neurons]), "tanh")
+            return way.linear(second, hidden, down, bias)
+
+        apart = self._arithmetic.float_neurons(second)
+        others = down.copy()
+        others[:, apart] = 0
+        result = run(self._arithmetic, slice(None), others, down_bias)
+        return ops.add(result, run(Float(), apart, down[:, apart], np.zeros_like(down_bias))) if len(apart) else result

@@ -1,0 +1,83 @@
+"""Chooses the range of each linear layer's inputs, from what they are on some pictures."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.encoder import Floats, model_pixels
+from models.record import ModelRecord
+from models.runtime import FLOAT32, core
+from models.siglip.arithmetic import LEVELS, Float, Node, rounded
+from models.siglip.image_encoder import image_encoder
+from models.siglip.weights import Weights
+
+GELU_LEAST = -0.17
+HEADROOM = 1.25
+WIDER = 1.0
+FLOAT_NEURONS = 32
+"""In each MLP."""
+SMOOTHINGS = (0.0, 0.25, 0.5, 0.75, 1.0)
+"""How far a channel's step follows its own range, and not its weights. Each layer takes the one that errs least."""
+
+
+class _Tapped(Float):
+    def __init__(self) -> None:
+        self.inputs: dict[str, Node] = {}
+
+    def linear(self, name: str, features: Node, matrix: Floats, bias: Floats) -> Node:
+        self.inputs[name] = features
+        return super().linear(name, features, matrix, bias)
+
+
+def measure(record: ModelRecord, weights: Weights, pictures: Iterable[NDArray[np.uint8]]) -> dict[str, Floats]:
+    """For each layer, pictures x (least, greatest, mean, mean square) x channels."""
+    tapped = _Tapped()
+    model = image_encoder(record, weights, tapped)
+    outputs = [model.add_outputs(node.output(0))[0] for node in tapped.inputs.values()]
+    places = [model.get_result_index(output) for output in outputs]
+    request = core().compile_model(model, "CPU", FLOAT32).create_infer_request()
+    found: dict[str, list[Any]] = {name: [] for name in tapped.inputs}
+    for rgb in pictures:
+        results = request.infer([model_pixels(rgb, record)], share_outputs=True)
+        for name, place in zip(found, places, strict=True):
+            values = results[place][0]
+            found[name].append([values.min(0), values.max(0), values.mean(0), np.square(values).mean(0)])
+    return {name: np.array(rows, np.float32) for name, rows in found.items()}
+
+
+def choose_ranges(weights: Weights, measured: dict[str, Floats]) -> dict[str, NDArray[Any]]:
+    """For each layer, its channels' lowest value, step and mean; and for an MLP, the neurons that stay in float."""
+    ranges: dict[str, NDArray[Any]] = {}
+    for name, statistics in measured.items():
+        low, high = statistics[:, 0].min(axis=0), statistics[:, 1].max(axis=0)
+        mean, square = statistics[:, 2:].mean(axis=0)
+        if name.endswith("fc2"):  # a neuron that these pictures hardly woke may fire on others
+            low, high = np.full_like(low, GELU_LEAST), HEADROOM * np.maximum(high, np.median(high))
+        else:
+            low, high = mean + WIDER * (low - mean), mean + WIDER * (high - mean)
+        matrix, span = weights.dense(name)[0], np.maximum(high - low, 1e-3)
+        if name.endswith("fc2"):
+            ranges[f"{name}.float"] = apart = np.sort(np.argsort(-span * np.abs(matrix).max(axis=0))[:FLOAT_NEURONS])
+            matrix[:, apart], span[apart] = 0, np.median(span)
+        step = _best_step(matrix, span, square - mean**2)
+        spare = 0 if name.endswith("fc2") else (LEVELS * step - span) / 2
+        # Zero must be one of the levels: most neurons rest there, and would all err the same way.
+        ranges[name] = np.array([np.floor((low - spare) / step) * step, step, mean], np.float32)
+    return ranges
+
+
+def _best_step(matrix: Floats, span: Floats, variance: Floats) -> Floats:
+    """SmoothQuant: a fine step suits the activations, and an even one the weights that it is folded into."""
+    columns = np.square(matrix).sum(axis=0)
+    used, peaks = columns > 0, np.abs(matrix).max(axis=0)
+    peaks[~used] = peaks.max()
+    finest = span / LEVELS
+    levels = np.quantile(finest * peaks, SMOOTHINGS)
+
+    def error(step: Floats) -> float:
+        scales = rounded(matrix * step, 8)[1]
+        return float(columns @ step**2 + np.square(scales).sum() * (variance / step**2)[used].sum())
+
+    return min((np.maximum(finest, level / peaks).astype(np.float32) for level in levels), key=error)

@@ -1,0 +1,75 @@
+"""From a text's embedded tokens to its vector.
+
+SigLIP always runs 64 positions. Its first layer copies the words into some of them, which do all the work. The others
+end up the same whatever the text, so their keys and values are worked out once, which saves a third of the time.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.encoder import Floats
+from models.runtime import FLOAT32, core, openvino
+from models.siglip.arithmetic import Float, Int8Weights, Node, ops, rounded
+from models.siglip.layers import Layers
+from models.siglip.weights import Weights
+
+SAMPLE_TEXTS = (
+    "a photo of a wooden spoon.",
+    "a photo of a red toy car.",
+    "a photo of an object made of glass.",
+    "tennis ball",
+    "umbrella",
+    "une brosse à dents",
+    "des ciseaux",
+    "keeps you warm / tient chaud",
+)
+_BLOCK = 8192  # rows of the embedding table at a time
+
+
+def token_table(weights: Weights, size: int) -> NDArray[np.void]:
+    """Two thirds of the weights. It stays out of the graph, so that only the rows of a text are ever read."""
+    name = "embeddings.token_embedding.weight"
+    width = weights.rows(name, slice(1)).shape[1]
+    table = np.empty(size, [("integers", np.int8, width), ("scale", np.float32, 1)])
+    for start in range(0, size, _BLOCK):
+        rows = slice(start, min(size, start + _BLOCK))
+        table["integers"][rows], table["scale"][rows] = rounded(weights.rows(name, rows))
+    return table
+
+
+def text_encoder(weights: Weights, working: Sequence[int] | None = None, samples: Floats | None = None) -> Any:
+    """`working` lists the positions to run, in order and with the last. `samples` holds any texts, embedded."""
+    if working is None or samples is None:
+        return _graph(weights, Int8Weights())[0]
+    usual = _usual_keys_and_values(weights, samples)
+    idle = [position for position in range(samples.shape[1]) if position not in working]
+    return _graph(weights, Int8Weights(), working, usual[:, :, None, idle] if idle else None)[0]
+
+
+def _usual_keys_and_values(weights: Weights, samples: Floats) -> Floats:
+    """Layers x 2 x positions x features."""
+    whole, keys_and_values = _graph(weights, Float())
+    compiled = core().compile_model(openvino().Model(keys_and_values, whole.get_parameters()), "CPU", FLOAT32)
+    mean = np.mean([compiled([sample[None]]).to_tuple() for sample in samples], axis=0)
+    return np.asarray(mean.reshape(weights.depth, 2, *samples.shape[1:]), np.float32)
+
+
+def _graph(
+    weights: Weights, arithmetic: Float, working: Sequence[int] | None = None, idle: Floats | None = None
+) -> tuple[Any, list[Node]]:
+    positions = weights["embeddings.position_embedding.weight"][None]
+    embedded = ops.parameter(list(positions.shape), np.float32)
+    layers, states, keys_and_values = Layers(weights, arithmetic), ops.add(embedded, positions), []
+    for depth in range(weights.depth):
+        queries, *remembered = layers.projections(depth, states)
+        keys_and_values += remembered
+        if depth and idle is not None:
+            remembered = [ops.concat([own, ops.constant(idle[depth, at])], 1) for at, own in enumerate(remembered)]
+        if kept := [-1] if depth == weights.depth - 1 else None if depth else working:
+            states, queries = (ops.gather(each, list(kept), 1) for each in (states, queries))
+        states = layers.through(depth, states, queries, *remembered)
+    vector = Layers(weights, Float()).linear("head", layers.normalised("final_layer_norm", states))
+    return openvino().Model([ops.reshape(vector, [1, -1], False)], [embedded]), keys_and_values

@@ -1,0 +1,43 @@
+"""One tower's published tensors, read one at a time."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+
+from models.encoder import Floats
+from models.errors import ModelError
+
+
+class Weights:
+    def __init__(self, folder: Path, tower: str) -> None:
+        """The folder holds `config.json`, and either the whole model or the tower alone."""
+        whole = folder / "model.safetensors"
+        self._file, self._prefix = whole if whole.exists() else folder / f"{tower}.safetensors", f"{tower}_model."
+        config = json.loads((folder / "config.json").read_bytes())[f"{tower}_config"]
+        # What a configuration leaves out is as in the base model.
+        self.depth: int = config.get("num_hidden_layers", 12)
+        self.heads: int = config.get("num_attention_heads", 12)
+        self.epsilon: float = config.get("layer_norm_eps", 1e-6)
+
+    def __getitem__(self, name: str) -> Floats:
+        return self.rows(name, slice(None))
+
+    def rows(self, name: str, rows: slice) -> Floats:
+        """The file is mapped anew each time, so that what was read does not stay in memory."""
+        try:
+            with safe_open(self._file, "numpy") as file:
+                tensor = file.get_slice(self._prefix + name)
+                if tensor.get_dtype() != "BF16":
+                    return np.asarray(tensor[rows], np.float32)
+            with safe_open(self._file, "torch") as file:  # numpy has no bfloat16
+                return np.asarray(file.get_slice(self._prefix + name)[rows].float())
+        except SafetensorError as error:
+            raise ModelError("model_folder_damaged", folder=str(self._file.parent)) from error
+
+    def dense(self, name: str) -> tuple[Floats, Floats]:
+        """The matrix and the bias of a linear layer. "qkv_proj" is the attention's three side by side."""
+        names = [name.replace("qkv", letter) for letter in "qkv"] if "qkv" in name else [name]
+        matrix, bias = (np.concatenate([self[f"{each}.{kind}"] for each in names]) for kind in ("weight", "bias"))
+        return matrix, bias

@@ -29,7 +29,10 @@ def awards(game: Game, verdicts: Mapping[str, Verdict], lexicon: Lexicon) -> lis
     state = game.state
     finds = [it for it in state.placements if it.counts and it.stands]
     seen = {it.id: sight for it in finds if it.evidence and (sight := verdicts[it.evidence].seen)}
-    given = list(filter(None, (_fastest(game, finds), _strangest(finds, seen, lexicon), _best_plea(game, finds))))
+    plea = _best_plea(game, finds)
+    fastest = _fastest(game, finds)
+    unhonoured = [it for it in finds if all(it.id != award.placement for award in (plea, fastest) if award)]
+    given = list(filter(None, (fastest, _strangest(unhonoured, seen, lexicon), plea)))
     for award in _others(game, finds, seen):
         if all(award.player != other.player for other in given):
             given.append(award)

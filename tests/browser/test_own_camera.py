@@ -1,0 +1,106 @@
+"""The browser opens the camera above the table: Chromium's fake one, which plays real footage."""
+
+import pytest
+from playwright.sync_api import expect
+
+from api.capture.opening import open_source
+from tests.api.web.fakes import FakeReferee, HandCamera
+from tests.api.web.serving import eventually
+from tests.api.web.table import Table
+from tests.browser.filming import ALLOWED
+from tests.browser.playing import button, expect_phase, feed, join, open_game
+from tests.browser.visiting import look
+
+# No test can make the system hold a camera: this is the error that browsers give when it does.
+BUSY = """
+window.isBusy = true;
+const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+navigator.mediaDevices.getUserMedia = (wish) =>
+  isBusy ? Promise.reject(new DOMException("", "NotReadableError")) : open(wish);
+"""
+
+
+@pytest.fixture
+def clip(shared, camera):
+    """Three wooden blocks and boxes come to a table, one every three seconds."""
+    path = shared / "footage" / "ocid-a-forwards.mp4"
+    with open_source(str(path)) as source:
+        camera.mount(source.read().rgb)
+    return path
+
+
+def camera_of(served):
+    return served.client.get("/api/app").json()["camera"]
+
+
+def hide(page):
+    """Playwright makes every page believe that it has the focus."""
+    session = page.context.new_cdp_session(page)
+    session.send("Emulation.setFocusEmulationEnabled", {"enabled": False})
+    window = session.send("Browser.getWindowForTarget")["windowId"]
+    session.send("Browser.setWindowBounds", {"windowId": window, "bounds": {"windowState": "minimized"}})
+    eventually(lambda: page.evaluate("() => document.hidden"), 10)
+
+
+def test_a_hidden_tab_on_another_screen_loses_no_object_and_a_closed_one_scores_none(serve, visit, camera, clip):
+    served = serve(FakeReferee())
+    table = Table(served.client, start=False, cards="paper")
+    page = open_game(visit, served, table, device=ALLOWED)
+    expect(page.locator("canvas[data-shown]")).to_be_visible()
+    assert camera_of(served)["source"] == "browser"
+    served.client.put(
+        "/api/camera/zones", json={"seats": [[[0, 0], [0.9, 0], [0.9, 1], [0, 1]], [[0.9, 0], [1, 0], [1, 1]]]}
+    )
+    served.app.model.detector.get(wait=True)
+    table.do("start")
+    expect_phase(page, "playing")
+    page.evaluate("() => (location.hash = '#/history')")
+    hide(page)
+    first = served.app.camera.latest.index
+    eventually(lambda: served.app.camera.latest.index > first + 20)
+    camera.play(clip, until=5)
+    (placement,) = table.until(lambda game: game["placements"])["placements"]
+    x, y, width, height = placement["area"]
+    assert (x < 280 / 640 < x + width, y < 286 / 480 < y + height) == (True, True)
+
+    phone = join(visit, served, "Gina")
+    page.close()
+    expect(phone.get_by_text("The page that was filming is closed")).to_be_visible()
+    camera.play(clip, until=5)
+    page = open_game(visit, served, table, device=ALLOWED)
+    expect(page.locator("canvas[data-shown]")).to_be_visible()
+    expect(phone.get_by_text("The page that was filming is closed")).to_have_count(0)
+    expect(feed(page)).to_have_count(1)
+
+
+def test_a_refused_or_busy_camera_says_what_to_do_and_comes_back_by_itself(serve, visit, camera):
+    camera.mount(HandCamera()._rgb)
+    served = serve(FakeReferee())
+    page = visit(served.url)
+    page.context.grant_permissions([])
+    table = Table(served.client, start=False)
+    page.goto(f"{served.url}/#/game/{table.id}")
+    expect(page.get_by_text("The camera is not allowed")).to_be_visible()
+    look(page, "camera-refused")
+    assert (camera_of(served)["status"], served.app.camera.latest) == ("lost", None)
+    page.context.grant_permissions(["camera"])
+    expect(page.locator("canvas[data-shown]")).to_be_visible()
+    page.close()
+    served.client.delete("/api/camera")
+
+    race = Table(served.client, laptop=True, webcam=False, auto_draw=True)
+    page = open_game(visit, served, race, device=ALLOWED, script=BUSY)
+    expect(page.get_by_text("The camera is busy")).to_be_visible()
+    look(page, "camera-busy")
+    page.keyboard.press("g")
+    expect(button(page, "Gina shows an object")).to_be_disabled()
+    page.evaluate("() => (isBusy = false)")
+    expect(button(page, "Gina shows an object")).to_be_enabled()
+    assert race.game["placements"] == []
+
+
+def test_a_camera_that_the_app_was_given_stays(serve, visit, camera):
+    served = serve(FakeReferee(), HandCamera())
+    served.client.delete("/api/camera")
+    open_game(visit, served, Table(served.client, start=False), device=ALLOWED)
+    assert eventually(lambda: camera_of(served)["source"]) == "given"

@@ -12,14 +12,14 @@ os.environ.setdefault("OPENCV_FFMPEG_IS_THREAD_SAFE", "1")  # or a stream that i
 os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # or a webcam can take minutes to start
 
 if TYPE_CHECKING:
-    from api.services.referee import Referee
+    from api.services.check.referee import Referee
     from api.settings import Settings
     from api.translations import explain
     from models.errors import ModelError
 else:
     _MODULES = {
         "ModelError": "models.errors",
-        "Referee": "api.services.referee",
+        "Referee": "api.services.check.referee",
         "Settings": "api.settings",
         "explain": "api.translations",
     }

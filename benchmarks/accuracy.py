@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from api.services.referee import Referee
+from api.services.check.referee import Referee
 from benchmarks import samples
 from benchmarks.made_claims import Claim, given_claims, made_claims, pictured_claims
 from benchmarks.photos import CLAIMS

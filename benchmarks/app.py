@@ -18,7 +18,7 @@ from pathlib import Path
 import httpx
 import numpy as np
 
-from api.services.live.pictures import jpeg
+from api.services.common.pictures import jpeg
 from api.simulator.clip import Clip
 from api.simulator.faces import text_face
 from api.simulator.objects import drawn_objects

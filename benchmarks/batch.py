@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from api.services.decks import load_deck
+from api.services.cards.deck_files import load_deck
 from api.services.review import copies
 from api.simulator.faces import printed_face, text_face
 from api.simulator.objects import drawn_objects

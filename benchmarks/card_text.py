@@ -6,9 +6,9 @@ from collections import Counter
 
 import numpy as np
 
-from api.services.cards import card_readers
-from api.services.decks import load_deck
-from api.services.detecting import open_detector
+from api.services.cards.readers import card_readers
+from api.services.cards.deck_files import load_deck
+from api.services.common.detecting import open_detector
 from api.settings import Settings
 from api.simulator.stills import card_photo
 from benchmarks.card_faces import covered, designed_face, overlap

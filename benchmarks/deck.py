@@ -5,7 +5,7 @@ import math
 import statistics
 from pathlib import Path
 
-from api.services.decks import load_deck
+from api.services.cards.deck_files import load_deck
 from engine.cards.deck import Tier
 from engine.cards.words import LANGUAGES, initial
 from verifier.knowledge.knowledge import Knowledge

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from api.services.referee import Referee
+from api.services.check.referee import Referee
 from benchmarks.photos import AMATEUR_CLAIMS, CLAIMS, DATA, read_rows
 from benchmarks.samples import PAINTS, PATTERNS, Sample
 from engine.cards.words import LANGUAGES, Language, initial

@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 
 from api.render.faces import render_face
-from api.services.decks import load_deck
+from api.services.cards.deck_files import load_deck
 from api.simulator.stills import card_photo
 from benchmarks.card_faces import covered, overlap
 from benchmarks.photos import claim_photos

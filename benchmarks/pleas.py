@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from api.services.referee import Referee, load_photo
+from api.services.check.referee import Referee, load_photo
 from benchmarks.accuracy import Result, print_tables
 from benchmarks.made_claims import Claim
 from benchmarks.photos import DATA, SHARED, read_rows

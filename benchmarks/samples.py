@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from api.services.referee import load_photo
+from api.services.check.referee import load_photo
 from api.simulator.objects import drawn_objects
 from api.simulator.sprites import Rgba
 from api.simulator.stills import still_photo

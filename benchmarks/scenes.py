@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from api.render.faces import render_face
-from api.services.decks import load_deck
+from api.services.cards.deck_files import load_deck
 from api.simulator.cloths import CLOTHS, cloth_picture
 from api.simulator.faces import card_sprite, text_face
 from api.simulator.sprites import Rgba

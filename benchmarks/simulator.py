@@ -22,7 +22,7 @@ from api.simulator.stills import still_photo
 
 def naming() -> None:
     """Each object on a card, on each cloth at another angle, at about its size in a 1080p clip, with its true mask."""
-    from api.services.referee import Referee
+    from api.services.check.referee import Referee
 
     referee = Referee.open(Settings.read())
     named = coloured = 0

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import psutil
 
-from api.services.referee import Referee, load_photo
-from api.services.wording import verdict_json
+from api.services.check.referee import Referee, load_photo
+from api.services.check.wording import verdict_json
 from benchmarks.photos import CLAIMS, read_rows
 from benchmarks.plain import Plain
 from verifier.imaging.resize import resize

@@ -7,8 +7,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from api.services.decks import load_deck
-from api.services.knowledge import load_knowledge
+from api.services.cards.deck_files import load_deck
+from api.services.common.knowledge import load_knowledge
 from api.settings import Settings
 from api.simulator.cloths import CLOTHS
 from api.simulator.faces import Face, printed_face, text_face

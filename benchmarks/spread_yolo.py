@@ -15,8 +15,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from api.services.decks import load_deck
-from api.services.detecting import open_detector
+from api.services.cards.deck_files import load_deck
+from api.services.common.detecting import open_detector
 from api.settings import Settings
 from api.simulator.faces import printed_face
 from api.simulator.objects import drawn_object

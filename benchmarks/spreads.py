@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from api.services.decks import load_deck
-from api.services.referee import Referee
-from api.services.spreads import SPREAD_SIDE, Pairing, SpreadReader
+from api.services.cards.deck_files import load_deck
+from api.services.check.referee import Referee
+from api.services.check.spreads import SPREAD_SIDE, Pairing, SpreadReader
 from api.settings import Settings
 from api.simulator.cloths import CLOTHS
 from api.simulator.stills import still_photo

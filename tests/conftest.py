@@ -46,7 +46,7 @@ def referee(tmp_path_factory):
     """The real model, prepared once in the user's model cache."""
     import dataclasses
 
-    from api.services.referee import Referee
+    from api.services.check.referee import Referee
     from api.settings import Settings
 
     return Referee.open(dataclasses.replace(Settings.read(), home=tmp_path_factory.mktemp("home")))

@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
 
-from api.services.referee import Referee
+from api.services.check.referee import Referee
 from api.settings import Settings
 from benchmarks import samples
 from benchmarks.made_claims import Claim, given_claims, made_claims

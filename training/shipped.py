@@ -6,7 +6,7 @@ import json
 import struct
 from dataclasses import replace
 
-from api.services.referee import load_photo
+from api.services.check.referee import load_photo
 from api.settings import Settings
 from benchmarks.photos import AMATEUR_CLAIMS, claim_photos
 from models.backends import open_encoder

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from api.render.faces import render_face
-from api.services.decks import load_deck
-from api.services.referee import Referee
+from api.services.cards.deck_files import load_deck
+from api.services.check.referee import Referee
 from api.settings import Settings
 from api.simulator.faces import card_back, card_sprite, text_face
 from api.simulator.objects import drawn_objects

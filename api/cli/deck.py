@@ -11,8 +11,8 @@ from api.render.faces import PRINT_DPI, render_face
 from api.render.lettering import is_printable
 from api.render.pictograms import is_pictured
 from api.render.sheets import PAPERS, render_pdf
-from api.services.decks import DeckFile, deck_warnings, load_deck, read_deck_file
-from api.services.knowledge import load_knowledge
+from api.services.cards.deck_files import DeckFile, deck_warnings, load_deck, read_deck_file
+from api.services.common.knowledge import load_knowledge
 from api.settings import Settings
 from api.storage.files import write_whole
 from api.translations import say

@@ -13,8 +13,8 @@ from api.services.demo.director import Director
 from api.services.demo.film import Film
 from api.services.demo.scenario import Scenario, scenario
 from api.services.demo.story import Story
-from api.services.live.app import LiveApp
-from api.services.score import standings_json
+from api.services.app.live_app import LiveApp
+from api.services.check.score import standings_json
 from api.settings import Settings
 from api.translations import say
 from engine.cards.words import Language

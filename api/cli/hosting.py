@@ -11,7 +11,7 @@ from functools import partial
 
 from api.capture.macos import notice_plugged_cameras
 from api.cli.output import print_json, tell
-from api.services.live.app import LiveApp
+from api.services.app.live_app import LiveApp
 from api.translations import say
 from engine.cards.words import Language
 

@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from api.cli.output import DONE, print_json, print_line, tell
-from api.services.learning import HomeMemory
+from api.services.learning.memory import HomeMemory
 from api.settings import Settings
 from api.translations import say
 from engine.cards.words import Language

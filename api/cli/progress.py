@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from api.cli.output import tell
-from api.services.referee import Referee
+from api.services.check.referee import Referee
 from api.settings import Settings
 from api.translations import say
 from engine.cards.words import Language

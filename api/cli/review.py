@@ -10,8 +10,8 @@ from api.cli.output import BAD_INPUT, DONE, WRONG_CALL, complain, print_json, te
 from api.cli.progress import open_referee, progress_display
 from api.cli.review_output import Printer
 from api.cli.review_progress import ReviewProgress
-from api.services.decks import load_deck
-from api.services.learning import HomeMemory
+from api.services.cards.deck_files import load_deck
+from api.services.learning.memory import HomeMemory
 from api.services.review.claim_review import review_claims
 from api.services.review.claims import read_claims
 from api.services.review.findings import Finding
@@ -19,8 +19,8 @@ from api.services.review.folders import find_photos, is_photo
 from api.services.review.photo_review import review_photos
 from api.services.review.report_folder import ReportFolder
 from api.services.review.reviewer import Reviewer
-from api.services.spreads import FINDERS, SpreadReader
-from api.services.wording import typo_warnings
+from api.services.check.spreads import FINDERS, SpreadReader
+from api.services.check.wording import typo_warnings
 from api.settings import Settings
 from api.storage.review_cache import ReviewCache
 from api.translations import explain, say

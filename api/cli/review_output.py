@@ -7,8 +7,8 @@ from api.cli.output import print_json, print_line, tell
 from api.services.review.findings import Finding
 from api.services.review.sheet import by_game, standings
 from api.services.review.wording import finding_json, notes, tally_words
-from api.services.score import word_winners
-from api.services.wording import verdict_lines
+from api.services.check.score import word_winners
+from api.services.check.wording import verdict_lines
 from api.translations import explain, say
 from engine.cards.words import Language
 from verifier.knowledge.knowledge import Knowledge

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from api.cli.output import BAD_INPUT, DONE, complain, print_json, print_line, tell
-from api.services.score import (
+from api.services.check.score import (
     BadSheet,
     only_named,
     read_sheet,

@@ -5,8 +5,8 @@ from functools import partial
 
 from api.cli.hosting import add_hosting_options, announce, open_browser, stay_up
 from api.cli.output import DONE, complain, tell
-from api.services.live.app import LiveApp
-from api.services.live.errors import Conflict
+from api.services.app.live_app import LiveApp
+from api.services.common.errors import Conflict
 from api.settings import Settings
 from api.storage.home_lock import AlreadyRunning, HomeLock
 from api.translations import say

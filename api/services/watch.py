@@ -18,8 +18,8 @@ from queue import SimpleQueue
 from typing import Self
 
 from api.capture.source import Frame
-from api.services.cards import card_readers
-from api.services.referee import Referee
+from api.services.cards.readers import card_readers
+from api.services.check.referee import Referee
 from api.translations import say
 from engine.cards.deck import Deck
 from engine.cards.words import Language

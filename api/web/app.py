@@ -2,7 +2,7 @@
 
 from fastapi import Depends, FastAPI
 
-from api.services.live.app import LiveApp
+from api.services.app.live_app import LiveApp
 from api.web.context import HOST, joined
 from api.web.guard import Guard
 from api.web.refusals import Refusal, word_refusals

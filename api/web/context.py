@@ -7,12 +7,12 @@ from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
 
-from api.services.live.app import LiveApp
-from api.services.live.errors import Forbidden, NotFound, NotJoined, NotReady
-from api.services.live.game import LiveGame
-from api.services.live.model import Tools
-from api.services.live.moves import Seats
-from api.services.live.phones import Phone
+from api.services.app.live_app import LiveApp
+from api.services.common.errors import Forbidden, NotFound, NotJoined, NotReady
+from api.services.game.live_game import LiveGame
+from api.services.worker import Tools
+from api.services.game.moves import Seats
+from api.services.game.phones import Phone
 from engine.cards.words import LANGUAGES, Language
 
 Result = TypeVar("Result")

@@ -9,7 +9,7 @@ from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from api.services.live.errors import Busy, Forbidden
+from api.services.common.errors import Busy, Forbidden
 from api.web.context import PHONES_DOOR, phone_of
 from api.web.refusals import Refused, refusal
 from engine.problem import Problem

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from api.services.live.errors import Busy, Conflict, Forbidden, NotFound, NotJoined, NotReady
+from api.services.common.errors import Busy, Conflict, Forbidden, NotFound, NotJoined, NotReady
 from api.storage.database import StorageError
 from api.storage.learned import LearnedStoreError
 from api.translations import explain, say

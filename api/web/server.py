@@ -7,8 +7,8 @@ from typing import Self
 
 from starlette.types import ASGIApp
 
-from api.services.live.app import LiveApp
-from api.services.live.errors import Conflict
+from api.services.app.live_app import LiveApp
+from api.services.common.errors import Conflict
 from api.web.app import create_app
 from api.web.demo import Demo
 from api.web.listener import Listener

@@ -8,8 +8,8 @@ from functools import cache
 import pytest
 from playwright.sync_api import expect
 
-from api.services.decks import load_deck
-from api.services.detecting import open_detector
+from api.services.cards.deck_files import load_deck
+from api.services.common.detecting import open_detector
 from api.settings import Settings
 from api.simulator.faces import printed_face
 from api.simulator.objects import drawn_object
@@ -128,7 +128,7 @@ def test_on_a_crowded_table_an_object_is_chosen_by_tap_box_or_keyboard(serve, vi
 
 
 def test_a_dropped_photo_waits_for_the_model_and_bad_input_is_explained(serve, visit, monkeypatch):
-    monkeypatch.setattr("api.services.exhibit.Exhibit.choices", lambda *_: [])  # a real finder might see a crowd
+    monkeypatch.setattr("api.services.desk.exhibit.Exhibit.choices", lambda *_: [])  # a real finder might see a crowd
     served = serve()
     page = visit(served.url + "/#/desk")
     visit.tolerate("status of 422")

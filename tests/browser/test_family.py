@@ -5,7 +5,7 @@ import re
 from PIL import Image
 from playwright.sync_api import expect
 
-from api.services.referee import load_photo
+from api.services.check.referee import load_photo
 from tests.api.web.fakes import FakeReferee, SeesThings, photo
 from tests.api.web.table import Table
 from tests.browser.filming import ALLOWED

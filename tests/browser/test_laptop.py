@@ -5,7 +5,7 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
-from api.services.referee import load_photo
+from api.services.check.referee import load_photo
 from tests.api.web.fakes import FakeReferee, photo
 from tests.api.web.table import Table
 from tests.browser.filming import ALLOWED

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from api.services.decks import load_deck
+from api.services.cards.deck_files import load_deck
 from api.simulator.faces import printed_face, text_face
 from tests.api.web.fakes import FakeReferee, photo
 from tests.browser.playing import (

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from api.services.referee import Referee
+from api.services.check.referee import Referee
 from api.settings import Settings
 from api.simulator.objects import DRAWN, drawn_object
 from api.simulator.stills import still_photo

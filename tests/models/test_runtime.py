@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 CHECK_A_PHOTO = """
 import io, socket, sys
 from PIL import Image
-from api.services.referee import Referee
+from api.services.check.referee import Referee
 photo = io.BytesIO()
 Image.new("RGB", (64, 64)).save(photo, "PNG")
 Referee.open().check(photo.getvalue(), "C + violet", "fr")

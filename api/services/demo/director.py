@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from api.services.demo.film import Film
 from api.services.demo.scenario import CHALLENGE_CALLED, CHALLENGE_OVER, CHALLENGE_WINNER, PLAYERS, Scenario
-from api.services.live import moves
-from api.services.live.app import LiveApp
-from api.services.live.errors import NotFound
-from api.services.live.game import LiveGame, Options
-from api.services.live.games import coloured
+from api.services.game import moves
+from api.services.app.live_app import LiveApp
+from api.services.common.errors import NotFound
+from api.services.game.live_game import LiveGame, Options
+from api.services.game.games import coloured
 from engine.game import actions
 from engine.game.errors import IllegalAction
 from engine.game.game import Game

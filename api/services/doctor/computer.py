@@ -45,7 +45,7 @@ def cache_folder(settings: Settings) -> Iterator[Diagnosis]:
 
 
 def lexicon(settings: Settings) -> Iterator[Diagnosis]:
-    from api.services.knowledge import load_knowledge
+    from api.services.common.knowledge import load_knowledge
 
     yield Diagnosis("ok", "lexicon", {"things": len(load_knowledge(settings).lexicon)})
 

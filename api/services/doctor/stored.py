@@ -10,9 +10,9 @@ from engine.problem import Problem
 
 
 def games(settings: Settings) -> Iterator[Diagnosis]:
-    from api.services.live.box import MyBox
-    from api.services.live.decks import Decks
-    from api.services.live.games import Games
+    from api.services.cards.box import MyBox
+    from api.services.cards.decks import Decks
+    from api.services.game.games import Games
     from api.storage.database import FILE_NAME, Database
     from api.storage.games import GameStore
     from api.storage.preferences import DeckStore, Preferences

@@ -11,7 +11,7 @@ from api.services.review.looks import look_at_object
 from api.services.review.pace import Gauge
 from api.services.review.pipeline import in_order
 from api.services.review.reviewer import Reviewer
-from api.services.typed_cards import spelt_out
+from api.services.cards.typed import spelt_out
 from api.tables import TableError
 from engine.cards.words import fold
 from engine.game.setup import name_key

@@ -13,7 +13,7 @@ from api.services.review.pipeline import in_order
 from api.services.review.repeats import Repeats
 from api.services.review.reviewer import Reviewer
 from api.services.review.sittings import game_numbers
-from api.services.spreads import Pairing, SpreadReader
+from api.services.check.spreads import Pairing, SpreadReader
 from engine.cards.words import Language
 from engine.problem import Problem
 

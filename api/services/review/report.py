@@ -17,8 +17,8 @@ from api.services.review.report_folder import ReportFolder
 from api.services.review.reviewer import Reviewer
 from api.services.review.sheet import by_game, sheet_csv, standings
 from api.services.review.wording import notes, reasons
-from api.services.score import word_line, word_winners
-from api.services.wording import object_name
+from api.services.check.score import word_line, word_winners
+from api.services.check.wording import object_name
 from api.translations import explain, say
 from engine.cards.traits import parse_traits
 from engine.cards.words import Language

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from api.services.review.findings import Finding
 from api.services.review.wording import notes, reasons
-from api.services.score import BadSheet, score_rows
-from api.services.wording import object_name
+from api.services.check.score import BadSheet, score_rows
+from api.services.check.wording import object_name
 from api.tables import Row, TableError, format_table
 from api.translations import say
 from engine.cards.words import Language

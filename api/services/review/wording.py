@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from api.services.cards import card_advice
+from api.services.cards.readers import card_advice
 from api.services.review.findings import KINDS, Finding
-from api.services.wording import reason_text, verdict_json
+from api.services.check.wording import reason_text, verdict_json
 from api.translations import explain, say
 from engine.cards.words import Language
 from verifier.knowledge.knowledge import Knowledge

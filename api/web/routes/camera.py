@@ -6,9 +6,9 @@ from fastapi import APIRouter, Body, Form, Query, UploadFile
 from fastapi.responses import Response
 
 from api.capture.browser import Trouble
-from api.services.live.app_view import camera_view
-from api.services.live.errors import NotFound
-from api.services.live.pictures import jpeg
+from api.services.app.view import camera_view
+from api.services.common.errors import NotFound
+from api.services.common.pictures import jpeg
 from api.web.bodies import CameraChoice, DrawnZones, Pause
 from api.web.context import App, Spoken
 from api.web.uploads import decoded

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 
-from api.services.typed_cards import spelt_out
+from api.services.cards.typed import spelt_out
 from api.web.context import App
 from engine.cards.traits import MAX_CARD_LENGTH, InvalidCard
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, UploadFile
 from fastapi.responses import Response
 
-from api.services.decks import DeckFile, deck_warnings
+from api.services.cards.deck_files import DeckFile, deck_warnings
 from api.web.context import App, Spoken
 from engine.cards.deck import Card, Tier
 

@@ -6,10 +6,10 @@ from fastapi import APIRouter, UploadFile
 from fastapi.responses import Response
 from pydantic import AfterValidator, BaseModel, Field
 
-from api.services.desk import PICTURE_SIDE
-from api.services.exhibit import Exhibit
-from api.services.live.errors import NotFound
-from api.services.live.pictures import jpeg
+from api.services.desk.desk import PICTURE_SIDE
+from api.services.desk.exhibit import Exhibit
+from api.services.common.errors import NotFound
+from api.services.common.pictures import jpeg
 from api.web.bodies import Share, tidy
 from api.web.context import App, Spoken, with_referee
 from api.web.uploads import decoded

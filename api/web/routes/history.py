@@ -6,8 +6,8 @@ from typing import Any
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse, Response
 
-from api.services.live.export import export_game
-from api.services.live.placement_view import picture_url
+from api.services.game.export import export_game
+from api.services.game.placement_view import picture_url
 from api.web.context import App, ChosenGame
 
 router = APIRouter(prefix="/api/games", tags=["page"])

@@ -7,7 +7,7 @@ from fastapi.responses import JSONResponse, RedirectResponse, Response
 
 from api.render.lettering import FONT_FILE
 from api.render.pictograms import pictogram_svg
-from api.services.live.errors import NotFound, NotJoined
+from api.services.common.errors import NotFound, NotJoined
 from api.translations import catalogue
 from api.web.context import COOKIE, PHONES_DOOR, App
 from engine.cards.words import Language

@@ -7,8 +7,8 @@ import segno
 from fastapi import APIRouter, Query
 from fastapi.responses import Response
 
-from api.services.live.app_view import phones_view
-from api.services.live.errors import Conflict, Forbidden
+from api.services.app.view import phones_view
+from api.services.common.errors import Conflict, Forbidden
 from api.web.bodies import GivenSeats, Switch, Who
 from api.web.context import HOST, App, Spoken, Visitor
 from api.web.routes.status import status_view

@@ -8,16 +8,16 @@ from fastapi import APIRouter, Form, UploadFile
 from fastapi.responses import JSONResponse, Response
 from pydantic import Json
 
-from api.services.live import moves, strays
-from api.services.live.app import LiveApp
-from api.services.live.cards import given_card
-from api.services.live.errors import Forbidden
-from api.services.live.game import LiveGame, Options
-from api.services.live.photos import Photo, Purpose, cut_out
-from api.services.live.pictures import KEPT_SIDE
-from api.services.live.shots import SHOT_SIDE, look_at_shot
-from api.services.live.teaching import Correction, correct
-from api.services.typed_cards import spelt_out
+from api.services.game import moves, strays
+from api.services.app.live_app import LiveApp
+from api.services.game.cards import given_card
+from api.services.common.errors import Forbidden
+from api.services.game.live_game import LiveGame, Options
+from api.services.game.photos import Photo, Purpose, cut_out
+from api.services.common.pictures import KEPT_SIDE
+from api.services.game.shots import SHOT_SIDE, look_at_shot
+from api.services.game.teaching import Correction, correct
+from api.services.cards.typed import spelt_out
 from api.web.bodies import ACTION_ID, Adoption, Countdown, Move, NewGame, Said, ShownGame, Spot, Squares, tidy
 from api.web.context import HOST, App, ChosenGame, OwnSeats, with_referee
 from api.web.uploads import decoded

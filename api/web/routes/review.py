@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from api.services.review.draft.view import draft_view
 from api.services.review.draft.workbench import MOST_PHOTOS, Workbench
 from api.services.review.folders import players_of
-from api.services.spreads import SPREAD_SIDE
+from api.services.check.spreads import SPREAD_SIDE
 from api.web.bodies import Share
 from api.web.context import App, Spoken
 from api.web.uploads import decoded, label_of

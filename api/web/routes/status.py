@@ -10,11 +10,11 @@ from typing import Any
 from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse, Response, StreamingResponse
 
-from api.services.live.app import LiveApp
-from api.services.live.app_view import app_view
-from api.services.live.errors import NotJoined, NotReady
-from api.services.live.game import LiveGame
-from api.services.live.phones import Phone
+from api.services.app.live_app import LiveApp
+from api.services.app.view import app_view
+from api.services.common.errors import NotJoined, NotReady
+from api.services.game.live_game import LiveGame
+from api.services.game.phones import Phone
 from api.web.context import CLOSING, HOST, LOOK_SECONDS, App, Spoken, Visitor, phone_of
 from api.web.guard import PHOTO_MEGABYTES
 from api.web.refusals import refusal

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from api.cli.main import main
-from api.services.decks import load_deck
+from api.services.cards.deck_files import load_deck
 from verifier.cards.markers import MarkerReader
 from verifier.imaging.decode import read_picture
 

@@ -3,7 +3,7 @@ import unicodedata
 
 import pytest
 
-from api.services.referee import Referee
+from api.services.check.referee import Referee
 from tests.api.cli.reviewing import run  # noqa: F401
 from tests.api.services.review.scenes import close_up
 

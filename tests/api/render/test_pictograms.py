@@ -8,7 +8,7 @@ from api.render.faces import render_face
 from api.render.pictogram_drawings import DRAWINGS, SIDE
 from api.render.pictograms import is_pictured, pictogram_of, pictogram_svg
 from api.render.shapes import Line
-from api.services.decks import load_deck
+from api.services.cards.deck_files import load_deck
 from engine import Card, Deck, Tier
 from verifier.cards.layout import MARGIN, MARKER_SIDE, QUIET, SLOTS
 

@@ -7,7 +7,7 @@ from api.render.artwork import draw_face
 from api.render.lettering import is_printable, width
 from api.render.shapes import Label
 from api.render.sheets import render_pdf
-from api.services.decks import load_deck
+from api.services.cards.deck_files import load_deck
 from engine import Card, Deck, Tier
 from verifier.cards.layout import CARD_HEIGHT, CARD_WIDTH, MARGIN, rectangle
 from verifier.cards.markers import MarkerReader

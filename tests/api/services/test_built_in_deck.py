@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from api.services.decks import load_deck
+from api.services.cards.deck_files import load_deck
 from benchmarks.deck import HAZARDS, answers, is_safe, safe_answers, safe_share
 from engine import Card, Tier
 from engine.cards.words import LANGUAGES

@@ -1,6 +1,6 @@
 import pytest
 
-from api.services.decks import deck_warnings, load_deck, parse_deck_file
+from api.services.cards.deck_files import deck_warnings, load_deck, parse_deck_file
 from api.translations import explain
 from engine import Card, Problem, Tier
 from tests.api.web.fakes import knowledge

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from api.services.knowledge import load_knowledge
+from api.services.common.knowledge import load_knowledge
 from api.settings import Settings
 from api.translations import catalogue
 from engine.cards.words import LANGUAGES

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from api.services.lessons import learned_json, lesson_of, merged, understood
+from api.services.learning.lessons import learned_json, lesson_of, merged, understood
 from api.storage.learned import LearnedObject
 from engine import Problem
 from engine.cards.words import without_article

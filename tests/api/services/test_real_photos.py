@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from api.services.decks import load_deck
-from api.services.spreads import SPREAD_SIDE, SpreadReader
+from api.services.cards.deck_files import load_deck
+from api.services.check.spreads import SPREAD_SIDE, SpreadReader
 from api.settings import Settings
 from verifier.imaging.decode import read_picture
 from verifier.imaging.geometry import Box

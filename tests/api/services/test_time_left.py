@@ -1,4 +1,4 @@
-from api.services.time_left import TimeLeft
+from api.services.common.time_left import TimeLeft
 
 
 def after(notes, language="en"):

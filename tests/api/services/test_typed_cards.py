@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from api.services.typed_cards import spelt_out
+from api.services.cards.typed import spelt_out
 from engine.cards.traits import InvalidCard, parse_traits
 from tests.api.web.fakes import knowledge
 

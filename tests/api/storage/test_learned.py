@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from api.cli.main import main
-from api.services.learning import HomeMemory
+from api.services.learning.memory import HomeMemory
 from api.settings import Settings
 from api.storage.learned import FILE_NAME, MAX_VIEWS, VERSION, LearnedStoreError
 from tests.api.web.fakes import FakeReferee, photo

@@ -10,7 +10,7 @@ import pytest
 from api.cli.main import main
 from api.services.doctor import examination
 from api.services.review.draft import reading
-from api.services.spreads import Pairing
+from api.services.check.spreads import Pairing
 from tests.api.web.fakes import FakeReferee
 from tests.api.web.serving import eventually, serve  # noqa: F401
 
@@ -64,7 +64,7 @@ def test_the_draft_keeps_its_photos_and_its_count(copied, serve, monkeypatch):  
 
     then, referee = copied("reviewed"), FakeReferee()
     monkeypatch.setattr(reading, "SpreadReader", lambda *_, **__: OneObject())
-    monkeypatch.setattr("api.services.learning.HomeMemory.recognise", lambda self, seen, language: seen)
+    monkeypatch.setattr("api.services.learning.memory.HomeMemory.recognise", lambda self, seen, language: seen)
     client = serve(referee).client
     (game,) = eventually(lambda: (draft := client.get("/api/review").json())["waiting"] == 0 and draft)["games"]
     assert [(it["name"], it["player"], it["time"]) for it in game["photos"]] == [
@@ -80,8 +80,8 @@ def test_the_draft_keeps_its_photos_and_its_count(copied, serve, monkeypatch):  
 
 
 def test_printed_cards_keep_their_numbers_and_are_still_read(shared, capsys):
-    from api.services.cards import card_readers
-    from api.services.decks import load_deck
+    from api.services.cards.readers import card_readers
+    from api.services.cards.deck_files import load_deck
     from tests.api.web.fakes import knowledge
     from verifier.imaging.decode import read_picture
 

@@ -13,7 +13,7 @@ from PIL import Image
 
 from api.capture.playback import Playback
 from api.capture.source import Frame
-from api.services.referee import load_photo
+from api.services.check.referee import load_photo
 from engine.cards.traits import parse_traits
 from engine.outcome import Outcome
 from verifier.imaging.geometry import Box

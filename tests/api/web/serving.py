@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 import httpx
 import pytest
 
-from api.services.live.app import LiveApp
+from api.services.app.live_app import LiveApp
 from api.settings import Settings
 from api.web.server import LOOPBACK, Server, _first_free, listen
 
@@ -85,7 +85,7 @@ class Served:
 @pytest.fixture
 def serve(home, monkeypatch):
     """`serve(referee, camera)`. Without a referee, the model is being prepared until `finish_preparing`."""
-    monkeypatch.setattr("api.services.live.timekeeping.ABSENCE", 3600)  # a stalled computer is no sleeping laptop
+    monkeypatch.setattr("api.services.game.timekeeping.ABSENCE", 3600)  # a stalled computer is no sleeping laptop
     with ExitStack() as stack:
 
         def start(referee=None, camera=None, language="en", **options):

@@ -8,9 +8,9 @@ from PIL import Image
 
 from api.capture.live import LiveSource, Patience
 from api.capture.recording import write_video
-from api.services.decks import load_deck
+from api.services.cards.deck_files import load_deck
 from api.services.demo.film import Film
-from api.services.live.pictures import jpeg
+from api.services.common.pictures import jpeg
 from api.simulator.clip import Clip
 from api.simulator.faces import printed_face
 from api.simulator.objects import drawn_object
@@ -108,7 +108,7 @@ def test_a_lost_camera_is_said_to_be_so_and_comes_back(serve):
 
 
 def test_the_chosen_camera_and_its_zones_come_back_with_the_game(serve, monkeypatch):
-    monkeypatch.setattr("api.services.live.camera.open_source", lambda source, **_: HandCamera())
+    monkeypatch.setattr("api.services.game.camera.open_source", lambda source, **_: HandCamera())
     served = serve(FakeReferee())
     client = served.client
     assert refused(client.post("/api/camera/freeze")) == (409, "camera_no_picture")

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from api.services.desk import MOST_PICTURES
+from api.services.desk.desk import MOST_PICTURES
 from models.errors import ModelError
 from tests.api.web.fakes import PAINTS, FakeReferee, HandCamera, photo
 from verifier.imaging.geometry import Box
@@ -18,7 +18,7 @@ def fake(monkeypatch):
     def unreachable(settings):
         raise ModelError("finder_unreachable", model="finder", size=1)
 
-    monkeypatch.setattr("api.services.desk.open_detector", unreachable)
+    monkeypatch.setattr("api.services.desk.desk.open_detector", unreachable)
     return FakeReferee()
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from api.cli.main import main
-from api.services.live.counted import CountedObject, count_objects
+from api.services.game.counted import CountedObject, count_objects
 from engine import Card, Tier
 from tests.api.web.fakes import PAINTS, FakeReferee, photo
 from tests.api.web.serving import eventually

@@ -3,7 +3,7 @@
 import httpx
 import pytest
 
-from api.services.live.phones import MOST_PHONES
+from api.services.game.phones import MOST_PHONES
 from tests.api.web.fakes import FakeReferee, HandCamera, photo
 from tests.api.web.serving import events, eventually
 from tests.api.web.table import Table, refused

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from api.services.decks import load_deck
+from api.services.cards.deck_files import load_deck
 from engine import Card, Deck, Tier
 from verifier.cards import layout
 from verifier.cards.codes import FIRST_USER_ID, family, id_ranges, markings

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from api.services.cards import card_readers
-from api.services.decks import load_deck
-from api.services.detecting import open_detector
+from api.services.cards.readers import card_readers
+from api.services.cards.deck_files import load_deck
+from api.services.common.detecting import open_detector
 from api.settings import Settings
 from api.simulator.stills import card_photo, still_photo
 from benchmarks.card_faces import STYLES, covered, designed_face, overlap

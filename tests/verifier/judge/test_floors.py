@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from api.services.referee import load_photo
+from api.services.check.referee import load_photo
 
 OUR_PLEAS = Path(__file__).parents[3] / "benchmarks/data/pleas.csv"
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from api.services.wording import verdict_json
+from api.services.check.wording import verdict_json
 from engine import Outcome, Problem
 from verifier import Verdict
 from verifier.imaging.geometry import Box

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from api.services.reasons import reason_text
-from api.services.wording import verdict_json
+from api.services.check.reasons import reason_text
+from api.services.check.wording import verdict_json
 from api.translations import catalogue
 from verifier import Reason
 from verifier.observe.observation import Lesson

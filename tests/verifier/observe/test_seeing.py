@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from api.services.referee import load_photo
+from api.services.check.referee import load_photo
 from api.simulator.faces import text_face
 from api.simulator.objects import drawn_object
 from api.simulator.stills import still_photo

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from api.services.live.errors import NotFound
+from api.services.common.errors import NotFound
 from api.storage.review_draft import Draft
 from api.translations import one_line
 from engine.game.errors import IllegalAction

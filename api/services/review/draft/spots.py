@@ -9,7 +9,7 @@ from api.services.review.draft.reading import Reading
 from api.services.review.findings import Finding, paired
 from api.services.review.repeats import Repeats
 from api.services.review.sittings import game_numbers
-from api.services.spreads import Pairing
+from api.services.check.spreads import Pairing
 from api.storage.review_draft import Draft, DraftPhoto, Fix
 from engine.cards.deck import Card, Tier
 from engine.cards.words import Language

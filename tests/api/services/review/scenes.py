@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from PIL import ExifTags, Image
 
-from api.services.decks import load_deck
-from api.services.spreads import Pairing
+from api.services.cards.deck_files import load_deck
+from api.services.check.spreads import Pairing
 from api.simulator.faces import printed_face
 from api.simulator.objects import drawn_object
 from api.simulator.stills import spread, still_photo

@@ -3,7 +3,7 @@ from dataclasses import fields, replace
 
 import numpy as np
 
-from api.services.referee import load_photo
+from api.services.check.referee import load_photo
 from api.services.review.records import card_from, card_record, observation_from, observation_record
 from engine.cards.deck import Tier
 from tests.api.services.review.scenes import close_up

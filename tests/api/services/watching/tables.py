@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from api.services.cards import card_readers
-from api.services.decks import load_deck
-from api.services.detecting import open_detector
+from api.services.cards.readers import card_readers
+from api.services.cards.deck_files import load_deck
+from api.services.common.detecting import open_detector
 from api.services.watch import Watch
 from api.settings import Settings
 from api.simulator.camera import Camera

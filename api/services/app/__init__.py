@@ -1,0 +1,1 @@
+"""The running app, which builds the other services and hands each its collaborators."""

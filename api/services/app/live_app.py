@@ -1,0 +1,149 @@
+"""Everything that a running app owns."""
+
+import logging
+import threading
+import time
+from contextlib import ExitStack, suppress
+from typing import Any, Self
+
+from api.capture.source import Source
+from api.services.desk.desk import Desk
+from api.services.learning.memory import HomeMemory
+from api.services.game import strays, timekeeping
+from api.services.cards.box import MyBox
+from api.services.game.camera import Camera
+from api.services.common.changes import Changes
+from api.services.cards.decks import Decks
+from api.services.common.errors import NotFound
+from api.services.game.live_game import Clock, LiveGame
+from api.services.game.game_view import GameViews
+from api.services.game.games import Games
+from api.services.game.judging import Judging
+from api.services.game.looking import Looker
+from api.services.worker import ModelWorker, OpenReferee
+from api.services.game.phones import Phones
+from api.services.check.referee import Referee
+from api.services.review.draft.workbench import Workbench
+from api.settings import Settings
+from api.storage.database import Database, StorageError
+from api.storage.games import GameStore
+from api.storage.preferences import DeckStore, Preferences
+from engine.game.actions import Occasion
+from engine.game.state import Phase
+
+RESUMES_WITHIN = 2 * 3600
+"""Seconds since a game's last move in which a restart switches its camera and phones back on."""
+_TICK = 0.1
+_TICKS_BEFORE_RETRY = 20
+
+log = logging.getLogger(__name__)
+
+
+class LiveApp:
+    """Use it with `with`. The caller sees to it that no other process runs one on the same home."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        open_referee: OpenReferee | None = None,
+        camera: Source | str | None = None,
+        *,
+        demo: bool = False,
+        started_from: str | None = None,
+        clock: Clock = time.time,
+    ) -> None:
+        self.settings, self.demo, self.clock = settings, demo, clock
+        self.started_from = started_from
+        """For a demo: the page of the app that started it."""
+        self.changes = Changes()
+        self.model = ModelWorker(settings, self.changes, open_referee or Referee.open)
+        self.memory = HomeMemory(settings)
+        self.database = Database(settings.home)
+        preferences = Preferences(self.database)
+        self.decks = Decks(DeckStore(self.database), MyBox(preferences), self.model.knowledge, settings)
+        self.games = Games(GameStore(self.database), preferences, self.decks, clock, self._game_changed)
+        self.views = GameViews(self.model.knowledge)
+        self.looker = Looker(self.decks)
+        self.camera = Camera(self.games, self.model, preferences, self.changes, settings.language, camera)
+        self.phones = Phones(self.games, preferences, self.changes)
+        self.desk = Desk(self.decks, self.games.deck_in_play, settings)
+        self.review = Workbench(self.games, self.decks, self.model, self.memory, settings)
+        self.problem: StorageError | None = None
+        """Why the app's own moves, such as verdicts, cannot be stored just now."""
+        self.closing = threading.Event()
+        self._judging = Judging(self.games, self.model, self.looker)
+        self._open = ExitStack()
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            stack.callback(self.database.close)
+            self.games.resume()
+            with suppress(StorageError):  # so that what is damaged is said at the start
+                self.games.summaries()
+                self.decks.listed()
+            if not self.resumes_game:
+                with suppress(StorageError):
+                    self.phones.forget_all()
+            self._tick()
+            stack.callback(self.review.close)
+            stack.callback(self.camera.close)
+            game = self.games.current
+            self.camera.start(resuming=self.resumes_game and game is not None and game.options.webcam)
+            self.model.start()
+            stack.callback(self.model.close)
+            ticker = threading.Thread(target=self._keep_time, name="clock", daemon=True)
+            ticker.start()
+            stack.callback(ticker.join)
+            self._open = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.closing.set()
+        self._open.close()
+
+    @property
+    def resumes_game(self) -> bool:
+        game = self.games.current
+        if game is None or game.state.phase is Phase.CLOSED:
+            return False
+        return self.clock() - game.game.entries[-1].at < RESUMES_WITHIN
+
+    def view(self, game: LiveGame) -> dict[str, Any]:
+        return self.views.of(game, current=game is self.games.current)
+
+    def view_text(self, game: LiveGame, since: int = 0) -> tuple[str, int]:
+        return self.views.text(game, game is self.games.current, since)
+
+    def adopt_stray(self, game: LiveGame, stray_id: str, player: str, occasion: Occasion | None = None) -> None:
+        """The watcher goes on following it, and may yet read its card."""
+        placement, filming = strays.adopt(game, stray_id, player, occasion), self.camera.filming
+        if placement and filming and (sightings := filming.sightings) and sightings.game is game:
+            sightings.adopt(stray_id, placement)
+
+    def _game_changed(self, game: LiveGame) -> None:
+        self.changes.announce()
+        self._judging.attend(game)
+
+    def _keep_time(self) -> None:
+        ticks = 0
+        while not self.closing.wait(_TICK):
+            ticks += 1
+            try:
+                self._tick(retry=ticks % _TICKS_BEFORE_RETRY == 0)
+                self.camera.follow_game()
+            except Exception:  # no other game's hourglass should stop for it
+                log.exception("The clock missed a tick")
+
+    def _tick(self, retry: bool = False) -> None:
+        problem = self._judging.problem
+        for game in self.games.loaded:
+            try:
+                with suppress(NotFound):
+                    timekeeping.tick(game)
+            except StorageError as error:
+                problem = error
+        if retry and self._judging.problem:
+            self._judging.retry()
+        was, self.problem = self.problem, problem
+        if (was is None) != (problem is None):
+            self.changes.announce()

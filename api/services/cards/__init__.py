@@ -1,0 +1,1 @@
+"""The cards that a home has: its decks, its box, and the readers that know them."""

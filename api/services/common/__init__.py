@@ -1,0 +1,1 @@
+"""What every service needs: refusals, stored pictures, the lexicon and the detector."""

@@ -1,0 +1,1 @@
+"""Referee mode."""

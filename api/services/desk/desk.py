@@ -1,0 +1,120 @@
+"""Referee mode: an object is observed once, then held against as many cards and names as the table likes."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from api.services.common.detecting import open_detector
+from api.services.desk.exhibit import Exhibit, Target
+from api.services.learning.lessons import learned_json
+from api.services.cards.decks import Decks
+from api.services.common.errors import NotFound
+from api.services.worker import Tools
+from api.services.common.pictures import area_of
+from api.services.check.wording import typo_warnings, verdict_json
+from api.settings import Settings
+from api.translations import explain
+from engine.cards.deck import Deck
+from engine.cards.words import Language
+from engine.problem import Problem
+from models.errors import ModelError
+from verifier.cards.markers import MarkerReader
+from verifier.cards.reading import CardReaders
+from verifier.detect.cards import marked_cards
+from verifier.detect.detector import Detector
+from verifier.imaging.geometry import Box, Rgb
+from verifier.imaging.resize import fit_within
+from verifier.knowledge.terms import Kind
+from verifier.observe.learned import is_recognisable
+
+PICTURE_SIDE = 2048
+"""Enough for one object among dozens."""
+MOST_PICTURES = 4
+
+
+class Desk:
+    """Any thread may add and find pictures. `judge` and `teach` belong to the model's thread."""
+
+    def __init__(self, decks: Decks, deck_in_play: Callable[[Language], Deck | None], settings: Settings) -> None:
+        self._decks, self._deck_in_play, self._settings = decks, deck_in_play, settings
+        self._exhibits: OrderedDict[str, Exhibit] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def add(self, rgb: Rgb, language: Language) -> Exhibit:
+        exhibit = Exhibit(fit_within(rgb, PICTURE_SIDE), self._detector, partial(self._readers, language))
+        with self._lock:
+            self._exhibits[exhibit.id] = exhibit
+            if len(self._exhibits) > MOST_PICTURES:
+                self._exhibits.popitem(last=False)
+        return exhibit
+
+    def find(self, exhibit_id: str) -> Exhibit:
+        with self._lock:
+            if exhibit_id not in self._exhibits:
+                raise NotFound("desk_picture_gone")
+            self._exhibits.move_to_end(exhibit_id)
+            return self._exhibits[exhibit_id]
+
+    def judge(
+        self, tools: Tools, exhibit: Exhibit, target: Target, card: str | None, name: str | None, language: Language
+    ) -> dict[str, Any]:
+        """Without `card`, the card that lies by the object is taken.
+
+        A crowded picture with no target gets no verdict, only the `choices`: its objects' boxes, in fractions.
+        """
+        if target is None and (choices := exhibit.choices()):
+            return {"choices": [area_of(box, exhibit.size) for box in choices]}
+        knowledge, sight = tools.referee.knowledge, exhibit.sight(tools.referee.observer, target)
+        seen, read = sight.seen, None if card else sight.card
+        card = read.text if read else card
+        verdict = tools.referee.judge.decide(tools.memory.recognise(seen, language), card, language, name)
+        traits = [trait.trait for trait in verdict.traits]
+        problems = [explain(tools.memory.problem, language)] if tools.memory.problem else []
+        likeliest = tools.memory.likeliest(seen)
+        return {
+            **verdict_json(verdict, knowledge, language, details=True),
+            "card_read": read and {"text": read.text, "tier": read.tier and read.tier.value},
+            "hindrance": seen.hindrance,
+            "teachable": is_recognisable(seen),
+            "properties": [text for text in traits if knowledge.meaning(text).kind in (Kind.PROPERTY, Kind.FREE)],
+            "learned": likeliest and {**learned_json(likeliest[0], knowledge, language), "recognised": likeliest[1]},
+            "warnings": problems + typo_warnings(traits, knowledge, language),
+        }
+
+    def teach(
+        self,
+        tools: Tools,
+        exhibit: Exhibit,
+        target: Target,
+        language: Language,
+        *,
+        name: str | None,
+        colour: str | None,
+        properties: Mapping[str, bool],
+        same_as: str | None,
+    ) -> dict[str, Any]:
+        sight = exhibit.sight(tools.referee.observer, target)
+        if not is_recognisable(sight.seen):
+            raise Problem("desk_not_teachable")
+        learned = tools.memory.teach(sight.rgb, sight.mask, sight.seen, language, name, colour, properties, same_as)
+        if learned is None:
+            raise NotFound("learned_unknown") if same_as else Problem("desk_nothing_taught")
+        return learned_json(learned, tools.referee.knowledge, language)
+
+    def _readers(self, language: Language, rgb: Rgb) -> CardReaders:
+        """Of the game's deck, unless the markers in the picture are those of another that the family has loaded."""
+        decks, whole = self._decks, Box(0, 0, rgb.shape[1], rgb.shape[0])
+        played = filter(None, [self._deck_in_play(language)])
+        known = [*played, decks.load(None, language), *(decks.load(it["id"], language) for it in decks.listed())]
+        for deck in known if len(known) > 1 else ():
+            if all(card.advice != "other_deck" for card in marked_cards(MarkerReader(deck), rgb, whole)):
+                return decks.readers(deck, language)
+        return decks.readers(known[0], language)
+
+    def _detector(self) -> Detector | None:
+        try:
+            return open_detector(self._settings)
+        except ModelError:
+            return None

@@ -1,0 +1,147 @@
+"""Verdicts catch up with the games. The work list is the games' own state, so a crash or a late model loses nothing."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from api.services.game.cards import read_card
+from api.services.game.dangers import danger_in
+from api.services.common.errors import NotFound
+from api.services.game.live_game import OWN_ID, LiveGame, own_id
+from api.services.game.games import Games
+from api.services.game.looking import Looker
+from api.services.worker import ModelWorker, Tools
+from api.storage.database import StorageError
+from engine.game import actions
+from engine.game.errors import IllegalAction
+from engine.game.pieces import Placement
+from engine.game.state import Phase
+from engine.outcome import Outcome
+from verifier.judge.verdict import Verdict
+
+Step = Callable[[Tools], None]
+
+log = logging.getLogger(__name__)
+
+
+class Judging:
+    def __init__(self, games: Games, model: ModelWorker, looker: Looker) -> None:
+        self.problem: StorageError | None = None
+        """Why the last verdict could not be stored. Call `retry` now and then."""
+        self._games, self._model, self._looker = games, model, looker
+        self._queued = threading.Lock()
+        self._searched: set[str] = set()
+        self._minded: set[str] = set()
+
+    def attend(self, game: LiveGame) -> None:
+        """Call it after every change, those that it makes included."""
+        unseen = (it for it in game.state.awaiting_verdict if it.picture is None and it.ruling is None)
+        if (placement := next(unseen, None)) and not game.deleted:
+            try:
+                _record(game, placement, None)  # with nothing to look at, it need not wait for the model
+            except StorageError as error:
+                self.problem = error
+        if any(self._steps(game)):
+            self._wake()
+
+    def retry(self) -> None:
+        self.problem = None
+        for game in self._games.loaded:
+            self.attend(game)
+
+    def _wake(self) -> None:
+        if self._queued.acquire(blocking=False):
+            self._model.submit_first(self._work)
+
+    def _work(self, tools: Tools) -> None:
+        """One step a job, so that a challenge never waits for more than one."""
+        self._queued.release()
+        games = sorted(self._games.loaded, key=lambda game: game is not self._games.current)
+        if (step := next((step for game in games for step in self._steps(game)), None)) is None:
+            return
+        try:
+            with suppress(NotFound, IllegalAction):  # the game was deleted or corrected meanwhile
+                step(tools)
+        except StorageError as error:
+            self.problem = error
+        except Exception:  # tried again at the game's next change
+            log.exception("A step of judging failed")
+        else:
+            self.problem = None
+            self._wake()
+
+    def _steps(self, game: LiveGame) -> Iterator[Step]:
+        state = game.state
+        for placement in state.awaiting_verdict:
+            if placement.picture:
+                yield partial(self._judge, game, placement, placement.picture)
+        for placement in state.unread if state.phase is not Phase.CLOSED else ():
+            picture = placement.picture
+            if picture and picture not in self._searched and game.pictures[picture].source == "photo":
+                yield partial(self._read_card, game, placement, picture)
+            if picture and picture not in self._minded and state.setup.minds_danger:
+                yield partial(self._point_out_danger, game, placement, picture)
+
+    def _judge(self, game: LiveGame, placement: Placement, picture: str, tools: Tools) -> None:
+        assert placement.card
+        language, verdict = game.state.setup.language, None
+        try:
+            seen = tools.memory.recognise(self._looker.observe(tools, game, picture), language)
+            verdict = tools.referee.judge.decide(seen, placement.card.text, language, placement.claimed_name)
+            self._point_out_danger(game, placement, picture, tools)
+            self._point_out_reuse(tools, game, placement, picture)
+        except Exception as error:  # one bad picture must not hold up a game: the table will decide
+            if game.deleted or (verdict and isinstance(error, StorageError)):
+                raise
+            log.exception("An object could not be judged")
+        _record(game, placement, verdict)
+
+    def _point_out_danger(self, game: LiveGame, placement: Placement, picture: str, tools: Tools) -> None:
+        """Whatever its card, which may still be hidden, and whatever its player calls it."""
+        self._minded.add(picture)
+        if (setup := game.state.setup).minds_danger:
+            seen = tools.memory.recognise(self._looker.observe(tools, game, picture), setup.language)
+            sight = tools.referee.judge.decide(seen, None, setup.language).seen
+            if danger := danger_in(sight, tools.referee.knowledge.lexicon):
+                game.play(actions.PointOutDanger(placement.id, danger))
+
+    def _point_out_reuse(self, tools: Tools, game: LiveGame, placement: Placement, picture: str) -> None:
+        """Before the verdict, which could win a challenge."""
+        state, lying, scene = game.state, game.stage.lying, game.pictures[picture].scene
+        if (now := state.find(placement.id)) is None:
+            return
+        is_earlier = True
+        for other in state.placements:
+            is_earlier &= other.id != placement.id
+            if other.id == placement.id or not other.counts or not other.picture:
+                continue
+            in_one_photo = scene is not None and scene == game.pictures[other.picture].scene
+            if in_one_photo or (placement.id in lying and other.id in lying):
+                continue  # seen side by side, they can only be twins
+            first, second = (other, now) if is_earlier else (now, other)
+            seen = self._looker.observe(tools, game, picture), self._looker.observe(tools, game, other.picture)
+            if not second.is_decided and second.same_object_as is None and tools.memory.same_object(*seen):
+                game.play(actions.PointOutReuse(second.id, first.id))
+                return
+
+    def _read_card(self, game: LiveGame, placement: Placement, picture: str, tools: Tools) -> None:
+        self._searched.add(picture)
+        action_id = f"{OWN_ID}read-{picture}"  # once only, so that an undo holds after a restart
+        try:
+            seen = None if game.game.entry(action_id) else self._looker.card_in(tools, game, picture)
+        except Exception:
+            log.exception("A card could not be read")
+            return
+        with game.lock:
+            now = game.state.find(placement.id)
+            if now and now.card is None and (card := read_card(game, seen, now.tier)):
+                game.play(actions.NameCard(now.id, card), action_id)
+
+
+def _record(game: LiveGame, placement: Placement, verdict: Verdict | None) -> None:
+    action_id = own_id()
+    outcome = verdict.outcome if verdict and verdict.outcome else Outcome.UNSURE
+    judge = actions.Judge(placement.id, outcome, placement.revision, action_id if verdict else None)
+    game.play(judge, action_id, verdict=verdict)

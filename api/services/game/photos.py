@@ -1,0 +1,112 @@
+"""Photos sent to a game, from a phone, the laptop's camera or the webcam's frozen picture."""
+
+from dataclasses import replace
+from typing import Literal
+
+from api.services.game.cards import read_card
+from api.services.cards.decks import Decks
+from api.services.common.errors import Conflict
+from api.services.game.live_game import LiveGame
+from api.services.game.moves import Seats, play_for, require_seat
+from api.services.common.pictures import KEPT_SIDE, NewPicture, box_of
+from engine.cards.deck import Card, Tier
+from engine.game import actions
+from engine.game.arrivals import arrival
+from engine.game.errors import IllegalAction
+from engine.problem import Problem
+from verifier.imaging.geometry import Rgb
+from verifier.imaging.resize import fit_within
+
+_SMALLEST_SIDE = 8  # pixels
+
+Purpose = Literal["card", "green", "yellow", "red"]
+"""The player's own card, or the challenge of that line."""
+
+
+class Photo:
+    def __init__(
+        self,
+        game: LiveGame,
+        decks: Decks,
+        rgb: Rgb,
+        action_id: str | None,
+        seats: Seats,
+        occasion: actions.Occasion | None = None,
+        crop: NewPicture | None = None,
+    ) -> None:
+        """With a `crop`, that is kept in place of the whole photo."""
+        self._game, self._decks, self._rgb, self._id, self._seats = game, decks, rgb, action_id, seats
+        self._occasion, self._crop = occasion, crop
+
+    def of_new_object(
+        self, player: str, card: Card | None, tier: Tier | None, name: str | None, meant_for: Purpose | None
+    ) -> None:
+        """Taking a photo is slow. `meant_for` keeps it off the wrong card if a challenge began or ended meanwhile."""
+        game, picture = self._game, self._picture()
+        with game.lock:
+            if self._was_played():
+                return
+            action, challenge = arrival(game.state, player, card, tier), game.state.challenge
+            if meant_for not in (None, "card") and not (challenge and challenge.line == meant_for):
+                raise Conflict("challenge_over")
+            if meant_for == "card" and isinstance(action, actions.Bring):
+                action = actions.AddObject(player, card, tier)
+            if self._seats is not None and isinstance(action, actions.AddObject):
+                action = actions.Place(player, card, tier)  # refused, with the rule: only the table adds afterwards
+            self._play(replace(action, picture=picture.id, claimed_name=name), picture)
+
+    def of_placement(self, placement_id: str, name: str | None, meant_for: Purpose | None) -> None:
+        """The object shown again or, while its card is unknown, that card. One `meant_for` the card is never a plea."""
+        placement = self._game.state.placement(placement_id)
+        require_seat(self._seats, placement.player)
+        if self._was_played():
+            return
+        if placement.card is None:
+            self._play(actions.NameCard(placement.id, self._card(placement.tier)))
+        elif meant_for == "card":
+            raise Conflict("card_known", card=placement.card.text)
+        else:
+            picture = self._picture()
+            self._play(actions.Plead(placement.id, name, picture.id), picture)
+
+    def of_challenge_card(self) -> None:
+        if self._was_played():
+            return
+        if (challenge := self._game.state.challenge) is None:
+            raise IllegalAction("R11", "challenge_none")
+        self._play(actions.NameChallengeCard(self._card(challenge.tier)))
+
+    def _play(self, action: actions.Action, picture: NewPicture | None = None) -> None:
+        with self._game.lock:
+            if not self._was_played():
+                play_for(self._game, replace(action, occasion=self._occasion), self._id, self._seats, picture)
+
+    def _was_played(self) -> bool:
+        """A phone that lost the answer sends the same photo again."""
+        return self._id is not None and self._game.game.entry(self._id) is not None
+
+    def _picture(self) -> NewPicture:
+        return self._crop or NewPicture.of(fit_within(self._rgb, KEPT_SIDE), "photo")
+
+    def _card(self, known_tier: Tier | None) -> Card:
+        detections = self._decks.detect(self._rgb, self._game.deck, self._game.state.setup.language)
+        legible = [found.card for found in detections if found.card and found.card.text]
+        largest = max(legible, key=lambda card: card.box.area, default=None)
+        if (card := read_card(self._game, largest, known_tier)) is None:
+            raise Problem("card_not_in_photo")
+        return card
+
+
+def cut_out(rgb: Rgb, area: str) -> Rgb:
+    """`area` is "x,y,width,height" in fractions of the picture. People draw boxes tight, so it gets a margin."""
+    try:
+        x, y, width, height = map(float, area.split(","))
+    except ValueError:
+        raise Problem("area_invalid") from None
+    size = rgb.shape[1], rgb.shape[0]
+    if not all(0 <= share <= 1 for share in (x, y, width, height)):
+        raise Problem("area_invalid")
+    box = box_of((x, y, width, height), size)
+    if min(box.width, box.height) < _SMALLEST_SIDE:
+        raise Problem("area_invalid")
+    return rgb[box.grown(max(box.width, box.height) // 8).clipped(*size).slices].copy()

@@ -1,0 +1,38 @@
+"""Objects that are shown to the laptop. The picture has a player in it, so only the object's part is kept."""
+
+import cv2
+import numpy as np
+
+from api.services.worker import ModelWorker, Tools
+from api.services.common.pictures import NewPicture, in_crop
+from verifier.imaging import masks
+from verifier.imaging.geometry import Box, Rgb
+from verifier.imaging.resize import resize
+from verifier.observe.observation import Hindrance, Observation
+from verifier.observe.shown import observe_shown
+
+SHOT_SIDE = 720
+MISSES = (Hindrance.BODY, Hindrance.EMPTY, Hindrance.DARK, Hindrance.BLURRED)
+"""Another try mends these, so they cost no card."""
+_MARGIN, _FRINGE = 0.12, 0.04  # of the object's length: around the crop, and left sharp around its outline
+_GROUND_CELLS = 4
+
+
+def look_at_shot(model: ModelWorker, rgb: Rgb, anyway: bool, tools: Tools) -> NewPicture | Hindrance:
+    """It belongs to the model's thread. A detector that is not ready yet is done without."""
+    seen = observe_shown(rgb, tools.referee.observer, model.detector.get)
+    if seen.hindrance in MISSES and not anyway:
+        return seen.hindrance
+    crop, frame = object_alone(rgb, seen)
+    return NewPicture.of(crop, "photo", observation=in_crop(seen, frame[:2]))
+
+
+def object_alone(rgb: Rgb, seen: Observation) -> tuple[Rgb, Box]:
+    """The crop, and where it lay. Beside the object there is only a wash of colour: a thin one has a face behind it."""
+    length = max(seen.box[2:])
+    frame = seen.box.square(length * (1 + 2 * _MARGIN)).slid_into(Box(0, 0, rgb.shape[1], rgb.shape[0]))
+    crop, fringe = rgb[frame.slices], max(1, round(length * _FRINGE))
+    own = masks.dilate(masks.polygon(np.subtract(seen.outline, frame[:2]), crop.shape[:2]), fringe)
+    weight = cv2.blur(own.astype(np.float32), (fringe, fringe))
+    wash = resize(resize(crop, _GROUND_CELLS, _GROUND_CELLS), frame.width, frame.height)
+    return np.asarray(cv2.blendLinear(crop, wash, weight, 1 - weight), np.uint8), frame

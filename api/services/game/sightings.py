@@ -1,0 +1,131 @@
+"""From what the watcher saw on the table to a game's actions."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from api.services.game import strays
+from api.services.game.cards import read_card
+from api.services.game.live_game import OWN_ID, LiveGame, Spotlight, Stray
+from api.services.common.pictures import Area, NewPicture, area_of, box_of, in_crop
+from api.services.game.shown_cards import card_shown, name_card
+from api.storage.database import StorageError
+from engine.cards.deck import Card
+from engine.game import actions, arrivals
+from engine.game.errors import IllegalAction
+from engine.game.setup import Cards
+from verifier.cards.seen import SeenCard
+from verifier.imaging.geometry import Box
+from verifier.observe.learned import same_object
+from verifier.track import events as seen
+
+
+class Sightings:
+    """For one game and one watcher, whose numbers for objects it matches with placements."""
+
+    def __init__(self, game: LiveGame) -> None:
+        self.game = game
+        self._placements: dict[int, str] = {}
+        self._areas: dict[int, Area] = {}
+        self._last_areas: dict[str, Area] = {}
+        self._lifted: dict[str, float] = {}
+        self._strays: dict[str, int] = {}
+        self._size = (1, 1)
+
+    def take(self, event: seen.Event, size: tuple[int, int]) -> None:
+        self._size = size
+        picture = picture_of(event.placement, size) if isinstance(event, seen.Placed) else None
+        with self.game.lock, suppress(IllegalAction):
+            match event:
+                case seen.Placed() if picture:
+                    self._placed(event.placement, picture)
+                case seen.CardRead():
+                    name_card(self.game, self._placements.get(event.placement.id), event.placement.card)
+                case seen.CardSeen():
+                    card_shown(self.game, event.card, size)
+                case seen.Moved() if event.id in self._areas or event.id in self._placements:
+                    self._areas[event.id] = area_of(event.box, size)
+                case seen.Removed() if event.id is not None:
+                    self._areas.pop(event.id, None)
+                    if placement := self._placements.get(event.id):
+                        self._lifted[placement] = self.game.clock()
+        self._show_areas()
+
+    def adopt(self, stray_id: str, placement: str) -> None:
+        with self.game.lock:
+            if stray_id in self._strays:  # or an earlier watcher saw it, whose numbers mean nothing here
+                self._placements[self._strays.pop(stray_id)] = placement
+                self._show_areas()
+
+    def look_for_objects(self, expect: Callable[[list[Box]], list[int]], size: tuple[int, int]) -> None:
+        """After a restart or a pause, tells the watcher where the game's objects were last seen, the latest first."""
+        with self.game.lock:
+            filmed = {it.id: self.game.pictures[it.picture].area for it in self.game.state.placements if it.picture}
+            areas = {key: area for key, area in reversed((filmed | self._last_areas).items()) if area}
+            lying = {key: area for key, area in areas.items() if key in self._last_areas or key not in self._lifted}
+            self._placements = dict(zip(expect([box_of(area, size) for area in lying.values()]), lying, strict=True))
+
+    def forget_table(self) -> None:
+        with self.game.lock:
+            self._last_areas = self.game.stage.lying or self._last_areas
+            self._areas.clear()
+            self._show_areas()
+
+    def _show_areas(self) -> None:
+        with self.game.lock:
+            lying = {self._placements[key]: area for key, area in self._areas.items() if key in self._placements}
+            if lying != self.game.stage.lying:
+                self.game.stage.lying = lying
+                self.game.changed()
+
+    def _placed(self, placed: seen.Placement, picture: NewPicture) -> None:
+        game, state = self.game, self.game.state
+        self._areas[placed.id] = area_of(placed.box, self._size)
+        if (spotlight := game.stage.spotlight) and spotlight.awaits == "object":
+            self._placements[placed.id], game.stage.spotlight = spotlight.placement, Spotlight(spotlight.placement)
+            game.play(actions.Plead(spotlight.placement, picture=picture.id), picture=picture)
+            return
+        players = state.setup.players
+        player = players[placed.seat].name if placed.seat is not None and placed.seat < len(players) else None
+        card = self._card_under(placed.card, player)
+        meant = arrivals.interpret(game.game, player, card, self._still_lifted(placed), game.clock())
+        if meant.put_back:
+            self._placements[placed.id] = meant.put_back
+        if question := self._record(placed, picture, meant.action) if meant.action else meant.question:
+            self._strays[picture.id] = placed.id
+            strays.ask(game, Stray(picture, question))
+
+    def _still_lifted(self, placed: seen.Placement) -> Iterator[arrivals.Lifted]:
+        for placement_id, lifted_at in reversed(self._lifted.items()):
+            if (former := self.game.state.find(placement_id)) and placement_id not in self.game.stage.lying:
+                looked = self.game.observations.get(former.picture or "")
+                is_same = bool(looked and placed.observation and same_object(looked, placed.observation))
+                yield arrivals.Lifted(placement_id, lifted_at, is_same)
+
+    def _record(
+        self, placed: seen.Placement, picture: NewPicture, action: arrivals.Arrival
+    ) -> arrivals.Question | None:
+        """What the table must be asked, if it could not be recorded."""
+        game, action_id = self.game, f"{OWN_ID}{picture.id}"
+        lying, game.stage.lying = game.stage.lying, {**game.stage.lying, action_id: self._areas[placed.id]}
+        try:
+            self._placements[placed.id] = game.play(replace(action, picture=picture.id), action_id, picture=picture)
+        except (IllegalAction, StorageError) as error:
+            game.stage.lying = lying
+            known = error.code in ("hand_empty", "sand_ran_out", "card_on_table")
+            reason = error.code if known else "not_saved" if isinstance(error, StorageError) else "refused"
+            return arrivals.question_of(game.state, action, reason)
+        return None
+
+    def _card_under(self, card: SeenCard | None, player: str | None) -> Card | None:
+        """Words read near an object do not beat the card that the app dealt, but one of our markers does."""
+        hand = self.game.state.holder(player).hand if player else None
+        if hand and self.game.state.setup.cards is Cards.DEALT and card and card.read_by == "text":
+            return None
+        return read_card(self.game, card, hand.tier if hand else None)
+
+
+def picture_of(placed: seen.Placement, size: tuple[int, int]) -> NewPicture:
+    observation = placed.observation and in_crop(placed.observation, placed.crop_box[:2])
+    white = placed.card.white if placed.card else None
+    return NewPicture.of(placed.crop, "camera", placed.mask, observation, area_of(placed.box, size), white)

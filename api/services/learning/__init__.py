@@ -1,0 +1,1 @@
+"""The referee's memory of one home's objects."""

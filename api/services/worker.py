@@ -1,0 +1,172 @@
+"""The one thread that opens the model and then runs it, so that no request ever does."""
+
+import itertools
+import logging
+import queue
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, TypeVar
+
+from api.services.common.detecting import BackgroundDetector
+from api.services.common.knowledge import load_knowledge
+from api.services.learning.memory import HomeMemory
+from api.services.common.changes import Changes
+from api.services.common.errors import Busy, NotReady
+from api.services.check.referee import Referee
+from api.services.common.time_left import TimeLeft
+from api.settings import Settings
+from api.translations import USER_ERRORS, explain, say
+from engine.cards.words import Language
+from engine.problem import Problem
+from models.encoder import Progress
+from models.errors import ModelError
+
+Result = TypeVar("Result")
+OpenReferee = Callable[[Settings, Progress], Referee]
+
+MOST_WAITING = 32
+"""Requests, each of which holds a photo. A game's verdicts wait in the game itself, and take one place here."""
+
+_PATIENCE = 3  # seconds
+
+log = logging.getLogger(__name__)
+
+
+class _Abandoned(BaseException):
+    """Ends a preparation, past the handlers that would try another back end."""
+
+
+class _Priority(IntEnum):
+    STOP = 0
+    GAME = 1
+    REQUEST = 2
+    BACKGROUND = 3
+
+
+@dataclass(frozen=True)
+class Tools:
+    referee: Referee
+    memory: HomeMemory
+
+
+class ModelWorker:
+    def __init__(self, settings: Settings, changes: Changes, open_referee: OpenReferee) -> None:
+        self.knowledge = load_knowledge(settings)
+        self.detector = BackgroundDetector(settings)
+        self.tools: Tools | None = None
+        self.failure: Problem | ModelError | None = None
+        self._settings, self._changes, self._open_referee = settings, changes, open_referee
+        self._progress: tuple[str | None, float] = None, 0.0
+        self._time_left = TimeLeft()
+        self._jobs: queue.PriorityQueue[tuple[int, int, Callable[[Tools], Any], Future[Any]]] = queue.PriorityQueue()
+        self._order = itertools.count()
+        self._wanted = threading.Event()
+        self._closed = False
+        self._thread = threading.Thread(target=self._work, name="model", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def retry(self) -> None:
+        """After a failure: the network may be back, or the disk freed."""
+        if self.failure:
+            self.failure, self._progress = None, (None, 0.0)
+            self._wanted.set()
+            self._changes.announce()
+
+    def submit(self, job: Callable[[Tools], Result], background: bool = False) -> Future[Result]:
+        """It waits while the model is being prepared. Background jobs yield to all others."""
+        if self.failure or self._closed:
+            raise NotReady("model_unavailable")
+        if self._jobs.qsize() >= MOST_WAITING:
+            raise Busy("referee_busy")
+        return self._put(_Priority.BACKGROUND if background else _Priority.REQUEST, job)
+
+    def submit_first(self, job: Callable[[Tools], object]) -> None:
+        """Never refused, and first in line: the caller keeps to one job at a time."""
+        self._put(_Priority.GAME, job)
+
+    def require_ready(self) -> Tools:
+        if self.tools is None:
+            raise NotReady("model_unavailable" if self.failure else "model_preparing")
+        return self.tools
+
+    def status(self, language: Language) -> dict[str, Any]:
+        if self.tools:
+            return {"status": "ready", "step": None, "fraction": 1.0, "text": None}
+        step, fraction = self._progress
+        if failure := self.failure:
+            return {"status": "failed", "step": step, "fraction": fraction, "text": explain(failure, language)}
+        text = say(f"preparing.{step}" if step else "app.model_loading", language)
+        left = {"time_left": worded} if step and (worded := self._time_left.text(language)) else {}
+        return {"status": "preparing", "step": step, "fraction": fraction, "text": text, **left}
+
+    def close(self) -> None:
+        """A preparation under way stops at its next step, or is left behind: it is safe to cut off."""
+        self._closed = True
+        self._put(_Priority.STOP, lambda tools: None)
+        self._wanted.set()
+        if self._thread.is_alive():
+            self._thread.join(None if self.tools else _PATIENCE)
+        self._drop_jobs(from_priority=_Priority.STOP)
+
+    def _put(self, priority: _Priority, job: Callable[[Tools], Result]) -> Future[Result]:
+        future: Future[Result] = Future()
+        self._jobs.put((priority, next(self._order), job, future))
+        return future
+
+    def _work(self) -> None:
+        tools = self._prepare()
+        while tools and not self._closed:
+            _, _, job, future = self._jobs.get()
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(job(tools))
+                except Exception as error:
+                    future.set_exception(error)
+            del job, future  # they may hold a large photo
+
+    def _prepare(self) -> Tools | None:
+        while not self._closed:
+            self._wanted.clear()
+            try:
+                referee = self._open_referee(self._settings, self._note_progress)
+            except _Abandoned:
+                break
+            except USER_ERRORS as error:
+                self.failure = error
+            except Exception as error:
+                log.exception("The model could not be opened")
+                self.failure = Problem("model_broken", cause=str(error)[:200])
+            else:
+                self.tools = Tools(referee, HomeMemory(self._settings, referee))
+                self._changes.announce()
+                return self.tools
+            self._drop_jobs(from_priority=_Priority.REQUEST)
+            self._changes.announce()
+            if not self._closed:
+                self._wanted.wait()
+        return None
+
+    def _note_progress(self, step: str, fraction: float) -> None:
+        if self._closed:
+            raise _Abandoned
+        self._time_left.note(step, fraction)
+        if (progress := (step, round(fraction, 2))) != self._progress:
+            self._progress = progress
+            self._changes.announce()
+
+    def _drop_jobs(self, from_priority: _Priority) -> None:
+        kept = []
+        try:
+            while item := self._jobs.get_nowait():
+                if item[0] < from_priority:
+                    kept.append(item)
+                elif item[3].set_running_or_notify_cancel():
+                    item[3].set_exception(NotReady("model_unavailable"))
+        except queue.Empty:
+            for item in kept:
+                self._jobs.put(item)

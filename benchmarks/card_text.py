@@ -6,8 +6,8 @@ from collections import Counter
 
 import numpy as np
 
-from api.services.cards.readers import card_readers
 from api.services.cards.deck_files import load_deck
+from api.services.cards.readers import card_readers
 from api.services.common.detecting import open_detector
 from api.settings import Settings
 from api.simulator.stills import card_photo

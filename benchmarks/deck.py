@@ -9,7 +9,7 @@ from api.services.cards.deck_files import load_deck
 from engine.cards.deck import Tier
 from engine.cards.words import LANGUAGES, initial
 from verifier.knowledge.knowledge import Knowledge
-from verifier.knowledge.terms import Kind
+from verifier.knowledge.terms import TermKind
 
 # Our own estimates. They rank cards; they are not a survey.
 IN_A_HOME = {3: 1.0, 2: 0.4, 1: 0.1}
@@ -30,9 +30,9 @@ def is_safe(thing):
 
 def odds(thing, meaning, language):
     """That one thing of this kind has the trait. Only its everyday name counts for a letter."""
-    if meaning.kind is Kind.LETTER:
+    if meaning.kind is TermKind.LETTER:
         return float(initial(thing.introduced[language], language) == meaning.key)
-    if meaning.kind is Kind.COLOUR:
+    if meaning.kind is TermKind.COLOUR:
         if thing.colours:
             return (meaning.key in thing.colours) / len(thing.colours)
         return COLOUR_SHARES.get(meaning.key, 0.01)

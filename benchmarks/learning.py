@@ -10,9 +10,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from api.services.learning.memory import HomeMemory
-from api.services.learning.lessons import lesson_of
 from api.services.check.referee import Referee, load_photo
+from api.services.learning.lessons import lesson_of
+from api.services.learning.memory import HomeMemory
 from api.settings import Settings
 from benchmarks.photos import CLAIMS, DATA, Labelled, claim_photos, read_rows
 from engine.outcome import Outcome

@@ -13,7 +13,7 @@ from benchmarks.samples import PAINTS, PATTERNS, Sample
 from engine.cards.words import LANGUAGES, Language, initial
 from verifier.knowledge.grammar import is_read
 from verifier.knowledge.lexicon import Thing
-from verifier.knowledge.terms import Kind
+from verifier.knowledge.terms import TermKind
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def _paint_claims(sample: Sample, random: np.random.Generator) -> Iterator[Claim
 def _free_text_claims(thing: str, referee: Referee) -> Iterator[Claim]:
     """Traits that the facts state or the grammar reads are counted apart."""
     for row, answer, language in product(_free_texts(), ("yes", "no"), LANGUAGES):
-        if thing in row[answer].split() and referee.knowledge.meaning(row[language]).kind is Kind.FREE:
+        if thing in row[answer].split() and referee.knowledge.meaning(row[language]).kind is TermKind.FREE:
             stated = is_read(referee.knowledge.parse(row[language], language))
             yield Claim("free text, stated" if stated else "free text, new", row[language], language, answer == "yes")
 

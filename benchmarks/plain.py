@@ -19,7 +19,7 @@ from models.prepared import PreparedFolder
 from models.record import find_record
 from models.runtime import silence_telemetry
 from verifier.knowledge.knowledge import Knowledge
-from verifier.knowledge.terms import Kind
+from verifier.knowledge.terms import TermKind
 
 
 class Plain:
@@ -63,12 +63,12 @@ class Plain:
 
     def _trait_holds(self, vector: np.ndarray, trait: str, language: str, name: str) -> bool:
         meaning = self._knowledge.meaning(trait)
-        if meaning.kind is Kind.LETTER:
+        if meaning.kind is TermKind.LETTER:
             thing = self._things[self._best(vector, self._kinds)]
             if name:
                 return initial(name, language) == meaning.key and thing in self._knowledge.lexicon.named(name, language)
             return any(initial(known, language) == meaning.key for known in thing.names[language])
-        if meaning.kind is Kind.COLOUR:
+        if meaning.kind is TermKind.COLOUR:
             colours = list(self._knowledge.colours)
             return colours[self._best(vector, tuple(f"a photo of a {c} object." for c in colours))] == meaning.key
         return self._best(vector, (f"an object that is {meaning.key}", f"an object that is not {meaning.key}")) == 0

@@ -21,7 +21,7 @@ from engine.cards.words import Language, initial
 from verifier.cards.layout import OUTLINE, SLOTS
 from verifier.imaging.geometry import Box
 from verifier.knowledge.knowledge import Knowledge
-from verifier.knowledge.terms import Kind
+from verifier.knowledge.terms import TermKind
 
 LANGUAGE: Language = "fr"
 CUTOUTS = {
@@ -75,13 +75,13 @@ def holds(card: Card, sprite: Sprite) -> bool | None:
 
 def _trait_holds(text: str, sprite: Sprite) -> bool | None:
     meaning, thing = _knowledge().meaning(text), _knowledge().lexicon[sprite.name]
-    if meaning.kind is Kind.LETTER:
+    if meaning.kind is TermKind.LETTER:
         initials = [initial(name, LANGUAGE) for name in (*thing.names[LANGUAGE], *thing.arguable[LANGUAGE])]
         return True if initials[0] == meaning.key else None if meaning.key in initials else False
-    if meaning.kind is Kind.COLOUR and sprite.colour:
+    if meaning.kind is TermKind.COLOUR and sprite.colour:
         term = _knowledge().colours[meaning.key]
         return True if sprite.colour == term.id else None if sprite.colour in (*term.near, *term.includes) else False
-    if meaning.kind is Kind.PROPERTY and meaning.key not in thing.may_be:
+    if meaning.kind is TermKind.PROPERTY and meaning.key not in thing.may_be:
         return (meaning.key in thing.is_) != meaning.negated
     return None
 

@@ -14,8 +14,8 @@ import psutil
 from api.capture.opening import open_source
 from api.capture.playback import Playback
 from api.capture.source import Frame, Status
-from api.services.common.detecting import open_detector
 from api.services.check.referee import Referee
+from api.services.common.detecting import open_detector
 from api.services.watch import Watch
 from api.settings import Settings
 from api.simulator.cloths import CLOTHS

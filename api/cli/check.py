@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from api.cli.output import DONE, print_json, print_line, tell
 from api.cli.progress import open_referee
-from api.services.learning.memory import HomeMemory
 from api.services.check.referee import load_photo
 from api.services.check.wording import typo_warnings, verdict_json, verdict_lines
+from api.services.learning.memory import HomeMemory
 from api.settings import Settings
 from api.translations import USER_ERRORS, explain, say
 from engine.cards.traits import parse_traits

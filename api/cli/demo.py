@@ -9,12 +9,12 @@ from pathlib import Path
 from api.cli.hosting import add_hosting_options, announce, open_browser, stay_up
 from api.cli.output import DONE, print_json, print_line, tell
 from api.cli.progress import open_referee
+from api.services.app.live_app import LiveApp
+from api.services.check.score import standings_json
 from api.services.demo.director import Director
 from api.services.demo.film import Film
 from api.services.demo.scenario import Scenario, scenario
 from api.services.demo.story import Story
-from api.services.app.live_app import LiveApp
-from api.services.check.score import standings_json
 from api.settings import Settings
 from api.translations import say
 from engine.cards.words import Language

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from api.cli.output import DONE, print_json, print_line
 from api.cli.progress import progress_display
-from api.services.common.detecting import open_detector
 from api.services.check.referee import Referee
+from api.services.common.detecting import open_detector
 from api.settings import Settings
 from api.translations import say
 from engine.cards.words import Language

@@ -11,16 +11,16 @@ from api.cli.progress import open_referee, progress_display
 from api.cli.review_output import Printer
 from api.cli.review_progress import ReviewProgress
 from api.services.cards.deck_files import load_deck
+from api.services.check.spreads import FINDERS, SpreadReader
+from api.services.check.wording import typo_warnings
 from api.services.learning.memory import HomeMemory
 from api.services.review.claim_review import review_claims
 from api.services.review.claims import read_claims
-from api.services.review.findings import Finding
+from api.services.review.findings import ReviewLine
 from api.services.review.folders import find_photos, is_photo
 from api.services.review.photo_review import review_photos
 from api.services.review.report_folder import ReportFolder
 from api.services.review.reviewer import Reviewer
-from api.services.check.spreads import FINDERS, SpreadReader
-from api.services.check.wording import typo_warnings
 from api.settings import Settings
 from api.storage.review_cache import ReviewCache
 from api.translations import explain, say
@@ -31,7 +31,7 @@ from engine.problem import Problem
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".numbers")
 _NAMES_SHOWN = 5
 
-Job = Callable[[Reviewer, ReviewProgress], Generator[Finding, None, None]]
+Job = Callable[[Reviewer, ReviewProgress], Generator[ReviewLine, None, None]]
 
 
 def add_arguments(parser: ArgumentParser, language: Language) -> None:
@@ -101,7 +101,7 @@ def _claims_job(arguments: Namespace, settings: Settings) -> Job:
     if arguments.deck or arguments.finder or arguments.weights:
         tell(say("review.options_unused", language))
 
-    def job(reviewer: Reviewer, progress: ReviewProgress) -> Generator[Finding, None, None]:
+    def job(reviewer: Reviewer, progress: ReviewProgress) -> Generator[ReviewLine, None, None]:
         traits = dict.fromkeys(trait.text for claim in claims if claim.path for trait in parse_traits(claim.card))
         for warning in typo_warnings(list(traits), reviewer.referee.knowledge, language):
             tell(warning)
@@ -125,7 +125,7 @@ def _photos_job(arguments: Namespace, settings: Settings) -> Job | None:
                 print_json({"photo": label, "error": explain(problem, language)})
         return None
 
-    def job(reviewer: Reviewer, progress: ReviewProgress) -> Generator[Finding, None, None]:
+    def job(reviewer: Reviewer, progress: ReviewProgress) -> Generator[ReviewLine, None, None]:
         finder = arguments.finder or FINDERS[0]
         with progress_display(language) as preparing:
             reader = SpreadReader(reviewer.referee, deck, language, settings, finder, arguments.weights, preparing)

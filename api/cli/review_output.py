@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from api.cli.output import print_json, print_line, tell
-from api.services.review.findings import Finding
-from api.services.review.sheet import by_game, standings
-from api.services.review.wording import finding_json, notes, tally_words
 from api.services.check.score import word_winners
 from api.services.check.wording import verdict_lines
+from api.services.review.findings import ReviewLine
+from api.services.review.sheet import by_game, standings
+from api.services.review.wording import finding_json, notes, tally_words
 from api.translations import explain, say
 from engine.cards.words import Language
 from verifier.knowledge.knowledge import Knowledge
@@ -19,11 +19,11 @@ class Printer:
         self._knowledge, self._language, self._as_json, self._keeps_all = knowledge, language, as_json, keeps_all
         self._photo: str | None = None
         self._kinds: Counter[str] = Counter()
-        self.kept: list[Finding] = []
+        self.kept: list[ReviewLine] = []
         """What the standings or a report will need."""
         self.has_complained = False
 
-    def show(self, finding: Finding) -> None:
+    def show(self, finding: ReviewLine) -> None:
         self._kinds[finding.kind] += 1
         if self._keeps_all or finding.player or not finding.row:
             self.kept.append(finding)
@@ -56,7 +56,7 @@ class Printer:
         if any(it.counts and not it.row for it in self.kept) and not any(it.player for it in self.kept):
             show(say("review.no_players", language))
 
-    def _lines(self, finding: Finding) -> Iterator[str]:
+    def _lines(self, finding: ReviewLine) -> Iterator[str]:
         if finding.photo != self._photo:
             self._photo = finding.photo
             yield finding.photo

@@ -14,10 +14,10 @@ from api.capture.source import CaptureError, Source, Status
 from api.cli.output import complain, print_json, print_line, tell
 from api.cli.progress import progress_display
 from api.services.cards.deck_files import load_deck
-from api.services.common.detecting import open_detector
 from api.services.check.referee import Referee
-from api.services.watch import Watch
 from api.services.check.wording import verdict_json, verdict_lines
+from api.services.common.detecting import open_detector
+from api.services.watch import Watch
 from api.settings import Settings
 from api.translations import say
 from engine.cards.traits import parse_traits

@@ -8,13 +8,13 @@ from api.render.shapes import Area, Colour, Position, Shape
 from api.render.swatches import PAINTS, paint_drop
 from engine.cards.deck import Card
 from verifier.knowledge.lexicon import shipped_rows
-from verifier.knowledge.terms import Kind, Term, Vocabulary
+from verifier.knowledge.terms import Term, TermKind, Vocabulary
 
 
 def pictogram_of(trait: str) -> str | None:
     """The id of its colour or of its drawing, however it is worded. What is denied, as in "not round", has none."""
     meaning = _words().meaning(trait)
-    drawn = {Kind.COLOUR: PAINTS.keys(), Kind.PROPERTY: DRAWINGS.keys()}.get(meaning.kind, ())
+    drawn = {TermKind.COLOUR: PAINTS.keys(), TermKind.PROPERTY: DRAWINGS.keys()}.get(meaning.kind, ())
     return meaning.key if meaning.key in drawn and not meaning.negated else None
 
 

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, TypeVar
 
-from api.services.common.detecting import BackgroundDetector
-from api.services.common.knowledge import load_knowledge
-from api.services.learning.memory import HomeMemory
-from api.services.common.changes import Changes
-from api.services.common.errors import Busy, NotReady
 from api.services.check.referee import Referee
+from api.services.common.changes import Changes
+from api.services.common.detecting import BackgroundDetector
+from api.services.common.errors import Busy, NotReady
+from api.services.common.knowledge import load_knowledge
 from api.services.common.time_left import TimeLeft
+from api.services.learning.memory import HomeMemory
 from api.settings import Settings
 from api.translations import USER_ERRORS, explain, say
 from engine.cards.words import Language

@@ -16,7 +16,7 @@ _DISTANCE = 1.25  # in spans: a field of view of 44 degrees
 
 
 @dataclass(frozen=True)
-class Camera:
+class VirtualCamera:
     width: int = 1920
     height: int = 1080
     slant: float = 0
@@ -43,8 +43,8 @@ class Camera:
         return np.asarray(lens @ tilt @ shift(-self.aim[0], -self.aim[1]) / distance)
 
 
-OVERHEAD = Camera()
-CHEAP = Camera(1280, 720, slant=45, span=2200, noise=3.5, quality=70, softness=0.6, tint=(0.94, 1, 1.06))
+OVERHEAD = VirtualCamera()
+CHEAP = VirtualCamera(1280, 720, slant=45, span=2200, noise=3.5, quality=70, softness=0.6, tint=(0.94, 1, 1.06))
 
 
 def shift(x: float, y: float) -> Matrix:

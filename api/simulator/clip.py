@@ -10,7 +10,7 @@ import numpy as np
 
 from api.capture.recording import write_video
 from api.capture.source import Frame
-from api.simulator.camera import OVERHEAD, Camera, Matrix, mapped
+from api.simulator.camera import OVERHEAD, Matrix, VirtualCamera, mapped
 from api.simulator.layers import Patch, Pose, sprite_patch
 from api.simulator.lighting import gain_at, shadow_patch, shake_at, view_at
 from api.simulator.motion import Arm
@@ -28,7 +28,7 @@ class Clip:
     """Finish the script first. `cloth` is one of `CLOTHS`, or a picture in table pixels. Not for several threads."""
 
     def __init__(
-        self, script: Script, camera: Camera = OVERHEAD, cloth: str | Rgb = "oak", seconds: float | None = None
+        self, script: Script, camera: VirtualCamera = OVERHEAD, cloth: str | Rgb = "oak", seconds: float | None = None
     ) -> None:
         self.script, self.camera, self.cloth = script, camera, cloth
         self.seconds = script.end + _TAIL if seconds is None else seconds

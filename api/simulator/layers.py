@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from api.simulator.camera import Camera, Matrix, magnification, mapped, shift, stretch, turn
+from api.simulator.camera import Matrix, VirtualCamera, magnification, mapped, shift, stretch, turn
 from api.simulator.sprites import Rgba, Sprite
 from verifier.imaging.geometry import Box, Mask, Rgb
 
@@ -45,7 +45,7 @@ class Patch:
         cv2.multiply(target, through, dst=target, scale=1 / 255)
         cv2.add(target, cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB), dst=target)
 
-    def visible_box(self, camera: Camera) -> Box:
+    def visible_box(self, camera: VirtualCamera) -> Box:
         assert self.mask is not None
         inner = Box.around(self.mask)
         return inner.moved(self.box.x, self.box.y).clipped(camera.width, camera.height)
@@ -67,7 +67,9 @@ def corners(picture: Rgba) -> list[tuple[int, int]]:
     return [(0, 0), (width, 0), (width, height), (0, height)]
 
 
-def sprite_patch(sprite: Sprite, size: float, pose: Pose, camera: Camera, view: Matrix, lift: float = 0) -> Patch:
+def sprite_patch(
+    sprite: Sprite, size: float, pose: Pose, camera: VirtualCamera, view: Matrix, lift: float = 0
+) -> Patch:
     """`lift` is its height above the table, in table pixels, when a hand carries it."""
     zoom = magnification(view, pose[:2])
     # A ball is round from any side, and only paper is flattened by the whole slant.
@@ -105,7 +107,7 @@ def smeared(patch: Patch, across: float, down: float) -> Patch:
     return Patch(patch.box, np.asarray(cv2.blur(patch.rgba, kernel), dtype=np.uint8))
 
 
-def banded_patches(premultiplied: Rgba, matrix: Matrix, camera: Camera) -> Iterator[Patch]:
+def banded_patches(premultiplied: Rgba, matrix: Matrix, camera: VirtualCamera) -> Iterator[Patch]:
     outline = mapped(matrix, corners(premultiplied))
     whole = _around(outline).clipped(camera.width, camera.height)
     for top in range(whole.y, whole.y + whole.height if whole.area else 0, _BAND):

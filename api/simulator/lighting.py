@@ -7,7 +7,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from api.simulator.camera import Camera, Matrix, mapped, shift, stretch, turn
+from api.simulator.camera import Matrix, VirtualCamera, mapped, shift, stretch, turn
 from api.simulator.layers import Patch
 from api.simulator.motion import eased
 from api.simulator.sensor import Gain
@@ -26,7 +26,7 @@ def gain_at(changes: Sequence[LightChange], time: float) -> Gain:
     return float(gain[0]), float(gain[1]), float(gain[2])
 
 
-def view_at(bumps: Sequence[Bump], camera: Camera, time: float) -> Matrix:
+def view_at(bumps: Sequence[Bump], camera: VirtualCamera, time: float) -> Matrix:
     """From the table's pixels to the picture's, after the bumps so far."""
     view = camera.homography()
     middle = shift(camera.width / 2, camera.height / 2)

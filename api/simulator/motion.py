@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from api.simulator import arms
-from api.simulator.camera import Camera, Matrix, Spot, mapped, shift, stretch, turn
+from api.simulator.camera import Matrix, Spot, VirtualCamera, mapped, shift, stretch, turn
 from api.simulator.layers import Patch, Pose, banded_patches, smeared, sprite_patch
 from api.simulator.timeline import Gesture, Piece, SeatPosition
 
@@ -21,7 +21,7 @@ def eased(time: float, start: float, end: float) -> float:
 
 
 class Arm:
-    def __init__(self, gesture: Gesture, seat: SeatPosition, look: int, camera: Camera) -> None:
+    def __init__(self, gesture: Gesture, seat: SeatPosition, look: int, camera: VirtualCamera) -> None:
         self.gesture = gesture
         self._look, self._camera = look, camera
         back = np.subtract(seat.shoulder, gesture.spot)

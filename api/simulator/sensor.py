@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from api.simulator.camera import Camera
+from api.simulator.camera import VirtualCamera
 from verifier.imaging.geometry import Rgb
 
 Gain = tuple[float, float, float]
@@ -12,7 +12,7 @@ _SLACK = 128  # each frame takes its noise from another corner of one slightly l
 
 
 class Sensor:
-    def __init__(self, camera: Camera, seed: int) -> None:
+    def __init__(self, camera: VirtualCamera, seed: int) -> None:
         self._camera, self._seed = camera, seed
         self._levels: tuple[Gain, Rgb] | None = None
         # Bytes have no sign: the noise is raised by this much, and `exposed` lowers the picture to match.

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from api.simulator.camera import Camera, Matrix
+from api.simulator.camera import Matrix, VirtualCamera
 from api.simulator.cloths import cloth_picture
 from api.simulator.layers import Patch
 from verifier.imaging.decode import decode_picture
@@ -17,7 +17,7 @@ _BLOCK = 16  # JPEG's, so that a region compresses exactly as it would within th
 _VIGNETTE = 0.16
 
 
-def bare_table(cloth: str | Rgb, camera: Camera, view: Matrix) -> Rgb:
+def bare_table(cloth: str | Rgb, camera: VirtualCamera, view: Matrix) -> Rgb:
     top = cloth_picture(cloth) if isinstance(cloth, str) else cloth
     size = camera.width, camera.height
     table = cv2.warpPerspective(top, view, size, borderMode=cv2.BORDER_REFLECT)
@@ -38,7 +38,7 @@ def compressed(rgb: Rgb, quality: int | None) -> Rgb:
 
 
 class TableTop:
-    def __init__(self, cloth: str | Rgb, camera: Camera, view: Matrix) -> None:
+    def __init__(self, cloth: str | Rgb, camera: VirtualCamera, view: Matrix) -> None:
         self._camera = camera
         self._bare = bare_table(cloth, camera, view)
         self._patches: Sequence[Patch] = ()

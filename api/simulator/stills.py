@@ -10,7 +10,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from api.simulator.camera import TABLE_HEIGHT, TABLE_WIDTH, Camera, Matrix, Spot, mapped, shift, turn
+from api.simulator.camera import TABLE_HEIGHT, TABLE_WIDTH, Matrix, Spot, VirtualCamera, mapped, shift, turn
 from api.simulator.cloths import CLOTHS
 from api.simulator.faces import CARD_WIDTH, Face, card_sprite
 from api.simulator.layers import Patch, Pose, corners, placement, sprite_patch, within
@@ -23,7 +23,7 @@ MAX_PAIRS = 16
 
 Arrangement = Literal["on", "beside", "mixed"]
 
-_MIDDLE = Camera().aim
+_MIDDLE = VirtualCamera().aim
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ def still_photo(
         outline = np.vstack([outline, np.add(card[:2], [(-60, -77), (60, 77)])])
     (left, top), (right, bottom) = outline.min(axis=0), outline.max(axis=0)
     span = 1.4 * max(right - left, (bottom - top) * size[0] / size[1])
-    camera = Camera(*size, slant=slant, span=span, aim=((left + right) / 2, (top + bottom) / 2), noise=1.5)
+    camera = VirtualCamera(*size, slant=slant, span=span, aim=((left + right) / 2, (top + bottom) / 2), noise=1.5)
     laid = _Laid(sprite, length, pose, face, card)
     return _photograph([laid], camera, camera.homography(), cloth, seed)
 
@@ -119,9 +119,9 @@ def card_photo(
     )
     light = chance.uniform(0.65, 1.05)
     red, green, blue = (light * chance.uniform(0.88, 1.05) for _ in range(3))
-    whole = Camera(12 * width, 12 * width, slant, span=12 * CARD_WIDTH, aim=(x, y))  # from 90 cm away
+    whole = VirtualCamera(12 * width, 12 * width, slant, span=12 * CARD_WIDTH, aim=(x, y))  # from 90 cm away
     view = shift((side - whole.width) / 2, (side - whole.height) / 2) @ whole.homography()
-    crop = Camera(side, side, slant, noise=noise, softness=softness, tint=(red, green, blue))
+    crop = VirtualCamera(side, side, slant, noise=noise, softness=softness, tint=(red, green, blue))
     still = _photograph([_Laid(None, 0, pose, Face(face, ""), pose)], crop, view, chance.choice(CLOTHS), seed)
     assert still.pairs[0].card_corners is not None
     return compressed(still.rgb, quality), still.pairs[0].card_corners
@@ -161,7 +161,7 @@ def spread(
     area = _MIDDLE + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (columns * pitch[0] / 2, rows * pitch[1] / 2)
     span, warmth = float(columns * pitch[0]), chance.uniform(-0.05, 0.05)
     while True:
-        camera = Camera(*size, slant=slant, span=span, noise=1.5, softness=0.7, tint=(1 + warmth, 1, 1 - warmth))
+        camera = VirtualCamera(*size, slant=slant, span=span, noise=1.5, softness=0.7, tint=(1 + warmth, 1, 1 - warmth))
         seen = mapped(camera.homography() @ roll, area)
         if (seen >= 0).all() and (seen <= size).all():
             return _photograph(laid, camera, camera.homography() @ roll, cloth, seed)
@@ -182,7 +182,7 @@ def _lay(
     return _Laid(sprite, size, Pose(x - 65, y, angle), face, card)
 
 
-def _photograph(laid: Sequence[_Laid], camera: Camera, view: Matrix, cloth: str | Rgb, seed: int) -> Still:
+def _photograph(laid: Sequence[_Laid], camera: VirtualCamera, view: Matrix, cloth: str | Rgb, seed: int) -> Still:
     rgb, whole = bare_table(cloth, camera, view), Box(0, 0, camera.width, camera.height)
     objects = [sprite_patch(one.sprite, one.size, one.pose, camera, view) if one.sprite else None for one in laid]
     pairs = []

@@ -7,7 +7,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from api.simulator.camera import Camera, Matrix, mapped
+from api.simulator.camera import Matrix, VirtualCamera, mapped
 from api.simulator.layers import Pose, placement, sprite_patch
 from api.simulator.lighting import view_at
 from api.simulator.motion import Arm
@@ -47,7 +47,7 @@ class Truth:
         return card.face.card if card and card.face else None
 
 
-def truth_of(script: Script, arms: Sequence[Arm], camera: Camera) -> list[Truth]:
+def truth_of(script: Script, arms: Sequence[Arm], camera: VirtualCamera) -> list[Truth]:
     """In the order in which the hands left."""
     step = 1 / camera.fps
 

@@ -124,7 +124,7 @@ class Squares(BaseModel):
     squares: dict[Name, Annotated[int, Field(gt=-10_000, lt=10_000)]] = Field(max_length=6)
 
 
-class Spot(BaseModel):
+class SpotlightBody(BaseModel):
     placement: str | None = Field(None, max_length=64)
     awaits: Literal["object", "card"] | None = None
 

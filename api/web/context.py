@@ -10,9 +10,9 @@ from fastapi import Depends, Request
 from api.services.app.live_app import LiveApp
 from api.services.common.errors import Forbidden, NotFound, NotJoined, NotReady
 from api.services.game.live_game import LiveGame
-from api.services.worker import Tools
 from api.services.game.moves import Seats
 from api.services.game.phones import Phone
+from api.services.worker import Tools
 from engine.cards.words import LANGUAGES, Language
 
 Result = TypeVar("Result")

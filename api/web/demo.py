@@ -7,10 +7,10 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
+from api.services.app.live_app import LiveApp
 from api.services.demo.director import Director
 from api.services.demo.film import Film
 from api.services.demo.scenario import scenario
-from api.services.app.live_app import LiveApp
 from api.translations import say
 from api.web.listener import Listener
 from engine.cards.words import Language

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from api.simulator.camera import Camera
+from api.simulator.camera import VirtualCamera
 from api.simulator.clip import Clip
 from api.simulator.objects import drawn_object
 from api.simulator.script import Script
@@ -61,7 +61,7 @@ class FilmedTable:
         return piece
 
     def _picture(self):
-        return Clip(self._script, Camera(1280, 720)).at(self._script.end + 1)
+        return Clip(self._script, VirtualCamera(1280, 720)).at(self._script.end + 1)
 
 
 def button(scope, name):

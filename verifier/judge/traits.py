@@ -25,7 +25,7 @@ from verifier.knowledge.knowledge import Knowledge
 from verifier.knowledge.measures import Comparison
 from verifier.knowledge.names import Name
 from verifier.knowledge.spelling import Spelling
-from verifier.knowledge.terms import Kind
+from verifier.knowledge.terms import TermKind
 from verifier.observe.concepts import Concepts
 from verifier.observe.observation import Lesson, Observation
 
@@ -55,7 +55,7 @@ class Traits:
 
     def judge(self, case: Case, text: str) -> TraitVerdict:
         meaning = self._knowledge.meaning(text)
-        if meaning.kind is Kind.FREE and meaning.key in case.lesson.properties:
+        if meaning.kind is TermKind.FREE and meaning.key in case.lesson.properties:
             return _taught(case.lesson.properties[meaning.key], text).weigh(text, self._weights)
         return replace(self._node(case, self._knowledge.parse(text, case.language)), trait=text)
 
@@ -127,19 +127,19 @@ class Traits:
     def _prepared(self, case: Case, leaf: Prepared) -> Evidence | Settled:
         seen, lesson, key = case.seen, case.lesson, leaf.meaning.key
         match leaf.meaning.kind:
-            case Kind.LETTER:
+            case TermKind.LETTER:
                 if lesson.name and (not lesson.thing or initial(lesson.name, case.language) == key):
                     holds = initial(lesson.name, case.language) == key
                     return settled(
                         holds, Reason("named_yes" if holds else "named_no", {"name": lesson.name, "letter": key})
                     )
                 return self.letters.evidence(seen, key, case.language)
-            case Kind.COLOUR:
+            case TermKind.COLOUR:
                 other = next((colour for colour in map(_colour, case.beside) if colour not in (None, key)), None)
                 if other and not leaf.meaning.negated:
                     return self.colours.evidence_of_two(seen, key, other)
                 return self.colours.evidence(seen, key)
-            case Kind.UNSEEABLE:
+            case TermKind.UNSEEABLE:
                 return Settled(Outcome.UNSURE, Reason(f"unseeable_{key}", {"text": leaf.text}))
         if key in lesson.properties:
             holds = lesson.properties[key]
@@ -148,7 +148,7 @@ class Traits:
 
 
 def _colour(node: Node) -> str | None:
-    if isinstance(node, Prepared) and node.meaning.kind is Kind.COLOUR and not node.meaning.negated:
+    if isinstance(node, Prepared) and node.meaning.kind is TermKind.COLOUR and not node.meaning.negated:
         return node.meaning.key
     return None
 

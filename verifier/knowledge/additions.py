@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from engine.cards.words import LANGUAGES, Language, fold, without_article
 from engine.problem import Problem
 from verifier.knowledge.lexicon import singular, split_list
-from verifier.knowledge.terms import Kind, Term, Vocabulary
+from verifier.knowledge.terms import Term, TermKind, Vocabulary
 
 LEXICON_COLUMNS = (
     *("id", "en", "fr", "arguable_en", "arguable_fr", "looks"),
@@ -30,7 +30,7 @@ def checked(place: str, cells: Mapping[str, str], terms: Collection[Term], vocab
             row[column] = "|".join(name for name in _items(row[column]) if fold(name))
     kinds = {term.id: term.kind for term in terms}
     wider = {term.id: term.within for term in terms}
-    for column, kind in (("colours", Kind.COLOUR), ("is", Kind.PROPERTY), ("may_be", Kind.PROPERTY)):
+    for column, kind in (("colours", TermKind.COLOUR), ("is", TermKind.PROPERTY), ("may_be", TermKind.PROPERTY)):
         known = {term_id for term_id in kinds if kinds[term_id] is kind}
         ids = []
         for phrase in _items(row[column]):

@@ -13,7 +13,7 @@ from verifier.knowledge.measures import Comparison, Relation, comparisons
 from verifier.knowledge.names import Name, Names, Standing
 from verifier.knowledge.phrasing import denied, forms, without_lead_in
 from verifier.knowledge.spelling import Aspect, Spelling, is_about_the_name, spelling, without_subject
-from verifier.knowledge.terms import Kind, Meaning, Vocabulary
+from verifier.knowledge.terms import Meaning, TermKind, Vocabulary
 from verifier.knowledge.yardsticks import Yardstick
 
 
@@ -134,12 +134,14 @@ class _Parser:
     def _leaf(self, text: str) -> Node | None:
         text = _FALSE_FRIENDS.get((self._languages[0], text), text)
         meaning = self._vocabulary.meaning(text)
-        if meaning.kind not in (Kind.FREE, Kind.UNSEEABLE):
+        if meaning.kind not in (TermKind.FREE, TermKind.UNSEEABLE):
             return Prepared(text, meaning)
         core = without_lead_in(text)
         if asked := spelling(core):
             return asked
-        if meaning.kind is Kind.UNSEEABLE and not (_has_joint(text) or (meaning.key == "spelling" and _affirmed(text))):
+        if meaning.kind is TermKind.UNSEEABLE and not (
+            _has_joint(text) or (meaning.key == "spelling" and _affirmed(text))
+        ):
             return Prepared(text, meaning)
         found = comparisons(core, self._yardstick)
         # An unknown thing to compare with may be the rest of the card: "plus petit qu'une pomme ou rouge".
@@ -160,7 +162,7 @@ class _Parser:
                 if not rest and tone:
                     return Shade(text, tone)
                 colour = self._vocabulary.meaning(rest) if rest and rest != form else None
-                if colour and colour.kind is Kind.COLOUR and not colour.negated:
+                if colour and colour.kind is TermKind.COLOUR and not colour.negated:
                     return Shade(text, tone, colour.key)
         return None
 
@@ -170,8 +172,8 @@ class _Parser:
             noun = without_article(text, language)
             name = self._names.exactly(noun, language)
             if text.startswith("du ") and (stuff := self._vocabulary.meaning(noun)).kind in (
-                Kind.COLOUR,
-                Kind.PROPERTY,
+                TermKind.COLOUR,
+                TermKind.PROPERTY,
             ):
                 return Prepared(noun, stuff)
             if name and name.standing is Standing.KNOWN and name.things:
@@ -180,7 +182,7 @@ class _Parser:
             elif noun != text and " " in noun:
                 for adjective, rest in (noun.split(" ", 1), noun.rsplit(" ", 1)[::-1]):
                     meaning, name = self._vocabulary.meaning(adjective), self._names.exactly(rest, language)
-                    if name and name.things and meaning.kind in (Kind.COLOUR, Kind.PROPERTY):
+                    if name and name.things and meaning.kind in (TermKind.COLOUR, TermKind.PROPERTY):
                         return AllOf((name, Prepared(adjective, meaning)))
         language = self._languages[0]
         if (noun := without_article(text, language)) != text:
@@ -263,7 +265,7 @@ class _Parser:
 
         def completed(part: str) -> Node:
             alone = self.node(part)
-            if isinstance(alone, Not) or (isinstance(alone, Prepared) and alone.meaning.kind is not Kind.LETTER):
+            if isinstance(alone, Not) or (isinstance(alone, Prepared) and alone.meaning.kind is not TermKind.LETTER):
                 return alone
             if isinstance(alone, Name) and isinstance(first, Name):
                 return alone
@@ -275,21 +277,21 @@ class _Parser:
     def _loose(self, text: str) -> Node | None:
         """What is left: "le bleu", "rond bleu", "rouje", and the rest of what no picture shows."""
         meaning, words = self._vocabulary.meaning(text), text.split()
-        if meaning.kind is Kind.UNSEEABLE:
+        if meaning.kind is TermKind.UNSEEABLE:
             return Prepared(text, meaning)
         if len(words) == 2:
             one, two = (Prepared(word, self._vocabulary.meaning(word)) for word in words)
             kinds = {one.meaning.kind, two.meaning.kind}
-            if words[0] in ("le", "du", "the") and two.meaning.kind in (Kind.COLOUR, Kind.PROPERTY):
+            if words[0] in ("le", "du", "the") and two.meaning.kind in (TermKind.COLOUR, TermKind.PROPERTY):
                 return two
             # Two colours side by side are a shade, and "a" is an article.
-            if not kinds & {Kind.FREE, Kind.UNSEEABLE} and kinds != {Kind.COLOUR} and words[0] not in "aà":
+            if not kinds & {TermKind.FREE, TermKind.UNSEEABLE} and kinds != {TermKind.COLOUR} and words[0] not in "aà":
                 return AllOf((one, two))
         if meant := self._vocabulary.likely_typo(text):
             odd = " ".join(word for word in words if fold(word) not in fold(meant).split())
             if not any(is_spelt_rightly(odd, language, everyday=True) for language in LANGUAGES):
                 return self.node(meant)
-        return Prepared(text, Meaning(Kind.UNSEEABLE, "spelling")) if is_about_the_name(text) else None
+        return Prepared(text, Meaning(TermKind.UNSEEABLE, "spelling")) if is_about_the_name(text) else None
 
 
 def leaves(node: Node) -> Iterator[Leaf]:
@@ -303,7 +305,7 @@ def leaves(node: Node) -> Iterator[Leaf]:
 
 
 def asked_of_the_name(leaf: Leaf) -> Spelling | None:
-    if isinstance(leaf, Prepared) and leaf.meaning.kind is Kind.LETTER:
+    if isinstance(leaf, Prepared) and leaf.meaning.kind is TermKind.LETTER:
         return Spelling(Aspect.START, leaf.meaning.key.lower())
     return leaf if isinstance(leaf, Spelling) else None
 
@@ -328,7 +330,7 @@ def _is_everyday(noun: str, thing: Thing, language: Language) -> bool:
 def _is_alike(one: Node, other: Node) -> bool:
     """Whether they could be two ends of one sentence."""
     if isinstance(one, Prepared | Fact):
-        return isinstance(other, Fact) or (isinstance(other, Prepared) and other.meaning.kind is not Kind.UNSEEABLE)
+        return isinstance(other, Fact) or (isinstance(other, Prepared) and other.meaning.kind is not TermKind.UNSEEABLE)
     return type(one) is type(other) and is_read(other)
 
 

@@ -14,7 +14,7 @@ from verifier.knowledge.grammar import Free, Grammar, Prepared, leaves
 from verifier.knowledge.lexicon import Lexicon, Thing, shipped_rows, singular, split_list
 from verifier.knowledge.names import Names
 from verifier.knowledge.phrasing import forms
-from verifier.knowledge.terms import Kind, Meaning, Term, Vocabulary
+from verifier.knowledge.terms import Meaning, Term, TermKind, Vocabulary
 from verifier.knowledge.yardsticks import Yardstick
 
 
@@ -24,8 +24,8 @@ class Knowledge:
         colour_rows, property_rows = shipped_rows("colours.csv"), shipped_rows("properties.csv")
         self._refinements = {row["id"]: row for row in shipped_rows("refinements.csv")}
         terms = [Term.from_row(row) for row in (*colour_rows, *property_rows, *self._refinements.values())]
-        self.colours = {term.id: term for term in terms if term.kind is Kind.COLOUR}
-        self.properties = {term.id: term for term in terms if term.kind is Kind.PROPERTY}
+        self.colours = {term.id: term for term in terms if term.kind is TermKind.COLOUR}
+        self.properties = {term.id: term for term in terms if term.kind is TermKind.PROPERTY}
         self.listed_properties = {key: term for key, term in self.properties.items() if key not in self._refinements}
         """Those that the lexicon lists for each thing, and that the model has captions for."""
         self._vocabulary = vocabulary = Vocabulary(terms, self._names)
@@ -72,11 +72,11 @@ class Knowledge:
     def _meaning(self, text: str) -> Meaning:
         """Of the whole text as one prepared trait. What needs the grammar counts as free text here."""
         meaning = self._vocabulary.meaning(text)
-        if meaning.kind is Kind.UNSEEABLE and not all(
-            isinstance(leaf, Prepared) and leaf.meaning.kind is Kind.UNSEEABLE
+        if meaning.kind is TermKind.UNSEEABLE and not all(
+            isinstance(leaf, Prepared) and leaf.meaning.kind is TermKind.UNSEEABLE
             for leaf in leaves(self.parse(text, "fr"))
         ):
-            return Meaning(Kind.FREE, fold(text))
+            return Meaning(TermKind.FREE, fold(text))
         return meaning
 
     def _likely_typo(self, text: str) -> str | None:
@@ -84,7 +84,7 @@ class Knowledge:
         return self._vocabulary.likely_typo(text) if isinstance(self.parse(text, "fr"), Prepared | Free) else None
 
     def _is_adjective(self, word: str) -> bool:
-        return self._vocabulary.meaning(word).kind in (Kind.COLOUR, Kind.PROPERTY, Kind.UNSEEABLE)
+        return self._vocabulary.meaning(word).kind in (TermKind.COLOUR, TermKind.PROPERTY, TermKind.UNSEEABLE)
 
     def _list_truths(self, property_id: str) -> Truths:
         """1, 0, or 0.5 where it varies or nobody has said."""

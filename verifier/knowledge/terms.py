@@ -20,7 +20,7 @@ _BETWEEN_TRAITS = re.compile(r" *[,;/&] *| (?:et|and) ", re.IGNORECASE)
 _AFTER_LETTER = re.compile(r"(?<=^[B-Z]) ")  # "A" may be an article
 
 
-class Kind(StrEnum):
+class TermKind(StrEnum):
     LETTER = "letter"
     COLOUR = "colour"
     PROPERTY = "property"
@@ -30,7 +30,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Meaning:
-    kind: Kind
+    kind: TermKind
     key: str
     """The letter, the colour's or property's id, or the folded free text."""
     negated: bool = False
@@ -79,8 +79,8 @@ class Term:
         return {language: words[0].rstrip(_OPEN_ENDED) for language, words in self.words.items()}
 
     @property
-    def kind(self) -> Kind:
-        return Kind(self.family) if self.family in (Kind.COLOUR, Kind.UNSEEABLE) else Kind.PROPERTY
+    def kind(self) -> TermKind:
+        return TermKind(self.family) if self.family in (TermKind.COLOUR, TermKind.UNSEEABLE) else TermKind.PROPERTY
 
 
 class Vocabulary:
@@ -100,7 +100,7 @@ class Vocabulary:
     def meaning(self, text: str) -> Meaning:
         plain = fold(text)
         if letter := Trait(text).letter or Trait(letter_asked(plain) or "").letter:
-            return Meaning(Kind.LETTER, letter)
+            return Meaning(TermKind.LETTER, letter)
         # As written first: only the accent tells "sale" from "salé".
         written = unicodedata.normalize("NFC", text).strip().lower()
         if meaning := self._as_written.get(written):
@@ -109,22 +109,24 @@ class Vocabulary:
         meaning = self._known(always, written)
         if not meaning and (rest := denied(always)) and (meaning := self._known(rest, written)):
             return Meaning(meaning.kind, meaning.key, not meaning.negated)
-        return meaning or (Meaning(Kind.FREE, plain) if always == plain else Meaning(Kind.UNSEEABLE, "moment"))
+        return meaning or (Meaning(TermKind.FREE, plain) if always == plain else Meaning(TermKind.UNSEEABLE, "moment"))
 
     def likely_typo(self, text: str) -> str | None:
         """The known trait that this unknown one is a slip or two away from."""
-        if self.meaning(text).kind is not Kind.FREE:
+        if self.meaning(text).kind is not TermKind.FREE:
             return None
         mendings = self._speller.mendings(text)
-        known = (mended for mended in mendings if self.meaning(mended).kind not in (Kind.FREE, Kind.LETTER))
-        mended = min(known, key=lambda mended: self.meaning(mended).kind is Kind.UNSEEABLE, default=None)
+        known = (mended for mended in mendings if self.meaning(mended).kind not in (TermKind.FREE, TermKind.LETTER))
+        mended = min(known, key=lambda mended: self.meaning(mended).kind is TermKind.UNSEEABLE, default=None)
         return next((word for word in self._as_written if fold(word) == mended), mended)
 
     def traits_within(self, text: str) -> tuple[str, ...]:
         """The two known traits of "C, violet" or "round and red", whose writer left out the plus sign."""
-        if self.meaning(text).kind is Kind.FREE:
+        if self.meaning(text).kind is TermKind.FREE:
             for parts in (_BETWEEN_TRAITS.split(text), _AFTER_LETTER.split(text)):
-                if len(parts) == 2 and all(fold(part) and self.meaning(part).kind is not Kind.FREE for part in parts):
+                if len(parts) == 2 and all(
+                    fold(part) and self.meaning(part).kind is not TermKind.FREE for part in parts
+                ):
                     return tuple(parts)
         return ()
 
@@ -145,7 +147,7 @@ class Vocabulary:
         for word, meaning in sorted(self._as_written.items(), key=lambda entry: not entry[0].isascii()):
             index.setdefault(fold(word), []).append((word, meaning))
         for word, meaning in self._as_written.items():
-            if meaning.kind is Kind.UNSEEABLE:  # "fait maison" says nothing of "maison"
+            if meaning.kind is TermKind.UNSEEABLE:  # "fait maison" says nothing of "maison"
                 continue
             article = _ARTICLE.match(word)
             for form in (*forms(fold(word)), fold(word[article.end() :] if article else word)):

@@ -9,7 +9,7 @@ from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.imaging.masks import Array
 from verifier.track import settings
-from verifier.track.comparison import Comparison
+from verifier.track.comparison import FramePair
 from verifier.track.motion import Rest
 from verifier.track.registration import scaled, warped
 from verifier.track.shadows import without_shadows
@@ -21,7 +21,7 @@ class Scene:
     """A frame against the background. The masks are on the coarse picture."""
 
     view: View
-    compared: Comparison
+    compared: FramePair
     differing: Mask
     foreground: Mask
     """What differs, less its shadows."""
@@ -35,7 +35,7 @@ class Background:
         self._refreshed_at = view.time
 
     def compare(self, rest: Rest) -> Scene:
-        compared = Comparison.of(self._coarse, rest.view.coarse, self._changed)
+        compared = FramePair.of(self._coarse, rest.view.coarse, self._changed)
         self._changed = compared.foreground
         solid = without_shadows(compared.foreground, compared.before, compared.now, compared.noise)
         differing = masks.fill_holes(masks.closing(compared.foreground, 2))
@@ -67,7 +67,7 @@ class Background:
         """Now and then, so that slow changes of light never add up to a difference."""
         if 0 <= view.time - self._refreshed_at < settings.REFRESH or not still_for.any():
             return
-        compared, self._refreshed_at = Comparison.of(self._coarse, view.coarse, self._changed), view.time
+        compared, self._refreshed_at = FramePair.of(self._coarse, view.coarse, self._changed), view.time
         solid = without_shadows(compared.foreground, compared.before, compared.now, compared.noise)
         busy = masks.dilate(solid, 3) | masks.connected_to(compared.foreground, solid)
         clear = masks.as_bytes(~busy & (still_for > settings.REFRESH / 2))

@@ -17,7 +17,7 @@ _COLOURLESS_BELOW = 5  # levels between a pixel's channels, for all but a hundre
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class FramePair:
     """Two coarse pictures, made alike in all that a camera changes by itself."""
 
     before: Rgb
@@ -31,7 +31,7 @@ class Comparison:
     foreground: Mask
 
     @classmethod
-    def of(cls, remembered: Rgb, frame: Rgb, changed: Mask) -> "Comparison":
+    def of(cls, remembered: Rgb, frame: Rgb, changed: Mask) -> "FramePair":
         """`changed` is where things lay a moment ago: they say nothing of the light."""
         if is_grey := _is_colourless(remembered) != _is_colourless(frame):
             remembered, frame = _greyed(remembered), _greyed(frame)

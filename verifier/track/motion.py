@@ -9,7 +9,7 @@ from verifier.imaging import masks
 from verifier.imaging.geometry import Mask, Rgb
 from verifier.imaging.masks import Array
 from verifier.track import settings
-from verifier.track.comparison import Comparison, differs
+from verifier.track.comparison import FramePair, differs
 from verifier.track.registration import Landmarks, warped
 from verifier.track.view import View
 
@@ -49,7 +49,7 @@ class Motion:
         if resumed or not 0 <= view.time - self._time < settings.LONGEST_GAP:
             self._moved_at[:] = self._refreshed_at = self._sharp_at = self._calm_from = view.time
         self._time, shift = view.time, self._follow_camera(view)
-        compared = Comparison.of(self._reference, view.coarse, self._foreground)
+        compared = FramePair.of(self._reference, view.coarse, self._foreground)
         self._foreground, frame = compared.foreground, compared.light.undone(view.coarse)
         moving = differs(self._anchor, frame, compared.noise)
         self._moved_at[masks.dilate(moving, 1)] = view.time
@@ -76,7 +76,7 @@ class Motion:
         self._refreshed_at = min(self._refreshed_at, view.time + 2 * settings.SHAKING - settings.REFRESH)
         return shift
 
-    def _refresh(self, view: View, compared: Comparison, clear: Mask) -> None:
+    def _refresh(self, view: View, compared: FramePair, clear: Mask) -> None:
         self._reference, self._anchor = compared.light.applied(self._reference), compared.light.applied(self._anchor)
         _copy(view.coarse, self._reference, clear)
         self._landmarks, self._refreshed_at = Landmarks(self._reference), view.time

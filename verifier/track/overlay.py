@@ -11,12 +11,12 @@ from verifier.imaging.region import Region
 from verifier.imaging.resize import fit_within
 from verifier.track.findings import Cause
 from verifier.track.tracker import Tracker
-from verifier.track.tracks import State
+from verifier.track.tracks import TrackState
 
 SHOWN_FOR = 1.2  # seconds
 Colour = tuple[int, int, int]
 _REGION, _CARD, _DECISION, _OTHER = (255, 255, 255), (90, 170, 255), (255, 120, 220), (190, 190, 190)
-_STATES = {State.TENTATIVE: (255, 220, 60), State.RESTING: (70, 230, 110), State.LEAVING: (255, 110, 80)}
+_STATES = {TrackState.TENTATIVE: (255, 220, 60), TrackState.RESTING: (70, 230, 110), TrackState.LEAVING: (255, 110, 80)}
 
 
 @dataclass(frozen=True, eq=False)

@@ -29,7 +29,7 @@ from verifier.track.motion import Rest
 from verifier.track.regions import RegionQueue
 from verifier.track.registration import offset_of, scaled
 from verifier.track.screening import mistaken_for
-from verifier.track.tracks import State, Track, Tracks, Transition
+from verifier.track.tracks import Track, Tracks, TrackState, Transition
 from verifier.track.view import View
 from verifier.track.zones import Zones
 
@@ -72,7 +72,7 @@ class Tracker:
             near = search.find(THINGS, [it.region for it in self.tracks.objects], search.wide.cells(Region.of_box(box)))
             best = max(near, key=lambda it: it.region.box.overlap(box), default=None)
             if best and best.region.box.overlap(box) > settings.FOUND_AGAIN:
-                track = Track(number, best.region, best.appearance, State.RESTING, view.time)
+                track = Track(number, best.region, best.appearance, TrackState.RESTING, view.time)
                 self.tracks.objects.append(track)
                 self._placements[number] = self._placement(track)
                 events.append(Moved(view.time, number, track.region.box))

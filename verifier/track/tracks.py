@@ -16,7 +16,7 @@ from verifier.track import settings
 from verifier.track.findings import Cause, Finding, Known
 
 
-class State(StrEnum):
+class TrackState(StrEnum):
     TENTATIVE = "tentative"
     """Seen at rest, not yet for long enough."""
     RESTING = "resting"
@@ -39,7 +39,7 @@ class Track:
     id: int
     region: Region
     appearance: Floats | None
-    state: State
+    state: TrackState
     since: float
     is_find: bool = True
     """False for scenery, a pawn or a discard, which are followed only so that they are not taken for new."""
@@ -60,7 +60,7 @@ class Tracks:
 
     @property
     def known(self) -> list[Known]:
-        lying = [it for it in self.objects if it.state in (State.TENTATIVE, State.RESTING)]
+        lying = [it for it in self.objects if it.state in (TrackState.TENTATIVE, TrackState.RESTING)]
         return [
             *(Known(it.id, it.region, on_bare_table=it.on_bare_table) for it in lying),
             *(Known(key, card.region, is_card=True, is_read=bool(card.text)) for key, card in self.cards.items()),
@@ -81,13 +81,13 @@ class Tracks:
         """What time alone decides."""
         for track in list(self.objects):
             waited = time - track.since
-            if track.state is State.TENTATIVE and still_for(track.region) >= settings.REST:
-                track.state, track.card = State.RESTING, self._free_card(track.region)
+            if track.state is TrackState.TENTATIVE and still_for(track.region) >= settings.REST:
+                track.state, track.card = TrackState.RESTING, self._free_card(track.region)
                 yield Transition.PLACED, track
-            elif track.state is State.LEAVING and not 0 <= waited < settings.LEAVING:
-                track.state = State.GONE
+            elif track.state is TrackState.LEAVING and not 0 <= waited < settings.LEAVING:
+                track.state = TrackState.GONE
                 yield Transition.REMOVED, track
-            elif track.state is State.GONE and not 0 <= waited < settings.UNCOVERS_WITHIN:
+            elif track.state is TrackState.GONE and not 0 <= waited < settings.UNCOVERS_WITHIN:
                 self.objects.remove(track)
 
     def shift(self, move: Callable[[Box], tuple[int, int]]) -> None:
@@ -105,30 +105,32 @@ class Tracks:
             return
         track = next((it for it in self.objects if it.id == found.track), None)
         if track is None:
-            track = Track(next(self._ids), found.region, found.appearance, State.RESTING, time, False, is_scenery=True)
+            track = Track(
+                next(self._ids), found.region, found.appearance, TrackState.RESTING, time, False, is_scenery=True
+            )
             self.objects.append(track)
-        if track.state is State.TENTATIVE:
+        if track.state is TrackState.TENTATIVE:
             self.objects.remove(track)
             yield Transition.DROPPED, track
         else:
-            track.state, track.since, track.vacated = State.LEAVING, time, (track.region, time)
+            track.state, track.since, track.vacated = TrackState.LEAVING, time, (track.region, time)
 
     def _arrived(self, found: Finding, time: float) -> Iterator[tuple[Transition, Track]]:
         earlier = [it for it in self.objects if self._is_the_same(it, found)]
         if track := min(earlier, key=lambda it: _lengths_apart(it.region, found.region), default=None):
             track.region, track.appearance = found.region, found.appearance
-            if track.state is not State.TENTATIVE:
-                track.state = State.RESTING
+            if track.state is not TrackState.TENTATIVE:
+                track.state = TrackState.RESTING
                 yield Transition.MOVED, track
         elif found.cause is Cause.OBJECT:
-            track = Track(next(self._ids), found.region, found.appearance, State.TENTATIVE, time)
+            track = Track(next(self._ids), found.region, found.appearance, TrackState.TENTATIVE, time)
             self.objects.append(replace(track, on_bare_table=found.on_bare_table, card_like=found.card_like))
 
     def _is_the_same(self, track: Track, found: Finding) -> bool:
         is_alike = same_look(track.region, track.appearance, found.region, found.appearance)
-        if track.state is not State.LEAVING:
+        if track.state is not TrackState.LEAVING:
             least = 0.3 if found.cause is Cause.NUDGED else 0.6
-            return track.state is not State.GONE and track.region.iou(found.region) > least and is_alike
+            return track.state is not TrackState.GONE and track.region.iou(found.region) > least and is_alike
         slid_off = any(
             track.region.iou(card.region) and not found.region.share_in(card.region) > 0.5
             for card in self.cards.values()
@@ -148,7 +150,7 @@ class Tracks:
             del self.cards[key]
         self.cards[next(self._card_ids)] = card
         yield card
-        owners = [it for it in self.objects if it.is_find and it.card is None and it.state is not State.TENTATIVE]
+        owners = [it for it in self.objects if it.is_find and it.card is None and it.state is not TrackState.TENTATIVE]
         places = [
             it.vacated[0] if it.vacated and time - it.vacated[1] < settings.UNCOVERS_WITHIN else it.region
             for it in owners
@@ -160,7 +162,7 @@ class Tracks:
             yield Transition.CARD_READ, owner
 
     def _free_card(self, region: Region) -> SeenCard | None:
-        taken = [it.card for it in self.objects if it.state in (State.RESTING, State.LEAVING)]
+        taken = [it.card for it in self.objects if it.state in (TrackState.RESTING, TrackState.LEAVING)]
         free = [card for card in self.cards.values() if card not in taken and gap(region, card) <= settings.ON_CARD]
         chosen = pair_up([region], free).get(0)
         return free[chosen] if chosen is not None and free[chosen].text else None

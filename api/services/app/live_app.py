@@ -7,23 +7,23 @@ from contextlib import ExitStack, suppress
 from typing import Any, Self
 
 from api.capture.source import Source
-from api.services.desk.desk import Desk
-from api.services.learning.memory import HomeMemory
-from api.services.game import strays, timekeeping
 from api.services.cards.box import MyBox
-from api.services.game.camera import Camera
-from api.services.common.changes import Changes
 from api.services.cards.decks import Decks
+from api.services.check.referee import Referee
+from api.services.common.changes import Changes
 from api.services.common.errors import NotFound
-from api.services.game.live_game import Clock, LiveGame
+from api.services.desk.desk import Desk
+from api.services.game import strays, timekeeping
+from api.services.game.camera import Camera
 from api.services.game.game_view import GameViews
 from api.services.game.games import Games
 from api.services.game.judging import Judging
-from api.services.game.looking import Looker
-from api.services.worker import ModelWorker, OpenReferee
+from api.services.game.live_game import Clock, LiveGame
+from api.services.game.looking import GameObserver
 from api.services.game.phones import Phones
-from api.services.check.referee import Referee
+from api.services.learning.memory import HomeMemory
 from api.services.review.draft.workbench import Workbench
+from api.services.worker import ModelWorker, OpenReferee
 from api.settings import Settings
 from api.storage.database import Database, StorageError
 from api.storage.games import GameStore
@@ -63,7 +63,7 @@ class LiveApp:
         self.decks = Decks(DeckStore(self.database), MyBox(preferences), self.model.knowledge, settings)
         self.games = Games(GameStore(self.database), preferences, self.decks, clock, self._game_changed)
         self.views = GameViews(self.model.knowledge)
-        self.looker = Looker(self.decks)
+        self.looker = GameObserver(self.decks)
         self.camera = Camera(self.games, self.model, preferences, self.changes, settings.language, camera)
         self.phones = Phones(self.games, preferences, self.changes)
         self.desk = Desk(self.decks, self.games.deck_in_play, settings)

@@ -3,9 +3,9 @@
 from typing import Any
 
 from api.services.app.live_app import LiveApp
+from api.services.check.wording import object_name
 from api.services.game.filming import TrialDrop
 from api.services.game.phones import Phone
-from api.services.check.wording import object_name
 from api.translations import explain, say
 from engine.cards.words import Language
 from engine.game.records import to_record

@@ -10,7 +10,7 @@ from engine.cards.deck import Card, Deck, InvalidDeck, Tier
 from engine.cards.traits import InvalidCard, parse_traits
 from engine.cards.words import Language
 from verifier.knowledge.knowledge import Knowledge
-from verifier.knowledge.terms import Kind
+from verifier.knowledge.terms import TermKind
 
 BUILT_IN_DECK = Path(__file__).parents[1] / "data" / "deck.csv"
 _COLUMNS = ("tier", "card")
@@ -50,7 +50,7 @@ def deck_warnings(file: DeckFile, knowledge: Knowledge, language: Language) -> I
         for trait in card.traits:
             if meant := knowledge.likely_typo(trait.text):
                 yield say("deck.likely_typo", language, id=card.id, trait=trait.text, meant=meant)
-            if knowledge.meaning(trait.text).kind is Kind.UNSEEABLE:
+            if knowledge.meaning(trait.text).kind is TermKind.UNSEEABLE:
                 yield say("deck.unseeable", language, id=card.id, trait=trait.text)
 
 

@@ -6,10 +6,10 @@ from functools import lru_cache
 from pathlib import PureWindowsPath
 from typing import Any
 
-from api.services.cards.readers import card_readers
-from api.services.cards.deck_files import DeckFile, load_deck, parse_deck_file
-from api.services.common.detecting import detector_if_prepared
 from api.services.cards.box import MyBox
+from api.services.cards.deck_files import DeckFile, load_deck, parse_deck_file
+from api.services.cards.readers import card_readers
+from api.services.common.detecting import detector_if_prepared
 from api.services.common.errors import NotFound
 from api.settings import Settings
 from api.storage.preferences import DeckStore

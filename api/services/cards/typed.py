@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from engine.cards.traits import parse_traits
 from engine.cards.words import fold
 from verifier.knowledge.knowledge import Knowledge
-from verifier.knowledge.terms import Kind
+from verifier.knowledge.terms import TermKind
 
-_PLAIN = (Kind.LETTER, Kind.COLOUR, Kind.PROPERTY)
+_PLAIN = (TermKind.LETTER, TermKind.COLOUR, TermKind.PROPERTY)
 _LETTER_THEN_WORDS = re.compile(r"([^\W\d_]) ?(?:[,;/&]| -) ?(\w{2}.*)")
 _GAP = re.compile(r" ?[,;/&] ?| [-–] | ")
 
@@ -16,7 +16,7 @@ _GAP = re.compile(r" ?[,;/&] ?| [-–] | ")
 def spelt_out(text: str, knowledge: Knowledge) -> str:
     """Both "rond bleu" and "S, bleu" get their plus sign. "bleu clair" and "rouge ou vert" are one trait each."""
     traits = [trait.text for trait in parse_traits(text)]
-    if len(traits) == 1 and knowledge.meaning(traits[0]).kind is Kind.FREE:
+    if len(traits) == 1 and knowledge.meaning(traits[0]).kind is TermKind.FREE:
         traits = list(next(_pairs(traits[0], knowledge), None) or knowledge.traits_within(traits[0]) or traits)
     return " + ".join(traits)
 
@@ -33,6 +33,6 @@ def _pairs(text: str, knowledge: Knowledge) -> Iterator[tuple[str, ...]]:
         yield found.groups()
 
 
-def _is_shade(first: str, kind: Kind, next_kind: Kind) -> bool:
+def _is_shade(first: str, kind: TermKind, next_kind: TermKind) -> bool:
     """As in "bleu vert", or "light blue", where light is no weight."""
-    return next_kind is Kind.COLOUR and (kind is Kind.COLOUR or fold(first) == "light")
+    return next_kind is TermKind.COLOUR and (kind is TermKind.COLOUR or fold(first) == "light")

@@ -8,7 +8,7 @@ from api.render.pictograms import pictogram_of
 from engine.cards.deck import Card
 from engine.cards.words import fold
 from verifier.knowledge.knowledge import Knowledge
-from verifier.knowledge.terms import Kind
+from verifier.knowledge.terms import TermKind
 
 Json = dict[str, Any]
 
@@ -30,7 +30,7 @@ class CardViews:
         traits = []
         for trait in card.traits:
             meaning = self._knowledge.meaning(trait.text)
-            colour = meaning.key if meaning.kind is Kind.COLOUR and not meaning.negated else None
+            colour = meaning.key if meaning.kind is TermKind.COLOUR and not meaning.negated else None
             pictogram = None if colour else pictogram_of(trait.text)
             traits.append({"text": trait.text, "kind": meaning.kind.value, "colour": colour, "pictogram": pictogram})
         tier, points = (card.tier.value, card.points) if card.tier_known else (None, None)

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from api.services.check.wording import verdict_json
 from api.services.common.detecting import detector_if_prepared
 from api.services.common.knowledge import load_knowledge
-from api.services.check.wording import verdict_json
 from api.settings import Settings
 from engine.cards.traits import parse_traits
 from engine.cards.words import Language

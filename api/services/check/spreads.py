@@ -3,8 +3,8 @@
 import hashlib
 
 from api.services.cards.readers import card_readers
-from api.services.common.detecting import FINDERS, open_detector
 from api.services.check.referee import Referee
+from api.services.common.detecting import FINDERS, open_detector
 from api.settings import Settings
 from engine.cards.deck import Deck
 from engine.cards.words import Language

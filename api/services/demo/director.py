@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
+from api.services.app.live_app import LiveApp
+from api.services.common.errors import NotFound
 from api.services.demo.film import Film
 from api.services.demo.scenario import CHALLENGE_CALLED, CHALLENGE_OVER, CHALLENGE_WINNER, PLAYERS, Scenario
 from api.services.game import moves
-from api.services.app.live_app import LiveApp
-from api.services.common.errors import NotFound
-from api.services.game.live_game import LiveGame, Options
 from api.services.game.games import coloured
+from api.services.game.live_game import LiveGame, Options
 from engine.game import actions
 from engine.game.errors import IllegalAction
 from engine.game.game import Game

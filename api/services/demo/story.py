@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from api.services.game.live_game import LiveGame
 from api.services.check.score import word_line, word_winners
 from api.services.check.wording import MARKS, object_name, reason_text
+from api.services.game.live_game import LiveGame
 from api.translations import say
 from engine.game import events
 from engine.game.count import Ledger, Step

@@ -6,14 +6,14 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+from api.services.cards.decks import Decks
+from api.services.check.wording import typo_warnings, verdict_json
 from api.services.common.detecting import open_detector
+from api.services.common.errors import NotFound
+from api.services.common.pictures import area_of
 from api.services.desk.exhibit import Exhibit, Target
 from api.services.learning.lessons import learned_json
-from api.services.cards.decks import Decks
-from api.services.common.errors import NotFound
 from api.services.worker import Tools
-from api.services.common.pictures import area_of
-from api.services.check.wording import typo_warnings, verdict_json
 from api.settings import Settings
 from api.translations import explain
 from engine.cards.deck import Deck
@@ -26,7 +26,7 @@ from verifier.detect.cards import marked_cards
 from verifier.detect.detector import Detector
 from verifier.imaging.geometry import Box, Rgb
 from verifier.imaging.resize import fit_within
-from verifier.knowledge.terms import Kind
+from verifier.knowledge.terms import TermKind
 from verifier.observe.learned import is_recognisable
 
 PICTURE_SIDE = 2048
@@ -78,7 +78,9 @@ class Desk:
             "card_read": read and {"text": read.text, "tier": read.tier and read.tier.value},
             "hindrance": seen.hindrance,
             "teachable": is_recognisable(seen),
-            "properties": [text for text in traits if knowledge.meaning(text).kind in (Kind.PROPERTY, Kind.FREE)],
+            "properties": [
+                text for text in traits if knowledge.meaning(text).kind in (TermKind.PROPERTY, TermKind.FREE)
+            ],
             "learned": likeliest and {**learned_json(likeliest[0], knowledge, language), "recognised": likeliest[1]},
             "warnings": problems + typo_warnings(traits, knowledge, language),
         }

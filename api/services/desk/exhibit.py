@@ -4,8 +4,8 @@ import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from api.services.common.pictures import Area, box_of
 from api.services.check.referee import PHOTO_SIDE
+from api.services.common.pictures import Area, box_of
 from engine.problem import Problem
 from verifier.cards.reading import CardReaders
 from verifier.cards.seen import SeenCard

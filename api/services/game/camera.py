@@ -14,10 +14,10 @@ from api.capture.playback import Playback
 from api.capture.source import CaptureError, Frame, Source
 from api.services.common.changes import Changes
 from api.services.common.errors import Conflict, NotFound
+from api.services.common.pictures import jpeg
 from api.services.game.filming import Filming
 from api.services.game.games import Games
 from api.services.worker import ModelWorker
-from api.services.common.pictures import jpeg
 from api.storage.database import StorageError
 from api.storage.preferences import Preferences
 from engine.cards.words import Language

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from api.services.game.live_game import LiveGame, Options, own_id
-from api.services.game.games import Games, coloured
 from api.services.common.pictures import NewPicture, in_crop
+from api.services.game.games import Games, coloured
+from api.services.game.live_game import LiveGame, Options, own_id
 from engine.cards.deck import Card, Tier
 from engine.cards.words import Language
 from engine.game import actions

@@ -10,12 +10,12 @@ from api.capture.recording import LastMinute
 from api.capture.source import Source, Status
 from api.services.common.changes import Changes
 from api.services.common.errors import NotFound
-from api.services.game.live_game import LiveGame
-from api.services.game.games import Games
-from api.services.worker import ModelWorker
 from api.services.common.pictures import NewPicture
+from api.services.game.games import Games
+from api.services.game.live_game import LiveGame
 from api.services.game.sightings import Sightings, picture_of
 from api.services.watch import Watch
+from api.services.worker import ModelWorker
 from api.storage.database import StorageError
 from engine.cards.deck import Card, Deck
 from engine.cards.words import Language

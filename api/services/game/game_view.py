@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from api.services.game.awards import awards
 from api.services.cards.view import CardViews, Json
+from api.services.check.score import standings_json
+from api.services.game.awards import awards
 from api.services.game.live_game import LiveGame, Options, Stray, own_id
 from api.services.game.placement_view import PlacementView, PlacementViews, compact, picture_url
-from api.services.check.score import standings_json
 from api.translations import one_line, say
 from engine.game import actions, arrivals
 from engine.game.errors import IllegalAction

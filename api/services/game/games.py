@@ -10,8 +10,8 @@ from dataclasses import replace
 from api.render.pictograms import is_pictured
 from api.services.cards.decks import Decks
 from api.services.common.errors import NotFound
-from api.services.game.live_game import Clock, LiveGame, Options, addition, as_stored, summary
 from api.services.common.pictures import NewPicture
+from api.services.game.live_game import Clock, LiveGame, Options, addition, as_stored, summary
 from api.storage.database import StorageError
 from api.storage.games import GameStore, Json, StoredGame
 from api.storage.preferences import Preferences

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
+from api.services.common.errors import NotFound
 from api.services.game.cards import read_card
 from api.services.game.dangers import danger_in
-from api.services.common.errors import NotFound
-from api.services.game.live_game import OWN_ID, LiveGame, own_id
 from api.services.game.games import Games
-from api.services.game.looking import Looker
+from api.services.game.live_game import OWN_ID, LiveGame, own_id
+from api.services.game.looking import GameObserver
 from api.services.worker import ModelWorker, Tools
 from api.storage.database import StorageError
 from engine.game import actions
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 class Judging:
-    def __init__(self, games: Games, model: ModelWorker, looker: Looker) -> None:
+    def __init__(self, games: Games, model: ModelWorker, looker: GameObserver) -> None:
         self.problem: StorageError | None = None
         """Why the last verdict could not be stored. Call `retry` now and then."""
         self._games, self._model, self._looker = games, model, looker

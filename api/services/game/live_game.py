@@ -66,7 +66,7 @@ class Spotlight:
 
 
 @dataclass
-class Stage:
+class Display:
     """What the screens show besides the game. It is no part of the score, and only the strays are stored."""
 
     starts_at: float | None = None
@@ -101,7 +101,9 @@ class LiveGame:
         self.verdicts = {key: Verdict.from_record(record) for key, record in stored.verdicts.items()}
         self.observations: dict[str, Observation] = {}
         """By picture. Only a cache: a stored picture is looked at again after a restart."""
-        self.stage = Stage(strays={picture.id: Stray.from_record(record, picture) for record, picture in stored.strays})
+        self.stage = Display(
+            strays={picture.id: Stray.from_record(record, picture) for record, picture in stored.strays}
+        )
         self.entries_when_loaded = self.entries_when_alive = len(self.game.entries)
         self.alive_at = self.game.entries[-1].at
         """The last moment at which the app is known to have been running this game."""

@@ -10,7 +10,7 @@ from verifier.observe.observation import Observation
 from verifier.observe.survey import survey
 
 
-class Looker:
+class GameObserver:
     def __init__(self, decks: Decks) -> None:
         self._decks = decks
         self._cards: dict[str, SeenCard | None] = {}

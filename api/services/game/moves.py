@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 from typing import Any, Literal
 
-from api.services.game.cards import given_card
 from api.services.common.errors import Conflict, Forbidden
-from api.services.game.live_game import LiveGame, Spotlight
 from api.services.common.pictures import NewPicture
+from api.services.game.cards import given_card
+from api.services.game.live_game import LiveGame, Spotlight
 from engine.cards.deck import Tier
 from engine.game import actions
 from engine.game.errors import IllegalAction, InvalidRecord

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Literal
 
-from api.services.game.cards import read_card
 from api.services.cards.decks import Decks
 from api.services.common.errors import Conflict
+from api.services.common.pictures import KEPT_SIDE, NewPicture, box_of
+from api.services.game.cards import read_card
 from api.services.game.live_game import LiveGame
 from api.services.game.moves import Seats, play_for, require_seat
-from api.services.common.pictures import KEPT_SIDE, NewPicture, box_of
 from engine.cards.deck import Card, Tier
 from engine.game import actions
 from engine.game.arrivals import arrival

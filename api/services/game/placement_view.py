@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from api.services.cards.view import CardViews, Json
+from api.services.check.wording import verdict_json
+from api.services.common.pictures import Area
 from api.services.game.dangers import warning
 from api.services.game.live_game import LiveGame
-from api.services.common.pictures import Area
-from api.services.check.wording import verdict_json
 from api.translations import say
 from engine.cards.words import Language
 from engine.game.pieces import Placement

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from api.services.worker import ModelWorker, Tools
 from api.services.common.pictures import NewPicture, in_crop
+from api.services.worker import ModelWorker, Tools
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Rgb
 from verifier.imaging.resize import resize

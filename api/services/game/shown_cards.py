@@ -1,8 +1,8 @@
 """What a face-up card under the camera means: the challenge's card, or that of an object whose card was unread."""
 
+from api.services.common.pictures import box_of
 from api.services.game.cards import read_card
 from api.services.game.live_game import OWN_ID, LiveGame, Spotlight
-from api.services.common.pictures import box_of
 from engine.cards.deck import Tier
 from engine.cards.traits import parse_traits
 from engine.game import actions

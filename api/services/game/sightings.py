@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from api.services.common.pictures import Area, NewPicture, area_of, box_of, in_crop
 from api.services.game import strays
 from api.services.game.cards import read_card
 from api.services.game.live_game import OWN_ID, LiveGame, Spotlight, Stray
-from api.services.common.pictures import Area, NewPicture, area_of, box_of, in_crop
 from api.services.game.shown_cards import card_shown, name_card
 from api.storage.database import StorageError
 from engine.cards.deck import Card

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from api.services.common.errors import Conflict
 from api.services.game.live_game import LiveGame
-from api.services.game.looking import Looker
+from api.services.game.looking import GameObserver
 from api.services.worker import Tools
 from engine.game import actions
 from engine.game.errors import IllegalAction
@@ -20,7 +20,7 @@ class Correction:
     properties: Mapping[str, bool] = field(default_factory=dict)
 
 
-def correct(looker: Looker, game: LiveGame, placement_id: str, correction: Correction, tools: Tools) -> None:
+def correct(looker: GameObserver, game: LiveGame, placement_id: str, correction: Correction, tools: Tools) -> None:
     """The table says what the object is: it is remembered at once, and judged anew."""
     placement = game.state.placement(placement_id)
     if not game.state.shows_verdict(placement):

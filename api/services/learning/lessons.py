@@ -11,7 +11,7 @@ from engine.problem import Problem
 from verifier.judge.judge import check_name
 from verifier.knowledge.knowledge import Knowledge
 from verifier.knowledge.lexicon import Thing, singular
-from verifier.knowledge.terms import Kind
+from verifier.knowledge.terms import TermKind
 from verifier.observe.observation import Lesson, Observation
 
 _PLAUSIBLE_FROM = 0.05
@@ -35,11 +35,11 @@ def understood(
     rulings = [(trait.text, holds) for card, holds in traits.items() for trait in _certain(card, holds)]
     for text, holds in rulings:
         meaning = knowledge.meaning(text)
-        if meaning.kind in (Kind.PROPERTY, Kind.FREE):
+        if meaning.kind in (TermKind.PROPERTY, TermKind.FREE):
             properties[meaning.key] = holds != meaning.negated
-        if meaning.kind is Kind.FREE:
+        if meaning.kind is TermKind.FREE:
             wording[meaning.key] = text
-        if meaning.kind is Kind.COLOUR and holds != meaning.negated:
+        if meaning.kind is TermKind.COLOUR and holds != meaning.negated:
             colours.add(meaning.key)
     if colour and colour.strip():
         colours = {_colour(knowledge, colour)}
@@ -96,7 +96,7 @@ def _certain(card: str, holds: bool) -> tuple[Trait, ...]:
 
 def _colour(knowledge: Knowledge, text: str) -> str:
     meaning = knowledge.meaning(text)
-    if text not in knowledge.colours and (meaning.kind is not Kind.COLOUR or meaning.negated):
+    if text not in knowledge.colours and (meaning.kind is not TermKind.COLOUR or meaning.negated):
         raise Problem("learned_colour_unknown", colour=text[:40])
     return text if text in knowledge.colours else meaning.key
 

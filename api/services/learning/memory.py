@@ -8,10 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from api.services.learning import views
-from api.services.common.knowledge import load_knowledge
-from api.services.learning.lessons import learned_json, lesson_of, merged, understood
 from api.services.check.referee import Referee
+from api.services.common.knowledge import load_knowledge
+from api.services.learning import views
+from api.services.learning.lessons import learned_json, lesson_of, merged, understood
 from api.settings import Settings
 from api.storage.learned import LearnedObject, LearnedStore, LearnedStoreError, StoredView
 from engine.cards.words import Language

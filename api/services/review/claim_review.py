@@ -5,13 +5,13 @@ from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from api.services.cards.typed import spelt_out
 from api.services.review.claims import ClaimRow
-from api.services.review.findings import Finding, counted
+from api.services.review.findings import ReviewLine, counted
 from api.services.review.looks import look_at_object
 from api.services.review.pace import Gauge
 from api.services.review.pipeline import in_order
 from api.services.review.reviewer import Reviewer
-from api.services.cards.typed import spelt_out
 from api.tables import TableError
 from engine.cards.words import fold
 from engine.game.setup import name_key
@@ -31,7 +31,7 @@ _WORTH_LANES = 40
 """Photos. Setting the encoder up for several at once takes half a second, and saves a fifth of the time of each."""
 
 
-def review_claims(claims: Sequence[ClaimRow], reviewer: Reviewer, gauge: Gauge) -> Generator[Finding, None, None]:
+def review_claims(claims: Sequence[ClaimRow], reviewer: Reviewer, gauge: Gauge) -> Generator[ReviewLine, None, None]:
     """Exactly one finding for each claim."""
     by_photo: dict[Path, list[ClaimRow]] = {}
     for claim in claims:
@@ -59,7 +59,7 @@ def review_claims(claims: Sequence[ClaimRow], reviewer: Reviewer, gauge: Gauge) 
                 ready.update(answers)
                 gauge.advance(is_fresh)
             answer = ready.pop(row.number) if claim.path else _Answer(problem=claim.problem)
-            finding = Finding(
+            finding = ReviewLine(
                 claim.photo, claim.language, claim.path, row.number, answer.verdict, answer.problem, row=row
             )
             finding = _tiered(finding, claim, reviewer.referee.knowledge)
@@ -70,10 +70,10 @@ class _Scoring:
     """In a file that names players, an object should score once."""
 
     def __init__(self) -> None:
-        self._by_content: dict[str, Finding] = {}
-        self._by_claim: dict[tuple[str, str, str], Finding] = {}
+        self._by_content: dict[str, ReviewLine] = {}
+        self._by_claim: dict[tuple[str, str, str], ReviewLine] = {}
 
-    def scored(self, finding: Finding, claim: ClaimRow, digest: str) -> Finding:
+    def scored(self, finding: ReviewLine, claim: ClaimRow, digest: str) -> ReviewLine:
         player = claim.row["player"]
         finding = replace(finding, player=player or None)
         if not digest:
@@ -85,7 +85,7 @@ class _Scoring:
         return finding if first is finding else finding.noted("same_object", row=first.number)
 
 
-def _tiered(finding: Finding, claim: ClaimRow, knowledge: Knowledge) -> Finding:
+def _tiered(finding: ReviewLine, claim: ClaimRow, knowledge: Knowledge) -> ReviewLine:
     """A row whose photo cannot be judged still counts, as an unsure match."""
     with suppress(TableError):  # the count names a bad tier; the verdict needs none
         return counted(finding, spelt_out(claim.card, knowledge) if claim.path else None, claim.row.tier())

@@ -25,7 +25,7 @@ class Note:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class ReviewLine:
     photo: str
     """As it was given."""
     language: Language
@@ -67,11 +67,11 @@ class Finding:
     def card_corners(self) -> list[Point]:
         return [(round(x), round(y)) for x, y in self.card.corners.tolist()] if self.card else []
 
-    def noted(self, code: str, /, **values: object) -> "Finding":
+    def noted(self, code: str, /, **values: object) -> "ReviewLine":
         return replace(self, notes=(*self.notes, Note(code, values)))
 
 
-def counted(finding: Finding, card: str | None, tier: Tier | None) -> Finding:
+def counted(finding: ReviewLine, card: str | None, tier: Tier | None) -> ReviewLine:
     """R2: a card with one trait is green. With two and no colour given, it is worth a yellow one at least."""
     if tier is None and card is not None:
         tier = Tier.GREEN if len(parse_traits(card)) == 1 else Tier.YELLOW
@@ -79,7 +79,7 @@ def counted(finding: Finding, card: str | None, tier: Tier | None) -> Finding:
     return replace(finding, tier=tier, counts=tier is not None)
 
 
-def paired(finding: Finding, verdict: Verdict, tier: Tier | None, is_shown: bool = False) -> Finding:
+def paired(finding: ReviewLine, verdict: Verdict, tier: Tier | None, is_shown: bool = False) -> ReviewLine:
     """What was found at one place in a photo. Half a pair is reported, and never guessed at.
 
     `is_shown` says that people have pointed at an object that the referee did not see.

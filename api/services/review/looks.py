@@ -14,8 +14,8 @@ from typing import Any, Generic, TypeVar
 import models
 import verifier
 from api.services.check.referee import PHOTO_SIDE, Referee
-from api.services.review.records import card_from, card_record, observation_from, observation_record
 from api.services.check.spreads import SPREAD_SIDE, Pairing, SpreadReader
+from api.services.review.records import card_from, card_record, observation_from, observation_record
 from api.storage.review_cache import ReviewCache
 from api.translations import USER_ERRORS
 from engine.problem import Problem

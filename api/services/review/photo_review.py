@@ -4,8 +4,9 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
+from api.services.check.spreads import Pairing, SpreadReader
 from api.services.review.copies import Originals, Sketch, sketch
-from api.services.review.findings import Finding, paired
+from api.services.review.findings import ReviewLine, paired
 from api.services.review.folders import PhotoFile
 from api.services.review.looks import look_at_spread
 from api.services.review.pace import Gauge
@@ -13,17 +14,16 @@ from api.services.review.pipeline import in_order
 from api.services.review.repeats import Repeats
 from api.services.review.reviewer import Reviewer
 from api.services.review.sittings import game_numbers
-from api.services.check.spreads import Pairing, SpreadReader
 from engine.cards.words import Language
 from engine.problem import Problem
 
 
 def review_photos(
     photos: Sequence[PhotoFile], reader: SpreadReader, reviewer: Reviewer, language: Language, gauge: Gauge
-) -> Generator[Finding, None, None]:
+) -> Generator[ReviewLine, None, None]:
     """In the photos' order, and at least one finding for each."""
 
-    def judge(blank: Finding) -> tuple[list[Finding], bool]:
+    def judge(blank: ReviewLine) -> tuple[list[ReviewLine], bool]:
         if blank.path is None or blank.problem or blank.duplicate_of:
             return [blank], False
         try:
@@ -41,12 +41,12 @@ def review_photos(
             gauge.advance(is_fresh)
 
 
-def _judged(finding: Finding, pair: Pairing, reviewer: Reviewer) -> Finding:
+def _judged(finding: ReviewLine, pair: Pairing, reviewer: Reviewer) -> ReviewLine:
     verdict = reviewer.decide(pair.observation, pair.card.text if pair.card else None, finding.language)
     return paired(replace(finding, card=pair.card), verdict, pair.card.tier if pair.card else None)
 
 
-def _sorted(photos: Sequence[PhotoFile], reviewer: Reviewer, language: Language, gauge: Gauge) -> list[Finding]:
+def _sorted(photos: Sequence[PhotoFile], reviewer: Reviewer, language: Language, gauge: Gauge) -> list[ReviewLine]:
     """What a glance at every photo tells: which are unusable, which are copies, and which game each is from."""
 
     def glance(photo: PhotoFile) -> Sketch | Problem:
@@ -56,7 +56,7 @@ def _sorted(photos: Sequence[PhotoFile], reviewer: Reviewer, language: Language,
             return problem
 
     gauge.start("sorting", len(photos))
-    findings = [Finding(photo.label, language, photo.path, player=photo.player) for photo in photos]
+    findings = [ReviewLine(photo.label, language, photo.path, player=photo.player) for photo in photos]
     sketches: dict[int, Sketch] = {}
     with closing(in_order(glance, photos, reviewer.workers)) as glances:
         for at, result in enumerate(glances):

@@ -10,15 +10,15 @@ from typing import IO
 
 from api.render.report.contents import Podium, ReportEntry, ReportPhoto, ReportStanding
 from api.render.report.page import OBJECT_SIDE, SPREAD_SIDE, PhotoHtml, draw_shot, write_page
-from api.services.review.findings import KINDS, Finding
+from api.services.check.score import word_line, word_winners
+from api.services.check.wording import object_name
+from api.services.review.findings import KINDS, ReviewLine
 from api.services.review.pace import Gauge
 from api.services.review.pipeline import in_order
 from api.services.review.report_folder import ReportFolder
 from api.services.review.reviewer import Reviewer
 from api.services.review.sheet import by_game, sheet_csv, standings
 from api.services.review.wording import notes, reasons
-from api.services.check.score import word_line, word_winners
-from api.services.check.wording import object_name
 from api.translations import explain, say
 from engine.cards.traits import parse_traits
 from engine.cards.words import Language
@@ -29,16 +29,16 @@ from verifier.knowledge.knowledge import Knowledge
 
 
 def write_report(
-    folder: ReportFolder, findings: Sequence[Finding], reviewer: Reviewer, language: Language, gauge: Gauge
+    folder: ReportFolder, findings: Sequence[ReviewLine], reviewer: Reviewer, language: Language, gauge: Gauge
 ) -> tuple[Path, list[Path]]:
     """Gives the page and the score sheets."""
     games, knowledge = by_game(findings), reviewer.referee.knowledge
-    by_photo: dict[tuple[int, str], list[Finding]] = {}
+    by_photo: dict[tuple[int, str], list[ReviewLine]] = {}
     for game, in_game in games.items():
         for finding in in_game:
             by_photo.setdefault((game, finding.photo), []).append(finding)
 
-    def draw(job: tuple[int, list[Finding]]) -> PhotoHtml:
+    def draw(job: tuple[int, list[ReviewLine]]) -> PhotoHtml:
         anchor, of_photo = job
         shot, picture = _shot(of_photo, len(games) > 1, knowledge, language), None
         if path := next((it.path for it in of_photo if it.verdict), None):
@@ -84,14 +84,14 @@ def _pieces(file: IO[str]) -> Iterator[str]:
     yield from iter(lambda: file.read(1 << 18), "")
 
 
-def _shot(findings: Sequence[Finding], names_game: bool, knowledge: Knowledge, language: Language) -> ReportPhoto:
+def _shot(findings: Sequence[ReviewLine], names_game: bool, knowledge: Knowledge, language: Language) -> ReportPhoto:
     first = findings[0]
     owners = [say("review.game", language, number=first.game) if names_game else None, not first.row and first.player]
     entries = [_entry(finding, knowledge, language) for finding in findings]
     return ReportPhoto(first.photo, " · ".join(it for it in owners if it), entries, is_spread=not first.row)
 
 
-def _entry(finding: Finding, knowledge: Knowledge, language: Language) -> ReportEntry:
+def _entry(finding: ReviewLine, knowledge: Knowledge, language: Language) -> ReportEntry:
     verdict = finding.verdict
     seen = verdict.seen if verdict else None
     return ReportEntry(
@@ -110,7 +110,7 @@ def _entry(finding: Finding, knowledge: Knowledge, language: Language) -> Report
     )
 
 
-def _podium(findings: Sequence[Finding], game: int | None, language: Language) -> Podium:
+def _podium(findings: Sequence[ReviewLine], game: int | None, language: Language) -> Podium:
     count = standings(findings, language)
     title = say("review.game", language, number=game) if game else say("report.standings", language)
     remarks = [explain(error, language) for error in count.errors]

@@ -3,8 +3,8 @@
 import os
 from dataclasses import dataclass
 
-from api.services.learning.memory import HomeMemory
 from api.services.check.referee import Referee
+from api.services.learning.memory import HomeMemory
 from api.storage.review_cache import ReviewCache
 from engine.cards.words import Language
 from verifier.judge.verdict import Verdict

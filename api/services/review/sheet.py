@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from api.services.review.findings import Finding
-from api.services.review.wording import notes, reasons
 from api.services.check.score import BadSheet, score_rows
 from api.services.check.wording import object_name
+from api.services.review.findings import ReviewLine
+from api.services.review.wording import notes, reasons
 from api.tables import Row, TableError, format_table
 from api.translations import say
 from engine.cards.words import Language
@@ -25,14 +25,14 @@ class Standings:
     doubts: int = 0
 
 
-def by_game(findings: Iterable[Finding]) -> dict[int, list[Finding]]:
-    games: dict[int, list[Finding]] = {}
+def by_game(findings: Iterable[ReviewLine]) -> dict[int, list[ReviewLine]]:
+    games: dict[int, list[ReviewLine]] = {}
     for finding in findings:
         games.setdefault(finding.game, []).append(finding)
     return dict(sorted(games.items()))
 
 
-def standings(findings: Sequence[Finding], language: Language) -> Standings:
+def standings(findings: Sequence[ReviewLine], language: Language) -> Standings:
     if not any(finding.player for finding in findings):
         return Standings()
     rows = [Row(it.row.label if it.row else it.photo, it.number, _scoring_cells(it, language)) for it in findings]
@@ -43,11 +43,11 @@ def standings(findings: Sequence[Finding], language: Language) -> Standings:
         return Standings(errors=sheet.errors)
 
 
-def sheet_csv(findings: Sequence[Finding], knowledge: Knowledge, language: Language) -> bytes:
+def sheet_csv(findings: Sequence[ReviewLine], knowledge: Knowledge, language: Language) -> bytes:
     return format_table(COLUMNS, (_cells(finding, knowledge, language) for finding in findings), language)
 
 
-def _scoring_cells(finding: Finding, language: Language) -> dict[str, str]:
+def _scoring_cells(finding: ReviewLine, language: Language) -> dict[str, str]:
     """A row with neither tier nor verdict counts for nothing, until someone fills them in."""
     cells = {"player": finding.player or say("review.unassigned", language)}
     if finding.row and finding.player:
@@ -59,7 +59,7 @@ def _scoring_cells(finding: Finding, language: Language) -> dict[str, str]:
     return cells
 
 
-def _cells(finding: Finding, knowledge: Knowledge, language: Language) -> dict[str, object]:
+def _cells(finding: ReviewLine, knowledge: Knowledge, language: Language) -> dict[str, object]:
     verdict, words = finding.verdict, notes(finding, language)
     if finding.tier and not finding.counts:
         words.append(say("review.note.tier", language, tier=say(f"deck.{finding.tier}", language)))

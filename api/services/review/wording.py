@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from api.services.cards.readers import card_advice
-from api.services.review.findings import KINDS, Finding
 from api.services.check.wording import reason_text, verdict_json
+from api.services.review.findings import KINDS, ReviewLine
 from api.translations import explain, say
 from engine.cards.words import Language
 from verifier.knowledge.knowledge import Knowledge
 
 
-def finding_json(finding: Finding, knowledge: Knowledge, language: Language) -> dict[str, Any]:
+def finding_json(finding: ReviewLine, knowledge: Knowledge, language: Language) -> dict[str, Any]:
     """A verdict is in its own claim's language; errors and notes are in `language`."""
     result: dict[str, Any] = {"photo": finding.photo}
     if finding.problem:
@@ -26,7 +26,7 @@ def finding_json(finding: Finding, knowledge: Knowledge, language: Language) -> 
     return result | {key: value for key, value in {**extras, "notes": notes(finding, language)}.items() if value}
 
 
-def reasons(finding: Finding, knowledge: Knowledge) -> list[tuple[str, str]]:
+def reasons(finding: ReviewLine, knowledge: Knowledge) -> list[tuple[str, str]]:
     """Each trait's outcome and its reason. A bare card's note says it all."""
     verdict = finding.verdict
     if not verdict or not (verdict.seen or finding.row):
@@ -35,7 +35,7 @@ def reasons(finding: Finding, knowledge: Knowledge) -> list[tuple[str, str]]:
     return list(dict.fromkeys((it.outcome, reason_text(it.reason, knowledge, finding.language)) for it in traits))
 
 
-def notes(finding: Finding, language: Language) -> list[str]:
+def notes(finding: ReviewLine, language: Language) -> list[str]:
     """All that the table should know of a finding, besides its verdict."""
     words = [say(f"review.note.{note.code}", language, **note.values) for note in finding.notes]
     if finding.problem:

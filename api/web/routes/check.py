@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, UploadFile
 from fastapi.concurrency import run_in_threadpool
 
-from api.services.worker import Tools
 from api.services.check.referee import PHOTO_SIDE
 from api.services.check.wording import typo_warnings, verdict_json
+from api.services.worker import Tools
 from api.translations import explain
 from api.web.context import App, with_referee
 from api.web.uploads import decoded

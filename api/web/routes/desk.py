@@ -6,10 +6,10 @@ from fastapi import APIRouter, UploadFile
 from fastapi.responses import Response
 from pydantic import AfterValidator, BaseModel, Field
 
-from api.services.desk.desk import PICTURE_SIDE
-from api.services.desk.exhibit import Exhibit
 from api.services.common.errors import NotFound
 from api.services.common.pictures import jpeg
+from api.services.desk.desk import PICTURE_SIDE
+from api.services.desk.exhibit import Exhibit
 from api.web.bodies import Share, tidy
 from api.web.context import App, Spoken, with_referee
 from api.web.uploads import decoded
@@ -27,7 +27,7 @@ class Pointed(BaseModel):
     name: Text | None = None
 
 
-class Question(Pointed):
+class QuestionBody(Pointed):
     card: Text | None = None
 
 
@@ -54,7 +54,7 @@ def shown_picture(picture_id: str, app: App) -> Response:
 
 
 @router.post("/desk/{picture_id}/verdict")
-async def judge_shown(picture_id: str, body: Question, app: App, language: Spoken) -> dict[str, Any]:
+async def judge_shown(picture_id: str, body: QuestionBody, app: App, language: Spoken) -> dict[str, Any]:
     desk = app.desk
     exhibit = desk.find(picture_id)
     if body.card is not None:

@@ -8,17 +8,17 @@ from fastapi import APIRouter, Form, UploadFile
 from fastapi.responses import JSONResponse, Response
 from pydantic import Json
 
-from api.services.game import moves, strays
 from api.services.app.live_app import LiveApp
-from api.services.game.cards import given_card
+from api.services.cards.typed import spelt_out
 from api.services.common.errors import Forbidden
+from api.services.common.pictures import KEPT_SIDE
+from api.services.game import moves, strays
+from api.services.game.cards import given_card
 from api.services.game.live_game import LiveGame, Options
 from api.services.game.photos import Photo, Purpose, cut_out
-from api.services.common.pictures import KEPT_SIDE
 from api.services.game.shots import SHOT_SIDE, look_at_shot
 from api.services.game.teaching import Correction, correct
-from api.services.cards.typed import spelt_out
-from api.web.bodies import ACTION_ID, Adoption, Countdown, Move, NewGame, Said, ShownGame, Spot, Squares, tidy
+from api.web.bodies import ACTION_ID, Adoption, Countdown, Move, NewGame, Said, ShownGame, SpotlightBody, Squares, tidy
 from api.web.context import HOST, App, ChosenGame, OwnSeats, with_referee
 from api.web.uploads import decoded
 from engine.cards.deck import Tier
@@ -152,7 +152,7 @@ def dismiss_stray(stray_id: str, game: ChosenGame, app: App) -> Response:
 
 
 @router.put("/{game_id}/spotlight", tags=["page"], dependencies=HOST)
-def spotlight(body: Spot, game: ChosenGame, app: App) -> Response:
+def spotlight(body: SpotlightBody, game: ChosenGame, app: App) -> Response:
     moves.put_in_spotlight(game, body.placement, body.awaits)
     return _shown(app, game)
 

@@ -6,10 +6,10 @@ from fastapi import APIRouter, Depends, Form, UploadFile
 from fastapi.responses import Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from api.services.check.spreads import SPREAD_SIDE
 from api.services.review.draft.view import draft_view
 from api.services.review.draft.workbench import MOST_PHOTOS, Workbench
 from api.services.review.folders import players_of
-from api.services.check.spreads import SPREAD_SIDE
 from api.web.bodies import Share
 from api.web.context import App, Spoken
 from api.web.uploads import decoded, label_of
@@ -33,7 +33,7 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Cards(Body):
+class CardsBody(Body):
     language: Language
     deck: str | None = None
 
@@ -58,7 +58,7 @@ class GameNumber(Body):
     game: int = Field(ge=1, le=MOST_PHOTOS)
 
 
-class Said(Body):
+class SpotBody(Body):
     card: dict[str, Any] | None = None
     area: tuple[Share, Share, Share, Share] | None = None
     player: str | None = None
@@ -66,7 +66,7 @@ class Said(Body):
     name: str | None = Field(None, max_length=MAX_NAME_LENGTH)
 
 
-class Missed(Said):
+class Missed(SpotBody):
     area: tuple[Share, Share, Share, Share]
 
 
@@ -88,7 +88,7 @@ def retry(app: App, bench: Bench, language: Spoken) -> View:
 
 
 @router.put("/cards")
-def choose_cards(cards: Cards, app: App, bench: Bench, language: Spoken) -> View:
+def choose_cards(cards: CardsBody, app: App, bench: Bench, language: Spoken) -> View:
     bench.choose_cards(cards.language, cards.deck)
     return draft_view(app, bench, language)
 
@@ -147,7 +147,7 @@ def add_spot(photo_id: str, body: Missed, app: App, bench: Bench, language: Spok
 
 
 @router.put("/photos/{photo_id}/spots/{number}")
-def fix_spot(photo_id: str, number: int, body: Said, app: App, bench: Bench, language: Spoken) -> View:
+def fix_spot(photo_id: str, number: int, body: SpotBody, app: App, bench: Bench, language: Spoken) -> View:
     bench.fix(photo_id, number, body.model_dump(exclude_none=True))
     return draft_view(app, bench, language)
 

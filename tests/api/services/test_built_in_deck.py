@@ -10,7 +10,7 @@ from benchmarks.deck import HAZARDS, answers, is_safe, safe_answers, safe_share
 from engine import Card, Tier
 from engine.cards.words import LANGUAGES
 from verifier.knowledge.knowledge import Knowledge
-from verifier.knowledge.terms import Kind
+from verifier.knowledge.terms import TermKind
 
 in_each_language = pytest.mark.parametrize("language", LANGUAGES)
 
@@ -36,7 +36,7 @@ def test_36_cards_a_tier_with_one_trait_on_green_and_two_on_the_others(language,
 def test_a_card_asks_for_the_same_known_traits_in_both_languages(knowledge):
     for french, english in zip(load_deck(None, "fr").cards, load_deck(None, "en").cards, strict=True):
         assert meanings(french, knowledge) == meanings(english, knowledge)
-        assert {it.kind for it in meanings(french, knowledge)} <= {Kind.LETTER, Kind.COLOUR, Kind.PROPERTY}
+        assert {it.kind for it in meanings(french, knowledge)} <= {TermKind.LETTER, TermKind.COLOUR, TermKind.PROPERTY}
 
 
 @in_each_language

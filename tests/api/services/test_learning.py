@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from api.services.learning.memory import HomeMemory
 from api.services.check.referee import load_photo
+from api.services.learning.memory import HomeMemory
 from api.settings import Settings
 from api.simulator.objects import drawn_object
 from api.simulator.stills import still_photo

@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 from api.services.cards.deck_files import load_deck
-from api.services.common.detecting import open_detector
 from api.services.check.spreads import SPREAD_SIDE, SpreadReader
+from api.services.common.detecting import open_detector
 from api.settings import Settings
 from api.simulator.faces import printed_face, text_face
 from api.simulator.objects import drawn_object

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from api.capture.opening import open_source
-from api.simulator.camera import CHEAP, Camera
+from api.simulator.camera import CHEAP, VirtualCamera
 from api.simulator.clip import Clip
 from api.simulator.faces import text_face
 from api.simulator.script import Script
 from api.simulator.sprites import Sprite
 from verifier.imaging.geometry import Box
 
-SMALL = Camera(640, 360, noise=0, quality=None)
+SMALL = VirtualCamera(640, 360, noise=0, quality=None)
 BLOCK = Sprite(np.full((60, 120, 4), (20, 40, 240, 255), dtype=np.uint8), "block", "blue", size=180)
 
 
@@ -60,14 +60,14 @@ def test_frames_do_not_depend_on_the_order_in_which_they_are_asked_for():
     script = one_turn()
     script.lamp(1, 1.2)
     script.bump(3.4)
-    camera = Camera(640, 360)
+    camera = VirtualCamera(640, 360)
     played = {frame.index: frame.rgb for frame in Clip(script, camera) if frame.index % 13 == 0}
     other = Clip(script, camera)
     assert all(np.array_equal(other.frame(index).rgb, played[index]) for index in reversed(played))
 
 
 def test_a_still_table_has_fresh_noise_of_the_stated_strength():
-    clip = Clip(Script(), Camera(640, 360, noise=3))
+    clip = Clip(Script(), VirtualCamera(640, 360, noise=3))
     difference = clip.frame(0).rgb.astype(int) - clip.frame(1).rgb
     assert difference.std() / math.sqrt(2) == pytest.approx(3, rel=0.1)
     assert clip.frame(0).rgb.mean() == pytest.approx(Clip(Script(), SMALL).frame(0).rgb.mean(), abs=1)

@@ -8,9 +8,9 @@ import zipfile
 import pytest
 
 from api.cli.main import main
+from api.services.check.spreads import Pairing
 from api.services.doctor import examination
 from api.services.review.draft import reading
-from api.services.check.spreads import Pairing
 from tests.api.web.fakes import FakeReferee
 from tests.api.web.serving import eventually, serve  # noqa: F401
 
@@ -80,8 +80,8 @@ def test_the_draft_keeps_its_photos_and_its_count(copied, serve, monkeypatch):  
 
 
 def test_printed_cards_keep_their_numbers_and_are_still_read(shared, capsys):
-    from api.services.cards.readers import card_readers
     from api.services.cards.deck_files import load_deck
+    from api.services.cards.readers import card_readers
     from tests.api.web.fakes import knowledge
     from verifier.imaging.decode import read_picture
 

@@ -4,8 +4,8 @@ import sys
 import webbrowser
 
 from api.cli.main import main
-from api.services.common.detecting import BackgroundDetector
 from api.services.check.referee import Referee
+from api.services.common.detecting import BackgroundDetector
 from api.web import server
 from tests.api.web.fakes import FakeReferee
 

@@ -9,8 +9,8 @@ from PIL import Image
 from api.capture.live import LiveSource, Patience
 from api.capture.recording import write_video
 from api.services.cards.deck_files import load_deck
-from api.services.demo.film import Film
 from api.services.common.pictures import jpeg
+from api.services.demo.film import Film
 from api.simulator.clip import Clip
 from api.simulator.faces import printed_face
 from api.simulator.objects import drawn_object

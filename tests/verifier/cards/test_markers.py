@@ -6,8 +6,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from api.render.faces import render_face
-from api.services.cards.readers import card_advice
 from api.services.cards.deck_files import load_deck
+from api.services.cards.readers import card_advice
 from api.simulator.cloths import CLOTHS
 from api.simulator.stills import card_photo, still_photo
 from benchmarks.card_faces import FONTS, covered, overlap

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from api.services.cards.readers import card_readers
 from api.services.cards.deck_files import load_deck
+from api.services.cards.readers import card_readers
 from api.services.common.detecting import open_detector
 from api.settings import Settings
 from api.simulator.stills import card_photo, still_photo

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from api.translations import catalogue
 from engine.cards.words import LANGUAGES, fold
 from verifier.knowledge.lexicon import shipped_rows
-from verifier.knowledge.terms import Kind, Meaning, Term
+from verifier.knowledge.terms import Meaning, Term, TermKind
 
 TERMS = [
     Term.from_row(row) for name in ("colours.csv", "properties.csv", "refinements.csv") for row in shipped_rows(name)
@@ -57,7 +57,7 @@ def test_every_prepared_word_means_its_own_term(knowledge):
 def test_the_ways_to_say_a_trait(knowledge, text, key):
     meaning = knowledge.meaning(text)
     assert (meaning.key, meaning.negated) == (key, False)
-    assert meaning.kind not in (Kind.FREE, Kind.UNSEEABLE)
+    assert meaning.kind not in (TermKind.FREE, TermKind.UNSEEABLE)
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_the_ways_to_deny_one(knowledge, text, key):
 
 
 def test_a_denied_antonym_is_the_property(knowledge):
-    assert knowledge.meaning("not opaque") == Meaning(Kind.PROPERTY, "transparent")
+    assert knowledge.meaning("not opaque") == Meaning(TermKind.PROPERTY, "transparent")
 
 
 @pytest.mark.parametrize(
@@ -97,12 +97,12 @@ def test_a_denied_antonym_is_the_property(knowledge):
 )
 def test_what_no_picture_can_show_is_caught(knowledge, text, key):
     meaning = knowledge.meaning(text)
-    assert (meaning.kind, meaning.key) == (Kind.UNSEEABLE, key)
+    assert (meaning.kind, meaning.key) == (TermKind.UNSEEABLE, key)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_each_of_those_has_its_reason(language):
-    keys = {term.id for term in TERMS if term.kind is Kind.UNSEEABLE} | {"moment"}
+    keys = {term.id for term in TERMS if term.kind is TermKind.UNSEEABLE} | {"moment"}
     assert {f"reason.unseeable_{key}" for key in keys} <= set(catalogue(language))
 
 
@@ -114,7 +114,7 @@ def test_each_of_those_has_its_reason(language):
     ],
 )
 def test_uses_and_look_alike_words_stay_free_text(knowledge, text):
-    assert knowledge.meaning(text) == Meaning(Kind.FREE, fold(text))
+    assert knowledge.meaning(text) == Meaning(TermKind.FREE, fold(text))
 
 
 @pytest.mark.parametrize(
@@ -158,4 +158,4 @@ def test_case_and_punctuation_change_no_meaning(knowledge, entry, frame, case):
 @given(st.text(max_size=60) | st.lists(st.sampled_from(["not", "de", "a", "can", "with", "now", "red"])).map(" ".join))
 def test_any_text_has_a_meaning_and_a_suggestion_is_known(knowledge, text):
     meaning, meant = knowledge.meaning(text), knowledge.likely_typo(text)
-    assert meant is None or (meaning.kind is Kind.FREE and knowledge.meaning(meant).kind is not Kind.FREE)
+    assert meant is None or (meaning.kind is TermKind.FREE and knowledge.meaning(meant).kind is not TermKind.FREE)

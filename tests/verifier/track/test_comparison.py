@@ -7,13 +7,13 @@ from api.simulator.objects import drawn_object
 from api.simulator.stills import still_photo
 from api.simulator.troubles import Trouble
 from verifier.imaging import masks
-from verifier.track.comparison import Comparison
+from verifier.track.comparison import FramePair
 from verifier.track.settings import LEAST_AREA
 from verifier.track.shadows import without_shadows
 
 
 def foreground(before, after):
-    compared = Comparison.of(before, after, np.zeros(before.shape[:2], bool))
+    compared = FramePair.of(before, after, np.zeros(before.shape[:2], bool))
     return without_shadows(compared.foreground, compared.before, compared.now, compared.noise)
 
 

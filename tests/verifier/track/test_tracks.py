@@ -9,7 +9,7 @@ from tests.verifier.detect.shapes import block, card
 from verifier.cards.seen import SeenCard
 from verifier.track.findings import Cause, Finding
 from verifier.track.settings import LEAVING, REST, UNCOVERS_WITHIN
-from verifier.track.tracks import State, Tracks
+from verifier.track.tracks import Tracks, TrackState
 
 APPLE, MUG = np.eye(2, dtype=np.float32)
 
@@ -42,7 +42,7 @@ def shows(x, text="rouge"):
 
 def test_an_object_is_placed_once_it_has_rested():
     table = Table().sees(arrives(0), still=REST / 2)
-    assert (table.story, table.tracks.objects[0].state) == ([], State.TENTATIVE)
+    assert (table.story, table.tracks.objects[0].state) == ([], TrackState.TENTATIVE)
     assert table.waits().waits().story == ["placed 1"]
 
 
@@ -124,7 +124,7 @@ def test_no_object_is_placed_or_removed_twice_and_no_card_is_shared(script):
             table.sees(leaves(known[number % len(known)]))
         elif action != "leaves":
             table.sees((arrives if action == "arrives" else shows)(40 * number))
-        cards = [it.card for it in table.tracks.objects if it.card and it.state is State.RESTING]
+        cards = [it.card for it in table.tracks.objects if it.card and it.state is TrackState.RESTING]
         assert len(cards) == len(set(cards))
     once = [line for line in table.story if line.startswith(("placed", "removed"))]
     assert len(once) == len(set(once))

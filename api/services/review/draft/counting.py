@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from api.render.pictures import frame_around
-from api.services.game.counted import CountedObject
 from api.services.common.errors import Conflict
+from api.services.game.counted import CountedObject
 from api.services.review.draft.spots import Laid, Spot
 from api.storage.review_draft import Draft, DraftStore
 from engine.game.setup import MAX_PLAYERS

@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from api.services.check.spreads import Pairing, SpreadReader
 from api.services.common.errors import Busy, NotReady
-from api.services.worker import ModelWorker, Tools
 from api.services.review.looks import look_at_spread
 from api.services.review.pace import Pace
-from api.services.check.spreads import Pairing, SpreadReader
+from api.services.worker import ModelWorker, Tools
 from api.settings import Settings
 from api.storage.review_cache import ReviewCache
 from api.translations import USER_ERRORS

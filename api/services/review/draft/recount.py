@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from api.services.game.counted import CountedObject, count_again, count_objects
 from api.services.common.errors import NotFound
-from api.services.game.live_game import OWN_ID, LiveGame
+from api.services.game.counted import CountedObject, count_again, count_objects
 from api.services.game.games import Games
+from api.services.game.live_game import OWN_ID, LiveGame
 from api.services.review.draft.counting import counted_objects, seated
 from api.services.review.draft.spots import SAME_PLACE_FROM, Laid, Spot
 from api.storage.review_draft import Count, CountedSpot, Draft, DraftStore

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+from api.services.check.spreads import Pairing
 from api.services.review.draft.reading import Reading
-from api.services.review.findings import Finding, paired
+from api.services.review.findings import ReviewLine, paired
 from api.services.review.repeats import Repeats
 from api.services.review.sittings import game_numbers
-from api.services.check.spreads import Pairing
 from api.storage.review_draft import Draft, DraftPhoto, Fix
 from engine.cards.deck import Card, Tier
 from engine.cards.words import Language
@@ -23,7 +23,7 @@ SAME_PLACE_FROM = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Spot:
-    finding: Finding
+    finding: ReviewLine
     fix: Fix
     """With its anchor, even if nothing has been said yet."""
     card: Card | None
@@ -62,7 +62,9 @@ def lay_out(draft: Draft, language: Language, reading_of: Callable[[DraftPhoto],
     for game, photo in sorted(numbered, key=lambda it: (it[0], it[1].taken_at or "")):
         reading, spots = reading_of(photo), []
         for number, (pair, seen, fix) in enumerate(_places(photo, reading) if reading else (), 1):
-            blank = Finding(photo.name, language, Path(photo.id), number, player=fix.player or photo.player, game=game)
+            blank = ReviewLine(
+                photo.name, language, Path(photo.id), number, player=fix.player or photo.player, game=game
+            )
             spot = _spot(blank, pair, seen, fix)
             spots.append(replace(spot, finding=repeats.checked(spot.finding)) if spot.counts else spot)
         laid.append(Laid(photo, game, reading, spots))
@@ -85,7 +87,7 @@ def _places(photo: DraftPhoto, reading: Reading) -> Iterator[tuple[Pairing, Seen
             yield Pairing(None, None), None, fix
 
 
-def _spot(blank: Finding, pair: Pairing, seen: SeenObject | None, fix: Fix) -> Spot:
+def _spot(blank: ReviewLine, pair: Pairing, seen: SeenObject | None, fix: Fix) -> Spot:
     shown = fix.area or (None if seen or pair.card else fix.anchor)
     box, seen = (Box(*shown), None) if shown else (seen.box if seen else None, seen)
     read = pair.card

@@ -5,13 +5,13 @@ from typing import Any
 
 from api.render.pictures import frame_around
 from api.services.cards.view import CardViews
+from api.services.check.wording import object_name
 from api.services.review.draft.recount import Recount
 from api.services.review.draft.spots import Laid, Spot
 from api.services.review.draft.workbench import Workbench
 from api.services.review.folders import HIDDEN_NAME
 from api.services.review.pace import time_left
 from api.services.review.wording import notes
-from api.services.check.wording import object_name
 from api.translations import explain, say
 from engine.cards.words import Language
 from verifier.knowledge.knowledge import Knowledge

@@ -9,19 +9,19 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from api.services.learning.memory import HomeMemory
-from api.services.game.cards import given_card
 from api.services.cards.decks import Decks
+from api.services.cards.typed import spelt_out
 from api.services.common.errors import NotFound
-from api.services.game.games import Games
-from api.services.worker import ModelWorker
 from api.services.common.pictures import Area, box_of, jpeg
+from api.services.game.cards import given_card
+from api.services.game.games import Games
+from api.services.learning.memory import HomeMemory
 from api.services.review.copies import Originals, Sketch, sketch
 from api.services.review.draft import counting, players
 from api.services.review.draft.reading import Readings
 from api.services.review.draft.recount import Recount, with_counts_of_version_1
 from api.services.review.draft.spots import Laid, lay_out
-from api.services.cards.typed import spelt_out
+from api.services.worker import ModelWorker
 from api.settings import Settings
 from api.storage.review_cache import ReviewCache
 from api.storage.review_draft import Draft, DraftPhoto, DraftStore, Fix, Rectangle

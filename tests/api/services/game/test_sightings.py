@@ -5,8 +5,8 @@ import itertools
 import numpy as np
 import pytest
 
-from api.services.game import moves, strays
 from api.services.common.errors import Conflict
+from api.services.game import moves, strays
 from api.services.game.sightings import Sightings
 from engine import Cards, Tier, actions
 from engine.game.arrivals import GRACE, PUT_BACK_WITHIN, STRAGGLERS

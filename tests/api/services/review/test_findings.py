@@ -1,6 +1,6 @@
 import pytest
 
-from api.services.review.findings import Finding, paired
+from api.services.review.findings import ReviewLine, paired
 from api.services.review.wording import notes
 from engine import Tier
 from verifier.judge.verdict import Verdict
@@ -15,6 +15,6 @@ from verifier.judge.verdict import Verdict
     ],
 )
 def test_the_command_says_when_it_assumes_a_cards_points(card, read, tier, note):
-    finding = paired(Finding("a.jpg", "en"), Verdict(card, None, None), read, is_shown=True)
+    finding = paired(ReviewLine("a.jpg", "en"), Verdict(card, None, None), read, is_shown=True)
     assert (finding.tier, finding.counts) == (tier, True)
     assert [note in it for it in notes(finding, "en")] == [True] * bool(note)

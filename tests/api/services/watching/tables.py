@@ -2,17 +2,17 @@
 
 from functools import cache
 
-from api.services.cards.readers import card_readers
 from api.services.cards.deck_files import load_deck
+from api.services.cards.readers import card_readers
 from api.services.common.detecting import open_detector
 from api.services.watch import Watch
 from api.settings import Settings
-from api.simulator.camera import Camera
+from api.simulator.camera import VirtualCamera
 from api.simulator.clip import Clip
 from api.simulator.faces import printed_face
 from verifier.track.events import Placed, Removed
 
-CAMERA = Camera(800, 450, span=1060, aim=(530, 780), fps=8)
+CAMERA = VirtualCamera(800, 450, span=1060, aim=(530, 780), fps=8)
 """It sees the bottom left of the table. A card is 75 pixels wide."""
 SPOT, BESIDE = (420, 760), (760, 740)
 DECK = load_deck(None, "en")

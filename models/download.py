@@ -172,7 +172,7 @@ def _write_index(folder: Path) -> None:
     """With it, transformers reads the shards as one model."""
     from safetensors import safe_open
 
-    shards = {}
+    shards: dict[str, str] = {}
     for file in folder.glob("*.safetensors"):
         with safe_open(file, "numpy") as shard:
             shards |= dict.fromkeys(shard.keys(), file.name)

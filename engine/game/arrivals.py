@@ -99,7 +99,7 @@ def interpret(game: Game, player: str | None, card: Card | None, lifted: Iterabl
 def question_of(state: State, refused: Arrival, reason: str) -> Question:
     """An arrival that could not be played."""
     if isinstance(refused, actions.Bring):
-        return Question(refused.player, None, reason, state.challenge and state.challenge.line)
+        return Question(refused.player, None, reason, state.challenge.line if state.challenge else None)
     return Question(refused.player, refused.card, reason, None)
 
 

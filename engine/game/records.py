@@ -15,8 +15,12 @@ T = TypeVar("T")
 
 
 @cache
+def _snake_case(class_name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", class_name).lower()
+
+
 def _type_name(kind: type) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", "_", kind.__name__).lower()
+    return _snake_case(kind.__name__)
 
 
 _FAMILIES: dict[type, dict[str, type]] = {

@@ -80,4 +80,4 @@ def _best_step(matrix: Floats, span: Floats, variance: Floats) -> Floats:
         scales = rounded(matrix * step, 8)[1]
         return float(columns @ step**2 + np.square(scales).sum() * (variance / step**2)[used].sum())
 
-    return min((np.maximum(finest, level / peaks).astype(np.float32) for level in levels), key=error)
+    return min((np.asarray(np.maximum(finest, level / peaks), np.float32) for level in levels), key=error)

@@ -49,9 +49,8 @@ class RegionQueue:
         if not self.people.may_be(blob, rest.view.coarse):
             return False
         ages = rest.view.time - self._settled_at[masks.dilate(blob, 4)]
-        return np.count_nonzero((ages >= 0) & (ages < settings.PERSON_REST)) > 0.03 * masks.area(blob) or (
-            self.people.was_just_seen(blob, rest.view.time)
-        )
+        stirred = masks.area((ages >= 0) & (ages < settings.PERSON_REST))
+        return stirred > 0.03 * masks.area(blob) or self.people.was_just_seen(blob, rest.view.time)
 
 
 def _still_parts(blob: Mask, rest: Rest, near: Mask) -> list[Mask]:

@@ -54,6 +54,8 @@ LEAVING = 0.4
 """Seconds in which an object that has left its place may turn up beside it."""
 NUDGE, SLIDE = 0.45, 1.6
 """In the object's lengths: how far it may move and stay the same find; and if that uncovers its card."""
+SAME_OUTLINE = 0.85
+"""The IoU from which a thing is the one that lay there whatever its look, which a loss of colour or focus changes."""
 ON_CARD = 0.3
 """In card widths, between an object and its card."""
 FOUND_AGAIN = 0.3

@@ -129,8 +129,8 @@ class Tracks:
     def _is_the_same(self, track: Track, found: Finding) -> bool:
         is_alike = same_look(track.region, track.appearance, found.region, found.appearance)
         if track.state is not TrackState.LEAVING:
-            least = 0.3 if found.cause is Cause.NUDGED else 0.6
-            return track.state is not TrackState.GONE and track.region.iou(found.region) > least and is_alike
+            least = settings.SAME_OUTLINE if not is_alike else 0.3 if found.cause is Cause.NUDGED else 0.6
+            return track.state is not TrackState.GONE and track.region.iou(found.region) > least
         slid_off = any(
             track.region.iou(card.region) and not found.region.share_in(card.region) > 0.5
             for card in self.cards.values()

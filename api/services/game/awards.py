@@ -42,7 +42,7 @@ def awards(game: Game, verdicts: Mapping[str, Verdict], lexicon: Lexicon) -> lis
 def _fastest(game: Game, finds: list[Placement]) -> Award | None:
     seconds = _seconds_of_search(game)
     best = min((it for it in finds if it.id in seconds), key=lambda it: seconds[it.id], default=None)
-    return best and Award("fastest", best.player, best.id, max(1, round(seconds[best.id])))
+    return Award("fastest", best.player, best.id, max(1, round(seconds[best.id]))) if best else None
 
 
 def _seconds_of_search(game: Game) -> dict[str, float]:
@@ -73,7 +73,7 @@ def _strangest(finds: list[Placement], seen: Mapping[str, SeenObject], lexicon: 
         return common, kinds[sight.thing], sight.likely_things[0][1]
 
     best = min((it for it in finds if it.id in seen and seen[it.id].likely_things), key=usualness, default=None)
-    return best and Award("strangest", best.player, best.id)
+    return Award("strangest", best.player, best.id) if best else None
 
 
 def _best_plea(game: Game, finds: list[Placement]) -> Award | None:
@@ -83,7 +83,7 @@ def _best_plea(game: Game, finds: list[Placement]) -> Award | None:
     won = [it for it in finds if it.ruling or (it.claimed_name and it.verdict is Outcome.YES)]
     overturned = (it for verdict in (Outcome.NO, Outcome.UNSURE) for it in won if (it.id, verdict) in verdicts)
     best = next(overturned, None)
-    return best and Award("plea", best.player, best.id)
+    return Award("plea", best.player, best.id) if best else None
 
 
 def _others(game: Game, finds: list[Placement], seen: Mapping[str, SeenObject]) -> Iterator[Award]:

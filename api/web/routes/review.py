@@ -1,5 +1,7 @@
 """Reviewing a game from its photos. Each change is answered with the whole draft."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Form, UploadFile
@@ -20,13 +22,19 @@ router = APIRouter(prefix="/api/review", tags=["page"])
 
 _LONGEST_FOLDER = 255  # as on any file system
 
+View = dict[str, Any]
+
 
 async def _bench(app: App) -> Workbench:
     return app.review
 
 
+async def _viewer(app: App, language: Spoken) -> Callable[[], View]:
+    return partial(draft_view, app.review, app.views.cards, app.model.knowledge, language)
+
+
 Bench = Annotated[Workbench, Depends(_bench)]
-View = dict[str, Any]
+Viewer = Annotated[Callable[[], View], Depends(_viewer)]
 
 
 class Body(BaseModel):
@@ -71,26 +79,26 @@ class Missed(SpotBody):
 
 
 @router.get("")
-def show(app: App, bench: Bench, language: Spoken) -> View:
-    return draft_view(bench, app.views.cards, app.model.knowledge, language)
+def show(view: Viewer) -> View:
+    return view()
 
 
 @router.delete("")
-def start_again(app: App, bench: Bench, language: Spoken) -> View:
+def start_again(bench: Bench, view: Viewer) -> View:
     bench.clear()
-    return draft_view(app, bench, language)
+    return view()
 
 
 @router.post("/retry")
-def retry(app: App, bench: Bench, language: Spoken) -> View:
+def retry(bench: Bench, view: Viewer) -> View:
     bench.readings.retry()
-    return draft_view(app, bench, language)
+    return view()
 
 
 @router.put("/cards")
-def choose_cards(cards: CardsBody, app: App, bench: Bench, language: Spoken) -> View:
+def choose_cards(cards: CardsBody, bench: Bench, view: Viewer) -> View:
     bench.choose_cards(cards.language, cards.deck)
-    return draft_view(app, bench, language)
+    return view()
 
 
 @router.post("/owners")
@@ -100,21 +108,23 @@ def owners(body: Folders) -> dict[str, list[str | None]]:
 
 
 @router.post("/players")
-def add_player(body: Named, app: App, bench: Bench, language: Spoken) -> View:
+def add_player(body: Named, bench: Bench, view: Viewer) -> View:
     bench.add_player(body.name)
-    return draft_view(app, bench, language)
+    return view()
 
 
 @router.put("/players")
-def rename_player(body: Renamed, app: App, bench: Bench, language: Spoken) -> View:
+def rename_player(body: Renamed, bench: Bench, view: Viewer) -> View:
     bench.rename_player(body.name, body.new_name)
-    return draft_view(app, bench, language)
+    return view()
 
 
 @router.post("/photos")
-def add_photo(photo: UploadFile, app: App, bench: Bench, language: Spoken, player: Annotated[str, Form()] = "") -> View:
+def add_photo(
+    photo: UploadFile, bench: Bench, view: Viewer, language: Spoken, player: Annotated[str, Form()] = ""
+) -> View:
     original = bench.add_photo(decoded(photo, SPREAD_SIDE), label_of(photo), player.strip() or None, language)
-    return draft_view(app, bench, language) | {"duplicate_of": original}
+    return view() | {"duplicate_of": original}
 
 
 @router.get("/photos/{photo_id}/picture")
@@ -123,39 +133,39 @@ def picture(photo_id: str, bench: Bench) -> Response:
 
 
 @router.delete("/photos/{photo_id}")
-def remove_photo(photo_id: str, app: App, bench: Bench, language: Spoken) -> View:
+def remove_photo(photo_id: str, bench: Bench, view: Viewer) -> View:
     bench.remove_photo(photo_id)
-    return draft_view(app, bench, language)
+    return view()
 
 
 @router.put("/photos/{photo_id}/player")
-def give_photo(photo_id: str, body: Owner, app: App, bench: Bench, language: Spoken) -> View:
+def give_photo(photo_id: str, body: Owner, bench: Bench, view: Viewer) -> View:
     bench.give_photo(photo_id, body.player or None)
-    return draft_view(app, bench, language)
+    return view()
 
 
 @router.put("/photos/{photo_id}/game")
-def move_photo(photo_id: str, body: GameNumber, app: App, bench: Bench, language: Spoken) -> View:
+def move_photo(photo_id: str, body: GameNumber, bench: Bench, view: Viewer) -> View:
     bench.move_photo(photo_id, body.game)
-    return draft_view(app, bench, language)
+    return view()
 
 
 @router.post("/photos/{photo_id}/spots")
-def add_spot(photo_id: str, body: Missed, app: App, bench: Bench, language: Spoken) -> View:
+def add_spot(photo_id: str, body: Missed, bench: Bench, view: Viewer) -> View:
     bench.fix(photo_id, None, body.model_dump(exclude_none=True))
-    return draft_view(app, bench, language)
+    return view()
 
 
 @router.put("/photos/{photo_id}/spots/{number}")
-def fix_spot(photo_id: str, number: int, body: SpotBody, app: App, bench: Bench, language: Spoken) -> View:
+def fix_spot(photo_id: str, number: int, body: SpotBody, bench: Bench, view: Viewer) -> View:
     bench.fix(photo_id, number, body.model_dump(exclude_none=True))
-    return draft_view(app, bench, language)
+    return view()
 
 
 @router.post("/games/join")
-def join_games(app: App, bench: Bench, language: Spoken) -> View:
+def join_games(bench: Bench, view: Viewer) -> View:
     bench.join_games()
-    return draft_view(app, bench, language)
+    return view()
 
 
 @router.post("/games/{number}/count")

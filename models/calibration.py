@@ -45,4 +45,5 @@ class Calibration:
 
     def write(self, file: Path) -> None:
         arrays: dict[str, Any] = {"revision": self.revision, "pictures": self.pictures, "vectors": self.vectors}
-        np.savez_compressed(file, **(arrays | self.ranges))
+        arrays |= self.ranges
+        np.savez_compressed(file, **arrays)

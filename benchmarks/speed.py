@@ -14,8 +14,11 @@ import psutil
 
 from api.services.check.referee import Referee, load_photo
 from api.services.check.wording import verdict_json
+from api.settings import Settings
 from benchmarks.photos import CLAIMS, read_rows
 from benchmarks.plain import Plain
+from models.prepared import PreparedFolder
+from models.record import find_record
 from verifier.imaging.resize import resize
 
 ROUNDS = 3
@@ -74,20 +77,33 @@ def run(*words: object) -> tuple[float, float]:
     return time.perf_counter() - start, peak / 1e6
 
 
+def check(card: str = "C + violet") -> tuple[float, float]:
+    return run("check", CLAIMS.parent / read_rows(CLAIMS)[0]["photo"], "--card", card, "--language", "fr")
+
+
 def process() -> None:
-    photo = CLAIMS.parent / read_rows(CLAIMS)[0]["photo"]
-    _, *runs = (run("check", photo, "--card", "C + violet", "--language", "fr") for _ in range(6))
+    _, *runs = (check() for _ in range(6))
     seconds, megabytes = zip(*runs, strict=True)
     print(f"referee check: {statistics.median(seconds):.2f} s (slowest {max(seconds):.2f}), {max(megabytes):.0f} MB")
+    check("sert à voyager")  # the text encoder is prepared at its first use
+    seconds, with_text = check("on l'emporte à la plage")
+    print(f"with new free text: {seconds:.2f} s, {with_text - max(megabytes):.0f} MB more")
 
 
 def preparation() -> None:
-    """The download is kept, in Hugging Face's own cache."""
+    """In an empty models' folder, but for the downloads."""
+    run("prepare")
+    settings = Settings.read()
+    downloads = PreparedFolder.of(find_record(settings.model), settings.cache).downloads
     with tempfile.TemporaryDirectory() as cache:
         os.environ["REFEREE_CACHE"] = cache
-        seconds, megabytes = run("prepare")
+        link = Path(cache) / downloads.relative_to(settings.cache)
+        link.parent.mkdir()
+        link.symlink_to(downloads)
+        print("a first referee check: {:.0f} s, {:.0f} MB".format(*check()))
+        print("then referee prepare: {:.0f} s, {:.0f} MB".format(*run("prepare")))
         size = sum(file.stat().st_size for file in Path(cache).rglob("*")) / 1e6
-    print(f"referee prepare: {seconds:.0f} s, {megabytes:.0f} MB of memory, {size:.0f} MB on disk")
+    print(f"{size:.0f} MB on disk, beside the downloads")
 
 
 def main() -> None:

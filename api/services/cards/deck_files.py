@@ -12,7 +12,7 @@ from engine.cards.words import Language
 from verifier.knowledge.knowledge import Knowledge
 from verifier.knowledge.terms import TermKind
 
-BUILT_IN_DECK = Path(__file__).parents[1] / "data" / "deck.csv"
+BUILT_IN_DECK = Path(__file__).parents[2] / "data" / "deck.csv"
 _COLUMNS = ("tier", "card")
 _MORE_TRAITS = ("second_trait", "third_trait")  # a third is read only to be refused
 

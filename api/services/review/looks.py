@@ -82,5 +82,6 @@ def _code_fingerprint() -> str:
     """An update of the program may see otherwise, with the same model and lexicon."""
     here = Path(__file__).parent
     files = [file for package in (models, verifier) for file in sorted(Path(package.__path__[0]).rglob("*.py"))]
-    files += [here / "records.py", here / "copies.py", here.parent / "referee.py", here.parent / "spreads.py"]
+    files += sorted(Path(models.__path__[0], "finders").glob("*.json"))
+    files += [here / "records.py", here / "copies.py", *sorted(here.with_name("check").glob("*.py"))]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]

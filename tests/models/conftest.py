@@ -51,6 +51,10 @@ def small_model(tmp_path_factory):
     text_sizes = {**sizes, "vocab_size": record.vocabulary_size}
     torch.manual_seed(0)
     model = transformers.SiglipModel(transformers.SiglipConfig(text_config=text_sizes, vision_config=sizes))
+    for layer in model.modules():
+        if isinstance(layer, torch.nn.LayerNorm):  # as in a trained one: OpenVINO misquantises a bare normalisation
+            torch.nn.init.normal_(layer.weight, 1, 0.1)
+            torch.nn.init.normal_(layer.bias, 0, 0.1)
     model.save_pretrained(folder)
     words = tokenizers.models.WordLevel({record.pad_token: 0, "?": 1, "cup": 2, "spoon": 3}, unk_token="?")
     tokenizers.Tokenizer(words).save(str(folder / "tokenizer.json"))

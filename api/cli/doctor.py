@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from api.cli.output import BAD_INPUT, DONE, print_json, print_line
-from api.services.doctor.examination import CHECKS, examine
+from api.services.doctor import examination
 from api.settings import Settings
 from api.translations import say
 from engine.cards.words import Language
@@ -17,10 +17,10 @@ def add_arguments(parser: ArgumentParser, language: Language) -> None:
 
 
 def run(arguments: Namespace, settings: Settings) -> int:
-    labels = {topic: say(f"doctor.topic.{topic}", settings.language) for topic in CHECKS}
+    labels = {topic: say(f"doctor.topic.{topic}", settings.language) for topic in examination.CHECKS}
     width = max(map(len, labels.values()))
     statuses = set()
-    for report in examine(settings):
+    for report in examination.examine(settings):
         statuses.add(report["status"])
         if arguments.json:
             print_json(report)

@@ -27,6 +27,8 @@ ONE_THING = 0.85
 """The segmenter's own score for a mask of two parts."""
 BIT = 0.08
 """Of a thing's area. What is smaller and touches it is its plug or its tip."""
+GAP = 0.25
+"""Of a thing's length. Beyond it, another mask is no part of it."""
 MOST_THINGS = 60
 """Of one kind. It bounds the time spent on a photo of a toy box."""
 
@@ -101,14 +103,14 @@ class Search:
         return wholes
 
     def _is_part(self, part: Region, larger: Region) -> bool:
-        """They touch, the segmenter sees one thing in their box, and a point on the part leads it to the rest."""
-        if not part.contact_with(larger):
+        """They are near, the segmenter sees one thing in their box, and a point on the part leads it to the rest."""
+        if not part.contact_with(larger) and not _is_across_a_gap(part, larger):
             return False
         both = Region.union(part, larger)
         window = self.view_of(both.box)[1]
         if not any(it.quality > ONE_THING and it.region.iou(both) > 0.7 for it in window.in_box(both.box)):
             return False
-        return part.area < BIT * larger.area or any(
+        return (part.area < BIT * larger.area and part.contact_with(larger) > 0) or any(
             larger.share_in(it.region) > 0.5 and it.region.iou(both) > 0.6 for it in window.at_points(part.deepest())
         )
 
@@ -131,6 +133,16 @@ class Search:
             view = self._mapper.map(self.rgb, frame, CLOSE_PATCHES).blended_with(self.wide, 0.4)
         self._views = [(view, Window(self._segmenter, self.rgb, view.frame)), *self._views[:7]]
         return self._views[0]
+
+
+def _is_across_a_gap(part: Region, larger: Region) -> bool:
+    """A spoon's thin neck may be in neither mask."""
+    reach = GAP * max(larger.box[2:])
+    if not part.box.overlap(larger.box.grown(round(reach))):
+        return False
+    frame = Box.enclosing([part.box, larger.box])
+    frame = frame.square(max(frame[2:]))
+    return bool((masks.dilate(larger.drawn(frame, 64, 64), round(64 * reach / frame.width)) & part.drawn(frame, 64, 64)).any())
 
 
 def _with(found: list[Instance], new: Instance) -> list[Instance]:

@@ -12,6 +12,7 @@ from verifier.detect.cards import CLOSE_SIDE, marked_cards, read_cards
 from verifier.detect.closeup import is_cut
 from verifier.detect.detector import Detector
 from verifier.detect.identity import ALIKE_FROM
+from verifier.detect.pairing import card_width
 from verifier.detect.search import Instance, Search
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask
@@ -48,7 +49,7 @@ class Change:
             self._look_around(cut[0].square(1.3 * max(self._frame[2:])))
             found = self._seen(known)
         undecided = self._union(it.region for it in found if it.cause in (Cause.HELD, Cause.HIDDEN))
-        decided = self._union(it.region for it in found if it.cause in (Cause.OBJECT, Cause.NUDGED, Cause.LEFT))
+        decided = self._union(it.region for it in found if it.cause in (*_EVENTS, Cause.NUDGED, Cause.COMPLETED))
         if any(it.cause is not Cause.PERSON for it in found):
             understood = masks.dilate(decided | (self._place & ~masks.dilate(undecided, 6)), 2) & self._scene.still
             self._background.absorb(self._scene, understood & ~masks.dilate(self.people & ~decided | undecided, 1))
@@ -76,9 +77,12 @@ class Change:
     def _explained(self, known: Sequence[Known]) -> list[Finding]:
         view, now = self._view, self._now
         departed = self._departed(known)
-        seeds = self._place | self._union(it.region for it in departed)
+        uncovered = [it for it in known if it.hand and masks.share(view.mask(it.hand), self._place) > 0.5]
+        seeds = self._place | self._union(it.region for it in (*departed, *uncovered))
         among = masks.dilate(self._cells(seeds), 1) & masks.dilate(self._different, 2) & ~now.people
-        things = now.find(THINGS, among=among, only=view.region(masks.dilate(self._scene.foreground | seeds, 2)))
+        # Pixels miss the parts that have the table's colour, such as glass and steel.
+        changed = masks.dilate(self._scene.foreground | seeds, 2) | self._pixels(self._new_objects)
+        things = now.assembled(now.find(THINGS, among=among, only=view.region(changed)))
         marked = marked_cards(self._readers.markers, view.full, self._frame, 2 * CLOSE_SIDE)
         read = [it.region for it in known if it.is_read and masks.share(self._place, view.mask(it.region)) < 0.8]
         taken = [*read, *(card.region for card in marked), *(it.region for it in things)]
@@ -87,7 +91,8 @@ class Change:
             it for it in blanks if not any(it.region.contact_with(thing.region) > settings.GRIP for thing in things)
         ]
 
-        arrivals = [self._arrival(it, departed) for it in things]
+        things = [it for it in things if not self._is_print(it.region, cards)]
+        arrivals = [self._completed(it, uncovered) or self._arrival(it, departed) for it in things]
         for old in [it.region for it in arrivals if it.cause in _OLD]:
             if not any(it.region.iou(old) for it in departed):
                 departed += self._taken_from(old, known)
@@ -113,10 +118,24 @@ class Change:
             earlier += [Finding(Cause.LEFT, it.region, it.appearance) for it in scenery]
         return [it for it in earlier if masks.share(vacated, wide.cover(it.region) > 0.3) > settings.VACATED]
 
+    def _is_print(self, region: Region, cards: Sequence[SeenCard]) -> bool:
+        """A card's pictogram is much like a small object, but it shows when the card does."""
+        return self._before.wide.kinds_in(region)[CARD] < 0.5 and any(
+            region.share_in(card.region) > 0.9 and max(region.box[2:]) < settings.PAWN_LENGTH * card_width(card)
+            for card in cards
+        )
+
+    def _completed(self, thing: Instance, uncovered: Sequence[Known]) -> Finding | None:
+        """What showed beside a hand was a part, and the rest lay under it."""
+        if any(it.region.share_in(thing.region) > 0.7 for it in uncovered):
+            return Finding(Cause.COMPLETED, thing.region, thing.appearance)
+        return None
+
     def _arrival(self, thing: Instance, departed: Sequence[Finding], is_added: bool = False) -> Finding:
         region, mask, now, before = thing.region, self._view.mask(thing.region), self._now.wide, self._before.wide
         hands = (now.probability(HAND) > 0.5) & ~now.cells(region)
-        grip = region.contact_with(Region.within(self._frame, hands)) if hands.any() else 0
+        hand = Region.within(self._frame, hands) if hands.any() else None
+        grip = region.contact_with(hand) if hand else 0
         is_held = grip > (settings.GRIP / 4 if is_cut(region, self._view.bounds) else settings.GRIP)  # or a sleeve
         if is_held or masks.share(self._scene.still, mask) < 0.85:
             return Finding(Cause.HELD, region)
@@ -134,13 +153,13 @@ class Change:
         lay_under = [it for it in departed if masks.share(masks.dilate(self._view.mask(it.region), 2), mask) > 0.6]
         if not is_new or not all(it.on_bare_table for it in lay_under):
             return Finding(Cause.UNCOVERED, region, thing.appearance)
-        return Finding(Cause.OBJECT, region, thing.appearance, on_bare_table=bool(lay_under) or bare > 0.7)
+        on_bare_table, hand = bool(lay_under) or bare > 0.7, hand if grip > settings.TOUCH else None
+        return Finding(Cause.OBJECT, region, thing.appearance, on_bare_table=on_bare_table, hand=hand)
 
     def _is_inlaid(self, region: Region) -> bool:
         """All around it lies more of a new object: a label has come to rest before its box."""
-        now, before = self._now.wide, self._before.wide
-        is_new_object = (now.probability(OBJECT) > 0.5) & (before.probability(OBJECT, DISH, HAND, BODY) < 0.5)
-        return masks.share(is_new_object, masks.ring(now.cover(region) > 0.15, 0, 2)) > settings.INLAID
+        around = masks.ring(self._now.wide.cover(region) > 0.15, 0, 2)
+        return masks.share(self._new_objects, around) > settings.INLAID
 
     def _laid_on(self, old: Region) -> list[Finding]:
         """A bag on a plate, or a block on another, may be cut out with it. What has changed is then tried alone."""
@@ -200,6 +219,12 @@ class Change:
     @property
     def _before(self) -> Search:
         return self._compared()[0]
+
+    @property
+    def _new_objects(self) -> Mask:
+        """The cells that show an object, and showed the table or a card."""
+        now, before = self._now.wide, self._before.wide
+        return (now.probability(OBJECT) > 0.5) & (before.probability(OBJECT, DISH, HAND, BODY) < 0.5)
 
     @property
     def _different(self) -> Mask:

@@ -19,6 +19,7 @@ class Cause(StrEnum):
     HIDDEN = "hidden"
     FRAGMENT = "fragment"
     NUDGED = "nudged"
+    COMPLETED = "completed"
     PERSON = "person"
     LIGHT = "light"
     # Decided later, by the tracks and the naming model.
@@ -39,6 +40,8 @@ class Finding:
     """Whether nothing but the table or a card lay where this object now does."""
     card_like: bool = False
     """It has a card's look, and bears nothing legible: a discard, a pile, or a flat box."""
+    hand: Region | None = None
+    """A hand that touches the object, and may hide some of it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,3 +53,4 @@ class Known:
     is_card: bool = False
     on_bare_table: bool = False
     is_read: bool = False
+    hand: Region | None = None

@@ -9,6 +9,7 @@ from verifier.track.view import View
 
 LEAST_SHIFT = 0.3  # coarse pixels: the comparison of pictures forgives less than this
 LEAST_POINTS = 6
+MOST_STAYED = 0.25  # corners that stay in place, for each that follows the motion
 
 
 class Landmarks:
@@ -56,6 +57,9 @@ class Landmarks:
             return None
         motion, agree = cv2.estimateAffinePartial2D(old, new, ransacReprojThreshold=0.7)
         if motion is None or agree.sum() < max(LEAST_POINTS, 0.3 * len(old)):
+            return None
+        stayed = (np.linalg.norm(new - old, axis=1) < LEAST_SHIFT) & (agree.ravel() == 0)
+        if stayed.sum() > MOST_STAYED * agree.sum():  # an arm slides something, and the table stays
             return None
         height, width = relief.shape
         # One object sliding on a plain table moves all the corners there are, but they lie close together.

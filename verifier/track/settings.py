@@ -44,12 +44,14 @@ VACATED = 0.2
 """Of an earlier object's place, that must show no object, for it to have moved."""
 HIDDEN_FROM = 0.15
 """Of an earlier thing, that a person covers, for its fate to be left open."""
-GRIP = 0.14
-"""Of an object's outline, that a hand touches, for it to be held."""
+GRIP, TOUCH = 0.14, 0.02
+"""Of an object's outline, that a hand touches, for it to be held; and for some of it to be perhaps hidden."""
 
 # Tracks
 REST = 0.28
 """Seconds of stillness that confirm an object: longer than a hand's pause as it turns back."""
+TOUCHED_REST = 0.8
+"""Seconds that a touched object waits for the hand to leave."""
 LEAVING = 0.4
 """Seconds in which an object that has left its place may turn up beside it."""
 NUDGE, SLIDE = 0.45, 1.6

@@ -47,6 +47,7 @@ class Track:
     on_bare_table: bool = False
     card_like: bool = False
     card: SeenCard | None = None
+    hand: Region | None = None
     vacated: tuple[Region, float] | None = None
     """The place that it last left, and when."""
 
@@ -62,7 +63,7 @@ class Tracks:
     def known(self) -> list[Known]:
         lying = [it for it in self.objects if it.state in (TrackState.TENTATIVE, TrackState.RESTING)]
         return [
-            *(Known(it.id, it.region, on_bare_table=it.on_bare_table) for it in lying),
+            *(Known(it.id, it.region, on_bare_table=it.on_bare_table, hand=it.hand) for it in lying),
             *(Known(key, card.region, is_card=True, is_read=bool(card.text)) for key, card in self.cards.items()),
         ]
 
@@ -76,12 +77,15 @@ class Tracks:
         for found in findings:
             if found.cause in (Cause.OBJECT, Cause.UNCOVERED, Cause.NUDGED):
                 yield from self._arrived(found, time)
+            elif found.cause is Cause.COMPLETED:
+                yield from self._completed(found)
 
     def advance(self, time: float, still_for: Callable[[Region], float]) -> Iterator[tuple[Transition, Track]]:
         """What time alone decides."""
         for track in list(self.objects):
             waited = time - track.since
-            if track.state is TrackState.TENTATIVE and still_for(track.region) >= settings.REST:
+            is_free = track.hand is None or not 0 <= waited < settings.TOUCHED_REST
+            if track.state is TrackState.TENTATIVE and is_free and still_for(track.region) >= settings.REST:
                 track.state, track.card = TrackState.RESTING, self._free_card(track.region)
                 yield Transition.PLACED, track
             elif track.state is TrackState.LEAVING and not 0 <= waited < settings.LEAVING:
@@ -118,13 +122,22 @@ class Tracks:
     def _arrived(self, found: Finding, time: float) -> Iterator[tuple[Transition, Track]]:
         earlier = [it for it in self.objects if self._is_the_same(it, found)]
         if track := min(earlier, key=lambda it: _lengths_apart(it.region, found.region), default=None):
-            track.region, track.appearance = found.region, found.appearance
+            track.region, track.appearance, track.hand = found.region, found.appearance, found.hand
             if track.state is not TrackState.TENTATIVE:
                 track.state = TrackState.RESTING
                 yield Transition.MOVED, track
         elif found.cause is Cause.OBJECT:
             track = Track(next(self._ids), found.region, found.appearance, TrackState.TENTATIVE, time)
-            self.objects.append(replace(track, on_bare_table=found.on_bare_table, card_like=found.card_like))
+            track = replace(track, on_bare_table=found.on_bare_table, card_like=found.card_like, hand=found.hand)
+            self.objects.append(track)
+
+    def _completed(self, found: Finding) -> Iterator[tuple[Transition, Track]]:
+        """The first of its parts stands for it."""
+        parts = [it for it in self.objects if it.hand and it.region.share_in(found.region) > 0.7]
+        for track in parts[:1]:
+            track.region, track.appearance, track.hand = found.region, found.appearance, None
+            yield from [(Transition.MOVED, track)] if track.state is TrackState.RESTING else []
+        self.objects = [it for it in self.objects if it not in parts[1:]]
 
     def _is_the_same(self, track: Track, found: Finding) -> bool:
         is_alike = same_look(track.region, track.appearance, found.region, found.appearance)

@@ -1,7 +1,9 @@
 import json
 
+import numpy as np
 import pytest
 
+from api.capture.opening import open_source
 from api.cli.main import main
 from api.simulator.objects import drawn_object
 from api.simulator.script import Script
@@ -17,7 +19,7 @@ def video(tmp_path_factory):
 
 @pytest.fixture
 def watch(referee, monkeypatch, capfd):
-    monkeypatch.setattr("api.cli.watch.open_referee", lambda settings: referee)
+    monkeypatch.setattr("api.cli.watch.Referee.open", lambda settings, progress: referee)
 
     def run(*words):
         return main(["watch", *map(str, words)]), *capfd.readouterr()
@@ -43,6 +45,18 @@ def test_with_no_card_the_object_is_still_named(watch, video):
     assert status == 0
     assert "object 1 placed" in out and "banana" in out and "object 1 removed" in out
     assert "Objects placed: 1. Removed: 1." in err
+
+
+def test_the_overlay_draws_on_the_video_and_never_replaces_it(watch, video, tmp_path):
+    assert watch(video, "--overlay", tmp_path / "why.mp4")[0] == 0
+    with open_source(video) as plain, open_source(tmp_path / "why.mp4") as drawn:
+        pairs = [(frame.time, frame.rgb) for frame in plain], [(frame.time, frame.rgb) for frame in drawn]
+    plain, drawn = (next(rgb for time, rgb in frames if time >= 1.7) for frames in pairs)
+    assert 0.001 < np.mean(np.abs(plain.astype(int) - drawn).max(axis=2) > 60) < 0.1
+
+    before = video.read_bytes()
+    status, _, err = watch(video, "--overlay", video)
+    assert (status, len(err.splitlines()), video.read_bytes()) == (1, 1, before)
 
 
 def test_a_file_that_is_no_video_gets_one_line_that_names_it(watch, tmp_path):

@@ -90,5 +90,6 @@ def test_printed_cards_keep_their_numbers_and_are_still_read(shared, capsys):
     assert main(["deck", "--language", "fr", "--json"]) == 0
     now = {card["id"]: card for card in map(json.loads, capsys.readouterr().out.splitlines())}
     assert [card for card in then if not card.items() <= now[card["id"]].items()] == []
-    seen = card_readers(load_deck(None, "fr"), "fr", knowledge(), None).read(read_picture(folder / "cards.jpg").rgb)
+    markers = card_readers(load_deck(None, "fr"), "fr", knowledge(), None).markers
+    seen = markers.read(read_picture(folder / "cards.jpg").rgb)
     assert {it.card_id: it.text for it in seen} == {it: now[it]["card"] for it in (1, 27, 52, 73, 108)}

@@ -20,7 +20,7 @@ HOUSES = ({}, {"challenge_points": 4, "card_in_hand_cost": 2, "keep_scores_on_bo
 
 
 def test_the_app_its_export_and_the_score_command_agree_on_fair_games(serve, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("api.services.game.looking.Looker.card_in", lambda *_: None)  # the photos show no card
+    monkeypatch.setattr("api.services.game.looking.GameObserver.card_in", lambda *_: None)  # the photos show no card
     served = serve(FakeReferee())
     phone = served.phone()
     for seed in range(GAMES):

@@ -83,7 +83,7 @@ def test_an_object_that_is_nobodys_waits_for_a_tap(app, dealt):
 
 
 def test_an_object_that_is_only_moved_counts_once(app, dealt, clock):
-    spoon, other = (FakeReferee().observe(np.full((40, 40, 3), shade, np.uint8)) for shade in (1, 2))
+    spoon, other = (FakeReferee().observe(np.full((40, 40, 3), shade, np.uint8)) for shade in (101, 102))
     dealt.game.play(actions.Draw("Gina", Tier.GREEN))
     dealt.lift(dealt.drop(GINA, looks=spoon))
     moved = dealt.drop(GINA, x=300, looks=spoon)

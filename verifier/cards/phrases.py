@@ -15,6 +15,7 @@ from verifier.cards.spelling import MAX_DOUBT, KnownTraits, LineReading
 
 LEGIBLE = 0.6  # mean odds of a line's characters; artwork read as text scores less
 FREE_TEXT_CONFIDENCE = 0.9  # no list of words vouches for free text, so the network must be sure of it
+FREE_TEXT_WEAKEST = 0.75  # and of each character: mirrored or smudged print reads as nonsense at about 0.6
 MOST_LINES = 2  # of one trait, on a card with no points: a booklet's cover has more
 SMALL_PRINT = 0.6  # of the height of the points
 
@@ -193,7 +194,7 @@ def _phrase(
     if (
         cut_short
         or spelling.confidence < FREE_TEXT_CONFIDENCE
-        or spelling.weakest < LEGIBLE
+        or spelling.weakest < FREE_TEXT_WEAKEST
         or len(spelling.key) < 3
         or _LINKING_WORD.fullmatch(words[-1])
         or (known.is_unfinished(spelling.text) and not is_whole)

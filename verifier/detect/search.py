@@ -23,12 +23,12 @@ SMALLEST_SHOWN = 0.16
 """Of a view's side. A smaller thing gets a view of its own."""
 SURE_FROM = 0.7
 """Somewhere in a piece, for it to be worth a look."""
-ONE_THING = 0.85
-"""The segmenter's own score for a mask of two parts."""
-BIT = 0.08
-"""Of a thing's area. What is smaller and touches it is its plug or its tip."""
+ONE_THING, ONE_ARRIVAL = 0.85, 0.6
+"""The segmenter's own score for a mask of two parts; and of two that touch and came together."""
 GAP = 0.25
 """Of a thing's length. Beyond it, another mask is no part of it."""
+BIT = 0.08
+"""Of a thing's area. What is smaller and touches it is its plug or its tip."""
 MOST_THINGS = 60
 """Of one kind. It bounds the time spent on a photo of a toy box."""
 
@@ -91,11 +91,11 @@ class Search:
         reach = region.box.grown(round(view.cell_side / 2)).intersection(self.bounds)
         return reach.intersection(view.frame) != reach
 
-    def assembled(self, things: Sequence[Instance]) -> list[Instance]:
+    def assembled(self, things: Sequence[Instance], came_together: bool = False) -> list[Instance]:
         """With the parts of one object joined: a hammer's head and its handle each look like a whole thing."""
-        wholes: list[Instance] = []
+        is_part, wholes = self._came_with if came_together else self._is_part, list[Instance]()
         for thing in sorted(things, key=lambda it: -it.region.area):
-            at = next((at for at, it in enumerate(wholes) if self._is_part(thing.region, it.region)), None)
+            at = next((at for at, it in enumerate(wholes) if is_part(thing.region, it.region)), None)
             if at is None:
                 wholes.append(thing)
             else:
@@ -103,16 +103,24 @@ class Search:
         return wholes
 
     def _is_part(self, part: Region, larger: Region) -> bool:
-        """They are near, the segmenter sees one thing in their box, and a point on the part leads it to the rest."""
-        if not part.contact_with(larger) and not _is_across_a_gap(part, larger):
-            return False
+        """They touch, the segmenter sees one thing in their box, and a point on the part leads it to the rest."""
         both = Region.union(part, larger)
-        window = self.view_of(both.box)[1]
-        if not any(it.quality > ONE_THING and it.region.iou(both) > 0.7 for it in window.in_box(both.box)):
+        if not (part.contact_with(larger) and self._oneness(both) > ONE_THING):
             return False
-        return (part.area < BIT * larger.area and part.contact_with(larger) > 0) or any(
-            larger.share_in(it.region) > 0.5 and it.region.iou(both) > 0.6 for it in window.at_points(part.deepest())
+        return part.area < BIT * larger.area or any(
+            larger.share_in(it.region) > 0.5 and it.region.iou(both) > 0.6
+            for it in self.view_of(both.box)[1].at_points(part.deepest())
         )
+
+    def _came_with(self, part: Region, larger: Region) -> bool:
+        """Less will do for what was put down at one moment. A spoon's thin neck may be in neither mask."""
+        is_near = part.box.overlap(larger.box.grown(round(GAP * max(larger.box[2:])))) > 0
+        least = ONE_ARRIVAL if part.contact_with(larger) else ONE_THING
+        return is_near and self._oneness(Region.union(part, larger)) > least
+
+    def _oneness(self, parts: Region) -> float:
+        proposals = self.view_of(parts.box)[1].in_box(parts.box)
+        return max((it.quality for it in proposals if it.region.iou(parts) > 0.7), default=0)
 
     def cut_out(self, box: Box) -> Region | None:
         """The thing that a box was drawn around."""
@@ -133,16 +141,6 @@ class Search:
             view = self._mapper.map(self.rgb, frame, CLOSE_PATCHES).blended_with(self.wide, 0.4)
         self._views = [(view, Window(self._segmenter, self.rgb, view.frame)), *self._views[:7]]
         return self._views[0]
-
-
-def _is_across_a_gap(part: Region, larger: Region) -> bool:
-    """A spoon's thin neck may be in neither mask."""
-    reach = GAP * max(larger.box[2:])
-    if not part.box.overlap(larger.box.grown(round(reach))):
-        return False
-    frame = Box.enclosing([part.box, larger.box])
-    frame = frame.square(max(frame[2:]))
-    return bool((masks.dilate(larger.drawn(frame, 64, 64), round(64 * reach / frame.width)) & part.drawn(frame, 64, 64)).any())
 
 
 def _with(found: list[Instance], new: Instance) -> list[Instance]:

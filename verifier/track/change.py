@@ -82,7 +82,7 @@ class Change:
         among = masks.dilate(self._cells(seeds), 1) & masks.dilate(self._different, 2) & ~now.people
         # Pixels miss the parts that have the table's colour, such as glass and steel.
         changed = masks.dilate(self._scene.foreground | seeds, 2) | self._pixels(self._new_objects)
-        things = now.assembled(now.find(THINGS, among=among, only=view.region(changed)))
+        things = now.find(THINGS, among=among, only=view.region(changed))
         marked = marked_cards(self._readers.markers, view.full, self._frame, 2 * CLOSE_SIDE)
         read = [it.region for it in known if it.is_read and masks.share(self._place, view.mask(it.region)) < 0.8]
         taken = [*read, *(card.region for card in marked), *(it.region for it in things)]
@@ -91,6 +91,8 @@ class Change:
             it for it in blanks if not any(it.region.contact_with(thing.region) > settings.GRIP for thing in things)
         ]
 
+        new = {id(it): it for it in things if self._arrival(it, departed).cause is Cause.OBJECT}
+        things = [*(it for it in things if id(it) not in new), *now.assembled([*new.values()], came_together=True)]
         things = [it for it in things if not self._is_print(it.region, cards)]
         arrivals = [self._completed(it, uncovered) or self._arrival(it, departed) for it in things]
         for old in [it.region for it in arrivals if it.cause in _OLD]:

@@ -9,7 +9,6 @@ from verifier.track.view import View
 
 LEAST_SHIFT = 0.3  # coarse pixels: the comparison of pictures forgives less than this
 LEAST_POINTS = 6
-MOST_STAYED = 0.25  # corners that stay in place, for each that follows the motion
 
 
 class Landmarks:
@@ -58,9 +57,6 @@ class Landmarks:
         motion, agree = cv2.estimateAffinePartial2D(old, new, ransacReprojThreshold=0.7)
         if motion is None or agree.sum() < max(LEAST_POINTS, 0.3 * len(old)):
             return None
-        stayed = (np.linalg.norm(new - old, axis=1) < LEAST_SHIFT) & (agree.ravel() == 0)
-        if stayed.sum() > MOST_STAYED * agree.sum():  # an arm slides something, and the table stays
-            return None
         height, width = relief.shape
         # One object sliding on a plain table moves all the corners there are, but they lie close together.
         if np.ptp(old[agree.ravel() > 0], axis=0).max() < 0.3 * max(width, height):
@@ -76,7 +72,9 @@ class Landmarks:
         remaining = cv2.absdiff(relief, moved)
         mended = np.count_nonzero((error > 10) & (remaining < 0.5 * error))
         broken = np.count_nonzero((remaining > 10) & (error < 0.5 * remaining))
-        return bool(mended > 2.5 * broken + 20)
+        # An arm that slides an object moves the strong edges, but the table's faint grain stays.
+        suits_the_grain = np.minimum(remaining, 10).mean() < np.minimum(error, 10).mean()
+        return bool(mended > 2.5 * broken + 20 and suits_the_grain)
 
 
 def warped(picture: Rgb, shift: Array, frame: Rgb) -> Rgb:

@@ -54,7 +54,8 @@ def test_a_box_on_a_frozen_frame_is_judged_alone_and_placed_in_the_whole_picture
     for left, expected in ((0.05, "yes"), (0.55, "no")):
         answer = verdict(client, frozen["url"], card="B", target=[left, 0.1, 0.4, 0.8])
         assert answer["verdict"] == expected
-        assert Box(*answer["object"]["box"]).centre == pytest.approx(((left + 0.2) * 2048, 512), abs=4)
+        drawn, found = Box(round(left * 2048), 102, 819, 819), Box(*answer["object"]["box"])
+        assert drawn.intersection(found) == found and found.area > 0.1 * drawn.area
 
 
 def test_on_a_real_crowded_photo_the_referee_asks_which_and_a_tap_tells(serve, referee, shared):

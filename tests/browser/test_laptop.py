@@ -9,7 +9,7 @@ from api.services.check.referee import load_photo
 from tests.api.web.fakes import FakeReferee, photo
 from tests.api.web.table import Table
 from tests.browser.filming import ALLOWED
-from tests.browser.playing import button, current_game, expect_phase, expect_squares, feed, open_game, seat
+from tests.browser.playing import button, current_game, expect_phase, expect_squares, feed, open_game, seat, step_to
 from tests.browser.visiting import look
 
 NIGHT = np.zeros((360, 640, 3), np.uint8)
@@ -97,6 +97,7 @@ def test_a_race_from_the_home_screen_with_a_queue_a_miss_a_retake_and_a_challeng
     expect_phase(page, "counting")
     assert not page.evaluate("async () => (await import('/page/core/own-camera.js')).laptopCamera.isLive")
     button(page, "Start the count").click()
+    step_to(page, page.locator(".stamp"))
     expect(page.locator(".stamp")).to_have_text("No")
     button(page, "Plead").click()
     button(page, "To the laptop").click()

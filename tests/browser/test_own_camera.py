@@ -34,12 +34,16 @@ def camera_of(served):
 
 
 def hide(page):
-    """Playwright makes every page believe that it has the focus."""
-    session = page.context.new_cdp_session(page)
-    session.send("Emulation.setFocusEmulationEnabled", {"enabled": False})
-    window = session.send("Browser.getWindowForTarget")["windowId"]
-    session.send("Browser.setWindowBounds", {"windowId": window, "bounds": {"windowState": "minimized"}})
-    eventually(lambda: page.evaluate("() => document.hidden"), 10)
+    """Playwright keeps every page visible, so this does to one what Chromium does to a hidden tab."""
+    page.evaluate(
+        """() => {
+            Object.defineProperties(document, { hidden: { value: true }, visibilityState: { value: "hidden" } });
+            window.requestAnimationFrame = HTMLVideoElement.prototype.requestVideoFrameCallback = () => 0;
+            const later = setTimeout;
+            window.setTimeout = (job, delay = 0, ...rest) => later(job, Math.max(delay, 1000), ...rest);
+            document.dispatchEvent(new Event("visibilitychange"));
+        }"""
+    )
 
 
 def test_a_hidden_tab_on_another_screen_loses_no_object_and_a_closed_one_scores_none(serve, visit, camera, clip):

@@ -18,6 +18,7 @@ from verifier.detect.cards import marked_cards, outline_of, read_cards, unread_c
 from verifier.detect.closeup import is_cut
 from verifier.detect.detection import Detection, Kind
 from verifier.detect.feature_map import FeatureMapper
+from verifier.detect.instances import WHOLE_FROM
 from verifier.detect.search import Instance, Search
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Rgb
@@ -30,6 +31,8 @@ SMALLEST_SIDE = 16
 """Pixels. A narrower picture shows nothing."""
 SMALLEST_DISH, WHOLE_DISH = 30, 0.7
 """In cells; and the score that tells a plate from a stretch of its rim."""
+RIM_FROM = 0.15
+"""Of a dish's outline. If an object touches more, it is what shows of the dish under that object."""
 MAX_OBJECTS = 40
 
 
@@ -56,7 +59,7 @@ class Detector:
             things = labelled.objects(self._boxes, search)
         else:
             things = search.assembled(search.find([OBJECT, BODY], people, among=~search.people))
-            things = _with_dishes(search, things, marked)
+            things = _with_dishes(search, [it for it in things if it.score > WHOLE_FROM], marked)
         if readers is None:
             return [*(Detection.of(it.region, Kind.OBJECT) for it in things[:MAX_OBJECTS]), *people]
         papers = search.find([CARD], [*(card.region for card in marked), *(it.region for it in things)])
@@ -95,7 +98,8 @@ def _with_dishes(search: Search, objects: list[Instance], cards: Sequence[SeenCa
         top = Region.within(wide.frame, masks.convex_hull(blob))
         if not is_cut(top, wide.frame) and not any(it.share_in(top) > 0.2 for it in borne):
             empty |= blob
-    return [*objects, *(dish for dish in search.find([DISH], borne, empty) if dish.score > WHOLE_DISH)]
+    dishes = [it for it in search.find([DISH], borne, empty) if it.score > WHOLE_DISH]
+    return [*objects, *(it for it in dishes if all(it.region.contact_with(other) < RIM_FROM for other in borne))]
 
 
 def _with_blanks(

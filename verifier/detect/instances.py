@@ -23,8 +23,8 @@ from verifier.imaging.region import Region
 
 SMALLEST_SEED = 3
 """In cells."""
-THING_FROM = 0.4
-"""The expected IoU, from which a mask is kept."""
+THING_FROM, WHOLE_FROM = 0.4, 0.5
+"""The expected IoU, from which a mask is kept; and from which it may be an object by itself."""
 
 
 class Cues(NamedTuple):

@@ -25,8 +25,10 @@ SURE_FROM = 0.7
 """Somewhere in a piece, for it to be worth a look."""
 ONE_THING, ONE_ARRIVAL = 0.85, 0.6
 """The segmenter's own score for a mask of two parts; and of two that touch and came together."""
+NEAR = 4
+"""In fiftieths of a part's length: the gap that two masks of one thing may leave."""
 GAP = 0.25
-"""Of a thing's length. Beyond it, another mask is no part of it."""
+"""Of a thing's length: the same, for parts that came together."""
 BIT = 0.08
 """Of a thing's area. What is smaller and touches it is its plug or its tip."""
 MOST_THINGS = 60
@@ -105,9 +107,9 @@ class Search:
     def _is_part(self, part: Region, larger: Region) -> bool:
         """They touch, the segmenter sees one thing in their box, and a point on the part leads it to the rest."""
         both = Region.union(part, larger)
-        if not (part.contact_with(larger) and self._oneness(both) > ONE_THING):
+        if not (part.contact_with(larger, NEAR) and self._oneness(both) > ONE_THING):
             return False
-        return part.area < BIT * larger.area or any(
+        return (part.area < BIT * larger.area and part.contact_with(larger) > 0) or any(
             larger.share_in(it.region) > 0.5 and it.region.iou(both) > 0.6
             for it in self.view_of(both.box)[1].at_points(part.deepest())
         )
@@ -119,8 +121,9 @@ class Search:
         return is_near and self._oneness(Region.union(part, larger)) > least
 
     def _oneness(self, parts: Region) -> float:
-        proposals = self.view_of(parts.box)[1].in_box(parts.box)
-        return max((it.quality for it in proposals if it.region.iou(parts) > 0.7), default=0)
+        """A box around any two things gives a confident mask, but in two pieces."""
+        fitting = [it for it in self.view_of(parts.box)[1].in_box(parts.box) if it.region.iou(parts) > 0.7]
+        return max((it.quality for it in fitting if _is_one_piece(it.region.mask)), default=0)
 
     def cut_out(self, box: Box) -> Region | None:
         """The thing that a box was drawn around."""
@@ -141,6 +144,11 @@ class Search:
             view = self._mapper.map(self.rgb, frame, CLOSE_PATCHES).blended_with(self.wide, 0.4)
         self._views = [(view, Window(self._segmenter, self.rgb, view.frame)), *self._views[:7]]
         return self._views[0]
+
+
+def _is_one_piece(mask: Mask) -> bool:
+    joined = masks.dilate(mask, 1)
+    return max(map(masks.area, masks.blobs(joined, 1))) > 0.95 * masks.area(joined)
 
 
 def _with(found: list[Instance], new: Instance) -> list[Instance]:

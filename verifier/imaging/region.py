@@ -64,11 +64,11 @@ class Region:
         shared = smaller.share_in(larger) * smaller.area
         return shared / max(1.0, self.area + other.area - shared)
 
-    def contact_with(self, other: "Region") -> float:
-        """The share of its outline that the other touches."""
+    def contact_with(self, other: "Region", reach: int = 1) -> float:
+        """The share of its outline that the other touches. `reach` is in about fiftieths of its length."""
         frame = self.box.square(1.2 * max(self.box[2:]) + 2)
         mine, theirs = (region.drawn(frame, _COMPARED_SIDE, _COMPARED_SIDE) for region in (self, other))
-        return masks.share(masks.dilate(theirs, 1), masks.ring(mine, 0, 1))
+        return masks.share(masks.dilate(theirs, reach), masks.ring(mine, 0, 1))
 
     def deepest(self) -> tuple[float, float]:
         """The point that lies farthest from its edge."""

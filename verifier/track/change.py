@@ -12,6 +12,7 @@ from verifier.detect.cards import CLOSE_SIDE, marked_cards, read_cards
 from verifier.detect.closeup import is_cut
 from verifier.detect.detector import Detector
 from verifier.detect.identity import ALIKE_FROM
+from verifier.detect.instances import WHOLE_FROM
 from verifier.detect.pairing import card_width
 from verifier.detect.search import Instance, Search
 from verifier.imaging import masks
@@ -141,7 +142,7 @@ class Change:
         is_held = grip > (settings.GRIP / 4 if is_cut(region, self._view.bounds) else settings.GRIP)  # or a sleeve
         if is_held or masks.share(self._scene.still, mask) < 0.85:
             return Finding(Cause.HELD, region)
-        if thing.score < settings.WHOLE_FROM or masks.area(mask) < settings.LEAST_AREA or self._is_inlaid(region):
+        if thing.score < WHOLE_FROM or masks.area(mask) < settings.LEAST_AREA or self._is_inlaid(region):
             return Finding(Cause.FRAGMENT, region)
         if is_added:
             return Finding(Cause.OBJECT, region, thing.appearance)

@@ -38,8 +38,6 @@ NEW_OUTLINE = 0.1
 """The mean probability of an outline that an edge gains, when a thing is laid on another."""
 INLAID = 0.6
 """Of the cells around a mask, that are a new object too, for it to be a part."""
-WHOLE_FROM = 0.5
-"""The detector's score, from which a mask is a whole thing."""
 VACATED = 0.2
 """Of an earlier object's place, that must show no object, for it to have moved."""
 HIDDEN_FROM = 0.15

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from models.finders.readout import BODY, CARD, DISH, HAND, OBJECT, TABLE
@@ -139,8 +140,9 @@ class Change:
         hands = (now.probability(HAND) > 0.5) & ~now.cells(region)
         hand = Region.within(self._frame, hands) if hands.any() else None
         grip = region.contact_with(hand) if hand else 0
-        is_held = grip > (settings.GRIP / 4 if is_cut(region, self._view.bounds) else settings.GRIP)  # or a sleeve
-        if is_held or masks.share(self._scene.still, mask) < 0.85:
+        at_edge = is_cut(region, self._view.bounds)
+        is_sleeve = at_edge and (grip > settings.GRIP / 4 or thing.kinds[BODY] > settings.WORN)
+        if is_sleeve or grip > settings.GRIP or masks.share(self._scene.still, mask) < 0.85:
             return Finding(Cause.HELD, region)
         if thing.score < WHOLE_FROM or masks.area(mask) < settings.LEAST_AREA or self._is_inlaid(region):
             return Finding(Cause.FRAGMENT, region)
@@ -167,9 +169,11 @@ class Change:
     def _laid_on(self, old: Region) -> list[Finding]:
         """A bag on a plate, or a block on another, may be cut out with it. What has changed is then tried alone."""
         view, mask, now = self._view, self._view.mask(old), self._now
-        changed = masks.connected_to(self._scene.foreground, self._place)
+        changed = masks.connected_to(self._scene.foreground, self._place) & masks.dilate(mask, 6)
         added = next(iter(masks.blobs(masks.opening(changed & mask, 2), settings.PLAIN_AREA)), None)
         if added is None or masks.share(added, changed) < 0.5 or masks.share(added, mask) > 0.8:
+            return []
+        if self._was_covered(added, mask):
             return []
         region = now.cut_out(view.region(added).box)
         if (
@@ -179,6 +183,15 @@ class Change:
         ):
             return []
         return [self._arrival(Instance(region, 1, now.wide.kinds_in(region), now.wide.appearance(region)), [], True)]
+
+    def _was_covered(self, part: Mask, whole: Mask) -> bool:
+        """The line between the changed part and the rest was an edge, and is none now: something was lifted off."""
+        seam, compared = masks.dilate(part, 1) & ~masks.erode(part, 1) & masks.erode(whole, 3), self._scene.compared
+        before, now = (
+            masks.local_range(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), 1)[seam].sum() / max(1, masks.area(seam))
+            for rgb in (compared.before, compared.now)
+        )
+        return bool(before > 2 * now + settings.LEAST_CONTRAST)
 
     def _taken_from(self, old: Region, known: Sequence[Known]) -> list[Finding]:
         """The place of an object that stood on a bowl or a book still shows an object."""

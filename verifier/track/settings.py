@@ -34,7 +34,7 @@ OTHER_FROM = 0.3
 """Cosine distance of patch features. Dim light gives up to 0.11, a grey picture 0.28, and an object over 0.5."""
 NEW_SHARE = 0.85, 0.5
 """Of a mask's pixels, that have changed, for its thing to be new: where an object lay, and on the bare table."""
-NEW_OUTLINE = 0.1
+NEW_OUTLINE = 0.06
 """The mean probability of an outline that an edge gains, when a thing is laid on another."""
 INLAID = 0.6
 """Of the cells around a mask, that are a new object too, for it to be a part."""
@@ -42,6 +42,8 @@ VACATED = 0.2
 """Of an earlier object's place, that must show no object, for it to have moved."""
 HIDDEN_FROM = 0.15
 """Of an earlier thing, that a person covers, for its fate to be left open."""
+WORN = 0.15
+"""The probability of clothes, from which a thing that the picture's edge cuts is someone's."""
 GRIP, TOUCH = 0.14, 0.02
 """Of an object's outline, that a hand touches, for it to be held; and for some of it to be perhaps hidden."""
 

@@ -86,7 +86,7 @@ def read_either_way(ocr: Ocr, rgb: Rgb, quad: Quad) -> tuple[Quad, LineReading]:
 
 def quarter_turns(ocr: Ocr, view: CardView) -> int | None:
     """Which side of the view's frame its text runs along, clockwise from the top. None without legible text."""
-    words = [quad for quad in ocr.find_lines(view.rgb) if is_word(quad) and _centred_in(_box(quad), view.frame)]
+    words = _words_in(ocr, view)
     if len(words) > MAX_LINES:
         return None
     votes = np.zeros(4)
@@ -132,7 +132,12 @@ def lone_letter(ocr: Ocr, view: CardView) -> tuple[int, TextLine] | None:
         if glyph := lone_glyph(rgb, whole.square(0.6 * min(whole[2:]))):
             readings.append((turns, TextLine(glyph[0], LineReading(ocr.read_line(glyph[1])))))
     clear = [it for it in readings if it[1].spelling.text.isupper() and it[1].spelling.confidence > CLEARLY_UPRIGHT]
-    return clear[0] if len({line.spelling.letter for _, line in clear}) == 1 else None
+    is_plain = len({line.spelling.letter for _, line in clear}) == 1
+    return clear[0] if is_plain and not _words_in(ocr, view) else None  # illegible words may be another trait
+
+
+def _words_in(ocr: Ocr, view: CardView) -> list[Quad]:
+    return [quad for quad in ocr.find_lines(view.rgb) if is_word(quad) and _centred_in(_box(quad), view.frame)]
 
 
 def _upright(ocr: Ocr, view: CardView, written: dict[Box, LineReading]) -> list[Box]:

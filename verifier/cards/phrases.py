@@ -76,7 +76,8 @@ def interpret(lines: Sequence[TextLine], known: KnownTraits, is_card: bool = Fal
         single = _phrase(body, known, None, is_whole=True) if len(body) <= MOST_LINES else None
         if pair and any(phrase.known for phrase in pair) and (len(body) == 2 or all(it.known for it in pair)):
             return _wording(None, pair)
-        return _wording(None, [single]) if single and len(single.text) <= MAX_CARD_LENGTH else None
+        is_all = single and (len(single.text) > 1 or len(lines) == 1)  # beside a letter, a blur may be a trait
+        return _wording(None, [single]) if single and is_all and len(single.text) <= MAX_CARD_LENGTH else None
     if tier is not None and not headings and not is_card and not (pair and all(phrase.known for phrase in pair)):
         return None  # a packet may bear a figure too
     if tier is None:
@@ -197,6 +198,7 @@ def _phrase(
         or spelling.weakest < FREE_TEXT_WEAKEST
         or len(spelling.key) < 3
         or _LINKING_WORD.fullmatch(words[-1])
+        or (heading is None and words[-1] in _POINT_WORDS and len(spelling.key) < 9)
         or (known.is_unfinished(spelling.text) and not is_whole)
     ):
         return None

@@ -26,6 +26,8 @@ class Scene:
     foreground: Mask
     """What differs, less its shadows."""
     still: Mask
+    long_still: Mask
+    """For longer than a hand takes to let go."""
 
 
 class Background:
@@ -39,7 +41,8 @@ class Background:
         self._changed = compared.foreground
         solid = without_shadows(compared.foreground, compared.before, compared.now, compared.noise)
         differing = masks.fill_holes(masks.closing(compared.foreground, 2))
-        return Scene(rest.view, compared, differing, solid, rest.still_for >= settings.GLIMPSE)
+        still, long_still = (rest.still_for >= seconds for seconds in (settings.GLIMPSE, settings.LETTING_GO))
+        return Scene(rest.view, compared, differing, solid, still, long_still)
 
     def picture(self, scene: Scene, window: Box) -> Rgb:
         """At full size. Inside the window, it has the frame's light and focus."""

@@ -53,9 +53,17 @@ class Change:
         undecided = self._union(it.region for it in found if it.cause in (Cause.HELD, Cause.HIDDEN))
         decided = self._union(it.region for it in found if it.cause in (*_EVENTS, Cause.NUDGED, Cause.COMPLETED))
         if any(it.cause is not Cause.PERSON for it in found):
+            near_people = masks.dilate(self.people, 4)  # or the tips of fingers are remembered
             understood = masks.dilate(decided | (self._place & ~masks.dilate(undecided, 6)), 2) & self._scene.still
-            self._background.absorb(self._scene, understood & ~masks.dilate(self.people & ~decided | undecided, 1))
+            self._background.absorb(self._scene, understood & ~masks.dilate(near_people & ~decided | undecided, 1))
         return found
+
+    def unsettled(self, found: Sequence[Finding]) -> Mask:
+        """What was held and may yet prove to be lying there, with nothing moving to say so."""
+        held = [self._view.mask(it.region) for it in found if it.cause is Cause.HELD]
+        return np.asarray(
+            np.logical_or.reduce([np.zeros_like(self._place), *(it for it in held if not self._has_rested(it))])
+        )
 
     def _look_around(self, box: Box) -> None:
         view = self._view
@@ -72,6 +80,8 @@ class Change:
         self._place = place = masks.opening(place, 2) if people else place
         if masks.area(place) < settings.LEAST_AREA:
             return people
+        if masks.share(self.people, self._whole_place) > 0.25 and not self._has_rested(place):
+            return [*people, Finding(Cause.HELD, view.region(place))]
         is_other = masks.area(self._different & self._cells(place)) > 1
         found = self._explained([it for it in known if it.region.box.overlap(self._frame)]) if is_other else []
         return [*people, *(found or [Finding(Cause.LIGHT, view.region(place))])]
@@ -101,7 +111,7 @@ class Change:
             if not any(it.region.iou(old) for it in departed):
                 departed += self._taken_from(old, known)
                 arrivals += self._laid_on(old)
-        arrivals += [replace(self._arrival(it, departed), card_like=True) for it in blanks]
+        arrivals += [replace(self._arrival(it, departed), card_like=True, hand=None) for it in blanks]
         shown = [card for card in cards if (view.mask(card.region) & self._place).any()]
         shown += self._cards_under([it.region for it in arrivals if it.cause is Cause.OBJECT], known, shown)
         fates = [self._fate(it, arrivals) for it in departed] + self._cards_gone(known)
@@ -138,11 +148,12 @@ class Change:
     def _arrival(self, thing: Instance, departed: Sequence[Finding], is_added: bool = False) -> Finding:
         region, mask, now, before = thing.region, self._view.mask(thing.region), self._now.wide, self._before.wide
         hands = (now.probability(HAND) > 0.5) & ~now.cells(region)
-        hand = Region.within(self._frame, hands) if hands.any() else None
+        hand = Region.within(self._frame, hands) if (hands & masks.dilate(now.cover(region) > 0.15, 2)).any() else None
         grip = region.contact_with(hand) if hand else 0
         at_edge = is_cut(region, self._view.bounds)
         is_sleeve = at_edge and (grip > settings.GRIP / 4 or thing.kinds[BODY] > settings.WORN)
-        if is_sleeve or grip > settings.GRIP or masks.share(self._scene.still, mask) < 0.85:
+        is_held = grip > settings.GRIP or (hand and not self._has_rested(mask))
+        if is_sleeve or is_held or masks.share(self._scene.still, mask) < 0.85:
             return Finding(Cause.HELD, region)
         if thing.score < WHOLE_FROM or masks.area(mask) < settings.LEAST_AREA or self._is_inlaid(region):
             return Finding(Cause.FRAGMENT, region)
@@ -158,8 +169,11 @@ class Change:
         lay_under = [it for it in departed if masks.share(masks.dilate(self._view.mask(it.region), 2), mask) > 0.6]
         if not is_new or not all(it.on_bare_table for it in lay_under):
             return Finding(Cause.UNCOVERED, region, thing.appearance)
-        on_bare_table, hand = bool(lay_under) or bare > 0.7, hand if grip > settings.TOUCH else None
+        on_bare_table = bool(lay_under) or bare > 0.7
         return Finding(Cause.OBJECT, region, thing.appearance, on_bare_table=on_bare_table, hand=hand)
+
+    def _has_rested(self, mask: Mask) -> bool:
+        return masks.share(self._scene.long_still, mask) > 0.6
 
     def _is_inlaid(self, region: Region) -> bool:
         """All around it lies more of a new object: a label has come to rest before its box."""

@@ -20,14 +20,20 @@ class RegionQueue:
         self.people = PeopleMemory(shape)
         self._pending: Mask = np.zeros(shape[:2], bool)
         self._settled_at = np.full(shape[:2], -np.inf)
+        self._due_at = np.full(shape[:2], np.inf)
 
     @property
     def is_empty(self) -> bool:
         return masks.area(self._pending) < settings.LEAST_AREA // 2
 
     def add(self, rest: Rest) -> None:
-        self._pending |= rest.settled
+        postponed = self._due_at <= rest.view.time
+        self._due_at[postponed] = np.inf
+        self._pending |= rest.settled | postponed
         self._settled_at[rest.settled] = rest.view.time
+
+    def postpone(self, where: Mask, until: float) -> None:
+        self._due_at[where] = until
 
     def take_due(self, foreground: Mask, rest: Rest) -> list[Mask]:
         due, waiting = list[Mask](), np.zeros_like(foreground)

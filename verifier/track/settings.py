@@ -44,14 +44,14 @@ HIDDEN_FROM = 0.15
 """Of an earlier thing, that a person covers, for its fate to be left open."""
 WORN = 0.15
 """The probability of clothes, from which a thing that the picture's edge cuts is someone's."""
-GRIP, TOUCH = 0.14, 0.02
-"""Of an object's outline, that a hand touches, for it to be held; and for some of it to be perhaps hidden."""
+GRIP = 0.14
+"""Of an object's outline, that a hand touches, for it to be held."""
+LETTING_GO, SECOND_LOOK = 1.0, 0.3
+"""Seconds for which what lies by a hand must be still, as some of it may be hidden; and between looks at it."""
 
 # Tracks
 REST = 0.28
 """Seconds of stillness that confirm an object: longer than a hand's pause as it turns back."""
-TOUCHED_REST = 0.8
-"""Seconds that a touched object waits for the hand to leave."""
 LEAVING = 0.4
 """Seconds in which an object that has left its place may turn up beside it."""
 NUDGE, SLIDE = 0.45, 1.6

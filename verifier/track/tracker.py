@@ -61,7 +61,6 @@ class Tracker:
         self._queue = RegionQueue(first.coarse.shape)
         self._placements: dict[int, Placement] = {}
         self._unobserved: list[int] = []
-        self._still_for: Callable[[Region], float] = lambda _: 0
 
     def recover(self, boxes: Mapping[int, Box]) -> list[Event]:
         """Takes up the objects that an earlier watcher knew, if they still lie there. Each that does has `Moved`."""
@@ -93,17 +92,17 @@ class Tracker:
                 change = Change(self._detector, self._readers, self._background, scene, place)
                 findings = change.findings(self.tracks.known)
                 self._queue.people.note(view, change.looked_at, change.people)
+                self._queue.postpone(change.unsettled(findings), view.time + settings.SECOND_LOOK)
                 self.decisions.extend((view.time, found) for found in findings)
                 for happened in self.tracks.update(findings, view.time):
                     yield from self._card_seen(happened) if isinstance(happened, SeenCard) else self._report(*happened)
         self._background.refresh(view, rest.still_for)
-        self._still_for = partial(_still_for, rest)
-        yield from self._advance(view.time, self._still_for)
+        yield from self._advance(view.time, lambda region: _still_for(rest, region))
         yield from self.catch_up(terms)
 
     def finish(self, terms: Terms) -> Iterator[Event]:
-        """The frames have ended, so what has left will not come back, and no hand will leave."""
-        yield from self._advance(self._view.time + settings.TOUCHED_REST + settings.LEAVING, self._still_for)
+        """The frames have ended, so what has left will not come back."""
+        yield from self._advance(self._view.time + settings.LEAVING + settings.STEP, lambda _: 0)
         yield from self.catch_up(terms)
 
     def catch_up(self, terms: Terms) -> Iterator[Event]:

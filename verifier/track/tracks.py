@@ -84,8 +84,7 @@ class Tracks:
         """What time alone decides."""
         for track in list(self.objects):
             waited = time - track.since
-            is_free = track.hand is None or not 0 <= waited < settings.TOUCHED_REST
-            if track.state is TrackState.TENTATIVE and is_free and still_for(track.region) >= settings.REST:
+            if track.state is TrackState.TENTATIVE and still_for(track.region) >= settings.REST:
                 track.state, track.card = TrackState.RESTING, self._free_card(track.region)
                 yield Transition.PLACED, track
             elif track.state is TrackState.LEAVING and not 0 <= waited < settings.LEAVING:
@@ -136,6 +135,8 @@ class Tracks:
         parts = [it for it in self.objects if it.hand and it.region.share_in(found.region) > 0.7]
         for track in parts[:1]:
             track.region, track.appearance, track.hand = found.region, found.appearance, None
+            if not track.is_find:  # so small a part passed for a pawn
+                track.state, track.is_find, track.card_like = TrackState.TENTATIVE, True, False
             yield from [(Transition.MOVED, track)] if track.state is TrackState.RESTING else []
         self.objects = [it for it in self.objects if it not in parts[1:]]
 

@@ -11,7 +11,7 @@ from models.finders.readout import BODY, HAND
 from models.finders.segmenter import Segmenter
 from verifier.detect.feature_map import FeatureMap, FeatureMapper
 from verifier.detect.instances import Prospect, pieces
-from verifier.detect.segmenting import Window
+from verifier.detect.segmenting import Proposal, Window
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.imaging.region import Region
@@ -31,6 +31,8 @@ GAP = 0.25
 """Of a thing's length: the same, for parts that came together."""
 BIT = 0.08
 """Of a thing's area. What is smaller and touches it is its plug or its tip."""
+GROWN_BELOW = 0.9
+"""Of the cells that changed with a thing. If it explains fewer, it may be a part."""
 MOST_THINGS = 60
 """Of one kind. It bounds the time spent on a photo of a toy box."""
 
@@ -93,6 +95,21 @@ class Search:
         reach = region.box.grown(round(view.cell_side / 2)).intersection(self.bounds)
         return reach.intersection(view.frame) != reach
 
+    def grown(self, things: Sequence[Instance], changed: Mask) -> list[Instance]:
+        """Cells that changed together are one object, if the segmenter agrees. It alone cuts glass at any line."""
+        wholes: list[Instance] = []
+        for thing in things:
+            cells = self.wide.cover(thing.region) > 0.15
+            blob = masks.connected_to(changed | cells, cells)
+            if masks.share(masks.dilate(cells, 1), blob) < GROWN_BELOW:
+                extent = Region.within(self.wide.frame, blob)
+                fitting = [it for it in self._whole_in(extent, 0.55) if thing.region.share_in(it.region) > 0.8]
+                if whole := max(fitting, key=lambda it: it.region.iou(extent), default=None):
+                    kinds, appearance = self.wide.kinds_in(whole.region), self.wide.appearance(whole.region)
+                    thing = Instance(whole.region, thing.score, kinds, appearance)
+            wholes = _with(wholes, thing)
+        return wholes
+
     def assembled(self, things: Sequence[Instance], came_together: bool = False) -> list[Instance]:
         """With the parts of one object joined: a hammer's head and its handle each look like a whole thing."""
         is_part, wholes = self._came_with if came_together else self._is_part, list[Instance]()
@@ -121,9 +138,12 @@ class Search:
         return is_near and self._oneness(Region.union(part, larger)) > least
 
     def _oneness(self, parts: Region) -> float:
+        return max((it.quality for it in self._whole_in(parts, 0.7)), default=0)
+
+    def _whole_in(self, region: Region, least_iou: float) -> list[Proposal]:
         """A box around any two things gives a confident mask, but in two pieces."""
-        fitting = [it for it in self.view_of(parts.box)[1].in_box(parts.box) if it.region.iou(parts) > 0.7]
-        return max((it.quality for it in fitting if _is_one_piece(it.region.mask)), default=0)
+        proposals = self.view_of(region.box)[1].in_box(region.box)
+        return [it for it in proposals if it.region.iou(region) > least_iou and _is_one_piece(it.region.mask)]
 
     def cut_out(self, box: Box) -> Region | None:
         """The thing that a box was drawn around."""

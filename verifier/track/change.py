@@ -42,11 +42,7 @@ class Change:
     def findings(self, known: Sequence[Known]) -> list[Finding]:
         """It also brings the background up to date, where all is understood."""
         found = self._seen(known)
-        while cut := [
-            it.region.box
-            for it in found
-            if it.cause in _EVENTS and it.track is None and self._now.runs_out(it.region, self._now.wide)
-        ]:
+        while cut := [it.region.box for it in found if it.cause in _EVENTS and it.track is None and self._runs_out(it)]:
             # A scrap of a sleeve or of a mat looks like a whole thing until more of it shows.
             self._look_around(cut[0].square(1.3 * max(self._frame[2:])))
             found = self._seen(known)
@@ -64,6 +60,16 @@ class Change:
         return np.asarray(
             np.logical_or.reduce([np.zeros_like(self._place), *(it for it in held if not self._has_rested(it))])
         )
+
+    def _runs_out(self, found: Finding) -> bool:
+        extent = Region.within(self._frame, self._extent(found.region))
+        return self._now.runs_out(Region.union(found.region, extent), self._now.wide)
+
+    def _extent(self, region: Region) -> Mask:
+        """Its cells, and those of a new object that are joined to them."""
+        cover = self._now.wide.cover(region)
+        cells = cover >= min(0.15, cover.max())
+        return masks.connected_to(self._new_objects | cells, cells)
 
     def _look_around(self, box: Box) -> None:
         view = self._view
@@ -92,6 +98,7 @@ class Change:
         uncovered = [it for it in known if it.hand and masks.share(view.mask(it.hand), self._place) > 0.5]
         seeds = self._place | self._union(it.region for it in (*departed, *uncovered))
         among = masks.dilate(self._cells(seeds), 1) & masks.dilate(self._different, 2) & ~now.people
+        among |= self._new_objects & masks.connected_to(masks.dilate(self._new_objects, 2), among) & ~now.people
         # Pixels miss the parts that have the table's colour, such as glass and steel.
         changed = masks.dilate(self._scene.foreground | seeds, 2) | self._pixels(self._new_objects)
         things = now.find(THINGS, among=among, only=view.region(changed))
@@ -103,9 +110,7 @@ class Change:
             it for it in blanks if not any(it.region.contact_with(thing.region) > settings.GRIP for thing in things)
         ]
 
-        new = {id(it): it for it in things if self._arrival(it, departed).cause is Cause.OBJECT}
-        things = [*(it for it in things if id(it) not in new), *now.assembled([*new.values()], came_together=True)]
-        things = [it for it in things if not self._is_print(it.region, cards)]
+        things = [it for it in self._wholes(things, departed) if not self._is_print(it.region, cards)]
         arrivals = [self._completed(it, uncovered) or self._arrival(it, departed) for it in things]
         for old in [it.region for it in arrivals if it.cause in _OLD]:
             if not any(it.region.iou(old) for it in departed):
@@ -128,9 +133,23 @@ class Change:
             vacated & (before.wide.probability(OBJECT) > 0.6) & ~masks.dilate(wide.cells(*regions) | before.people, 1)
         )
         if masks.area(unknown) > 3:
-            scenery = before.find([OBJECT, BODY], regions, masks.dilate(unknown, 1))
+            gone = (before.wide.probability(OBJECT) > 0.5) & (wide.probability(TABLE) > 0.5) & ~wide.cells(*regions)
+            scenery = before.grown(before.find([OBJECT, BODY], regions, masks.dilate(unknown, 1)), gone)
             earlier += [Finding(Cause.LEFT, it.region, it.appearance) for it in scenery]
         return [it for it in earlier if masks.share(vacated, wide.cover(it.region) > 0.3) > settings.VACATED]
+
+    def _wholes(self, things: Sequence[Instance], departed: Sequence[Finding]) -> list[Instance]:
+        """One part of an object may come to rest before the others, or be cut out alone."""
+        causes = [self._arrival(it, departed).cause for it in things]
+        if Cause.OBJECT not in causes:
+            return list(things)
+        parts = [
+            it
+            for it, cause in zip(things, causes, strict=True)
+            if cause is Cause.OBJECT or (cause not in _OLD and not is_cut(it.region, self._view.bounds))
+        ]
+        wholes = self._now.assembled(self._now.grown(parts, self._new_objects), came_together=True)
+        return [*wholes, *(it for it in things if all(it.region.share_in(whole.region) < 0.6 for whole in wholes))]
 
     def _is_print(self, region: Region, cards: Sequence[SeenCard]) -> bool:
         """A card's pictogram is much like a small object, but it shows when the card does."""
@@ -148,7 +167,7 @@ class Change:
     def _arrival(self, thing: Instance, departed: Sequence[Finding], is_added: bool = False) -> Finding:
         region, mask, now, before = thing.region, self._view.mask(thing.region), self._now.wide, self._before.wide
         hands = (now.probability(HAND) > 0.5) & ~now.cells(region)
-        hand = Region.within(self._frame, hands) if (hands & masks.dilate(now.cover(region) > 0.15, 2)).any() else None
+        hand = Region.within(self._frame, hands) if (hands & masks.dilate(self._extent(region), 2)).any() else None
         grip = region.contact_with(hand) if hand else 0
         at_edge = is_cut(region, self._view.bounds)
         is_sleeve = at_edge and (grip > settings.GRIP / 4 or thing.kinds[BODY] > settings.WORN)

@@ -11,6 +11,7 @@ import numpy as np
 from engine.cards.words import Language
 from verifier.cards.reading import CardReaders
 from verifier.cards.seen import SeenCard
+from verifier.detect.closeup import is_cut
 from verifier.detect.detector import Detector
 from verifier.detect.pairing import card_width
 from verifier.imaging.geometry import Box
@@ -138,7 +139,8 @@ class Tracker:
             case Transition.REMOVED if track.is_find:
                 yield Removed(time, track.id, box, self._placements[track.id].seat)
             case Transition.REMOVED if track.is_scenery and not self._ignores(box):
-                if max(box[2:]) >= settings.PAWN_LENGTH * self._card_width():
+                is_sleeve = is_cut(track.region, self._view.bounds)
+                if not is_sleeve and max(box[2:]) >= settings.PAWN_LENGTH * self._card_width():
                     yield Removed(time, None, box, self._seat(box))
 
     def _announce(self, track: Track) -> Iterator[Event]:

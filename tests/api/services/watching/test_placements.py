@@ -107,5 +107,5 @@ def test_a_trouble_that_comes_as_an_object_lands_and_then_goes_adds_no_event(ref
 def test_a_hand_that_stays_beside_an_object_does_not_hold_it_up(referee):
     script = Script()
     script.place(0, 0, APPLE, SPOT)
-    script.rest_hand(0.6, 0, (SPOT[0] + 190, SPOT[1]), 5)
+    script.rest_hand(0.6, 0, (SPOT[0] - 170, SPOT[1]), 5)
     assert story(watched(referee, film(script, seconds=3))) == ["apple"]

@@ -125,7 +125,7 @@ def _fit_naming(referee: Referee, looks: Looks) -> dict[str, Any]:
         return -weights @ np.log((odds * right).sum(axis=1) / odds.sum(axis=1) + 1e-3)
 
     # The test kinds are nearly all common ones, and would push the prior for those without end.
-    grid = itertools.product(range(100, 201, 10), (0.6, 0.9, 1.2, 1.5))
+    grid = itertools.product(range(100, 201, 10), (0.9, 1.2, 1.3, 1.4, 1.5))
     fitted = min(({"sharpness": sharpness, "commonness": commonness} for sharpness, commonness in grid), key=loss)
     ranker = namer(fitted)
     listed = [ranker.name(looks[sample].vector).prominence for sample in named]

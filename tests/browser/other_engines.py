@@ -65,7 +65,7 @@ class Window:
         driver.execute_script(_PREPARED)
 
     def press(self, words):
-        path = f'(//button|//a)[starts-with(normalize-space(), "{words}") or starts-with(@aria-label, "{words}")]'
+        path = f'(//button|//a)[.//text()[starts-with(normalize-space(), "{words}")] or starts-with(@aria-label, "{words}")]'
         self._wait.until(lambda driver: driver.find_element(By.XPATH, path).click() or True, words)
 
     def type(self, label, text):
@@ -107,11 +107,11 @@ def banana(tmp_path):
 
 def test_a_phone_plays_a_game_to_its_winner(serve, referee, window, banana):
     served = serve(referee)
-    game = Table(served.client, webcam=False, first_card="B + yellow")
+    game = Table(served.client, webcam=False, first_card="yellow")
     table, phone = window(f"{served.url}/#/game/{game.id}", (1366, 768)), window(served.join_url(), (500, 800))
     phone.press("Gina")
     phone.press("Draw a green card")
-    phone.expect(".dealt-card", "yellow")
+    phone.expect(".dealt-card", "1")
     phone.look("hand")
     phone.send("Got it! Photo", banana)
     table.expect(".feed-item", "Gina")
@@ -121,7 +121,7 @@ def test_a_phone_plays_a_game_to_its_winner(serve, referee, window, banana):
     for screen in (table, phone):
         screen.expect("[role=alert]", "Gina wins!")
     phone.look("results")
-    assert game.game["placements"][0]["verdict"]["verdict"] == "yes"
+    assert game.game["placements"][0]["verdict"] == "yes"
 
 
 def test_referee_mode_settles_an_argument(serve, referee, window, banana):

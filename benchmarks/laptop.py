@@ -21,7 +21,7 @@ window.delay = null;
 let pressed = null;
 addEventListener("keydown", () => ([pressed, delay] = [performance.now(), null]), true);
 new MutationObserver(() => {
-  if (pressed && document.querySelector(".mirror .stamp:not(.waiting)")) {
+  if (pressed && document.querySelector(".mirror .stamp:not(.is-waiting)")) {
     [delay, pressed] = [performance.now() - pressed, null];
   }
 }).observe(document, { childList: true, subtree: true });

@@ -47,8 +47,11 @@ exit /b %REFEREE_STATUS%
 
 :consider
 if defined REFEREE_PYTHON exit /b
-call %* "%%REFEREE_SCRIPT%%" --check-python <nul >nul 2>&1
+rem From inside the folder, because "call" would expand a percent sign in its path again.
+pushd "%~dp0"
+call %* run.py --check-python <nul >nul 2>&1
 if "%errorlevel%"=="0" set "REFEREE_PYTHON=%*"
+popd
 exit /b
 
 :find_downloaded

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from models.encoder import Encoder, Floats, unit
+from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask, Point, Rgb
 from verifier.imaging.resize import resize, resize_mask
 from verifier.observe import framing
@@ -14,6 +15,8 @@ from verifier.observe.locator import SIDE, Layout, Locator, main_object, scaled_
 SMALL_BELOW = 0.42
 """The object's share of the picture's longer side, under which a closer look pays."""
 CARD_SEEN_FROM = 0.03
+PRINT_BELOW = 0.17
+"""Of a card's area."""
 CONTEXT_WEIGHT = 0.5
 """A rough cut-out may lose part of the object, so the uncut view keeps a say."""
 GLANCES = ((0, 0.12), (2, 0.35), (1, 0.2))
@@ -34,6 +37,8 @@ class Look:
     outline: tuple[Point, ...]
     scene: Floats | None = None
     """The whole picture's vector, where `vector` comes from a closer look."""
+    printed: bool = False
+    """All that looks like an object is a small mark in the middle of a card."""
     dark: bool = False
     blurred: bool = False
     guessed_gains: Floats | None = None
@@ -68,6 +73,8 @@ class Looker:
         height, width = rgb.shape[:2]
         frame = Box(0, 0, width, height)
         look = first = self._at(rgb, frame)
+        if _is_print(first.layout):  # from closer, the pictogram of a teddy bear is one
+            return replace(first, printed=True)
         for _ in range(2):
             reach = max(look.box.width, look.box.height) / max(frame.width, frame.height)
             if reach >= (SMALL_BELOW if look.layout.card_area < CARD_SEEN_FROM else 0.5):
@@ -95,6 +102,12 @@ class Looker:
         mask[frame.slices] = resize_mask(cut_out(look), frame.width, frame.height)
         alone = self.at_masked(rgb, mask)
         return replace(alone, vector=unit(alone.vector + CONTEXT_WEIGHT * look.vector), layout=look.layout)
+
+
+def _is_print(layout: Layout) -> bool:
+    if layout.card_area < CARD_SEEN_FROM or not 0 < layout.object_area < PRINT_BELOW * layout.card_area:
+        return False
+    return masks.share(layout.card > 0.5, masks.ring(layout.object > 0.5, 0, 1)) > 0.5
 
 
 def is_on_card(look: Look) -> bool:

@@ -40,6 +40,8 @@ class Presence:
     def hindrance(self, look: Look, naming: Naming) -> Hindrance | None:
         if naming.rivals["body"] > 0:
             return Hindrance.BODY
+        if look.printed:
+            return Hindrance.CARD
         if logistic(self._weights, self.features(look, naming)) < ABSENT_FROM:
             return None
         rivals = {kind: naming.rivals[kind] for kind in (Hindrance.CARD, Hindrance.WRITING, Hindrance.EMPTY)}

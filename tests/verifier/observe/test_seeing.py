@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from api.services.cards.deck_files import load_deck
 from api.services.check.referee import load_photo
-from api.simulator.faces import text_face
+from api.simulator.faces import printed_face, text_face
 from api.simulator.objects import drawn_object
 from api.simulator.stills import still_photo
 from verifier.imaging.geometry import Box
@@ -130,6 +131,12 @@ def test_fault_21_a_phone_that_shows_a_fruit_is_a_phone(referee, shared, fruit, 
     claims = [("edible", None), ("a fruit", None), (f"a {fruit}", None), ("F", "fruit"), (fruit[0], fruit)]
     assert "yes" not in {referee.judge.decide(seen, card, "en", name).outcome for card, name in claims}
     assert referee.judge.decide(seen, "P", "en").outcome == "yes"
+
+
+def test_a_cards_pictogram_is_not_the_thing(referee):
+    deck = load_deck(None, "fr")
+    seen = [referee.observer.observe(printed_face(card, deck, "fr").rgb) for card in deck.cards[1::6]]
+    assert sum(it.hindrance is None for it in seen) <= 1
 
 
 @pytest.mark.parametrize("card", ["tout sauf rouge", "ni rouge ni vert", "anything but red"])

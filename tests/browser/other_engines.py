@@ -65,7 +65,7 @@ class Window:
         driver.execute_script(_PREPARED)
 
     def press(self, words):
-        path = f'(//button|//a)[.//text()[starts-with(normalize-space(), "{words}")] or starts-with(@aria-label, "{words}")]'
+        path = f'(//button|//a)[(.//text()|@aria-label)[starts-with(normalize-space(), "{words}")]]'
         self._wait.until(lambda driver: driver.find_element(By.XPATH, path).click() or True, words)
 
     def type(self, label, text):

@@ -190,6 +190,8 @@ def _phrase(
         return None
     cut_short = any(line.crossed if is_whole else _may_be_cut(line, heading) for line in lines)
     if trait := known.match(spelling):
+        if heading is None and trait.endswith("points"):  # blurred, "2 POINTS" is a fair "à points"
+            return None
         return None if cut_short and len(spelling.key) < 4 else _Phrase(trait, True, spelling.confidence)
     words = fold(spelling.text).split()
     if (
@@ -198,7 +200,6 @@ def _phrase(
         or spelling.weakest < FREE_TEXT_WEAKEST
         or len(spelling.key) < 3
         or _LINKING_WORD.fullmatch(words[-1])
-        or (heading is None and words[-1] in _POINT_WORDS and len(spelling.key) < 9)
         or (known.is_unfinished(spelling.text) and not is_whole)
     ):
         return None

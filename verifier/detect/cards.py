@@ -64,9 +64,10 @@ def read_cards(
     """
     cards, objects, blanks = list(marked), [], []
     for thing in things:
-        if any(thing.region.iou(card.region) > 0.75 for card in marked):
+        is_straight = outline_of(thing.region)[1]
+        if any(thing.region.iou(card.region) > (0.75 if is_straight else 0.9) for card in marked):
             continue
-        may_be_card = thing.kinds[CARD] > 0.1 and outline_of(thing.region)[1]
+        may_be_card = thing.kinds[CARD] > 0.1 and is_straight
         card = read_card(readers, rgb, thing.region, 0) if may_be_card else None
         if card and card.text and thing.region.iou(card.region) > 0.6:
             cards.append(card)

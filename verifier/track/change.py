@@ -96,7 +96,7 @@ class Change:
         view, now = self._view, self._now
         departed = self._departed(known)
         uncovered = [it for it in known if it.hand and masks.share(view.mask(it.hand), self._place) > 0.5]
-        seeds = self._place | self._union(it.region for it in (*departed, *uncovered))
+        seeds = self._place | self._union([it.region for it in departed] + [it.region for it in uncovered])
         among = masks.dilate(self._cells(seeds), 1) & masks.dilate(self._different, 2) & ~now.people
         among |= self._new_objects & masks.connected_to(masks.dilate(self._new_objects, 2), among) & ~now.people
         # Pixels miss the parts that have the table's colour, such as glass and steel.

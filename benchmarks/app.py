@@ -32,9 +32,7 @@ PREVIEWS_A_SECOND = 8
 LENGTHS = (200, 2000)  # actions
 ROUNDS, FINDS_A_ROUND = 10, 2
 # The command itself, but with phones on a second loopback port, so that nothing is offered to the network.
-SERVE = (
-    "import sys, api.web.server as s, api.cli.main as m; s.home_addresses = lambda: [s.LOOPBACK]; sys.exit(m.main())"
-)
+SERVE = "import api.web.server as s, api.cli.main as m; s.home_addresses = lambda: [s.LOOPBACK]; exit(m.program())"
 
 
 class Evening:

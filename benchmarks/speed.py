@@ -1,4 +1,4 @@
-"""The time of a verdict beside the plain script and the bare encoder, of a whole process, and of the preparation."""
+"""The time of a verdict beside the plain script, of a spread, a tap, a process, the preparation."""
 
 import argparse
 import os
@@ -8,17 +8,26 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from itertools import count
 from pathlib import Path
 
 import psutil
 
+from api.services.cards.deck_files import load_deck
+from api.services.cards.readers import card_readers
 from api.services.check.referee import Referee, load_photo
+from api.services.check.spreads import SPREAD_SIDE, SpreadReader
 from api.services.check.wording import verdict_json
+from api.services.common.detecting import open_detector
+from api.services.desk.desk import PICTURE_SIDE
+from api.services.desk.exhibit import Exhibit
 from api.settings import Settings
-from benchmarks.photos import CLAIMS, read_rows
+from benchmarks.photos import CLAIMS, SHARED, read_rows
 from benchmarks.plain import Plain
+from benchmarks.spread_cases import LANGUAGE, make_case
 from models.prepared import PreparedFolder
 from models.record import find_record
+from verifier.imaging.decode import read_picture
 from verifier.imaging.resize import resize
 
 ROUNDS = 3
@@ -90,6 +99,43 @@ def process() -> None:
     print(f"with new free text: {seconds:.2f} s, {with_text - max(megabytes):.0f} MB more")
 
 
+def spread() -> None:
+    """Simulated 12-megapixel photos of 12 places: the time with the networks loaded, and a whole review's memory."""
+    reader = SpreadReader(Referee.open(), load_deck(None, LANGUAGE), LANGUAGE, Settings.read())
+    for name, by_text in (("markers", False), ("text", True)):
+        cases = (make_case(seed, by_text, (4000, 3000)) for seed in count())
+        with tempfile.TemporaryDirectory() as folder:
+            photos = [Path(folder, f"{number}.jpg") for number in range(5)]
+            for photo, case in zip(photos, (case for case in cases if len(case.truths) == 12), strict=False):
+                photo.write_bytes(case.jpeg)
+            seconds = []
+            for photo in (photos[0], *photos):  # the networks load at their first use
+                start = time.perf_counter()
+                reader.read(read_picture(photo, SPREAD_SIDE))
+                seconds.append(time.perf_counter() - start)
+            _, megabytes = run("review", photos[0], "--json", "--language", LANGUAGE)
+        del seconds[0]
+        print(f"{name}: median {statistics.median(seconds):.1f} s, longest {max(seconds):.1f} s, {megabytes:.0f} MB")
+
+
+def taps() -> None:
+    """In referee mode, on every object of the real spreads, from the tap to the verdict."""
+    settings, referee = Settings.read(), Referee.open()
+    detector, seconds = open_detector(settings), []
+    readers = card_readers(load_deck(None, LANGUAGE), LANGUAGE, referee.knowledge, settings.threads)
+    for photo in sorted((SHARED / "spreads").glob("*.jpg")):
+        exhibit = Exhibit(read_picture(photo, PICTURE_SIDE).rgb, lambda: detector, lambda _: readers)
+        width, height = exhibit.size
+        for box in exhibit.choices():
+            start = time.perf_counter()
+            sight = exhibit.sight(
+                referee.observer, ((box.x + box.width / 2) / width, (box.y + box.height / 2) / height)
+            )
+            referee.judge.decide(sight.seen, "C + violet", LANGUAGE)
+            seconds.append(time.perf_counter() - start)
+    print(f"{len(seconds)} taps: median {statistics.median(seconds):.2f} s, longest {max(seconds):.2f} s")
+
+
 def preparation() -> None:
     """In an empty models' folder, but for the downloads."""
     run("prepare")
@@ -107,7 +153,7 @@ def preparation() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (verdicts, process, preparation)}
+    parts = {part.__name__: part for part in (verdicts, process, spread, taps, preparation)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     part = parts[parser.parse_args().part]

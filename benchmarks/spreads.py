@@ -1,7 +1,6 @@
 """How photos are read: real cards, simulated spreads, photos from above, close photos, empty tables."""
 
 import argparse
-import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -21,6 +20,7 @@ from verifier.imaging.decode import decode_picture, read_picture
 from verifier.imaging.geometry import Box
 
 MIN_OVERLAP = 0.5
+SIZE = (2400, 1800)
 PARTS = ("word-cards", "markers", "text", "overhead", "close", "empty")
 
 
@@ -51,18 +51,14 @@ def marks(truth: Truth, found: Pairing | None, referee: Referee) -> dict[str, bo
 
 
 def measure_spreads(reader: SpreadReader, referee: Referee, cases: Iterable[Case]) -> None:
-    all_marks, seconds, extra = [], [], 0
-    for number, case in enumerate(cases):
-        for _ in range(1 if number else 2):  # the networks load at their first use
-            start = time.perf_counter()
-            pairings = reader.read(decode_picture(case.jpeg, SPREAD_SIDE))
-        seconds.append(time.perf_counter() - start)
+    all_marks, extra = [], 0
+    for case in cases:
+        pairings = reader.read(decode_picture(case.jpeg, SPREAD_SIDE))
         matches = [match(truth, pairings) for truth in case.truths]
         all_marks += [marks(truth, found, referee) for truth, found in zip(case.truths, matches, strict=True)]
         extra += sum(pairing not in matches for pairing in pairings)
     print_shares(all_marks)
     print(f"  lines that match nothing laid: {extra}")
-    print(f"  seconds a photo, decoding included: median {np.median(seconds):.2f}, longest {max(seconds):.2f}")
 
 
 def overhead_boxes() -> dict[str, list[tuple[str, Box]]]:
@@ -115,7 +111,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--spreads", type=int, default=40, help="with markers; there are half as many with text")
-    parser.add_argument("--width", type=int, default=2400, help="of a spread; 4000 makes 12 megapixels")
     parser.add_argument("--first-seed", type=int, default=0, help="the finder was developed on seeds from 1000")
     parser.add_argument("--weights", help="measure Ultralytics with these weights")
     arguments, settings = parser.parse_args(), Settings.read()
@@ -124,9 +119,9 @@ def main() -> None:
     for part in arguments.only:
         print(part, flush=True)
         if part in ("markers", "text"):
-            by_text, size = part == "text", (arguments.width, arguments.width * 3 // 4)
+            by_text = part == "text"
             seeds = arguments.first_seed + 500 * by_text + np.arange(arguments.spreads // (1 + by_text))
-            measure_spreads(reader, referee, (make_case(int(seed), by_text, size) for seed in seeds))
+            measure_spreads(reader, referee, (make_case(int(seed), by_text, SIZE) for seed in seeds))
         else:
             {
                 "word-cards": measure_word_cards,

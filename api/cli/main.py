@@ -1,13 +1,15 @@
 """The entry point. A command is a module with `add_arguments(parser, language)` and `run(arguments, settings)`."""
 
 import argparse
+import atexit
 import dataclasses
 import importlib
 import io
 import os
 import sys
+import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from api.cli.output import BAD_INPUT, DONE, INTERRUPTED, WRONG_CALL, complain, tell
 from api.settings import DISTRIBUTION, Settings, system_language
@@ -17,6 +19,25 @@ from engine.cards.words import LANGUAGES, Language
 from engine.problem import Problem
 
 COMMANDS = ("check", "review", "watch", "score", "deck", "serve", "demo", "learned", "prepare", "doctor")
+
+
+def program() -> int:
+    """`main`, for a process that then ends.
+
+    Networks load and download on daemon threads that nobody should wait for. Python's teardown aborts the process if
+    one of them is in native code, so it is skipped.
+    """
+    status: int | None = None
+
+    @atexit.register  # first, so that it runs after the command's own
+    def skip_teardown() -> None:
+        if status is not None and threading.active_count() > 1:
+            with suppress(OSError):
+                sys.stdout.flush()
+            os._exit(status)
+
+    status = main()
+    return status
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -108,4 +129,4 @@ def _add_common_options(parser: argparse.ArgumentParser, language: Language) -> 
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(program())

@@ -118,3 +118,14 @@ def test_a_busy_port_is_named_if_it_was_asked_for_and_passed_over_if_not(capsys,
 def test_a_camera_that_cannot_be_used_is_named(capsys, tmp_path):
     assert main(["serve", "--port", "0", "--no-browser", "--camera", str(tmp_path / "nothing.mp4")]) == 1
     assert "nothing.mp4: file not found" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("after", [0, 0.3])
+def test_it_stops_cleanly_while_the_detector_loads(referee, after):
+    command = [sys.executable, "-m", "api.cli.main", "serve", "--no-browser", "--port", "0", "--language", "en"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8") as process:
+        assert "The model is ready.\n" in process.stdout
+        time.sleep(after)
+        process.terminate()
+        assert process.stdout.read() == "Stopped. Everything is saved.\n"
+    assert process.returncode == 0

@@ -115,11 +115,15 @@ def read_lines(ocr: Ocr, view: CardView) -> list[TextLine]:
         return []
     words = [line.box for line in lines]
     strays = (mark.grown(max(2, mark.height // 6)).clipped(width, height) for mark in stray_marks(view.rgb, words))
-    for box in (*(box for box in boxes if box not in written), *strays):
-        glyph = lone_glyph(view.rgb, box)
-        taken = (*written, *(line.box for line in lines))
-        if glyph and _lines_up(glyph[0], words) and not any(_centred_in(glyph[0], other) for other in taken):
-            lines.append(TextLine(glyph[0], LineReading(ocr.read_line(glyph[1]))))
+    glyphs = filter(None, (lone_glyph(view.rgb, box) for box in (*(it for it in boxes if it not in written), *strays)))
+    letters = {
+        box: rgb for box, rgb in glyphs if _lines_up(box, words) and not any(_centred_in(box, it) for it in written)
+    }
+    # A box that cuts through a medallion gives the disc, which is a doubtful O. Another gives the letter in it.
+    readings = [TextLine(box, LineReading(ocr.read_line(rgb))) for box, rgb in letters.items()]
+    for letter in sorted(readings, key=lambda line: -line.spelling.confidence):
+        if not any(_centred_in(letter.box, line.box) for line in lines):
+            lines.append(letter)
     return sorted(lines, key=lambda line: line.box.centre[1])
 
 

@@ -44,9 +44,11 @@ def is_cut(found: Region, whole: Box) -> bool:
 
 
 def is_mostly_outside(found: Region, whole: Box, chief: Region | None = None) -> bool:
-    """It meets the frame along much of its width, as a chair or a sleeve does, and is no match for the chief object."""
+    """The frame cuts much of its width or two of its sides, as of a chair, and it is no match for the chief."""
     is_rival = chief is not None and found.area > 0.5 * chief.area
-    return max(_contacts(found, whole)) > (0.9 if is_rival else 0.45)
+    inside = found.box.intersection(whole.grown(-1))
+    is_in_corner = inside.width < found.box.width and inside.height < found.box.height
+    return max(_contacts(found, whole)) > (0.9 if is_rival else 0.45) or (is_in_corner and not is_rival)
 
 
 def _contacts(found: Region, whole: Box) -> list[float]:

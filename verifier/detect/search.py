@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from models.encoder import Floats
@@ -31,6 +32,10 @@ GAP = 0.25
 """Of a thing's length: the same, for parts that came together."""
 BIT = 0.08
 """Of a thing's area. What is smaller and touches it is its plug or its tip."""
+ENCLOSED = 0.6
+"""Of a part's outline. If a thing borders on more, it holds the part."""
+SLENDER = 4
+"""Length over width, of two parts end to end, such as a handle and its blade."""
 GROWN_BELOW = 0.9
 """Of the cells that changed with a thing. If it explains fewer, it may be a part."""
 MOST_THINGS = 60
@@ -122,13 +127,19 @@ class Search:
         return wholes
 
     def _is_part(self, part: Region, larger: Region) -> bool:
-        """They touch, the segmenter sees one thing in their box, and a point on the part leads it to the rest."""
+        """They touch, the segmenter sees one thing in their box, and their shapes or a point on either bear it out."""
         both = Region.union(part, larger)
         if not (part.contact_with(larger, NEAR) and self._oneness(both) > ONE_THING):
             return False
-        return (part.area < BIT * larger.area and part.contact_with(larger) > 0) or any(
-            larger.share_in(it.region) > 0.5 and it.region.iou(both) > 0.6
-            for it in self.view_of(both.box)[1].at_points(part.deepest())
+        contact, length = part.contact_with(larger), _sides(both)[1]
+        is_in_line = length > max(SLENDER * _sides(both)[0], 0.9 * (_sides(part)[1] + _sides(larger)[1]))
+        if is_in_line or contact > (0 if part.area < BIT * larger.area else ENCLOSED):
+            return True
+        window = self.view_of(both.box)[1]
+        return any(
+            other.share_in(it.region) > least and it.region.iou(both) > 0.6
+            for pointed, other, least in ((part, larger, 0.5), (larger, part, 0.8))
+            for it in window.at_points(pointed.deepest())
         )
 
     def _came_with(self, part: Region, larger: Region) -> bool:
@@ -164,6 +175,11 @@ class Search:
             view = self._mapper.map(self.rgb, frame, CLOSE_PATCHES).blended_with(self.wide, 0.4)
         self._views = [(view, Window(self._segmenter, self.rgb, view.frame)), *self._views[:7]]
         return self._views[0]
+
+
+def _sides(region: Region) -> list[float]:
+    """The width and the length of the smallest rectangle around it."""
+    return sorted(cv2.minAreaRect(region.points().astype(np.float32))[1])
 
 
 def _is_one_piece(mask: Mask) -> bool:

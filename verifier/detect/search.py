@@ -11,7 +11,7 @@ from models.encoder import Floats
 from models.finders.readout import BODY, HAND
 from models.finders.segmenter import Segmenter
 from verifier.detect.feature_map import FeatureMap, FeatureMapper
-from verifier.detect.instances import Prospect, pieces
+from verifier.detect.instances import WHOLE_FROM, Prospect, pieces
 from verifier.detect.segmenting import Proposal, Window
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask, Rgb
@@ -115,6 +115,16 @@ class Search:
             wholes = _with(wholes, thing)
         return wholes
 
+    def filling(self, cells: Mask) -> Instance | None:
+        """The thing that lies on these cells of the wide view, and on few others."""
+        box = Region.within(self.wide.frame, cells).box
+        sure = [it.region for it in self.view_of(box)[1].in_box(box) if it.quality > SURE_FROM]
+        fits = [masks.iou(self.wide.cover(it) > 0.15, cells) for it in sure]
+        if max(fits, default=0) <= WHOLE_FROM:
+            return None
+        region = sure[int(np.argmax(fits))]
+        return Instance(region, max(fits), self.wide.kinds_in(region), self.wide.appearance(region))
+
     def assembled(self, things: Sequence[Instance], came_together: bool = False) -> list[Instance]:
         """With the parts of one object joined: a hammer's head and its handle each look like a whole thing."""
         is_part, wholes = self._came_with if came_together else self._is_part, list[Instance]()
@@ -131,9 +141,7 @@ class Search:
         both = Region.union(part, larger)
         if not (part.contact_with(larger, NEAR) and self._oneness(both) > ONE_THING):
             return False
-        contact, length = part.contact_with(larger), _sides(both)[1]
-        is_in_line = length > max(SLENDER * _sides(both)[0], 0.9 * (_sides(part)[1] + _sides(larger)[1]))
-        if is_in_line or contact > (0 if part.area < BIT * larger.area else ENCLOSED):
+        if _are_in_line(part, larger) or part.contact_with(larger) > (0 if part.area < BIT * larger.area else ENCLOSED):
             return True
         window = self.view_of(both.box)[1]
         return any(
@@ -144,8 +152,8 @@ class Search:
 
     def _came_with(self, part: Region, larger: Region) -> bool:
         """Less will do for what was put down at one moment. A spoon's thin neck may be in neither mask."""
-        is_near = part.box.overlap(larger.box.grown(round(GAP * max(larger.box[2:])))) > 0
-        least = ONE_ARRIVAL if part.contact_with(larger) else ONE_THING
+        is_near = part.box.overlap(larger.box.grown(round(GAP * max(*part.box[2:], *larger.box[2:])))) > 0
+        least = ONE_ARRIVAL if part.contact_with(larger) or _are_in_line(part, larger) else ONE_THING
         return is_near and self._oneness(Region.union(part, larger)) > least
 
     def _oneness(self, parts: Region) -> float:
@@ -177,6 +185,11 @@ class Search:
         return self._views[0]
 
 
+def _are_in_line(one: Region, other: Region) -> bool:
+    width, length = _sides(Region.union(one, other))
+    return length > max(SLENDER * width, 0.9 * (_sides(one)[1] + _sides(other)[1]))
+
+
 def _sides(region: Region) -> list[float]:
     """The width and the length of the smallest rectangle around it."""
     return sorted(cv2.minAreaRect(region.points().astype(np.float32))[1])
@@ -193,5 +206,6 @@ def _with(found: list[Instance], new: Instance) -> list[Instance]:
     if not same:
         return [*found, new]
     largest = max([*same, new], key=lambda it: it.region.area)
-    joined = largest._replace(region=Region.union(new.region, *(it.region for it in same)))
+    region = Region.union(new.region, *(it.region for it in same))
+    joined = largest._replace(region=region, score=max(it.score for it in (*same, new)))
     return [*(it for it in found if not any(it is other for other in same)), joined]

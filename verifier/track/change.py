@@ -102,6 +102,7 @@ class Change:
         # Pixels miss the parts that have the table's colour, such as glass and steel.
         changed = masks.dilate(self._scene.foreground | seeds, 2) | self._pixels(self._new_objects)
         things = now.find(THINGS, among=among, only=view.region(changed))
+        things += self._overlooked(things, among)
         marked = marked_cards(self._readers.markers, view.full, self._frame, 2 * CLOSE_SIDE)
         read = [it.region for it in known if it.is_read and masks.share(self._place, view.mask(it.region)) < 0.8]
         taken = [*read, *(card.region for card in marked), *(it.region for it in things)]
@@ -121,6 +122,13 @@ class Change:
         shown += self._cards_under([it.region for it in arrivals if it.cause is Cause.OBJECT], known, shown)
         fates = [self._fate(it, arrivals) for it in departed] + self._cards_gone(known)
         return [*(Finding(Cause.CARD, card.region, card=card) for card in shown), *fates, *arrivals]
+
+    def _overlooked(self, things: Sequence[Instance], among: Mask) -> list[Instance]:
+        """What came alone onto the bare table is an object, though no mask of it was rated a whole thing."""
+        now, new = self._now, self._new_objects & (self._before.wide.probability(TABLE, CARD) > settings.PLAINLY_BARE)
+        taken = masks.dilate(now.wide.cells(*(it.region for it in things)) | now.people, 1)
+        blobs = [it for it in masks.blobs(new, settings.PLAIN_CELLS) if (it & among).any() and not (it & taken).any()]
+        return [found for blob in blobs if (found := now.filling(blob))]
 
     def _departed(self, known: Sequence[Known]) -> list[Finding]:
         """The objects, known or scenery, of which a part has given way to something that is no object."""
@@ -178,12 +186,13 @@ class Change:
             return Finding(Cause.FRAGMENT, region)
         if is_added:
             return Finding(Cause.OBJECT, region, thing.appearance)
-        if now.appearance(region) @ before.appearance(region) > ALIKE_FROM:
+        bare = float(before.kinds_in(region)[[TABLE, CARD]].sum())
+        # A thin thing's patches are mostly what it lies on, so they look much as they did.
+        if bare < settings.PLAINLY_BARE and now.appearance(region) @ before.appearance(region) > ALIKE_FROM:
             return Finding(Cause.NUDGED, region, thing.appearance)
         # Where a person stood from the start, nothing is known of the table, so those pixels do not vote.
         voting = mask & ~self._pixels(self._before.people)
-        bare = float(before.kinds_in(region)[[TABLE, CARD]].sum())
-        needed = np.interp(bare, (0.4, 0.9), settings.NEW_SHARE)
+        needed = np.interp(bare, (0.4, settings.PLAINLY_BARE), settings.NEW_SHARE)
         is_new = masks.share(voting, mask) > 0.15 and masks.share(self._scene.differing, voting) > needed
         lay_under = [it for it in departed if masks.share(masks.dilate(self._view.mask(it.region), 2), mask) > 0.6]
         if not is_new or not all(it.on_bare_table for it in lay_under):

@@ -34,6 +34,8 @@ OTHER_FROM = 0.3
 """Cosine distance of patch features. Dim light gives up to 0.11, a grey picture 0.28, and an object over 0.5."""
 NEW_SHARE = 0.85, 0.5
 """Of a mask's pixels, that have changed, for its thing to be new: where an object lay, and on the bare table."""
+PLAINLY_BARE, PLAIN_CELLS = 0.9, 20
+"""The probability of table or card, from which nothing lay there; and the cells that prove a new object there."""
 NEW_OUTLINE = 0.06
 """The mean probability of an outline that an edge gains, when a thing is laid on another."""
 INLAID = 0.6

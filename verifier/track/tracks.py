@@ -10,6 +10,7 @@ from models.encoder import Floats
 from verifier.cards.seen import SeenCard
 from verifier.detect.identity import same_look
 from verifier.detect.pairing import gap, pair_up
+from verifier.detect.search import BIT
 from verifier.imaging.geometry import Box
 from verifier.imaging.region import Region
 from verifier.track import settings
@@ -107,6 +108,8 @@ class Tracks:
             del self.cards[found.track]
             return
         track = next((it for it in self.objects if it.id == found.track), None)
+        if track is None and self._is_remnant(found.region, time):
+            return
         if track is None:
             track = Track(
                 next(self._ids), found.region, found.appearance, TrackState.RESTING, time, False, is_scenery=True
@@ -117,6 +120,12 @@ class Tracks:
             yield Transition.DROPPED, track
         else:
             track.state, track.since, track.vacated = TrackState.LEAVING, time, (track.region, time)
+
+    def _is_remnant(self, region: Region, time: float) -> bool:
+        """The remembered table may keep a stalk or an edge that the mask of a departed object had missed."""
+        vacated = [it.vacated for it in self.objects if it.vacated]
+        places = [place for place, since in vacated if time - since < settings.UNCOVERS_WITHIN]
+        return any(region.area < BIT * it.area and region.box.overlap(it.box) for it in places)
 
     def _arrived(self, found: Finding, time: float) -> Iterator[tuple[Transition, Track]]:
         earlier = [it for it in self.objects if self._is_the_same(it, found)]

@@ -69,7 +69,8 @@ export const isInLine = (name) => [booth.turn, ...booth.line].some((it) => it?.p
 
 export function press(player) {
   const { game } = status;
-  const isRepeat = lastShot.player === player && isClearing() && !booth.last?.miss;
+  const isSame = lastShot.player === player && lastShot.meant_for === purposeOf(game);
+  const isRepeat = isSame && isClearing() && !booth.last?.miss;
   if (!laptopCamera.isLive || !mayShow(game, player) || isInLine(player) || isRepeat) return;
   const isBehind = Boolean(booth.turn) || (isClearing() && lastShot.player !== player);
   booth.line.push({ player, isBehind, meant_for: purposeOf(game), occasion: occasionOf(game, { player }) });
@@ -113,7 +114,7 @@ async function shoot(turn) {
   const { player, meant_for, occasion, anyway } = turn;
   const id = newId();
   const answer = await sendShot({ id, photo, player, meant_for, anyway, occasion: JSON.stringify(occasion) });
-  lastShot = { player, at: performance.now() };
+  lastShot = { player, meant_for, at: performance.now() };
   if (!answer || booth.turn !== turn) return;
   showLast(answer.miss ? { player, meant_for, occasion, photo, miss: answer.miss } : { player, placement: id });
 }

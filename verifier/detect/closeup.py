@@ -22,6 +22,8 @@ def subjects(detections: Sequence[Detection], whole: Box) -> list[Detection]:
     if held := held_object(detections, whole):
         return [held]
     chief = max(objects, key=lambda found: found.area * (0.4 if is_cut(found, whole) else 1))
+    if len(objects) == 1 and not fills(chief, whole) and is_mostly_outside(chief, whole):
+        return []
     dwarfs = chief.box.area > 0.3 * whole.area
     shown = [found for found in objects if found is chief or not is_mostly_outside(found, whole, chief)]
     return [found for found in shown if not (dwarfs and len(shown) < 4 and found.area < _RIVAL_FROM * chief.area)]

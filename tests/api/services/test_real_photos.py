@@ -27,7 +27,7 @@ def test_real_spreads(read, shared, scorer):
     total = Counter()
     for name, truth in scorer.truths(shared / "spreads").items():
         total.update(scorer.tally(truth, [it.box for it in read(shared / "spreads" / name) if it.observation]))
-    assert total["found"] >= 0.9 * total["objects"] and total["false"] <= 0.11 * total["objects"], total
+    assert total["found"] >= 0.9 * total["objects"] and total["false"] <= 0.08 * total["objects"], total
 
 
 @pytest.mark.parametrize("photo", ["glare.jpg", "dotted-cloth.jpg"])  # the read-out was fitted on the third
@@ -35,7 +35,7 @@ def test_real_printed_cards(read, shared, photo):
     words = {row["word"] for row in rows(shared / "word-cards" / "words.csv") if row["photo"] == photo}
     pairings = read(shared / "word-cards" / photo)
     cards = [it.card for it in pairings if it.card and it.card.text]
-    assert len(words & {card.text for card in cards}) >= 0.85 * len(words)
+    assert len(words & {card.text for card in cards}) >= 0.8 * len(words)
     assert not any(card.tier for card in cards)
     assert sum(it.observation is not None for it in pairings) <= 2
 

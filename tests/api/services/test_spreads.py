@@ -100,6 +100,10 @@ def test_an_empty_table_gives_nothing(reader, cloth):
     assert read(reader, still_photo(None, None, cloth, size=(520, 390)).rgb) == []
 
 
+def test_a_flower_of_the_cloth_that_the_frame_cuts_is_no_object(reader):
+    assert reader.read(decode_picture(still_photo(None, None, "flowers", slant=30).jpeg())) == []
+
+
 def test_a_bare_card_is_not_an_object(reader):
     (pairing,) = read(reader, still_photo(None, face(80), "linen").rgb)
     assert pairing.observation is None and pairing.card.text == DECK.cards[80].text

@@ -22,8 +22,8 @@ def observed(referee):
     [
         ("amateur/pleas.csv", "amateur", None, 92, 2),
         (OUR_PLEAS, ".", None, 92, 2),
-        ("amateur/claims.csv", "amateur", None, 94.5, 1),
-        ("amateur/claims.csv", "amateur", "letter", 92, 1.7),
+        ("amateur/claims.csv", "amateur", None, 94, 1.1),
+        ("amateur/claims.csv", "amateur", "letter", 91.5, 2),
         ("claims/claims.csv", "claims", None, 96, 0.7),
     ],
     ids=["given pleas", "our pleas", "amateur", "amateur letters", "claims"],

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 from tests.verifier.detect.shapes import block, card
 from verifier.cards.seen import SeenCard
+from verifier.imaging.geometry import Box
+from verifier.imaging.region import Region
 from verifier.track.findings import Cause, Finding
 from verifier.track.settings import LEAVING, REST, UNCOVERS_WITHIN
 from verifier.track.tracks import Tracks, TrackState
@@ -129,3 +131,9 @@ def test_no_object_is_placed_or_removed_twice_and_no_card_is_shared(script):
     once = [line for line in table.story if line.startswith(("placed", "removed"))]
     assert len(once) == len(set(once))
     assert all(once.index(line.replace("removed", "placed")) <= at for at, line in enumerate(once))
+
+
+def test_a_scrap_that_a_departed_object_left_in_the_remembered_table_is_no_second_removal():
+    table = Table().sees(arrives(0)).sees(leaves(1))
+    stalk = Finding(Cause.LEFT, Region.of_box(Box(10, -5, 6, 10)), APPLE)
+    assert table.sees(stalk).waits().story == ["placed 1", "removed 1"]

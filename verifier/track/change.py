@@ -184,16 +184,18 @@ class Change:
             return Finding(Cause.HELD, region)
         if thing.score < WHOLE_FROM or masks.area(mask) < settings.LEAST_AREA or self._is_inlaid(region):
             return Finding(Cause.FRAGMENT, region)
+        # Where a person stood from the start, nothing is known of the table, so those pixels do not vote.
+        voting = mask & ~self._pixels(self._before.people)
+        if masks.share(voting, mask) <= 0.15:
+            return Finding(Cause.UNCOVERED, region, thing.appearance)
         if is_added:
             return Finding(Cause.OBJECT, region, thing.appearance)
         bare = float(before.kinds_in(region)[[TABLE, CARD]].sum())
         # A thin thing's patches are mostly what it lies on, so they look much as they did.
         if bare < settings.PLAINLY_BARE and now.appearance(region) @ before.appearance(region) > ALIKE_FROM:
             return Finding(Cause.NUDGED, region, thing.appearance)
-        # Where a person stood from the start, nothing is known of the table, so those pixels do not vote.
-        voting = mask & ~self._pixels(self._before.people)
         needed = np.interp(bare, (0.4, settings.PLAINLY_BARE), settings.NEW_SHARE)
-        is_new = masks.share(voting, mask) > 0.15 and masks.share(self._scene.differing, voting) > needed
+        is_new = masks.share(self._scene.differing, voting) > needed
         lay_under = [it for it in departed if masks.share(masks.dilate(self._view.mask(it.region), 2), mask) > 0.6]
         if not is_new or not all(it.on_bare_table for it in lay_under):
             return Finding(Cause.UNCOVERED, region, thing.appearance)

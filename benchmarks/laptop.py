@@ -27,6 +27,7 @@ new MutationObserver(() => {
 }).observe(document, { childList: true, subtree: true });
 """
 PATIENCE_MS = 10_000
+CLEARING_MS = 1200  # the page takes an earlier press for a repeat
 
 
 def main() -> None:
@@ -46,6 +47,7 @@ def main() -> None:
             expect(page.get_by_role("timer")).to_be_visible(timeout=PATIENCE_MS)
             expect(page.locator(".mirror .stamp")).to_have_count(0, timeout=PATIENCE_MS)
             camera.hold_up(page, load_photo(photo).rgb)
+            page.wait_for_timeout(CLEARING_MS)
             page.keyboard.press("Space")
             page.wait_for_function("() => delay || document.querySelector('.mirror .missed')", timeout=PATIENCE_MS)
             delays += filter(None, [page.evaluate("() => delay")])

@@ -95,7 +95,7 @@ def process() -> None:
     seconds, megabytes = zip(*runs, strict=True)
     print(f"referee check: {statistics.median(seconds):.2f} s (slowest {max(seconds):.2f}), {max(megabytes):.0f} MB")
     check("sert à voyager")  # the text encoder is prepared at its first use
-    seconds, with_text = check("on l'emporte à la plage")
+    seconds, with_text = check("rappelle les vacances chez mamie")
     print(f"with new free text: {seconds:.2f} s, {with_text - max(megabytes):.0f} MB more")
 
 

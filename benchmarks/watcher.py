@@ -79,8 +79,9 @@ def _games(referee: Referee, arguments: argparse.Namespace, count: int, cheap: b
 def latency(referee: Referee, arguments: argparse.Namespace) -> None:
     """Files played in real time. A delay ends when the event reaches the caller."""
     busy = [game(arguments.seed + turn, cloth, markers=not turn, fps=30) for turn, cloth in enumerate(("oak", "felt"))]
+    calm = [game(arguments.seed, "oak", markers, placements=8, fps=30, players=1) for markers in (True, False)]
     together = [six_together(arguments.seed, markers) for markers in (True, False)]
-    for name, clips in (("six players at once", busy), ("six objects together", together)):
+    for name, clips in (("one player", calm), ("six players at once", busy), ("six objects together", together)):
         total = Score()
         for clip in clips:
             with tempfile.TemporaryDirectory() as folder:

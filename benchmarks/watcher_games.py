@@ -76,13 +76,14 @@ def game(
     placements: int = 20,
     fps: float = 15,
     troubles: bool = False,
+    players: int = 6,
 ) -> Clip:
-    """Six players at once. The watcher analyses 15 frames a second, so by default no more are drawn."""
+    """The players play at once. The watcher analyses 15 frames a second, so by default no more are drawn."""
     script = random_script(
         cutouts(),
         _dealer(markers),
         placements,
-        6,
+        players,
         seed,
         Habits(pile_up=cheap, lingering=0.3 * troubles, troubles=troubles),
     )
@@ -95,7 +96,7 @@ def six_together(seed: int, markers: bool) -> Clip:
     for player, sprite in enumerate(chance.sample(cutouts(), 6)):
         card = script.lay_card(1, player, _dealer(markers)(sprite, chance), script.seats[player].zone.centre)
         script.place(3, player, sprite, card, chance.uniform(100, 300))
-    return Clip(script, seconds=8)
+    return Clip(script, seconds=14)
 
 
 @dataclass

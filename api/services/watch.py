@@ -37,7 +37,9 @@ from verifier.track.view import View
 from verifier.track.zones import Zones
 
 MOST_WAITING = 20
-"""Frames kept for the networks. Beyond that two are merged, which may lose a card that showed only briefly."""
+"""Frames kept for the networks."""
+FRESH, STALE_STEP = 0.4, 0.6
+"""Seconds. Frames that have waited longer are thinned to one a step, which may lose a card that showed only briefly."""
 
 
 class Watch:
@@ -136,9 +138,16 @@ class Watch:
         if self._waiting and not self._waiting[-1].settled.any():
             rest = rest.after(self._waiting.pop())
         self._waiting.append(rest)
-        if len(self._waiting) > MOST_WAITING:
-            oldest = self._waiting.popleft()
-            self._waiting[0] = self._waiting[0].after(oldest)
+        kept: deque[Rest] = deque()
+        for later in self._waiting:
+            # A hand's every pause would cost a look, and a slow computer would never catch up.
+            is_stale = bool(kept) and rest.view.time - kept[-1].view.time > FRESH
+            is_same_step = is_stale and kept[-1].view.time // STALE_STEP == later.view.time // STALE_STEP
+            kept.append(later.after(kept.pop()) if is_same_step else later)
+        if len(kept) > MOST_WAITING:
+            oldest = kept.popleft()
+            kept[0] = kept[0].after(oldest)
+        self._waiting = kept
 
     def _work(self, wait: bool) -> None:
         """One job at a time, so the tracker needs no lock."""

@@ -178,7 +178,7 @@ class Change:
         hand = Region.within(self._frame, hands) if (hands & masks.dilate(self._extent(region), 2)).any() else None
         grip = region.contact_with(hand) if hand else 0
         at_edge = is_cut(region, self._view.bounds)
-        is_sleeve = at_edge and (grip > settings.GRIP / 4 or thing.kinds[BODY] > settings.WORN)
+        is_sleeve = at_edge and (grip > 0 or thing.kinds[BODY] > settings.WORN)
         is_held = grip > settings.GRIP or (hand and not self._has_rested(mask))
         if is_sleeve or is_held or masks.share(self._scene.still, mask) < 0.85:
             return Finding(Cause.HELD, region)

@@ -33,7 +33,7 @@ def test_real_footage(referee, shared, scorer):
         if name.startswith(CLIPS):
             placed = of_kind(events_in(referee, shared / "footage" / name), Placed)
             total.update(scorer.tally(truth, [event.placement.box for event in placed]))
-    assert total["found"] >= 0.8 * total["objects"] and total["false"] <= 2, total
+    assert total["found"] >= 0.9 * total["objects"] and total["false"] <= 2, total
 
 
 def test_the_bottle_clip_has_four_placed_and_four_removed(referee, shared):

@@ -11,8 +11,8 @@ from api.services.check.referee import Referee
 from benchmarks.photos import AMATEUR_CLAIMS, CLAIMS, DATA, read_rows
 from benchmarks.samples import PAINTS, PATTERNS, Sample
 from engine.cards.words import LANGUAGES, Language, initial
-from verifier.knowledge.grammar import is_read
 from verifier.knowledge.lexicon import Thing
+from verifier.knowledge.nodes import is_read
 from verifier.knowledge.terms import TermKind
 
 

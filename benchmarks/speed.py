@@ -18,7 +18,6 @@ from api.services.cards.readers import card_readers
 from api.services.check.referee import Referee, load_photo
 from api.services.check.spreads import SPREAD_SIDE, SpreadReader
 from api.services.check.wording import verdict_json
-from api.services.common.detecting import open_detector
 from api.services.desk.desk import PICTURE_SIDE
 from api.services.desk.exhibit import Exhibit
 from api.settings import Settings
@@ -121,10 +120,10 @@ def spread() -> None:
 def taps() -> None:
     """In referee mode, on every object of the real spreads, from the tap to the verdict."""
     settings, referee = Settings.read(), Referee.open()
-    detector, seconds = open_detector(settings), []
+    seconds = []
     readers = card_readers(load_deck(None, LANGUAGE), LANGUAGE, referee.knowledge, settings.threads)
     for photo in sorted((SHARED / "spreads").glob("*.jpg")):
-        exhibit = Exhibit(read_picture(photo, PICTURE_SIDE).rgb, lambda: detector, lambda _: readers)
+        exhibit = Exhibit(read_picture(photo, PICTURE_SIDE).rgb, referee.networks.finder, lambda _: readers)
         width, height = exhibit.size
         for box in exhibit.choices():
             start = time.perf_counter()

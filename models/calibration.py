@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.drawn_pictures import check_squares
-from models.encoder import Floats, unit
+from models.encoder import Floats, model_pixels, unit
+from models.graphs.weights import Weights
 from models.record import ModelRecord
 from models.runtime import FLOAT32, core
-from models.siglip.weights import Weights
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,12 @@ class Calibration:
 
     @classmethod
     def measured(cls, record: ModelRecord, weights: Weights, pictures: Sequence[NDArray[np.uint8]]) -> "Calibration":
-        from models.siglip.arithmetic import Float
+        from models.graphs.arithmetic import Float
+        from models.graphs.ranges import choose_ranges, measure
         from models.siglip.image_encoder import image_encoder
-        from models.siglip.ranges import choose_ranges, measure
 
-        ranges = choose_ranges(weights, measure(record, weights, pictures))
+        batches = (model_pixels(rgb, record) for rgb in pictures)
+        ranges = choose_ranges(weights, measure(partial(image_encoder, record, weights), batches))
         drawings = np.array(check_squares(record.image_side))
         encode = core().compile_model(image_encoder(record, weights, Float()), "CPU", FLOAT32)
         vectors = np.concatenate([encode([rgb[None]])[0] for rgb in drawings])

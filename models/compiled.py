@@ -1,11 +1,13 @@
-"""Compiling a network takes longer than all the rest of a start, so the result is kept for this processor.
+"""The one way to run a graph.
 
-OpenVINO's own cache is not used: it loads a damaged file without noticing.
+Compiling takes longer than all the rest of a start, so a prepared part is kept compiled for this processor. OpenVINO's
+own cache is not used: it loads a damaged file without noticing.
 """
 
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
@@ -16,41 +18,54 @@ from models.convolutions import compile_for_speed
 from models.prepared import PreparedFolder, write_whole
 from models.runtime import core, openvino, processor
 
+KEPT_KERNELS = 400
+"""OpenVINO's 5,000 grow by megabytes with each new size of picture, and save no time."""
+
 
 class Compiled:
     """Safe to share between threads, of which `lanes` run at once, each on its share of the cores."""
 
-    def __init__(self, folder: PreparedFolder, part: str, options: Mapping[str, object], lanes: int) -> None:
-        self._folder, self._part = folder.path, part
-        precision = options.get("INFERENCE_PRECISION_HINT", "")
-        self._stem = f"{part}-{(folder.path / f'{part}.crc').read_text()}-on-{processor()}{precision}"
-        options = {**options, "NUM_STREAMS": lanes}
-        model = self._load(options) or self._compile(options)
+    def __init__(
+        self, file: Path, threads: int | None, precision: Mapping[str, str], lanes: int = 1, kernels: int = KEPT_KERNELS
+    ) -> None:
+        options = {
+            **precision,
+            "INFERENCE_NUM_THREADS": threads or 0,
+            # Pinned threads would fight over one core with a second copy of the program, or with the camera's thread.
+            "ENABLE_CPU_PINNING": False,
+            "NUM_STREAMS": lanes,
+            "CPU_RUNTIME_CACHE_CAPACITY": str(kernels),
+        }
+        if checksum := PreparedFolder(file.parent).checksum_of(file.name):
+            stem = f"{file.stem}-{checksum}-on-{processor()}{precision.get('INFERENCE_PRECISION_HINT', '')}"
+            model = self._load(file, stem, options) or self._compile_and_keep(file, stem, options)
+        else:
+            model = compile_for_speed(file, options)
         self._idle: SimpleQueue[Any] = SimpleQueue()
         for _ in range(lanes):
             self._idle.put(model.create_infer_request())
 
-    def infer(self, *inputs: NDArray[Any]) -> Any:
+    def infer(self, *inputs: NDArray[Any]) -> tuple[NDArray[Any], ...]:
         request = self._idle.get()
         try:
-            return request.infer(list(inputs))
+            return tuple(request.infer(list(inputs)).values())
         finally:
             self._idle.put(request)
 
-    def _load(self, options: dict[str, object]) -> Any:
-        for file in self._folder.glob(f"{self._stem}-*.compiled"):
+    def _load(self, file: Path, stem: str, options: dict[str, object]) -> Any:
+        for kept in file.parent.glob(f"{stem}-*.compiled"):
             with suppress(OSError, ValueError, RuntimeError):
-                self._mapped = np.memmap(file, np.uint8, "c")  # OpenVINO reads its weights from here, for good
-                if file.stem.endswith(f"{zlib.crc32(self._mapped.data):08x}"):
+                self._mapped = np.memmap(kept, np.uint8, "c")  # OpenVINO reads its weights from here, for good
+                if kept.stem.endswith(f"{zlib.crc32(self._mapped.data):08x}"):
                     return core().import_model(openvino().Tensor(self._mapped, shared_memory=True), "CPU", options)
                 del self._mapped
         return None
 
-    def _compile(self, options: dict[str, object]) -> Any:
-        model = compile_for_speed(self._folder / f"{self._part}.xml", options)
+    def _compile_and_keep(self, file: Path, stem: str, options: dict[str, object]) -> Any:
+        model = compile_for_speed(file, options)
         with suppress(OSError, RuntimeError):  # without the room or the right to keep it, starts are only slower
-            for stale in self._folder.glob(f"{self._part}-*.compiled"):
+            for stale in file.parent.glob(f"{file.stem}-*.compiled"):
                 stale.unlink()
             content = model.export_model().getvalue()
-            write_whole(self._folder / f"{self._stem}-{zlib.crc32(content):08x}.compiled", content)
+            write_whole(file.with_name(f"{stem}-{zlib.crc32(content):08x}.compiled"), content)
         return model

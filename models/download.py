@@ -6,17 +6,18 @@ import json
 import logging
 import os
 import shutil
+import ssl
 import struct
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from models.encoder import Progress
-from models.errors import ModelError
-from models.preparation import alone
-from models.prepared import PreparedFolder, write_whole
+from models.errors import DownloadFailed
+from models.prepared import PreparedFolder, alone, write_whole
 from models.record import ModelRecord, Published
 from models.runtime import silence_telemetry
 
@@ -48,6 +49,8 @@ def source_folder(record: Published, downloads: Path, progress: Progress, towers
     size = sum(shard["megabytes"] for shard in wanted.values()) or record.download_megabytes
     download = _Download(record, downloads, progress, size)
     download.file("config.json", _is_json)
+    for name, digest in record.other_files.items():
+        download.file(name, _has_digest(digest))
     in_shards = wanted and not (download.folder / _WEIGHTS).exists()
     if in_shards and all(download.tower(tower, shard["sha256"]) for tower, shard in wanted.items()):
         _write_index(download.folder)
@@ -69,7 +72,8 @@ def _in_hub_cache(record: Published) -> Path | None:
     weights = _hub().try_to_load_from_cache(record.repository, _WEIGHTS, revision=record.revision)
     if not isinstance(weights, str) or not _is_json(Path(weights).with_name("config.json")):
         return None
-    return Path(weights).parent if _has_digest(record.weights_sha256)(Path(weights)) else None
+    folder, digests = Path(weights).parent, {**record.other_files, _WEIGHTS: record.weights_sha256}
+    return folder if all(_has_digest(digest)(folder / name) for name, digest in digests.items()) else None
 
 
 class _Download:
@@ -77,7 +81,7 @@ class _Download:
 
     def __init__(self, record: Published, downloads: Path, progress: Progress, megabytes: int) -> None:
         self._record, self._progress, self._megabytes = record, progress, megabytes
-        self.folder = downloads / f"{record.repository.split('/')[1]}-{record.revision[:8]}"
+        self.folder = downloads / record.short_name
 
     def file(self, name: str, is_whole: Callable[[Path], bool]) -> Path:
         self._ensure(self.folder / name, is_whole, lambda: _Span(name, self._size(name)))
@@ -104,7 +108,7 @@ class _Download:
                     draft.replace(file)
                     return True
                 draft.unlink()
-        raise ModelError("model_download_damaged", model=self._record.repository)
+        raise DownloadFailed("model_download_damaged", model=self._record.repository)
 
     def _complete(self, draft: Path, span: _Span) -> None:
         received = (draft.stat().st_size if draft.exists() else 0) - len(span.header)
@@ -125,9 +129,15 @@ class _Download:
             )
 
     def _size(self, name: str) -> int:
-        """Asked once, this fails at once without a network. The download itself would insist for a while."""
+        """Only a busy hub is asked again: without a network, this fails at once."""
         hub = _hub()
-        return int(hub.get_hf_file_metadata(self._url(name), timeout=hub.constants.HF_HUB_ETAG_TIMEOUT).size or 0)
+        ask = partial(hub.get_hf_file_metadata, self._url(name), timeout=hub.constants.HF_HUB_ETAG_TIMEOUT)
+        try:
+            return int(ask().size or 0)
+        except hub.errors.HfHubHTTPError as error:
+            if not _is_busy(error.response.status_code):
+                raise
+            return int(ask(retry_on_errors=True).size or 0)
 
     def _span_of(self, tower: str) -> _Span | None:
         if not (opening := self._bytes(0, 8)):
@@ -139,8 +149,8 @@ class _Download:
     def _bytes(self, start: int, count: int) -> bytes | None:
         hub = _hub()
         headers = hub.utils.build_hf_headers() | {"Range": f"bytes={start}-{start + count - 1}"}
-        timeout = hub.constants.HF_HUB_DOWNLOAD_TIMEOUT
-        with hub.get_session().stream("GET", self._url(_WEIGHTS), headers=headers, timeout=timeout) as response:
+        options = {"headers": headers, "timeout": hub.constants.HF_HUB_DOWNLOAD_TIMEOUT, "retry_on_exceptions": ()}
+        with hub.utils.http_stream_backoff("GET", self._url(_WEIGHTS), **options) as response:
             response.raise_for_status()
             return bytes(response.read()) if response.status_code == 206 else None
 
@@ -154,7 +164,26 @@ class _Download:
         except Exception as error:  # the hub's client has many ways to say that it got nothing
             if isinstance(error, OSError) and (error.errno == errno.ENOSPC or (error.errno and error.filename)):
                 raise OSError(error.errno, error.strerror, error.filename or str(self.folder)) from error
-            raise ModelError("model_unreachable", model=self._record.repository, size=self._megabytes) from error
+            status = getattr(getattr(error, "response", None), "status_code", None)
+            values = {"model": self._record.repository, "size": self._megabytes, "status": status}
+            raise DownloadFailed(_cause(error, status), **values) from error
+
+
+def _is_busy(status: int) -> bool:
+    return status == 429 or status >= 500
+
+
+def _cause(error: BaseException, status: int | None) -> str:
+    if status and status >= 400:
+        return "download_busy" if _is_busy(status) else "download_refused"
+    link: BaseException | None = error
+    while link:
+        if isinstance(link, ssl.SSLCertVerificationError):
+            return "download_certificate"
+        if type(link).__name__ == "ProxyError":  # the client's library is the hub's to choose
+            return "download_proxy"
+        link = link.__cause__ or link.__context__
+    return "model_unreachable"
 
 
 def shard_header(tensors: dict[str, Any], tower: str) -> tuple[bytes, int, int]:

@@ -14,6 +14,8 @@ from models.record import ModelRecord
 Floats = NDArray[np.float32]
 Progress = Callable[[str, float], None]
 """Told the current step's name, and the fraction of it that is done."""
+EncodeTexts = Callable[[Sequence[str]], Floats]
+"""One unit vector a row."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +37,10 @@ class Encoder(Protocol):
 
     def encode_picture(self, rgb: NDArray[np.uint8]) -> Encoding: ...
 
-    def encode_texts(self, texts: Sequence[str]) -> Floats:
-        """One unit vector a row."""
+    def has_texts(self) -> bool:
+        """Whether the text encoder, which is most of the weights, is on the disk."""
 
-    def prepare_texts(self, progress: Progress) -> None:
-        """Gets the text encoder ready on disk. Otherwise the first `encode_texts` does."""
+    def open_texts(self, progress: Progress) -> EncodeTexts: ...
 
     def side_by_side(self, lanes: int) -> AbstractContextManager[None]:
         """Within it, several threads' pictures are encoded at once: each takes longer, and all of them less."""

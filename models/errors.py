@@ -10,5 +10,17 @@ class ModelError(Exception):
         self.values = values
 
 
-class TextEncoderMissing(ModelError):
-    """It is not downloaded yet, so only the prepared texts have vectors."""
+class DownloadFailed(ModelError):
+    """The only failure that may pass by itself, and so the only one that is tried again unasked."""
+
+
+class ConversionFailed(ModelError):
+    """OpenVINO could not take the network on this computer."""
+
+
+class NetworkMissing(Exception):
+    """A network that a verdict needs is not there. The verdict is then unsure."""
+
+    def __init__(self, role: str, is_coming: bool) -> None:
+        super().__init__(role)
+        self.role, self.is_coming = role, is_coming

@@ -16,15 +16,16 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from models.compiled import Compiled
 from models.errors import ModelError
-from models.runtime import core
+from models.runtime import FLOAT32, core
 
 DETECTOR, RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 LINE_HEIGHT = 48  # pixels, as the recogniser was trained
 MAX_LINE_WIDTH = 960
 STRIDE = 32  # the detector needs multiples of this; for the recogniser, few sizes keep OpenVINO's caches small
 TILE, TILE_OVERLAP = 640, 32  # a large picture is searched in tiles, which bounds memory
-KEPT_KERNELS = "200"  # OpenVINO's 5,000 grow by megabytes with each new size of picture, and save no time
+KEPT_KERNELS = 200  # these networks meet more sizes than the others
 TEXT_PROBABILITY, LINE_PROBABILITY, UNCLIP = 0.3, 0.5, 1.6  # RapidOCR's defaults
 LAST_LATIN = "\u017f"
 OTHER = "\ufffd"
@@ -71,8 +72,8 @@ class Ocr:
         line = _normalised(cv2.resize(rgb, (width, LINE_HEIGHT)))
         line = np.pad(line, ((0, 0), (0, 0), (0, 0), (0, -width % STRIDE)))
         with self._lock:
-            request, columns, characters = self._recogniser
-            odds = request.infer([line], share_outputs=True)[0][0][:, columns]
+            graph, columns, characters = self._recogniser
+            odds = graph.infer(line)[0][0][:, columns]
         return Transcript(np.column_stack([odds, np.clip(1 - odds.sum(axis=1), 0, 1)]), characters)
 
     def _text_probability(self, rgb: NDArray[np.uint8]) -> NDArray[np.float32]:
@@ -83,37 +84,33 @@ class Ocr:
                 height, width = tile.shape[:2]
                 padded = cv2.copyMakeBorder(tile, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_REPLICATE)
                 with self._lock:
-                    found = self._detector.infer([_normalised(padded)])[0][0, 0, :height, :width]
+                    found = self._detector.infer(_normalised(padded))[0][0, 0, :height, :width]
                 probability[rows, columns] = np.maximum(probability[rows, columns], found)
         return probability
 
     @cached_property
-    def _detector(self) -> Any:
-        return self._compile(_network(DETECTOR))
+    def _detector(self) -> Compiled:
+        return self._compiled(DETECTOR)
 
     @cached_property
-    def _recogniser(self) -> tuple[Any, list[int], tuple[str, ...]]:
-        network = _network(RECOGNISER)
-        characters = ["", *network.get_rt_info()["framework"]["character"].value.splitlines(), " "]
+    def _recogniser(self) -> tuple[Compiled, list[int], tuple[str, ...]]:
+        graph, facts = self._compiled(RECOGNISER), core().read_model(_file(RECOGNISER)).get_rt_info()
+        characters = ["", *facts["framework"]["character"].value.splitlines(), " "]
         columns = [column for column, character in enumerate(characters) if character <= LAST_LATIN or character == "’"]
-        return self._compile(network), columns, (*(characters[column] for column in columns), OTHER)
+        return graph, columns, (*(characters[column] for column in columns), OTHER)
 
-    def _compile(self, network: Any) -> Any:
-        options: dict[str, object] = {"INFERENCE_PRECISION_HINT": "f32", "ENABLE_CPU_PINNING": False}
-        options["CPU_RUNTIME_CACHE_CAPACITY"] = KEPT_KERNELS
-        if self._threads:
-            options["INFERENCE_NUM_THREADS"] = self._threads
-        return core().compile_model(network, "CPU", options).create_infer_request()
+    def _compiled(self, name: str) -> Compiled:
+        try:
+            return Compiled(_file(name), self._threads, FLOAT32, kernels=KEPT_KERNELS)
+        except RuntimeError as error:
+            raise ModelError("ocr_missing", file=name) from error
 
 
-def _network(name: str) -> Any:
+def _file(name: str) -> Path:
     package = importlib.util.find_spec("rapidocr")
     if package is None or package.origin is None:
         raise ModelError("ocr_missing", file=name)
-    try:
-        return core().read_model(Path(package.origin).with_name("models") / name)
-    except RuntimeError as error:
-        raise ModelError("ocr_missing", file=name) from error
+    return Path(package.origin).with_name("models") / name
 
 
 def _tiles(length: int) -> list[slice]:

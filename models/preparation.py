@@ -1,79 +1,47 @@
-"""Makes whatever is missing or damaged in a prepared folder, and nothing else."""
+"""Makes whatever is missing or damaged in a network's folder, and nothing else."""
 
 import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from models.encoder import Progress
-from models.errors import ModelError, TextEncoderMissing
-from models.prepared import PreparedFolder
-from models.record import PICTURE, TEXT, ModelRecord
+from models.errors import ConversionFailed, DownloadFailed, ModelError
+from models.network import Network
+from models.prepared import alone
 
 NEEDED_BYTES = 700_000_000
 
 
-class ConversionFailed(ModelError):
-    """OpenVINO could not take the model on this computer."""
-
-
-def ensure(record: ModelRecord, folder: PreparedFolder, parts: Sequence[str], progress: Progress) -> None:
+def ensure(network: Network, parts: Sequence[str], progress: Progress) -> None:
+    """The parts are made in their order, so a later one may be made from an earlier one."""
+    folder, progress = network.folder, network.role.steps(progress)
     if all(map(folder.has, parts)):
         return
     with alone(folder, progress):
-        if missing := [part for part in parts if part != "text" and not folder.has(part)]:
-            needed = dict.fromkeys(["calibration", *missing])
-            _convert(record, folder, [part for part in needed if not folder.has(part)], progress)
-        if "text" in parts and not folder.has("text"):
-            try:
-                _convert(record, folder, ["text"], lambda step, fraction: progress(_of_text(step), fraction))
-            except ModelError as error:
-                if error.code == "model_unreachable":
-                    raise TextEncoderMissing("text_unreachable", **error.values) from error
-                raise
+        if missing := [part for part in parts if not folder.has(part)]:
+            _convert(network, missing, progress)
 
 
-def _of_text(step: str) -> str:
-    return step if step == "wait" else f"{step}_text"
-
-
-@contextmanager
-def alone(folder: PreparedFolder, progress: Progress) -> Iterator[None]:
-    """Two commands started together prepare once. The system frees the lock if its holder is killed."""
-    from filelock import FileLock, Timeout
-
-    folder.path.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder.path / "preparation.lock", is_singleton=True)
+def _convert(network: Network, parts: list[str], progress: Progress) -> None:
+    folder = network.folder.path.resolve()
+    if shutil.disk_usage(folder).free < NEEDED_BYTES:
+        raise ModelError("model_disk_full", folder=str(folder))
     try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        progress("wait", 0)
-        lock.acquire()
-        progress("wait", 1)
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def _convert(record: ModelRecord, folder: PreparedFolder, parts: list[str], progress: Progress) -> None:
-    from models.download import source_folder, tokenizer_file
-
-    if shutil.disk_usage(folder.path).free < NEEDED_BYTES:
-        raise ModelError("model_disk_full", folder=str(folder.path))
-    source = source_folder(record, folder.downloads, progress, [TEXT if "text" in parts else PICTURE]).resolve()
-    if "text" in parts:
-        shutil.copyfile(tokenizer_file(record, folder.downloads, progress), folder.path / "tokenizer")
+        source = network.fetch(progress).resolve()
+    except DownloadFailed as error:
+        if error.code != "model_unreachable":
+            raise
+        raise DownloadFailed(f"{network.role}_unreachable", **error.values) from error
     progress("convert", 0)
-    command = [sys.executable, "-m", "models.conversion", record.folder or record.name, source, folder.path.resolve()]
-    log_file = folder.path / "conversion.log"
+    arguments = [network.converter, str(source), str(folder), ",".join(parts), *network.arguments]
+    log_file = folder / "conversion.log"
     with (
         log_file.open("wb") as log,
         subprocess.Popen(
-            [*map(str, command), *parts],
+            [sys.executable, "-m", "models.conversion", *arguments],
             cwd=Path(__file__).parents[1],  # "models" is a common name: the user's folder may hold another
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -91,4 +59,6 @@ def _convert(record: ModelRecord, folder: PreparedFolder, parts: list[str], prog
             process.kill()
             raise
     if process.returncode:
-        raise ConversionFailed("model_conversion_failed", log=str(log_file))
+        last_words = log_file.read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
+        cause = last_words[-200:] or f"exit status {process.returncode}"
+        raise ConversionFailed(f"{network.role}_conversion_failed", cause=cause, log=str(log_file))

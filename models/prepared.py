@@ -3,23 +3,28 @@
 import hashlib
 import os
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from models.encoder import Progress
 from models.record import ModelRecord
 
 RECIPE = 3
 """Raise this when conversion or quantisation changes: models are then prepared afresh."""
 
 PARTS = {
-    "reference": ("reference.npy",),
     "calibration": ("calibration.npz",),
     "text": ("text.xml", "text.bin", "tokens.npy", "tokenizer"),
     "float": ("float.xml", "float.bin"),
-    "decoder": ("decoder.xml", "decoder.bin"),
     "int8": ("int8.xml", "int8.bin"),
     "int7": ("int7.xml", "int7.bin"),
+    "questions": ("questions.xml", "questions.bin", "tokens.npy", "tokenizer", "reference.npz"),
+    "features": ("features.xml", "features.bin", "reference.npz"),
+    "segmenter": ("encoder.xml", "encoder.bin", "decoder.xml", "decoder.bin", "reference.npz"),
 }
+"""The files of each part that a network's folder may hold."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,11 @@ class PreparedFolder:
     def was_sealed(self, part: str) -> bool:
         return (self.path / f"{part}.crc").exists()
 
+    def checksum_of(self, name: str) -> str | None:
+        """That of the sealed part which holds this file."""
+        part = next((part for part, names in PARTS.items() if name in names and self.was_sealed(part)), None)
+        return part and (self.path / f"{part}.crc").read_text()
+
     def seal(self, part: str) -> None:
         write_whole(self.path / f"{part}.crc", self._checksum(part))
 
@@ -71,6 +81,25 @@ class PreparedFolder:
                 while block := file.read(1 << 20):
                     checksum = zlib.crc32(block, checksum)
         return b"%08x" % checksum
+
+
+@contextmanager
+def alone(folder: PreparedFolder, progress: Progress) -> Iterator[None]:
+    """Two commands started together prepare once. The system frees the lock if its holder is killed."""
+    from filelock import FileLock, Timeout
+
+    folder.path.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder.path / "preparation.lock", is_singleton=True)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        progress("wait", 0)
+        lock.acquire()
+        progress("wait", 1)
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -3,6 +3,7 @@
 import json
 import os
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,12 @@ class Published:
     revision: str
     weights_sha256: str
     download_megabytes: int
+    other_files: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    """Needed beside the weights, each with its SHA-256."""
+
+    @property
+    def short_name(self) -> str:
+        return f"{self.repository.split('/')[1]}-{self.revision[:8]}"
 
 
 @dataclass(frozen=True)

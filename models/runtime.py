@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -37,6 +38,11 @@ def core() -> Any:
     if any(_instruction_limits()):  # OpenVINO would still choose bfloat16, and then fail to compile
         made.set_property("CPU", {"INFERENCE_PRECISION_HINT": "f32"})
     return made
+
+
+def save_graph(graph: Any, file: Path, halved: bool = False) -> None:
+    """`halved` stores float32 weights as float16."""
+    openvino().save_model(graph, file, compress_to_fp16=halved)
 
 
 def processor() -> str:

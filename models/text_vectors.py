@@ -3,37 +3,32 @@
 The file is only a cache: if it is damaged, it starts again.
 """
 
-import logging
 import sqlite3
-import threading
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from itertools import compress
 
 import numpy as np
 
 from models.encoder import Encoder, Floats, Progress, no_progress, unit
-from models.errors import ModelError, TextEncoderMissing
+from models.network import Role
+from models.on_demand import OnDemand
 from models.prepared import PreparedFolder
 from models.shipped_vectors import Ensemble, ShippedVectors
 
 BATCH = 16
 
-log = logging.getLogger(__name__)
-
 
 class TextVectors:
-    def __init__(self, encoder: Encoder, folder: PreparedFolder) -> None:
-        self._encoder, self._folder = encoder, folder
+    def __init__(self, encoder: Encoder, folder: PreparedFolder, progress: Progress = no_progress) -> None:
+        self.network = OnDemand(Role.TEXT, encoder.has_texts, encoder.open_texts, progress)
         self._shipped = ShippedVectors.of(encoder.record, folder)
         self._file = folder.path / f"texts-{encoder.backend.partition('-')[0]}.sqlite"
         self._known = self._read()
-        self._behind: threading.Thread | None = None
-        self._is_pending = False
 
     def __call__(self, ensembles: Sequence[Ensemble], progress: Progress = no_progress) -> Floats:
-        """One unit vector a row."""
+        """One unit vector a row. A new text raises `NetworkMissing` while the text encoder cannot be had."""
         if not ensembles:
             return np.empty((0, 0), np.float32)
         shipped = np.array([ensemble in self._shipped for ensemble in ensembles])
@@ -44,31 +39,12 @@ class TextVectors:
         found = np.array([*(self._shipped([*compress(ensembles, shipped)]) if shipped.any() else ()), *rows])
         return np.asarray(found[np.argsort(np.argsort(~shipped, kind="stable"))], np.float32)
 
-    def prepare_behind(self, first: Callable[[], object] = tuple) -> None:
-        """Gets the text encoder on a thread, after `first`. Until then, a new text raises instead of waiting."""
-
-        def prepare() -> None:
-            first()
-            try:
-                self._encoder.prepare_texts(no_progress)
-                self._is_pending = False
-            except (ModelError, OSError) as error:
-                log.info("The text encoder could not be prepared: %s", error)
-
-        self._is_pending = self._encoder.backend != "torch" and not self._folder.was_sealed("text")
-        self._behind = threading.Thread(target=prepare, name="text encoder", daemon=True)
-        self._behind.start()
-
     def _encode(self, texts: Sequence[str], progress: Progress) -> None:
         """An interrupted call keeps what it had computed."""
         missing = [text for text in dict.fromkeys(texts) if text not in self._known]
-        if missing and self._behind and self._is_pending:
-            if not self._behind.is_alive():  # the network may be back
-                self.prepare_behind()
-            raise TextEncoderMissing("text_unreachable", model=self._encoder.record.repository)
         for start in range(0, len(missing), BATCH):
             batch = missing[start : start + BATCH]
-            rows = {text: row.tobytes() for text, row in zip(batch, self._encoder.encode_texts(batch), strict=True)}
+            rows = {text: row.tobytes() for text, row in zip(batch, self.network.need()(batch), strict=True)}
             self._known.update(rows)
             self._write(rows)
             progress("words", (start + len(batch)) / len(missing))

@@ -1,13 +1,19 @@
-"""From texts to the tokens that SigLIP reads."""
+"""From texts to tokens, and from tokens to their embeddings."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from models.encoder import Floats
 from models.record import ModelRecord
+
+if TYPE_CHECKING:
+    from models.graphs.weights import Weights
+
+_BLOCK = 8192  # rows of an embedding table at a time
 
 
 class Tokenizer:
@@ -34,6 +40,18 @@ class Tokenizer:
     def __call__(self, texts: Sequence[str]) -> NDArray[np.int64]:
         rows = (self._ids(text.lower()) for text in texts)
         return np.array([row + [self._pad] * (self._length - len(row)) for row in rows], np.int64)
+
+
+def token_table(weights: "Weights", name: str) -> NDArray[np.void]:
+    """Much of a text network's weights. It stays out of the graph, so that only the rows of a text are ever read."""
+    from models.graphs.arithmetic import rounded
+
+    size, width = weights.count_rows(name), weights.rows(name, slice(1)).shape[1]
+    table = np.empty(size, [("integers", np.int8, width), ("scale", np.float32, 1)])
+    for start in range(0, size, _BLOCK):
+        rows = slice(start, min(size, start + _BLOCK))
+        table["integers"][rows], table["scale"][rows] = rounded(weights.rows(name, rows))
+    return table
 
 
 def embedded(table: Path, tokens: NDArray[np.int64]) -> Floats:

@@ -10,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 
 from models.download import source_folder, tokenizer_file
-from models.encoder import Encoding, Floats, Progress, model_pixels, unit
+from models.encoder import EncodeTexts, Encoding, Floats, Progress, model_pixels, unit
 from models.errors import ModelError
 from models.record import ModelRecord
 from models.runtime import silence_telemetry
@@ -75,8 +75,11 @@ class TorchEncoder:
         with self._lock, torch.no_grad():
             return unit(self.text_tower(self.tokens(texts)).cpu().numpy())
 
-    def prepare_texts(self, progress: Progress) -> None:
-        """It was loaded with the rest."""
+    def has_texts(self) -> bool:
+        return True
+
+    def open_texts(self, progress: Progress) -> EncodeTexts:
+        return self.encode_texts
 
     def tokens(self, texts: Sequence[str]) -> torch.Tensor:
         return torch.from_numpy(self._tokenize(texts)).to(self._device)

@@ -22,17 +22,11 @@ from benchmarks.photos import AMATEUR_CLAIMS, CLAIMS, claim_photos
 from benchmarks.samples import CONDITIONS, Sample
 from engine.cards.traits import parse_traits
 from engine.cards.words import LANGUAGES, initial
-from models.backends import open_encoder
-from models.encoder import no_progress
-from models.prepared import PreparedFolder
-from models.record import find_record
-from models.text_vectors import TextVectors
+from models.record import ModelRecord
 from training.fit_locator import fit_locator
+from verifier.judge.case import Case
 from verifier.judge.evidence import Evidence
-from verifier.judge.traits import Case
-from verifier.knowledge.grammar import Leaf, Node, Prepared
-from verifier.knowledge.knowledge import Knowledge
-from verifier.observe.concepts import Concepts
+from verifier.knowledge.nodes import Leaf, Node, Prepared
 from verifier.observe.looking import Look
 from verifier.observe.naming import Namer, Naming
 from verifier.observe.observation import Observation
@@ -51,7 +45,7 @@ def look_at(referee: Referee, pictures: Iterable[Sample]) -> Looks:
 
 
 def with_thresholds(referee: Referee, thresholds: dict[str, Any]) -> Referee:
-    return Referee(referee.encoder, referee.knowledge, referee.concepts, thresholds)
+    return Referee(referee.encoder, referee.knowledge, referee.concepts, thresholds, referee.networks)
 
 
 def calibrate(referee: Referee, thresholds: dict[str, Any], looks: Looks) -> dict[str, Any]:
@@ -178,15 +172,17 @@ def _evidence(referee: Referee, seen: Observation, claim: Claim) -> list[tuple[s
     else:
         nodes = tuple(referee.knowledge.parse(trait.text, language) for trait in parse_traits(claim.card))
         # In a false card of two colours, the second is the false one.
-        affirmed = (node for node in (nodes if claim.holds else nodes[-1:]) if _is_affirmed(node))
+        affirmed = (node for node in (nodes if claim.holds else nodes[-1:]) if _is_fitted(referee, node))
         found = [traits.evidence(Case(seen, language, beside=nodes), leaf) for leaf in affirmed]
     return [
         (evidence.rule, evidence.lenient or evidence.strict) for evidence in found if isinstance(evidence, Evidence)
     ]
 
 
-def _is_affirmed(node: Node) -> bool:
-    return isinstance(node, Leaf) and not (isinstance(node, Prepared) and node.meaning.negated)
+def _is_fitted(referee: Referee, node: Node) -> bool:
+    """An affirmed trait of the kind. `training.fit_looks` has those that a look decides."""
+    is_affirmed = isinstance(node, Leaf) and not (isinstance(node, Prepared) and node.meaning.negated)
+    return is_affirmed and not referee.knowledge.looked(node)
 
 
 def _logistic(
@@ -206,15 +202,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep-locator", action="store_true", help="skip the slowest fit")
     arguments, settings = parser.parse_args(), Settings.read()
-    record = find_record(settings.model)
-    folder = PreparedFolder.of(record, settings.cache)
-    encoder = open_encoder(record, folder, settings.backend, settings.threads, no_progress)
-    thresholds = (record if record.thresholds_file.exists() else find_record(None)).thresholds()
+    referee = Referee.open(replace(settings, home=settings.cache / "no home"))  # without the user's own things
+    thresholds = referee.encoder.record.thresholds()
     if not arguments.keep_locator:
-        thresholds["locator"] = fit_locator(encoder)
-    knowledge = Knowledge()
-    referee = Referee(encoder, knowledge, Concepts(knowledge, TextVectors(encoder, folder)), thresholds)
-    thresholds = calibrate(referee, thresholds, look_at(referee, samples.everything()))
+        thresholds["locator"] = fit_locator(referee.encoder)
+    referee = with_thresholds(referee, thresholds)
+    write_thresholds(referee.encoder.record, calibrate(referee, thresholds, look_at(referee, samples.everything())))
+
+
+def write_thresholds(record: ModelRecord, thresholds: dict[str, Any]) -> None:
     lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in sorted(thresholds.items())]
     record.thresholds_file.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
 

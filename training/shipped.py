@@ -5,19 +5,26 @@ import hashlib
 import json
 import struct
 from dataclasses import replace
+from functools import partial
+
+import numpy as np
 
 from api.services.check.referee import load_photo
 from api.settings import Settings
 from benchmarks.photos import AMATEUR_CLAIMS, claim_photos
 from models.backends import open_encoder
+from models.blip.answerer import RANGES_FILE, SOURCE, square
+from models.blip.graphs import PictureWeights, picture_graph
 from models.calibration import Calibration
 from models.download import shard_header, source_folder
 from models.encoder import no_progress
+from models.graphs.ranges import choose_ranges, measure
+from models.graphs.weights import Weights
 from models.prepared import PreparedFolder
 from models.record import PICTURE, TEXT, ModelRecord, find_record
 from models.shipped_vectors import CHECK_TEXT, ShippedVectors
-from models.siglip.weights import Weights
 from models.text_vectors import TextVectors
+from verifier.imaging.geometry import Rgb
 from verifier.knowledge.knowledge import Knowledge
 from verifier.observe.concepts import prompts
 
@@ -30,11 +37,21 @@ def vectors(record: ModelRecord, folder: PreparedFolder) -> None:
 
 
 def ranges(record: ModelRecord, folder: PreparedFolder) -> None:
-    """On the half of the kinds that is not held out."""
-    photos = [photo for photo in (*claim_photos(), *claim_photos(AMATEUR_CLAIMS)) if not photo.held_out]
     weights = Weights(source_folder(record, folder.downloads, no_progress, [PICTURE]), PICTURE)
-    pictures = [load_photo(photo.path).rgb for photo in photos[::2]]
-    Calibration.measured(record, weights, pictures).write(record.calibration_file)
+    Calibration.measured(record, weights, _pictures()).write(record.calibration_file)
+
+
+def answerer(record: ModelRecord, folder: PreparedFolder) -> None:
+    """The activation ranges of BLIP's image encoder."""
+    weights = PictureWeights(source_folder(SOURCE, folder.downloads, no_progress))
+    measured = measure(partial(picture_graph, weights), map(square, _pictures()))
+    np.savez_compressed(RANGES_FILE, **choose_ranges(weights, measured))
+
+
+def _pictures() -> list[Rgb]:
+    """From the half of the kinds that is not held out."""
+    photos = [photo for photo in (*claim_photos(), *claim_photos(AMATEUR_CLAIMS)) if not photo.held_out]
+    return [load_photo(photo.path).rgb for photo in photos[::2]]
 
 
 def towers(record: ModelRecord, folder: PreparedFolder) -> None:
@@ -51,7 +68,7 @@ def towers(record: ModelRecord, folder: PreparedFolder) -> None:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (vectors, ranges, towers)}
+    tables = {table.__name__: table for table in (vectors, ranges, answerer, towers)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     table, settings = tables[parser.parse_args().table], Settings.read()

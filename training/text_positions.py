@@ -8,11 +8,11 @@ from torch.nn.functional import cosine_similarity, normalize
 from api.settings import Settings
 from models.download import source_folder
 from models.encoder import no_progress
+from models.graphs.weights import Weights
 from models.prepared import PreparedFolder
 from models.record import TEXT, find_record
 from models.runtime import FLOAT32, core
 from models.siglip.text_encoder import SAMPLE_TEXTS, text_encoder
-from models.siglip.weights import Weights
 from models.torch_encoder import TorchEncoder
 from verifier.knowledge.knowledge import Knowledge
 
@@ -21,11 +21,11 @@ BATCH, PROBES = 8, 2
 
 def texts_by_kind(count: int, seed: int) -> dict[str, list[str]]:
     knowledge, draw = Knowledge(), random.Random(seed)
-    things, facts = draw.sample(knowledge.lexicon.things, count), draw.sample(knowledge.facts, count)
+    things, facts = draw.sample(knowledge.lexicon.things, count), draw.sample(knowledge.facts.rows, count)
     return {
         "captions": [f"a photo of a {thing.looks[0]}." for thing in things],
         "names": [draw.choice((thing.looks[0], thing.introduced["fr"])) for thing in things],
-        "facts": [f"{fact['en']} / {fact['fr']}" for fact in facts],
+        "facts": [f"{fact['en']} / {fact['fr']}"[:140] for fact in facts],
         "long": [f"a photo of an object: {', '.join(f['fr'] for f in draw.sample(facts, 4))}."[:140] for _ in facts],
     }
 

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from api.cli.output import DONE, print_json, print_line, tell
-from api.cli.progress import open_referee
-from api.services.check.referee import load_photo
+from api.cli.progress import progress_display
+from api.services.check.referee import Referee, load_photo
 from api.services.check.wording import typo_warnings, verdict_json, verdict_lines
 from api.services.learning.memory import HomeMemory
 from api.settings import Settings
@@ -28,14 +28,17 @@ def run(arguments: Namespace, settings: Settings) -> int:
         traits = parse_traits(arguments.card)  # bad input is named before any long preparation
         check_name(arguments.name)
         picture = load_photo(arguments.photo)
-        referee = open_referee(settings)
+        with progress_display(language) as progress:  # a card may call for a further network
+            referee = Referee.open(settings, progress)
+            memory = HomeMemory(settings, referee)
+            seen = memory.recognise(referee.observe_picture(picture), language)
+            verdict = referee.judge.decide(seen, arguments.card, language, arguments.name)
         for warning in typo_warnings([trait.text for trait in traits], referee.knowledge, language):
             tell(warning)
-        memory = HomeMemory(settings, referee)
-        seen = memory.recognise(referee.observe_picture(picture), language)
         if memory.problem:
             tell(explain(memory.problem, language))
-        verdict = referee.judge.decide(seen, arguments.card, language, arguments.name)
+        for failure in referee.networks.failures:
+            tell(explain(failure, language))
     except USER_ERRORS as error:
         if arguments.json:
             print_json({"photo": arguments.photo, "error": explain(error, language)})

@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from api.cli.output import DONE, print_json, print_line
 from api.cli.progress import progress_display
 from api.services.check.referee import Referee
-from api.services.common.detecting import open_detector
 from api.settings import Settings
 from api.translations import say
 from engine.cards.words import Language
@@ -17,10 +16,10 @@ def add_arguments(parser: ArgumentParser, language: Language) -> None:
 
 def run(arguments: Namespace, settings: Settings) -> int:
     with progress_display(settings.language) as progress:
-        encoder = Referee.open(settings, progress).encoder
-        open_detector(settings, progress=progress)
-        encoder.encode_texts(["a card"])  # the text encoder is fetched, checked and mended only when it is used
-    ready = {"model": encoder.record.name, "backend": encoder.backend}
+        referee = Referee.open(settings, progress)
+        for network in referee.networks.on_demand:
+            network.open()  # one is checked and mended only when it is opened
+    ready = {"model": referee.encoder.record.name, "backend": referee.encoder.backend}
     if arguments.json:
         print_json(ready)
     else:

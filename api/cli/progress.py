@@ -12,7 +12,8 @@ from api.translations import say
 from engine.cards.words import Language
 from models.encoder import Progress
 
-_LONG_STEPS = ("download", "convert", "download_text", "convert_text")
+_LONG_STEPS = ("download", "convert")
+"""And those that begin so."""
 
 
 def open_referee(settings: Settings) -> Referee:
@@ -22,7 +23,7 @@ def open_referee(settings: Settings) -> Referee:
 
 @contextmanager
 def progress_display(language: Language) -> Iterator[Progress]:
-    """Bars in a terminal. In a log, or if a model reports after the block has ended, a line for each step."""
+    """Bars in a terminal. In a log, or if a model reports after the block has ended, lines."""
     display = _Display(language, draws_bars=sys.stderr.isatty())
     try:
         yield display.show
@@ -36,6 +37,7 @@ class _Display:
         self._draws_bars = draws_bars
         self._bars: Any = None
         self._steps: list[str] = []
+        self._is_late, self._tenths = False, 0
 
     def show(self, step: str, fraction: float) -> None:
         if step not in self._steps:
@@ -44,14 +46,17 @@ class _Display:
             self._begin(step)
         if self._bars:
             self._bars.update(self._bars.task_ids[self._steps.index(step)], completed=fraction)
+        elif self._is_late and step.startswith("download") and 0 < (tenths := int(10 * fraction)) != self._tenths:
+            self._tenths = tenths
+            tell(f"{say(f'preparing.{step}', self._language)}… {10 * tenths} %")
 
     def close(self) -> None:
         if self._bars:
             self._bars.stop()
-        self._bars, self._draws_bars = None, False
+        self._bars, self._draws_bars, self._is_late = None, False, True
 
     def _begin(self, step: str) -> None:
-        if step in _LONG_STEPS and not set(self._steps) & set(_LONG_STEPS):
+        if step.startswith(_LONG_STEPS) and not any(earlier.startswith(_LONG_STEPS) for earlier in self._steps):
             tell(say("preparing.notice", self._language))
         self._steps.append(step)
         label = say(f"preparing.{step}", self._language)

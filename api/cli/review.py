@@ -77,6 +77,8 @@ def run(arguments: Namespace, settings: Settings) -> int:
         progress.clear()
         if reviewer.memory.problem:
             tell(explain(reviewer.memory.problem, language))
+        for failure in reviewer.referee.networks.failures:
+            tell(explain(failure, language))
         printer.conclude()
         if folder:
             from api.services.review.report import write_report  # its libraries would slow every other start

@@ -1,7 +1,6 @@
 """`referee serve`: start the app."""
 
 import argparse
-from functools import partial
 
 from api.cli.hosting import add_hosting_options, announce, open_browser, stay_up
 from api.cli.output import DONE, complain, tell
@@ -36,8 +35,7 @@ def _serve(arguments: argparse.Namespace, settings: Settings, lock: HomeLock) ->
     language = settings.language
     with listen(arguments.port) as listener, LiveApp(settings, camera=arguments.camera) as app, Server(app, listener):
         lock.publish(listener.port)
-        # What a first verdict needs comes first, and the rest while people play.
-        app.model.submit_first(lambda tools: tools.referee.prepare_behind(partial(app.model.detector.get, wait=True)))
+        app.model.fetch_behind()
         if arguments.lan:
             try:
                 app.phones.turn_on()

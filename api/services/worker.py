@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, TypeVar
 
-from api.services.check.referee import Referee
+from api.services.check.referee import Networks, Referee
 from api.services.common.changes import Changes
-from api.services.common.detecting import BackgroundDetector
+from api.services.common.detecting import detector_on_demand
 from api.services.common.errors import Busy, NotReady
 from api.services.common.knowledge import load_knowledge
 from api.services.common.time_left import TimeLeft
@@ -23,6 +23,8 @@ from engine.cards.words import Language
 from engine.problem import Problem
 from models.encoder import Progress
 from models.errors import ModelError
+from models.network import Role
+from models.on_demand import OnDemand
 
 Result = TypeVar("Result")
 OpenReferee = Callable[[Settings, Progress], Referee]
@@ -55,7 +57,10 @@ class Tools:
 class ModelWorker:
     def __init__(self, settings: Settings, changes: Changes, open_referee: OpenReferee) -> None:
         self.knowledge = load_knowledge(settings)
-        self.detector = BackgroundDetector(settings)
+        self.detector = detector_on_demand(settings)
+        self.detector.never_wait(changes.announce)
+        self.networks: dict[str, OnDemand[Any]] = {Role.FINDER: self.detector}
+        """By role. The others join once the model is open."""
         self.tools: Tools | None = None
         self.failure: Problem | ModelError | None = None
         self._settings, self._changes, self._open_referee = settings, changes, open_referee
@@ -70,8 +75,20 @@ class ModelWorker:
     def start(self) -> None:
         self._thread.start()
 
+    def fetch_behind(self) -> None:
+        """Once the model is open: what most games call for next, while people play."""
+
+        def fetch() -> None:
+            self.detector.fetch(load=True)
+            if text := self.networks.get(Role.TEXT):
+                text.fetch()
+
+        self.submit_first(lambda _: threading.Thread(target=fetch, name="networks", daemon=True).start())
+
     def retry(self) -> None:
         """After a failure: the network may be back, or the disk freed."""
+        for network in list(self.networks.values()):
+            network.retry()
         if self.failure:
             self.failure, self._progress = None, (None, 0.0)
             self._wanted.set()
@@ -96,7 +113,7 @@ class ModelWorker:
 
     def status(self, language: Language) -> dict[str, Any]:
         if self.tools:
-            return {"status": "ready", "step": None, "fraction": 1.0, "text": None}
+            return {"status": "ready", "step": None, "fraction": 1.0, "text": None, "networks": self._awaited(language)}
         step, fraction = self._progress
         if failure := self.failure:
             return {"status": "failed", "step": step, "fraction": fraction, "text": explain(failure, language)}
@@ -142,6 +159,7 @@ class ModelWorker:
                 log.exception("The model could not be opened")
                 self.failure = Problem("model_broken", cause=str(error)[:200])
             else:
+                self._adopt(referee.networks)
                 self.tools = Tools(referee, HomeMemory(self._settings, referee))
                 self._changes.announce()
                 return self.tools
@@ -150,6 +168,23 @@ class ModelWorker:
             if not self._closed:
                 self._wanted.wait()
         return None
+
+    def _adopt(self, networks: Networks) -> None:
+        networks.finder = self.detector
+        for network in networks.on_demand:
+            network.never_wait(self._changes.announce)
+        self.networks = {network.role: network for network in networks.on_demand}
+
+    def _awaited(self, language: Language) -> list[dict[str, Any]]:
+        """The networks that something has called for, and that are on their way or have failed."""
+        awaited = []
+        for network in (network for network in self.networks.values() if network.is_wanted):
+            if step := network.step:
+                text = say(f"preparing.{step[0]}", language)
+                awaited.append({"role": network.role, "status": "preparing", "fraction": step[1], "text": text})
+            elif failure := network.failure:
+                awaited.append({"role": network.role, "status": "failed", "text": explain(failure, language)})
+        return awaited
 
     def _note_progress(self, step: str, fraction: float) -> None:
         if self._closed:

@@ -164,11 +164,13 @@ class PointOutDanger(Automatic):
 
 @dataclass(frozen=True)
 class Plead(Action):
-    """R15: the owner names the object, or shows it again, and it is judged anew. A new picture needs consent."""
+    """R15: the owner names the object, points or shows it again, and it is judged anew. A new picture needs consent."""
 
     placement: str
     claimed_name: str | None = None
     picture: str | None = None
+    spot: tuple[float, float] | None = field(default=None, metadata={"omit_default": True})
+    """Where the owner points, in fractions of the picture's width and height."""
 
 
 @dataclass(frozen=True)

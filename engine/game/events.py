@@ -235,6 +235,7 @@ class Pleaded(Event):
     revision: str
     claimed_name: str | None
     picture: str | None
+    spot: tuple[float, float] | None = field(default=None, metadata={"omit_default": True})
 
 
 @dataclass(frozen=True)

@@ -100,8 +100,9 @@ def _disputes(state: State, event: e.Event) -> State | None:
             return _placement(state, placement, doubt_forfeited=True)
         case e.ConsentAsked(placement, former_picture):
             return _placement(state, placement, needs_consent=True, former_picture=former_picture)
-        case e.Pleaded(placement, revision, name, picture):
-            return _placement(state, placement, revision=revision, claimed_name=name, picture=picture, **_REOPENED)
+        case e.Pleaded(placement, revision, name, picture, spot):
+            pleaded: dict[str, Any] = {"revision": revision, "claimed_name": name, "picture": picture, "spot": spot}
+            return _placement(state, placement, **pleaded, **_REOPENED)
         case e.Disputed(placement):
             return _placement(state, placement, contested=True, **_REOPENED)
         case e.Voted(placement, player, accept):

@@ -64,6 +64,8 @@ class Placement:
     needs_consent: bool = False
     """A plea replaced its picture, and the table has not accepted it since."""
     former_picture: str | None = None
+    spot: tuple[float, float] | None = None
+    """Where its owner pointed in its picture, in fractions."""
     danger: str | None = None
     """The caller's word for what it is, if that is no thing to run with. The table decides whether it counts."""
 

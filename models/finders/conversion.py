@@ -1,18 +1,17 @@
-"""Converts the detector's networks. It runs in a process of its own, so that torch leaves with it."""
+"""Converts the detector's networks by tracing them with torch, and keeps torch's answers to check them by."""
 
-import errno
-import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+import transformers
 
-from models.conversion import save_part
-from models.drawn_pictures import check_squares
-from models.finders import features, networks, segmenter
+from models.agreement import Answers
+from models.finders import features, segmenter
 from models.prepared import PreparedFolder
-from models.runtime import openvino, silence_telemetry
+from models.runtime import openvino, save_graph
 
 INNER_LAYERS = (3, 8)
 
@@ -52,48 +51,34 @@ class MaskDecoder(_Wrapper):
         return output.pred_masks[0, 0], output.iou_scores[0, 0]
 
 
-def convert_features(source: Path, folder: PreparedFolder) -> list[torch.Tensor]:
-    import transformers
+def convert(part: str, source: Path, folder: PreparedFolder) -> None:
+    with torch.no_grad():
+        answers: dict[str, Any] = {**{"features": _features, "segmenter": _segmenter}[part](source, folder.path)}
+    np.savez(folder.path / "reference.npz", **answers)
 
+
+def _features(source: Path, folder: Path) -> Answers:
     network = PatchFeatures(transformers.Dinov2Model.from_pretrained(source, local_files_only=True))
     example = torch.zeros(1, 6 * features.PATCH_SIDE, 8 * features.PATCH_SIDE, 3, dtype=torch.uint8)
-    save_part(openvino().convert_model(network, example_input=example, input=[1, -1, -1, 3]), folder, "float")
-    return [network(torch.tensor(rgb[None])) for rgb in check_squares(features.CHECKED_SIDE)]
+    graph = openvino().convert_model(network, example_input=example, input=[1, -1, -1, 3])
+    save_graph(graph, folder / "features.xml", halved=True)
+    return features.check_answers(lambda pixels: network(torch.tensor(pixels)).numpy())
 
 
-def convert_segmenter(source: Path, folder: PreparedFolder) -> list[torch.Tensor]:
-    import transformers
-
+def _segmenter(source: Path, folder: Path) -> Answers:
     config = transformers.Sam2Config.from_pretrained(source, local_files_only=True)
     config.prompt_encoder_config.image_size = segmenter.SIDE
     config.vision_config.backbone_feature_sizes = [[segmenter.SIDE // stride] * 2 for stride in (4, 8, 16)]
     model = transformers.Sam2Model.from_pretrained(source, config=config, local_files_only=True)
     encoder, decoder = ImageEncoder(model), MaskDecoder(model)
-    pictures = [torch.tensor(rgb[None]) for rgb in check_squares(segmenter.SIDE)]
-    embeddings = [encoder(pixels) for pixels in pictures]
-    prompt = tuple(map(torch.tensor, segmenter.prompt_arrays(segmenter.CHECKED_PROMPT)))
-    shapes = [*(list(level.shape) for level in embeddings[0]), [1, 1, -1, 2], [1, 1, -1]]
-    convert = openvino().convert_model
-    save_part(convert(encoder, example_input=pictures[0], input=list(pictures[0].shape)), folder, "float")
-    save_part(convert(decoder, example_input=(*embeddings[0], *prompt), input=shapes), folder, "decoder")
-    return [decoder(*embedding, *prompt)[0] for embedding in embeddings]
+    pixels = torch.zeros(1, segmenter.SIDE, segmenter.SIDE, 3, dtype=torch.uint8)
+    inputs = (*encoder(pixels), *map(torch.tensor, segmenter.prompt_arrays(segmenter.CHECKED_PROMPTS["point"])))
+    shapes = [*(list(level.shape) for level in inputs[:3]), [1, 1, -1, 2], [1, 1, -1]]
+    trace = openvino().convert_model
+    save_graph(trace(encoder, example_input=pixels, input=list(pixels.shape)), folder / "encoder.xml", halved=True)
+    save_graph(trace(decoder, example_input=inputs, input=shapes), folder / "decoder.xml", halved=True)
+    return segmenter.check_answers(_on_arrays(encoder), _on_arrays(decoder))
 
 
-def main(name: str, source: str, prepared: str) -> int:
-    silence_telemetry()
-    convert = {networks.FEATURES.name: convert_features, networks.SEGMENTER.name: convert_segmenter}[name]
-    folder = PreparedFolder(Path(prepared))
-    try:
-        with torch.no_grad():
-            answers = convert(Path(source), folder)
-        np.save(folder.path / "reference.npy", [answer.numpy().ravel() for answer in answers])
-        folder.seal("reference")
-    except OSError as error:
-        if error.errno != errno.ENOSPC:
-            raise
-        return networks.DISK_FULL
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+def _on_arrays(network: torch.nn.Module) -> Callable[..., list[Any]]:
+    return lambda *inputs: [output.numpy() for output in network(*map(torch.tensor, inputs))]

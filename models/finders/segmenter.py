@@ -1,16 +1,17 @@
 """SAM 2.1 on OpenVINO: a picture is encoded once, and each point or box on it then gives three candidate masks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from models.agreement import Answers, Variant
 from models.compiled import Compiled
 from models.drawn_pictures import check_squares
 from models.encoder import Floats, Progress, no_progress
-from models.finders.networks import SEGMENTER, open_checked
+from models.finders.networks import open_finder
 
 SIDE = 448
 """A fifth of the work of its own 1,024, and its attention windows fit without padding. Show it crops, not tables."""
@@ -21,7 +22,11 @@ Embedding = tuple[Floats, ...]
 Prompt = Sequence[tuple[float, float, int]]
 """Points, in shares of the picture's width and height."""
 
-CHECKED_PROMPT: Prompt = ((0.5, 0.5, ON),)
+CHECKED_PROMPTS: dict[str, Prompt] = {
+    # Off the centre, where the position's embedding is exactly 0 and would hide bad arithmetic.
+    "point": ((0.41, 0.57, ON),),
+    "box": ((0.22, 0.31, TOP_LEFT), (0.73, 0.69, BOTTOM_RIGHT)),
+}
 
 
 class Masks(NamedTuple):
@@ -36,23 +41,29 @@ def prompt_arrays(prompt: Prompt) -> tuple[Floats, NDArray[np.int64]]:
     return points[..., :2] * SIDE - 0.5, points[..., 2].astype(np.int64)
 
 
+def check_answers(encode: Callable[..., Sequence[Any]], decode: Callable[..., Sequence[Any]]) -> Answers:
+    embeddings = [encode(rgb[None]) for rgb in check_squares(SIDE)]
+    answers: dict[str, Floats] = {}
+    for name, prompt in CHECKED_PROMPTS.items():
+        logits, qualities = zip(*(decode(*one, *prompt_arrays(prompt)) for one in embeddings), strict=True)
+        answers |= {f"{name}_logits": np.array(logits), f"{name}_qualities": np.array(qualities)}
+    return answers
+
+
 class Segmenter:
     """Thread-safe. The first time, this downloads and converts the network."""
 
     def __init__(self, cache: Path, threads: int | None = None, progress: Progress = no_progress) -> None:
-        folder = SEGMENTER.prepare(cache, progress)
+        def open_variant(folder: Path, variant: Variant) -> list[Compiled]:
+            return [Compiled(folder / name, threads, variant.precision) for name in ("encoder.xml", "decoder.xml")]
 
-        def compile_with(options: Mapping[str, object]) -> None:
-            self._encoder, self._decoder = (Compiled(folder, part, options, 1) for part in ("float", "decoder"))
-
-        def answers(_: None) -> list[Floats]:
-            return [self.segment(self.encode(rgb), CHECKED_PROMPT).logits for rgb in check_squares(SIDE)]
-
-        open_checked(folder, threads, compile_with, answers)
+        self._encoder, self._decoder = open_finder(
+            "segmenter", cache, progress, open_variant, lambda graphs: check_answers(*(it.infer for it in graphs))
+        )
 
     def encode(self, rgb: NDArray[np.uint8]) -> Embedding:
         """The picture is SIDE by SIDE."""
-        return tuple(self._encoder.infer(np.array(rgb[None])).values())
+        return self._encoder.infer(np.array(rgb[None]))
 
     def segment(self, embedding: Embedding, prompt: Prompt) -> Masks:
-        return Masks(*self._decoder.infer(*embedding, *prompt_arrays(prompt)).values())
+        return Masks(*self._decoder.infer(*embedding, *prompt_arrays(prompt)))

@@ -4,31 +4,21 @@ from typing import Any
 
 import numpy as np
 
+from models.graphs.arithmetic import Float, Node, ops
+from models.graphs.layers import Layers, patches_embedded
+from models.graphs.weights import Weights
 from models.record import ModelRecord
 from models.runtime import openvino
-from models.siglip.arithmetic import Float, Node, ops
-from models.siglip.layers import Layers
-from models.siglip.weights import Weights
 
 
 def image_encoder(record: ModelRecord, weights: Weights, arithmetic: Float) -> Any:
     pixels = ops.parameter([1, record.image_side, record.image_side, 3], np.uint8)
-    layers, states = Layers(weights, arithmetic), _embedded(record, weights, pixels)
+    states = patches_embedded(weights, pixels, record.grid_side, record.mean, record.deviation)
+    layers, states = Layers(weights, arithmetic), ops.add(states, weights["embeddings.position_embedding.weight"][None])
     for depth in range(weights.depth):
         states = layers.through(depth, states, *layers.projections(depth, states))
     patches = layers.normalised("post_layernorm", states)
     return openvino().Model([_pooled(weights, patches), patches], [pixels])
-
-
-def _embedded(record: ModelRecord, weights: Weights, pixels: Node) -> Node:
-    mean, deviation = np.array([record.mean, record.deviation], np.float32) * np.float32(255)
-    standard = ops.divide(ops.subtract(ops.convert(pixels, np.float32), mean), deviation)
-    grid, side = record.grid_side, record.patch_side
-    squares = ops.transpose(ops.reshape(standard, [grid, side, grid, side * 3], False), [0, 2, 1, 3])
-    kernel, bias = weights.dense("embeddings.patch_embedding")
-    matrix = kernel.transpose(0, 2, 3, 1).reshape(len(kernel), -1)
-    embedded = Float().linear("patches", ops.reshape(squares, [1, grid * grid, -1], False), matrix, bias)
-    return ops.add(embedded, weights["embeddings.position_embedding.weight"][None])
 
 
 def _pooled(weights: Weights, patches: Node) -> Node:

@@ -8,13 +8,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from models.encoder import Floats
+from models.graphs.arithmetic import Float, Int8Weights, Node, ops
+from models.graphs.layers import Layers
+from models.graphs.weights import Weights
 from models.runtime import FLOAT32, core, openvino
-from models.siglip.arithmetic import Float, Int8Weights, Node, ops, rounded
-from models.siglip.layers import Layers
-from models.siglip.weights import Weights
 
 SAMPLE_TEXTS = (
     "a photo of a wooden spoon.",
@@ -26,18 +25,7 @@ SAMPLE_TEXTS = (
     "des ciseaux",
     "keeps you warm / tient chaud",
 )
-_BLOCK = 8192  # rows of the embedding table at a time
-
-
-def token_table(weights: Weights, size: int) -> NDArray[np.void]:
-    """Two thirds of the weights. It stays out of the graph, so that only the rows of a text are ever read."""
-    name = "embeddings.token_embedding.weight"
-    width = weights.rows(name, slice(1)).shape[1]
-    table = np.empty(size, [("integers", np.int8, width), ("scale", np.float32, 1)])
-    for start in range(0, size, _BLOCK):
-        rows = slice(start, min(size, start + _BLOCK))
-        table["integers"][rows], table["scale"][rows] = rounded(weights.rows(name, rows))
-    return table
+TOKEN_EMBEDDINGS = "embeddings.token_embedding.weight"
 
 
 def text_encoder(weights: Weights, working: Sequence[int] | None = None, samples: Floats | None = None) -> Any:

@@ -86,7 +86,7 @@ def preparation(small_model, tmp_path_factory):
         with pytest.raises(KeyboardInterrupt):
             open_encoder(record, folder, "int8", 1, interrupt)
         calibrated = (folder.path / "calibration.npz").stat().st_mtime_ns
-        open_encoder(record, folder, "int8", 1, lambda step, fraction: after.append(step)).prepare_texts(no_progress)
+        open_encoder(record, folder, "int8", 1, lambda step, fraction: after.append(step)).open_texts(no_progress)
     redone = (folder.path / "calibration.npz").stat().st_mtime_ns != calibrated
     return Preparation(record, folder, before, after, redone, users_home, (scratch / "attempts").read_text())
 

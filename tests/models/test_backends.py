@@ -5,12 +5,12 @@ import shutil
 import numpy as np
 import pytest
 
-from models import backends
+from models import agreement
 from models.backends import open_encoder
 from models.drawn_pictures import drawn_pictures
 from models.encoder import no_progress
-from models.errors import ModelError
-from models.preparation import ConversionFailed
+from models.errors import ConversionFailed, ModelError
+from models.openvino_encoder import OpenVinoEncoder
 from models.prepared import PARTS
 from models.shipped_vectors import CHECK_TEXT, ShippedVectors
 
@@ -24,8 +24,8 @@ def choose(preparation, folder, monkeypatch):
 
     def on(machine, faithful, backend="auto"):
         monkeypatch.setattr(platform, "machine", lambda: machine)
-        monkeypatch.setattr(backends, "processor", lambda: machine)
-        monkeypatch.setattr(backends, "agreement", lambda encoder, _: 1.0 if encoder.backend in faithful else 0.0)
+        monkeypatch.setattr(agreement, "processor", lambda: machine)
+        monkeypatch.setattr(OpenVinoEncoder, "agreement", lambda encoder: 1.0 if encoder.backend in faithful else 0.0)
         return open_encoder(preparation.record, folder, backend, None, no_progress).backend
 
     return on
@@ -64,7 +64,7 @@ def test_torch_takes_over_where_openvino_fails(preparation, folder, monkeypatch,
     def fail():
         raise failure
 
-    monkeypatch.setattr(backends, "processor", fail)
+    monkeypatch.setattr(agreement, "processor", fail)
     steps = []
     encoder = open_encoder(preparation.record, folder, "auto", None, lambda step, fraction: steps.append(step))
     assert (encoder.backend, steps) == ("torch", ["fallback"])
@@ -78,7 +78,7 @@ def test_a_model_from_a_folder_gives_the_same_vectors_on_both_back_ends(preparat
         open_encoder(preparation.record, folder, name, None, no_progress) for name in ("openvino", "torch")
     )
     assert ours.encode_picture(picture).patches == pytest.approx(reference.encode_picture(picture).patches, abs=0.05)
-    cosines = ours.encode_texts(["cup", "spoon"]) @ reference.encode_texts(["CUP", "Spoon"]).T
+    cosines = ours.open_texts(no_progress)(["cup", "spoon"]) @ reference.encode_texts(["CUP", "Spoon"]).T
     assert np.diag(cosines).min() > 0.999
 
 
@@ -87,9 +87,12 @@ def test_a_text_encoder_that_misses_the_shipped_vectors_gives_way_to_torch(prepa
     ShippedVectors.write(folder.path / "table.npz", "revision", elsewhere)
     monkeypatch.setattr(ShippedVectors, "of", lambda *_: ShippedVectors(folder.path / "table.npz", "revision"))
     steps = []
-    ours = open_encoder(preparation.record, folder, "int8", None, lambda step, fraction: steps.append(step))
+    for known in folder.path.glob("text-*.agreement"):
+        known.unlink()
+    ours = open_encoder(preparation.record, folder, "int8", None, no_progress)
+    encode = ours.open_texts(lambda step, fraction: steps.append(step))
     reference = open_encoder(preparation.record, folder, "torch", None, no_progress)
-    assert (ours.encode_texts(["cup"]).tolist(), steps) == (reference.encode_texts(["cup"]).tolist(), ["fallback"])
+    assert (encode(["cup"]).tolist(), steps[-1]) == (reference.encode_texts(["cup"]).tolist(), "fallback")
 
 
 def test_a_folder_with_damaged_weights_is_named(preparation, folder, small_model, tmp_path):

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import socket
+import ssl
 import subprocess
 import sys
 import threading
@@ -18,9 +19,9 @@ import safetensors.numpy
 from models.download import shard_header, source_folder, tokenizer_file
 from models.encoder import no_progress
 from models.errors import ModelError
+from models.graphs.weights import Weights
 from models.record import PICTURE, TEXT, find_record
 from models.runtime import silence_telemetry
-from models.siglip.weights import Weights
 
 TENSORS = {"logit_scale": np.ones(1), "text_model.w": np.arange(9000.0), "vision_model.w": -np.arange(3000.0)}
 WEIGHTS = safetensors.numpy.save(TENSORS)
@@ -61,7 +62,9 @@ class Hub(BaseHTTPRequestHandler):
         if span := server.serves_ranges and self.headers["Range"]:
             first, last = span.removeprefix("bytes=").split("-")
             content = whole[int(first) : int(last or len(whole)) + 1]
-        self.send_response(server.status or (404 if not whole else 206 if span else 200))
+        if stumble := (server.stumbles.get(self.command) or [None]).pop(0):
+            content = b""
+        self.send_response(stumble or server.status or (404 if not whole else 206 if span else 200))
         self.send_header("X-Repo-Commit", RECORD.revision)
         self.send_header("ETag", digest(name.encode()))
         self.send_header("Content-Length", str(len(content)))
@@ -86,6 +89,7 @@ def hub(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.files, server.status, server.requests, server.agents = dict(FILES), None, [], set()
         server.serves_ranges, server.sent, server.allowance = True, 0, 10**9
+        server.stumbles = {}
         address = f"http://127.0.0.1:{server.server_port}"
         template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, address)
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
@@ -184,10 +188,33 @@ def test_weights_that_keep_arriving_damaged_are_refused(hub, fetch, record):
     assert refusal(fetch, record=record) == "model_download_damaged"
 
 
-@pytest.mark.parametrize("status", [403, 503])
-def test_a_hub_that_does_not_serve_is_asked_once(hub, fetch, status):
+def test_a_hub_that_refuses_is_asked_once(hub, fetch):
+    hub.status = 403
+    assert (refusal(fetch), len(hub.requests)) == ("download_refused", 1)
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_hub_is_asked_again_and_then_named(hub, fetch, monkeypatch, status):
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
     hub.status = status
-    assert (refusal(fetch), len(hub.requests)) == ("model_unreachable", 1)
+    assert refusal(fetch) == "download_busy"
+    hub.status, hub.stumbles = None, {"HEAD": [status] * 2, "GET": [None, status, None, status]}
+    assert holds(fetch(PICTURE), PICTURE)
+
+
+def test_an_untrusted_certificate_and_a_proxy_are_named(hub, fetch, monkeypatch):
+    import httpx2
+
+    for cause, code in (
+        (ssl.SSLCertVerificationError("self-signed"), "download_certificate"),
+        (httpx2.ProxyError("407"), "download_proxy"),
+    ):
+
+        def fail(*_, cause=cause, **__):
+            raise httpx2.ConnectError("no") from cause
+
+        monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", fail)
+        assert refusal(fetch) == code
 
 
 def test_a_full_disk_is_not_taken_for_a_missing_network(fetch, tmp_path, monkeypatch):

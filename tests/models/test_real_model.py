@@ -39,7 +39,7 @@ def pictures():
 
 
 def test_a_text_is_always_64_tokens_in_lower_case(referee, prepared):
-    referee.encoder.prepare_texts(no_progress)
+    referee.networks.text.need()
     tokenize = Tokenizer(prepared.path / "tokenizer", referee.encoder.record)
     tokens = tokenize(["cup", "CUP", "a very long prompt " * 100])
     assert (tokenize(["cup"]).shape, tokens.shape) == ((1, 64), (3, 64))
@@ -48,8 +48,8 @@ def test_a_text_is_always_64_tokens_in_lower_case(referee, prepared):
 
 
 def test_a_text_has_the_same_vector_alone_and_beside_a_very_long_one(referee):
-    [alone] = referee.encoder.encode_texts(["cup"])
-    beside = referee.encoder.encode_texts(["a very long prompt " * 100, "cup"])[1]
+    [alone] = referee.networks.text.need()(["cup"])
+    beside = referee.networks.text.need()(["a very long prompt " * 100, "cup"])[1]
     assert alone @ beside > 0.999
 
 
@@ -70,12 +70,12 @@ def test_a_clear_leader_wins_despite_a_low_sigmoid_score_and_three_poor_scores_d
 
 def test_the_compressed_text_encoder_agrees_with_float32(referee, reference):
     texts = ["a photo of a banana.", "a photo of a red object.", "made of wood", "une cuillère à soupe", "épais"]
-    assert np.sum(referee.encoder.encode_texts(texts) * reference.encode_texts(texts), axis=1).min() > 0.99
+    assert np.sum(referee.networks.text.need()(texts) * reference.encode_texts(texts), axis=1).min() > 0.99
 
 
 def test_twenty_pictures_get_nearly_the_same_vectors_and_no_opposite_verdict(referee, reference, pictures):
     thresholds = reference.record.thresholds()
-    float32 = Referee(reference, referee.knowledge, referee.concepts, thresholds)
+    float32 = Referee(reference, referee.knowledge, referee.concepts, thresholds, referee.networks)
     cosines, verdicts = [], []
     for still in pictures:
         pair = [judge.observer.observe(still.rgb, still.mask()) for judge in (referee, float32)]
@@ -88,7 +88,7 @@ def test_twenty_pictures_get_nearly_the_same_vectors_and_no_opposite_verdict(ref
 
 
 def test_cached_verdicts_and_vectors_belong_to_one_back_end(referee, reference):
-    float32 = Referee(reference, referee.knowledge, referee.concepts, reference.record.thresholds())
+    float32 = Referee(reference, referee.knowledge, referee.concepts, reference.record.thresholds(), referee.networks)
     assert float32.fingerprint != referee.fingerprint and float32.model_fingerprint != referee.model_fingerprint
 
 

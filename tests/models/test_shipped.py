@@ -39,7 +39,7 @@ def test_the_ranges_are_those_of_the_pinned_revision():
 
 def test_the_text_encoder_still_gives_the_shipped_vectors(referee, ensembles, shipped):
     sample = ensembles[:: len(ensembles) // 8]
-    encoded = unit(np.array([referee.encoder.encode_texts(ensemble).sum(axis=0) for ensemble in sample]))
+    encoded = unit(np.array([referee.networks.text.need()(ensemble).sum(axis=0) for ensemble in sample]))
     assert np.sum(encoded * shipped(sample), axis=1).min() > 0.995
 
 

@@ -1,5 +1,7 @@
 """Our graphs against transformers, on a small model with random weights."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 import torch
@@ -7,14 +9,14 @@ import transformers
 
 from models.drawn_pictures import drawn_pictures
 from models.encoder import model_pixels, unit
+from models.graphs.arithmetic import LEVELS, Float, Integers
+from models.graphs.ranges import choose_ranges, measure
+from models.graphs.weights import Weights
 from models.record import PICTURE, TEXT, find_record
 from models.runtime import FLOAT32, core
-from models.siglip.arithmetic import LEVELS, Float, Integers
 from models.siglip.image_encoder import image_encoder
-from models.siglip.ranges import choose_ranges, measure
-from models.siglip.text_encoder import text_encoder, token_table
-from models.siglip.weights import Weights
-from models.tokens import embedded
+from models.siglip.text_encoder import TOKEN_EMBEDDINGS, text_encoder
+from models.tokens import embedded, token_table
 from models.torch_encoder import PictureTower, TextTower
 
 RECORD, LENGTH, WORDS = find_record(None), 8, 50
@@ -46,7 +48,8 @@ def saved(model, tmp_path_factory):
 @pytest.fixture(scope="module")
 def ranges(saved):
     weights = Weights(saved, PICTURE)
-    return choose_ranges(weights, measure(RECORD, weights, drawn_pictures(6, seed=0)))
+    batches = (model_pixels(rgb, RECORD) for rgb in drawn_pictures(6, seed=0))
+    return choose_ranges(weights, measure(partial(image_encoder, RECORD, weights), batches))
 
 
 def run(graph, inputs):
@@ -77,7 +80,7 @@ def test_the_text_encoder_is_the_published_one_for_the_text_that_idle_positions_
     model, saved, tmp_path, working
 ):
     weights, tokens = Weights(saved, TEXT), np.arange(3, 3 + LENGTH)[None]
-    np.save(tmp_path / "tokens.npy", token_table(weights, WORDS))
+    np.save(tmp_path / "tokens.npy", token_table(weights, TOKEN_EMBEDDINGS))
     text = embedded(tmp_path / "tokens.npy", tokens)
     [vector] = run(text_encoder(weights, working, text), text)[0]
     assert unit(vector) @ unit(TextTower(model)(torch.tensor(tokens)).numpy()[0]) > 0.999

@@ -1,5 +1,4 @@
 import sqlite3
-import threading
 import zlib
 from contextlib import closing
 
@@ -7,7 +6,7 @@ import numpy as np
 import pytest
 
 from models.encoder import unit
-from models.errors import TextEncoderMissing
+from models.errors import DownloadFailed, NetworkMissing
 from models.prepared import PreparedFolder
 from models.record import find_record
 from models.shipped_vectors import CHECK_TEXT
@@ -19,6 +18,12 @@ class CountingEncoder:
 
     def __init__(self, backend="openvino-int8"):
         self.backend, self.asked = backend, []
+
+    def has_texts(self):
+        return True
+
+    def open_texts(self, progress):
+        return self.encode_texts
 
     def encode_texts(self, texts):
         self.asked += texts
@@ -96,23 +101,14 @@ def test_shipped_vectors_and_own_ones_come_back_in_order_and_only_the_own_are_en
     assert encoder.asked == ["cup", "mug", "spoon"]
 
 
-def test_a_game_never_waits_for_the_text_encoder_which_is_tried_again_after_a_failure(tmp_path):
-    encoder, order, network = CountingEncoder(), [], threading.Semaphore(0)
+def test_without_the_text_encoder_only_a_new_text_is_refused(tmp_path):
+    def unreachable(progress):
+        raise DownloadFailed("text_unreachable")
 
-    def prepare_texts(progress):
-        network.acquire(timeout=60)
-        order.append("text encoder")
-        if len(order) == 2:
-            raise TextEncoderMissing("text_unreachable")
-
-    encoder.prepare_texts = prepare_texts
+    encoded(tmp_path, ["cup"])
+    encoder = CountingEncoder()
+    encoder.open_texts = unreachable
     vectors = TextVectors(encoder, PreparedFolder(tmp_path))
-    vectors.prepare_behind(lambda: order.append("detector"))
-    for _ in range(2):
-        assert len(vectors([CHECK_TEXT])) == 1
-        with pytest.raises(TextEncoderMissing):
-            vectors([("cup",)])
-        [thread] = (thread for thread in threading.enumerate() if thread.name == "text encoder")
-        network.release()
-        thread.join()
-    assert (len(vectors([("cup",)])), order) == (1, ["detector", "text encoder", "text encoder"])
+    assert len(vectors([CHECK_TEXT, ("cup",)])) == 2
+    with pytest.raises(NetworkMissing):
+        vectors([("spoon",)])

@@ -8,7 +8,7 @@ import numpy as np
 from models.finders.features import PATCH_SIDE, FeatureNetwork
 from models.finders.labelled_boxes import BoxNetwork
 from models.finders.mask_rating import RATING_FILE
-from models.finders.networks import NETWORKS
+from models.finders.networks import NETWORKS, RECIPE
 from models.finders.readout import BODY, CARD, DISH, HAND, OBJECT, READOUT_FILE
 from models.finders.segmenter import Segmenter
 from verifier.cards.reading import CardReaders
@@ -42,7 +42,7 @@ class Detector:
     def __init__(self, features: FeatureNetwork, segmenter: Segmenter, boxes: BoxNetwork | None = None) -> None:
         self.mapper, self._segmenter, self._boxes = FeatureMapper(features), segmenter, boxes
         weights = hashlib.sha256(READOUT_FILE.read_bytes() + RATING_FILE.read_bytes()).hexdigest()
-        self.fingerprint = repr([[network.name for network in NETWORKS], weights, boxes and boxes.fingerprint])
+        self.fingerprint = repr([NETWORKS, RECIPE, weights, boxes and boxes.fingerprint])
 
     def search(self, rgb: Rgb, frame: Box, patches: float) -> Search:
         """For a caller who knows where to look. The segmenter runs only when something is to be cut out."""

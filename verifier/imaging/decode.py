@@ -65,6 +65,10 @@ class Picture:
     """Width and height of the upright picture, before any shrinking."""
     taken_at: datetime | None = None
 
+    @classmethod
+    def of(cls, rgb: Rgb) -> "Picture":
+        return cls(rgb, (rgb.shape[1], rgb.shape[0]))
+
     @property
     def scale(self) -> float:
         """Full-size pixels per pixel of `rgb`."""

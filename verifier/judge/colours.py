@@ -6,8 +6,8 @@ from dataclasses import replace
 from engine.outcome import Outcome
 from verifier.judge.evidence import Evidence, Settled
 from verifier.judge.verdict import Reason
-from verifier.knowledge.grammar import Shade
 from verifier.knowledge.knowledge import Knowledge
+from verifier.knowledge.nodes import Shade
 from verifier.observe.concepts import Concepts
 from verifier.observe.observation import Observation
 from verifier.observe.odds import logit
@@ -34,7 +34,7 @@ class Colours:
         self._terms, self._concepts = knowledge.colours, concepts
 
     def evidence(self, seen: Observation, *colours: str) -> Evidence | Settled:
-        """That the main colour is one of these."""
+        """That the main colour is one of these. There is only one, so a runner-up is never a yes."""
         if obstacle := unreadable(seen):
             return obstacle
         accepted = {name for colour in colours for name in (colour, *self._terms[colour].includes)}
@@ -44,10 +44,10 @@ class Colours:
         main = main_colour(seen)
         colour = main if main in colours else max(colours, key=seen.colours.__getitem__)
         values = {"colour": colour, "main": main}
-        yes = Reason("colour_yes" if main == colour else "colour_counts" if main in accepted else "colour_near", values)
+        yes = Reason("colour_yes" if main == colour else "colour_counts", values)
         no = Reason("colour_no" if len(colours) == 1 else "colour_main", values)
         unsure = Reason("colour_unsure" if main == colour else "colour_between", values)
-        return Evidence("colour", (logit(chance),), yes, no, unsure, (logit(lenient),))
+        return Evidence("colour", (logit(chance),), yes, no, unsure, (logit(lenient),), may_hold=main in accepted)
 
     def evidence_of_shade(self, seen: Observation, shade: Shade) -> Evidence | Settled:
         """For "bleu clair": another colour is a no, and the shade is left to the table, since lamps change it.

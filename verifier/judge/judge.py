@@ -1,7 +1,8 @@
 """Holds an observation against a card."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,14 +11,18 @@ from engine.cards.traits import parse_traits
 from engine.cards.words import Language, fold, without_article
 from engine.outcome import Outcome
 from engine.problem import Problem
+from models.network import Role
+from verifier.imaging.geometry import Point
+from verifier.judge.case import Case
 from verifier.judge.evidence import Settled, settled
+from verifier.judge.looks import missing_reason
 from verifier.judge.named import Plea
 from verifier.judge.summary import agreeing, summary
-from verifier.judge.traits import Case, Traits
+from verifier.judge.traits import Traits
 from verifier.judge.verdict import Reason, TraitVerdict, Verdict
 from verifier.knowledge.knowledge import Knowledge
 from verifier.knowledge.names import Name, Standing
-from verifier.observe.concepts import Concepts
+from verifier.observe.instruments import Instruments
 from verifier.observe.observation import Hindrance, Observation
 
 MAX_NAME_LENGTH = 80
@@ -34,41 +39,54 @@ def check_name(name: str | None) -> None:
 
 
 class Judge:
-    def __init__(self, knowledge: Knowledge, concepts: Concepts, thresholds: Mapping[str, Any]) -> None:
+    def __init__(self, knowledge: Knowledge, instruments: Instruments, thresholds: Mapping[str, Any]) -> None:
         self._knowledge, self._lexicon, self._weights = knowledge, knowledge.lexicon, thresholds["rules"]
-        self.traits = Traits(knowledge, concepts, thresholds)
+        self.traits = Traits(knowledge, instruments, thresholds)
 
     def decide(
-        self, observation: Observation | None, card: str | None, language: Language, name: str | None = None
+        self,
+        observation: Observation | None,
+        card: str | None,
+        language: Language,
+        name: str | None = None,
+        spot: Point | None = None,
     ) -> Verdict:
-        """`name` is what the player calls the object. Without an observation, the card lies bare."""
+        """`name` is what the player calls the object, and `spot` where they point. Without an observation, the card
+        lies bare."""
         check_name(name)
         seen = self._taught(observation) if observation else None
-        verdict = self._verdict(seen, card, language, name)
+        named = partial(self._verdict, seen, card, language, spot)
+        verdict = named(name)
         if seen and verdict.outcome is Outcome.UNSURE:
-            return replace(verdict, suggested_names=self._suggestions(seen, verdict, language))
+            return replace(verdict, suggested_names=self._suggestions(verdict, language, named))
         return verdict
 
-    def _verdict(self, seen: Observation | None, card: str | None, language: Language, said: str | None) -> Verdict:
+    def _verdict(
+        self, seen: Observation | None, card: str | None, language: Language, spot: Point | None, said: str | None
+    ) -> Verdict:
         texts = [trait.text for trait in parse_traits(card)] if card is not None else []
-        plea = None
-        if seen is None or seen.hindrance:
-            hindered = Settled(Outcome.UNSURE, Reason(f"see_{seen.hindrance}" if seen else "see_nothing"))
-            traits = [hindered.weigh(text, self._weights) for text in texts]
+        plea, missing = None, set[str]()
+        if seen is None or seen.hindrance or seen.lacks_finder:
+            reason = Reason(f"see_{seen.hindrance}" if seen else "see_nothing")
+            if seen and seen.lacks_finder:
+                reason, missing = missing_reason(Role.FINDER, is_coming=False), {Role.FINDER.value}
+            traits = [Settled(Outcome.UNSURE, reason).weigh(text, self._weights) for text in texts]
         else:
+            subject = self.traits.looks.subject(seen)
             if said and fold(said):
                 seen, plea = self._pleaded(seen, said, language)
-            case = Case(seen, language, plea, tuple(self._knowledge.parse(text, language) for text in texts))
-            traits = [self.traits.judge(case, text) for text in texts]
+            beside = tuple(self._knowledge.parse(text, language) for text in texts)
+            traits = [self.traits.judge(Case(seen, language, plea, beside, subject, spot, missing), it) for it in texts]
         shown = summary(seen, self._lexicon) if seen and seen.hindrance not in _NO_OBJECT else None
 
         def worded(verdict: TraitVerdict) -> TraitVerdict:
             return replace(verdict, reason=agreeing(verdict.reason, shown)) if shown else verdict
 
         outcome = Outcome.of_all(trait.outcome for trait in traits) if traits else None
-        return Verdict(card, outcome, shown, tuple(map(worded, traits)), worded(plea.verdict) if plea else None)
+        claim, awaits = worded(plea.verdict) if plea else None, sorted(missing) if outcome is Outcome.UNSURE else ()
+        return Verdict(card, outcome, shown, tuple(map(worded, traits)), claim, awaits=tuple(awaits))
 
-    def _suggestions(self, seen: Observation, verdict: Verdict, language: Language) -> tuple[str, ...]:
+    def _suggestions(self, verdict: Verdict, language: Language, named: Callable[[str], Verdict]) -> tuple[str, ...]:
         """The likely names, if one of them would settle a trait that is in doubt. None is one that would be refused."""
         likely = verdict.seen.likely_things if verdict.seen else ()
         unheard_of = verdict.claim is not None and verdict.claim.reason.code in ("claim_unknown", "claim_foreign")
@@ -77,9 +95,7 @@ class Judge:
         answers: dict[str, Verdict] = {}
         for thing, _ in likely:
             # Of a thing's names, the one that suits the card: to offer "tasse" for a mug on M would be a trap.
-            tried = {
-                name: self._verdict(seen, verdict.card, language, name) for name in self._lexicon[thing].names[language]
-            }
+            tried = {name: named(name) for name in self._lexicon[thing].names[language]}
             name = next((name for name in tried if tried[name].outcome is Outcome.YES), next(iter(tried)))
             if (claim := tried[name].claim) and claim.outcome is not Outcome.NO:
                 answers[name] = tried[name]

@@ -1,12 +1,11 @@
-"""R5: knowledge of the likely kinds says what is true of a kind, and the picture says what varies."""
+"""R5: knowledge of the likely kinds says what is true of a kind. The picture chooses among materials."""
 
 from functools import cache, cached_property
 
 import numpy as np
 
 from models.encoder import Floats, unit
-from verifier.judge.colours import ONLY_PICTURED, unreadable
-from verifier.judge.evidence import Evidence, Features, Settled
+from verifier.judge.evidence import Evidence, Features
 from verifier.judge.kinds import of_kinds, suffix
 from verifier.judge.verdict import Reason
 from verifier.knowledge.knowledge import Knowledge
@@ -29,12 +28,8 @@ class Properties:
         self.truths = knowledge.truths
         self._learned_direction = cache(self._learn_direction)
 
-    def evidence(self, seen: Observation, property_id: str) -> Evidence | Settled:
+    def evidence(self, seen: Observation, property_id: str) -> Evidence:
         family, values = self._knowledge.properties[property_id].family, {"property": property_id}
-        if property_id == "multicoloured" and (obstacle := unreadable(seen)):
-            return obstacle
-        if family == "pattern" and seen.pictured:
-            return ONLY_PICTURED
         if family == "refinement" or seen.pictured:
 
             def explain(thing: Thing, answer: Answer) -> Reason:
@@ -42,19 +37,22 @@ class Properties:
 
             return of_kinds(seen, self._knowledge.lexicon, self.truths(property_id), explain)
         sight = self.sight(seen, self._concepts.properties[property_id])
-        if family == "pattern":
-            return Evidence("pattern", (sight,), *reasons("looks", values))
         truths = self.truths(property_id)
         known = float(seen.things @ truths + 0.5 * (1 - seen.things.sum()))
         best = int(np.argmax(seen.things))
-        yes, no, unsure = reasons("looks", values)
+        yes, no, unsure = _reasons("looks", values)
         if seen.things[best] > 0.3 and truths[best] != 0.5:
             of_kind = {**values, "thing": self._things[best].id}
             yes, no = (Reason("kind_yes", of_kind), no) if truths[best] else (yes, Reason("kind_no", of_kind))
         if family == "material":
             return Evidence("material", self._material_features(seen, property_id, known), yes, no, unsure)
         likeness = self.sight(seen, self._learned_direction(property_id))
-        return Evidence("property", (logit(known, _LEXICON_SLIPS), sight, likeness), yes, no, unsure)
+        # Where it varies within the kind, a yes must hold of those that lack it, and a no of those that have it.
+        varying = 0.5 * float(seen.things @ (truths == 0.5))
+        strict, lenient = ((logit(known + doubt, _LEXICON_SLIPS), sight, likeness) for doubt in (-varying, varying))
+        if truths[best] == 0.5:
+            unsure = Reason("kind_unsure", {**values, "thing": self._things[best].id})
+        return Evidence("property", strict, yes, no, unsure, lenient)
 
     def _material_features(self, seen: Observation, material: str, known: float) -> Features:
         """Materials compete: the picture chooses among those that the likely kinds come in."""
@@ -79,12 +77,12 @@ class Properties:
         """What the things that have the property share, in the model's eyes."""
         truths = self.truths(property_id)
         weights = np.where(truths == 0.5, 0, truths - truths[truths != 0.5].mean())
-        return unit(weights @ self.centred_things)
+        return unit(weights @ self._centred_things)
 
     @cached_property
-    def centred_things(self) -> Floats:
+    def _centred_things(self) -> Floats:
         return np.asarray(self._concepts.things - self._concepts.things.mean(axis=0), np.float32)
 
 
-def reasons(prefix: str, values: dict[str, str]) -> tuple[Reason, Reason, Reason]:
+def _reasons(prefix: str, values: dict[str, str]) -> tuple[Reason, Reason, Reason]:
     return Reason(f"{prefix}_yes", values), Reason(f"{prefix}_no", values), Reason(f"{prefix}_unsure", values)

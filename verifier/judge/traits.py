@@ -2,79 +2,73 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from engine.cards.words import Language, fold, initial
+from engine.cards.words import fold, initial
 from engine.outcome import Outcome
-from models.errors import TextEncoderMissing
+from verifier.judge.case import Case
 from verifier.judge.claims import Claims
 from verifier.judge.colours import Colours
 from verifier.judge.evidence import Evidence, Settled, settled
-from verifier.judge.free_text import FreeText
+from verifier.judge.facts import evidence_of_fact, not_understood
 from verifier.judge.letters import Letters
-from verifier.judge.named import Plea
+from verifier.judge.looks import Looks
 from verifier.judge.properties import Properties
 from verifier.judge.sizes import evidence_of_size
 from verifier.judge.spellings import Spellings
 from verifier.judge.verdict import Reason, TraitVerdict
-from verifier.knowledge.grammar import AllOf, AnyOf, Fact, Free, Leaf, Node, Not, Prepared, Shade, asked_of_the_name
 from verifier.knowledge.knowledge import Knowledge
 from verifier.knowledge.measures import Comparison
 from verifier.knowledge.names import Name
+from verifier.knowledge.nodes import (
+    AllOf,
+    AnyOf,
+    Fact,
+    Free,
+    Leaf,
+    Looked,
+    Node,
+    Not,
+    OfKind,
+    Prepared,
+    Shade,
+    Visible,
+    asked_of_the_name,
+)
 from verifier.knowledge.spelling import Spelling
 from verifier.knowledge.terms import TermKind
-from verifier.observe.concepts import Concepts
-from verifier.observe.observation import Lesson, Observation
+from verifier.observe.instruments import Instruments
 
 _OPPOSITE = {Outcome.YES: Outcome.NO, Outcome.NO: Outcome.YES, Outcome.UNSURE: Outcome.UNSURE}
 
 
-@dataclass(frozen=True)
-class Case:
-    seen: Observation
-    language: Language
-    plea: Plea | None = None
-    beside: tuple[Node, ...] = ()
-    """What must hold along with the trait. Two colours together are judged otherwise than one."""
-
-    @property
-    def lesson(self) -> Lesson:
-        return self.seen.lesson or Lesson()
-
-
 class Traits:
-    def __init__(self, knowledge: Knowledge, concepts: Concepts, thresholds: Mapping[str, Any]) -> None:
+    def __init__(self, knowledge: Knowledge, instruments: Instruments, thresholds: Mapping[str, Any]) -> None:
+        concepts = instruments.concepts
         self._knowledge, self._lexicon, self._weights = knowledge, knowledge.lexicon, thresholds["rules"]
         self.letters, self.spellings = Letters(knowledge.lexicon), Spellings(knowledge)
         self.claims, self.colours = Claims(knowledge), Colours(knowledge, concepts)
         self.properties = Properties(knowledge, concepts, np.array(thresholds["average_picture"], np.float32))
-        self.free_text = FreeText(knowledge, concepts, self.properties)
+        self.looks = Looks(knowledge, instruments, self.properties, thresholds.get("looks", {}))
 
     def judge(self, case: Case, text: str) -> TraitVerdict:
-        meaning = self._knowledge.meaning(text)
-        if meaning.kind is TermKind.FREE and meaning.key in case.lesson.properties:
-            return _taught(case.lesson.properties[meaning.key], text).weigh(text, self._weights)
+        if taught := self._taught(case, text):
+            return taught.weigh(text, self._weights)
         return replace(self._node(case, self._knowledge.parse(text, case.language)), trait=text)
 
-    def evidence(self, case: Case, leaf: Leaf) -> Evidence | Settled:
+    def evidence(self, case: Case, leaf: OfKind) -> Evidence | Settled:
         """For the leaf as it is affirmed, without a claimed name."""
-        seen, taught = case.seen, case.lesson.properties
+        seen = case.seen
         match leaf:
             case Prepared():
                 return self._prepared(case, leaf)
-            case Fact(text) | Free(text) | Shade(text) if fold(text) in taught:
-                return _taught(taught[fold(text)], text)
             case Fact():
-                return self.free_text.evidence_of_fact(seen, leaf)
+                return evidence_of_fact(seen, self._knowledge, leaf, case.language)
             case Free():
-                try:
-                    # The model finds any fruit much like "une nèfle".
-                    return replace(self.free_text.evidence(seen, leaf.text), may_hold=not leaf.is_noun)
-                except TextEncoderMissing:
-                    return Settled(Outcome.UNSURE, Reason("free_not_yet", {"text": leaf.text}))
+                return not_understood(self._knowledge, leaf, case.language)
             case Shade():
                 return self.colours.evidence_of_shade(seen, leaf)
             case Comparison():
@@ -103,22 +97,39 @@ class Traits:
             return case.plea.judge(
                 self.spellings, asked, negated, self._lexicon.things[int(np.argmax(case.seen.things))]
             )
-        if isinstance(node, Prepared):
-            return self._refined(case, node, negated != node.meaning.negated)
-        verdict = self._weighed(self.evidence(case, node), negated)
-        if isinstance(node, Free) and (meant := self._knowledge.likely_typo(node.text)):
-            mended = self._node(case, self._knowledge.parse(meant, case.language), negated)
-            if mended.outcome is not verdict.outcome:
-                return self._weighed(Settled(Outcome.UNSURE, Reason("typo", {"text": node.text, "meant": meant})))
-        return verdict
+        verdict = self._affirmed(case, node)
+        return _denied(verdict) if negated != (isinstance(node, Prepared) and node.meaning.negated) else verdict
 
-    def _refined(self, case: Case, leaf: Prepared, negated: bool) -> TraitVerdict:
+    def _affirmed(self, case: Case, leaf: Leaf) -> TraitVerdict:
+        if taught := self._taught_leaf(case, leaf):
+            return self._weighed(taught)
+        if looked := self._knowledge.looked(leaf):
+            return self.looks.judge(case, looked)
+        assert not isinstance(leaf, Looked)
+        if isinstance(leaf, Free) and (meant := self._knowledge.likely_typo(leaf.text)):
+            return self._weighed(Settled(Outcome.UNSURE, Reason("typo", {"text": leaf.text, "meant": meant})))
+        return self._refined(case, leaf) if isinstance(leaf, Prepared) else self._weighed(self.evidence(case, leaf))
+
+    def _taught(self, case: Case, text: str) -> Settled | None:
+        """What the table said of these very words. A property's id is a key too, and may be another's word."""
+        holds = None if fold(text) in self._knowledge.properties else case.lesson.properties.get(fold(text))
+        return None if holds is None else settled(holds, Reason("taught_yes" if holds else "taught_no", {"text": text}))
+
+    def _taught_leaf(self, case: Case, leaf: Leaf) -> Settled | None:
+        if not isinstance(leaf, Prepared):
+            return self._taught(case, leaf.text) if isinstance(leaf, Fact | Free | Shade | Visible) else None
+        key = leaf.meaning.key
+        if leaf.meaning.kind is not TermKind.PROPERTY or (holds := case.lesson.properties.get(key)) is None:
+            return None
+        return settled(holds, Reason(f"taught_property_{'yes' if holds else 'no'}", {"property": key}))
+
+    def _refined(self, case: Case, leaf: Prepared) -> TraitVerdict:
         """What is not made of metal is not made of steel, whatever its kind may be."""
         verdict, term = self._weighed(self.evidence(case, leaf)), self._knowledge.properties.get(leaf.meaning.key)
-        if term and term.within and term.id not in case.lesson.properties and verdict.outcome is not Outcome.NO:
-            wider = self._weighed(self.evidence(case, Prepared(leaf.text, replace(leaf.meaning, key=term.within))))
-            verdict = wider if wider.outcome is Outcome.NO else verdict
-        return _denied(verdict) if negated else verdict
+        if term and term.within and verdict.outcome is not Outcome.NO:
+            wider = self._affirmed(case, Prepared(leaf.text, replace(leaf.meaning, key=term.within)))
+            return wider if wider.outcome is Outcome.NO else verdict
+        return verdict
 
     def _weighed(self, evidence: Evidence | Settled, negated: bool = False) -> TraitVerdict:
         verdict = evidence.weigh("", self._weights)
@@ -141,9 +152,6 @@ class Traits:
                 return self.colours.evidence(seen, key)
             case TermKind.UNSEEABLE:
                 return Settled(Outcome.UNSURE, Reason(f"unseeable_{key}", {"text": leaf.text}))
-        if key in lesson.properties:
-            holds = lesson.properties[key]
-            return settled(holds, Reason(f"taught_property_{'yes' if holds else 'no'}", {"property": key}))
         return self.properties.evidence(seen, key)
 
 
@@ -151,10 +159,6 @@ def _colour(node: Node) -> str | None:
     if isinstance(node, Prepared) and node.meaning.kind is TermKind.COLOUR and not node.meaning.negated:
         return node.meaning.key
     return None
-
-
-def _taught(holds: bool, text: str) -> Settled:
-    return settled(holds, Reason("taught_yes" if holds else "taught_no", {"text": text}))
 
 
 def _denied(verdict: TraitVerdict) -> TraitVerdict:
@@ -169,4 +173,5 @@ def _joined(verdicts: Sequence[TraitVerdict], settled_by: Outcome) -> TraitVerdi
             return max(deciding, key=lambda verdict: verdict.confidence)
     first, *others = (verdict.reason for verdict in verdicts)
     confidence = max(0.5, math.prod(verdict.confidence for verdict in verdicts))
-    return replace(verdicts[0], confidence=confidence, reason=replace(first, also=(*first.also, *others)))
+    reason, outlines = replace(first, also=(*first.also, *others)), sum((it.outlines for it in verdicts), ())
+    return replace(verdicts[0], confidence=confidence, reason=reason, outlines=outlines)

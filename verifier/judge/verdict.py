@@ -25,6 +25,8 @@ class TraitVerdict:
     confidence: float
     """How likely a yes or a no is to be right; for an unsure, how likely the better guess is."""
     reason: Reason
+    outlines: tuple[tuple[tuple[float, float], ...], ...] = ()
+    """Of the words or the colour that the reason speaks of, in fractions of the object's box."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Verdict:
     """Whether the object is what the player called it, if they named it."""
     suggested_names: tuple[str, ...] = ()
     """Where the verdict is unsure because the name is: the answers to "What is it?", in the game's language."""
+    awaits: tuple[str, ...] = ()
+    """The networks for want of which it is unsure, by their roles. It is worth giving again when they come."""
 
     @property
     def confidence(self) -> float:
@@ -73,11 +77,14 @@ class Verdict:
             traits=tuple(map(_trait_verdict, record["traits"])),
             claim=_trait_verdict(record["claim"]) if record["claim"] else None,
             suggested_names=tuple(record.get("suggested_names", ())),
+            awaits=tuple(record.get("awaits", ())),
         )
 
 
 def _trait_verdict(record: dict[str, Any]) -> TraitVerdict:
-    return TraitVerdict(record["trait"], Outcome(record["outcome"]), record["confidence"], _reason(record["reason"]))
+    outlines = tuple(tuple((x, y) for x, y in outline) for outline in record.get("outlines", ()))
+    outcome, reason = Outcome(record["outcome"]), _reason(record["reason"])
+    return TraitVerdict(record["trait"], outcome, record["confidence"], reason, outlines)
 
 
 def _reason(record: dict[str, Any]) -> Reason:

@@ -1,72 +1,36 @@
-"""The grammar of traits. A text becomes a tree, whose leaves are prepared, calculated, or left as free text."""
+"""The grammar of traits. A text becomes a tree, whose leaves are prepared, calculated, looked at, or not understood."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
 from engine.cards.words import LANGUAGES, Language, fold, without_article
+from verifier.knowledge.details import Family
 from verifier.knowledge.dictionary import is_spelt_rightly
+from verifier.knowledge.facts import Facts
 from verifier.knowledge.lexicon import Thing, singular
-from verifier.knowledge.measures import Comparison, Relation, comparisons
+from verifier.knowledge.measures import Relation, comparisons
 from verifier.knowledge.names import Name, Names, Standing
-from verifier.knowledge.phrasing import denied, forms, without_lead_in
-from verifier.knowledge.spelling import Aspect, Spelling, is_about_the_name, spelling, without_subject
+from verifier.knowledge.nodes import (
+    AllOf,
+    AnyOf,
+    Fact,
+    Free,
+    Looked,
+    Node,
+    Not,
+    Prepared,
+    Shade,
+    Visible,
+    is_read,
+    leaves,
+)
+from verifier.knowledge.phrasing import denied, forms, without_lead_in, without_order
+from verifier.knowledge.spelling import is_about_the_name, spelling, without_subject
 from verifier.knowledge.terms import Meaning, TermKind, Vocabulary
+from verifier.knowledge.visible import VisibleGrammar
 from verifier.knowledge.yardsticks import Yardstick
-
-
-@dataclass(frozen=True)
-class Prepared:
-    """A letter, a colour, a property, or what no picture shows."""
-
-    text: str
-    meaning: Meaning
-
-
-@dataclass(frozen=True)
-class Fact:
-    text: str
-    row: int
-
-
-@dataclass(frozen=True)
-class Free:
-    text: str
-
-    @property
-    def is_noun(self) -> bool:
-        """Such as "une cornemuse", of which nothing is known."""
-        return bool(re.fullmatch(r"(?:une?|des|an?) [\w-]+", self.text))
-
-
-@dataclass(frozen=True)
-class Shade:
-    """ "Bleu clair", or without a colour just "clair"."""
-
-    text: str
-    tone: str | None
-    colour: str | None = None
-
-
-@dataclass(frozen=True)
-class Not:
-    part: "Node"
-
-
-@dataclass(frozen=True)
-class AllOf:
-    parts: tuple["Node", ...]
-
-
-@dataclass(frozen=True)
-class AnyOf:
-    parts: tuple["Node", ...]
-
-
-Leaf = Prepared | Fact | Free | Shade | Comparison | Spelling | Name
-Node = Leaf | Not | AllOf | AnyOf
 
 _TONES = {
     "light": r"claire?s?|pales?|pastel|light|light colou?r(?:ed)?",
@@ -90,6 +54,7 @@ _ORS = tuple(
     for words in (" ou bien | ou | et/ou | soit ", " or | and/or ")
 )
 _AND = re.compile(rf" *(?:,? (?:et|and) |{_COMMA}|[;/&]) *")
+_ALONG = re.compile(r" (?=(?:avec|sans|à|with|without) )")
 _FALSE_FRIENDS: dict[tuple[Language, str], str] = {
     ("fr", "large"): "de grande largeur",
     ("en", "plate"): "a plate",
@@ -101,24 +66,26 @@ _MOST_WORDS = 24
 """Beyond any real card. It bounds the ways to split one."""
 
 
+@dataclass(frozen=True)
 class Grammar:
-    def __init__(self, vocabulary: Vocabulary, names: Names, fact_stating: Callable[[str], int | None]) -> None:
-        self._vocabulary, self._names, self._fact_stating = vocabulary, names, fact_stating
+    vocabulary: Vocabulary
+    names: Names
+    facts: Facts
+    visible: VisibleGrammar
 
     def parse(self, text: str, language: Language) -> Node:
         """Both languages are read. `language` goes first where a word belongs to both."""
         written = re.sub("[’‘ʼ´`]", "'", unicodedata.normalize("NFC", text).lower())
         written = " ".join(re.sub('[«»“”"]', " ", written).split())
-        return _Parser(self._vocabulary, self._names, self._fact_stating, language).node(written.strip(" .!?"))
+        return _Parser(self, language).node(without_order(written.strip(" .!?")))
 
 
 class _Parser:
     """For one trait. It remembers each piece, since the ways to split a text overlap."""
 
-    def __init__(
-        self, vocabulary: Vocabulary, names: Names, fact_stating: Callable[[str], int | None], language: Language
-    ) -> None:
-        self._vocabulary, self._names, self._fact_stating = vocabulary, names, fact_stating
+    def __init__(self, grammar: Grammar, language: Language) -> None:
+        self._vocabulary, self._names = grammar.vocabulary, grammar.names
+        self._facts, self._visible = grammar.facts, grammar.visible
         self._languages = sorted(LANGUAGES, key=lambda other: other != language)
         self._nodes: dict[str, Node] = {}
 
@@ -126,7 +93,8 @@ class _Parser:
         text = text.strip(" ,")
         if text not in self._nodes:
             self._nodes[text] = Free(text)  # a rule that leads back here reads nothing
-            rules = (self._leaf, self._exception, self._neither, self._both, self._denial, self._either, self._loose)
+            joints = (self._exception, self._neither, self._both, self._denial, self._either, self._along_with)
+            rules = (self._leaf, *joints, self._paraphrase, self._loose)
             if fold(text) and len(text.split()) <= _MOST_WORDS:
                 self._nodes[text] = next(filter(None, (rule(text) for rule in rules)), Free(text))
         return self._nodes[text]
@@ -135,25 +103,57 @@ class _Parser:
         text = _FALSE_FRIENDS.get((self._languages[0], text), text)
         meaning = self._vocabulary.meaning(text)
         if meaning.kind not in (TermKind.FREE, TermKind.UNSEEABLE):
-            return Prepared(text, meaning)
+            return self._other_part(text, meaning) or Prepared(text, meaning)
         core = without_lead_in(text)
-        if asked := spelling(core):
+        if (
+            asked := self._visible.writing(text, self._languages)
+            or self._visible.inside(text, self._languages)
+            or spelling(core)
+        ):
             return asked
         if meaning.kind is TermKind.UNSEEABLE and not (
             _has_joint(text) or (meaning.key == "spelling" and _affirmed(text))
         ):
-            return Prepared(text, meaning)
+            # A picture can show what is open "right now", and letters that are "printed on it".
+            is_about_looks = meaning.key in ("moment", "spelling")
+            return (is_about_looks and self._visible.read(text, self._languages)) or Prepared(text, meaning)
         found = comparisons(core, self._yardstick)
         # An unknown thing to compare with may be the rest of the card: "plus petit qu'une pomme ou rouge".
         found = found if found and (found[0].limit or not _has_joint(found[0].words)) else ()
         # What fits in what takes more than a length, so a fact that says so goes first.
         if not found or not found[0].limit or found[0].relation is Relation.FITS:
-            row = self._fact_stating(re.sub(r"^r?entre dans ", "tient dans ", core))
+            row = self._facts.stating(re.sub(r"^r?entre dans ", "tient dans ", core))
             if row is not None:
                 return Fact(text, row)
         if found:
             return found[0] if len(found) == 1 else AllOf(found)
-        return self._shade(text) or self._noun(core)
+        visible, languages = self._visible, self._languages
+        return self._shade(text) or visible.read(text, languages) or self._noun(core) or visible.bare(core, languages)
+
+    def _other_part(self, text: str, meaning: Meaning) -> Node | None:
+        """Prepared words are matched loosely, but "des manches" are not "un manche"."""
+        if meaning.key not in self._vocabulary.visible:
+            return None
+        affirmed = _affirmed(text)
+        node = self._visible.read(affirmed or text, self._languages)
+        if isinstance(node, Visible) and all(it.family is Family.PART and it.id != meaning.key for it in node.senses):
+            return Not(node) if affirmed else node
+        return None
+
+    def _paraphrase(self, text: str) -> Node | None:
+        meant = next(filter(None, (self._facts.paraphrases.meant_by(text, it) for it in self._languages)), None)
+        if meant is None:
+            return None
+        return Prepared(text, meant) if isinstance(meant, Meaning) else Fact(text, meant.row)
+
+    def _along_with(self, text: str) -> Node | None:
+        """ "Rouge à pois", "a mug with no handle"."""
+        for joint in _ALONG.finditer(text):
+            before, after = self.node(text[: joint.start()]), self.node(text[joint.start() :])
+            is_shown = all(isinstance(leaf, Looked | Prepared) for leaf in leaves(after))
+            if is_shown and isinstance(before, Prepared | Name | Shade | AllOf) and is_read(before):
+                return AllOf((before, after))
+        return None
 
     def _shade(self, text: str) -> Shade | None:
         for form in forms(fold(text)):
@@ -176,7 +176,7 @@ class _Parser:
                 TermKind.PROPERTY,
             ):
                 return Prepared(noun, stuff)
-            if name and name.standing is Standing.KNOWN and name.things:
+            if name and name.standing is Standing.KNOWN and name.things and not _is_participle(text, name, language):
                 if noun != text or any(_is_everyday(noun, thing, language) for thing in name.things):
                     return name
             elif noun != text and " " in noun:
@@ -246,9 +246,11 @@ class _Parser:
         """ "Not red or green" is neither; "pas rouge ou pas rond" is left to the next rule."""
         rest = _affirmed(text)
         if rest and not re.search(r" (?:ou|or) (?:pas|not|non|ne|sans|without) ", text):
-            # "No" and "sans" mostly deny that it has something, but not in "no red" or "no bigger than a fist".
+            # "No" and "sans" mostly deny that it has something, but not in "no bigger than a fist".
             nodes = (self.node(rest), self.node(re.sub(r"^(?:with|avec) ", "", rest)))
-            return Not(next((node for node in nodes if is_read(node) and not isinstance(node, Name)), nodes[0]))
+            read = next((node for node in nodes if is_read(node) and not isinstance(node, Name)), nodes[0])
+            # What is not understood stays in the card's own words, for the reason to quote.
+            return None if isinstance(read, Free) else Not(read)
         return None
 
     def _either(self, text: str) -> Node | None:
@@ -265,6 +267,10 @@ class _Parser:
 
         def completed(part: str) -> Node:
             alone = self.node(part)
+            if isinstance(first, Looked) and not isinstance(alone, Not | Looked):  # "avec du rouge et du bleu"
+                leaning = (self._leaf(opening + part) for opening in openings)
+                if same := next((node for node in leaning if type(node) is type(first)), None):
+                    return same
             if isinstance(alone, Not) or (isinstance(alone, Prepared) and alone.meaning.kind is not TermKind.LETTER):
                 return alone
             if isinstance(alone, Name) and isinstance(first, Name):
@@ -294,30 +300,11 @@ class _Parser:
         return Prepared(text, Meaning(TermKind.UNSEEABLE, "spelling")) if is_about_the_name(text) else None
 
 
-def leaves(node: Node) -> Iterator[Leaf]:
-    if isinstance(node, Not):
-        yield from leaves(node.part)
-    elif isinstance(node, AllOf | AnyOf):
-        for part in node.parts:
-            yield from leaves(part)
-    else:
-        yield node
-
-
-def asked_of_the_name(leaf: Leaf) -> Spelling | None:
-    if isinstance(leaf, Prepared) and leaf.meaning.kind is TermKind.LETTER:
-        return Spelling(Aspect.START, leaf.meaning.key.lower())
-    return leaf if isinstance(leaf, Spelling) else None
-
-
-def is_read(node: Node) -> bool:
-    """False if any of it is left to the model's guess, or compares with something unknown."""
-    return not any(isinstance(leaf, Free) or (isinstance(leaf, Comparison) and not leaf.limit) for leaf in leaves(node))
-
-
 def _affirmed(text: str) -> str | None:
     """With its accents and commas if the text allows, for "salé" and "1,5 kg" need them."""
-    spaced = re.sub(r"\b(n|isn|doesn|don|can)'", r"\1 ", without_lead_in(without_subject(text)))
+    spaced = re.sub(
+        r"\b(n|isn|doesn|don|can|won|couldn|hasn|mustn|there)'", r"\1 ", without_lead_in(without_subject(text))
+    )
     spaced = re.sub(r" (?:du tout|at all)$|(?<=aucune) trace de|(?<=no) trace of", "", spaced)
     spaced = re.sub(r"\b(pas|not) (?:trop|too|du tout|at all) ", r"\1 ", spaced)
     return denied(spaced) or denied(fold(text))
@@ -327,10 +314,17 @@ def _is_everyday(noun: str, thing: Thing, language: Language) -> bool:
     return singular(thing.names[language][0]) == singular(noun)
 
 
+def _is_participle(text: str, name: Name, language: Language) -> bool:
+    """Names are matched without their accents, but what is "étoilé" is not "une étoile"."""
+    spellings = (word for thing in name.things for word in thing.names[language])
+    return text.endswith(("é", "ée")) and not any(word.endswith(("é", "ée")) for word in spellings)
+
+
 def _is_alike(one: Node, other: Node) -> bool:
     """Whether they could be two ends of one sentence."""
-    if isinstance(one, Prepared | Fact):
-        return isinstance(other, Fact) or (isinstance(other, Prepared) and other.meaning.kind is not TermKind.UNSEEABLE)
+    if isinstance(one, Prepared | Fact | Looked):
+        is_prepared = isinstance(other, Prepared) and other.meaning.kind is not TermKind.UNSEEABLE
+        return is_prepared or isinstance(other, Fact | Looked)
     return type(one) is type(other) and is_read(other)
 
 

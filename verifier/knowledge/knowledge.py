@@ -2,20 +2,24 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
-from engine.cards.words import LANGUAGES, fold
+from engine.cards.words import LANGUAGES, Language, fold
 from verifier.knowledge.additions import added, checked
-from verifier.knowledge.facts import Truths, truths_of
+from verifier.knowledge.details import Details, Family
+from verifier.knowledge.facts import Facts, Truths, truths_of
 from verifier.knowledge.genders import Genders
-from verifier.knowledge.grammar import Free, Grammar, Prepared, leaves
+from verifier.knowledge.grammar import Grammar
 from verifier.knowledge.lexicon import Lexicon, Thing, shipped_rows, singular, split_list
 from verifier.knowledge.names import Names
-from verifier.knowledge.phrasing import forms
+from verifier.knowledge.nodes import Free, Leaf, Looked, ManyColours, Prepared, Visible, leaves
 from verifier.knowledge.terms import Meaning, Term, TermKind, Vocabulary
+from verifier.knowledge.visible import VisibleGrammar
 from verifier.knowledge.yardsticks import Yardstick
+
+MULTICOLOURED_FROM = 3
 
 
 class Knowledge:
@@ -42,9 +46,6 @@ class Knowledge:
         }
         """Words too broad to name a thing, each with the property that it stands for, if any."""
 
-        self.facts = shipped_rows("facts.csv")
-        """Common sense beyond the prepared properties, which free text borrows from."""
-
         rows = {row["id"]: row for row in shipped_rows("lexicon/*.csv")}
         self._shipped = set(rows)
         for place, cells in additions:
@@ -54,20 +55,33 @@ class Knowledge:
         self.yardsticks = {row["id"]: Yardstick.from_row(row) for row in yardsticks}
         self.names = Names(self.lexicon, familiar, self.broad_names, [*self.yardsticks.values()], self._is_adjective)
         self.gender = Genders(self.lexicon)
-        self.parse = lru_cache(4096)(Grammar(vocabulary, self.names, self.fact_stating).parse)
+        self.facts = Facts(self.lexicon, [*self.properties.values()], self._own_things)
+        self.details = Details(self.lexicon, self._own_things)
+        visible = VisibleGrammar(self.details, vocabulary, self.names)
+        self.parse = lru_cache(4096)(Grammar(vocabulary, self.names, self.facts, visible).parse)
         self.truths = cache(self._list_truths)
-        tables = (colour_rows, property_rows, self._refinements, self.not_things, self.broad_names, self.facts, rows)
+        tables = (colour_rows, property_rows, self._refinements, self.not_things, self.broad_names, rows)
         self.fingerprint = hashlib.sha256(repr((*tables, familiar, yardsticks)).encode()).hexdigest()[:16]
+        """Changes with anything that could change an observation."""
 
-    def fact_stating(self, text: str) -> int | None:
-        """The row of the fact that says this in so many words."""
-        return next((self._stated[form] for form in forms(fold(text)) if form in self._stated), None)
+    def looked(self, leaf: Leaf) -> Looked | None:
+        """The leaf itself, or what a prepared property stands for, without its denial. None if no look decides it."""
+        if not isinstance(leaf, Prepared):
+            return leaf if isinstance(leaf, Looked) else None
+        if leaf.meaning.key not in self._vocabulary.visible:
+            return None
+        if leaf.meaning.key == "multicoloured":
+            return ManyColours(leaf.text, MULTICOLOURED_FROM)
+        return Visible(leaf.text, (self.details[leaf.meaning.key],))
 
-    @cached_property
-    def _stated(self) -> dict[str, int]:
-        """The row of each fact, by its wordings and by their shorter forms."""
-        rows = {fold(fact[language]): row for row, fact in enumerate(self.facts) for language in LANGUAGES}
-        return {form: row for wording, row in rows.items() for form in forms(wording)} | rows
+    def is_teachable(self, text: str, language: Language) -> bool:
+        """Whether the trait can be remembered of one object. It may not be open, or full, the next time."""
+        states = (leaf for leaf in leaves(self.parse(text, language)) if isinstance(leaf, Visible))
+        is_passing = any(sense.family is Family.STATE for leaf in states for sense in leaf.senses[:1])
+        return self.meaning(text).kind in (TermKind.PROPERTY, TermKind.FREE) and not is_passing
+
+    def _own_things(self) -> list[int]:
+        return [position for thing, position in self.lexicon.position.items() if thing not in self._shipped]
 
     def _meaning(self, text: str) -> Meaning:
         """Of the whole text as one prepared trait. What needs the grammar counts as free text here."""
@@ -76,6 +90,8 @@ class Knowledge:
             isinstance(leaf, Prepared) and leaf.meaning.kind is TermKind.UNSEEABLE
             for leaf in leaves(self.parse(text, "fr"))
         ):
+            return Meaning(TermKind.FREE, fold(text))
+        if meaning.key in self._vocabulary.visible and not isinstance(self.parse(text, "fr"), Prepared):
             return Meaning(TermKind.FREE, fold(text))
         return meaning
 

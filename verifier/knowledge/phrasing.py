@@ -29,13 +29,18 @@ _REWRITES = tuple((plain, re.compile(f"(?:{ways}) {_ARTICLE}")) for plain, ways 
 _LEAD_IN = re.compile(
     r"(?:something|anything|quelque chose(?: de?)?|(?:an? |un )?(?:objec?t|thing|item|truc)|that|which|qui|it s|it|is"
     r"|c est|est|soit|ca|il|elle|feels|looks|very|quite|rather|really|all|tres|plutot|assez|toute?|mainly|mostly"
+    r"|still|encore|deja|completely|completement"
     r"|surtout|principalement|made (?:of|from|out of|in(?= (?:wood|metal|plastic|glass)))|(?:fait|fabrique)e?s?|en|de"
     r"|in|colou?r|couleur|shaped like|(?:in )?the shape of|forme(?: de?)?) "
 )
 _SUBJECT = re.compile(
-    r"^(?:(?:something|quelque chose(?: de)?|(?:an? |un )?(?:objec?t|thing|truc)(?: de)?|that|which|qui|it's|it|is"
+    r"^(?:(?:something|quelque chose(?: de)?|(?:an? |un )?(?:objec?t|thing|item|truc)(?: de)?|that|which|qui|it's|it|is"
     r"|c'est|est|[çc]a|il(?! y)|elle|doit (?:être|etre)|must be"
     r"|(?:tout )?ce(?= qui)|(?:any|every)thing(?= that| which)) )+"
+)
+_ORDER = re.compile(
+    r"^(?:(?:trouve|cherche|rapporte|apporte|ram[eè]ne)z?(?:-moi)?|find(?: me)?|fetch|bring(?: me| back)?|look for) "
+    r"(?=un objet |un truc |quelque chose |something |an (?:object|item) )"
 )
 _OF_AN_OBJECT = re.compile(r"(?:an? )?(.+) (?:object|thing|item|shape|colou?r)")
 _TAIL = re.compile(r" (?:it|them|to the touch|to touch|au toucher|(?:in )?colou?r(?:ed)?|(?:in )?shaped?)$")
@@ -45,11 +50,25 @@ _MOMENT = re.compile(
 _NEGATIONS = tuple(
     (re.compile(pattern), rest)
     for pattern, rest in (
-        (r"(?:you )?(?:cannot|can not|can t) (.+)", r"can \1"),
-        (r"(?:without|with no|has no|no) (.+)", r"with \1"),
-        (r"(?:sans|aucune?|(?:n a |n y a |il n y a )pas de?) (.+)", r"avec \1"),
-        (r"pas de? (\w)", r"avec \1"),
-        (r"(?:not|non|pas|isn t|does not|doesn t|(?:ce )?n est pas) (.+)", r"\1"),
+        (r"(?:you )?(?:cannot|can not|can t|could not|couldn t) (.+)", r"can \1"),
+        (r"(?:with |has |there is |there s )?nothing (written|printed|drawn)(.*)", r"with something \1\2"),
+        (r"without anything (written|printed|drawn)(.*)", r"with something \1\2"),
+        (r"(?:sans |avec |n a |(?:ou )?(?:il )?n y a )?rien (?:de |d[' ])(.+)", r"avec quelque chose d \1"),
+        (r"(?:without(?: any| a single)?|(?:with|has|has got|there is|there s|there are) no|no) (.+)", r"with \1"),
+        (r"nothing (.+ (?:about|on|in) it)", r"with \1"),
+        (r"(?:not|pas) (?:a(?: single)?|one|une?(?: seule?)?) (.+ (?:on it|dessus))", r"with \1"),
+        (r"(?:not|pas) ((?:a|une?) (?:speck|trace|hint|bit|drop|touche|goutte) (?:of|de?) .+)", r"with \1"),
+        (r"(?:does not|doesn t|must not|mustn t) have (?:any )?(.+)", r"with \1"),
+        (r"(?:has not got|hasn t got|lacking|missing|free of|not a single) (?:any )?(.+)", r"with \1"),
+        (r"(?:depourvue?s? de?|vierge de(?: toute?)?|y a pas de?|pas une? seule?|n a plus(?: de?)?) (.+)", r"avec \1"),
+        (r"(?:ou )?(?:on )?ne (?:voit|porte|montre|possede|comporte) aucune? (.+)", r"avec \1"),
+        (r"(.+?)(?: est| sont)? interdite?s?", r"avec \1"),
+        (r"no (.+) allowed", r"with \1"),
+        (r"(?:n est plus|no longer|not yet|(?:must not|mustn t) be|ne doit pas [eê]tre) (.+)", r"\1"),
+        (r"(?:(?:sans |avec |n a |(?:il )?n y a |ne contient )?aucune?|sans l[ea] moindre) (.+)", r"avec \1"),
+        (r"(?:sans|(?:n a |(?:il )?n y a |ne (?:contient|porte) )pas de?) (.+)", r"avec \1"),
+        (r"pas de? (?!couleur|forme)(.+)", r"avec \1"),
+        (r"(?:not|non|pas|isn t|does not|doesn t|will not|won t|(?:ce )?n est pas) (.+)", r"\1"),
         (r"(on |)ne? (.+) (?:pas|jamais)( .+|)", r"\1\2\3"),
         (r"(you |)(?:do not|don t|never|jamais) (.+)", r"\1\2"),
     )
@@ -63,7 +82,7 @@ _LETTER = re.compile(
 
 def forms(plain: str) -> Iterator[str]:
     """From the whole text to its core: "is made of wood", then "made of wood", then "wood"."""
-    for form in _cores(plain):
+    for form in shortenings(plain):
         yield form
         for opening, ways in _REWRITES:
             if found := ways.match(form):
@@ -75,15 +94,22 @@ def without_lead_in(text: str) -> str:
     return _SUBJECT.sub("", text)
 
 
+def without_order(text: str) -> str:
+    """ "Trouve un objet qui roule" gives "un objet qui roule"."""
+    return _ORDER.sub("", text)
+
+
 def denied(plain: str) -> str | None:
     """What "not heavy" or "sans couvercle" denies."""
-    found = (match.expand(rest) for form in _cores(plain) for way, rest in _NEGATIONS if (match := way.fullmatch(form)))
+    found = (
+        match.expand(rest) for form in shortenings(plain) for way, rest in _NEGATIONS if (match := way.fullmatch(form))
+    )
     return next(found, None)
 
 
 def letter_asked(plain: str) -> str | None:
     """The character in "starts with b" or "la lettre b"."""
-    return next((found[1] for form in _cores(plain) if (found := _LETTER.fullmatch(form))), None)
+    return next((found[1] for form in shortenings(plain) if (found := _LETTER.fullmatch(form))), None)
 
 
 def timeless(plain: str) -> str:
@@ -91,7 +117,8 @@ def timeless(plain: str) -> str:
     return _MOMENT.sub("", plain).strip()
 
 
-def _cores(plain: str) -> Iterator[str]:
+def shortenings(plain: str) -> Iterator[str]:
+    """The text, then with one lead-in fewer each time."""
     # The article goes only with "object": "a light object" is light, but "a light" is a lamp.
     noun_phrase = _OF_AN_OBJECT.fullmatch(plain)
     for form in dict.fromkeys((plain, noun_phrase[1] if noun_phrase else plain, _TAIL.sub("", plain))):

@@ -13,6 +13,7 @@ from verifier.knowledge.lexicon import singular, split_list
 from verifier.knowledge.phrasing import denied, forms, letter_asked, timeless
 from verifier.knowledge.typos import Speller
 
+_VISIBLE_REFINEMENTS = ("loop_handle", "stopper", "pen_cap", "keys", "tartan")
 _OPEN_ENDED = "…"
 _PARTICIPLE = re.compile(r"ée?s?$")
 _ARTICLE = re.compile(r"(?:an?|une?) ", re.IGNORECASE)
@@ -40,7 +41,7 @@ class Meaning:
 class Term:
     id: str
     family: str
-    """colour, shape, size, material, feel, look, pattern, use, refinement or unseeable."""
+    """colour, shape, part, size, material, feel, look, pattern, use, refinement or unseeable."""
     words: dict[Language, tuple[str, ...]]
     looks: str = ""
     opposite: str = ""
@@ -79,6 +80,11 @@ class Term:
         return {language: words[0].rstrip(_OPEN_ENDED) for language, words in self.words.items()}
 
     @property
+    def is_visible(self) -> bool:
+        """Then it is looked for on the object, as a row of `details/` says, and the lexicon is only a prior."""
+        return self.family in ("part", "pattern", "look") or self.id in _VISIBLE_REFINEMENTS
+
+    @property
     def kind(self) -> TermKind:
         return TermKind(self.family) if self.family in (TermKind.COLOUR, TermKind.UNSEEABLE) else TermKind.PROPERTY
 
@@ -86,7 +92,8 @@ class Term:
 class Vocabulary:
     def __init__(self, terms: Iterable[Term], names: Callable[[], Iterable[str]] = tuple) -> None:
         """`names` gives the names of things, which are no typos. It is called only if a text is unknown."""
-        self._names = names
+        self._names, terms = names, list(terms)
+        self.visible = {term.id for term in terms if term.is_visible}
         self._as_written: dict[str, Meaning] = {}
         self._openings: dict[str, Meaning] = {}
         for term in terms:

@@ -24,7 +24,7 @@ class ColourReader:
         self._concepts, self._thresholds = concepts, thresholds
         terms, things = list(knowledge.colours.values()), knowledge.lexicon.things
         self.names = [term.id for term in terms]
-        self._pixel_names = [term.id for term in terms if term.swatches]
+        self.pixel_names = [term.id for term in terms if term.swatches]
         swatches = [list(bytes.fromhex(swatch)) for term in terms for swatch in term.swatches]
         self._swatches = _lab(np.array(swatches, np.uint8))
         self._first_swatches = np.cumsum([0, *(len(term.swatches) for term in terms if term.swatches)])[:-1]
@@ -38,12 +38,15 @@ class ColourReader:
         inner = cv2.erode(mask.astype(np.uint8), np.ones((3, 3), np.uint8)).astype(bool)  # edges mix with the table
         pixels = small[inner if inner.sum() > 0.3 * mask.sum() else mask]
         pixels = pixels[:: max(1, len(pixels) // _SAMPLED_PIXELS)]
-        lab = _lab(pixels if gains is None else relit(pixels[None], gains)[0])
-        distances = (self._swatches**2).sum(axis=1) - 2 * lab @ self._swatches.T
+        shares = self.votes(pixels if gains is None else relit(pixels[None], gains)[0]).mean(axis=0)
+        return dict(zip(self.pixel_names, shares.tolist(), strict=True))
+
+    def votes(self, pixels: Rgb) -> Floats:
+        """For each of a row of pixels, how its one vote is shared among `pixel_names`."""
+        distances = (self._swatches**2).sum(axis=1) - 2 * _lab(pixels) @ self._swatches.T
         nearest = np.minimum.reduceat(distances, self._first_swatches, axis=1)
         votes = np.exp((nearest.min(axis=1, keepdims=True) - nearest) / _SOFTNESS)
-        shares = (votes / votes.sum(axis=1, keepdims=True)).mean(axis=0)
-        return dict(zip(self._pixel_names, shares.tolist(), strict=True))
+        return np.asarray(votes / votes.sum(axis=1, keepdims=True), np.float32)
 
     def features(self, vector: Floats, things: Floats, shares: Mapping[str, float]) -> Floats:
         """A row for each colour."""

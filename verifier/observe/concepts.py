@@ -1,15 +1,14 @@
 """The text vectors that pictures are compared with. Every prompt is here."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 from itertools import combinations
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
-from engine.cards.words import LANGUAGES
 from models.encoder import Floats, Progress, no_progress, unit
 from models.shipped_vectors import Ensemble
+from verifier.knowledge.details import Detail
 from verifier.knowledge.knowledge import Knowledge
 
 _COLOUR_PROMPTS = ("a photo of a {} object.", "an item that is {} in colour", "{}")
@@ -36,7 +35,6 @@ _SHOWN = (
 )
 """Unlike each other, so that only the carrier is left in their mean."""
 _PLAIN = "a plain object of one colour"
-_NEUTRAL = ("", "something", "a photo of an object.", "un objet")
 
 
 class Texts(Protocol):
@@ -46,7 +44,6 @@ class Texts(Protocol):
 def prompts(knowledge: Knowledge) -> dict[str, list[Ensemble]]:
     """All that is known before a card is read. After a change, `python -m training.shipped vectors` renews theirs."""
     lexicon, properties = knowledge.lexicon, knowledge.listed_properties.values()
-    wordings: list[Mapping[Any, str]] = [*knowledge.facts, *(term.label for term in properties)]
     pairs = combinations(knowledge.colours, 2)
     return {
         # The French name joins in: it mends about a quarter of the English captions' mistakes.
@@ -62,10 +59,6 @@ def prompts(knowledge: Knowledge) -> dict[str, list[Ensemble]]:
             tuple(_photo(way.format(one), "") for way in ways for one in _SHOWN) for ways in _CARRIER_PROMPTS.values()
         ],
         "itself": [tuple(_photo(one, "") for one in _SHOWN)],
-        # Both languages in one prompt do as well as two prompts, in half the time.
-        "statements": [(" / ".join(wording[language] for language in LANGUAGES),) for wording in wordings],
-        "typical_traits": [(wording[language],) for wording in wordings[::40] for language in LANGUAGES],
-        "neutral": [_NEUTRAL],
     }
 
 
@@ -78,8 +71,6 @@ class Concepts:
         self.materials = [term.id for term in knowledge.listed_properties.values() if term.family == "material"]
         self.looks, self.not_things, self.colours = found["looks"], found["not_things"], found["colours"]
         self.pairs, self.material_looks = found["pairs"], found["materials"]
-        self._statements, self._typical_traits = found["statements"], found["typical_traits"]
-        self._neutral = found["neutral"][0]
         self.carriers = dict(zip(_CARRIER_PROMPTS, unit(found["carried"] - found["itself"]), strict=True))
         """The direction from a thing to a picture of it, on a phone, a tablet, a page or a packet."""
         self.plain_colours = found["plain_colours"]
@@ -90,19 +81,9 @@ class Concepts:
         self.properties = dict(zip(knowledge.listed_properties, unit(found["having"] - found["lacking"]), strict=True))
         """The direction from lacking a property to having it."""
 
-    def of_trait(self, trait: str) -> Floats:
-        [wanted] = self._texts([(trait, f"something {trait}", f"a photo of an object: {trait}.", f"un objet {trait}")])
-        return unit(wanted - 0.5 * self._neutral)
-
-    def likeness_to_statements(self, trait: str) -> Floats:
-        """For each fact, then each prepared property: how near its wording is."""
-        centre, statements = self._centred_statements
-        return statements @ unit(self._texts([(trait,)])[0] - centre)
-
-    @cached_property
-    def _centred_statements(self) -> tuple[Floats, Floats]:
-        """What all traits have in common, and the statements without what they have."""
-        return self._typical_traits.mean(axis=0), unit(self._statements - self._statements.mean(axis=0))
+    def captions(self, detail: Detail, name: str) -> Floats:
+        """The vectors of the object with the detail, and without. They are not shipped: each names the object."""
+        return self._texts([(_photo(caption.format(name), ""),) for caption in (detail.having, detail.lacking)])
 
 
 def _photo(subject: str, article: str = "a ") -> str:

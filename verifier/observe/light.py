@@ -13,6 +13,8 @@ DARK_BELOW = 30
 DIM_BELOW = 150
 BLURRED_BELOW = 0.075
 """The steepest edges' share of the whole contrast, per pixel of 224. A blur of 2% of the width gives about this."""
+_BRIGHTEST = 0.0488
+"""The share of the pixels that stands in for white."""
 _GREY_NOISE = 1.5
 """The mean gap between a coarse pixel's channels, out of 255, that noise and compression leave in a grey video."""
 
@@ -52,7 +54,8 @@ def guessed_gains(small: Rgb) -> Floats:
     """With nothing known to be white, the brightest pixels stand in, if a lamp or a cheap camera could explain them."""
     pixels = small.reshape(-1, 3)[::3].astype(np.float32)
     dimmest_channel = np.minimum(np.minimum(pixels[:, 0], pixels[:, 1]), pixels[:, 2])
-    white = np.maximum(pixels[np.argpartition(-dimmest_channel, 150)[:150]].mean(axis=0), 1)
+    count = max(1, round(len(pixels) * _BRIGHTEST))
+    white = np.maximum(pixels[np.argpartition(-dimmest_channel, count - 1)[:count]].mean(axis=0), 1)
     red, green, blue = np.log(white)
     if abs(red - blue) > 0.5 or abs(green - (red + blue) / 2) > 0.12:
         return np.ones(3, np.float32)

@@ -1,12 +1,16 @@
 """What one look at an object found."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 import numpy as np
 from numpy.typing import NDArray
 
+from verifier.imaging.decode import Picture
 from verifier.imaging.geometry import Box, Point
+from verifier.observe.light import White
+from verifier.observe.view import ObjectView
 
 Vector = NDArray[np.float32]
 
@@ -53,3 +57,12 @@ class Observation:
     """The whole picture is in shades of grey, so `colours` says nothing of the object."""
     pictured: bool = False
     """The object shows a picture of something else. `things` is the object's, but the vector is the picture's."""
+    white: White | None = None
+    is_cut_out: bool = False
+    lacks_finder: bool = False
+    """The detector was needed and was missing, so this may not be the object that is meant."""
+    view: ObjectView | None = None
+
+    def in_picture(self, load: Callable[[], Picture]) -> "Observation":
+        """With a view of the picture in whose pixels `box` and `outline` are. It is loaded only if a card needs it."""
+        return replace(self, view=ObjectView(load, self.box, self.outline, self.white, self.is_cut_out))

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from models.encoder import Encoder, unit
+from verifier.imaging.decode import Picture
 from verifier.imaging.geometry import Mask, Rgb
 from verifier.knowledge.knowledge import Knowledge
 from verifier.observe import light
@@ -51,7 +53,8 @@ class Observer:
             while len(glances) < len(GLANCES) and seen.things.max() < SURE_NAME:
                 glances.append(self.interpret(self.look(rgb, mask, white, len(glances))))
                 seen = self.combine(glances)
-        return seen
+        is_cut_out = mask is not None and bool(mask.any())
+        return replace(seen, white=white, is_cut_out=is_cut_out).in_picture(partial(Picture.of, rgb))
 
     def look(self, rgb: Rgb, mask: Mask | None = None, white: light.White | None = None, glance: int = 0) -> Look:
         """The half of `observe` that runs the model."""

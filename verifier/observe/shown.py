@@ -1,7 +1,9 @@
 """An object that a player holds up to a camera, with that player and the room behind it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
+from models.errors import NetworkMissing
 from verifier.detect.closeup import held_object
 from verifier.detect.detector import Detector
 from verifier.imaging.geometry import Box, Rgb
@@ -10,11 +12,25 @@ from verifier.observe.observer import SURE_NAME, Observer
 from verifier.observe.survey import observe_region
 
 
-def observe_shown(rgb: Rgb, observer: Observer, find_detector: Callable[[], Detector | None]) -> Observation:
+def observe_shown(rgb: Rgb, observer: Observer, need_detector: Callable[[], Detector]) -> Observation:
     """One pass of the naming model, and the detector only if that leaves a doubt."""
-    seen, whole = observer.observe(rgb), Box(0, 0, rgb.shape[1], rgb.shape[0])
+    seen = observer.observe(rgb)
+    return seen if needs_no_detector(seen) else out_of_the_hand(rgb, seen, observer, need_detector)
+
+
+def needs_no_detector(seen: Observation) -> bool:
+    """Whether one pass over the whole picture has said all that there is to say."""
     is_clear = seen.things.max() >= SURE_NAME and seen.hindrance is not Hindrance.BODY
-    if is_clear or seen.hindrance is Hindrance.DARK or (detector := find_detector()) is None:
-        return seen
-    held = held_object(detector.detect(rgb, None), whole, larger_than=0)
+    return is_clear or seen.hindrance is Hindrance.DARK
+
+
+def out_of_the_hand(
+    rgb: Rgb, seen: Observation, observer: Observer, need_detector: Callable[[], Detector]
+) -> Observation:
+    """`seen` is what one pass made of the whole picture."""
+    try:
+        detections = need_detector().detect(rgb, None)
+    except NetworkMissing:
+        return replace(seen, lacks_finder=True)
+    held = held_object(detections, Box(0, 0, rgb.shape[1], rgb.shape[0]), larger_than=0)
     return observe_region(rgb, held, [], observer) if held else seen

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from verifier.cards.seen import SeenCard
 from verifier.detect import closeup
 from verifier.detect.detection import Detection, Kind
 from verifier.detect.pairing import pair_up
+from verifier.imaging.decode import Picture
 from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.imaging.region import Region
 from verifier.imaging.resize import fit_within
@@ -71,6 +73,7 @@ def observe_region(rgb: Rgb, region: Region, cards: Sequence[SeenCard], observer
     """The observer sees the object's own pixels and no others, so no card's words can sway it."""
     crop, mask, frame = cropped(rgb, region)
     seen = placed(observer.observe(crop, mask, _white_near(region, cards)), frame, frame.width / crop.shape[1])
+    seen = seen.in_picture(partial(Picture.of, rgb))  # small print is lost in the crop
     if seen.hindrance in (Hindrance.CARD, Hindrance.EMPTY) and sum(region.share_in(it.region) for it in cards) < 0.5:
         return replace(seen, hindrance=Hindrance.WRITING)  # a notebook or a ticket: reported, and left to the table
     return seen

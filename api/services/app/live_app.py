@@ -60,13 +60,15 @@ class LiveApp:
         self.memory = HomeMemory(settings)
         self.database = Database(settings.home)
         preferences = Preferences(self.database)
-        self.decks = Decks(DeckStore(self.database), MyBox(preferences), self.model.knowledge, settings)
+        self.decks = Decks(
+            DeckStore(self.database), MyBox(preferences), self.model.knowledge, settings, self.model.detector
+        )
         self.games = Games(GameStore(self.database), preferences, self.decks, clock, self._game_changed)
         self.views = GameViews(self.model.knowledge)
         self.looker = GameObserver(self.decks)
         self.camera = Camera(self.games, self.model, preferences, self.changes, settings.language, camera)
         self.phones = Phones(self.games, preferences, self.changes)
-        self.desk = Desk(self.decks, self.games.deck_in_play, settings)
+        self.desk = Desk(self.decks, self.games.deck_in_play, self.model.detector)
         self.review = Workbench(self.games, self.decks, self.model, self.memory, settings)
         self.problem: StorageError | None = None
         """Why the app's own moves, such as verdicts, cannot be stored just now."""
@@ -144,6 +146,8 @@ class LiveApp:
                 problem = error
         if retry and self._judging.problem:
             self._judging.retry()
+        elif retry:
+            self._judging.attend_awaited()
         was, self.problem = self.problem, problem
         if (was is None) != (problem is None):
             self.changes.announce()

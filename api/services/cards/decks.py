@@ -9,7 +9,7 @@ from typing import Any
 from api.services.cards.box import MyBox
 from api.services.cards.deck_files import DeckFile, load_deck, parse_deck_file
 from api.services.cards.readers import card_readers
-from api.services.common.detecting import detector_if_prepared
+from api.services.common.detecting import Detected, detected
 from api.services.common.errors import NotFound
 from api.settings import Settings
 from api.storage.preferences import DeckStore
@@ -19,10 +19,10 @@ from engine.cards.words import Language
 from engine.game.records import to_record
 from engine.game.setup import MAX_NAME_LENGTH
 from engine.problem import Problem
+from models.on_demand import OnDemand
 from verifier.cards.reading import CardReaders
-from verifier.detect.cards import marked_cards
-from verifier.detect.detection import Detection
-from verifier.imaging.geometry import Box, Rgb
+from verifier.detect.detector import Detector
+from verifier.imaging.geometry import Rgb
 from verifier.knowledge.knowledge import Knowledge
 
 BUILT_IN = "built-in"
@@ -31,8 +31,10 @@ MOST_KILOBYTES = 1000
 
 
 class Decks:
-    def __init__(self, store: DeckStore, box: MyBox, knowledge: Knowledge, settings: Settings) -> None:
-        self.box = box
+    def __init__(
+        self, store: DeckStore, box: MyBox, knowledge: Knowledge, settings: Settings, finder: OnDemand[Detector]
+    ) -> None:
+        self.box, self._finder = box, finder
         self._store, self._settings, self._lock = store, settings, threading.Lock()
         self._built_in = lru_cache(2)(lambda language: load_deck(None, language))
         self._readers = lru_cache(2)(
@@ -51,12 +53,8 @@ class Decks:
         with self._lock:
             return self._readers(deck, language, self.box.cards(language))
 
-    def detect(self, rgb: Rgb, deck: Deck, language: Language) -> list[Detection]:
-        """What a photo shows. Until the detector is prepared, only the cards that bear markers."""
-        readers = self.readers(deck, language)
-        if detector := detector_if_prepared(self._settings):
-            return detector.detect(rgb, readers)
-        return list(map(Detection.of_card, marked_cards(readers.markers, rgb, Box(0, 0, rgb.shape[1], rgb.shape[0]))))
+    def detect(self, rgb: Rgb, deck: Deck, language: Language) -> Detected:
+        return detected(rgb, self.readers(deck, language), self._finder)
 
     def listed(self) -> list[dict[str, Any]]:
         return [{"id": key, "name": name, "cards": len(deck.cards)} for key, (name, deck) in self._store.all().items()]

@@ -11,7 +11,7 @@ from verifier.cards.reading import CardReaders, MarkerReader, SeenCard, TextRead
 from verifier.cards.spelling import KnownTraits
 from verifier.knowledge.knowledge import Knowledge
 
-_shared_ocr = cache(Ocr)
+shared_ocr = cache(Ocr)
 
 
 def card_readers(
@@ -22,7 +22,7 @@ def card_readers(
     The text networks load at their first use.
     """
     traits = (trait.text for card in (*deck.cards, *box) for trait in card.traits)
-    return CardReaders(MarkerReader(deck), TextReader(_shared_ocr(threads), KnownTraits(knowledge, language, traits)))
+    return CardReaders(MarkerReader(deck), TextReader(shared_ocr(threads), KnownTraits(knowledge, language, traits)))
 
 
 def card_advice(card: SeenCard, language: Language) -> str | None:

@@ -3,7 +3,7 @@
 import re
 
 from api.translations import catalogue, say
-from engine.cards.words import Language, fold, initial
+from engine.cards.words import Language, fold, initial, without_article
 from verifier.judge.verdict import Reason
 from verifier.knowledge.knowledge import Knowledge
 
@@ -57,6 +57,12 @@ def _worded(reason: Reason, knowledge: Knowledge, language: Language) -> dict[st
     plural = _is_plural(values.get("thing", ""), language)
     if "thing" in values:
         values |= _identity(reason, values, knowledge, language)
+    if "form" in values:
+        values |= _detail(values, language)
+    if "shares" in values:
+        values["shares"] = _shares(values["shares"], knowledge, language)
+    if "colour" in values:
+        values["of_colour"] = _of(values["colour"], language)
     if "name" in values:
         values["initial"] = initial(values["name"], language)
     if "letter" in values:
@@ -72,6 +78,31 @@ def _worded(reason: Reason, knowledge: Knowledge, language: Language) -> dict[st
     for key in values.keys() & {"cm", "grams", "their_cm", "their_grams"}:
         values[key] = _quantity(float(values[key]), key.endswith("cm"), language)
     return {**{key.capitalize(): value[:1].upper() + value[1:] for key, value in values.items()}, **values}
+
+
+def _detail(values: dict[str, str], language: Language) -> dict[str, str]:
+    """The clauses that say what was looked for, what was found, and whether that is usual."""
+    words = values.get("text") or values[language]
+    bare = without_article(words, language)
+    parts = {"words": words, "none": _of(bare, language) if language == "fr" else bare}
+    clauses = {
+        key: say(f"detail.{values['form']}.{key}", language, **parts) for key in ("found", "not_found", "sought")
+    }
+    return {**clauses, "habit": say(f"detail.habit.{values['habit']}", language)}
+
+
+def _shares(listed: str, knowledge: Knowledge, language: Language) -> str:
+    """From "red 62 white 30"."""
+    names = {name: term.label[language] for name, term in knowledge.colours.items()}
+    pairs = re.findall(r"(\w+) (\d+)", listed)
+    return ", ".join(
+        say("share", language, percent=it, of_colour=_of(names.get(key, key), language)) for key, it in pairs
+    )
+
+
+def _of(noun: str, language: Language) -> str:
+    """In French, "de rouge" but "d'orange"."""
+    return say("of.elided" if re.match("[aeiou]|yeux|he[lr]", fold(noun)) else "of", language, noun=noun)
 
 
 def _identity(reason: Reason, values: dict[str, str], knowledge: Knowledge, language: Language) -> dict[str, str]:

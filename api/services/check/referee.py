@@ -2,34 +2,39 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from api.services.cards.readers import shared_ocr
 from api.services.check.wording import verdict_json
-from api.services.common.detecting import detector_if_prepared
+from api.services.common.detecting import detector_on_demand
 from api.services.common.knowledge import load_knowledge
 from api.settings import Settings
 from engine.cards.traits import parse_traits
 from engine.cards.words import Language
 from models.backends import open_encoder
-from models.encoder import Encoder, Progress, no_progress
+from models.blip.answerer import Answerer, is_answerer_prepared
+from models.encoder import Encoder, EncodeTexts, Progress, no_progress
+from models.errors import ModelError, NetworkMissing
+from models.network import Role
+from models.ocr import Ocr
+from models.on_demand import OnDemand
 from models.prepared import PreparedFolder
 from models.record import find_record
 from models.text_vectors import TextVectors
-from verifier.detect.closeup import held_object
 from verifier.detect.detector import Detector
 from verifier.imaging.decode import Picture, decode_picture, read_picture
-from verifier.imaging.geometry import Box
 from verifier.judge.judge import Judge, check_name
 from verifier.judge.verdict import Verdict
 from verifier.knowledge.knowledge import Knowledge
 from verifier.observe.concepts import Concepts
+from verifier.observe.instruments import Instruments
 from verifier.observe.observation import Hindrance, Observation
 from verifier.observe.observer import Observer
-from verifier.observe.survey import observe_region
+from verifier.observe.shown import out_of_the_hand
 
 PHOTO_SIDE = 1000
 """Enough for a closer look at an object a fifth of the photo wide. A 12-megapixel JPEG decodes at a quarter size."""
@@ -39,25 +44,45 @@ def load_photo(photo: Path | str | bytes) -> Picture:
     return decode_picture(photo, PHOTO_SIDE) if isinstance(photo, bytes) else read_picture(Path(photo), PHOTO_SIDE)
 
 
+@dataclass
+class Networks:
+    """Those that a verdict may call for, beyond the image encoder."""
+
+    text: OnDemand[EncodeTexts]
+    finder: OnDemand[Detector]
+    answerer: OnDemand[Answerer]
+    ocr: Ocr
+
+    @property
+    def on_demand(self) -> list[OnDemand[Any]]:
+        return [self.finder, self.text, self.answerer]
+
+    @property
+    def failures(self) -> list[ModelError]:
+        return [network.failure for network in self.on_demand if network.failure]
+
+
 class Referee:
     """Safe to share between threads. Its public members are `open`, `check` and `describe`."""
 
     def __init__(
-        self, encoder: Encoder, knowledge: Knowledge, concepts: Concepts, thresholds: Mapping[str, Any]
+        self,
+        encoder: Encoder,
+        knowledge: Knowledge,
+        concepts: Concepts,
+        thresholds: Mapping[str, Any],
+        networks: Networks,
     ) -> None:
-        self.encoder, self.knowledge, self.concepts = encoder, knowledge, concepts
+        self.encoder, self.knowledge, self.concepts, self.networks = encoder, knowledge, concepts, networks
         self.observer = Observer(encoder, knowledge, concepts, thresholds)
-        self.find_detector: Callable[[], Detector | None] = lambda: None
-        """It cuts out an object that is lost in the hand that holds it."""
-        self.prepare_behind: Callable[[Callable[[], object]], None] = lambda first: None
-        """Fetches the text encoder on a thread, after `first`. Meanwhile, free text is left to the table."""
-        self.judge = Judge(knowledge, concepts, thresholds)
+        instruments = Instruments(encoder, concepts, self.observer.colours, networks.ocr, networks.answerer)
+        self.judge = Judge(knowledge, instruments, thresholds)
         model = PreparedFolder.of(encoder.record, Path()).path.name
         self.model_fingerprint = f"{model}-{encoder.backend}"
         """Vectors can be compared only while this stays the same."""
         parts = json.dumps([self.model_fingerprint, knowledge.fingerprint, thresholds])
         self.fingerprint = hashlib.sha256(parts.encode()).hexdigest()[:16]
-        """Changes with anything that could change a verdict."""
+        """Changes with anything that could change an observation."""
 
     @classmethod
     def open(cls, settings: Settings | None = None, progress: Progress | None = None) -> "Referee":
@@ -66,23 +91,27 @@ class Referee:
         record, knowledge = find_record(settings.model), load_knowledge(settings)
         folder = PreparedFolder.of(record, settings.cache)
         encoder = open_encoder(record, folder, settings.backend, settings.threads, progress)
-        texts = TextVectors(encoder, folder)
-        referee = cls(encoder, knowledge, Concepts(knowledge, texts, progress), record.thresholds())
-        referee.prepare_behind = texts.prepare_behind
-        referee.find_detector = partial(detector_if_prepared, settings)
-        return referee
+        texts, cache, threads = TextVectors(encoder, folder, progress), settings.cache, settings.threads
+        answerer = OnDemand(
+            Role.ANSWERER, partial(is_answerer_prepared, cache), partial(Answerer, cache, threads), progress
+        )
+        networks = Networks(texts.network, detector_on_demand(settings, progress), answerer, shared_ocr(threads))
+        try:
+            concepts = Concepts(knowledge, texts, progress)
+        except NetworkMissing as missing:  # the user's own things cannot be known without it
+            raise texts.network.failure or missing from None
+        return cls(encoder, knowledge, concepts, record.thresholds(), networks)
 
     def observe_picture(self, picture: Picture) -> Observation:
         """The photo's main object, placed in the pixels of the full-size picture."""
         seen, scale = self.observer.observe(picture.rgb), picture.scale
-        if seen.hindrance is Hindrance.BODY and (detector := self.find_detector()):
-            whole = Box(0, 0, picture.rgb.shape[1], picture.rgb.shape[0])
-            held = held_object(detector.detect(picture.rgb, None), whole, larger_than=0)
-            seen = observe_region(picture.rgb, held, [], self.observer) if held else seen
+        if seen.hindrance is Hindrance.BODY:
+            seen = out_of_the_hand(picture.rgb, seen, self.observer, self.networks.finder.need)
         if scale == 1:
             return seen
         outline = tuple((int(x * scale), int(y * scale)) for x, y in seen.outline)
-        return replace(seen, box=seen.box.scaled(scale).clipped(*picture.full_size), outline=outline)
+        seen = replace(seen, box=seen.box.scaled(scale).clipped(*picture.full_size), outline=outline)
+        return seen.in_picture(lambda: picture)
 
     def check(self, photo: Path | str | bytes, card: str, language: Language, name: str | None = None) -> Verdict:
         parse_traits(card)

@@ -1,26 +1,34 @@
 """Verdicts in words, and as the JSON that scripts rely on."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from api.services.check.reasons import reason_text as reason_text
 from api.translations import say
 from engine.cards.words import Language
 from engine.outcome import Outcome
+from verifier.imaging.geometry import Box
 from verifier.judge.verdict import SeenObject, TraitVerdict, Verdict
-from verifier.knowledge.grammar import asked_of_the_name, leaves
 from verifier.knowledge.knowledge import Knowledge
+from verifier.knowledge.nodes import asked_of_the_name, has_a_place, leaves
 
 MARKS = {Outcome.YES: "✓", Outcome.NO: "✗", Outcome.UNSURE: "?"}
 
 
 def verdict_json(verdict: Verdict, knowledge: Knowledge, language: Language, details: bool = False) -> dict[str, Any]:
-    """`details` adds what was looked at: the outline, the likely names and the colour shares."""
+    """`details` adds what was looked at: the outlines, the likely names and the colour shares."""
     result: dict[str, Any] = {
         "card": verdict.card,
         "verdict": verdict.outcome and verdict.outcome.value,
         "object": verdict.seen and _object_json(verdict.seen, knowledge, language, details),
         "traits": [{"trait": trait.trait, **_answer_json(trait, knowledge, language)} for trait in verdict.traits],
     }
+    if details and verdict.seen:
+        for worded, trait in zip(result["traits"], verdict.traits, strict=True):
+            worded["outlines"] = [_in_pixels(outline, verdict.seen.box) for outline in trait.outlines]
+            worded["pointable"] = _has_a_place(trait.trait, knowledge, language)
+    if verdict.awaits:
+        result["awaits"] = [*verdict.awaits]
     if verdict.traits:
         result["confidence"] = round(verdict.confidence, 3)
     if verdict.claim:
@@ -65,6 +73,15 @@ def typo_warnings(traits: list[str], knowledge: Knowledge, language: Language) -
         for trait in traits
         if (meant := knowledge.likely_typo(trait))
     ]
+
+
+def _in_pixels(outline: Sequence[tuple[float, float]], box: Box) -> list[list[int]]:
+    return [[round(box.x + x * box.width), round(box.y + y * box.height)] for x, y in outline]
+
+
+def _has_a_place(trait: str, knowledge: Knowledge, language: Language) -> bool:
+    """Whether pointing at the object could change its verdict."""
+    return any(has_a_place(knowledge.looked(leaf)) for leaf in leaves(knowledge.parse(trait, language)))
 
 
 def _answer_json(trait: TraitVerdict, knowledge: Knowledge, language: Language) -> dict[str, Any]:

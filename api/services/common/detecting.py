@@ -1,26 +1,28 @@
 """Opening the detector. Its networks are loaded once, for the review, referee mode and the watcher alike."""
 
-import logging
 import threading
-import time
 from pathlib import Path
+from typing import NamedTuple
 
 from api.settings import Settings
 from engine.problem import Problem
 from models.encoder import Progress, no_progress
-from models.errors import ModelError
+from models.errors import NetworkMissing
 from models.finders.features import FeatureNetwork
-from models.finders.networks import NETWORKS
+from models.finders.networks import unprepared
 from models.finders.segmenter import Segmenter
 from models.finders.yolo import Yolo
+from models.network import Role
+from models.on_demand import OnDemand
+from verifier.cards.reading import CardReaders
+from verifier.detect.cards import marked_cards
+from verifier.detect.detection import Detection
 from verifier.detect.detector import Detector
+from verifier.imaging.geometry import Box, Rgb
 
 FINDERS = ("auto", "yolo")
 """The names for `--finder`."""
 
-_RETRY_AFTER = 30  # seconds
-
-log = logging.getLogger(__name__)
 _networks: dict[tuple[Path, int | None], tuple[FeatureNetwork, Segmenter]] = {}
 _loading = threading.Lock()
 
@@ -39,35 +41,22 @@ def open_detector(
     return Detector(*_networks[key], boxes)
 
 
-def detector_if_prepared(settings: Settings) -> Detector | None:
-    """For a verdict that can do without it, and must not wait for a download."""
-    is_loaded = (settings.cache, settings.threads) in _networks
-    return open_detector(settings) if is_loaded or all(it.is_prepared(settings.cache) for it in NETWORKS) else None
+def detector_on_demand(settings: Settings, progress: Progress = no_progress) -> OnDemand[Detector]:
+    def open_default(report: Progress) -> Detector:
+        return open_detector(settings, progress=report)
+
+    return OnDemand(Role.FINDER, lambda: not unprepared(settings.cache), open_default, progress)
 
 
-class BackgroundDetector:
-    """Opened on a thread of its own, so that no frame and no verdict waits for the download."""
+class Detected(NamedTuple):
+    found: list[Detection]
+    lacks_finder: bool
+    """Then only the cards that bear markers were found."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings, self._lock = settings, threading.Lock()
-        self._detector: Detector | None = None
-        self._thread: threading.Thread | None = None
-        self._retry_at = 0.0
 
-    def get(self, wait: bool = False) -> Detector | None:
-        """None until it is ready. After a failure it is tried again now and then: the network may be back."""
-        with self._lock:
-            if not (self._detector or (self._thread and self._thread.is_alive()) or time.monotonic() < self._retry_at):
-                self._thread = threading.Thread(target=self._open, name="detector", daemon=True)
-                self._thread.start()
-        if wait and self._thread:
-            self._thread.join()
-        return self._detector
-
-    def _open(self) -> None:
-        try:
-            self._detector = open_detector(self._settings)
-        except (ModelError, OSError) as error:
-            log.info("The detector could not be prepared: %s", error)
-        finally:
-            self._retry_at = time.monotonic() + _RETRY_AFTER
+def detected(rgb: Rgb, readers: CardReaders, finder: OnDemand[Detector]) -> Detected:
+    try:
+        return Detected(finder.need().detect(rgb, readers), lacks_finder=False)
+    except NetworkMissing:
+        cards = marked_cards(readers.markers, rgb, Box(0, 0, rgb.shape[1], rgb.shape[0]))
+        return Detected(list(map(Detection.of_card, cards)), lacks_finder=True)

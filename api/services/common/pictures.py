@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 from PIL import Image
 
 from api.storage.games import Json, StoredPicture
-from verifier.imaging.geometry import Box, Mask, Rgb
+from verifier.imaging.geometry import Box, Mask, Point, Rgb
 from verifier.imaging.resize import fit_within
 from verifier.judge.verdict import SeenObject
 from verifier.observe.observation import Observation
@@ -93,6 +93,11 @@ def area_of(box: Box, size: tuple[int, int]) -> Area:
 
 def box_of(area: Area, size: tuple[int, int]) -> Box:
     return Box(*(round(share * side) for share, side in zip(area, size * 2, strict=True))).clipped(*size)
+
+
+def point_of(spot: tuple[float, float], size: tuple[int, int]) -> Point:
+    """From fractions of a picture to its pixels."""
+    return round(spot[0] * size[0]), round(spot[1] * size[1])
 
 
 def _plain(white: tuple[float, float, float]) -> tuple[float, float, float]:

@@ -8,25 +8,22 @@ from typing import Any
 
 from api.services.cards.decks import Decks
 from api.services.check.wording import typo_warnings, verdict_json
-from api.services.common.detecting import open_detector
 from api.services.common.errors import NotFound
-from api.services.common.pictures import area_of
+from api.services.common.pictures import area_of, point_of
 from api.services.desk.exhibit import Exhibit, Target
 from api.services.learning.lessons import learned_json
 from api.services.worker import Tools
-from api.settings import Settings
 from api.translations import explain
 from engine.cards.deck import Deck
 from engine.cards.words import Language
 from engine.problem import Problem
-from models.errors import ModelError
+from models.on_demand import OnDemand
 from verifier.cards.markers import MarkerReader
 from verifier.cards.reading import CardReaders
 from verifier.detect.cards import marked_cards
 from verifier.detect.detector import Detector
 from verifier.imaging.geometry import Box, Rgb
 from verifier.imaging.resize import fit_within
-from verifier.knowledge.terms import TermKind
 from verifier.observe.learned import is_recognisable
 
 PICTURE_SIDE = 2048
@@ -37,13 +34,15 @@ MOST_PICTURES = 4
 class Desk:
     """Any thread may add and find pictures. `judge` and `teach` belong to the model's thread."""
 
-    def __init__(self, decks: Decks, deck_in_play: Callable[[Language], Deck | None], settings: Settings) -> None:
-        self._decks, self._deck_in_play, self._settings = decks, deck_in_play, settings
+    def __init__(
+        self, decks: Decks, deck_in_play: Callable[[Language], Deck | None], finder: OnDemand[Detector]
+    ) -> None:
+        self._decks, self._deck_in_play, self._finder = decks, deck_in_play, finder
         self._exhibits: OrderedDict[str, Exhibit] = OrderedDict()
         self._lock = threading.Lock()
 
     def add(self, rgb: Rgb, language: Language) -> Exhibit:
-        exhibit = Exhibit(fit_within(rgb, PICTURE_SIDE), self._detector, partial(self._readers, language))
+        exhibit = Exhibit(fit_within(rgb, PICTURE_SIDE), self._finder, partial(self._readers, language))
         with self._lock:
             self._exhibits[exhibit.id] = exhibit
             if len(self._exhibits) > MOST_PICTURES:
@@ -58,9 +57,16 @@ class Desk:
             return self._exhibits[exhibit_id]
 
     def judge(
-        self, tools: Tools, exhibit: Exhibit, target: Target, card: str | None, name: str | None, language: Language
+        self,
+        tools: Tools,
+        exhibit: Exhibit,
+        target: Target,
+        card: str | None,
+        name: str | None,
+        language: Language,
+        spot: tuple[float, float] | None = None,
     ) -> dict[str, Any]:
-        """Without `card`, the card that lies by the object is taken.
+        """Without `card`, the card that lies by the object is taken. `spot` is where a player points, in fractions.
 
         A crowded picture with no target gets no verdict, only the `choices`: its objects' boxes, in fractions.
         """
@@ -69,7 +75,8 @@ class Desk:
         knowledge, sight = tools.referee.knowledge, exhibit.sight(tools.referee.observer, target)
         seen, read = sight.seen, None if card else sight.card
         card = read.text if read else card
-        verdict = tools.referee.judge.decide(tools.memory.recognise(seen, language), card, language, name)
+        known, point = tools.memory.recognise(seen, language), spot and point_of(spot, exhibit.size)
+        verdict = tools.referee.judge.decide(known, card, language, name, point)
         traits = [trait.trait for trait in verdict.traits]
         problems = [explain(tools.memory.problem, language)] if tools.memory.problem else []
         likeliest = tools.memory.likeliest(seen)
@@ -78,9 +85,7 @@ class Desk:
             "card_read": read and {"text": read.text, "tier": read.tier and read.tier.value},
             "hindrance": seen.hindrance,
             "teachable": is_recognisable(seen),
-            "properties": [
-                text for text in traits if knowledge.meaning(text).kind in (TermKind.PROPERTY, TermKind.FREE)
-            ],
+            "properties": [text for text in traits if knowledge.is_teachable(text, language)],
             "learned": likeliest and {**learned_json(likeliest[0], knowledge, language), "recognised": likeliest[1]},
             "warnings": problems + typo_warnings(traits, knowledge, language),
         }
@@ -114,9 +119,3 @@ class Desk:
             if all(card.advice != "other_deck" for card in marked_cards(MarkerReader(deck), rgb, whole)):
                 return decks.readers(deck, language)
         return decks.readers(known[0], language)
-
-    def _detector(self) -> Detector | None:
-        try:
-            return open_detector(self._settings)
-        except ModelError:
-            return None

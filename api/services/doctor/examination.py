@@ -23,6 +23,7 @@ CHECKS: dict[str, Check] = {
     "model": networks.model,
     "backend": networks.backend,
     "finder": networks.finder,
+    "answerer": networks.answerer,
     "ocr": networks.text_reader,
     "cameras": computer.cameras,
 }

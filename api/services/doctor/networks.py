@@ -54,12 +54,21 @@ def backend(settings: Settings) -> Iterator[Diagnosis]:
 
 
 def finder(settings: Settings) -> Iterator[Diagnosis]:
-    from models.finders.networks import NETWORKS
+    from models.finders.networks import NETWORKS, unprepared
 
-    if missing := [network.source for network in NETWORKS if not network.is_prepared(settings.cache)]:
+    if missing := unprepared(settings.cache):
         yield Diagnosis("warning", "finder_unprepared", {"size": sum(it.download_megabytes for it in missing)})
     else:
-        yield Diagnosis("ok", "finder", {"model": ", ".join(network.source.repository for network in NETWORKS)})
+        yield Diagnosis("ok", "finder", {"model": ", ".join(it.repository for it in NETWORKS.values())})
+
+
+def answerer(settings: Settings) -> Iterator[Diagnosis]:
+    from models.blip.answerer import SOURCE, is_answerer_prepared
+
+    if is_answerer_prepared(settings.cache):
+        yield Diagnosis("ok", "answerer", {"model": SOURCE.repository})
+    else:
+        yield Diagnosis("warning", "answerer_unprepared", {"size": SOURCE.download_megabytes})
 
 
 def text_reader(settings: Settings) -> Iterator[Diagnosis]:

@@ -12,6 +12,7 @@ from engine.problem import Problem
 def games(settings: Settings) -> Iterator[Diagnosis]:
     from api.services.cards.box import MyBox
     from api.services.cards.decks import Decks
+    from api.services.common.detecting import detector_on_demand
     from api.services.game.games import Games
     from api.storage.database import FILE_NAME, Database
     from api.storage.games import GameStore
@@ -23,7 +24,7 @@ def games(settings: Settings) -> Iterator[Diagnosis]:
         return
     with closing(Database(settings.home, on_copy=True)) as database:
         store, preferences = GameStore(database), Preferences(database)
-        decks = Decks(DeckStore(database), MyBox(preferences), Knowledge(), settings)
+        decks = Decks(DeckStore(database), MyBox(preferences), Knowledge(), settings, detector_on_demand(settings))
         stored, found = Games(store, preferences, decks, time.time, lambda game: None), {}
         try:
             found["decks"], found["games"] = len(decks.listed()), len(listed := store.summaries())

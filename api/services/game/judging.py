@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from api.services.common.errors import NotFound
+from api.services.common.pictures import point_of
 from api.services.game.cards import read_card
 from api.services.game.dangers import danger_in
 from api.services.game.games import Games
@@ -32,7 +33,8 @@ class Judging:
         """Why the last verdict could not be stored. Call `retry` now and then."""
         self._games, self._model, self._looker = games, model, looker
         self._queued = threading.Lock()
-        self._searched: set[str] = set()
+        self._searched: set[tuple[str, bool]] = set()
+        """Pictures, and whether the detector was there: without it, only markers are read."""
         self._minded: set[str] = set()
 
     def attend(self, game: LiveGame) -> None:
@@ -50,6 +52,16 @@ class Judging:
         self.problem = None
         for game in self._games.loaded:
             self.attend(game)
+
+    def attend_awaited(self) -> None:
+        """Call it now and then: a verdict that was unsure for want of a network is given again when that comes."""
+        for game in self._games.loaded:
+            roles = {role for _, awaited in _awaiting(game) for role in awaited}
+            for network in filter(None, map(self._model.networks.get, roles)):
+                if not network.is_at_hand:
+                    network.get(wait=False)
+            if roles or game.state.unread:
+                self.attend(game)
 
     def _wake(self) -> None:
         if self._queued.acquire(blocking=False):
@@ -77,9 +89,13 @@ class Judging:
         for placement in state.awaiting_verdict:
             if placement.picture:
                 yield partial(self._judge, game, placement, placement.picture)
+        networks = self._model.networks
+        for placement, roles in _awaiting(game):
+            if placement.picture and all(role in networks and networks[role].is_at_hand for role in roles):
+                yield partial(self._judge, game, placement, placement.picture)
         for placement in state.unread if state.phase is not Phase.CLOSED else ():
-            picture = placement.picture
-            if picture and picture not in self._searched and game.pictures[picture].source == "photo":
+            picture, has_finder = placement.picture, self._model.detector.is_at_hand
+            if picture and (picture, has_finder) not in self._searched and game.pictures[picture].source == "photo":
                 yield partial(self._read_card, game, placement, picture)
             if picture and picture not in self._minded and state.setup.minds_danger:
                 yield partial(self._point_out_danger, game, placement, picture)
@@ -89,7 +105,8 @@ class Judging:
         language, verdict = game.state.setup.language, None
         try:
             seen = tools.memory.recognise(self._looker.observe(tools, game, picture), language)
-            verdict = tools.referee.judge.decide(seen, placement.card.text, language, placement.claimed_name)
+            spot = placement.spot and point_of(placement.spot, game.pictures[picture].size)
+            verdict = tools.referee.judge.decide(seen, placement.card.text, language, placement.claimed_name, spot)
             self._point_out_danger(game, placement, picture, tools)
             self._point_out_reuse(tools, game, placement, picture)
         except Exception as error:  # one bad picture must not hold up a game: the table will decide
@@ -127,7 +144,7 @@ class Judging:
                 return
 
     def _read_card(self, game: LiveGame, placement: Placement, picture: str, tools: Tools) -> None:
-        self._searched.add(picture)
+        self._searched.add((picture, self._model.detector.is_at_hand))
         action_id = f"{OWN_ID}read-{picture}"  # once only, so that an undo holds after a restart
         try:
             seen = None if game.game.entry(action_id) else self._looker.card_in(tools, game, picture)
@@ -138,6 +155,14 @@ class Judging:
             now = game.state.find(placement.id)
             if now and now.card is None and (card := read_card(game, seen, now.tier)):
                 game.play(actions.NameCard(now.id, card), action_id)
+
+
+def _awaiting(game: LiveGame) -> Iterator[tuple[Placement, tuple[str, ...]]]:
+    """With the networks that its verdict lacked. What the table has decided meanwhile stays decided."""
+    for placement in game.state.placements if game.state.phase is not Phase.CLOSED else ():
+        verdict = game.verdicts.get(placement.evidence or "")
+        if verdict and verdict.awaits and placement.card and not (placement.is_decided or placement.awaits_verdict):
+            yield placement, verdict.awaits
 
 
 def _record(game: LiveGame, placement: Placement, verdict: Verdict | None) -> None:

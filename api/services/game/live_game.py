@@ -4,7 +4,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
 from api.services.cards.box import MyBox
@@ -169,7 +169,7 @@ class LiveGame:
             self.pictures[picture.id] = picture.facts
             self.stage.strays = {key: stray for key, stray in self.stage.strays.items() if key != picture.id}
             if picture.observation:
-                self.observations[picture.id] = picture.observation
+                self.observations[picture.id] = replace(picture.observation, view=None)
 
     def changed(self) -> None:
         """Call it after changing `stage`."""

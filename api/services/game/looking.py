@@ -1,5 +1,7 @@
 """Observing a game's pictures, each once. It runs on the model's thread."""
 
+from dataclasses import replace
+
 from api.services.cards.decks import Decks
 from api.services.game.live_game import LiveGame
 from api.services.worker import Tools
@@ -16,9 +18,11 @@ class GameObserver:
         self._cards: dict[str, SeenCard | None] = {}
 
     def observe(self, tools: Tools, game: LiveGame, picture_id: str) -> Observation:
-        if picture_id not in game.observations:
-            game.observations[picture_id] = self._look(tools, game, picture_id)
-        return game.observations[picture_id]
+        """Its pixels are read from the store again if a card needs them: a game would not fit in memory."""
+        seen = game.observations.get(picture_id)
+        if seen is None or (seen.lacks_finder and tools.referee.networks.finder.is_at_hand):
+            seen = game.observations[picture_id] = replace(self._look(tools, game, picture_id), view=None)
+        return seen.in_picture(lambda: Picture(game.pixels(picture_id)[0], game.pictures[picture_id].size))
 
     def card_in(self, tools: Tools, game: LiveGame, picture_id: str) -> SeenCard | None:
         """The paper card that was photographed with the object."""
@@ -29,8 +33,9 @@ class GameObserver:
         (rgb, mask), facts, setup = game.pixels(picture_id), game.pictures[picture_id], game.state.setup
         if mask is not None:
             return tools.referee.observer.observe(rgb, mask, facts.white)
+        lacks_finder = False
         if setup.cards is Cards.PAPER:
-            detections = self._decks.detect(rgb, game.deck, setup.language)
+            detections, lacks_finder = self._decks.detect(rgb, game.deck, setup.language)
             legible = [found.card for found in detections if found.card and found.card.text]
             self._cards[picture_id] = legible[0] if len(legible) == 1 else None
             pairings = survey(rgb, detections, tools.referee.observer) if any(it.card for it in detections) else []
@@ -38,4 +43,5 @@ class GameObserver:
                 card, observation = max(objects, key=lambda pair: (pair[0] is not None, pair[1].box.area))
                 self._cards[picture_id] = card if card and card.text else self._cards[picture_id]
                 return observation
-        return tools.referee.observe_picture(Picture(rgb, facts.size))
+        seen = tools.referee.observe_picture(Picture(rgb, facts.size))
+        return replace(seen, lacks_finder=True) if lacks_finder else seen

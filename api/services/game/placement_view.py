@@ -61,6 +61,7 @@ class PlacementViews:
             "source": facts and facts.source,
             "area": area,
             "claimed_name": placement.claimed_name,
+            "spot": placement.spot,
             "challenge": to_record(placement.challenge),
             "won": placement.won,
             "counts": placement.counts,

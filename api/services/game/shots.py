@@ -19,8 +19,8 @@ _GROUND_CELLS = 4
 
 
 def look_at_shot(model: ModelWorker, rgb: Rgb, anyway: bool, tools: Tools) -> NewPicture | Hindrance:
-    """It belongs to the model's thread. A detector that is not ready yet is done without."""
-    seen = observe_shown(rgb, tools.referee.observer, model.detector.get)
+    """It belongs to the model's thread."""
+    seen = observe_shown(rgb, tools.referee.observer, model.detector.need)
     if seen.hindrance in MISSES and not anyway:
         return seen.hindrance
     crop, frame = object_alone(rgb, seen)

@@ -35,10 +35,10 @@ def understood(
     rulings = [(trait.text, holds) for card, holds in traits.items() for trait in _certain(card, holds)]
     for text, holds in rulings:
         meaning = knowledge.meaning(text)
-        if meaning.kind in (TermKind.PROPERTY, TermKind.FREE):
+        if knowledge.is_teachable(text, language):
             properties[meaning.key] = holds != meaning.negated
-        if meaning.kind is TermKind.FREE:
-            wording[meaning.key] = text
+            if meaning.kind is TermKind.FREE:
+                wording[meaning.key] = text
         if meaning.kind is TermKind.COLOUR and holds != meaning.negated:
             colours.add(meaning.key)
     if colour and colour.strip():

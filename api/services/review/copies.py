@@ -12,7 +12,7 @@ import numpy as np
 from api.services.review.looks import remembered
 from api.storage.review_cache import ReviewCache
 from engine.problem import Problem
-from verifier.imaging.decode import decode_picture, read_picture
+from verifier.imaging.decode import decode_picture, read_picture, read_picture_bytes
 from verifier.imaging.geometry import Rgb
 
 THUMBNAIL_SIDE = 24
@@ -37,12 +37,14 @@ class Sketch:
 
 
 def sketch(path: Path, store: ReviewCache) -> Sketch:
-    def draw(data: bytes) -> object:
+    data = read_picture_bytes(path)
+
+    def draw() -> object:
         picture = decode_picture(data, SKETCH_SIDE, str(path))
         taken_at = picture.taken_at and picture.taken_at.isoformat()
         return [picture.full_size, taken_at, base64.b64encode(thumbnail(picture.rgb)).decode()]
 
-    look = remembered(path, "sketch", draw, store)
+    look = remembered(path, data, "sketch", draw, store)
     (width, height), taken_at, small = look.seen
     return Sketch(
         path, look.digest, (width, height), taken_at and datetime.fromisoformat(taken_at), base64.b64decode(small)

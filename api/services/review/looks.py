@@ -1,13 +1,13 @@
 """The slow part of a review, looking at a photo, done once for each content and each way of seeing.
 
-Only what was seen is cached. Judging it takes no time, so a corrected card or a new lesson costs no second look.
+Only what was seen is cached, and no verdict, so a corrected card or a new lesson applies at once.
 """
 
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -35,34 +35,48 @@ class SeenPhoto(Generic[Seen]):
 
 
 def look_at_object(path: Path, referee: Referee, store: ReviewCache) -> SeenPhoto[Observation]:
-    def observe(data: bytes) -> object:
-        return observation_record(referee.observe_picture(decode_picture(data, PHOTO_SIDE, str(path))))
+    data = read_picture_bytes(path)
+    load = cache(partial(decode_picture, data, PHOTO_SIDE, str(path)))
 
-    look = remembered(path, f"object {referee.fingerprint}", observe, store)
-    return SeenPhoto(observation_from(look.seen), look.digest, look.is_fresh)
+    def observe() -> object:
+        return observation_record(referee.observe_picture(load()))
+
+    look = remembered(path, data, f"object {referee.fingerprint}", observe, store, lambda it: not it["lacks_finder"])
+    return replace(look, seen=observation_from(look.seen).in_picture(load))
 
 
 def look_at_spread(path: Path, reader: SpreadReader, store: ReviewCache) -> SeenPhoto[list[Pairing]]:
-    def read(data: bytes) -> object:
+    data = read_picture_bytes(path)
+    load = cache(partial(decode_picture, data, SPREAD_SIDE, str(path)))
+
+    def read() -> object:
         return [
             [pair.observation and observation_record(pair.observation), pair.card and card_record(pair.card)]
-            for pair in reader.read(decode_picture(data, SPREAD_SIDE, str(path)))
+            for pair in reader.read(load())
         ]
 
-    look = remembered(path, f"spread {reader.fingerprint}", read, store)
-    pairs = [Pairing(seen and observation_from(seen), card and card_from(card)) for seen, card in look.seen]
-    return SeenPhoto(pairs, look.digest, look.is_fresh)
+    look = remembered(path, data, f"spread {reader.fingerprint}", read, store)
+    pairs = [Pairing(it and observation_from(it).in_picture(load), card and card_from(card)) for it, card in look.seen]
+    return replace(look, seen=pairs)
 
 
-def remembered(path: Path, way: str, look: Callable[[bytes], object], store: ReviewCache) -> SeenPhoto[Any]:
-    data = read_picture_bytes(path)
+def remembered(
+    path: Path,
+    data: bytes,
+    way: str,
+    look: Callable[[], object],
+    store: ReviewCache,
+    is_final: Callable[[Any], bool] = lambda record: True,
+) -> SeenPhoto[Any]:
+    """What was seen for want of a network is not final, and is not kept."""
     digest = hashlib.sha256(data).hexdigest()
     key = f"{digest} {way} {_code_fingerprint()}"
     if (record := store.get(key)) is not None:
         return SeenPhoto(record, digest, is_fresh=False)
     with _blamed_on(path):
-        record = look(data)
-    store.put(key, record)
+        record = look()
+    if is_final(record):
+        store.put(key, record)
     return SeenPhoto(record, digest, is_fresh=True)
 
 

@@ -39,7 +39,7 @@ class _Codec(Generic[Seen]):
 
 
 # Without its lesson: what the table teaches later must apply to a photo that was seen earlier.
-_OBSERVATIONS = _Codec(Observation, left_out=("lesson",), vector=_Packed, things=_Packed)
+_OBSERVATIONS = _Codec(Observation, left_out=("lesson", "view"), vector=_Packed, things=_Packed)
 _CARDS = _Codec(SeenCard, corners=_Listed)
 observation_record, observation_from = _OBSERVATIONS.dump, _OBSERVATIONS.load
 card_record, card_from = _CARDS.dump, _CARDS.load

@@ -29,6 +29,8 @@ class Pointed(BaseModel):
 
 class QuestionBody(Pointed):
     card: Text | None = None
+    spot: tuple[Share, Share] | None = None
+    """Where a player points on the object, in fractions of the picture."""
 
 
 class Teaching(Pointed):
@@ -61,7 +63,7 @@ async def judge_shown(picture_id: str, body: QuestionBody, app: App, language: S
         parse_traits(body.card)
     check_name(body.name)
     return await with_referee(
-        app, lambda tools: desk.judge(tools, exhibit, body.target, body.card, body.name, language)
+        app, lambda tools: desk.judge(tools, exhibit, body.target, body.card, body.name, language, body.spot)
     )
 
 

@@ -35,6 +35,8 @@ def point_out_danger(turn: Turn, action: actions.PointOutDanger) -> None:
 def plead(turn: Turn, action: actions.Plead) -> None:
     placement = _open_to_argument(turn, action.placement)
     check_length(action.claimed_name, MAX_NAME_LENGTH)
+    if action.spot and not all(0 <= share <= 1 for share in action.spot):
+        raise IllegalAction("R15", "spot_outside")
     name = placement.claimed_name if action.claimed_name is None else action.claimed_name.strip() or None
     picture = action.picture or placement.picture
     is_swap = picture != placement.picture
@@ -44,7 +46,9 @@ def plead(turn: Turn, action: actions.Plead) -> None:
         turn.record(events.DoubtForfeited(placement.id))
     if is_swap and not placement.needs_consent:
         turn.record(events.ConsentAsked(placement.id, placement.picture))
-    turn.record(events.Pleaded(placement.id, turn.id, name, picture))
+    turn.record(
+        events.Pleaded(placement.id, turn.id, name, picture, action.spot or (None if is_swap else placement.spot))
+    )
     if placement.ruling is False or (placement.ruling and is_swap):  # the ruling holds until the table gives another
         turn.record(events.Disputed(placement.id, placement.player))
 

@@ -9,8 +9,7 @@ from api.capture import devices
 from api.cli.main import main
 from api.services.doctor import computer, examination
 from api.translations import catalogue
-from models.preparation import alone
-from models.prepared import PreparedFolder
+from models.prepared import PreparedFolder, alone
 from models.record import find_record
 
 

@@ -51,11 +51,20 @@ def test_a_terminal_gets_bars_and_its_cursor_back_even_after_a_late_step(monkeyp
     assert afterwards == "Checking it on this computer…\n"
 
 
+def test_a_download_that_a_card_calls_for_later_shows_how_far_it_is(capsys):
+    late = show([])
+    for fraction in (0.01, 0.5, 0.51, 0.9):
+        late("download_answerer", fraction)
+    assert [line.split("…")[1] for line in capsys.readouterr().err.splitlines()[1:]] == ["", " 50 %", " 90 %"]
+
+
 def test_prepare_names_what_is_ready_and_leaves_the_doctor_nothing_to_ask_of_the_models(referee, capsys):
     assert main(["prepare", "--json"]) == 0
     ready = json.loads(capsys.readouterr().out)
     assert ready == {"model": referee.encoder.record.name, "backend": referee.encoder.backend}
     assert main(["doctor", "--json"]) == 0
     reports = {report["topic"]: report for report in map(json.loads, capsys.readouterr().out.splitlines())}
-    assert {reports[topic]["status"] for topic in ("libraries", "model", "backend", "finder", "ocr")} == {"ok"}
+    assert {reports[topic]["status"] for topic in ("libraries", "model", "backend", "finder", "answerer", "ocr")} == {
+        "ok"
+    }
     assert reports["backend"]["found"].startswith(ready["backend"])

@@ -5,13 +5,13 @@ import webbrowser
 
 from api.cli.main import main
 from api.services.check.referee import Referee
-from api.services.common.detecting import BackgroundDetector
 from api.web import server
+from models.on_demand import OnDemand
 from tests.api.web.fakes import FakeReferee
 
 if __name__ == "__main__":
     Referee.open = lambda *_: FakeReferee()
-    BackgroundDetector.get = lambda *_, **__: None
+    OnDemand.get = OnDemand.fetch = lambda *_, **__: None
     server.home_addresses = lambda: [server.LOOPBACK]
     webbrowser.open = print
     sys.exit(main())

@@ -13,9 +13,11 @@ from PIL import Image
 
 from api.capture.playback import Playback
 from api.capture.source import Frame
-from api.services.check.referee import load_photo
+from api.services.check.referee import Networks, load_photo
 from engine.cards.traits import parse_traits
 from engine.outcome import Outcome
+from models.network import Role
+from models.on_demand import OnDemand
 from verifier.imaging.geometry import Box
 from verifier.judge.judge import check_name
 from verifier.judge.verdict import Reason, SeenObject, TraitVerdict, Verdict
@@ -44,6 +46,9 @@ class FakeReferee:
 
     def __init__(self):
         self.knowledge, self.observer, self.judge = knowledge(), self, self
+        self.networks = Networks(
+            *(OnDemand(role, bool, object) for role in (Role.TEXT, Role.FINDER, Role.ANSWERER)), None
+        )
         self.looks = 0
         self.free = threading.Event()
         """Clear it to make every look last until it is set again."""
@@ -63,16 +68,13 @@ class FakeReferee:
         hindrance, shares = Hindrance.DARK if pixels.max() < _DARK else None, {colour: 1.0}
         return Observation(vector / np.linalg.norm(vector), things, shares, shares, box, outline, hindrance)
 
-    def prepare_behind(self, first):
-        """It needs no text encoder."""
-
     def observe_picture(self, picture):
         return self.observe(picture.rgb)
 
     def combine(self, looks):
         return looks[-1]
 
-    def decide(self, observation, card, language, name=None):
+    def decide(self, observation, card, language, name=None, spot=None):
         check_name(name)
         (colour,) = observation.colours
         outcome = Outcome.YES if name or observation.lesson else _OUTCOMES[colour]
@@ -95,7 +97,7 @@ class SeesThings(FakeReferee):
         super().__init__()
         self._likely = tuple((thing.replace("_", "-"), odds) for thing, odds in blue_things.items())
 
-    def decide(self, observation, card, language, name=None):
+    def decide(self, observation, card, language, name=None, spot=None):
         verdict = super().decide(observation, card, language, name)
         if verdict.seen.colour != "blue":
             return verdict

@@ -15,10 +15,10 @@ from verifier.imaging.geometry import Box
 def fake(monkeypatch):
     """And no finder, as on a computer that went offline before its download."""
 
-    def unreachable(settings):
+    def unreachable(settings, progress):
         raise ModelError("finder_unreachable", model="finder", size=1)
 
-    monkeypatch.setattr("api.services.desk.desk.open_detector", unreachable)
+    monkeypatch.setattr("api.services.common.detecting.open_detector", unreachable)
     return FakeReferee()
 
 

@@ -1,48 +1,22 @@
-import subprocess
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 
-from api.translations import explain
-from models.errors import ModelError
-from models.finders import networks
-from models.prepared import PreparedFolder
+from api.settings import Settings
+from models.agreement import MIN_AGREEMENT, agreement
+from models.finders.networks import finder_network
+from models.finders.segmenter import Segmenter
 
 
-@pytest.mark.parametrize(
-    ("download", "status", "code"),
-    [
-        ("model_unreachable", 0, "finder_unreachable"),
-        ("model_download_damaged", 0, "model_download_damaged"),
-        (None, networks.DISK_FULL, "model_disk_full"),
-        (None, -9, "finder_conversion_failed"),
-    ],
-)
-def test_a_failed_preparation_is_worded(tmp_path, monkeypatch, download, status, code):
-    def fetch(source, downloads, progress):
-        if download:
-            raise ModelError(download, model=source.repository, size=source.download_megabytes)
-        return tmp_path
-
-    monkeypatch.setattr(networks, "source_folder", fetch)
-    monkeypatch.setattr(subprocess, "run", lambda *_, **__: SimpleNamespace(returncode=status))
-    with pytest.raises(ModelError) as raised:
-        networks.SEGMENTER.prepare(tmp_path)
-    assert raised.value.code == code
-    assert explain(raised.value, "en") != explain(raised.value, "fr")
+@pytest.fixture(scope="module")
+def reference():
+    cache = Settings.read().cache
+    Segmenter(cache)
+    with np.load(finder_network("segmenter", cache).folder.path / "reference.npz") as stored:
+        return dict(stored)
 
 
-def test_arithmetic_that_disagrees_with_torch_gives_way_to_float32_and_is_not_tried_again(tmp_path):
-    np.save(tmp_path / "reference.npy", [[1.0, 0.0]])
-    tried = []
-
-    def compile_with(options):
-        tried.append(options.get("INFERENCE_PRECISION_HINT"))
-        return tried[-1]
-
-    def answers(precision):
-        return [np.array([1.0, 0.0 if precision == "f32" else 1.0])]
-
-    assert [networks.open_checked(PreparedFolder(tmp_path), 1, compile_with, answers) for _ in range(2)] == ["f32"] * 2
-    assert tried == [None, "f32", "f32"]
+@pytest.mark.parametrize("output", ["point_logits", "point_qualities", "box_logits", "box_qualities"])
+@pytest.mark.parametrize("spoil", [np.zeros_like, lambda it: it * np.nan, lambda it: it / 2], ids=["0", "nan", "half"])
+def test_the_segmenter_is_checked_on_a_point_a_box_and_their_qualities(reference, output, spoil):
+    assert agreement(reference, reference) > 0.999
+    assert agreement(reference | {output: spoil(reference[output])}, reference) < MIN_AGREEMENT

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from engine import Problem
 from verifier import Verdict
-from verifier.knowledge.grammar import is_read
+from verifier.knowledge.nodes import is_read
 
 CASES = {
     # A red apple, of 8 cm and 170 g.
@@ -44,7 +44,7 @@ CASES = {
         "|starts with the same letter as ant|starts with a letter from A to M|second letter is P"
     ),
     ("apple", "en", "no"): (
-        "everything except red and blue|no red|heavier than a brick|over a foot long|rhymes with cat|plate"
+        "everything except red and blue|not red|heavier than a brick|over a foot long|rhymes with cat|plate"
     ),
     ("apple", "en", "unsure"): ("feminine"),
 }
@@ -72,7 +72,7 @@ def test_an_unknown_noun_is_never_a_yes(referee, seeing):
     assert referee.judge.decide(seeing({"banana": 1}), "une nèfle", "fr").outcome != "yes"
 
 
-@pytest.mark.parametrize("text", ["a des bras et des pattes", "keeps the doctor away", "plus long que large"])
+@pytest.mark.parametrize("text", ["a du chien et du charme", "keeps the doctor away", "plus long que large"])
 def test_what_is_not_read_stays_whole_as_free_text(referee, text):
     assert referee.knowledge.parse(text, "fr").text == text
 
@@ -146,7 +146,7 @@ PIECES = (
     NAMES | st.text(max_size=20),
     st.sampled_from(["fr", "en"]),
 )
-def test_any_text_gets_a_verdict_that_can_be_worded_and_stored(referee, seeing, one_free_text, card, name, language):
+def test_any_text_gets_a_verdict_that_can_be_worded_and_stored(referee, seeing, card, name, language):
     try:
         verdict = referee.judge.decide(seeing({"apple": 0.7, "mug": 0.3}), card, language, name)
     except Problem as problem:
@@ -154,13 +154,3 @@ def test_any_text_gets_a_verdict_that_can_be_worded_and_stored(referee, seeing, 
     else:
         assert all(trait["reason"] for trait in referee.describe(verdict, language)["traits"])
         assert Verdict.from_record(json.loads(json.dumps(verdict.to_record()))) == verdict
-
-
-@pytest.fixture(scope="module")
-def one_free_text(referee):
-    """All free text is taken for one phrase: encoding hundreds would take minutes, and fill the user's cache."""
-    free_text = referee.judge.traits.free_text
-    profile = free_text._profile("keeps you warm")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(free_text, "_profile", lambda text: profile)
-        yield

@@ -23,7 +23,9 @@ def test_there_are_enough_things_each_once():
 
 
 def test_facts_speak_of_known_things_and_properties(knowledge):
-    for fact in knowledge.facts:
+    for row in range(len(knowledge.facts.rows)):
+        assert 0 < knowledge.facts.truths(row).max() <= 1
+    for fact in knowledge.facts.rows:
         assert fact["en"] and fact["fr"] and (fact["things"] or fact["properties"] or fact["sizes"])
         assert re.fullmatch(r"((cm|grams)[<>][\d.]+ ?)*", fact["sizes"]), fact["en"]
         assert all(thing in knowledge.lexicon for thing in f"{fact['things']} {fact['except']}".split()), fact["en"]

@@ -21,6 +21,7 @@ from engine.cards.words import Language
 from engine.problem import Problem
 from models.errors import ModelError
 from verifier.judge.verdict import SeenObject
+from verifier.observe.observation import Observation
 
 log = logging.getLogger(__name__)
 
@@ -117,9 +118,11 @@ def _reading(
         look = look_at_spread(path, reader, cache)
     except Problem as problem:
         return Reading(problem=problem), False
-    known = [
-        replace(it, observation=it.observation and tools.memory.recognise(it.observation, language)) for it in look.seen
-    ]
+
+    def recognised(seen: Observation) -> Observation:
+        return replace(tools.memory.recognise(seen, language), view=None)  # it would hold the whole photo
+
+    known = [replace(it, observation=it.observation and recognised(it.observation)) for it in look.seen]
     seen = (tools.referee.judge.decide(pair.observation, None, language).seen for pair in known)
     pairs = [(pair, it) for pair, it in zip(known, seen, strict=True) if it or pair.card]
     return Reading(pairs), look.is_fresh

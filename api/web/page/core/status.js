@@ -62,8 +62,11 @@ export function adoptApp(app) {
   for (const listener of appListeners) listener(app);
 }
 
-/** `listener(app)` hears of every change, for as long as the page lives. */
-export const onApp = (listener) => appListeners.add(listener);
+/** `listener(app)` hears of every change. Returns the function that stops listening. */
+export function onApp(listener) {
+  appListeners.add(listener);
+  return () => appListeners.delete(listener);
+}
 
 /** The answer to an action may arrive after a newer event, or after the page has turned to another game. */
 export function adoptAnswer(game) {

@@ -3,13 +3,11 @@
 import { h } from "../core/dom.js";
 import { change } from "../core/redraw.js";
 import { t } from "../core/text.js";
+import { aiming, evidence, spotMark, spotOf } from "../parts/evidence.js";
 import { covering } from "../parts/live-picture.js";
 
 const TAP_PIXELS = 12; // a finger that moves less meant to tap
-const STEP = 0.025;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-const within = (share) => Math.min(1, Math.max(0, share));
 const between = ([x1, y1], [x2, y2]) => [Math.min(x1, x2), Math.min(y1, y2), Math.abs(x1 - x2), Math.abs(y1 - y2)];
 
 /** Returns the view. */
@@ -33,21 +31,15 @@ export function frozenPicture(hearing) {
       change(state, { drag: null });
     },
     onpointercancel: () => change(state, { drag: null }),
-    onkeydown(event) {
-      const arrow = ARROWS[event.key];
-      if (arrow) change(state, { sight: state.sight.map((share, axis) => within(share + STEP * arrow[axis])) });
-      else if (event.key === "Enter" || event.key === " ") hearing.point(state.sight);
-      else return;
-      event.preventDefault();
-    },
+    onkeydown: aiming(state, hearing.point),
   };
 
   return () => {
-    const { picture, answer, target, choices } = hearing;
+    const { picture, answer, target, choices, spot } = hearing;
     const pending = !answer?.object && target;
     const area = state.drag?.area ?? (pending?.length === 4 && pending);
     return h(
-      ".live-picture.desk-frozen",
+      ".live-picture.pointable.desk-frozen",
       {
         key: picture.id,
         style: { "--shape": picture.size[0] / picture.size[1] },
@@ -58,19 +50,14 @@ export function frozenPicture(hearing) {
       },
       h("img", { src: `${picture.url}/picture.jpg`, alt: "", draggable: "false" }),
       answer?.object && !state.drag?.area && outline(answer.object.outline, picture.size),
+      evidence(answer, picture.size),
       !answer && choices.map((choice) => h(".desk-choice", { style: covering(choice) })),
       area && h(".desk-box", { style: covering(area) }),
-      pending?.length === 2 && h(".desk-spot", { style: at(pending) }),
-      h(".desk-spot.desk-sight", { style: at(state.sight) }),
+      pending?.length === 2 && spotMark(pending),
+      spot && spotMark(spot),
+      spotMark(state.sight, "sight"),
     );
   };
-}
-
-const at = ([x, y]) => ({ left: `${100 * x}%`, top: `${100 * y}%` });
-
-function spotOf({ currentTarget, clientX, clientY }) {
-  const { left, top, width, height } = currentTarget.getBoundingClientRect();
-  return [within((clientX - left) / width), within((clientY - top) / height)];
 }
 
 /** Dims all but the object. */

@@ -3,6 +3,7 @@
 import { attempt, form, post, Refusal } from "../core/api.js";
 import { change } from "../core/redraw.js";
 import { play } from "../core/sound.js";
+import { onApp } from "../core/status.js";
 
 export function openHearing() {
   const hearing = {
@@ -11,6 +12,8 @@ export function openHearing() {
     name: "",
     picture: null,
     target: null,
+    spot: null,
+    isPointing: false,
     choices: [],
     answer: null,
     problem: null,
@@ -18,11 +21,13 @@ export function openHearing() {
   };
   let latest = null;
   let lastName = null;
+  let lastCard = null;
 
   // A name is said of one object. One that was typed since the last answer is meant for the next.
   function leaveObject() {
     if (hearing.name === lastName) change(hearing, { name: "" });
     lastName = null;
+    change(hearing, { spot: null, isPointing: false });
   }
 
   function drop() {
@@ -48,10 +53,11 @@ export function openHearing() {
 
   async function judge(options) {
     const { card, name, picture, target } = hearing;
-    lastName = name;
+    if (card !== lastCard) change(hearing, { spot: null, isPointing: false }); // it showed the former card's trait
+    [lastName, lastCard] = [name, card];
     const answer = await post(
       `${picture.url}/verdict`,
-      { card: card.trim() || null, name: name.trim() || null, target },
+      { card: card.trim() || null, name: name.trim() || null, target, spot: hearing.spot },
       options,
     );
     if (answer.choices) lastName = null;
@@ -60,6 +66,14 @@ export function openHearing() {
   }
 
   const ask = () => hearing.picture && request(judge);
+
+  // A verdict that was unsure for want of a network is asked for again when that has come.
+  let wasOnItsWay = false;
+  const stopWaiting = onApp(({ model }) => {
+    const isOnItsWay = Boolean(model.networks?.length);
+    if (wasOnItsWay && !isOnItsWay && hearing.answer?.awaits) ask();
+    wasOnItsWay = isOnItsWay;
+  });
 
   const show = (path, body) =>
     request(async (options) => {
@@ -71,12 +85,19 @@ export function openHearing() {
 
   return Object.assign(hearing, {
     ask,
-    close: drop,
+    close() {
+      drop();
+      stopWaiting();
+    },
     showPhoto: (photo) => show("/api/desk/photos", form({ photo })),
     freeze: () => show("/api/desk/frames", {}),
 
-    /** `[x, y]` for a tap or `[x, y, width, height]` for a box, in fractions. */
+    /** `[x, y]` for a tap or `[x, y, width, height]` for a box, in fractions. A tap may show a spot instead. */
     point(target) {
+      if (hearing.isPointing && target.length === 2) {
+        change(hearing, { spot: target, isPointing: false });
+        return ask();
+      }
       leaveObject();
       change(hearing, { target, answer: null });
       return ask();
@@ -91,7 +112,7 @@ export function openHearing() {
     /** The name was that object's; the card may serve for the next. */
     clear() {
       drop();
-      lastName = null;
+      leaveObject();
       change(hearing, { picture: null, target: null, choices: [], answer: null, problem: null, name: "" });
     },
 

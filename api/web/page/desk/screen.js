@@ -7,6 +7,7 @@ import { followGame, status } from "../core/status.js";
 import { onLanguage, t } from "../core/text.js";
 import { button, iconButton, photoButton } from "../parts/button.js";
 import { pickCard } from "../parts/card-picker.js";
+import { isPointable } from "../parts/evidence.js";
 import { formOf, textField } from "../parts/fields.js";
 import { frame, notice, soundButton } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
@@ -75,7 +76,15 @@ function question(hearing) {
 function stage(hearing, webcam, frozen) {
   const photo = (look) => photoButton(t("desk.choose_photo"), hearing.showPhoto, { icon: "photos", look });
   if (hearing.picture) {
-    const hint = hearing.answer?.object ? "desk.point_hint" : "desk.which_hint";
+    const { answer, isPointing } = hearing;
+    const hint = isPointing ? "hearing.point_hint" : answer?.object ? "desk.point_hint" : "desk.which_hint";
+    const point =
+      isPointable(answer) &&
+      button(t("hearing.point"), () => change(hearing, { isPointing: !isPointing }), {
+        icon: "frame",
+        look: isPointing && "primary",
+        "aria-pressed": isPointing,
+      });
     const whole =
       hearing.choices.length > 0 &&
       !hearing.answer &&
@@ -86,6 +95,7 @@ function stage(hearing, webcam, frozen) {
       hint,
       button(t("desk.again"), hearing.clear, { icon: "again" }),
       whole,
+      point,
     );
   }
   if (isCameraOn()) {

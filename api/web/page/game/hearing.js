@@ -7,6 +7,7 @@ import { status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { button, photoButton } from "../parts/button.js";
 import { cardFace } from "../parts/card.js";
+import { aiming, isPointable, spotMark, spotOf } from "../parts/evidence.js";
 import { formOf, textField } from "../parts/fields.js";
 import { notice } from "../parts/frame.js";
 import { objectPicture } from "../parts/object.js";
@@ -22,7 +23,8 @@ import { showToWebcam } from "./showing.js";
 export const MAX_NAME_LENGTH = 60;
 
 export function exhibit(placement) {
-  return h(".exhibit", cardFace(cardOf(placement)), objectPicture(placement, { large: true }));
+  const picture = objectPicture(placement, { large: true, withEvidence: !placement.awaiting });
+  return h(".exhibit", cardFace(cardOf(placement)), picture);
 }
 
 export function stampOf(placement) {
@@ -101,12 +103,35 @@ export function votes(game, placement) {
   return cast.length > 0 && h("ul.votes", { "aria-label": t("hearing.votes") }, cast.map(vote));
 }
 
-function plead({ id, player, claimed_name: claimed, picture }) {
-  const state = { name: claimed ?? "" };
+function pointing({ picture, picture_size: size, spot }, state, onpoint) {
+  const attributes = {
+    style: { "--shape": size[0] / size[1] },
+    tabindex: 0,
+    role: "application",
+    "aria-label": t("hearing.point_hint"),
+    onclick: (event) => onpoint(spotOf(event)),
+    onkeydown: aiming(state, onpoint),
+  };
+  return [
+    h("p", t("hearing.point_hint")),
+    h(
+      ".live-picture.pointable.plea-picture",
+      attributes,
+      h("img", { src: picture, alt: "", draggable: "false" }),
+      spot && spotMark(spot),
+      spotMark(state.sight, "sight"),
+    ),
+  ];
+}
+
+function plead(placement) {
+  const { id, player, claimed_name: claimed, picture, judgement } = placement;
+  const state = { name: claimed ?? "", sight: [0.5, 0.5] };
+  const mayPoint = picture && isPointable(judgement);
   const { game } = status;
   const view = (close) => {
     const typing = {
-      autofocus: true,
+      autofocus: !mayPoint, // a phone's keyboard would hide the picture
       maxlength: MAX_NAME_LENGTH,
       required: !claimed,
       placeholder: t("hearing.name_example"),
@@ -117,6 +142,7 @@ function plead({ id, player, claimed_name: claimed, picture }) {
       request();
     };
     return [
+      mayPoint && pointing(placement, state, (spot) => send(() => act("plead", { placement: id, spot }))()),
       formOf(
         send(() => act("plead", { placement: id, claimed_name: state.name })),
         textField(t("hearing.it_is"), state.name, (name) => change(state, { name }), typing),

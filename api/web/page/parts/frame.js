@@ -66,15 +66,21 @@ export function notices() {
     !isOnline && notice(t("page.offline"), { problem: true }),
     app?.problem && notice(app.problem, { problem: true }),
     isOnline && status.isHost && modelNotice(app.model),
+    isOnline && status.isHost && app.model.networks?.map(networkNotice),
   );
 }
 
 function modelNotice({ status: state, text, fraction, time_left: timeLeft }) {
-  if (state === "failed") {
-    const retry = button(t("page.retry"), () => attempt(() => post("/api/model/retry")), { look: "small" });
-    return notice(t("page.model_failed", { cause: text ?? "" }), { problem: true }, retry);
-  }
-  const progress = h("progress", { value: fraction ?? 0, max: 1, "aria-label": text, title: text });
+  if (state === "failed") return notice(t("page.model_failed", { cause: text ?? "" }), { problem: true }, retry());
   const message = timeLeft ? `${t("page.model_preparing")} ${timeLeft}.` : t("page.model_preparing");
-  return state === "preparing" && notice(message, { icon: "hourglass" }, progress);
+  return state === "preparing" && notice(message, { icon: "hourglass" }, progress(fraction, text));
 }
+
+/** A further network, which a card or a picture has called for. */
+function networkNotice({ status: state, text, fraction }) {
+  if (state === "failed") return notice(text, { problem: true }, retry());
+  return notice(t("page.network_coming", { step: text }), { icon: "download" }, progress(fraction, text));
+}
+
+const retry = () => button(t("page.retry"), () => attempt(() => post("/api/model/retry")), { look: "small" });
+const progress = (fraction, text) => h("progress", { value: fraction ?? 0, max: 1, "aria-label": text, title: text });

@@ -1,9 +1,29 @@
-"""The transformer layers that the two towers share."""
+"""The transformer layers that the graphs share."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from models.siglip.arithmetic import Float, Node, ops
-from models.siglip.weights import Weights
+from models.graphs.arithmetic import Float, Node, ops
+from models.graphs.weights import Weights
+
+
+def patches_embedded(
+    weights: Weights, pixels: Node, grid: int, mean: Sequence[float], deviation: Sequence[float]
+) -> Node:
+    """From a square of 8-bit RGB pixels to `grid` x `grid` tokens."""
+    centre, spread = np.array([mean, deviation], np.float32) * np.float32(255)
+    standard = ops.divide(ops.subtract(ops.convert(pixels, np.float32), centre), spread)
+    kernel, bias = weights.dense("embeddings.patch_embedding")
+    side = kernel.shape[-1]
+    squares = ops.transpose(ops.reshape(standard, [grid, side, grid, side * 3], False), [0, 2, 1, 3])
+    matrix = kernel.transpose(0, 2, 3, 1).reshape(len(kernel), -1)
+    return Float().linear("patches", ops.reshape(squares, [1, grid * grid, -1], False), matrix, bias)
+
+
+def attended(heads: int, *queries_keys_values: Node) -> Node:
+    by_head = (ops.transpose(ops.reshape(each, [0, 0, heads, -1], True), [0, 2, 1, 3]) for each in queries_keys_values)
+    return ops.reshape(ops.transpose(ops.scaled_dot_product_attention(*by_head), [0, 2, 1, 3]), [0, 0, -1], True)
 
 
 class Layers:
@@ -22,11 +42,7 @@ class Layers:
         return list(ops.split(self.linear(f"{layer}.self_attn.qkv_proj", normalised), -1, 3).outputs())
 
     def through(self, depth: int, states: Node, queries: Node, keys: Node, values: Node) -> Node:
-        layer, heads = f"encoder.layers.{depth}", self._weights.heads
-        by_head = (
-            ops.transpose(ops.reshape(each, [0, 0, heads, -1], True), [0, 2, 1, 3]) for each in (queries, keys, values)
-        )
-        read = ops.reshape(ops.transpose(ops.scaled_dot_product_attention(*by_head), [0, 2, 1, 3]), [0, 0, -1], True)
+        layer, read = f"encoder.layers.{depth}", attended(self._weights.heads, queries, keys, values)
         states = ops.add(states, self.linear(f"{layer}.self_attn.out_proj", read))
         return ops.add(states, self.mlp(f"{layer}.mlp", self.normalised(f"{layer}.layer_norm2", states)))
 
@@ -39,7 +55,7 @@ class Layers:
         (up, up_bias), (down, down_bias) = self._weights.dense(first), self._weights.dense(second)
 
         def run(way: Float, neurons: Node, down: Node, bias: Node) -> Node:
-            hidden = ops.gelu(way.linear(first, features, up[neurons], up_bias[neurons]), "tanh")
+            hidden = ops.gelu(way.linear(first, features, up[neurons], up_bias[neurons]), self._weights.gelu)
             return way.linear(second, hidden, down, bias)
 
         apart = self._arithmetic.float_neurons(second)

@@ -64,3 +64,7 @@ class Integers(Float):
 
     def float_neurons(self, name: str) -> NDArray[np.integer]:
         return self._ranges[f"{name}.float"]
+
+
+def arithmetic_of(part: str, ranges: Mapping[str, NDArray[Any]]) -> Float:
+    return {"int8": Integers(ranges, 8), "int7": Integers(ranges, 7), "float": Float()}[part]

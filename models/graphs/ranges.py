@@ -1,17 +1,15 @@
 """Chooses the range of each linear layer's inputs, from what they are on some pictures."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from models.encoder import Floats, model_pixels
-from models.record import ModelRecord
+from models.encoder import Floats
+from models.graphs.arithmetic import LEVELS, Float, Node, rounded
+from models.graphs.weights import Weights
 from models.runtime import FLOAT32, core
-from models.siglip.arithmetic import LEVELS, Float, Node, rounded
-from models.siglip.image_encoder import image_encoder
-from models.siglip.weights import Weights
 
 GELU_LEAST = -0.17
 HEADROOM = 1.25
@@ -31,16 +29,16 @@ class _Tapped(Float):
         return super().linear(name, features, matrix, bias)
 
 
-def measure(record: ModelRecord, weights: Weights, pictures: Iterable[NDArray[np.uint8]]) -> dict[str, Floats]:
+def measure(graph: Callable[[Float], Any], batches: Iterable[NDArray[np.uint8]]) -> dict[str, Floats]:
     """For each layer, pictures x (least, greatest, mean, mean square) x channels."""
     tapped = _Tapped()
-    model = image_encoder(record, weights, tapped)
+    model = graph(tapped)
     outputs = [model.add_outputs(node.output(0))[0] for node in tapped.inputs.values()]
     places = [model.get_result_index(output) for output in outputs]
     request = core().compile_model(model, "CPU", FLOAT32).create_infer_request()
     found: dict[str, list[Any]] = {name: [] for name in tapped.inputs}
-    for rgb in pictures:
-        results = request.infer([model_pixels(rgb, record)], share_outputs=True)
+    for pixels in batches:
+        results = request.infer([pixels], share_outputs=True)
         for name, place in zip(found, places, strict=True):
             values = results[place][0]
             found[name].append([values.min(0), values.max(0), values.mean(0), np.square(values).mean(0)])

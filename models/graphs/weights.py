@@ -11,18 +11,24 @@ from models.errors import ModelError
 
 
 class Weights:
-    def __init__(self, folder: Path, tower: str) -> None:
+    def __init__(self, folder: Path, tower: str, prefix: str = "") -> None:
         """The folder holds `config.json`, and either the whole model or the tower alone."""
         whole = folder / "model.safetensors"
-        self._file, self._prefix = whole if whole.exists() else folder / f"{tower}.safetensors", f"{tower}_model."
+        self._file = whole if whole.exists() else folder / f"{tower}.safetensors"
+        self._prefix = prefix or f"{tower}_model."
         config = json.loads((folder / "config.json").read_bytes())[f"{tower}_config"]
         # What a configuration leaves out is as in the base model.
         self.depth: int = config.get("num_hidden_layers", 12)
         self.heads: int = config.get("num_attention_heads", 12)
         self.epsilon: float = config.get("layer_norm_eps", 1e-6)
+        self.gelu = "erf" if config.get("hidden_act") == "gelu" else "tanh"
 
     def __getitem__(self, name: str) -> Floats:
         return self.rows(name, slice(None))
+
+    def count_rows(self, name: str) -> int:
+        with safe_open(self._file, "numpy") as file:
+            return int(file.get_slice(self._prefix + name).get_shape()[0])
 
     def rows(self, name: str, rows: slice) -> Floats:
         """The file is mapped anew each time, so that what was read does not stay in memory."""

@@ -1,0 +1,78 @@
+"""Claims about this very object: its writing, colours, patterns, parts and states, and freely worded common sense."""
+
+import zlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from api.services.check.referee import Referee, load_photo
+from api.services.common.pictures import point_of
+from benchmarks.made_claims import Claim
+from benchmarks.photos import AMATEUR_CLAIMS, CLAIMS, DATA, SHARED, claim_photos, read_rows
+from verifier.imaging.geometry import Point
+from verifier.observe.observation import Observation
+
+FOLDS = 4
+FITTED = ("amateur", "claims", "counts_and_marks", "wordings")
+
+
+@dataclass(frozen=True)
+class LookClaim:
+    photo: Path
+    claim: Claim
+    trait: str
+    """The same for a card's wordings, its negation and its opposite."""
+    spot: tuple[float, float] | None = None
+    """Where a player would point, for some of the true ones."""
+
+    @property
+    def folds(self) -> tuple[int, int]:
+        """By trait, and by kind of object, or by photo where the kind is not labelled."""
+        kind = _kinds().get(self.photo) or self.photo.name
+        return zlib.crc32(self.trait.encode()) % FOLDS, zlib.crc32(kind.encode()) % FOLDS
+
+
+def fitted_claims() -> list[LookClaim]:
+    spots = {
+        (row["photo"], row["card"]): (float(row["x"]), float(row["y"])) for row in read_rows(DATA / "looks/spots.csv")
+    }
+    rows = [row for name in FITTED for row in read_rows(DATA / f"looks/{name}.csv")]
+    return [_claim(SHARED, row, spots.get((row["photo"], row["card"]))) for row in rows]
+
+
+def blind_claims() -> list[LookClaim]:
+    """Nothing is fitted on them, and no word was added for their sake."""
+    return [_claim(SHARED, row) for row in read_rows(DATA / "looks/blind.csv")]
+
+
+def given_claims() -> list[LookClaim]:
+    return [_claim(SHARED / "amateur", row) for row in read_rows(SHARED / "amateur/looks.csv")]
+
+
+class Observed:
+    """Each photo is observed once, and keeps what the instruments found in it."""
+
+    def __init__(self, referee: Referee) -> None:
+        self._referee, self._seen = referee, {}
+
+    def __call__(self, photo: Path) -> Observation:
+        return self._of(photo)[0]
+
+    def point(self, photo: Path, spot: tuple[float, float]) -> Point:
+        return point_of(spot, self._of(photo)[1])
+
+    def _of(self, photo: Path) -> tuple[Observation, tuple[int, int]]:
+        if photo not in self._seen:
+            picture = load_photo(photo)
+            self._seen[photo] = self._referee.observe_picture(picture), picture.full_size
+        return self._seen[photo]
+
+
+def _claim(folder: Path, row: dict[str, str], spot: tuple[float, float] | None = None) -> LookClaim:
+    claim = Claim(row["group"], row["card"], row["language"], row["expected"] == "yes")
+    return LookClaim(folder / row["photo"], claim, row.get("trait", row["card"]), spot)
+
+
+@cache
+def _kinds() -> dict[Path, str]:
+    return {it.path: it.things[0] for file in (CLAIMS, AMATEUR_CLAIMS) for it in claim_photos(file) if it.things}

@@ -1,0 +1,1 @@
+"""BLIP-VQA, which answers a yes-or-no question about a picture."""

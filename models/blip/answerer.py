@@ -1,0 +1,84 @@
+"""BLIP on OpenVINO: a picture is encoded once, and each question about it then costs little."""
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from models.agreement import Answers, Variant, agreement, integer_variants, is_prepared, open_checked
+from models.compiled import Compiled
+from models.encoder import Floats, Progress, no_progress
+from models.network import Network, Role
+from models.record import RECORDS, Published
+from models.runtime import FLOAT32
+from models.tokens import embedded
+
+SOURCE = Published(
+    "Salesforce/blip-vqa-base",
+    "787b3d35d57e49572baabd22884b3d5a05acf072",
+    "33786eed34def0c95fa948128cb4386be9b9219aa2c2e25f1c9c744692121bb7",
+    download_megabytes=1539,
+    other_files={"tokenizer.json": "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66"},
+)
+RANGES_FILE = RECORDS / "blip-vqa-base.ranges.npz"
+"""Written by `training.shipped answerer`."""
+RECIPE = 1
+"""Raise this when the conversion changes."""
+SIDE = 384
+LONGEST_QUESTION = 48  # tokens
+MIN_AGREEMENT = 0.95
+"""Of every patch's features. Sound int8 gives about 0.98: one patch errs more than a picture's pooled vector."""
+
+
+def square(rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """A batch of one picture, squeezed as in the network's training."""
+    return np.array(Image.fromarray(rgb).resize((SIDE, SIDE), Image.Resampling.BICUBIC))[None]
+
+
+def check_answers(encode: Callable[[NDArray[np.uint8]], Floats]) -> Answers:
+    from models.drawn_pictures import check_squares
+
+    return {"patches": np.array([encode(rgb[None]) for rgb in check_squares(SIDE)])}
+
+
+def is_answerer_prepared(cache: Path) -> bool:
+    return is_prepared(_network(cache), integer_variants("questions"))
+
+
+class Answerer:
+    """Thread-safe. The first time, this downloads and converts the network. It knows English only."""
+
+    def __init__(self, cache: Path, threads: int | None = None, progress: Progress = no_progress) -> None:
+        import tokenizers
+
+        network = _network(cache)
+        self._folder = folder = network.folder.path
+
+        def open_variant(variant: Variant) -> Compiled:
+            return Compiled(folder / f"{variant.name}.xml", threads, variant.precision)
+
+        def measure(graph: Compiled) -> float:
+            with np.load(folder / "reference.npz") as reference:
+                return agreement(check_answers(lambda pixels: graph.infer(pixels)[0]), reference)
+
+        variants = integer_variants("questions")
+        self._pictures = open_checked(network, variants, open_variant, measure, progress, MIN_AGREEMENT)
+        self._questions = Compiled(folder / "questions.xml", threads, FLOAT32)
+        self._tokenizer = tokenizers.Tokenizer.from_buffer((folder / "tokenizer").read_bytes())
+        self._tokenizer.enable_truncation(LONGEST_QUESTION)
+
+    def encode(self, rgb: NDArray[np.uint8]) -> Floats:
+        return np.asarray(self._pictures.infer(square(rgb))[0], np.float32)
+
+    def ask(self, patches: Floats, question: str) -> float:
+        """The log-odds of a yes."""
+        words = embedded(self._folder / "tokens.npy", np.array([self._tokenizer.encode(question).ids]))
+        return float(self._questions.infer(patches, words)[0].item())
+
+
+def _network(cache: Path) -> Network:
+    recipe = f"{RECIPE}-{zlib.crc32(RANGES_FILE.read_bytes()):08x}"
+    return Network.published(Role.ANSWERER, SOURCE, "models.blip.conversion", recipe, cache)

@@ -1,0 +1,84 @@
+"""Parts, patterns, motifs, marks and states. The kind is a prior, and only the picture says what this object has."""
+
+import numpy as np
+
+from engine.outcome import Outcome
+from models.encoder import Floats
+from verifier.judge.cascade import Cascade, Stage
+from verifier.judge.case import Case
+from verifier.judge.evidence import Features
+from verifier.judge.properties import Properties
+from verifier.judge.verdict import Reason
+from verifier.judge.writing import MarkReader
+from verifier.knowledge.details import Detail, Family
+from verifier.knowledge.knowledge import Knowledge
+from verifier.observe.instruments import Instruments
+from verifier.observe.observation import Observation
+
+_SETTLED_FROM = 0.85
+_USUAL_FROM = 0.6
+"""Of the likely kinds' probability: for a first glance to be enough, and for a reason to say what is usual."""
+
+
+class DetailEvidence:
+    def __init__(self, knowledge: Knowledge, instruments: Instruments, properties: Properties) -> None:
+        self._knowledge, self._instruments, self._properties = knowledge, instruments, properties
+
+    def sense(self, seen: Observation, senses: tuple[Detail, ...]) -> Detail:
+        """The one that suits the object's kind best, and of equals the first."""
+        return max(senses, key=lambda detail: round(float(seen.things @ self._knowledge.details.truths(detail)), 1))
+
+    def cascade(self, case: Case, detail: Detail, said: str = "") -> Cascade:
+        """`said` holds the card's own words, for a detail that has no name of its own."""
+        seen, view, instruments = case.seen, case.seen.view, self._instruments
+        assert view
+        truths = self._knowledge.details.truths(detail)
+        prior = usual, unheard_of = float(seen.things @ (truths == 1)), float(seen.things @ (truths == 0))
+        read = MarkReader(detail.id, view, instruments) if detail.family is Family.MARK else None
+        rule = read.rule if read else "pattern" if detail.family is Family.MOTIF else str(detail.family)
+
+        def captions() -> Features:
+            direction = instruments.captions(detail, case.subject)
+            # Some captions suit any photo a little.
+            sights = 100 * float(direction @ seen.vector), self._properties.sight(seen, direction)
+            return (*prior, *sights, *(read.features() if read else ()))
+
+        def asked() -> Features:
+            answer = instruments.answer(view, detail.question.format(case.subject))
+            if detail.family is not Family.STATE:
+                return (*captions(), answer)
+            # It leans to a yes for both "open" and "closed", so what counts is which it leans to more.
+            rivals = (self._knowledge.details[rival].question.format(case.subject) for rival in detail.rivals[:1])
+            return (*captions(), answer, next((-instruments.answer(view, it) for it in rivals), answer))
+
+        stages = [Stage(rule, captions), Stage(f"{rule}, asked", asked)]
+        if read and rule == "text":
+            stages.insert(0, Stage("text, read", lambda: read.features()[:1]))
+        elif max(prior) >= _SETTLED_FROM and (direction := self._shipped_direction(detail)) is not None:
+            stages.insert(0, Stage("prepared", lambda: (usual - unheard_of, self._properties.sight(seen, direction))))
+
+        def explain(outcome: Outcome) -> Reason:
+            if read and (reading := read.reason(outcome)):
+                return reading
+            thing = self._knowledge.lexicon.things[int(np.argmax(seen.things))]
+            expected = None if max(prior) < _USUAL_FROM else usual > unheard_of
+            found = {Outcome.YES: True, Outcome.NO: False}.get(outcome)
+            habit = "varies" if expected is None or found is None else "usual" if expected == found else "unusual"
+            return Reason(f"detail_{outcome}", {"thing": thing.id, "habit": habit, **_names(detail, said)})
+
+        return Cascade(stages, explain, read.outlines, read.may_hold) if read else Cascade(stages, explain)
+
+    def _shipped_direction(self, detail: Detail) -> Floats | None:
+        """A prepared property's captions name no object. They will do where the kind leaves little doubt."""
+        is_prepared = (term := self._knowledge.properties.get(detail.id)) is not None and term.is_visible
+        return self._instruments.concepts.properties.get(detail.id) if is_prepared else None
+
+
+def _names(detail: Detail, said: str) -> dict[str, str]:
+    """In both languages, since a motif has no id that a later release is bound to know."""
+    if said:
+        return {"form": "quoted", "text": said}
+    is_adjective = detail.adjective is not None and (detail.noun is None or detail.family is Family.STATE)
+    french, english = (detail.adjective if is_adjective else detail.noun) or ("", "")
+    form = "adjective" if is_adjective else "motif" if detail.family is Family.MOTIF else "noun"
+    return {"form": form, "fr": french, "en": english}

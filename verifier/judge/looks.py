@@ -1,0 +1,124 @@
+"""The traits that only a look at this very object decides."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.outcome import Outcome
+from models.errors import NetworkMissing
+from verifier.judge.cascade import Cascade, Fits, Stage
+from verifier.judge.case import Case
+from verifier.judge.colours import ONLY_PICTURED, unreadable
+from verifier.judge.details import DetailEvidence
+from verifier.judge.evidence import Settled
+from verifier.judge.palette import PaletteEvidence
+from verifier.judge.properties import Properties
+from verifier.judge.verdict import Reason, TraitVerdict
+from verifier.judge.writing import given_cascade
+from verifier.knowledge.details import Family
+from verifier.knowledge.knowledge import Knowledge
+from verifier.knowledge.nodes import Looked, ManyColours, SomeColour, Visible, Written, has_a_place
+from verifier.observe.instruments import Instruments
+from verifier.observe.observation import Observation
+from verifier.observe.odds import logit
+
+_NAMED_FROM = 0.4
+"""Under this, a caption that names the likeliest thing would mislead more than "object" does."""
+
+
+def missing_reason(role: str, is_coming: bool) -> Reason:
+    return Reason(f"{'awaits' if is_coming else 'lacks'}_{role}")
+
+
+class Looks:
+    def __init__(self, knowledge: Knowledge, instruments: Instruments, properties: Properties, fits: Fits) -> None:
+        self._knowledge, self._instruments, self._fits = knowledge, instruments, fits
+        self._details = DetailEvidence(knowledge, instruments, properties)
+        self._palette = PaletteEvidence(knowledge, instruments, properties)
+
+    def subject(self, seen: Observation) -> str:
+        best = int(np.argmax(seen.things))
+        names = self._knowledge.lexicon.things[best].names["en"]
+        return names[0] if seen.things[best] > _NAMED_FROM else "object"
+
+    def judge(self, case: Case, leaf: Looked) -> TraitVerdict:
+        if obstacle := self.obstacle(case.seen, leaf):
+            return obstacle.weigh("", {})
+        try:
+            return self._consistent(case, leaf) if isinstance(leaf, Visible) else self._pointed(case, leaf)
+        except NetworkMissing as missing:
+            case.missing.add(str(missing.role))
+            return _unsure(missing_reason(missing.role, missing.is_coming))
+
+    def obstacle(self, seen: Observation, leaf: Looked) -> Settled | None:
+        if seen.view is None:
+            return Settled(Outcome.UNSURE, Reason("no_picture"))
+        if isinstance(leaf, SomeColour | ManyColours):
+            return unreadable(replace(seen, lesson=None))  # a table teaches only the main colour
+        is_part = isinstance(leaf, Visible) and leaf.senses[0].family is not Family.MARK
+        return ONLY_PICTURED if seen.pictured and is_part else None
+
+    def cascade(self, case: Case, leaf: Looked) -> Cascade:
+        match leaf:
+            case Written():
+                return given_cascade(case, leaf.wanted, self._instruments)
+            case SomeColour():
+                return self._palette.some(case, leaf.colour)
+            case ManyColours():
+                return self._palette.many(case, leaf.least)
+            case Visible():
+                detail = self._details.sense(case.seen, leaf.senses)
+                if leaf.adjective:
+                    return self._details.cascade(case, detail.qualified(leaf.adjective), leaf.text)
+                return self._details.cascade(case, detail)
+
+    def at_spot(self, case: Case, leaf: Looked) -> Cascade | None:
+        """The whole object's evidence together with that of the spot. None where a spot says nothing."""
+        if case.spot is None or not has_a_place(leaf):
+            return None
+        if (near := self._instruments.close_to(case.seen, case.spot)) is None:
+            return None
+        whole, close = self.cascade(case, leaf), self.cascade(replace(case, seen=near), leaf)
+        if whole.stages[-1].rule not in self._fits:
+            return None
+
+        def features() -> tuple[float, ...]:
+            return tuple(logit(it.stages[-1].probability(self._fits), 0.01) for it in (whole, close))
+
+        def explain(outcome: Outcome) -> Reason:
+            return Reason("pointed", also=((close if outcome is Outcome.YES else whole).explain(outcome),))
+
+        return Cascade([Stage("pointed", features)], explain, close.outlines, close.may_hold)
+
+    def _pointed(self, case: Case, leaf: Looked) -> TraitVerdict:
+        """Pointing can show that something is there. It cannot take back what was plainly seen."""
+        verdict = self.cascade(case, leaf).weigh(self._fits)
+        if verdict.outcome is Outcome.YES or (closer := self.at_spot(case, leaf)) is None:
+            return verdict
+        return closer.weigh(self._fits)
+
+    def _consistent(self, case: Case, leaf: Visible) -> TraitVerdict:
+        """No yes that another card would contradict: nothing is open and closed, or sleeveless with long sleeves."""
+        detail = self._details.sense(case.seen, leaf.senses)
+
+        def of(detail_id: str) -> Outcome:
+            return self._pointed(case, Visible("", (self._knowledge.details[detail_id],))).outcome
+
+        if leaf.adjective or leaf.count:
+            plain = self._consistent(case, Visible(leaf.text, (detail,)))
+            if plain.outcome is Outcome.NO:
+                return plain
+            if leaf.count:
+                return _unsure(replace(plain.reason, also=(Reason("uncounted"),)))
+        verdict = self._pointed(case, leaf)
+        against = [
+            *((rival, Outcome.YES) for rival in detail.rivals),
+            *((wider, Outcome.NO) for wider in detail.within),
+        ]
+        if verdict.outcome is Outcome.YES and any(of(other) is outcome for other, outcome in against):
+            return _unsure(self.cascade(case, leaf).explain(Outcome.UNSURE))
+        return verdict
+
+
+def _unsure(reason: Reason) -> TraitVerdict:
+    return TraitVerdict("", Outcome.UNSURE, 0.5, reason)

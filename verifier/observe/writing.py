@@ -1,0 +1,94 @@
+"""What is written on an object."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from engine.cards.words import fold
+from models.ocr import Ocr
+from verifier.cards.layout import Quad, side_lengths
+from verifier.cards.lines import is_word, read_either_way
+from verifier.imaging import masks
+from verifier.imaging.geometry import Mask, Rgb
+from verifier.imaging.resize import resize
+from verifier.observe.view import Contour, ObjectView
+
+PASSES = ((448, True), (1000, False))
+"""The side in pixels, and whether the picture is given a quarter turn: for large or upright print, then small."""
+MOST_LINES = 12
+"""Of each pass, the largest are read. More would take over a second, and add only small print."""
+ON_IT_FROM = 0.6
+"""Of a line's area, inside the object's outline."""
+LEGIBLE_FROM = 0.8
+"""The mean odds of a line's characters."""
+_LONE_FROM = 0.97
+_ROUGH_OUTLINE = 0.03  # of the object's length, where no detector drew it
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    confidence: float
+    contour: Contour
+
+
+@dataclass(frozen=True)
+class Writing:
+    lines: tuple[Line, ...]
+    """Large print first."""
+    unread: int
+    """Lines that were found, and were too many or illegible."""
+
+    @property
+    def legible(self) -> list[Line]:
+        return [line for line in self.lines if line.confidence >= LEGIBLE_FROM]
+
+
+def read_writing(ocr: Ocr, view: ObjectView) -> Writing:
+    rgb, mask, box = view.crop
+    own = mask if view.is_cut_out else masks.dilate(mask, max(1, round(_ROUGH_OUTLINE * min(max(box[2:]), len(rgb)))))
+    # The finder of lines takes a silhouette for one huge letter, and would read the card under the object.
+    weight = cv2.blur(own.astype(np.float32), (9, 9))
+    ground = np.full_like(rgb, np.median(rgb[mask], axis=0))
+    alone = np.asarray(cv2.blendLinear(rgb, ground, weight, 1 - weight), np.uint8)
+    lines: list[Line] = []
+    unread = []
+    for side, is_turned in PASSES:
+        quads = [quad for quad in _found(ocr, alone, side, is_turned) if _is_on(quad, own)]
+        quads.sort(key=lambda quad: -side_lengths(quad)[1])
+        read = [_read(ocr, alone, quad, view) for quad in quads[:MOST_LINES]]
+        unread.append(len(quads) - sum(line.confidence >= LEGIBLE_FROM for line in read))
+        known = [fold(line.text) for line in lines if line.confidence >= LEGIBLE_FROM]
+        lines += [line for line in read if not any(fold(line.text) in text for text in known)]
+    return Writing(tuple(lines), max(unread))
+
+
+def find_codes(view: ObjectView, square: bool) -> tuple[Contour, ...]:
+    """Barcodes, or with `square` QR codes."""
+    rgb, mask, _ = view.crop
+    finder = cv2.QRCodeDetector() if square else cv2.barcode.BarcodeDetector()
+    is_found, quads = finder.detectMulti(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY))
+    return tuple(view.contour(quad) for quad in (quads if is_found else ()) if _is_on(quad, mask))
+
+
+def _found(ocr: Ocr, rgb: Rgb, side: int, is_turned: bool) -> list[Quad]:
+    """In the pixels of `rgb`."""
+    zoom = side / max(rgb.shape[:2])
+    sized = resize(rgb, max(1, round(rgb.shape[1] * zoom)), max(1, round(rgb.shape[0] * zoom)))
+    if not is_turned:
+        return [quad / np.float32(zoom) for quad in ocr.find_lines(sized)]
+    turned = ocr.find_lines(np.ascontiguousarray(np.rot90(sized)))
+    return [np.column_stack([sized.shape[1] - quad[:, 1], quad[:, 0]]) / np.float32(zoom) for quad in turned]
+
+
+def _is_on(quad: Quad, mask: Mask) -> bool:
+    return masks.share(mask, masks.polygon(quad, mask.shape)) >= ON_IT_FROM
+
+
+def _read(ocr: Ocr, rgb: Rgb, quad: Quad, view: ObjectView) -> Line:
+    ways = [quad] if is_word(quad) else [quad, np.roll(quad, 1, axis=0)]  # a lone letter has no long side
+    reading = max((read_either_way(ocr, rgb, way)[1] for way in ways), key=lambda it: it.confidence)
+    # Turned four ways, any wheel, button or curl reads as some character.
+    is_shape = len(reading.key) == 1 and (reading.key in "o0" or reading.confidence < _LONE_FROM)
+    return Line("", 0.0, ()) if is_shape else Line(reading.text, reading.confidence, view.contour(quad))

@@ -172,7 +172,7 @@ def test_a_games_camera_scores_nothing_while_the_referee_is_asked(serve, visit):
 
 
 class Hesitant(FakeReferee):
-    def decide(self, observation, card, language, name=None):
+    def decide(self, observation, card, language, name=None, spot=None):
         verdict = super().decide(observation, card, language, name)
         return replace(verdict, suggested_names=("spoon", "ladle")) if verdict.outcome == "unsure" else verdict
 

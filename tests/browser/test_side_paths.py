@@ -19,7 +19,7 @@ KEPT_PHOTOS = "async () => (await (await import('/page/core/shelf.js')).shelf('p
 class Hesitant(FakeReferee):
     """It offers names for whatever it is unsure of."""
 
-    def decide(self, observation, card, language, name=None):
+    def decide(self, observation, card, language, name=None, spot=None):
         verdict = super().decide(observation, card, language, name)
         return replace(verdict, suggested_names=("spoon", "ladle")) if verdict.outcome == "unsure" else verdict
 

@@ -44,10 +44,11 @@ class Colours:
         main = main_colour(seen)
         colour = main if main in colours else max(colours, key=seen.colours.__getitem__)
         values = {"colour": colour, "main": main}
-        yes = Reason("colour_yes" if main == colour else "colour_counts", values)
+        yes = Reason("colour_yes" if main == colour else "colour_counts" if main in accepted else "colour_near", values)
         no = Reason("colour_no" if len(colours) == 1 else "colour_main", values)
         unsure = Reason("colour_unsure" if main == colour else "colour_between", values)
-        return Evidence("colour", (logit(chance),), yes, no, unsure, (logit(lenient),), may_hold=main in accepted)
+        leads = main in accepted or (len(colours) > 1 and chance > seen.colours[main])
+        return Evidence("colour", (logit(chance),), yes, no, unsure, (logit(lenient),), may_hold=leads)
 
     def evidence_of_shade(self, seen: Observation, shade: Shade) -> Evidence | Settled:
         """For "bleu clair": another colour is a no, and the shade is left to the table, since lamps change it.

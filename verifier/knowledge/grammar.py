@@ -128,11 +128,13 @@ class _Parser:
         if found:
             return found[0] if len(found) == 1 else AllOf(found)
         visible, languages = self._visible, self._languages
-        return self._shade(text) or visible.read(text, languages) or self._noun(core) or visible.bare(core, languages)
+        # "Une râpe" is a thing and no state, but "rayures" or "letters" are what is on one.
+        noun = None if re.fullmatch(r"\w+[sx]", core) and visible.bare(core, languages) else self._noun(core)
+        return self._shade(text) or noun or visible.read(text, languages) or visible.bare(core, languages)
 
     def _other_part(self, text: str, meaning: Meaning) -> Node | None:
         """Prepared words are matched loosely, but "des manches" are not "un manche"."""
-        if meaning.key not in self._vocabulary.visible:
+        if meaning.key not in self._vocabulary.visible or self._vocabulary.lists(text):
             return None
         affirmed = _affirmed(text)
         node = self._visible.read(affirmed or text, self._languages)

@@ -59,7 +59,7 @@ _NEGATIONS = tuple(
         (r"(?:not|pas) (?:a(?: single)?|one|une?(?: seule?)?) (.+ (?:on it|dessus))", r"with \1"),
         (r"(?:not|pas) ((?:a|une?) (?:speck|trace|hint|bit|drop|touche|goutte) (?:of|de?) .+)", r"with \1"),
         (r"(?:does not|doesn t|must not|mustn t) have (?:any )?(.+)", r"with \1"),
-        (r"(?:has not got|hasn t got|lacking|missing|free of|not a single) (?:any )?(.+)", r"with \1"),
+        (r"(?:has not got|hasn t got|lacking|missing its|free of|not a single) (?:any )?(.+)", r"with \1"),
         (r"(?:depourvue?s? de?|vierge de(?: toute?)?|y a pas de?|pas une? seule?|n a plus(?: de?)?) (.+)", r"avec \1"),
         (r"(?:ou )?(?:on )?ne (?:voit|porte|montre|possede|comporte) aucune? (.+)", r"avec \1"),
         (r"(.+?)(?: est| sont)? interdite?s?", r"avec \1"),

@@ -118,6 +118,10 @@ class Vocabulary:
             return Meaning(meaning.kind, meaning.key, not meaning.negated)
         return meaning or (Meaning(TermKind.FREE, plain) if always == plain else Meaning(TermKind.UNSEEABLE, "moment"))
 
+    def lists(self, text: str) -> bool:
+        """Whether these very words are in the table."""
+        return text in self._as_written
+
     def likely_typo(self, text: str) -> str | None:
         """The known trait that this unknown one is a slip or two away from."""
         if self.meaning(text).kind is not TermKind.FREE:

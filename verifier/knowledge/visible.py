@@ -62,7 +62,7 @@ class VisibleGrammar:
 
     def inside(self, text: str, languages: Sequence[Language]) -> Node | None:
         """ "Has a hole in it" and "has red in it" are not about letters in its name."""
-        node = self.read(text, languages) if text.endswith((" in it", " dedans")) else None
+        node = self.read(text, languages) if re.search(r"\w{3} (?:in it|dedans)$", text) else None
         return None if isinstance(node, Visible) and node.senses[0].family is Family.MARK else node
 
     def bare(self, text: str, languages: Sequence[Language]) -> Node | None:
@@ -76,13 +76,14 @@ class VisibleGrammar:
     def _listed(self, text: str, core: Core, language: Language) -> Node | None:
         if counted := _colour_count(text, core.words):
             return counted
-        senses, denies = self._details.worded(core.words, language)
+        listed = self._details.named(core.words, language)
+        # Without its accent, "avec un zèbre" would be "zébré".
+        senses, denies = ((), False) if listed and core.says else self._details.worded(core.words, language)
         # "Écrit dessus" and "a floral design" are worded, but "with an open top" is not "open".
         if senses and (not core.says or senses[0].family in (Family.MARK, Family.PATTERN) or core.says is Says.ON_IT):
             return Not(Visible(text, senses)) if denies else Visible(text, senses)
-        listed = self._details.named(core.words, language)
-        if not core.says:  # alone, only "rayures" or "leopard print" could not be the object itself
-            is_phrase = " " in core.words or (core.words == fold(text) and core.words.endswith(("s", "x")))
+        if not core.says:  # alone, only a phrase such as "leopard print" could not be the object itself
+            is_phrase = " " in core.words
             flat = [it for it in listed if is_phrase and it.family in (Family.PATTERN, Family.MARK)]
             return Visible(text, tuple(flat)) if flat else None
         if (colour := self._colour(core.words)) and not core.says & (Says.WRITTEN | Says.DRAWN):
@@ -100,7 +101,7 @@ class VisibleGrammar:
 
     def _pictured(self, text: str, core: Core, language: Language) -> Visible | None:
         """Every thing that the referee knows can be pictured on another."""
-        if not core.says or Says.WRITTEN in core.says:
+        if not core.says or Says.WRITTEN in core.says or len(core.words) == 1:
             return None
         if stick := self._names.yardstick(core.words, language):
             return Visible(text, (Detail.motif(stick.introduced),))

@@ -66,10 +66,11 @@ class Change:
         return self._now.runs_out(Region.union(found.region, extent), self._now.wide)
 
     def _extent(self, region: Region) -> Mask:
-        """Its cells, and those of a new object that are joined to them."""
+        """Its cells, and those of a new object that are joined to them. A thin neck may fill no cell."""
         cover = self._now.wide.cover(region)
         cells = cover >= min(0.15, cover.max())
-        return masks.connected_to(self._new_objects | cells, cells)
+        either = self._new_objects | cells
+        return either & masks.connected_to(masks.dilate(either, 1), cells)
 
     def _look_around(self, box: Box) -> None:
         view = self._view

@@ -16,7 +16,7 @@ def spoon(tmp_path_factory):
 
 @pytest.fixture
 def opened(referee, monkeypatch):
-    monkeypatch.setattr("api.cli.check.open_referee", lambda settings: referee)
+    monkeypatch.setattr("api.cli.check.Referee.open", lambda *_: referee)
 
 
 def test_a_verdict_is_explained_in_the_games_language(opened, spoon, capsys):

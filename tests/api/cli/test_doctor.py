@@ -47,11 +47,11 @@ def test_a_new_installation_is_told_to_prepare_and_left_as_it_was(cache, home, c
 
 
 def test_a_damaged_model_is_named(examine, begun):
-    (begun.path / "reference.npy").write_bytes(b"whole")
-    begun.seal("reference")
-    (begun.path / "reference.npy").write_bytes(b"half")
+    (begun.path / "calibration.npz").write_bytes(b"whole")
+    begun.seal("calibration")
+    (begun.path / "calibration.npz").write_bytes(b"half")
     status, text = examine("model")
-    assert status == "warning" and "damaged files (reference)" in text
+    assert status == "warning" and "damaged files (calibration)" in text
 
 
 def test_a_preparation_under_way_is_not_waited_for(examine, begun):

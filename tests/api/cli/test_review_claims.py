@@ -31,7 +31,7 @@ def test_each_row_gets_its_own_line_in_order_and_each_photo_one_look(run, fruit,
 
 
 def test_a_review_agrees_with_check_fresh_and_from_the_cache(run, fruit, referee, monkeypatch):
-    monkeypatch.setattr("api.cli.check.open_referee", lambda *_: referee)
+    monkeypatch.setattr("api.cli.check.Referee.open", lambda *_: referee)
     checked = run("check", "banana.jpg", "--card", "B + edible", "--name", "banana", "--json", files=fruit).lines
     for _ in range(2):
         ran = run("review", "c.csv", "--json", files={"c.csv": "photo,card,name\nbanana.jpg,B + edible,banana\n"})

@@ -27,7 +27,7 @@ def test_the_verdict_is_the_commands_with_its_box_in_full_size_pixels(serve, ref
     assert still.pairs[0].box.overlap(Box(*verdict["object"]["box"])) > 0.5
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("api.cli.check.open_referee", lambda settings: referee)
+    monkeypatch.setattr("api.cli.check.Referee.open", lambda *_: referee)
     still.write(tmp_path / "cuillère.jpg")
     assert main(["check", "cuillère.jpg", "--card", "C+violet", "--language", "fr", "--json"]) == 0
     assert {**json.loads(capsys.readouterr().out), "warnings": []} == verdict

@@ -17,7 +17,7 @@ from tests.api.web.table import Table, refused
 class DoubtsNames(FakeReferee):
     """Any name that is pleaded is one that it does not know."""
 
-    def decide(self, observation, card, language, name=None):
+    def decide(self, observation, card, language, name=None, spot=None):
         return super().decide(replace(observation, colours={"blue": 1.0}) if name else observation, card, language)
 
 

@@ -15,7 +15,7 @@ CASES = {
     ("apple", "fr", "yes"): (
         "pas bleu|ni bleu ni vert|n'est ni long ni en métal|tout sauf vert|rouge ou vert|sucré ou salé"
         "|jaune, vert ou rouge|soit un fruit soit un légume|rouge mais pas long|un fruit sauf une poire"
-        "|sans pile ni fil|commence par A ou P|ne commence ni par A ni par B|rond rouge|rouje|une pomme"
+        "|sans pile ni moteur|commence par A ou P|ne commence ni par A ni par B|rond rouge|rouje|une pomme"
         "|une pomme rouge|pomme|pas une poire|plus petit qu'une main|plus lourd qu'une clé|moins de 1,5 kg"
         "|pas plus de 20cm|entre 4 et 15 cm|pèse plus de cent grammes|plus petit qu'un éléphant|tient dans un seau"
         "|de la taille d'une orange|commence par une consonne|commence par PO|finit par E|contient un M"
@@ -64,7 +64,7 @@ def test_a_trait_is_read_and_calculated_without_the_text_encoder(
 
 
 def test_between_two_colours_is_surely_one_of_them(referee, seeing):
-    seen = seeing({"apple": 1}, {"red": 0.15, "orange": 0.15, "yellow": 0.7})
+    seen = seeing({"apple": 1}, {"red": 0.3, "orange": 0.3, "yellow": 0.4})
     assert [referee.judge.decide(seen, card, "en").outcome for card in ("red", "red or orange")] == ["unsure", "yes"]
 
 

@@ -24,7 +24,7 @@ from verifier.observe.observation import Lesson
         ("lemon", "de poche", None, "fr", "Un citron, ça tient dans la poche."),
         ("scissors", "edible", None, "en", "Scissors cannot be eaten."),
         ("scissors", "hard", None, "en", "Scissors are hard."),
-        ("toothpaste", "has wheels", None, "en", "Toothpaste has no wheels."),
+        ("toothpaste", "edible", None, "en", "Toothpaste cannot be eaten."),
         ("hammer", "plus lourd qu'une pomme", None, "fr", "Un marteau, ça pèse environ 3 fois plus qu'une pomme."),
         ("key", "under 20 cm", None, "en", "A key measures about 6 cm."),
         ("hammer", "finit par E", "marteau", "fr", "« Marteau » finit par U, pas par E."),
@@ -46,6 +46,8 @@ def test_every_sentence_can_be_said(referee, language):
         "main": "blue",
     }
     values |= dict.fromkeys(("name", "word", "text", "meant", "other", "letter", "letters"), "x")
+    values |= dict.fromkeys(("words", "wanted", "known", "percent"), "x")
+    values |= {"form": "noun", "habit": "usual", "shares": "red 60 blue 30"}
     values |= dict.fromkeys(("count", "times", "cm", "grams", "their_cm", "their_grams"), "2")
     for key in catalogue(language):
         if key.startswith("reason."):

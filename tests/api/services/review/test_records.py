@@ -19,8 +19,8 @@ def assert_kept(value, to_record, from_record, but=()):
 
 
 def test_an_observation_comes_back_whole(referee):
-    seen = replace(referee.observe_picture(load_photo(close_up("banana"))), hindrance=Hindrance.DARK)
-    assert_kept(seen, observation_record, observation_from, but=["lesson"])
+    seen = replace(referee.observe_picture(load_photo(close_up("banana"))), hindrance=Hindrance.DARK, view=None)
+    assert_kept(seen, observation_record, observation_from, but=["lesson", "view"])
 
 
 def test_a_card_comes_back_whole():

@@ -38,6 +38,7 @@ def test_a_plea_on_a_phone_points_at_the_picture(serve, visit, referee, cap):
     served = serve(referee)
     table = Table(served.client, cards="paper", verdicts="instant", language="en")
     table.send(cap, player="Gina", card="with a cat on it", tier="green").raise_for_status()
+    table.judged()
     page = visit(served.join_url(), PHONE)
     page.get_by_role("button", name="Gina").click()
     page.locator(".feed-item").click()

@@ -45,7 +45,9 @@ class PaletteEvidence:
             return (*pixels(), instruments.answer(view, f"is there any {colour} on the {case.subject}?"))
 
         def explain(outcome: Outcome) -> Reason:
-            values = {"colour": colour, "percent": str(max(1, round(100 * share)))}
+            # The page shows the main reading's shares beside the reason, and the two should not differ by a point.
+            quoted = shown if abs((shown := seen.colour_shares.get(painted, share)) - share) < _NAMED_FROM else share
+            values = {"colour": colour, "percent": str(max(1, round(100 * quoted)))}
             if outcome is Outcome.NO:
                 return Reason("some_colour_no", {"colour": colour, "shares": _listed(palette, without=painted)})
             return Reason(f"some_colour_{outcome}" if share >= _TRACE else "some_colour_hidden", values)

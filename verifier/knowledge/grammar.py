@@ -115,7 +115,7 @@ class _Parser:
             _has_joint(text) or (meaning.key == "spelling" and _affirmed(text))
         ):
             # A picture can show what is open "right now", and letters that are "printed on it".
-            is_about_looks = meaning.key in ("moment", "spelling")
+            is_about_looks = meaning.key in ("moment", "spelling") and not self._vocabulary.lists(fold(text))
             return (is_about_looks and self._visible.read(text, self._languages)) or Prepared(text, meaning)
         found = comparisons(core, self._yardstick)
         # An unknown thing to compare with may be the rest of the card: "plus petit qu'une pomme ou rouge".

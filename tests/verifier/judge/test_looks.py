@@ -80,11 +80,12 @@ def test_two_main_colours_are_never_both_yes(referee, seeing, weights):
 
 
 @pytest.mark.parametrize(
-    ("thing", "card"), [("power-drill", "has a cord"), ("table-lamp", "lit"), ("t-shirt", "with a pocket"), ("jam-jar", "open")]
+    ("thing", "card"),
+    [("power-drill", "has a cord"), ("table-lamp", "lit"), ("t-shirt", "with a pocket"), ("jam-jar", "open")],
 )
 def test_what_varies_within_a_kind_goes_by_the_picture_alone(judged, thing, card):
     def only(sign):
-        return lambda text: sign * (-9 if any(word in text for word in ("closed", "off", "unlit")) else 9)
+        return lambda text: sign * (-9 if any(word in text for word in ("closed", "sealed", "off", "unlit")) else 9)
 
     outcomes = [judged(thing, card, *odds).outcome for odds in ((only(1),) * 2, (0, 0), (only(-1),) * 2)]
     assert outcomes == ["yes", "unsure", "no"]

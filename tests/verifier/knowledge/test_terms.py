@@ -90,7 +90,7 @@ def test_a_denied_antonym_is_the_property(knowledge):
             "smell": "smells good|smells of lemon|qui sent bon",
             "damp": "is wet now|mouillée",
             "history": "belongs to dad|emprunté à un voisin|volé",
-            "moment": "heavy right now",
+            "moment": "nearby right now",
             "spelling": "commence comme ton prénom|rhymes with your own name|nom court",
         }
     ),

@@ -49,7 +49,7 @@ READINGS = {
         "motif a zebra": "avec un zèbre",
         "motif a star": "avec une étoile",
         "striped": "zébré|rayures",
-        "grated": "râpé",
+        "grated": "râpée",
         "motif a banana": "une banane dessus",
         "motif a rose": "une rose est dessinée dessus",
         "Name": "une banane|un couvercle|une râpe",

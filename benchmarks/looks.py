@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from api.services.check.referee import Referee
+from benchmarks import samples
 from benchmarks.accuracy import Result, print_tables, reliability
 from benchmarks.look_claims import FOLDS, LookClaim, Observed, blind_claims, fitted_claims, given_claims
+from benchmarks.made_claims import Claim
 from training.calibrate import with_thresholds
 from training.fit_looks import cases, fit_looks, spot_for
+from verifier.imaging.decode import Picture
 from verifier.knowledge.nodes import has_a_place
 
 
@@ -27,6 +30,16 @@ def pointed(referee: Referee, observed: Observed, claims: Sequence[LookClaim]) -
                 yield Result("pointing", f"{'there' if is_there else 'not there'}, {way}", None, it.claim, verdict)
 
 
+def repainted(referee: Referee) -> Iterator[Result]:
+    """Simulated: cut-outs painted with one pattern, and claimed to have each. Nothing is fitted on them."""
+    for sample in (it for it in samples.repainted() if it.pattern):
+        seen = referee.observe_picture(Picture.of(sample.rgb))
+        for pattern in samples.PATTERNS:
+            claim = Claim("pattern", pattern, "en", pattern == sample.pattern)
+            row = "its own pattern" if claim.holds else "another pattern"
+            yield Result("repainted", row, sample, claim, referee.judge.decide(seen, pattern, "en"))
+
+
 def cross_validated(referee: Referee, observed: Observed) -> Iterator[Result]:
     """Each claim is judged by a fit on the claims that share neither its trait's fold nor its kind's."""
     claims = fitted_claims()
@@ -41,15 +54,15 @@ def cross_validated(referee: Referee, observed: Observed) -> Iterator[Result]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--only", nargs="+", choices=("held-out", "blind", "given"), default=("held-out", "blind", "given")
-    )
+    tables = ("held-out", "blind", "given", "repainted")
+    parser.add_argument("--only", nargs="+", choices=tables, default=tables)
     only, referee = parser.parse_args().only, Referee.open()
     observed, results = Observed(referee), []
     if "held-out" in only:
         results += cross_validated(referee, observed)
     for table, claims in (("blind", blind_claims), ("given", given_claims)):
         results += judged(referee, observed, table, claims()) if table in only else ()
+    results += repainted(referee) if "repainted" in only else ()
     print_tables(results)
     print("\nconfidence  right verdicts")
     for stated, right, count in reliability(it for it in results if it.table != "pointing"):

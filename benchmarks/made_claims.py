@@ -9,10 +9,10 @@ import numpy as np
 
 from api.services.check.referee import Referee
 from benchmarks.photos import AMATEUR_CLAIMS, CLAIMS, DATA, read_rows
-from benchmarks.samples import PAINTS, PATTERNS, Sample
+from benchmarks.samples import PAINTS, Sample
 from engine.cards.words import LANGUAGES, Language, initial
 from verifier.knowledge.lexicon import Thing
-from verifier.knowledge.nodes import is_read
+from verifier.knowledge.nodes import is_read, leaves
 from verifier.knowledge.terms import TermKind
 
 
@@ -42,8 +42,6 @@ def made_claims(sample: Sample, referee: Referee, random: np.random.Generator) -
         things = [lexicon[thing] for thing in label.things]
         yield from _name_claims(things, referee, random)
         yield from _free_text_claims(things[0].id, referee)
-        if not things[0].colours and not {"striped", "checked"} & things[0].may_be:
-            yield Claim("pattern", str(random.choice(PATTERNS)), "en", False)
     if label.colour:
         terms = referee.knowledge.colours
         arguable = {label.colour, *terms[label.colour].near}
@@ -92,17 +90,16 @@ def _paint_claims(sample: Sample, random: np.random.Generator) -> Iterator[Claim
         other = random.choice([colour for colour in PAINTS if colour not in sample.paints])
         yield Claim("two colours", f"{first} + {second}", "en", True)
         yield Claim("two colours", f"{first} + {other}", "en", False)
-    if sample.pattern:
-        yield Claim("pattern", sample.pattern, "en", True)
-        yield Claim("pattern", str(random.choice([name for name in PATTERNS if name != sample.pattern])), "en", False)
 
 
 def _free_text_claims(thing: str, referee: Referee) -> Iterator[Claim]:
-    """Traits that the facts state or the grammar reads are counted apart."""
+    """Traits that the facts or the grammar read are counted apart. `benchmarks.looks` has those that need a look."""
     for row, answer, language in product(_free_texts(), ("yes", "no"), LANGUAGES):
         if thing in row[answer].split() and referee.knowledge.meaning(row[language]).kind is TermKind.FREE:
-            stated = is_read(referee.knowledge.parse(row[language], language))
-            yield Claim("free text, stated" if stated else "free text, new", row[language], language, answer == "yes")
+            node = referee.knowledge.parse(row[language], language)
+            if not any(map(referee.knowledge.looked, leaves(node))):
+                group = "free text, stated" if is_read(node) else "free text, new"
+                yield Claim(group, row[language], language, answer == "yes")
 
 
 @cache

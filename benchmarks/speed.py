@@ -1,7 +1,8 @@
-"""The time of a verdict beside the plain script, of a spread, a tap, a process, the preparation."""
+"""The time of a verdict beside the plain script, of a close look, a spread, a tap, a process, the preparation."""
 
 import argparse
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -21,6 +22,7 @@ from api.services.check.wording import verdict_json
 from api.services.desk.desk import PICTURE_SIDE
 from api.services.desk.exhibit import Exhibit
 from api.settings import Settings
+from benchmarks.look_claims import blind_claims
 from benchmarks.photos import CLAIMS, SHARED, read_rows
 from benchmarks.plain import Plain
 from benchmarks.spread_cases import LANGUAGE, make_case
@@ -90,12 +92,35 @@ def check(card: str = "C + violet") -> tuple[float, float]:
 
 
 def process() -> None:
-    _, *runs = (check() for _ in range(6))
-    seconds, megabytes = zip(*runs, strict=True)
-    print(f"referee check: {statistics.median(seconds):.2f} s (slowest {max(seconds):.2f}), {max(megabytes):.0f} MB")
-    check("sert à voyager")  # the text encoder is prepared at its first use
-    seconds, with_text = check("rappelle les vacances chez mamie")
-    print(f"with new free text: {seconds:.2f} s, {with_text - max(megabytes):.0f} MB more")
+    run("prepare")
+    for card in ("C + violet", "sert à voyager", "avec du rouge", "avec du texte", "avec un chat dessus"):
+        _, *runs = (check(card) for _ in range(6))
+        seconds, megabytes = zip(*runs, strict=True)
+        print(f"{card}: {statistics.median(seconds):.2f} s (slowest {max(seconds):.2f}), {max(megabytes):.0f} MB")
+
+
+def looks() -> None:
+    """Blind claims, from the file to the reason, with every network loaded."""
+    referee, memory = Referee.open(), psutil.Process().memory_info
+    claims = random.Random(0).sample(blind_claims(), 200)
+    pictures = [load_photo(it.photo).rgb for it in claims[:20]]
+    referee.check(claims[0].photo, "avec du texte", "fr")
+    before, start = memory().rss, time.perf_counter()
+    answerer = referee.networks.answerer.open()
+    print(f"the second opinion loads in {time.perf_counter() - start:.2f} s")
+    seconds: dict[str, list[float]] = defaultdict(list)
+    for rgb in pictures:
+        start = time.perf_counter()
+        answerer.ask(answerer.encode(rgb), "does the object have a handle?")
+        seconds["a second opinion alone"].append(time.perf_counter() - start)
+    print(f"it takes {(memory().rss - before) / 1e6:.0f} MB")
+    referee.encoder.encode_texts(["a card"])
+    for it in claims:
+        start = time.perf_counter()
+        referee.describe(referee.check(it.photo, it.claim.card, it.claim.language), it.claim.language)
+        seconds[it.claim.group].append(time.perf_counter() - start)
+    for name, times in seconds.items():
+        print(f"{name}, {len(times)} times: median {statistics.median(times):.2f} s, longest {max(times):.2f} s")
 
 
 def spread() -> None:
@@ -152,7 +177,7 @@ def preparation() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (verdicts, process, spread, taps, preparation)}
+    parts = {part.__name__: part for part in (verdicts, looks, process, spread, taps, preparation)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     part = parts[parser.parse_args().part]

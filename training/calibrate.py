@@ -174,9 +174,13 @@ def _evidence(referee: Referee, seen: Observation, claim: Claim) -> list[tuple[s
         # In a false card of two colours, the second is the false one.
         affirmed = (node for node in (nodes if claim.holds else nodes[-1:]) if _is_fitted(referee, node))
         found = [traits.evidence(Case(seen, language, beside=nodes), leaf) for leaf in affirmed]
-    return [
-        (evidence.rule, evidence.lenient or evidence.strict) for evidence in found if isinstance(evidence, Evidence)
-    ]
+    return [(evidence.rule, _features(evidence)) for evidence in found if isinstance(evidence, Evidence)]
+
+
+def _features(evidence: Evidence) -> tuple:
+    """A property's two readings lie on either side of what is known of the kind."""
+    lenient = evidence.lenient or evidence.strict
+    return tuple(np.mean([evidence.strict, lenient], axis=0)) if evidence.rule == "property" else lenient
 
 
 def _is_fitted(referee: Referee, node: Node) -> bool:

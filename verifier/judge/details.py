@@ -1,5 +1,7 @@
 """Parts, patterns, motifs, marks and states. The kind is a prior, and only the picture says what this object has."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.outcome import Outcome
@@ -18,6 +20,7 @@ from verifier.observe.observation import Observation
 _SETTLED_FROM = 0.85
 _USUAL_FROM = 0.6
 """Of the likely kinds' probability: for a first glance to be enough, and for a reason to say what is usual."""
+_COMMON_PRINTS = ("striped", "spotted", "checked", "flowery")
 
 
 class DetailEvidence:
@@ -38,7 +41,8 @@ class DetailEvidence:
         rule = read.rule if read else "pattern" if detail.family is Family.MOTIF else str(detail.family)
 
         def captions() -> Features:
-            direction = instruments.captions(detail, case.subject)
+            rival = self._likelier_print(case, detail)
+            direction = instruments.captions(rival or detail, case.subject)
             # Some captions suit any photo a little.
             sights = 100 * float(direction @ seen.vector), self._properties.sight(seen, direction)
             return (*prior, *sights, *(read.features() if read else ()))
@@ -66,7 +70,19 @@ class DetailEvidence:
             habit = "varies" if expected is None or found is None else "usual" if expected == found else "unusual"
             return Reason(f"detail_{outcome}", {"thing": thing.id, "habit": habit, **_names(detail, said)})
 
-        return Cascade(stages, explain, read.outlines, read.may_hold) if read else Cascade(stages, explain)
+        if read:
+            return Cascade(stages, explain, read.outlines, read.may_hold)
+        return Cascade(stages, explain, may_hold=lambda: not self._likelier_print(case, detail))
+
+    def _likelier_print(self, case: Case, detail: Detail) -> Detail | None:
+        """Any print is more "striped" than "plain". This gives the detail set against a print that fits better."""
+
+        def margin(contrast: Detail) -> float:
+            return float(self._instruments.captions(contrast, case.subject) @ case.seen.vector)
+
+        others = (self._knowledge.details[it] for it in _COMMON_PRINTS if it not in (detail.id, *detail.within))
+        contrasts = [replace(detail, lacking=other.having) for other in others if "patterned" in detail.within]
+        return min((it for it in contrasts if margin(it) < 0), key=margin, default=None)
 
     def _shipped_direction(self, detail: Detail) -> Floats | None:
         """A prepared property's captions name no object. They will do where the kind leaves little doubt."""

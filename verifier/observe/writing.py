@@ -79,7 +79,7 @@ def _found(ocr: Ocr, rgb: Rgb, side: int, is_turned: bool) -> list[Quad]:
     if not is_turned:
         return [quad / np.float32(zoom) for quad in ocr.find_lines(sized)]
     turned = ocr.find_lines(np.ascontiguousarray(np.rot90(sized)))
-    return [np.column_stack([sized.shape[1] - quad[:, 1], quad[:, 0]]) / np.float32(zoom) for quad in turned]
+    return [np.array([(sized.shape[1] - y, x) for x, y in quad], np.float32) / np.float32(zoom) for quad in turned]
 
 
 def _is_on(quad: Quad, mask: Mask) -> bool:

@@ -37,7 +37,17 @@ def repainted(referee: Referee) -> Iterator[Result]:
         for pattern in samples.PATTERNS:
             claim = Claim("pattern", pattern, "en", pattern == sample.pattern)
             row = "its own pattern" if claim.holds else "another pattern"
-            yield Result("repainted", row, sample, claim, referee.judge.decide(seen, pattern, "en"))
+            yield Result("simulated", row, sample, claim, referee.judge.decide(seen, pattern, "en"))
+
+
+def surrounded(referee: Referee) -> Iterator[Result]:
+    """Simulated: plain fruit and vegetables, claimed to have the tablecloth's pattern or the card's print."""
+    for sample in samples.composed():
+        if {"fruit", "vegetable"} & referee.knowledge.lexicon[sample.label.things[0]].is_:
+            seen = referee.observer.observe(sample.rgb, sample.mask)
+            for card in ("checked", "flowery", "with writing on it", "with a label"):
+                verdict = referee.judge.decide(seen, card, "en")
+                yield Result("simulated", f"plain, {sample.group}", sample, Claim("", card, "en", False), verdict)
 
 
 def cross_validated(referee: Referee, observed: Observed) -> Iterator[Result]:
@@ -54,7 +64,7 @@ def cross_validated(referee: Referee, observed: Observed) -> Iterator[Result]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    tables = ("held-out", "blind", "given", "repainted")
+    tables = ("held-out", "blind", "given", "simulated")
     parser.add_argument("--only", nargs="+", choices=tables, default=tables)
     only, referee = parser.parse_args().only, Referee.open()
     observed, results = Observed(referee), []
@@ -62,10 +72,10 @@ def main() -> None:
         results += cross_validated(referee, observed)
     for table, claims in (("blind", blind_claims), ("given", given_claims)):
         results += judged(referee, observed, table, claims()) if table in only else ()
-    results += repainted(referee) if "repainted" in only else ()
+    results += (*repainted(referee), *surrounded(referee)) if "simulated" in only else ()
     print_tables(results)
     print("\nconfidence  right verdicts")
-    for stated, right, count in reliability(it for it in results if it.table != "pointing"):
+    for stated, right, count in reliability(it for it in results if it.table not in ("pointing", "simulated")):
         print(f"{stated:10.3f} {right:6.3f} {count:8}")
 
 

@@ -15,7 +15,7 @@ from verifier.judge.palette import PaletteEvidence
 from verifier.judge.properties import Properties
 from verifier.judge.verdict import Reason, TraitVerdict
 from verifier.judge.writing import given_cascade
-from verifier.knowledge.details import Family
+from verifier.knowledge.details import Detail, Family
 from verifier.knowledge.knowledge import Knowledge
 from verifier.knowledge.nodes import Looked, ManyColours, SomeColour, Visible, Written, has_a_place
 from verifier.observe.instruments import Instruments
@@ -45,10 +45,14 @@ class Looks:
         if obstacle := self.obstacle(case.seen, leaf):
             return obstacle.weigh("", {})
         try:
-            return self._consistent(case, leaf) if isinstance(leaf, Visible) else self._pointed(case, leaf)
+            verdict = self._consistent(case, leaf) if isinstance(leaf, Visible) else self._pointed(case, leaf)
         except NetworkMissing as missing:
             case.missing.add(str(missing.role))
             return _unsure(missing_reason(missing.role, missing.is_coming))
+        is_print = isinstance(leaf, Written) or (isinstance(leaf, Visible) and leaf.senses[0].family is Family.MARK)
+        if verdict.outcome is Outcome.YES and is_print and case.seen.is_rough_on_card:
+            return _unsure(Reason("card_print"))
+        return verdict
 
     def obstacle(self, seen: Observation, leaf: Looked) -> Settled | None:
         if seen.view is None:
@@ -115,9 +119,17 @@ class Looks:
             *((rival, Outcome.YES) for rival in detail.rivals),
             *((wider, Outcome.NO) for wider in detail.within),
         ]
-        if verdict.outcome is Outcome.YES and any(of(other) is outcome for other, outcome in against):
+        if verdict.outcome is Outcome.YES and (
+            any(of(other) is outcome for other, outcome in against) or self._is_the_tables(case, leaf, detail)
+        ):
             return _unsure(self.cascade(case, leaf).explain(Outcome.UNSURE))
         return verdict
+
+    def _is_the_tables(self, case: Case, leaf: Visible, detail: Detail) -> bool:
+        """A tablecloth's pattern is gone when the object is seen alone."""
+        if detail.family not in (Family.PATTERN, Family.MOTIF) or not (alone := self._instruments.alone(case.seen)):
+            return False
+        return self._pointed(replace(case, seen=alone), leaf).outcome is not Outcome.YES
 
 
 def _unsure(reason: Reason) -> TraitVerdict:

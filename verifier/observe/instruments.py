@@ -51,8 +51,15 @@ class Instruments:
 
     def close_to(self, seen: Observation, spot: Point) -> Observation | None:
         """The same object, of which only the part around the spot is seen. None if the spot is not on it."""
-        if (view := seen.view and seen.view.at(spot)) is None:
+        view = seen.view and seen.view.at(spot)
+        return view and self._through(view, seen)
+
+    def alone(self, seen: Observation) -> Observation | None:
+        """The same object, with what lies around it painted out. None if it already is."""
+        if (view := seen.view) is None or view.is_cut_out:
             return None
-        return replace(
-            seen, view=view, vector=view.once("vector", lambda: self.encoder.encode_picture(view.shown).vector)
-        )
+        return self._through(view.once("alone", lambda: replace(view, is_cut_out=True, _found={})), seen)
+
+    def _through(self, view: ObjectView, seen: Observation) -> Observation:
+        vector = view.once("vector", lambda: self.encoder.encode_picture(view.shown).vector)
+        return replace(seen, view=view, vector=vector)

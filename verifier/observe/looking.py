@@ -39,6 +39,10 @@ class Look:
     """The whole picture's vector, where `vector` comes from a closer look."""
     printed: bool = False
     """All that looks like an object is a small mark in the middle of a card."""
+    is_cut_out: bool = False
+    """What lies around the object was painted out."""
+    is_rough_on_card: bool = False
+    """It was cut from a card with no detector, so bits of the card's print may be left on it."""
     dark: bool = False
     blurred: bool = False
     guessed_gains: Floats | None = None
@@ -64,6 +68,7 @@ class Looker:
             resize_mask(cover, SIDE, SIDE),
             box,
             framing.outline(mask[box.slices], box),
+            is_cut_out=True,
         )
 
     def at_whole(self, rgb: Rgb) -> Look:
@@ -101,7 +106,12 @@ class Looker:
         mask = np.zeros(rgb.shape[:2], np.bool_)
         mask[frame.slices] = resize_mask(cut_out(look), frame.width, frame.height)
         alone = self.at_masked(rgb, mask)
-        return replace(alone, vector=unit(alone.vector + CONTEXT_WEIGHT * look.vector), layout=look.layout)
+        vector = unit(alone.vector + CONTEXT_WEIGHT * look.vector)
+        # An object's own print can look like a card, but only a real one shows beyond the outline.
+        filled = masks.polygon(np.array(alone.outline), mask.shape)[frame.slices]
+        within = resize_mask(filled, *look.layout.card.shape[::-1])
+        is_real = float(np.mean((look.layout.card > 0.5) & ~within)) >= CARD_SEEN_FROM
+        return replace(alone, vector=vector, layout=look.layout, is_cut_out=is_real, is_rough_on_card=is_real)
 
 
 def _is_print(layout: Layout) -> bool:

@@ -59,6 +59,7 @@ class Observation:
     """The object shows a picture of something else. `things` is the object's, but the vector is the picture's."""
     white: White | None = None
     is_cut_out: bool = False
+    is_rough_on_card: bool = False
     lacks_finder: bool = False
     """The detector was needed and was missing, so this may not be the object that is meant."""
     view: ObjectView | None = None

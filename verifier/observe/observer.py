@@ -53,8 +53,7 @@ class Observer:
             while len(glances) < len(GLANCES) and seen.things.max() < SURE_NAME:
                 glances.append(self.interpret(self.look(rgb, mask, white, len(glances))))
                 seen = self.combine(glances)
-        is_cut_out = mask is not None and bool(mask.any())
-        return replace(seen, white=white, is_cut_out=is_cut_out).in_picture(partial(Picture.of, rgb))
+        return replace(seen, white=white).in_picture(partial(Picture.of, rgb))
 
     def look(self, rgb: Rgb, mask: Mask | None = None, white: light.White | None = None, glance: int = 0) -> Look:
         """The half of `observe` that runs the model."""
@@ -85,6 +84,7 @@ class Observer:
             hindrance = None  # a bright screen, and no card
         colours, grey = self.colours.chances(look.vector, things, shares), isinstance(look, GreyLook)
         seen = Observation(look.vector, things, colours, shares, look.box, look.outline, hindrance)
+        seen = replace(seen, is_cut_out=look.is_cut_out, is_rough_on_card=look.is_rough_on_card)
         return replace(seen, colourless=grey, pictured=pictured)
 
     def shares(self, look: Look) -> dict[str, float]:

@@ -43,7 +43,7 @@ class ObjectView:
     """Both in the pixels of the full-size picture."""
     white: light.White | None = None
     is_cut_out: bool = False
-    """The outline is the detector's, and a card or another object may lie just beyond it."""
+    """The outline follows its edge, and a card or another object may lie just beyond it."""
     spot: Point | None = None
     """Where a player pointed. Then only that part is in view."""
     _found: dict[Hashable, Any] = field(default_factory=dict, repr=False)

@@ -2,12 +2,17 @@
 
 import csv
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 
+import numpy as np
 import pytest
 
 from api.services.check.referee import load_photo
 from api.services.check.wording import verdict_json
+from api.simulator.faces import text_face
+from api.simulator.sprites import load_cutouts
+from api.simulator.stills import still_photo
 from verifier.imaging.geometry import Box
 
 
@@ -63,3 +68,40 @@ def test_under_coloured_light_no_plate_has_two_main_colours(referee, judged, sha
     for photo in sorted((shared / "reports/coloured-light").glob("*.jpg")):
         colours = (it for it in referee.knowledge.colours if it != "grey")  # silver counts as grey
         assert sum(judged(photo, colour, "en")["verdict"] == "yes" for colour in colours) <= 1, photo.name
+
+
+@pytest.fixture(scope="module")
+def cutouts(shared):
+    return {sprite.name: sprite for sprite in load_cutouts(shared / "cutouts")}
+
+
+def outcomes(referee, still, cards):
+    seen = referee.observer.observe(still.rgb)
+    return {card: referee.judge.decide(seen, card, "en").outcome for card in cards}
+
+
+@pytest.mark.parametrize("pattern", ["striped", "checked", "spotted"])
+def test_one_print_does_not_pass_for_another(referee, cutouts, pattern):
+    rgba = cutouts["baseball"].rgba.copy()
+    down, across = np.indices(rgba.shape[:2]) * 10 / len(rgba)
+    is_inked = {
+        "striped": down // 1 % 2 == 0,
+        "checked": (down // 1 + across // 1) % 2 == 0,
+        "spotted": np.hypot(down % 2 - 1, across % 2 - 1) < 0.55,
+    }[pattern]
+    rgba[..., :3] = np.where(is_inked[..., None], (240, 210, 40), (40, 90, 200))
+    still = still_photo(replace(cutouts["baseball"], rgba=rgba))
+    found = outcomes(referee, still, ("striped", "checked", "spotted", "flowery"))
+    assert [card for card, outcome in found.items() if outcome == "yes"] == [pattern]
+
+
+@pytest.mark.parametrize("thing", ["banana", "bell-pepper", "strawberry"])
+@pytest.mark.parametrize(("cloth", "card"), [("gingham", "checked"), ("stripes", "striped"), ("flowers", "flowery")])
+def test_the_tablecloths_pattern_is_not_the_objects(referee, cutouts, thing, cloth, card):
+    assert outcomes(referee, still_photo(cutouts[thing], cloth=cloth), [card])[card] != "yes"
+
+
+@pytest.mark.parametrize(("thing", "beside"), [("banana", True), ("bell-pepper", True), ("bread", False)])
+def test_the_print_of_a_card_in_plain_view_is_not_the_objects(referee, cutouts, thing, beside):
+    still = still_photo(cutouts[thing], text_face("B + rouge"), beside=beside)
+    assert "yes" not in outcomes(referee, still, ["with writing on it", "with a label", "a P on it"]).values()

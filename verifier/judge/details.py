@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.cards.words import without_article
 from engine.outcome import Outcome
 from models.encoder import Floats
 from verifier.judge.cascade import Cascade, Stage
@@ -72,7 +73,8 @@ class DetailEvidence:
 
         if read:
             return Cascade(stages, explain, read.outlines, read.may_hold)
-        return Cascade(stages, explain, may_hold=lambda: not self._likelier_print(case, detail))
+        is_itself = _is_its_own_motif(case.subject, detail)
+        return Cascade(stages, explain, may_hold=lambda: not (is_itself or self._likelier_print(case, detail)))
 
     def _likelier_print(self, case: Case, detail: Detail) -> Detail | None:
         """Any print is more "striped" than "plain". This gives the detail set against a print that fits better."""
@@ -88,6 +90,12 @@ class DetailEvidence:
         """A prepared property's captions name no object. They will do where the kind leaves little doubt."""
         is_prepared = (term := self._knowledge.properties.get(detail.id)) is not None and term.is_visible
         return self._instruments.concepts.properties.get(detail.id) if is_prepared else None
+
+
+def _is_its_own_motif(subject: str, detail: Detail) -> bool:
+    """Any photo of a toy cat holds a picture of a cat."""
+    shown = without_article(detail.noun[1], "en") if detail.family is Family.MOTIF and detail.noun else None
+    return f" {subject}".endswith(f" {shown}")
 
 
 def _names(detail: Detail, said: str) -> dict[str, str]:

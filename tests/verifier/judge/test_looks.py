@@ -105,6 +105,11 @@ def test_a_trait_of_the_kind_calls_for_no_further_network(judged, card):
     assert judged("banana", card, unwanted, unwanted).awaits == ()
 
 
+def test_a_thing_is_not_a_picture_of_itself(judged):
+    assert judged("t-shirt", "with a banana on it", 12, 12).outcome == "yes"
+    assert judged("banana", "with a banana on it", 12, 12).outcome == "unsure"
+
+
 def test_the_second_opinion_is_asked_only_in_doubt(judged):
     assert judged("t-shirt", "with a pocket", 9, AssertionError("it was asked")).outcome == "yes"
 

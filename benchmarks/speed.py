@@ -99,27 +99,35 @@ def process() -> None:
         print(f"{card}: {statistics.median(seconds):.2f} s (slowest {max(seconds):.2f}), {max(megabytes):.0f} MB")
 
 
-def looks() -> None:
-    """Blind claims, from the file to the reason, with every network loaded."""
+def opinion() -> None:
+    """The second opinion alone: a new picture, and one question about it."""
+    run("prepare")
     referee, memory = Referee.open(), psutil.Process().memory_info
-    claims = random.Random(0).sample(blind_claims(), 200)
-    pictures = [load_photo(it.photo).rgb for it in claims[:20]]
-    referee.check(claims[0].photo, "avec du texte", "fr")
+    pictures = [load_photo(photo).rgb for photo in sorted({it.photo for it in blind_claims()})[:20]]
     before, start = memory().rss, time.perf_counter()
-    answerer = referee.networks.answerer.open()
-    print(f"the second opinion loads in {time.perf_counter() - start:.2f} s")
-    seconds: dict[str, list[float]] = defaultdict(list)
+    answerer, seconds = referee.networks.answerer.open(), []
+    print(f"loaded in {time.perf_counter() - start:.2f} s")
     for rgb in pictures:
         start = time.perf_counter()
         answerer.ask(answerer.encode(rgb), "does the object have a handle?")
-        seconds["a second opinion alone"].append(time.perf_counter() - start)
-    print(f"it takes {(memory().rss - before) / 1e6:.0f} MB")
-    referee.encoder.encode_texts(["a card"])
-    for it in claims:
+        seconds.append(time.perf_counter() - start)
+    megabytes = (memory().rss - before) / 1e6
+    print(f"median {statistics.median(seconds):.2f} s, longest {max(seconds):.2f} s, {megabytes:.0f} MB more")
+
+
+def looks() -> None:
+    """Blind claims, from the file to the reason, with every network loaded and no caption cached."""
+    settings = Settings.read()
+    for cached in PreparedFolder.of(find_record(settings.model), settings.cache).path.glob("texts-*.sqlite"):
+        cached.unlink()
+    referee, seconds = Referee.open(), defaultdict(list)
+    for network in (referee.networks.text, referee.networks.answerer):
+        network.open()
+    for it in random.Random(0).sample(blind_claims(), 200):
         start = time.perf_counter()
         referee.describe(referee.check(it.photo, it.claim.card, it.claim.language), it.claim.language)
         seconds[it.claim.group].append(time.perf_counter() - start)
-    for name, times in seconds.items():
+    for name, times in sorted(seconds.items()):
         print(f"{name}, {len(times)} times: median {statistics.median(times):.2f} s, longest {max(times):.2f} s")
 
 
@@ -177,7 +185,7 @@ def preparation() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (verdicts, looks, process, spread, taps, preparation)}
+    parts = {part.__name__: part for part in (verdicts, looks, opinion, process, spread, taps, preparation)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     part = parts[parser.parse_args().part]

@@ -52,7 +52,7 @@ class Instruments:
     def close_to(self, seen: Observation, spot: Point) -> Observation | None:
         """The same object, of which only the part around the spot is seen. None if the spot is not on it."""
         view = seen.view and seen.view.at(spot)
-        return view and self._through(view, seen)
+        return self._through(view, seen) if view else None
 
     def alone(self, seen: Observation) -> Observation | None:
         """The same object, with what lies around it painted out. None if it already is."""

@@ -25,10 +25,11 @@ SOURCE = Published(
 )
 RANGES_FILE = RECORDS / "blip-vqa-base.ranges.npz"
 """Written by `training.shipped answerer`."""
-RECIPE = 1
+RECIPE = 2
 """Raise this when the conversion changes."""
 SIDE = 384
-LONGEST_QUESTION = 48  # tokens
+QUESTION_LENGTH = 32
+"""In tokens; ours take up to 20. With one fixed length, OpenVINO keeps one copy of the weights instead of three."""
 MIN_AGREEMENT = 0.95
 """Of every patch's features. Sound int8 gives about 0.98: one patch errs more than a picture's pooled vector."""
 
@@ -68,15 +69,18 @@ class Answerer:
         self._pictures = open_checked(network, variants, open_variant, measure, progress, MIN_AGREEMENT)
         self._questions = Compiled(folder / "questions.xml", threads, FLOAT32)
         self._tokenizer = tokenizers.Tokenizer.from_buffer((folder / "tokenizer").read_bytes())
-        self._tokenizer.enable_truncation(LONGEST_QUESTION)
+        self._tokenizer.enable_truncation(QUESTION_LENGTH)
+        self._tokenizer.enable_padding(length=QUESTION_LENGTH)
 
     def encode(self, rgb: NDArray[np.uint8]) -> Floats:
         return np.asarray(self._pictures.infer(square(rgb))[0], np.float32)
 
     def ask(self, patches: Floats, question: str) -> float:
         """The log-odds of a yes."""
-        words = embedded(self._folder / "tokens.npy", np.array([self._tokenizer.encode(question).ids]))
-        return float(self._questions.infer(patches, words)[0].item())
+        tokens = self._tokenizer.encode(question)
+        words = embedded(self._folder / "tokens.npy", np.array([tokens.ids]))
+        mask = np.where(tokens.attention_mask, 0, -1e4).astype(np.float32)[None, None, None]
+        return float(self._questions.infer(patches, words, mask)[0].item())
 
 
 def _network(cache: Path) -> Network:

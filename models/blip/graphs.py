@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from models.blip.answerer import LONGEST_QUESTION, SIDE
+from models.blip.answerer import QUESTION_LENGTH, SIDE
 from models.encoder import Floats
 from models.graphs.arithmetic import Float, Int8Weights, Node, ops
 from models.graphs.layers import Layers, attended, patches_embedded
@@ -44,27 +44,27 @@ def question_graph(source: Path) -> Any:
     encoder, decoder = (Weights(source, "text", prefix) for prefix in ("text_encoder.", "text_decoder.bert."))
     width = encoder.rows("embeddings.word_embeddings.weight", slice(1)).shape[1]
     patches = ops.parameter([1, (SIDE // PATCH_SIDE) ** 2 + 1, width], np.float32)
-    words = ops.parameter([1, -1, width], np.float32)
-    count = ops.gather(ops.shape_of(words), 1, 0)
-    places = ops.range(np.int64(0), count, np.int64(1), "i64")
-    positions = ops.gather(encoder.rows("embeddings.position_embeddings.weight", slice(LONGEST_QUESTION)), places, 0)
-    question = _Bert(encoder).encoded(ops.add(words, positions), patches)
+    words = ops.parameter([1, QUESTION_LENGTH, width], np.float32)
+    mask = ops.parameter([1, 1, 1, QUESTION_LENGTH], np.float32)
+    positions = encoder.rows("embeddings.position_embeddings.weight", slice(QUESTION_LENGTH))
+    question = _Bert(encoder, mask).encoded(ops.add(words, positions[None]), patches)
     start = decoder.rows("embeddings.word_embeddings.weight", slice(START, START + 1))
     start = start + decoder.rows("embeddings.position_embeddings.weight", slice(1))
-    state = _Bert(decoder).decoded(ops.constant(start[None]), question)
+    state = _Bert(decoder, mask).decoded(ops.constant(start[None]), question)
     head = Weights(source, "text", "text_decoder.cls.predictions.")
     layers = Layers(head, Float())
     state = layers.normalised("transform.LayerNorm", ops.gelu(layers.linear("transform.dense", state), "erf"))
     yes, no = (head.rows("decoder.weight", slice(token, token + 1)) for token in (YES, NO))
     odds = Float().linear("odds", state, yes - no, head["bias"][[YES]] - head["bias"][[NO]])
-    return openvino().Model([odds], [patches, words])
+    return openvino().Model([odds], [patches, words, mask])
 
 
 class _Bert:
     """Each step is added to the states, which are then normalised."""
 
-    def __init__(self, weights: Weights) -> None:
-        self._weights, self._layers = weights, Layers(weights, Int8Weights())
+    def __init__(self, weights: Weights, mask: Node) -> None:
+        """`mask` hides the question's padding."""
+        self._weights, self._layers, self._mask = weights, Layers(weights, Int8Weights()), mask
 
     def encoded(self, words: Node, patches: Node) -> Node:
         states = self._layers.normalised("embeddings.LayerNorm", words)
@@ -93,7 +93,7 @@ class _Bert:
     def _read(self, name: str, states: Node, others: Node) -> Node:
         inputs = {"query": states, "key": others, "value": others}
         projected = (self._layers.linear(f"{name}.self.{role}", source) for role, source in inputs.items())
-        return attended(self._weights.heads, *projected)
+        return attended(self._weights.heads, *projected, mask=self._mask)
 
     def _read_patches(self, layer: str, states: Node, patches: Node) -> Node:
         """The few words are taken to the patches' space and back: a sixth of the work of projecting 577 patches."""

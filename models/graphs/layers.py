@@ -21,9 +21,11 @@ def patches_embedded(
     return Float().linear("patches", ops.reshape(squares, [1, grid * grid, -1], False), matrix, bias)
 
 
-def attended(heads: int, *queries_keys_values: Node) -> Node:
+def attended(heads: int, *queries_keys_values: Node, mask: Node | None = None) -> Node:
+    """`mask` is added to the scores of the keys."""
     by_head = (ops.transpose(ops.reshape(each, [0, 0, heads, -1], True), [0, 2, 1, 3]) for each in queries_keys_values)
-    return ops.reshape(ops.transpose(ops.scaled_dot_product_attention(*by_head), [0, 2, 1, 3]), [0, 0, -1], True)
+    read = ops.scaled_dot_product_attention(*by_head, attention_mask=mask)
+    return ops.reshape(ops.transpose(read, [0, 2, 1, 3]), [0, 0, -1], True)
 
 
 class Layers:

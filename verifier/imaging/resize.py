@@ -15,11 +15,14 @@ def resize(rgb: Rgb, width: int, height: int) -> Rgb:
     return np.asarray(cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC))
 
 
+def zoomed(rgb: Rgb, zoom: float) -> Rgb:
+    return resize(rgb, max(1, round(rgb.shape[1] * zoom)), max(1, round(rgb.shape[0] * zoom)))
+
+
 def fit_within(rgb: Rgb, side: int) -> Rgb:
     """The picture itself, if it is no larger."""
-    height, width = rgb.shape[:2]
-    factor = side / max(height, width)
-    return rgb if factor >= 1 else resize(rgb, max(1, round(width * factor)), max(1, round(height * factor)))
+    factor = side / max(rgb.shape[:2])
+    return rgb if factor >= 1 else zoomed(rgb, factor)
 
 
 def resize_mask(mask: Mask, width: int, height: int) -> Mask:

@@ -1,6 +1,7 @@
 """Parts, patterns, motifs, marks and states. The kind is a prior, and only the picture says what this object has."""
 
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -41,9 +42,11 @@ class DetailEvidence:
         read = MarkReader(detail.id, view, instruments) if detail.family is Family.MARK else None
         rule = read.rule if read else "pattern" if detail.family is Family.MOTIF else str(detail.family)
 
+        likelier_print = cache(partial(self._likelier_print, case, detail))
+
+        @cache
         def captions() -> Features:
-            rival = self._likelier_print(case, detail)
-            direction = instruments.captions(rival or detail, case.subject)
+            direction = instruments.captions(likelier_print() or detail, case.subject)
             # Some captions suit any photo a little.
             sights = 100 * float(direction @ seen.vector), self._properties.sight(seen, direction)
             return (*prior, *sights, *(read.features() if read else ()))
@@ -74,7 +77,7 @@ class DetailEvidence:
         if read:
             return Cascade(stages, explain, read.outlines, read.may_hold)
         is_itself = _is_its_own_motif(case.subject, detail)
-        return Cascade(stages, explain, may_hold=lambda: not (is_itself or self._likelier_print(case, detail)))
+        return Cascade(stages, explain, may_hold=lambda: not (is_itself or likelier_print()))
 
     def _likelier_print(self, case: Case, detail: Detail) -> Detail | None:
         """Any print is more "striped" than "plain". This gives the detail set against a print that fits better."""
@@ -84,7 +87,8 @@ class DetailEvidence:
 
         others = (self._knowledge.details[it] for it in _COMMON_PRINTS if it not in (detail.id, *detail.within))
         contrasts = [replace(detail, lacking=other.having) for other in others if "patterned" in detail.within]
-        return min((it for it in contrasts if margin(it) < 0), key=margin, default=None)
+        nearest = min(contrasts, key=margin, default=None)
+        return nearest if nearest and margin(nearest) < 0 else None
 
     def _shipped_direction(self, detail: Detail) -> Floats | None:
         """A prepared property's captions name no object. They will do where the kind leaves little doubt."""
@@ -94,8 +98,9 @@ class DetailEvidence:
 
 def _is_its_own_motif(subject: str, detail: Detail) -> bool:
     """Any photo of a toy cat holds a picture of a cat."""
-    shown = without_article(detail.noun[1], "en") if detail.family is Family.MOTIF and detail.noun else None
-    return f" {subject}".endswith(f" {shown}")
+    if detail.family is not Family.MOTIF or not detail.noun:
+        return False
+    return f" {subject}".endswith(f" {without_article(detail.noun[1], 'en')}")
 
 
 def _names(detail: Detail, said: str) -> dict[str, str]:

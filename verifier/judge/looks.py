@@ -133,4 +133,4 @@ class Looks:
 
 
 def _unsure(reason: Reason) -> TraitVerdict:
-    return TraitVerdict("", Outcome.UNSURE, 0.5, reason)
+    return Settled(Outcome.UNSURE, reason).weigh("", {})

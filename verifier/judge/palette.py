@@ -29,7 +29,7 @@ class PaletteEvidence:
         seen, view, instruments = case.seen, case.seen.view, self._instruments
         assert view
         term, palette = self._terms[colour], instruments.palette(view)
-        painted = colour if term.swatches else term.near[0]  # gold and silver are a shine on yellow and grey
+        painted = term.pixel_colour
         share, likeness = palette.shares[painted], 100 * instruments.concepts.colours @ seen.vector
 
         def pixels() -> Features:

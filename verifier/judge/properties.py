@@ -40,7 +40,7 @@ class Properties:
         truths = self.truths(property_id)
         known = float(seen.things @ truths + 0.5 * (1 - seen.things.sum()))
         best = int(np.argmax(seen.things))
-        yes, no, unsure = _reasons("looks", values)
+        yes, no, unsure = (Reason(f"looks_{it}", values) for it in ("yes", "no", "unsure"))
         if seen.things[best] > 0.3 and truths[best] != 0.5:
             of_kind = {**values, "thing": self._things[best].id}
             yes, no = (Reason("kind_yes", of_kind), no) if truths[best] else (yes, Reason("kind_no", of_kind))
@@ -82,7 +82,3 @@ class Properties:
     @cached_property
     def _centred_things(self) -> Floats:
         return np.asarray(self._concepts.things - self._concepts.things.mean(axis=0), np.float32)
-
-
-def _reasons(prefix: str, values: dict[str, str]) -> tuple[Reason, Reason, Reason]:
-    return Reason(f"{prefix}_yes", values), Reason(f"{prefix}_no", values), Reason(f"{prefix}_unsure", values)

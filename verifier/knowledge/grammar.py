@@ -127,10 +127,12 @@ class _Parser:
                 return Fact(text, row)
         if found:
             return found[0] if len(found) == 1 else AllOf(found)
+        if shade := self._shade(text):
+            return shade
         visible, languages = self._visible, self._languages
         # "Une râpe" is a thing and no state, but "rayures" or "letters" are what is on one.
         noun = None if re.fullmatch(r"\w+[sx]", core) and visible.bare(core, languages) else self._noun(core)
-        return self._shade(text) or noun or visible.read(text, languages) or visible.bare(core, languages)
+        return noun or visible.read(text, languages) or visible.bare(core, languages)
 
     def _other_part(self, text: str, meaning: Meaning) -> Node | None:
         """Prepared words are matched loosely, but "des manches" are not "un manche"."""

@@ -80,6 +80,11 @@ class Term:
         return {language: words[0].rstrip(_OPEN_ENDED) for language, words in self.words.items()}
 
     @property
+    def pixel_colour(self) -> str:
+        """Gold and silver are a shine, not a pixel: they borrow the colour that they are near."""
+        return self.id if self.swatches else self.near[0]
+
+    @property
     def is_visible(self) -> bool:
         """Then it is looked for on the object, as a row of `details/` says, and the lexicon is only a prior."""
         return self.family in ("part", "pattern", "look") or self.id in _VISIBLE_REFINEMENTS

@@ -28,8 +28,7 @@ class ColourReader:
         swatches = [list(bytes.fromhex(swatch)) for term in terms for swatch in term.swatches]
         self._swatches = _lab(np.array(swatches, np.uint8))
         self._first_swatches = np.cumsum([0, *(len(term.swatches) for term in terms if term.swatches)])[:-1]
-        # Gold and silver are a shine, not a pixel: they borrow the share of the colour that they are near.
-        self._pixel_sources = [term.id if term.swatches else term.near[0] for term in terms]
+        self._pixel_sources = [term.pixel_colour for term in terms]
         self._usual = np.array([[name in thing.colours for name in self.names] for thing in things], np.float32)
         self._metal = np.array([("metal" in thing.is_) or ("metal" in thing.may_be) for thing in things], np.float32)
         self._neutral = np.array([name in _NEUTRALS for name in self.names], np.float32)

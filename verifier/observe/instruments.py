@@ -58,7 +58,7 @@ class Instruments:
         """The same object, with what lies around it painted out. None if it already is."""
         if (view := seen.view) is None or view.is_cut_out:
             return None
-        return self._through(view.once("alone", lambda: replace(view, is_cut_out=True, _found={})), seen)
+        return self._through(view.alone, seen)
 
     def _through(self, view: ObjectView, seen: Observation) -> Observation:
         vector = view.once("vector", lambda: self.encoder.encode_picture(view.shown).vector)

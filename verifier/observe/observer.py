@@ -84,8 +84,9 @@ class Observer:
             hindrance = None  # a bright screen, and no card
         colours, grey = self.colours.chances(look.vector, things, shares), isinstance(look, GreyLook)
         seen = Observation(look.vector, things, colours, shares, look.box, look.outline, hindrance)
-        seen = replace(seen, is_cut_out=look.is_cut_out, is_rough_on_card=look.is_rough_on_card)
-        return replace(seen, colourless=grey, pictured=pictured)
+        return replace(
+            seen, colourless=grey, pictured=pictured, is_cut_out=look.is_cut_out, is_rough_on_card=look.is_rough_on_card
+        )
 
     def shares(self, look: Look) -> dict[str, float]:
         as_seen = self.colours.shares(look.small, look.mask)

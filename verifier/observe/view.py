@@ -1,7 +1,7 @@
 """An object's own pixels, for the traits that only a closer look decides. They are cut out when one first asks."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from verifier.imaging import masks
 from verifier.imaging.decode import Picture
 from verifier.imaging.geometry import Box, Mask, Point, Rgb
-from verifier.imaging.resize import resize
+from verifier.imaging.resize import zoomed
 from verifier.observe import framing, light
 
 Found = TypeVar("Found")
@@ -46,7 +46,7 @@ class ObjectView:
     """The outline follows its edge, and a card or another object may lie just beyond it."""
     spot: Point | None = None
     """Where a player pointed. Then only that part is in view."""
-    _found: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    _found: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def once(self, key: Hashable, find: Callable[[], Found]) -> Found:
         """What an instrument found is kept for the next card."""
@@ -60,7 +60,12 @@ class ObjectView:
         corners = np.array(self._corners, np.float32)
         if cv2.pointPolygonTest(corners, spot, measureDist=True) < -TAP_SLACK * max(self.box[2:]):
             return None
-        return self.once(spot, lambda: ObjectView(self.load, self.box, self.outline, self.white, self.is_cut_out, spot))
+        return self.once(spot, lambda: replace(self, spot=spot))
+
+    @cached_property
+    def alone(self) -> "ObjectView":
+        """With what lies around the object painted out."""
+        return replace(self, is_cut_out=True)
 
     @cached_property
     def frame(self) -> Box:
@@ -76,7 +81,7 @@ class ObjectView:
         frame = self.frame.scaled(1 / picture.scale).grown(1).clipped(width, height)
         frame = frame if frame.area else Box(0, 0, width, height)
         zoom = float(np.clip(max(frame[2:]), *SIDES)) / max(frame[2:])
-        rgb = resize(picture.rgb[frame.slices], max(1, round(frame.width * zoom)), max(1, round(frame.height * zoom)))
+        rgb = zoomed(picture.rgb[frame.slices], zoom)
         if self.white:
             rgb = light.relit(rgb, light.gains_for(self.white))
         mask = masks.polygon((np.divide(self._corners, picture.scale) - frame[:2]) * zoom, rgb.shape)

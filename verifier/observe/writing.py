@@ -11,7 +11,7 @@ from verifier.cards.layout import Quad, side_lengths
 from verifier.cards.lines import is_word, read_either_way
 from verifier.imaging import masks
 from verifier.imaging.geometry import Mask, Rgb
-from verifier.imaging.resize import resize
+from verifier.imaging.resize import zoomed
 from verifier.observe.view import Contour, ObjectView
 
 PASSES = ((448, True), (1000, False))
@@ -75,7 +75,7 @@ def find_codes(view: ObjectView, square: bool) -> tuple[Contour, ...]:
 def _found(ocr: Ocr, rgb: Rgb, side: int, is_turned: bool) -> list[Quad]:
     """In the pixels of `rgb`."""
     zoom = side / max(rgb.shape[:2])
-    sized = resize(rgb, max(1, round(rgb.shape[1] * zoom)), max(1, round(rgb.shape[0] * zoom)))
+    sized = zoomed(rgb, zoom)
     if not is_turned:
         return [quad / np.float32(zoom) for quad in ocr.find_lines(sized)]
     turned = ocr.find_lines(np.ascontiguousarray(np.rot90(sized)))

@@ -86,7 +86,7 @@ def at_a_glance(referee: Referee) -> list[Result]:
     """With the shipped thresholds: on the claims file if it is there, else on letters and colours of drawn objects."""
     random, results = np.random.default_rng(1), []
     for sample in samples.photos() if CLAIMS.is_file() else samples.drawn():
-        seen = referee.observer.observe(sample.rgb)
+        seen = referee.subject_in(sample.rgb).seen
         made = (claim for claim in made_claims(sample, referee, random) if claim.group in ("letter", "colour"))
         for claim in list(given_claims(sample)) or made:
             verdict = referee.judge.decide(seen, claim.card, claim.language, claim.name)

@@ -87,7 +87,7 @@ def main():
     for name, (camera, cover) in CONDITIONS.items():
         tally, overlaps = Counter(), []
         for rgb, corners, points, text in scenes(knowledge, camera, cover, arguments.count, arguments.seed):
-            cards = detector.cards(rgb, readers)
+            cards = detector.detect(rgb, readers).cards
             tally[outcome(cards, points, text)] += 1
             overlaps += [overlap(card.corners, corners) for card in cards]
         shares = " | ".join(f"{tally[kind] / arguments.count:.1%}" for kind in ("right", "unread", "wrong"))

@@ -44,7 +44,11 @@ def surrounded(referee: Referee) -> Iterator[Result]:
     """Simulated: plain fruit and vegetables, claimed to have the tablecloth's pattern or the card's print."""
     for sample in samples.composed():
         if {"fruit", "vegetable"} & referee.knowledge.lexicon[sample.label.things[0]].is_:
-            seen = referee.observer.observe(sample.rgb, sample.mask)
+            seen = (
+                referee.subject_in(sample.rgb).seen
+                if sample.mask is None
+                else referee.observer.observe(sample.rgb, sample.mask)
+            )
             for card in ("checked", "flowery", "with writing on it", "with a label"):
                 verdict = referee.judge.decide(seen, card, "en")
                 yield Result("simulated", f"plain, {sample.group}", sample, Claim("", card, "en", False), verdict)

@@ -6,10 +6,12 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import Image
 
 from api.simulator.sprites import Rgba, trimmed
+from verifier.imaging.geometry import Rgb
 
 DATA = Path(__file__).with_name("data")
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -50,6 +52,12 @@ def claim_photos(claims: Path = CLAIMS) -> list[Labelled]:
         Labelled(claims.parent / row["photo"], things.get(row["kind"], ()), row["colour"], row["material"])
         for row in read_rows(claims.with_name("photos.csv"))
     ]
+
+
+def clip_frame(clip: Path, number: int) -> Rgb:
+    video = cv2.VideoCapture(str(clip))
+    video.set(cv2.CAP_PROP_POS_FRAMES, number)
+    return cv2.cvtColor(video.read()[1], cv2.COLOR_BGR2RGB)
 
 
 def stamps() -> list[Labelled]:

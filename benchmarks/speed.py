@@ -158,12 +158,12 @@ def taps() -> None:
     for photo in sorted((SHARED / "spreads").glob("*.jpg")):
         exhibit = Exhibit(read_picture(photo, PICTURE_SIDE).rgb, referee.networks.finder, lambda _: readers)
         width, height = exhibit.size
-        for box in exhibit.choices():
+        for box in (it.box for it in exhibit.subject(referee.observer, None).choices):
             start = time.perf_counter()
-            sight = exhibit.sight(
+            subject = exhibit.subject(
                 referee.observer, ((box.x + box.width / 2) / width, (box.y + box.height / 2) / height)
             )
-            referee.judge.decide(sight.seen, "C + violet", LANGUAGE)
+            referee.judge.decide(subject.seen, "C + violet", LANGUAGE)
             seconds.append(time.perf_counter() - start)
     print(f"{len(seconds)} taps: median {statistics.median(seconds):.2f} s, longest {max(seconds):.2f} s")
 

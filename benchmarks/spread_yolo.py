@@ -16,6 +16,7 @@ import numpy as np
 from PIL import Image
 
 from api.services.cards.deck_files import load_deck
+from api.services.cards.readers import card_readers
 from api.services.common.detecting import open_detector
 from api.settings import Settings
 from api.simulator.faces import printed_face
@@ -24,6 +25,7 @@ from api.simulator.stills import Still, spread
 from engine.cards.words import fold
 from models.errors import ModelError
 from verifier.imaging.geometry import Box
+from verifier.knowledge.knowledge import Knowledge
 
 THINGS = ("apple", "lemon", "orange", "mug", "calculator", "banana")
 SIDE, SCENES = 192, 48
@@ -106,7 +108,7 @@ def check_weights(folder: Path, weights: Path) -> dict[str, bool]:
             finder = open_detector(settings, "yolo", name)
         except ModelError as error:
             return error.code
-        finder.detect(scene(0, (400, 300)).rgb, None)
+        finder.detect(scene(0, (400, 300)).rgb, card_readers(load_deck(None, "en"), "en", Knowledge()))
         finder.close()
         return "works"
 

@@ -20,7 +20,7 @@ Answers = Mapping[str, Floats]
 """For each kind of output, a row for each of a few drawn pictures."""
 
 MIN_AGREEMENT = 0.98
-"""Sound bfloat16 arithmetic gives over 0.995."""
+"""Sound int8 or bfloat16 arithmetic gives over 0.99."""
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,6 @@ def integer_variants(*other_parts: str, backend: str = "auto") -> list[Variant]:
     integers = [Variant(name, (*other_parts, name)) for name in ("int8", "int7")]
     floats = [Variant("float", (*other_parts, "float"), FLOAT32)]
     return integers if backend == "int8" else integers + floats if backend == "auto" and is_x86() else floats
-
-
-def float_variants(*parts: str) -> list[Variant]:
-    return [*([Variant("fastest", parts)] if is_x86() else []), Variant("float32", parts, FLOAT32)]
 
 
 def agreement(answers: Answers, reference: Answers) -> float:

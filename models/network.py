@@ -37,7 +37,9 @@ class Network:
     arguments: tuple[str, ...] = ()
 
     @classmethod
-    def published(cls, role: Role, source: Published, converter: str, recipe: object, cache: Path) -> "Network":
+    def published(
+        cls, role: Role, source: Published, converter: str, recipe: object, cache: Path, *arguments: str
+    ) -> "Network":
         """The folder's name changes with `recipe`, so that a new conversion is made afresh."""
         folder = PreparedFolder(cache / "models" / f"{source.short_name}-{recipe}")
 
@@ -46,4 +48,4 @@ class Network:
 
             return source_folder(source, folder.downloads, progress)
 
-        return cls(role, folder, fetch, converter)
+        return cls(role, folder, fetch, converter, arguments)

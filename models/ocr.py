@@ -45,7 +45,7 @@ class Ocr:
     """Loads nothing until it is first used. Thread-safe."""
 
     def __init__(self, threads: int | None = None) -> None:
-        self._threads = threads
+        self.threads = threads
         self._lock = threading.Lock()
 
     def find_lines(self, rgb: NDArray[np.uint8]) -> list[NDArray[np.float32]]:
@@ -101,7 +101,7 @@ class Ocr:
 
     def _compiled(self, name: str) -> Compiled:
         try:
-            return Compiled(_file(name), self._threads, FLOAT32, kernels=KEPT_KERNELS)
+            return Compiled(_file(name), self.threads, FLOAT32, kernels=KEPT_KERNELS)
         except RuntimeError as error:
             raise ModelError("ocr_missing", file=name) from error
 

@@ -21,8 +21,8 @@ PARTS = {
     "int8": ("int8.xml", "int8.bin"),
     "int7": ("int7.xml", "int7.bin"),
     "questions": ("questions.xml", "questions.bin", "tokens.npy", "tokenizer", "reference.npz"),
-    "features": ("features.xml", "features.bin", "reference.npz"),
-    "segmenter": ("encoder.xml", "encoder.bin", "decoder.xml", "decoder.bin", "reference.npz"),
+    "positions": ("positions.npy", "reference.npz"),
+    "decoder": ("decoder.xml", "decoder.bin", "reference.npz"),
 }
 """The files of each part that a network's folder may hold."""
 

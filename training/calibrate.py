@@ -23,10 +23,12 @@ from benchmarks.samples import CONDITIONS, Sample
 from engine.cards.traits import parse_traits
 from engine.cards.words import LANGUAGES, initial
 from models.record import ModelRecord
-from training.fit_locator import fit_locator
+from training.fit_locator import fit_locator, fit_person
+from training.stock import load_stock
 from verifier.judge.case import Case
 from verifier.judge.evidence import Evidence
 from verifier.knowledge.nodes import Leaf, Node, Prepared
+from verifier.observe.cutouts import cropped
 from verifier.observe.looking import Look
 from verifier.observe.naming import Namer, Naming
 from verifier.observe.observation import Observation
@@ -41,7 +43,15 @@ Looks = dict[Sample, Look]
 
 def look_at(referee: Referee, pictures: Iterable[Sample]) -> Looks:
     """The slow part. The samples come back without their pixels."""
-    return {replace(one, rgb=None, mask=None): referee.observer.look(one.rgb, one.mask) for one in pictures}
+    return {replace(one, rgb=None, mask=None): _look(referee, one) for one in pictures}
+
+
+def _look(referee: Referee, sample: Sample) -> Look:
+    """At what the referee would choose to look at."""
+    look = referee.observer.look(sample.rgb, sample.mask)
+    if sample.mask is None and not look.is_plain and (region := referee.subject_in(sample.rgb).region):
+        return referee.observer.look(*cropped(sample.rgb, region)[:2])
+    return look
 
 
 def with_thresholds(referee: Referee, thresholds: dict[str, Any]) -> Referee:
@@ -210,6 +220,7 @@ def main() -> None:
     thresholds = referee.encoder.record.thresholds()
     if not arguments.keep_locator:
         thresholds["locator"] = fit_locator(referee.encoder)
+        thresholds["person"] = fit_person(referee.encoder, load_stock(settings))
     referee = with_thresholds(referee, thresholds)
     write_thresholds(referee.encoder.record, calibrate(referee, thresholds, look_at(referee, samples.everything())))
 

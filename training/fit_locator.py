@@ -1,4 +1,4 @@
-"""Fits the linear read-out that tells, from the model's patch features, table from object from card."""
+"""Fits the linear read-out that tells, from the model's patch features, table from object from card, and that of people."""
 
 import cv2
 import numpy as np
@@ -8,10 +8,13 @@ from api.simulator.sprites import Rgba, load_cutouts
 from benchmarks.photos import SHARED, claim_photos, cutout, stamps
 from benchmarks.scenes import NOTE_WORDS, OBJECT, TABLE, Scene, compose, random_card, random_note
 from models.encoder import Encoder, Floats
+from models.finders.readout import BODY, HAND
+from training.scenes import any_scene
+from training.stock import Stock, allowing
 from verifier.imaging.decode import read_picture
 from verifier.imaging.geometry import Rgb
 
-SCENES = 450
+SCENES, PERSON_SCENES = 450, 900
 PATCHES_KEPT = 90
 
 
@@ -28,6 +31,26 @@ def fit_locator(encoder: Encoder) -> dict[str, list]:
     readout = _fit(composed + real)
     weights, bias = readout.coef_[1:] - readout.coef_[0], readout.intercept_[1:] - readout.intercept_[0]
     return {"weights": weights.astype(float).round(4).tolist(), "bias": bias.astype(float).round(4).tolist()}
+
+
+def fit_person(encoder: Encoder, stock: Stock) -> list[float]:
+    """The read-out of hands, faces and worn clothes, on the detector's own kinds of scene: its weights, then its bias."""
+    features, labels = [], []
+    for seed in range(PERSON_SCENES):
+        random = np.random.default_rng(seed)
+        scene = (
+            any_scene(random, stock, encoder.record.image_side, is_close=True)
+            if seed % 4
+            else stock.scenes[seed // 4 % len(stock.scenes)]
+        )
+        patches = encoder.encode_picture(scene.rgb).patches
+        is_person = np.float32(scene.labels & ~np.uint8(allowing(HAND, BODY)) == 0)
+        cover = cv2.resize(is_person, patches.shape[:2], interpolation=cv2.INTER_AREA).ravel()
+        kept = random.permutation(np.flatnonzero((cover > 0.6) | (cover == 0)))[:PATCHES_KEPT]
+        features.append(patches.reshape(len(cover), -1)[kept])
+        labels.append(cover[kept] > 0)
+    readout = _fit(list(zip(features, labels, strict=True)))
+    return np.append(readout.coef_[0], readout.intercept_).astype(float).round(4).tolist()
 
 
 def _scene(random: np.random.Generator, cutouts: list[Rgba]) -> Scene:

@@ -1,8 +1,8 @@
-"""Fits the detector's read-out on real pictures and collages, and writes models/finders/readout.json."""
+"""Fits the detector's read-out on real pictures and collages, and writes models/finders/readout.npz."""
 
 import argparse
-import json
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,44 +10,45 @@ from torch.nn import functional
 
 from api.settings import Settings
 from models.finders.features import PATCH_SIDE, FeatureNetwork
-from models.finders.readout import CELLS, DILATIONS, KINDS, OBJECT, READOUT_FILE, descriptions
-from training.scenes import close_scene, real_scene, wide_scene
-from training.stock import Scene, Stock, allowing, load_stock
+from models.finders.heads import Layer, write_layers
+from models.finders.readout import AFFINITY_BIAS, CELLS, DILATIONS, KINDS, OBJECT, READOUT_FILE, descriptions
+from training.scenes import any_scene
+from training.stock import Stock, allowing, load_stock
+from training.workers import made
 from verifier.imaging.masks import local_range
 
-Example = tuple[torch.Tensor, torch.Tensor, torch.Tensor]
-"""For each patch: its description; the kinds allowed at some pixels of each cell; whether an outline crosses it."""
-
-WIDE_PATCHES, CLOSE_PATCHES = 30, 16
-HIDDEN = 48
-
-
-def example(network: FeatureNetwork, scene: Scene) -> Example:
-    described = torch.from_numpy(descriptions(network.describe(scene.rgb)))
-    side, cell = len(described), PATCH_SIDE // CELLS
-
-    def by_cell(pixels: np.ndarray) -> torch.Tensor:
-        return (
-            torch.from_numpy(pixels).view(side, CELLS, cell, side, CELLS, cell).permute(0, 3, 1, 4, 2, 5).flatten(2, 3)
-        )
-
-    outline = by_cell(local_range(scene.things, 1) > 0).flatten(3).float().mean(dim=3) > 0.12
-    return described.bfloat16(), by_cell(scene.labels)[..., 1::2, 1::2].flatten(3).clone(), outline
+WIDE_PATCHES, CLOSE_PATCHES = 28, 16
+HIDDEN, EMBEDDING = 80, 10
+PAIRED = 160
+"""Cells of each scene whose embeddings are compared at each step."""
 
 
-def examples(network: FeatureNetwork, stock: Stock, count: int) -> tuple[list[Example], list[Example]]:
-    wide, close = [], []
-    for seed in range(count):
-        random, side = np.random.default_rng(seed), WIDE_PATCHES * PATCH_SIDE
-        is_real = seed % 5 < 2
-        scene = (
-            real_scene(random, stock, side, random.choice((1, 1, 2, 3))) if is_real else wide_scene(random, stock, side)
-        )
-        wide.append(example(network, scene))
-        side = CLOSE_PATCHES * PATCH_SIDE
-        scenes = (real_scene(random, stock, side, 1), *(close_scene(random, stock, side) for _ in range(2)))
-        close += [example(network, scene) for scene in scenes]
-    return wide, close
+class Example(NamedTuple):
+    described: np.ndarray
+    """Patch by patch. The others go cell by cell."""
+    labels: np.ndarray
+    """The kinds that are allowed at nine of its pixels."""
+    outline: np.ndarray
+    held: np.ndarray
+    things: np.ndarray
+    """The number of the thing that fills most of it, or 0."""
+
+
+def example(network: FeatureNetwork, stock: Stock, seed: int) -> Example:
+    """Of an odd seed, a close view."""
+    patches, cell = CLOSE_PATCHES if seed % 2 else WIDE_PATCHES, PATCH_SIDE // CELLS
+    scene = any_scene(np.random.default_rng(seed), stock, patches * PATCH_SIDE, is_close=bool(seed % 2))
+
+    def by_cell(pixels: np.ndarray, step: int = 2) -> np.ndarray:
+        cells = pixels.reshape(2 * (patches * CELLS, cell)).swapaxes(1, 2)[..., step - 1 :: step, step - 1 :: step]
+        return cells.reshape(*cells.shape[:2], -1)
+
+    numbers = by_cell(scene.things)
+    votes = (numbers[..., None] == numbers[..., None, :]).sum(axis=3) * (numbers > 0)
+    things = np.take_along_axis(numbers, votes.argmax(axis=2)[..., None], 2)[..., 0] * (votes.max(axis=2) > 3)
+    outline = by_cell(local_range(scene.things, 1) > 0, 1).mean(axis=2) > 0.12
+    described = descriptions(network.describe(scene.rgb)).astype(np.float16)
+    return Example(described, by_cell(scene.labels), outline, by_cell(scene.held).mean(axis=2) > 0.4, things)
 
 
 class Network(torch.nn.Module):
@@ -58,7 +59,7 @@ class Network(torch.nn.Module):
         self.mean, self.deviation = sample.float().mean(dim=0), sample.float().std(dim=0)
         self.first = torch.nn.Linear(sample.shape[1], HIDDEN)
         self.middle = torch.nn.ModuleList(torch.nn.Conv2d(HIDDEN, HIDDEN, 3, 1, step, step) for step in DILATIONS)
-        self.last = torch.nn.Linear(HIDDEN, CELLS**2 * (KINDS + 1))
+        self.last = torch.nn.Linear(HIDDEN, CELLS**2 * (KINDS + 2 + EMBEDDING))
 
     def first_step(self) -> tuple[torch.Tensor, torch.Tensor]:
         weights = self.first.weight / self.deviation
@@ -70,46 +71,64 @@ class Network(torch.nn.Module):
         kept = functional.dropout(torch.ones_like(self.mean), 0.15, self.training)
         bias = bias + weights @ (self.mean * (1 - kept))
         hidden = (functional.linear(described.float(), weights * kept) + bias).relu().permute(0, 3, 1, 2)
-        for step in self.middle:
-            hidden = hidden + step(hidden).relu()
-        return self.last(hidden.permute(0, 2, 3, 1))
+        with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+            for step in self.middle:
+                hidden = hidden + step(hidden).relu()
+        scores = self.last(hidden.permute(0, 2, 3, 1)).unflatten(3, (CELLS, CELLS, -1))
+        return scores.transpose(2, 3).flatten(3, 4).flatten(1, 2)
 
-    def table(self) -> dict[str, object]:
+    def layers(self) -> list[Layer]:
         steps = [self.first_step(), *((step.weight.permute(0, 2, 3, 1).flatten(1), step.bias) for step in self.middle)]
-        return {"steps": [_rounded(weights.T, bias) for weights, bias in [*steps, (self.last.weight, self.last.bias)]]}
-
-
-def _rounded(weights: torch.Tensor, bias: torch.Tensor) -> dict[str, object]:
-    unit = float(f"{weights.detach().std() / 30:.2g}")
-    whole = (weights / unit).round().int()
-    return {"unit": unit, "weights": whole.tolist(), "bias": bias.double().round(decimals=4).tolist()}
+        return [(it.detach().T.numpy(), bias.detach().numpy()) for it, bias in [*steps, self.last.parameters()]]
 
 
 def loss(network: Network, batch: Sequence[Example]) -> torch.Tensor:
-    described, labels, outline = map(torch.stack, zip(*batch, strict=True))
-    scores = network(described).view(*outline.shape, KINDS + 1)
+    described, labels, outline, held, things = (torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True))
+    scores = network(described)
     sets = (torch.arange(1 << KINDS)[:, None] >> torch.arange(KINDS) & 1).float()
-    allowed = (scores[..., :KINDS].softmax(dim=4) @ sets.T).gather(4, labels.long())
+    allowed = (scores[..., :KINDS].softmax(dim=3) @ sets.T).gather(3, labels.long())
     # A thin object has few cells, and must not be given up for that.
     is_object = labels == allowing(OBJECT)
-    thickness = functional.avg_pool2d(is_object.float().mean(dim=(3, 4)), 5, 1, 2, count_include_pad=False)
-    weights = torch.where(is_object, (0.45 / thickness.clamp(0.15, 0.45))[..., None, None], 1.0)
+    thickness = functional.avg_pool2d(is_object.float().mean(dim=3), 9, 1, 4, count_include_pad=False)
+    weights = torch.where(is_object, (0.45 / thickness.clamp(0.15, 0.45))[..., None], 1.0)
     kinds = -(weights * (allowed + 1e-4).log()).mean()
     is_known = (sets.sum(dim=1) < 3)[labels[..., 4].long()] | outline
     outlines = functional.binary_cross_entropy_with_logits(scores[..., KINDS], outline.float(), is_known.float())
-    return kinds + outlines
+    holding = functional.binary_cross_entropy_with_logits(scores[..., KINDS + 1], held.float(), 1.0 + held)
+    is_clutter = (things == 0) & (labels[..., 4] & allowing(OBJECT) > 0)
+    return kinds + outlines + holding + 0.7 * _pair_loss(scores[..., KINDS + 2 :], things.long(), is_clutter)
 
 
-def fit(groups: Sequence[Sequence[Example]], steps: int) -> Network:
-    """The scenes of a group have one size."""
+def _pair_loss(embedding: torch.Tensor, things: torch.Tensor, is_clutter: torch.Tensor) -> torch.Tensor:
+    """Small things are drawn more often than their area would have it, and cells count for less the farther apart.
+
+    Of clutter, which may be objects, it is only known that it belongs to none of the things.
+    """
+    side, numbers = things.shape[1], things.flatten(1)
+    areas = torch.zeros(len(numbers), 256).scatter_add_(1, numbers, torch.ones(numbers.shape)).gather(1, numbers)
+    cells = torch.multinomial(
+        ((numbers > 0) + 0.4 * is_clutter.flatten(1)) / areas.sqrt() + 1e-9, PAIRED, replacement=True
+    )
+    numbers, lengths = numbers.gather(1, cells), (areas * (numbers > 0)).gather(1, cells).sqrt() + 1
+    vectors = embedding.flatten(1, 2).gather(1, cells[..., None].expand(-1, -1, EMBEDDING))
+    places, norms = torch.stack([cells // side, cells % side], dim=2).float(), vectors.square().sum(dim=2)
+    distances, is_same = torch.cdist(places, places), numbers[:, :, None] == numbers[:, None]
+    near = torch.exp(-distances / (lengths[:, :, None] + lengths[:, None]) * torch.where(is_same, 0.5, 1.2))
+    weights = near * (distances > 0) * (numbers > 0)[:, None] * torch.where(is_same, 1, 3)
+    log_odds = AFFINITY_BIAS - (norms[:, :, None] + norms[:, None] - 2 * vectors @ vectors.mT)
+    losses = functional.binary_cross_entropy_with_logits(log_odds, is_same.float(), weights, reduction="none")
+    return (losses.sum(dim=(1, 2)) / (weights.sum(dim=(1, 2)) + 100)).mean()
+
+
+def fit(examples: Sequence[Example], steps: int) -> Network:
     torch.manual_seed(0)
     random = np.random.default_rng(0)
-    network = Network(torch.cat([one[0].flatten(0, 1)[::9] for group in groups for one in group[:100]]))
+    network = Network(torch.cat([torch.from_numpy(one.described).flatten(0, 1)[::9] for one in examples[:200]]))
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.15)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.1)
     for _ in range(steps):
         optimiser.zero_grad()
-        for group, count in zip(groups, (3, 6), strict=True):
+        for group, count in ((examples[::2], 4), (examples[1::2], 6)):
             loss(network, [group[at] for at in random.integers(len(group), size=count)]).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
         optimiser.step()
@@ -119,11 +138,11 @@ def fit(groups: Sequence[Sequence[Example]], steps: int) -> Network:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scenes", type=int, default=800, help="wide ones; there are three times as many close ones")
-    parser.add_argument("--steps", type=int, default=4000)
-    arguments, settings = parser.parse_args(), Settings.read()
-    groups = examples(FeatureNetwork(settings.cache, settings.threads), load_stock(settings), arguments.scenes)
-    READOUT_FILE.write_text(json.dumps(fit(groups, arguments.steps).table(), separators=(",", ":")) + "\n")
+    parser.add_argument("--scenes", type=int, default=9000, help="they take 1.2 MB of memory each")
+    parser.add_argument("--steps", type=int, default=10_000)
+    arguments = parser.parse_args()
+    examples = list(made(example, FeatureNetwork, load_stock(Settings.read()), range(arguments.scenes)))
+    write_layers(READOUT_FILE, fit(examples, arguments.steps).layers())
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import json
 import struct
 from dataclasses import replace
 from functools import partial
+from itertools import cycle
 
 import numpy as np
 
@@ -18,6 +19,11 @@ from models.blip.graphs import PictureWeights, picture_graph
 from models.calibration import Calibration
 from models.download import shard_header, source_folder
 from models.encoder import no_progress
+from models.finders.dinov2 import Dinov2Weights, feature_graph
+from models.finders.features import PATCH_SIDE, graph_inputs
+from models.finders.networks import NETWORKS, ranges_file
+from models.finders.sam import SamWeights, encoder_graph
+from models.finders.segmenter import SIDE
 from models.graphs.ranges import choose_ranges, measure
 from models.graphs.weights import Weights
 from models.prepared import PreparedFolder
@@ -25,6 +31,7 @@ from models.record import PICTURE, TEXT, ModelRecord, find_record
 from models.shipped_vectors import CHECK_TEXT, ShippedVectors
 from models.text_vectors import TextVectors
 from verifier.imaging.geometry import Rgb
+from verifier.imaging.resize import resize
 from verifier.knowledge.knowledge import Knowledge
 from verifier.observe.concepts import prompts
 
@@ -48,6 +55,22 @@ def answerer(record: ModelRecord, folder: PreparedFolder) -> None:
     np.savez_compressed(RANGES_FILE, **choose_ranges(weights, measured))
 
 
+def finders(record: ModelRecord, folder: PreparedFolder) -> None:
+    """The activation ranges of DINOv2, at the sizes that it is shown, and of SAM's image encoder."""
+    dino, sam = (source_folder(NETWORKS[name], folder.downloads, no_progress) for name in ("features", "segmenter"))
+    weights, pictures = Dinov2Weights(dino), _pictures()
+    sides = (PATCH_SIDE * patches for patches in cycle((12, 16, 24, 32)))
+    batches = (
+        graph_inputs(resize(rgb, side, side), weights.positions()) for rgb, side in zip(pictures, sides, strict=False)
+    )
+    np.savez_compressed(
+        ranges_file("features"), **choose_ranges(weights, measure(partial(feature_graph, weights), batches))
+    )
+    sam_weights = SamWeights(sam)
+    measured = measure(partial(encoder_graph, sam_weights), (resize(rgb, SIDE, SIDE)[None] for rgb in pictures))
+    np.savez_compressed(ranges_file("segmenter"), **choose_ranges(sam_weights, measured))
+
+
 def _pictures() -> list[Rgb]:
     """From the half of the kinds that is not held out."""
     photos = [photo for photo in (*claim_photos(), *claim_photos(AMATEUR_CLAIMS)) if not photo.held_out]
@@ -68,7 +91,7 @@ def towers(record: ModelRecord, folder: PreparedFolder) -> None:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (vectors, ranges, answerer, towers)}
+    tables = {table.__name__: table for table in (vectors, ranges, answerer, finders, towers)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     table, settings = tables[parser.parse_args().table], Settings.read()

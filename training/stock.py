@@ -1,10 +1,13 @@
-"""What the read-out is fitted on: real pictures, masked by the segmenter from a box, and what is cut from them.
+"""What the read-out is fitted on: real pictures, masked by SAM from a box, and what is cut from them.
 
 The boxes are model-labelled: those of `data/boxes.csv`, or the naming model's own. Left out, to be measured on:
 the spreads, the photos from above, the shared cut-outs, two photos of word cards, the held-out half of the claims and
-the stamps, and every clip that `data/boxes.csv` does not name.
+the stamps, and every clip that `data/boxes.csv` does not name. The shared pictures show no face, so three
+freely licensed portraits come from the sample data of scikit-image and Matplotlib.
 """
 
+import importlib.util
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,22 +25,24 @@ from api.settings import Settings
 from api.simulator.faces import card_back, card_sprite, text_face
 from api.simulator.objects import drawn_objects
 from api.simulator.sprites import Rgba, trimmed
-from benchmarks.photos import SHARED, STAMPS, claim_photos, cutout, read_rows, stamps
+from benchmarks.photos import SHARED, STAMPS, claim_photos, clip_frame, cutout, read_rows, stamps
 from models.finders.readout import BODY, CARD, DISH, HAND, OBJECT, TABLE
-from models.finders.segmenter import Segmenter
-from verifier.detect.segmenting import Window
+from training.teacher import Teacher
 from verifier.imaging import masks
 from verifier.imaging.decode import read_picture
 from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.imaging.resize import fit_within
 
 SIDE = 560
+PORTRAITS = 3
+"""The last pictures of `data/boxes.csv`: a torso, then its head."""
 UNLABELLED_FOLDERS = (
     *("clothes", "food", "hobbies", "household", "medical", "seasonal", "sports", "vehicles"),
     *("animals/birds", "animals/shellfish", "plants/mushrooms", "symbols/chess", "symbols/money"),
 )
 KINDS = {
     "body": (BODY,),
+    "head": (BODY,),
     "hand": (HAND,),
     "object": (OBJECT,),
     "dish": (DISH,),
@@ -68,6 +73,16 @@ class Scene:
     """At each pixel, a bit for each kind that it may be."""
     things: NDArray[np.uint8]
     """Another number for each thing, and 0 around them."""
+    is_shown: bool = False
+    """To a laptop. Then its one thing is held, however little shows of the hand."""
+
+    @property
+    def held(self) -> Mask:
+        """The things, other than people, that a hand touches."""
+        is_thing = (self.things > 0) & (self.labels & allowing(HAND, BODY) == 0)
+        near = masks.dilate(self.labels == allowing(HAND), max(2, len(self.labels) // 130))
+        touched, areas = (np.bincount(self.things[it], minlength=256) for it in (is_thing & near, is_thing))
+        return is_thing & (self.is_shown | (touched > 0.4 * np.sqrt(areas))[self.things])
 
 
 @dataclass(frozen=True)
@@ -77,6 +92,10 @@ class Stock:
     tops: list[Rgb]
     real_cutouts: list[Rgba]
     hands: list[Rgba]
+    grips: list[tuple[Rgba, float]]
+    """Hands that held something in their picture's middle, and its length in that picture's sides."""
+    heads: list[Rgba]
+    torsos: list[Rgba]
     dishes: list[Rgba]
     word_cards: list[Rgba]
     cutouts: list[Rgba]
@@ -90,34 +109,31 @@ def allowing(*kinds: int) -> int:
 
 
 def load_stock(settings: Settings) -> Stock:
-    segmenter = Segmenter(settings.cache, settings.threads)
-    scenes, boxed = list(_single_objects(Referee.open(settings), segmenter)), list(_boxed_scenes(segmenter))
-    peopled = [scene for scene in boxed if (scene.labels == allowing(HAND)).any()]
+    teacher = Teacher(settings.cache)
+    scenes, boxed = list(_single_objects(Referee.open(settings), teacher)), list(_boxed_scenes(teacher))
+    peopled = [scene for scene in boxed if np.isin(scene.labels, (allowing(HAND), allowing(BODY))).any()]
+    portraits = [scene for scene in peopled if not (scene.labels == allowing(HAND)).any()][-PORTRAITS:]
     deck = load_deck(None, "fr")
-    faces = [render_face(card, deck, ("fr", "en")[card.id % 2], 200) for card in deck.cards[::3]]
-    faces += [text_face(card.text, card.points, card.id).rgb for card in deck.cards[::7]]
+    faces = [render_face(card, deck, ("fr", "en")[card.id % 2], 200) for card in deck.cards]
+    faces += [text_face(card.text, card.points, card.id).rgb for card in deck.cards[::4]]
     return Stock(
         scenes,
         peopled + [scene for scene in boxed if scene not in peopled] * 3,
         [top for scene in scenes if (top := _bare_top(scene)) is not None],
-        _cut_from(scenes + peopled[::2], OBJECT, whole=True),
+        list(filter(_is_one_thing, _cut_from(scenes + peopled[::2], OBJECT, whole=True))),
         _cut_from(peopled, HAND, whole=False),
+        [grip for scene in peopled for grip in _grips(scene)],
+        [_cut_from([scene], BODY, whole=False)[-1] for scene in portraits],
+        [torso for scene in peopled for torso in _cut_from([scene], BODY, whole=False)[:1]],
         _cut_from(scenes + peopled, DISH, whole=True),
         _cut_from(boxed, CARD, whole=True),
-        _stamps(),
+        list(filter(_is_one_thing, _stamps())),
         [fit_within(scene.rgb, 224) for scene in scenes],
-        [_small(sprite.rgba) for sprite in (*map(card_sprite, faces), *map(card_back, (1, 2, 3) * 2))],
+        [_small(sprite.rgba) for sprite in (*map(card_sprite, faces), *map(card_back, (1, 2, 3) * 4))],
     )
 
 
-def _mask_in(segmenter: Segmenter, rgb: Rgb, box: Box) -> tuple[Mask, float]:
-    whole = Box(0, 0, *rgb.shape[1::-1])
-    window = Window(segmenter, rgb, box.square(max(100, 1.6 * max(box[2:]))).slid_into(whole))
-    best = max(window.in_box(box), key=lambda proposal: proposal.quality + proposal.region.box.overlap(box))
-    return best.region.drawn(whole, *whole[2:]), best.quality
-
-
-def _single_objects(referee: Referee, segmenter: Segmenter) -> Iterator[Scene]:
+def _single_objects(referee: Referee, teacher: Teacher) -> Iterator[Scene]:
     """Only the photos on which the naming model and the segmenter agree where the object is."""
     amateur = read_rows(SHARED / "amateur" / "photos.csv")
     photos = [(SHARED / "amateur" / row["photo"], row["kind"], row["setting"]) for row in amateur]
@@ -127,7 +143,7 @@ def _single_objects(referee: Referee, segmenter: Segmenter) -> Iterator[Scene]:
             continue
         rgb = fit_within(read_picture(path, SIDE).rgb, SIDE)
         seen = referee.observer.observe(rgb)
-        mask, quality = _mask_in(segmenter, rgb, seen.box)
+        mask, quality = teacher.mask_in(rgb, seen.box)
         if quality < 0.8 or masks.iou(masks.fill_holes(mask), masks.polygon(np.array(seen.outline), mask.shape)) < 0.6:
             continue
         labels = np.full(
@@ -139,12 +155,12 @@ def _single_objects(referee: Referee, segmenter: Segmenter) -> Iterator[Scene]:
         yield Scene(rgb, labels, masks.as_bytes(mask))
 
 
-def _boxed_scenes(segmenter: Segmenter) -> Iterator[Scene]:
+def _boxed_scenes(teacher: Teacher) -> Iterator[Scene]:
     rows = defaultdict(list)
     for row in read_rows(Path(__file__).with_name("data") / "boxes.csv"):
         rows[row["file"], row["frame"]].append(row)
     for (file, frame), boxes in rows.items():
-        rgb = fit_within(_frame(SHARED / file, int(frame)) if frame else read_picture(SHARED / file, 1000).rgb, 800)
+        rgb = fit_within(clip_frame(SHARED / file, int(frame)) if frame else read_picture(_path(file), 1000).rgb, 800)
         labels = np.full(rgb.shape[:2], allowing(TABLE, OBJECT, DISH), np.uint8)
         labels |= allowing(CARD) * any(row["kind"] == "card" for row in boxes)
         things = np.zeros_like(labels)
@@ -152,11 +168,11 @@ def _boxed_scenes(segmenter: Segmenter) -> Iterator[Scene]:
             corners = np.float32([row[side] for side in ("left", "top", "right", "bottom")]) * (rgb.shape[1::-1] * 2)
             left, top, right, bottom = corners.round().astype(int).tolist()
             box = Box(left, top, right - left, bottom - top)
-            mask, _ = _mask_in(segmenter, rgb, box)
+            mask, _ = teacher.mask_in(rgb, box)
             if row["kind"] == "table":
                 labels[masks.erode(mask, 3)] = allowing(TABLE)
                 continue
-            if row["kind"] in ("hand", "body"):  # the mask may have missed a finger or a sleeve
+            if row["kind"] in ("hand", "body", "head"):  # the mask may have missed a finger or a sleeve
                 labels[box.slices][(things[box.slices] == 0) & (labels[box.slices] != allowing(TABLE))] |= allowing(
                     HAND, BODY
                 )
@@ -166,10 +182,13 @@ def _boxed_scenes(segmenter: Segmenter) -> Iterator[Scene]:
         yield Scene(rgb, labels, things)
 
 
-def _frame(clip: Path, number: int) -> Rgb:
-    video = cv2.VideoCapture(str(clip))
-    video.set(cv2.CAP_PROP_POS_FRAMES, number)
-    return cv2.cvtColor(video.read()[1], cv2.COLOR_BGR2RGB)
+def _path(file: str) -> Path:
+    """In the shared folder, or after a colon in an installed package."""
+    package, _, inner = file.rpartition(":")
+    if not package:
+        return SHARED / file
+    found = importlib.util.find_spec(package) or sys.exit(f"Fitting needs the sample pictures of {package}.")
+    return Path(found.origin).parent / inner
 
 
 def _bare_top(scene: Scene) -> Rgb | None:
@@ -188,9 +207,26 @@ def _cut_from(scenes: Sequence[Scene], kind: int, whole: bool) -> list[Rgba]:
             mask = scene.things == number
             is_cut = masks.area(mask[[0, -1]]) + masks.area(mask[:, [0, -1]]) > 20
             if masks.area(mask) > 900 and not (whole and is_cut):
-                alpha = cv2.GaussianBlur(masks.as_bytes(masks.erode(mask, 1)) * 255, (3, 3), 0)
-                cutouts.append(_small(trimmed(np.dstack([scene.rgb, alpha]))))
+                cutouts.append(_small(trimmed(_layer(scene, mask))))
     return cutouts
+
+
+def _layer(scene: Scene, mask: Mask) -> Rgba:
+    return np.dstack([scene.rgb, cv2.GaussianBlur(masks.as_bytes(masks.erode(mask, 1)) * 255, (3, 3), 0)])
+
+
+def _is_one_thing(cutout: Rgba) -> bool:
+    return masks.is_one_piece(masks.dilate(cutout[..., 3] > 60, 1))
+
+
+def _grips(scene: Scene) -> Iterator[tuple[Rgba, float]]:
+    for number in np.unique(scene.things[scene.held]):
+        thing = scene.things == number
+        hand, box = masks.connected_to(scene.labels == allowing(HAND), masks.dilate(thing, 6)), Box.around(thing)
+        frame = box.square(2 * np.abs(np.argwhere(hand | thing)[:, ::-1] - box.centre).max())
+        centred = Image.fromarray(_layer(scene, hand)).crop((frame.x, frame.y, *np.add(frame[:2], frame[2:])))
+        if masks.area(hand) > max(4000, 0.5 * masks.area(thing)):  # and not just a fingertip
+            yield _small(np.array(centred), 400), max(box[2:]) / frame.width
 
 
 def _stamps() -> list[Rgba]:
@@ -207,7 +243,7 @@ def _kind(path: Path) -> str:
     return path.stem.lower().split("_")[0]
 
 
-def _small(rgba: Rgba) -> Rgba:
+def _small(rgba: Rgba, side: int = 256) -> Rgba:
     image = Image.fromarray(rgba)
-    image.thumbnail((256, 256))
+    image.thumbnail((side, side))
     return np.array(image)

@@ -115,6 +115,29 @@ def _stone(random: Generator, side: int) -> Canvas:
     return _blend(random_colour(random), random_colour(random), share * random.uniform(0.4, 1))
 
 
+def crease(random: Generator, picture: Canvas) -> None:
+    """A sheet that was not ironed."""
+    side = len(picture)
+    relief = sum(np.abs(clouds(random, (side, side), *random.uniform(0.1, 0.6, 2) * side)) for _ in range(3))
+    slope = np.gradient(relief)[random.integers(2)]
+    picture *= 1 + np.clip(slope / (slope.std() + 1e-6), -2, 2)[..., None] * random.uniform(0.02, 0.09)
+
+
+def stain(random: Generator, picture: np.ndarray) -> None:
+    """Pen lines and stains."""
+    side, marks = len(picture), np.zeros(picture.shape[:2], np.uint8)
+    if random.random() < 0.7:
+        turns = np.sort(random.uniform(0, 2 * np.pi, random.integers(3, 7)))
+        turns = np.pi * (np.arange(4) + 0.5) / 2 + random.normal(0, 0.1) if random.random() < 0.4 else turns
+        corners = side * (
+            random.uniform(0.3, 0.7, 2) + random.uniform(0.1, 0.4, 2) * np.c_[np.cos(turns), np.sin(turns)]
+        )
+        cv2.polylines(marks, [corners.astype(np.int32)], True, (230,), int(random.integers(1, 3)), cv2.LINE_AA)
+    else:
+        marks = np.clip(150 * (clouds(random, marks.shape, 18, 18) - 1.9), 0, 110)
+    picture[..., :3] = picture[..., :3] * (1 - marks[..., None] / 255)
+
+
 def random_design(random: Generator) -> Rgba:
     """A card of some other edition: any paper, border, type and ornament."""
     width, height = [(180, 252), (180, 252), (180, 280), (200, 200), (252, 180)][random.integers(5)]

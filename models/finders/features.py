@@ -1,12 +1,15 @@
 """DINOv2 on OpenVINO: a description of every patch of a picture."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache as remembered
 from pathlib import Path
+from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from models.agreement import Answers
+from models.agreement import Answers, Variant
 from models.compiled import Compiled
 from models.drawn_pictures import check_squares
 from models.encoder import Floats, Progress, no_progress
@@ -16,20 +19,40 @@ PATCH_SIDE = 14
 CHECKED_SIDE = 8 * PATCH_SIDE
 
 
-def check_answers(features_of: Callable[[NDArray[np.uint8]], Floats]) -> Answers:
-    return {"features": np.array([features_of(rgb[None]) for rgb in check_squares(CHECKED_SIDE)])}
+def regridded(table: Floats, rows: int, columns: int) -> Floats:
+    """A grid of vectors, resized by bicubic interpolation."""
+    narrowed = _interpolation(len(table), rows) @ table.reshape(len(table), -1)
+    return np.asarray(_interpolation(table.shape[1], columns) @ narrowed.reshape(rows, *table.shape[1:]))
+
+
+@remembered
+def _interpolation(before: int, after: int) -> Floats:
+    return np.asarray(cv2.resize(np.eye(before, dtype=np.float32), (before, after), interpolation=cv2.INTER_CUBIC))
+
+
+def graph_inputs(rgb: NDArray[np.uint8], positions: Floats) -> tuple[NDArray[np.uint8], Floats]:
+    rows, columns = rgb.shape[0] // PATCH_SIDE, rgb.shape[1] // PATCH_SIDE
+    patches = rgb.reshape(rows, PATCH_SIDE, columns, PATCH_SIDE, 3).swapaxes(1, 2)
+    return patches.reshape(-1, PATCH_SIDE, PATCH_SIDE, 3), regridded(positions, rows, columns).reshape(
+        1, rows * columns, -1
+    )
+
+
+def check_answers(infer: Callable[..., Sequence[Any]], positions: Floats) -> Answers:
+    return {"features": np.array([infer(*graph_inputs(rgb, positions))[0] for rgb in check_squares(CHECKED_SIDE)])}
 
 
 class FeatureNetwork:
     """Thread-safe. The first time, this downloads and converts the network."""
 
     def __init__(self, cache: Path, threads: int | None = None, progress: Progress = no_progress) -> None:
-        self._graph = open_finder(
-            "features",
-            cache,
-            progress,
-            lambda folder, variant: Compiled(folder / "features.xml", threads, variant.precision),
-            lambda graph: check_answers(lambda pixels: graph.infer(pixels)[0]),
+        def open_variant(folder: Path, variant: Variant) -> tuple[Compiled, Floats]:
+            return Compiled(folder / f"{variant.name}.xml", threads, variant.precision), np.load(
+                folder / "positions.npy"
+            )
+
+        self._graph, self._positions = open_finder(
+            "features", cache, progress, open_variant, lambda opened: check_answers(opened[0].infer, opened[1])
         )
 
     def describe(self, rgb: NDArray[np.uint8]) -> Floats:
@@ -38,5 +61,5 @@ class FeatureNetwork:
         The first depth still knows where an edge lies, the second what belongs together, the last what things are.
         """
         rows, columns = rgb.shape[0] // PATCH_SIDE, rgb.shape[1] // PATCH_SIDE
-        [features] = self._graph.infer(np.array(rgb[None]))
-        return np.asarray(features, np.float32).reshape(rows, columns, 3, -1)
+        [features] = self._graph.infer(*graph_inputs(rgb, self._positions))
+        return np.asarray(features[0, 1:], np.float32).reshape(rows, columns, 3, -1)  # the class token comes first

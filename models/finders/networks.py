@@ -1,18 +1,22 @@
 """The detector's two pretrained networks."""
 
+import zlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
-from models.agreement import Answers, Variant, agreement, float_variants, is_prepared, open_checked
+from models.agreement import Answers, Variant, agreement, integer_variants, is_prepared, open_checked
 from models.encoder import Progress
 from models.network import Network, Role
-from models.record import Published
+from models.record import RECORDS, Published
 
-RECIPE = 4
+RECIPE = 5
 """Raise this when a conversion changes: the networks are then prepared afresh."""
+MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+"""ImageNet's, which both were trained with."""
 
 Opened = TypeVar("Opened")
 
@@ -29,30 +33,44 @@ SEGMENTER = Published(
     download_megabytes=156,
 )
 NETWORKS = {"features": FEATURES, "segmenter": SEGMENTER}
-"""By the part that is made of each."""
+_FLOAT_PARTS = {"features": "positions", "segmenter": "decoder"}
+"""What each needs beside its image encoder, whatever the arithmetic."""
 
 
-def finder_network(part: str, cache: Path) -> Network:
-    return Network.published(Role.FINDER, NETWORKS[part], "models.finders.conversion", RECIPE, cache)
+def ranges_file(name: str) -> Path:
+    """Written by `training.shipped finders`."""
+    return RECORDS / f"{NETWORKS[name].repository.partition('/')[2]}.ranges.npz"
+
+
+def recipe(name: str) -> str:
+    return f"{RECIPE}-{zlib.crc32(ranges_file(name).read_bytes()):08x}"
+
+
+def finder_network(name: str, cache: Path) -> Network:
+    return Network.published(Role.FINDER, NETWORKS[name], "models.finders.conversion", recipe(name), cache, name)
 
 
 def unprepared(cache: Path) -> list[Published]:
-    return [NETWORKS[part] for part in NETWORKS if not is_prepared(finder_network(part, cache), float_variants(part))]
+    return [NETWORKS[name] for name in NETWORKS if not is_prepared(finder_network(name, cache), _variants(name))]
 
 
 def open_finder(
-    part: str,
+    name: str,
     cache: Path,
     progress: Progress,
     open_variant: Callable[[Path, Variant], Opened],
     answers: Callable[[Opened], Answers],
 ) -> Opened:
-    """Its answers are held against those that torch gave when it was converted."""
-    network = finder_network(part, cache)
+    """Its answers are held against those that it gave in float32 when it was converted."""
+    network = finder_network(name, cache)
     folder = network.folder.path
 
     def measure(opened: Opened) -> float:
         with np.load(folder / "reference.npz") as reference:
             return agreement(answers(opened), reference)
 
-    return open_checked(network, float_variants(part), lambda way: open_variant(folder, way), measure, progress)
+    return open_checked(network, _variants(name), partial(open_variant, folder), measure, progress)
+
+
+def _variants(name: str) -> list[Variant]:
+    return integer_variants(_FLOAT_PARTS[name])

@@ -1,43 +1,51 @@
 """From patch features to what each spot of a picture shows: a small read-out, fitted on real pictures and collages."""
 
-import json
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from models.encoder import Floats, unit
+from models.finders.heads import logistic, read_layers
 
-READOUT_FILE = Path(__file__).with_name("readout.json")
+READOUT_FILE = Path(__file__).with_name("readout.npz")
 """Written by `training.fit_readout`."""
 
 TABLE, OBJECT, CARD, DISH, HAND, BODY = range(6)
-"""A dish is a plate, a tray or a mat. A hand is any bare skin, and a body the clothes that someone wears."""
+"""A dish is a plate, a tray or a mat. A hand is bare up to the sleeve. A body is a head, and the clothes that are worn."""
 KINDS = 6
 CELLS = 2
 """Answers along a patch's side."""
-DILATIONS = (1, 2)
+DILATIONS = (1, 2, 4)
 """Of the 3 x 3 steps that let each patch consult its neighbours."""
+AFFINITY_BIAS = 4.0
+"""The log-odds that two cells with the same embedding show one thing."""
 
 _COMMON_SHARES = (0.03, 0.1, 0.3)
 _COMPARED = 200
 
 
 class Maps(NamedTuple):
-    chances: Floats
+    kinds: Floats
     """The probability of each kind along the last axis, on a grid CELLS times the patches'."""
     outline: Floats
     """The probability that a thing ends in each cell, against the table or against another."""
+    held: Floats
+    """The probability that a cell shows a thing that a hand holds."""
+    embedding: Floats
+    """A vector for each cell. Those of one thing lie close together, and those of its neighbours far off."""
     features: Floats
     """A unit vector for each patch. Those of one object, or of two of a kind, are alike."""
 
 
+def affinity(embedding: Floats, other: Floats) -> Floats:
+    """The probability that two nearby cells, or each cell and one mean of cells, show the same thing."""
+    return logistic(AFFINITY_BIAS - np.square(embedding - other).sum(axis=-1))
+
+
 class Readout:
-    def __init__(self, file: Path = READOUT_FILE) -> None:
-        self._steps = [
-            (np.array(step["weights"], np.float32) * step["unit"], np.array(step["bias"], np.float32))
-            for step in json.loads(file.read_bytes())["steps"]
-        ]
+    def __init__(self) -> None:
+        self._steps = read_layers(READOUT_FILE)
 
     def maps(self, features: Floats) -> Maps:
         rows, columns = features.shape[:2]
@@ -45,11 +53,11 @@ class Readout:
         hidden = np.maximum(descriptions(features).reshape(rows * columns, -1) @ first + first_bias, 0)
         for (weights, bias), dilation in zip(middle, DILATIONS, strict=True):
             hidden += np.maximum(_neighbourhoods(hidden.reshape(rows, columns, -1), dilation) @ weights + bias, 0)
-        scores = (hidden @ last + last_bias).reshape(rows, columns, CELLS, CELLS, KINDS + 1).swapaxes(1, 2)
-        kinds, outline = np.split(scores.reshape(rows * CELLS, columns * CELLS, KINDS + 1), [KINDS], axis=2)
+        scores = (hidden @ last + last_bias).reshape(rows, columns, CELLS, CELLS, -1).swapaxes(1, 2)
+        kinds, others, embedding = np.split(scores.reshape(rows * CELLS, columns * CELLS, -1), [KINDS, KINDS + 2], 2)
+        outline, held = logistic(others[..., 0]), logistic(others[..., 1])
         odds = np.exp(kinds - kinds.max(axis=-1, keepdims=True))
-        chances = odds / odds.sum(axis=2, keepdims=True)
-        return Maps(chances, (1 + np.tanh(outline[..., 0] / 2)) / 2, unit(features[:, :, -1]))
+        return Maps(odds / odds.sum(axis=2, keepdims=True), outline, held, embedding, unit(features[:, :, -1]))
 
 
 def descriptions(features: Floats) -> Floats:

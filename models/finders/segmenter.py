@@ -1,4 +1,4 @@
-"""SAM 2.1 on OpenVINO: a picture is encoded once, and each point or box on it then gives three candidate masks."""
+"""SAM 2.1 on OpenVINO: a picture is encoded once, and each point or box on it then gives four candidate masks."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -12,11 +12,14 @@ from models.compiled import Compiled
 from models.drawn_pictures import check_squares
 from models.encoder import Floats, Progress, no_progress
 from models.finders.networks import open_finder
+from models.runtime import FLOAT32
 
-SIDE = 448
-"""A fifth of the work of its own 1,024, and its attention windows fit without padding. Show it crops, not tables."""
-ON, OFF, TOP_LEFT, BOTTOM_RIGHT = 1, 0, 2, 3
+SIDE = 224
+"""A twentieth of the work of its own 1,024, and its attention windows fit without padding. Show it tight crops."""
+ON, OFF, TOP_LEFT, BOTTOM_RIGHT, NO_POINT = 1, 0, 2, 3, -1
 """What a prompt's point is: on the thing, off it, or a corner of its box."""
+PROMPT_POINTS = 3
+"""With one fixed length, OpenVINO keeps one copy of the weights. SAM was trained with the last one unused."""
 
 Embedding = tuple[Floats, ...]
 Prompt = Sequence[tuple[float, float, int]]
@@ -31,14 +34,14 @@ CHECKED_PROMPTS: dict[str, Prompt] = {
 
 class Masks(NamedTuple):
     logits: Floats
-    """3 x SIDE/4 x SIDE/4, positive on the thing: often a detail, a part and the whole."""
+    """4 x SIDE/4 x SIDE/4, positive on the thing: its one best guess, then often a detail, a part and the whole."""
     qualities: Floats
     """The network's own estimate of each mask's IoU with the truth."""
 
 
 def prompt_arrays(prompt: Prompt) -> tuple[Floats, NDArray[np.int64]]:
-    points = np.array([[prompt]], np.float32)
-    return points[..., :2] * SIDE - 0.5, points[..., 2].astype(np.int64)
+    points = np.array([[*prompt, *[(0, 0, NO_POINT)] * (PROMPT_POINTS - len(prompt))]], np.float32)
+    return points[..., :2].copy(), points[..., 2].astype(np.int64)
 
 
 def check_answers(encode: Callable[..., Sequence[Any]], decode: Callable[..., Sequence[Any]]) -> Answers:
@@ -55,7 +58,8 @@ class Segmenter:
 
     def __init__(self, cache: Path, threads: int | None = None, progress: Progress = no_progress) -> None:
         def open_variant(folder: Path, variant: Variant) -> list[Compiled]:
-            return [Compiled(folder / name, threads, variant.precision) for name in ("encoder.xml", "decoder.xml")]
+            # In bfloat16, even beside int8, the masks' qualities stray too far.
+            return [Compiled(folder / f"{name}.xml", threads, FLOAT32) for name in (variant.name, "decoder")]
 
         self._encoder, self._decoder = open_finder(
             "segmenter", cache, progress, open_variant, lambda graphs: check_answers(*(it.infer for it in graphs))

@@ -57,13 +57,20 @@ class Integers(Float):
         integers, scales = rounded(matrix * step, self._weight_bits)
         # Exact for the mean input, which takes the bias out of the weights' rounding.
         bias = bias + matrix @ mean - scales[:, 0] * (integers @ ((mean - low) / step))
-        limits = low[None, None], (low + LEVELS * step)[None, None]
-        levels = ops.fake_quantize(features, *limits, np.float32(0), np.float32(LEVELS), LEVELS + 1)
+        levels = _levels(features, low[None, None], step[None, None])
         weights = ops.multiply(ops.convert(ops.constant(integers), np.float32), scales)
         return ops.add(ops.matmul(levels, weights, False, True), bias[None, None])
 
     def float_neurons(self, name: str) -> NDArray[np.integer]:
         return self._ranges[f"{name}.float"]
+
+
+def _levels(features: Node, low: Floats, step: Floats) -> Node:
+    scale = np.float32(0), np.float32(LEVELS)
+    if features.get_output_partial_shape(0).is_static:
+        return ops.fake_quantize(features, low, low + LEVELS * step, *scale, LEVELS + 1)
+    # For a length that varies, OpenVINO takes only one range for all channels.
+    return ops.fake_quantize(ops.add(ops.multiply(features, 1 / step), -low / step), *scale, *scale, LEVELS + 1)
 
 
 def arithmetic_of(part: str, ranges: Mapping[str, NDArray[Any]]) -> Float:

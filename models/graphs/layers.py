@@ -9,16 +9,16 @@ from models.graphs.weights import Weights
 
 
 def patches_embedded(
-    weights: Weights, pixels: Node, grid: int, mean: Sequence[float], deviation: Sequence[float]
+    weights: Weights, pixels: Node, columns: int, mean: Sequence[float], deviation: Sequence[float]
 ) -> Node:
-    """From a square of 8-bit RGB pixels to `grid` x `grid` tokens."""
+    """From 8-bit RGB pixels, `columns` patches wide, to a token for each patch."""
     centre, spread = np.array([mean, deviation], np.float32) * np.float32(255)
     standard = ops.divide(ops.subtract(ops.convert(pixels, np.float32), centre), spread)
     kernel, bias = weights.dense("embeddings.patch_embedding")
     side = kernel.shape[-1]
-    squares = ops.transpose(ops.reshape(standard, [grid, side, grid, side * 3], False), [0, 2, 1, 3])
+    squares = ops.transpose(ops.reshape(standard, [-1, side, columns, side * 3], False), [0, 2, 1, 3])
     matrix = kernel.transpose(0, 2, 3, 1).reshape(len(kernel), -1)
-    return Float().linear("patches", ops.reshape(squares, [1, grid * grid, -1], False), matrix, bias)
+    return Float().linear("patches", ops.reshape(squares, [1, -1, matrix.shape[1]], False), matrix, bias)
 
 
 def attended(heads: int, *queries_keys_values: Node, mask: Node | None = None) -> Node:

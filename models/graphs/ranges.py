@@ -29,16 +29,16 @@ class _Tapped(Float):
         return super().linear(name, features, matrix, bias)
 
 
-def measure(graph: Callable[[Float], Any], batches: Iterable[NDArray[np.uint8]]) -> dict[str, Floats]:
-    """For each layer, pictures x (least, greatest, mean, mean square) x channels."""
+def measure(graph: Callable[[Float], Any], batches: Iterable[Any]) -> dict[str, Floats]:
+    """For each layer, pictures x (least, greatest, mean, mean square) x channels. A batch is the graph's inputs."""
     tapped = _Tapped()
     model = graph(tapped)
     outputs = [model.add_outputs(node.output(0))[0] for node in tapped.inputs.values()]
     places = [model.get_result_index(output) for output in outputs]
     request = core().compile_model(model, "CPU", FLOAT32).create_infer_request()
     found: dict[str, list[Any]] = {name: [] for name in tapped.inputs}
-    for pixels in batches:
-        results = request.infer([pixels], share_outputs=True)
+    for inputs in batches:
+        results = request.infer(inputs, share_outputs=True)
         for name, place in zip(found, places, strict=True):
             values = results[place][0]
             found[name].append([values.min(0), values.max(0), values.mean(0), np.square(values).mean(0)])

@@ -1,6 +1,7 @@
 """One tower's published tensors, read one at a time."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +12,16 @@ from models.errors import ModelError
 
 
 class Weights:
-    def __init__(self, folder: Path, tower: str, prefix: str = "") -> None:
-        """The folder holds `config.json`, and either the whole model or the tower alone."""
+    def __init__(self, folder: Path, tower: str = "", prefix: str = "", own_names: Mapping[str, str] = {}) -> None:
+        """The folder holds `config.json`, and either the whole model or the tower alone.
+
+        `own_names` gives what this model calls the parts of a name, where it differs from SigLIP.
+        """
         whole = folder / "model.safetensors"
         self._file = whole if whole.exists() else folder / f"{tower}.safetensors"
-        self._prefix = prefix or f"{tower}_model."
-        config = json.loads((folder / "config.json").read_bytes())[f"{tower}_config"]
+        self._prefix, self._own_names = prefix or (tower and f"{tower}_model."), own_names
+        config = json.loads((folder / "config.json").read_bytes())
+        config = config[f"{tower}_config"] if tower else config
         # What a configuration leaves out is as in the base model.
         self.depth: int = config.get("num_hidden_layers", 12)
         self.heads: int = config.get("num_attention_heads", 12)
@@ -32,6 +37,8 @@ class Weights:
 
     def rows(self, name: str, rows: slice) -> Floats:
         """The file is mapped anew each time, so that what was read does not stay in memory."""
+        for usual, own in self._own_names.items():
+            name = name.replace(usual, own)
         try:
             with safe_open(self._file, "numpy") as file:
                 tensor = file.get_slice(self._prefix + name)

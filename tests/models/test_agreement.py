@@ -3,17 +3,17 @@ import platform
 import pytest
 
 from api.translations import explain
-from models.agreement import float_variants, open_checked
+from models.agreement import Variant, integer_variants, open_checked
 from models.encoder import no_progress
 from models.errors import ModelError
 from models.network import Network, Role
 from models.prepared import PreparedFolder
+from models.runtime import FLOAT32
 
 
 @pytest.fixture
-def opened(tmp_path, monkeypatch):
+def opened(tmp_path):
     """Opens a network whose fastest arithmetic does as it is told, and gives the variants that were tried."""
-    monkeypatch.setattr(platform, "machine", lambda: "x86_64")
 
     def open_with(fastest, float32=1.0, role=Role.FINDER):
         tried, results = [], {"fastest": fastest, "float32": float32}
@@ -25,7 +25,7 @@ def opened(tmp_path, monkeypatch):
             return results[variant.name]
 
         network = Network(role, PreparedFolder(tmp_path), None, "")
-        open_checked(network, float_variants(), open_variant, float, no_progress)
+        open_checked(network, [Variant(name, ()) for name in results], open_variant, float, no_progress)
         return tried
 
     return open_with
@@ -39,9 +39,9 @@ def test_arithmetic_that_does_not_compile_gives_way_too(opened):
     assert opened(RuntimeError("unsupported in f16")) == ["fastest", "float32"]
 
 
-def test_on_arm_only_float32_is_tried(opened, monkeypatch):
+def test_on_arm_only_float32_is_tried(monkeypatch):
     monkeypatch.setattr(platform, "machine", lambda: "arm64")
-    assert opened(1.0) == ["float32"]
+    assert [(it.name, it.precision) for it in integer_variants()] == [("float", FLOAT32)]
 
 
 @pytest.mark.parametrize("role", [Role.MODEL, Role.FINDER, Role.ANSWERER])

@@ -1,7 +1,10 @@
 """A part of a picture turned upright, and the lines of text in it."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,11 +16,21 @@ from verifier.cards.layout import Quad, rectangle, side_lengths
 from verifier.cards.spelling import LineReading
 from verifier.cards.squares import project
 from verifier.imaging.geometry import Box, Rgb
+from verifier.imaging.masks import Array
 
 WORD_SHAPE = 1.45  # a line is at least this many times as long as it is high; a lone letter is not
 CLEARLY_UPRIGHT = 0.96  # upside-down text is often legible to the network, but not with this confidence
+MIRROR_DOUBT = 0.02  # of a reading's confidence: mirrors are rare, and TOT is the same in one
 MOST_GAIN = 5
 MAX_LINES = 14  # more is a page or a packet
+
+
+def straightened(rgb: Rgb, to_picture: Array, size: tuple[int, int], step: float) -> Rgb:
+    """`step` is about how many of the picture's pixels go to one of the view's."""
+    fine = int(np.clip(np.ceil(0.7 * step), 1, 4))  # shrinking by sampling alone would break thin strokes
+    flags, warp = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP, to_picture @ np.diag([1, 1, fine])
+    large = cv2.warpPerspective(rgb, warp, (size[0] * fine, size[1] * fine), None, flags, cv2.BORDER_REPLICATE)
+    return cv2.resize(large, size, interpolation=cv2.INTER_AREA).astype(np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +48,7 @@ class CardView:
         frame = Box(margin, margin, round(sides[0] * scale), round(sides[1] * scale))
         to_picture = cv2.getPerspectiveTransform(rectangle(*frame), quad.astype(np.float32))
         size = frame.width + 2 * margin, frame.height + 2 * margin
-        fine = int(np.clip(np.ceil(0.7 / scale), 1, 4))  # shrinking by sampling alone would break thin strokes
-        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-        warp = to_picture @ np.diag([1, 1, fine])
-        large = cv2.warpPerspective(rgb, warp, (size[0] * fine, size[1] * fine), None, flags, cv2.BORDER_REPLICATE)
-        return cls(cv2.resize(large, size, interpolation=cv2.INTER_AREA).astype(np.uint8), to_picture, frame)
+        return cls(straightened(rgb, to_picture, size, 1 / scale), to_picture, frame)
 
     def stretched(self) -> "CardView":
         """With its contrast restored: glare leaves print a few levels from the paper."""
@@ -74,31 +83,44 @@ def read_along(ocr: Ocr, rgb: Rgb, quad: Quad) -> LineReading:
     return LineReading(ocr.read_line(CardView.of(rgb, quad, 48).rgb))
 
 
-def read_either_way(ocr: Ocr, rgb: Rgb, quad: Quad) -> tuple[Quad, LineReading]:
-    """A line whose way up is unknown: its corners from the top left of the text, and what it says."""
-    forwards = read_along(ocr, rgb, quad)
-    if forwards.confidence > CLEARLY_UPRIGHT and len(forwards.key) > 4:
-        return quad, forwards
-    turned = np.roll(quad, 2, axis=0)
-    backwards = read_along(ocr, rgb, turned)
-    return (turned, backwards) if backwards.confidence > forwards.confidence else (quad, forwards)
+class Orientation(NamedTuple):
+    turns: int
+    """Which side of a view's frame the top of its text lies along, clockwise from the top."""
+    is_mirrored: bool = False
+
+    def applied(self, quad: Quad) -> Quad:
+        """The same corners, from the top left of the text."""
+        turned = np.roll(quad, -self.turns, axis=0)
+        return turned[[1, 0, 3, 2]] if self.is_mirrored else turned
 
 
-def quarter_turns(ocr: Ocr, view: CardView) -> int | None:
-    """Which side of the view's frame its text runs along, clockwise from the top. None without legible text."""
+def read_any_way(
+    ocr: Ocr, rgb: Rgb, quad: Quad, mirrorings: Sequence[bool] = (False,)
+) -> tuple[Orientation, LineReading]:
+    """A line whose way up is unknown. In a mirror RED is a fair BED, so only a clear, long reading ends the search."""
+    readings = []
+    for way in (Orientation(turns, is_mirrored) for is_mirrored in mirrorings for turns in (0, 2)):
+        readings.append((way, spelling := read_along(ocr, rgb, way.applied(quad))))
+        if spelling.confidence > CLEARLY_UPRIGHT and len(spelling.key) > 4:
+            break
+    return max(readings, key=lambda it: it[1].confidence - MIRROR_DOUBT * it[0].is_mirrored)
+
+
+def orientation_of(ocr: Ocr, view: CardView, mirrorings: Sequence[bool]) -> Orientation | None:
+    """None without legible text."""
     words = _words_in(ocr, view)
     if len(words) > MAX_LINES:
         return None
-    votes = np.zeros(4)
+    votes: dict[Orientation, float] = defaultdict(float)
     for word in sorted(words, key=lambda quad: -side_lengths(quad)[0])[:3]:
-        quad, spelling = read_either_way(ocr, view.rgb, word)
-        x, y = quad[1] - quad[0]
-        turns = np.arctan2(y, x) / (np.pi / 2)
+        way, spelling = read_any_way(ocr, view.rgb, word, mirrorings)
+        x, y = word[1] - word[0]
+        turns = np.arctan2(y, x) / (np.pi / 2) + way.turns
         if abs(turns - round(turns)) < 0.2:
-            votes[round(turns) % 4] += spelling.confidence**4 * min(len(spelling.key), 7)
-        if votes.max() > 5 and not spelling.points:
+            votes[way._replace(turns=round(turns) % 4)] += spelling.confidence**4 * min(len(spelling.key), 7)
+        if max(votes.values(), default=0) > 5 and not spelling.points:
             break
-    return int(votes.argmax()) if votes.max() > 0.5 else None
+    return max(votes, key=votes.__getitem__) if max(votes.values(), default=0) > 0.5 else None
 
 
 def read_lines(ocr: Ocr, view: CardView) -> list[TextLine]:

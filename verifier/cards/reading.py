@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from verifier.cards.faces import KnownFaces
 from verifier.cards.markers import MarkerReader
 from verifier.cards.seen import SeenCard
 from verifier.cards.text import TextReader
@@ -15,3 +16,4 @@ class CardReaders:
 
     markers: MarkerReader
     text: TextReader
+    faces: KnownFaces

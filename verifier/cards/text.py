@@ -9,7 +9,7 @@ from engine.cards.deck import Tier
 from models.ocr import Ocr
 from verifier.cards.ink import paper_around
 from verifier.cards.layout import Quad, side_lengths
-from verifier.cards.lines import CardView, TextLine, lone_letter, quarter_turns, read_lines
+from verifier.cards.lines import CardView, Orientation, TextLine, lone_letter, orientation_of, read_lines
 from verifier.cards.phrases import Wording, interpret, says_points
 from verifier.cards.seen import SeenCard
 from verifier.cards.spelling import KnownTraits
@@ -36,27 +36,27 @@ class TextReader:
         self._ocr.find_lines(blank)
         self._ocr.read_line(blank)
 
-    def read(self, rgb: Rgb, corners: Quad, is_card: bool = False) -> SeenCard | None:
-        """`corners` go clockwise. Unless it `is_card` by its look, only a card's wording makes it one."""
+    def read(self, rgb: Rgb, corners: Quad, is_card: bool = False, in_mirror: bool = False) -> SeenCard | None:
+        """`corners` go clockwise. Unless it `is_card` by its look, only a card's wording makes it one.
+
+        With `in_mirror`, the picture is known to be mirrored. Without, the card's own words say whether it is.
+        """
         short, long = sorted(side_lengths(corners))
         if short < SMALLEST_SIDE or long > LONGEST_SHAPE * short:
             return None
-        card = self._read_upright(rgb, corners, is_card)
-        if card is None and (mirrored := self._read_upright(rgb, corners[::-1].copy(), is_card=False)):
-            return dataclasses.replace(mirrored, advice="mirrored")
-        return card
-
-    def _read_upright(self, rgb: Rgb, quad: Quad, is_card: bool) -> SeenCard | None:
+        quad = Orientation(0, in_mirror).applied(corners)
         rough = CardView.of(rgb, quad, CARD_SIDE * 0.8, CARD_MARGIN // 2).stretched()
-        turns, lines = quarter_turns(self._ocr, rough), list[TextLine]()
-        if turns is None and is_card and (letter := lone_letter(self._ocr, rough)):
-            turns, lines = letter[0], [letter[1]]
-        if turns is None:
+        way, lines = orientation_of(self._ocr, rough, (False,) if in_mirror else (False, True)), list[TextLine]()
+        if way is None and is_card and (letter := lone_letter(self._ocr, rough)):
+            way, lines = Orientation(letter[0]), [letter[1]]
+        if way is None:
             return None
-        view = CardView.of(rgb, np.roll(quad, -turns, axis=0), CARD_SIDE, CARD_MARGIN)
+        view = CardView.of(rgb, way.applied(quad), CARD_SIDE, CARD_MARGIN)
         lines = lines or _on_card(read_lines(self._ocr, view.stretched()), view.frame)
-        wording = interpret(lines, self._known, is_card)
-        return _seen(view, lines, wording) if wording else None
+        if not (wording := interpret(lines, self._known, is_card)):
+            return None
+        card = _seen(view, lines, wording)
+        return dataclasses.replace(card, advice="mirrored") if in_mirror or way.is_mirrored else card
 
 
 def _on_card(lines: list[TextLine], frame: Box) -> list[TextLine]:

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from models.finders.readout import CARD
+from models.finders.readout import CARD, affinity
+from verifier.cards.faces import KnownFaces
 from verifier.cards.layout import Quad
 from verifier.cards.markers import MarkerReader
 from verifier.cards.reading import CardReaders
 from verifier.cards.seen import SeenCard
-from verifier.detect.search import Instance
+from verifier.detect.instances import Instance
+from verifier.detect.search import Search
+from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Rgb
 from verifier.imaging.region import Region
 from verifier.imaging.resize import resize
@@ -19,6 +22,8 @@ WHOLE_SIDE, CLOSE_SIDE = 2048, 640
 """Markers are sought in views of about these sizes."""
 CARD_FROM = 0.6
 """The read-out's probability from which bare words, with no points, make a card and not a packet."""
+SURROUNDED_FROM, ONE_SHEET = 0.35, 0.8
+"""Of the cells around a picture on a card, that are paper; and their affinity to it."""
 STRAIGHT_FROM = 0.88
 """An ellipse fills 0.79 of the quadrilateral around it."""
 
@@ -45,14 +50,25 @@ def marked_cards(markers: MarkerReader, rgb: Rgb, frame: Box, side: int = WHOLE_
     return once_each([card.moved(frame.x, frame.y, scale) for card in markers.read(view)])
 
 
-def read_card(readers: CardReaders, rgb: Rgb, region: Region, probability: float) -> SeenCard | None:
+def is_print(faces: KnownFaces, marked: Sequence[SeenCard], search: Search, thing: Instance) -> bool:
+    """Our own faces are known. On any other card, paper lies around it and the map takes the two for one thing."""
+    if under := [card for card in marked if card.card_id is not None and thing.region.share_in(card.region) > 0.5]:
+        return faces.is_print(search.rgb, under[0], thing.region)
+    view = search.wide
+    around = masks.ring(view.cover(thing.region) > 0.15, 1, 3)
+    paper = around & (view.probability(CARD) > 0.5)
+    is_surrounded = masks.share(paper, around) > SURROUNDED_FROM
+    return is_surrounded and float(affinity(view.maps.embedding[paper].mean(axis=0), thing.embedding)) > ONE_SHEET
+
+
+def read_card(readers: CardReaders, rgb: Rgb, region: Region, probability: float, in_mirror: bool) -> SeenCard | None:
     """What shows of a card is read by marker, or else by its words. None if it bears neither."""
     frame = region.box.square(1.8 * max(region.box[2:])).clipped(rgb.shape[1], rgb.shape[0])
     for card in marked_cards(readers.markers, rgb, frame, CLOSE_SIDE):
         if region.share_in(card.region) > 0.5:
             return card
     corners, is_straight = outline_of(region)
-    return readers.text.read(rgb, corners, is_card=is_straight and probability >= CARD_FROM)
+    return readers.text.read(rgb, corners, is_straight and probability >= CARD_FROM, in_mirror)
 
 
 def read_cards(
@@ -62,20 +78,36 @@ def read_cards(
 
     Words decide what the look leaves open: a red card is much like a packet.
     """
+    sorted_out = _sorted_out(things, papers, marked, readers, rgb, in_mirror=False)
+    mirrored = [card.advice == "mirrored" for card in sorted_out[1] if card.text]
+    # A lone J in a mirror is an L. Only the other cards can tell.
+    if 2 * sum(mirrored) > len(mirrored) and (sorted_out[2] or not all(mirrored)):
+        return _sorted_out(things, papers, marked, readers, rgb, in_mirror=True)
+    return sorted_out
+
+
+def _sorted_out(
+    things: Sequence[Instance],
+    papers: Sequence[Instance],
+    marked: list[SeenCard],
+    readers: CardReaders,
+    rgb: Rgb,
+    in_mirror: bool,
+) -> tuple[list[Instance], list[SeenCard], list[Instance]]:
     cards, objects, blanks = list(marked), [], []
     for thing in things:
         is_straight = outline_of(thing.region)[1]
         if any(thing.region.iou(card.region) > (0.75 if is_straight else 0.9) for card in marked):
             continue
         may_be_card = thing.kinds[CARD] > 0.1 and is_straight
-        card = read_card(readers, rgb, thing.region, 0) if may_be_card else None
+        card = read_card(readers, rgb, thing.region, 0, in_mirror) if may_be_card else None
         if card and card.text and thing.region.iou(card.region) > 0.6:
             cards.append(card)
         else:
             objects.append(thing)
     for paper in papers:
         if not any(paper.region.share_in(card.region) > 0.6 for card in cards):
-            card = read_card(readers, rgb, paper.region, float(paper.kinds[CARD]))
+            card = read_card(readers, rgb, paper.region, float(paper.kinds[CARD]), in_mirror)
             cards += [card] if card else []
             blanks += [] if card else [paper]
     return objects, once_each(cards), blanks

@@ -1,44 +1,53 @@
-"""Tells an ordinary photo of one object from a photo of a table with several."""
+"""Which of a photo's objects were meant to be in it, and which only happened to be there."""
 
-from collections.abc import Sequence
+import math
 
-from verifier.detect.detection import Detection, Kind
+from verifier.detect.detection import Detected
 from verifier.imaging.geometry import Box
 from verifier.imaging.region import Region
 
 FILLS_FROM = 0.45
 """An object's share of the picture's width or height."""
-_RIVAL_FROM = 0.15
-_EDGE = 0.02
-_HELD_FROM, _GRIP = 0.04, 0.08
-"""Of the picture, and of the object's outline."""
+_DWARFED_BELOW = 0.15
+_EDGE = 0.01
+_HELD_FROM = 0.015
+"""Of the picture. Over a table of several objects, a hand with a smaller one is only laying it down."""
 
 
-def subjects(detections: Sequence[Detection], whole: Box) -> list[Detection]:
+def in_foreground(detected: Detected, whole: Box) -> list[Region]:
     """What a photo with no card was meant to show: not what the frame cuts, or a much larger object dwarfs."""
-    objects = [found for found in detections if found.kind is Kind.OBJECT]
+    objects = detected.objects
     if not objects:
         return []
-    if held := held_object(detections, whole):
-        return [held]
-    chief = max(objects, key=lambda found: found.area * (0.4 if is_cut(found, whole) else 1))
+    is_portrait = bool(detected.bodies) or len(objects) < 3
+    if held := [it for it in detected.held if it in objects and (is_portrait or it.area > _HELD_FROM * whole.area)]:
+        return [max(held, key=lambda found: prominence(found, whole))]
+    chief = max(objects, key=lambda found: prominence(found, whole))
     if len(objects) == 1 and not fills(chief, whole) and is_mostly_outside(chief, whole):
         return []
     dwarfs = chief.box.area > 0.3 * whole.area
     shown = [found for found in objects if found is chief or not is_mostly_outside(found, whole, chief)]
-    return [found for found in shown if not (dwarfs and len(shown) < 4 and found.area < _RIVAL_FROM * chief.area)]
+    return [found for found in shown if not (dwarfs and len(shown) < 4 and found.area < _DWARFED_BELOW * chief.area)]
 
 
-def held_object(detections: Sequence[Detection], whole: Box, larger_than: float = _HELD_FROM) -> Detection | None:
-    """The object that a hand shows to the camera: what lies behind it is not meant."""
-    people = [found for found in detections if found.kind is Kind.PERSON]
-    large = [found for found in detections if found.kind is Kind.OBJECT and found.area > larger_than * whole.area]
-    held = [found for found in large if any(found.contact_with(person) > _GRIP for person in people)]
-    return max(held, key=lambda found: found.area * (0.4 if is_cut(found, whole) else 1), default=None)
+def prominence(found: Region, whole: Box) -> float:
+    """People put what they mean near the middle, and whole."""
+    return found.area * math.exp(-(off_centre(found, whole) ** 2)) * (0.4 if is_cut(found, whole) else 1)
+
+
+def off_centre(found: Region, whole: Box) -> float:
+    """0 in the middle of the picture, and 1 in the middle of a side."""
+    x, y = found.box.centre
+    return math.hypot(2 * x / whole.width - 1, 2 * y / whole.height - 1)
+
+
+def reach(found: Region, whole: Box) -> float:
+    """Its share of the picture's width or height, whichever is greater."""
+    return max(found.box.width / whole.width, found.box.height / whole.height)
 
 
 def fills(found: Region, whole: Box) -> bool:
-    return max(found.box.width / whole.width, found.box.height / whole.height) >= FILLS_FROM
+    return reach(found, whole) >= FILLS_FROM
 
 
 def is_cut(found: Region, whole: Box) -> bool:

@@ -1,29 +1,22 @@
 """What the detector gives."""
 
-from dataclasses import dataclass
-from enum import StrEnum
+from dataclasses import dataclass, field
 
 from verifier.cards.seen import SeenCard
 from verifier.imaging.region import Region
 
 
-class Kind(StrEnum):
-    OBJECT = "object"
-    CARD = "card"
-    PERSON = "person"
-
-
 @dataclass(frozen=True, eq=False)
-class Detection(Region):
-    kind: Kind
-    card: SeenCard | None = None
-    """Set for every card, even one that could not be read."""
-
-    @staticmethod
-    def of(region: Region, kind: Kind) -> "Detection":
-        return Detection(region.box, region.mask, kind)
-
-    @staticmethod
-    def of_card(card: SeenCard) -> "Detection":
-        """Its region is the whole card, hidden parts included."""
-        return Detection(card.region.box, card.region.mask, Kind.CARD, card=card)
+class Detected:
+    objects: list[Region] = field(default_factory=list)
+    cards: list[SeenCard] = field(default_factory=list)
+    """Even those that could not be read."""
+    held: list[Region] = field(default_factory=list)
+    """Those of the objects that are in a hand."""
+    hands: list[Region] = field(default_factory=list)
+    bodies: list[Region] = field(default_factory=list)
+    """Heads, and the clothes that people wear."""
+    is_complete: bool = True
+    """False if the search stopped at its limit."""
+    lacks_finder: bool = False
+    """Then only the cards that bear markers were found."""

@@ -1,5 +1,6 @@
 """What the patch features say of each spot in a part of a picture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -29,7 +30,7 @@ class FeatureMap:
         return float((self.frame.area / self.maps.outline.size) ** 0.5)
 
     def probability(self, *kinds: int) -> Floats:
-        return np.asarray(self.maps.chances[..., kinds].sum(axis=2))
+        return np.asarray(self.maps.kinds[..., kinds].sum(axis=2))
 
     def cells(self, *regions: Region) -> Mask:
         near = [region.drawn(self.frame, *self.size) for region in regions if region.box.overlap(self.frame)]
@@ -43,8 +44,10 @@ class FeatureMap:
 
     def kinds_in(self, region: Region) -> Floats:
         """The mean probability of each kind."""
-        weights = self.cover(region) ** 2
-        return np.asarray(np.tensordot(weights, self.maps.chances, 2) / max(float(weights.sum()), 1e-6))
+        return self.mean_in(region, self.maps.kinds)
+
+    def embedding_in(self, region: Region) -> Floats:
+        return self.mean_in(region, self.maps.embedding)
 
     def appearance(self, region: Region) -> Floats:
         """A unit vector, which changes little when the thing is pushed or turned."""
@@ -60,10 +63,29 @@ class FeatureMap:
         return np.asarray(cv2.resize(1 - np.max(cosines, axis=0), self.size), np.float32)
 
     def blended_with(self, wider: "FeatureMap", weight: float) -> "FeatureMap":
-        """From close up a flower of the cloth is an object, and the rim of a plate too. The wider view knows better."""
         theirs = [resample(wider.probability(kind), wider.frame, self.frame, *self.size) for kind in range(KINDS)]
-        chances = (1 - weight) * self.maps.chances + weight * np.dstack(theirs)
-        return replace(self, maps=self.maps._replace(chances=chances / chances.sum(axis=2, keepdims=True)))
+        return self._with_kinds((1 - weight) * self.maps.kinds + weight * np.dstack(theirs))
+
+    def favouring(self, kind: int, regions: Sequence[Region], times: float) -> "FeatureMap":
+        """With the odds of that kind so many times greater in these regions."""
+        odds = self.maps.kinds.copy()
+        for region in (it for it in regions if it.box.overlap(self.frame)):
+            odds[..., kind] *= times ** self.cover(region)
+        return self._with_kinds(odds)
+
+    def _with_kinds(self, odds: Floats) -> "FeatureMap":
+        return replace(self, maps=self.maps._replace(kinds=odds / odds.sum(axis=2, keepdims=True)))
+
+    def over(self, frame: Box, side: int, layers: Sequence[Floats | Mask]) -> list[Floats]:
+        """Each of these grids of cells, laid over another frame on a square grid of that side."""
+        return [resample(np.asarray(layer, np.float32), self.frame, frame, side, side) for layer in layers]
+
+    def embedding_over(self, frame: Box, side: int) -> Floats:
+        return np.dstack(self.over(frame, side, list(self.maps.embedding.transpose(2, 0, 1))))
+
+    def mean_in(self, region: Region, values: Floats) -> Floats:
+        weights = self.cover(region) ** 2
+        return np.asarray(np.tensordot(weights, values, 2) / max(float(weights.sum()), 1e-6))
 
 
 class FeatureMapper:

@@ -1,57 +1,81 @@
-"""From the spots that show some kind of thing to one mask for each thing.
+"""From some cells that show one thing to that thing's mask.
 
-The feature map says where to prompt the segmenter. A small fitted network then rates each mask that it proposes: a
-whole thing holds only its kind, ends where the map sees an outline, and has no outline across it.
+The read-out's own mask is the first candidate. Where it is in doubt, the segmenter proposes more. A small fitted
+network rates them all: a whole thing holds only its kind, hangs together, and ends where the map sees an outline.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from models.encoder import Floats
-from models.finders.mask_rating import expected_iou
-from models.finders.readout import CARD
+from models.finders.heads import RATING_FILE, predicted
+from models.finders.readout import CARD, HAND, affinity
 from verifier.detect.feature_map import FeatureMap
-from verifier.detect.segmenting import Proposal, Window
+from verifier.detect.segmenting import GRID, Proposal, Window
 from verifier.imaging import masks
-from verifier.imaging.geometry import Mask
+from verifier.imaging.geometry import Box, Mask
 from verifier.imaging.region import Region
 
-SMALLEST_SEED = 3
-"""In cells."""
-THING_FROM, WHOLE_FROM = 0.4, 0.5
-"""The expected IoU, from which a mask is kept; and from which it may be an object by itself."""
+THING_FROM, WHOLE_FROM, PLAIN_FROM = 0.3, 0.5, 0.92
+"""The expected IoU from which a mask is kept; may be an object by itself; and is worth no call to the segmenter."""
+_SAME_MASK = 0.94
+_LOOSE = 0.5
+"""Logits this far under zero still hold two pieces together."""
 
 
-class Cues(NamedTuple):
+class Instance(NamedTuple):
+    region: Region
+    score: float
+    """Its expected IoU with a whole thing."""
+    kinds: Floats
+    """The mean probability of each kind of the read-out, inside it."""
+    appearance: Floats
+    embedding: Floats
+
+    @staticmethod
+    def seen_in(view: FeatureMap, region: Region, score: float) -> "Instance":
+        return Instance(region, score, view.kinds_in(region), view.appearance(region), view.embedding_in(region))
+
+
+class MaskCues(NamedTuple):
     """What tells a whole thing from a part, a pair or a shadow."""
 
+    is_pointed: float
+    is_boxed: float
+    """Prompted by a box, which the segmenter will fill with anything. The read-out's own mask is neither."""
     quality: float
     stability: float
-    is_boxed: float
-    """Prompted by a box, which the segmenter will fill with anything."""
     agreement: float
     """Its IoU with the likest mask of the other kind of prompt."""
     purity: float
     """The probability of the kind, inside the mask."""
     is_card: float
+    is_hand: float
+    cohesion: float
+    """The affinity of its cells to their own mean."""
+    least_cohesion: float
+    support: float
+    """Its IoU with all the cells of the kind that have such an affinity."""
     spill: float
-    """How much of its edge has more of the kind beyond it, and no outline."""
+    """How much of its edge has those cells beyond it."""
     neighbours: float
-    """How much of its edge has more of the kind beyond it."""
+    """How much of its edge has any of the kind beyond it."""
     outlined: float
     weakest_outline: float
     seam: float
     """How much outline runs through its inside."""
     coverage: float
-    """Of the piece that prompted it."""
-    dominance: float
-    """Its share of all that the piece is joined to."""
+    """Of the cells that prompted it."""
+    taken: float
+    """Its share that belongs to things found before."""
     log_area: float
+    """In cells."""
+    fill: float
+    """Of its window."""
     solidity: float
     """Its share of its convex hull."""
     squareness: float
@@ -59,105 +83,110 @@ class Cues(NamedTuple):
     scatter: float
     """Its share that lies outside its largest blob."""
     cut: float
-    """How much of its edge is the view's."""
+    """How much of its edge is the window's, where the picture goes on."""
 
 
-@dataclass(frozen=True, eq=False)
-class Prospect:
-    """One view, searched for one kind of thing."""
+class Candidate(NamedTuple):
+    proposal: Proposal
+    cues: MaskCues
+    score: float
 
-    view: FeatureMap
-    window: Window
-    probability: Floats
 
-    def instances(self, wanted: Mask, known: Sequence[Region], most: int = 8) -> Iterator[tuple[Region, float]]:
-        """The things that lie on the `wanted` cells and are not `known`, each with its expected IoU."""
-        spots, explained = self.probability > 0.5, masks.dilate(self.view.cells(*known), 1)
-        for _ in range(most):
-            left = spots & ~explained
-            piece = next((it for it in pieces(left, self.view.maps.outline) if _is_seed(it, wanted, explained)), None)
-            if piece is None:
-                return
-            if rated := [pair for pair in self.candidates(piece, left) if pair[1].coverage > 0.2]:
-                scores = expected_iou(np.array([cues for _, cues in rated]))
-                if (score := float(scores.max())) > THING_FROM:
-                    region = rated[int(scores.argmax())][0]
-                    explained |= masks.dilate(self.view.cover(region) > 0.15, 1)
-                    yield region, score
-            if masks.share(explained, piece) < 0.2:
-                explained |= piece
+class Candidates:
+    """The masks for one thing in one window. The map is laid over the window on the proposals' grid."""
 
-    def candidates(self, piece: Mask, spots: Mask) -> list[tuple[Region, Cues]]:
-        """From the piece's deepest point, from its box, and from the box of all that it is joined to."""
-        view, joined = self.view, masks.connected_to(spots, piece)
-        depth = masks.depth(piece) * self.probability * (1.2 - view.maps.outline)
-        row, column = np.unravel_index(depth.argmax(), piece.shape)
-        pointed = self.window.at_points(
-            tuple((column + 0.5, row + 0.5) / np.array(view.size) * view.frame[2:] + view.frame[:2])
+    def __init__(
+        self, view: FeatureMap, window: Window, bounds: Box, probability: Floats, cells: Mask, taken: Mask
+    ) -> None:
+        """The thing shows on `cells` of the view, and is of the kind whose `probability` is given."""
+        self._window, frame, maps = window, window.frame, view.maps
+        layers = [probability, cells, taken, maps.kinds[..., CARD], maps.kinds[..., HAND], maps.outline]
+        self._probability, own, self._taken, self._card, self._hand, self._outline = view.over(frame, GRID, layers)
+        self._embedding = view.embedding_over(frame, GRID)
+        self._own, self._box = own >= own.max() / 2, Region.within(view.frame, cells).box
+        self._cell = GRID * view.cell_side / frame.area**0.5
+        self._reach = int(np.clip(round(self._cell), 1, 6))
+        self._near_outline = cv2.dilate(self._outline, masks.disc(self._reach))
+        self._rim = np.zeros((GRID, GRID), bool)
+        self._rim[0], self._rim[-1] = frame.y > bounds.y, frame.y + frame.height < bounds.y + bounds.height
+        self._rim[:, 0], self._rim[:, -1] = frame.x > bounds.x, frame.x + frame.width < bounds.x + bounds.width
+
+    def from_map(self) -> list[Candidate]:
+        near = masks.dilate(self._own, self._reach)
+        logits = 8 * (self._probability * self._affinity_to(self._own) ** 0.5 * near - 0.5)
+        return _rated(
+            [(it, self._cues(it, False, False, 0)) for it in self._distinct([Proposal(self._window.frame, logits, 0)])]
         )
-        own, whole = (Region.within(view.frame, cells).box for cells in (piece, joined))
-        boxed = [it for box in ([own] if whole.overlap(own) > 0.85 else [own, whole]) for it in self.window.in_box(box)]
-        covers = {it: view.cover(it.region) for it in (*pointed, *boxed)}
-        rated = []
-        for proposal, cover in covers.items():
-            others = pointed if proposal in boxed else boxed
-            agreement = max((masks.iou(cover > 0.3, covers[other] > 0.3) for other in others), default=0)
-            if cover.max() > 0.15:
-                rated.append(
-                    (proposal.region, self._cues(proposal, cover, proposal in boxed, agreement, piece, joined))
+
+    def from_segmenter(self, wider: Box | None = None) -> list[Candidate]:
+        """From the cells' deepest point and from their box; and from a `wider` box, should they be a part."""
+        frame, depth = self._window.frame, masks.depth(self._own) * self._probability * (1.2 - self._outline)
+        row, column = np.unravel_index(depth.argmax(), depth.shape)
+        point = frame.x + (column + 0.5) / GRID * frame.width, frame.y + (row + 0.5) / GRID * frame.height
+        boxes = [self._box, wider] if wider and wider.overlap(self._box) < 0.85 else [self._box]
+        pointed = self._distinct(self._window.at_point((float(point[0]), float(point[1]))))
+        boxed = self._distinct([it for box in boxes for it in self._window.in_box(box.intersection(frame))])
+        described = []
+        for proposals, others in ((pointed, boxed), (boxed, pointed)):
+            for proposal in proposals:
+                agreement = max((masks.iou(proposal.mask, other.mask) for other in others), default=0)
+                described.append((proposal, self._cues(proposal, proposals is pointed, proposals is boxed, agreement)))
+        return _rated(described)
+
+    def _distinct(self, proposals: Sequence[Proposal]) -> list[Proposal]:
+        """Each is cut down to its piece on the cells: whether another piece belongs to it is for `joining` to say."""
+        kept: list[Proposal] = []
+        for proposal in sorted(proposals, key=lambda it: -it.quality):
+            pieces = masks.blobs(masks.closing(proposal.logits > -_LOOSE, 1) | proposal.mask)
+            if piece := max(((masks.share(it, self._own), rank) for rank, it in enumerate(pieces)), default=None):
+                own = replace(
+                    proposal, logits=np.where(pieces[piece[1]], proposal.logits, np.minimum(proposal.logits, -_LOOSE))
                 )
-        return rated
+                is_new = all(masks.iou(own.mask, other.mask) < _SAME_MASK for other in kept)
+                kept += [own] if piece[0] > 0.1 and own.logits.max() > 0.1 and is_new else []
+        return kept
 
-    @cached_property
-    def _near_outline(self) -> Floats:
-        return np.asarray(cv2.dilate(self.view.maps.outline, masks.disc(1)), np.float32)
+    def _affinity_to(self, mask: Mask) -> Floats:
+        weights = self._probability[mask] + 1e-3
+        return affinity(self._embedding, weights @ self._embedding[mask] / weights.sum())
 
-    def _cues(
-        self, proposal: Proposal, cover: Floats, is_boxed: bool, agreement: float, piece: Mask, joined: Mask
-    ) -> Cues:
-        touched, mask = cover > 0.15, proposal.region.mask
-        filled, weights = masks.fill_holes(touched), cover**2 / (cover**2).sum()
-        edge, beyond, inside = filled & ~masks.erode(filled, 1), masks.ring(filled, 0, 1), masks.erode(touched, 2)
-        edge_outline = self._near_outline[edge] if edge.any() else np.zeros(1)
-        contours = masks.contours(mask)
+    def _cues(self, proposal: Proposal, is_pointed: bool, is_boxed: bool, agreement: float) -> MaskCues:
+        mask, reach = proposal.mask, self._reach
+        filled, alike, area = masks.fill_holes(mask), self._affinity_to(mask), masks.area(mask)
+        edge, beyond = filled & ~masks.erode(filled, 1), masks.ring(filled, reach - 1, 2 * reach)
+        edge_outline = np.sort(self._near_outline[edge]) if edge.any() else np.zeros(1)
+        kin, contours = self._probability * alike, masks.contours(mask)
         points, areas = np.vstack(contours), [cv2.contourArea(contour) + 1 for contour in contours]
-        on_rim = masks.area(filled[[0, -1]]) + masks.area(filled[:, [0, -1]])
-        return Cues(
+        on_rim, shared = masks.area(filled & self._rim), float(kin[mask].sum())
+        seam = float(np.square(self._outline[masks.erode(mask, 2 * reach)]).sum()) / self._cell / max(4.0, area**0.5)
+        return MaskCues(
+            is_pointed,
+            is_boxed,
             proposal.quality,
             proposal.stability,
-            is_boxed,
             agreement,
-            float((weights * self.probability).sum()),
-            float((weights * self.view.maps.chances[..., CARD]).sum()),
-            float((self.probability * (1 - self._near_outline))[beyond].sum()) / max(1, masks.area(beyond)),
-            float(self.probability[beyond].sum()) / max(1, masks.area(beyond)),
+            float(self._probability[mask].mean()),
+            float(self._card[mask].mean()),
+            float(self._hand[mask].mean()),
+            float(alike[mask].mean()),
+            float(np.partition(alike[mask], area // 10)[area // 10]),
+            shared / (area + float(kin.sum()) - shared),
+            float(kin[beyond].sum()) / max(1, masks.area(beyond)),
+            float(self._probability[beyond].sum()) / max(1, masks.area(beyond)),
             float(edge_outline.mean()),
-            float(np.quantile(edge_outline, 0.1)),
-            min(2.0, float((self.view.maps.outline[inside] ** 2).sum()) / max(4.0, masks.area(filled) ** 0.5)),
-            masks.share(masks.dilate(touched, 1), piece),
-            masks.share(masks.dilate(touched, 1), joined),
-            float(np.log(cover.sum() + 1) / 5),
-            min(1.0, masks.area(mask) / (cv2.contourArea(cv2.convexHull(points)) + 1)),
-            min(1.0, masks.area(mask) / (float(np.prod(cv2.minAreaRect(points)[1])) + 1)),
+            float(edge_outline[len(edge_outline) // 10]),
+            min(2.0, seam),
+            masks.share(masks.dilate(mask, reach), self._own),
+            float(self._taken[mask].mean()),
+            float(np.log(area / self._cell**2 + 1) / 5),
+            area / mask.size,
+            min(1.0, area / (cv2.contourArea(cv2.convexHull(points)) + 1)),
+            min(1.0, area / (float(np.prod(cv2.minAreaRect(points)[1])) + 1)),
             1 - max(areas) / sum(areas),
             on_rim / max(1, on_rim + masks.area(edge)),
         )
 
 
-def pieces(spots: Mask, outline: Floats) -> list[Mask]:
-    """Blobs, parted along the outlines that cross them. The largest first."""
-    cores, parts = masks.blobs(spots & (outline < 0.3), least_area=6), []
-    for blob in masks.blobs(spots, SMALLEST_SEED):
-        own = [core for core in cores if (core & blob).any()]
-        if len(own) < 2:
-            parts.append(blob)
-            continue
-        nearest = np.argmin([cv2.distanceTransform(masks.as_bytes(~core), cv2.DIST_L2, 3) for core in own], axis=0)
-        parts += [masks.connected_to(blob & (nearest == number), core) for number, core in enumerate(own)]
-    return sorted(parts, key=lambda part: -masks.area(part))
-
-
-def _is_seed(piece: Mask, wanted: Mask, explained: Mask) -> bool:
-    """A mask is tighter than the map, and leaves slivers of it along its edge."""
-    is_sliver = not (piece & ~masks.dilate(explained, 2)).any()
-    return not is_sliver and masks.area(piece & wanted) >= max(2, 0.2 * min(masks.area(piece), masks.area(wanted)))
+def _rated(described: Sequence[tuple[Proposal, MaskCues]]) -> list[Candidate]:
+    scores = predicted(RATING_FILE, [cues for _, cues in described]).tolist() if described else []
+    return [Candidate(*pair, score) for pair, score in zip(described, scores, strict=True)]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from models.finders.labelled_boxes import BoxNetwork
-from verifier.detect.search import MOST_THINGS, Instance, Search
+from verifier.detect.instances import Instance
+from verifier.detect.search import MOST_THINGS, Search
 from verifier.imaging.geometry import Box
 from verifier.imaging.region import Region
 from verifier.imaging.resize import fit_within
@@ -26,10 +27,10 @@ def objects(network: BoxNetwork, search: Search) -> list[Instance]:
             outlines[box] = found.outline or []
     regions = [
         Region.of_polygon(np.array(outline) * size) if len(outline) > 2 else search.cut_out(box)
-        for box, outline in list(outlines.items())[:MOST_THINGS]
+        for box, outline in list(outlines.items())[: MOST_THINGS + 1]
         if not _carries_others(box, list(outlines))
     ]
-    return [Instance(it, 1, search.wide.kinds_in(it), search.wide.appearance(it)) for it in regions if it and it.area]
+    return [Instance.seen_in(search.wide, it, 1) for it in regions if it and it.area]
 
 
 def _carries_others(box: Box, boxes: Sequence[Box]) -> bool:

@@ -4,20 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from verifier.detect.closeup import subjects
-from verifier.detect.detection import Detection
 from verifier.imaging.geometry import Box
 from verifier.imaging.region import Region
 
-RIVAL_FROM = 0.2
-"""A second object this large beside the largest makes it unclear which is meant."""
 _FITS_FROM = 0.7
 _REACH = 0.03  # of the picture's longer side: how far from an object a finger may land
-
-
-def is_crowded(detections: Sequence[Detection], whole: Box) -> bool:
-    areas = sorted((found.area for found in subjects(detections, whole)), reverse=True)
-    return len(areas) > 1 and areas[1] >= RIVAL_FROM * areas[0]
 
 
 def tapped(objects: Sequence[Region], whole: Box, x: float, y: float) -> Region | None:

@@ -1,10 +1,13 @@
 """Asking the segmenter for masks, through windows that are small enough to show a thing in detail."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
+import numpy as np
 
-from models.finders.segmenter import BOTTOM_RIGHT, ON, SIDE, TOP_LEFT, Segmenter
+from models.encoder import Floats
+from models.finders.segmenter import BOTTOM_RIGHT, ON, SIDE, TOP_LEFT, Embedding, Segmenter
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.imaging.region import Region
@@ -12,46 +15,62 @@ from verifier.imaging.resize import resize
 
 Point = tuple[float, float]
 
-_MASK_SIDE = SIDE * 2 // 3
-_CRUMB = 0.04
-"""Of a mask's largest blob."""
+GRID = SIDE // 4
+"""The side of a proposal's logits."""
+MARGIN = 0.15
+"""Of a thing's length, on each side of it in its window."""
+LONGEST_SHAPE = 1.6
+"""Of a window. The segmenter is used to pictures that were squeezed square, but not to strips."""
 
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
-    region: Region
+    frame: Box
+    logits: Floats
+    """GRID by GRID over the frame, and positive on the thing."""
     quality: float
     """The segmenter's own estimate of its IoU with a true mask."""
-    stability: float
-    """How little the mask changes with its threshold, from 0 to 1."""
+
+    @cached_property
+    def mask(self) -> Mask:
+        return self.logits > 0
+
+    @property
+    def stability(self) -> float:
+        """How little the mask changes with its threshold, from 0 to 1."""
+        return masks.share(self.logits > 1, self.logits > -1)
+
+    @cached_property
+    def region(self) -> Region:
+        # Three times finer, so that every logit keeps a pixel of its own.
+        return Region.within(self.frame, masks.without_crumbs(cv2.resize(self.logits, (3 * GRID, 3 * GRID)) > 0))
+
+
+def framed(box: Box, bounds: Box, slack: float = 0) -> Box:
+    """The window for a thing in that box. `slack` is how many pixels the box may be off."""
+    grown = box.grown(round(MARGIN * max(box[2:]) + slack) + 2)
+    width, height = (max(side, round(max(grown[2:]) / LONGEST_SHAPE)) for side in grown[2:])
+    return Box(round(box.centre[0] - width / 2), round(box.centre[1] - height / 2), width, height).slid_into(bounds)
 
 
 class Window:
-    """A part of a picture, encoded once for any number of prompts."""
+    """A part of a picture. It is encoded at the first prompt, and once for any number of them."""
 
     def __init__(self, segmenter: Segmenter, rgb: Rgb, frame: Box) -> None:
-        self.frame, self._segmenter = frame, segmenter
-        self._embedding = segmenter.encode(resize(rgb[frame.slices], SIDE, SIDE))
+        self.frame, self._segmenter, self._rgb = frame, segmenter, rgb
 
-    def at_points(self, *points: Point) -> list[Proposal]:
-        return self._proposals([(*point, ON) for point in points])
+    def at_point(self, point: Point) -> list[Proposal]:
+        return self._proposals([(*point, ON)])
 
     def in_box(self, box: Box) -> list[Proposal]:
         return self._proposals([(box.x, box.y, TOP_LEFT), (box.x + box.width, box.y + box.height, BOTTOM_RIGHT)])
 
+    @cached_property
+    def _embedding(self) -> Embedding:
+        return self._segmenter.encode(resize(self._rgb[self.frame.slices], SIDE, SIDE))
+
     def _proposals(self, points: list[tuple[float, float, int]]) -> list[Proposal]:
         left, top, width, height = self.frame
         prompt = [((x - left) / width, (y - top) / height, label) for x, y, label in points]
-        proposals = []
-        for logits, quality in zip(*self._segmenter.segment(self._embedding, prompt), strict=True):
-            mask = cv2.resize(logits, (_MASK_SIDE, _MASK_SIDE)) > 0
-            if mask.any():
-                stability = masks.share(logits > 1, logits > -1)
-                proposals.append(Proposal(Region.within(self.frame, _without_crumbs(mask)), float(quality), stability))
-        return proposals
-
-
-def _without_crumbs(mask: Mask) -> Mask:
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(masks.as_bytes(mask))
-    areas = stats[:, cv2.CC_STAT_AREA]
-    return masks.closing(mask & (areas >= _CRUMB * areas[1:].max())[labels], 1)
+        found = zip(*self._segmenter.segment(self._embedding, prompt), strict=True)
+        return [Proposal(self.frame, logits, float(quality)) for logits, quality in found if np.max(logits) > 0.1]

@@ -68,6 +68,17 @@ def blobs(mask: Mask, least_area: float = 1) -> list[Mask]:
     return [labels == n for n in sorted(range(1, total), key=lambda n: -areas[n]) if areas[n] >= least_area]
 
 
+def without_crumbs(mask: Mask, least: float = 0.04) -> Mask:
+    """`least` is a share of the largest blob. The mask is not empty."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(as_bytes(mask))
+    areas = stats[:, cv2.CC_STAT_AREA]
+    return closing(mask & (areas >= least * areas[1:].max())[labels], 1)
+
+
+def is_one_piece(mask: Mask) -> bool:
+    return area(blobs(mask)[0]) > 0.95 * area(mask)
+
+
 def connected_to(mask: Mask, seeds: Mask) -> Mask:
     """The blobs that hold a seed."""
     total, numbered = cv2.connectedComponents(as_bytes(mask))

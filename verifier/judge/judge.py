@@ -23,10 +23,9 @@ from verifier.judge.verdict import Reason, TraitVerdict, Verdict
 from verifier.knowledge.knowledge import Knowledge
 from verifier.knowledge.names import Name, Standing
 from verifier.observe.instruments import Instruments
-from verifier.observe.observation import Hindrance, Observation
+from verifier.observe.observation import Observation
 
 MAX_NAME_LENGTH = 80
-_NO_OBJECT = (Hindrance.EMPTY, Hindrance.CARD, Hindrance.BODY)
 _MOST_SUGGESTED = 3
 """An acceptable name is among the first three for 97% of photos taken at home."""
 _NAMED_FROM = 0.9
@@ -77,7 +76,7 @@ class Judge:
                 seen, plea = self._pleaded(seen, said, language)
             beside = tuple(self._knowledge.parse(text, language) for text in texts)
             traits = [self.traits.judge(Case(seen, language, plea, beside, subject, spot, missing), it) for it in texts]
-        shown = summary(seen, self._lexicon) if seen and seen.hindrance not in _NO_OBJECT else None
+        shown = summary(seen, self._lexicon) if seen and seen.shows_object else None
 
         def worded(verdict: TraitVerdict) -> TraitVerdict:
             return replace(verdict, reason=agreeing(verdict.reason, shown)) if shown else verdict

@@ -45,14 +45,10 @@ class Looks:
         if obstacle := self.obstacle(case.seen, leaf):
             return obstacle.weigh("", {})
         try:
-            verdict = self._consistent(case, leaf) if isinstance(leaf, Visible) else self._pointed(case, leaf)
+            return self._consistent(case, leaf) if isinstance(leaf, Visible) else self._pointed(case, leaf)
         except NetworkMissing as missing:
             case.missing.add(str(missing.role))
             return _unsure(missing_reason(missing.role, missing.is_coming))
-        is_print = isinstance(leaf, Written) or (isinstance(leaf, Visible) and leaf.senses[0].family is Family.MARK)
-        if verdict.outcome is Outcome.YES and is_print and case.seen.is_rough_on_card:
-            return _unsure(Reason("card_print"))
-        return verdict
 
     def obstacle(self, seen: Observation, leaf: Looked) -> Settled | None:
         if seen.view is None:

@@ -1,6 +1,6 @@
 """Where the object is in a picture, read from the model's own patch features at almost no cost."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from models.encoder import Floats
+from models.finders.heads import logistic
 from verifier.imaging.geometry import Box, Mask, Rgb
 
 SIDE = 96
@@ -19,10 +20,11 @@ _CENTRAL = np.exp(-0.8 * np.sum(np.mgrid[-1 : 1 : SIDE * 1j, -1 : 1 : SIDE * 1j]
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """The probability, patch by patch, of being an object, and of being a card or a note."""
+    """The probability, patch by patch, of being an object; a card or a note; and someone's hand, face or clothes."""
 
     object: Floats
     card: Floats
+    person: Floats
 
     @property
     def object_area(self) -> float:
@@ -32,16 +34,23 @@ class Layout:
     def card_area(self) -> float:
         return float(np.mean(self.card > 0.5))
 
+    @property
+    def person_area(self) -> float:
+        return float(np.mean(self.person > 0.5))
+
 
 class Locator:
-    def __init__(self, readout: Mapping[str, Any]) -> None:
+    def __init__(self, readout: Mapping[str, Any], person: Sequence[float]) -> None:
+        """`person` is a read-out of its own: its weights, then its bias."""
+        self._person = np.array(person, np.float32)
         self._weights = np.array(readout["weights"], np.float32).T
         self._bias = np.array(readout["bias"], np.float32)
 
     def layout(self, patches: Floats) -> Layout:
         odds = np.exp(np.clip(patches @ self._weights + self._bias, -30, 30))
         chances = odds / (1 + odds.sum(axis=-1, keepdims=True))
-        return Layout(_without_specks(chances[..., 0]), _without_specks(chances[..., 1]))
+        person = logistic(patches @ self._person[:-1] + self._person[-1])
+        return Layout(*map(_without_specks, (chances[..., 0], chances[..., 1], person)))
 
 
 def main_object(small: Rgb, chance: Floats) -> Mask:

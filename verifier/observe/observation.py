@@ -24,6 +24,7 @@ class Hindrance(StrEnum):
     BODY = "body"
     DARK = "dark"
     BLURRED = "blurred"
+    SEVERAL = "several"
 
 
 @dataclass(frozen=True)
@@ -59,10 +60,15 @@ class Observation:
     """The object shows a picture of something else. `things` is the object's, but the vector is the picture's."""
     white: White | None = None
     is_cut_out: bool = False
-    is_rough_on_card: bool = False
+    is_plain: bool = True
+    """One thing shows, with no card or person by it, so the detector would add nothing."""
     lacks_finder: bool = False
     """The detector was needed and was missing, so this may not be the object that is meant."""
     view: ObjectView | None = None
+
+    @property
+    def shows_object(self) -> bool:
+        return self.hindrance not in (Hindrance.EMPTY, Hindrance.CARD, Hindrance.BODY)
 
     def in_picture(self, load: Callable[[], Picture]) -> "Observation":
         """With a view of the picture in whose pixels `box` and `outline` are. It is loaded only if a card needs it."""

@@ -33,7 +33,7 @@ class Observer:
     def __init__(
         self, encoder: Encoder, knowledge: Knowledge, concepts: Concepts, thresholds: Mapping[str, Any]
     ) -> None:
-        self.looker = Looker(encoder, Locator(thresholds["locator"]))
+        self.looker = Looker(encoder, Locator(thresholds["locator"], thresholds["person"]))
         self.namer = Namer(knowledge, concepts, thresholds["naming"])
         self.colours = ColourReader(knowledge, concepts, thresholds["colour"])
         self.presence = Presence(knowledge.lexicon, self.namer, thresholds["absence"])
@@ -84,9 +84,8 @@ class Observer:
             hindrance = None  # a bright screen, and no card
         colours, grey = self.colours.chances(look.vector, things, shares), isinstance(look, GreyLook)
         seen = Observation(look.vector, things, colours, shares, look.box, look.outline, hindrance)
-        return replace(
-            seen, colourless=grey, pictured=pictured, is_cut_out=look.is_cut_out, is_rough_on_card=look.is_rough_on_card
-        )
+        is_plain = look.is_cut_out or (look.is_plain and hindrance is not Hindrance.BODY)
+        return replace(seen, colourless=grey, pictured=pictured, is_cut_out=look.is_cut_out, is_plain=is_plain)
 
     def shares(self, look: Look) -> dict[str, float]:
         as_seen = self.colours.shares(look.small, look.mask)

@@ -8,7 +8,7 @@ import numpy as np
 from engine.cards.words import fold
 from models.ocr import Ocr
 from verifier.cards.layout import Quad, side_lengths
-from verifier.cards.lines import is_word, read_either_way
+from verifier.cards.lines import is_word, read_any_way
 from verifier.imaging import masks
 from verifier.imaging.geometry import Mask, Rgb
 from verifier.imaging.resize import zoomed
@@ -88,7 +88,7 @@ def _is_on(quad: Quad, mask: Mask) -> bool:
 
 def _read(ocr: Ocr, rgb: Rgb, quad: Quad, view: ObjectView) -> Line:
     ways = [quad] if is_word(quad) else [quad, np.roll(quad, 1, axis=0)]  # a lone letter has no long side
-    reading = max((read_either_way(ocr, rgb, way)[1] for way in ways), key=lambda it: it.confidence)
+    reading = max((read_any_way(ocr, rgb, way)[1] for way in ways), key=lambda it: it.confidence)
     # Turned four ways, any wheel, button or curl reads as some character.
     is_shape = len(reading.key) == 1 and (reading.key in "o0" or reading.confidence < _LONE_FROM)
     return Line("", 0.0, ()) if is_shape else Line(reading.text, reading.confidence, view.contour(quad))

@@ -13,9 +13,9 @@ from verifier.detect.cards import CLOSE_SIDE, marked_cards, read_cards
 from verifier.detect.closeup import is_cut
 from verifier.detect.detector import Detector
 from verifier.detect.identity import ALIKE_FROM
-from verifier.detect.instances import WHOLE_FROM
+from verifier.detect.instances import WHOLE_FROM, Instance
 from verifier.detect.pairing import card_width
-from verifier.detect.search import Instance, Search
+from verifier.detect.search import Search
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask
 from verifier.imaging.region import Region, resample
@@ -63,7 +63,7 @@ class Change:
 
     def _runs_out(self, found: Finding) -> bool:
         extent = Region.within(self._frame, self._extent(found.region))
-        return self._now.runs_out(Region.union(found.region, extent), self._now.wide)
+        return self._now.runs_out(Region.union(found.region, extent))
 
     def _extent(self, region: Region) -> Mask:
         """Its cells, and those of a new object that are joined to them. A thin neck may fill no cell."""
@@ -102,12 +102,14 @@ class Change:
         among |= self._new_objects & masks.connected_to(masks.dilate(self._new_objects, 2), among) & ~now.people
         # Pixels miss the parts that have the table's colour, such as glass and steel.
         changed = masks.dilate(self._scene.foreground | seeds, 2) | self._pixels(self._new_objects)
-        things = now.find(THINGS, among=among, only=view.region(changed))
+        things = now.find(now.probability(*THINGS) * now.wide.cells(view.region(changed)), among=among)
         things += self._overlooked(things, among)
         marked = marked_cards(self._readers.markers, view.full, self._frame, 2 * CLOSE_SIDE)
         read = [it.region for it in known if it.is_read and masks.share(self._place, view.mask(it.region)) < 0.8]
         taken = [*read, *(card.region for card in marked), *(it.region for it in things)]
-        things, cards, blanks = read_cards(things, now.find([CARD], taken, among), marked, self._readers, view.full)
+        things, cards, blanks = read_cards(
+            things, now.find(now.probability(CARD), taken, among), marked, self._readers, view.full
+        )
         blanks = [
             it for it in blanks if not any(it.region.contact_with(thing.region) > settings.GRIP for thing in things)
         ]
@@ -143,7 +145,12 @@ class Change:
         )
         if masks.area(unknown) > 3:
             gone = (before.wide.probability(OBJECT) > 0.5) & (wide.probability(TABLE) > 0.5) & ~wide.cells(*regions)
-            scenery = before.grown(before.find([OBJECT, BODY], regions, masks.dilate(unknown, 1)), gone)
+            scenery = before.assembled(
+                [
+                    before.grown(it, gone)
+                    for it in before.find(before.probability(OBJECT, BODY), regions, masks.dilate(unknown, 1))
+                ]
+            )
             earlier += [Finding(Cause.LEFT, it.region, it.appearance) for it in scenery]
         return [it for it in earlier if masks.share(vacated, wide.cover(it.region) > 0.3) > settings.VACATED]
 
@@ -157,7 +164,7 @@ class Change:
             for it, cause in zip(things, causes, strict=True)
             if cause is Cause.OBJECT or (cause not in _OLD and not is_cut(it.region, self._view.bounds))
         ]
-        wholes = self._now.assembled(self._now.grown(parts, self._new_objects), came_together=True)
+        wholes = self._now.assembled([self._now.grown(it, self._new_objects) for it in parts], came_together=True)
         return [*wholes, *(it for it in things if all(it.region.share_in(whole.region) < 0.6 for whole in wholes))]
 
     def _is_print(self, region: Region, cards: Sequence[SeenCard]) -> bool:
@@ -227,7 +234,7 @@ class Change:
             or self._outline_gained(region) < settings.NEW_OUTLINE
         ):
             return []
-        return [self._arrival(Instance(region, 1, now.wide.kinds_in(region), now.wide.appearance(region)), [], True)]
+        return [self._arrival(Instance.seen_in(now.wide, region, 1), [], True)]
 
     def _was_covered(self, part: Mask, whole: Mask) -> bool:
         """The line between the changed part and the rest was an edge, and is none now: something was lifted off."""
@@ -273,7 +280,7 @@ class Change:
         if masks.area(among & (before.wide.probability(CARD) > 0.5)) < 3:
             return []
         marked = marked_cards(self._readers.markers, before.rgb, self._frame, 2 * CLOSE_SIDE)
-        papers = before.find([CARD], [*read, *(card.region for card in marked)], among)
+        papers = before.find(before.probability(CARD), [*read, *(card.region for card in marked)], among)
         cards = read_cards([], papers, marked, self._readers, before.rgb)[1]
         return [card for card in cards if card.text and any(card.region.iou(it) for it in objects)]
 

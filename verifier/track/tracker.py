@@ -18,9 +18,8 @@ from verifier.imaging.geometry import Box
 from verifier.imaging.region import Region
 from verifier.judge.judge import Judge
 from verifier.knowledge.lexicon import Lexicon
-from verifier.observe.observation import Hindrance
 from verifier.observe.observer import Observer
-from verifier.observe.survey import placed
+from verifier.observe.cutouts import placed
 from verifier.track import settings
 from verifier.track.background import Background
 from verifier.track.change import THINGS, Change
@@ -173,7 +172,7 @@ class Tracker:
         placement, terms = self._observed(placement), self._terms
         if not (terms.model and (seen := placement.observation)):
             return placement
-        if seen.hindrance in (Hindrance.EMPTY, Hindrance.CARD, Hindrance.BODY):  # but it was seen to be put down
+        if not seen.shows_object:  # but it was seen to be put down
             seen = replace(seen, hindrance=None)
         card = terms.card or (placement.card.text if placement.card else None)
         return replace(placement, observation=seen, verdict=terms.model[1].decide(seen, card, terms.language))

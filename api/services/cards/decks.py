@@ -9,7 +9,7 @@ from typing import Any
 from api.services.cards.box import MyBox
 from api.services.cards.deck_files import DeckFile, load_deck, parse_deck_file
 from api.services.cards.readers import card_readers
-from api.services.common.detecting import Detected, detected
+from api.services.common.detecting import detected
 from api.services.common.errors import NotFound
 from api.settings import Settings
 from api.storage.preferences import DeckStore
@@ -21,9 +21,11 @@ from engine.game.setup import MAX_NAME_LENGTH
 from engine.problem import Problem
 from models.on_demand import OnDemand
 from verifier.cards.reading import CardReaders
+from verifier.detect.detection import Detected
 from verifier.detect.detector import Detector
 from verifier.imaging.geometry import Rgb
 from verifier.knowledge.knowledge import Knowledge
+from verifier.observe.subject import MOST_CANDIDATES
 
 BUILT_IN = "built-in"
 MOST_CARDS = 2000
@@ -54,7 +56,8 @@ class Decks:
             return self._readers(deck, language, self.box.cards(language))
 
     def detect(self, rgb: Rgb, deck: Deck, language: Language) -> Detected:
-        return detected(rgb, self.readers(deck, language), self._finder)
+        """Of a picture that was taken of one object, or of one card."""
+        return detected(rgb, self.readers(deck, language), self._finder, MOST_CANDIDATES)
 
     def listed(self) -> list[dict[str, Any]]:
         return [{"id": key, "name": name, "cards": len(deck.cards)} for key, (name, deck) in self._store.all().items()]

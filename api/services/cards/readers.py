@@ -1,14 +1,16 @@
 """Building the card readers, and wording their advice."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 from api.translations import say
 from engine.cards.deck import Card, Deck
 from engine.cards.words import Language
 from models.ocr import Ocr
+from verifier.cards.faces import KnownFaces
 from verifier.cards.reading import CardReaders, MarkerReader, SeenCard, TextReader
 from verifier.cards.spelling import KnownTraits
+from verifier.imaging.geometry import Rgb
 from verifier.knowledge.knowledge import Knowledge
 
 shared_ocr = cache(Ocr)
@@ -22,7 +24,14 @@ def card_readers(
     The text networks load at their first use.
     """
     traits = (trait.text for card in (*deck.cards, *box) for trait in card.traits)
-    return CardReaders(MarkerReader(deck), TextReader(shared_ocr(threads), KnownTraits(knowledge, language, traits)))
+    text = TextReader(shared_ocr(threads), KnownTraits(knowledge, language, traits))
+    return CardReaders(MarkerReader(deck), text, KnownFaces(partial(_face, deck, language)))
+
+
+def _face(deck: Deck, language: Language, card_id: int, width: int) -> Rgb:
+    from api.render.faces import render_face  # slow to import, and a plain close-up needs none
+
+    return render_face(next(card for card in deck.cards if card.id == card_id), deck, language, width, is_draft=True)
 
 
 def card_advice(card: SeenCard, language: Language) -> str | None:

@@ -2,15 +2,16 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from api.services.cards.readers import shared_ocr
+from api.services.cards.deck_files import load_deck
+from api.services.cards.readers import card_readers, shared_ocr
 from api.services.check.wording import verdict_json
-from api.services.common.detecting import detector_on_demand
+from api.services.common.detecting import detected, detector_on_demand
 from api.services.common.knowledge import load_knowledge
 from api.settings import Settings
 from engine.cards.traits import parse_traits
@@ -25,16 +26,21 @@ from models.on_demand import OnDemand
 from models.prepared import PreparedFolder
 from models.record import find_record
 from models.text_vectors import TextVectors
+from verifier.cards.reading import CardReaders
+from verifier.detect.detection import Detected
 from verifier.detect.detector import Detector
 from verifier.imaging.decode import Picture, decode_picture, read_picture
+from verifier.imaging.geometry import Box, Rgb
 from verifier.judge.judge import Judge, check_name
 from verifier.judge.verdict import Verdict
 from verifier.knowledge.knowledge import Knowledge
 from verifier.observe.concepts import Concepts
+from verifier.observe.cutouts import placed
 from verifier.observe.instruments import Instruments
-from verifier.observe.observation import Hindrance, Observation
+from verifier.observe.observation import Observation
 from verifier.observe.observer import Observer
-from verifier.observe.shown import out_of_the_hand
+from verifier.observe.room import Room
+from verifier.observe.subject import MOST_CANDIDATES, Subject, choose_subject
 
 PHOTO_SIDE = 1000
 """Enough for a closer look at an object a fifth of the photo wide. A 12-megapixel JPEG decodes at a quarter size."""
@@ -104,14 +110,18 @@ class Referee:
 
     def observe_picture(self, picture: Picture) -> Observation:
         """The photo's main object, placed in the pixels of the full-size picture."""
-        seen, scale = self.observer.observe(picture.rgb), picture.scale
-        if seen.hindrance is Hindrance.BODY:
-            seen = out_of_the_hand(picture.rgb, seen, self.observer, self.networks.finder.need)
-        if scale == 1:
-            return seen
-        outline = tuple((int(x * scale), int(y * scale)) for x, y in seen.outline)
-        seen = replace(seen, box=seen.box.scaled(scale).clipped(*picture.full_size), outline=outline)
-        return seen.in_picture(lambda: picture)
+        seen = self.subject_in(picture.rgb).seen
+        return placed(seen, Box(0, 0, *picture.full_size), picture.scale).in_picture(lambda: picture)
+
+    def subject_in(
+        self, rgb: Rgb, detect: Callable[[], Detected] | None = None, may_glance: bool = True, room: Room | None = None
+    ) -> Subject:
+        """A game passes its own `detect`, which knows its deck."""
+
+        def with_own_deck() -> Detected:
+            return detected(rgb, self._readers, self.networks.finder, MOST_CANDIDATES)
+
+        return choose_subject(rgb, self.observer, detect or with_own_deck, may_glance, room)
 
     def check(self, photo: Path | str | bytes, card: str, language: Language, name: str | None = None) -> Verdict:
         parse_traits(card)
@@ -121,3 +131,8 @@ class Referee:
     def describe(self, verdict: Verdict, language: Language) -> dict[str, Any]:
         """The verdict in words, as `referee check --json` prints it."""
         return verdict_json(verdict, self.knowledge, language)
+
+    @cached_property
+    def _readers(self) -> CardReaders:
+        """The card is given in words. One that lies in the photo is read only to keep it out of the verdict."""
+        return card_readers(load_deck(None, "en"), "en", self.knowledge, self.networks.ocr.threads)

@@ -2,7 +2,6 @@
 
 import threading
 from pathlib import Path
-from typing import NamedTuple
 
 from api.settings import Settings
 from engine.problem import Problem
@@ -16,8 +15,9 @@ from models.network import Role
 from models.on_demand import OnDemand
 from verifier.cards.reading import CardReaders
 from verifier.detect.cards import marked_cards
-from verifier.detect.detection import Detection
+from verifier.detect.detection import Detected
 from verifier.detect.detector import Detector
+from verifier.detect.search import MOST_THINGS
 from verifier.imaging.geometry import Box, Rgb
 
 FINDERS = ("auto", "yolo")
@@ -48,15 +48,8 @@ def detector_on_demand(settings: Settings, progress: Progress = no_progress) -> 
     return OnDemand(Role.FINDER, lambda: not unprepared(settings.cache), open_default, progress)
 
 
-class Detected(NamedTuple):
-    found: list[Detection]
-    lacks_finder: bool
-    """Then only the cards that bear markers were found."""
-
-
-def detected(rgb: Rgb, readers: CardReaders, finder: OnDemand[Detector]) -> Detected:
+def detected(rgb: Rgb, readers: CardReaders, finder: OnDemand[Detector], most: int = MOST_THINGS) -> Detected:
     try:
-        return Detected(finder.need().detect(rgb, readers), lacks_finder=False)
+        return finder.need().detect(rgb, readers, most)
     except NetworkMissing:
-        cards = marked_cards(readers.markers, rgb, Box(0, 0, rgb.shape[1], rgb.shape[0]))
-        return Detected(list(map(Detection.of_card, cards)), lacks_finder=True)
+        return Detected(cards=marked_cards(readers.markers, rgb, Box(0, 0, *rgb.shape[1::-1])), lacks_finder=True)

@@ -24,6 +24,7 @@ from verifier.detect.cards import marked_cards
 from verifier.detect.detector import Detector
 from verifier.imaging.geometry import Box, Rgb
 from verifier.imaging.resize import fit_within
+from verifier.observe.cutouts import WHOLE_SIDE, cropped
 from verifier.observe.learned import is_recognisable
 
 PICTURE_SIDE = 2048
@@ -70,10 +71,10 @@ class Desk:
 
         A crowded picture with no target gets no verdict, only the `choices`: its objects' boxes, in fractions.
         """
-        if target is None and (choices := exhibit.choices()):
-            return {"choices": [area_of(box, exhibit.size) for box in choices]}
-        knowledge, sight = tools.referee.knowledge, exhibit.sight(tools.referee.observer, target)
-        seen, read = sight.seen, None if card else sight.card
+        knowledge, subject = tools.referee.knowledge, exhibit.subject(tools.referee.observer, target)
+        if subject.choices:
+            return {"choices": [area_of(it.box, exhibit.size) for it in subject.choices]}
+        seen, read = subject.seen, None if card else subject.card
         card = read.text if read else card
         known, point = tools.memory.recognise(seen, language), spot and point_of(spot, exhibit.size)
         verdict = tools.referee.judge.decide(known, card, language, name, point)
@@ -102,10 +103,13 @@ class Desk:
         properties: Mapping[str, bool],
         same_as: str | None,
     ) -> dict[str, Any]:
-        sight = exhibit.sight(tools.referee.observer, target)
-        if not is_recognisable(sight.seen):
+        subject = exhibit.subject(tools.referee.observer, target)
+        if not is_recognisable(subject.seen):
             raise Problem("desk_not_teachable")
-        learned = tools.memory.teach(sight.rgb, sight.mask, sight.seen, language, name, colour, properties, same_as)
+        rgb, mask = (
+            cropped(exhibit.rgb, subject.region)[:2] if subject.region else (fit_within(exhibit.rgb, WHOLE_SIDE), None)
+        )
+        learned = tools.memory.teach(rgb, mask, subject.seen, language, name, colour, properties, same_as)
         if learned is None:
             raise NotFound("learned_unknown") if same_as else Problem("desk_nothing_taught")
         return learned_json(learned, tools.referee.knowledge, language)

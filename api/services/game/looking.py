@@ -1,6 +1,7 @@
 """Observing a game's pictures, each once. It runs on the model's thread."""
 
 from dataclasses import replace
+from functools import cache, partial
 
 from api.services.cards.decks import Decks
 from api.services.game.live_game import LiveGame
@@ -9,7 +10,6 @@ from engine.game.setup import Cards
 from verifier.cards.seen import SeenCard
 from verifier.imaging.decode import Picture
 from verifier.observe.observation import Observation
-from verifier.observe.survey import survey
 
 
 class GameObserver:
@@ -33,15 +33,9 @@ class GameObserver:
         (rgb, mask), facts, setup = game.pixels(picture_id), game.pictures[picture_id], game.state.setup
         if mask is not None:
             return tools.referee.observer.observe(rgb, mask, facts.white)
-        lacks_finder = False
+        detect = cache(partial(self._decks.detect, rgb, game.deck, setup.language))
+        subject = tools.referee.subject_in(rgb, detect, may_glance=setup.cards is not Cards.PAPER)
         if setup.cards is Cards.PAPER:
-            detections, lacks_finder = self._decks.detect(rgb, game.deck, setup.language)
-            legible = [found.card for found in detections if found.card and found.card.text]
-            self._cards[picture_id] = legible[0] if len(legible) == 1 else None
-            pairings = survey(rgb, detections, tools.referee.observer) if any(it.card for it in detections) else []
-            if objects := [(it.card, it.observation) for it in pairings if it.observation]:
-                card, observation = max(objects, key=lambda pair: (pair[0] is not None, pair[1].box.area))
-                self._cards[picture_id] = card if card and card.text else self._cards[picture_id]
-                return observation
-        seen = tools.referee.observe_picture(Picture(rgb, facts.size))
-        return replace(seen, lacks_finder=True) if lacks_finder else seen
+            legible = [card for card in detect().cards if card.text]
+            self._cards[picture_id] = subject.card or (legible[0] if len(legible) == 1 else None)
+        return subject.seen

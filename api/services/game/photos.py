@@ -89,8 +89,8 @@ class Photo:
         return self._crop or NewPicture.of(fit_within(self._rgb, KEPT_SIDE), "photo")
 
     def _card(self, known_tier: Tier | None) -> Card:
-        detections = self._decks.detect(self._rgb, self._game.deck, self._game.state.setup.language).found
-        legible = [found.card for found in detections if found.card and found.card.text]
+        cards = self._decks.detect(self._rgb, self._game.deck, self._game.state.setup.language).cards
+        legible = [card for card in cards if card.text]
         largest = max(legible, key=lambda card: card.box.area, default=None)
         if (card := read_card(self._game, largest, known_tier)) is None:
             raise Problem("card_not_in_photo")

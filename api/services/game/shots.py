@@ -1,30 +1,46 @@
 """Objects that are shown to the laptop. The picture has a player in it, so only the object's part is kept."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import cv2
 import numpy as np
 
+from api.services.cards.decks import Decks
 from api.services.common.pictures import NewPicture, in_crop
-from api.services.worker import ModelWorker, Tools
+from api.services.game.live_game import LiveGame
+from api.services.worker import Tools
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Rgb
 from verifier.imaging.resize import resize
 from verifier.observe.observation import Hindrance, Observation
-from verifier.observe.shown import observe_shown
+from verifier.observe.room import Room
 
 SHOT_SIDE = 720
-MISSES = (Hindrance.BODY, Hindrance.EMPTY, Hindrance.DARK, Hindrance.BLURRED)
+MOST_MOMENTS = 8
+MISSES = (Hindrance.BODY, Hindrance.EMPTY, Hindrance.DARK, Hindrance.BLURRED, Hindrance.SEVERAL)
 """Another try mends these, so they cost no card."""
 _MARGIN, _FRINGE = 0.12, 0.04  # of the object's length: around the crop, and left sharp around its outline
 _GROUND_CELLS = 4
 
 
-def look_at_shot(model: ModelWorker, rgb: Rgb, anyway: bool, tools: Tools) -> NewPicture | Hindrance:
-    """It belongs to the model's thread."""
-    seen = observe_shown(rgb, tools.referee.observer, model.detector.need)
+def look_at_shot(
+    decks: Decks, game: LiveGame, rgb: Rgb, earlier: Sequence[Rgb], anyway: bool, tools: Tools
+) -> NewPicture | Hindrance:
+    """`earlier` pictures show the room. It belongs to the model's thread."""
+    detect = partial(decks.detect, rgb, game.deck, game.state.setup.language)
+    room = None if anyway else Room(rgb, earlier)
+    seen = tools.referee.subject_in(rgb, detect, may_glance=False, room=room).seen
     if seen.hindrance in MISSES and not anyway:
         return seen.hindrance
     crop, frame = object_alone(rgb, seen)
     return NewPicture.of(crop, "photo", observation=in_crop(seen, frame[:2]))
+
+
+def moments(strip: Rgb) -> list[Rgb]:
+    """The page sends its earlier pictures as squares, side by side."""
+    side = len(strip)
+    return [strip[:, left : left + side] for left in range(0, strip.shape[1] - side + 1, side)][:MOST_MOMENTS]
 
 
 def object_alone(rgb: Rgb, seen: Observation) -> tuple[Rgb, Box]:

@@ -96,6 +96,6 @@ def _code_fingerprint() -> str:
     """An update of the program may see otherwise, with the same model and lexicon."""
     here = Path(__file__).parent
     files = [file for package in (models, verifier) for file in sorted(Path(package.__path__[0]).rglob("*.py"))]
-    files += sorted(Path(models.__path__[0], "finders").glob("*.json"))
+    files += sorted(Path(models.__path__[0], "finders").glob("*.npz"))
     files += [here / "records.py", here / "copies.py", *sorted(here.with_name("check").glob("*.py"))]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]

@@ -16,7 +16,7 @@ from api.services.game import moves, strays
 from api.services.game.cards import given_card
 from api.services.game.live_game import LiveGame, Options
 from api.services.game.photos import Photo, Purpose, cut_out
-from api.services.game.shots import SHOT_SIDE, look_at_shot
+from api.services.game.shots import SHOT_SIDE, look_at_shot, moments
 from api.services.game.teaching import Correction, correct
 from api.web.bodies import ACTION_ID, Adoption, Countdown, Move, NewGame, Said, ShownGame, SpotlightBody, Squares, tidy
 from api.web.context import HOST, App, ChosenGame, OwnSeats, with_referee
@@ -112,6 +112,7 @@ async def send_shot(
     game: ChosenGame,
     app: App,
     photo: UploadFile,
+    room: UploadFile | None = None,
     player: Text = None,
     placement: Text = None,
     meant_for: Annotated[Purpose | None, Form()] = None,
@@ -123,12 +124,15 @@ async def send_shot(
     """A `player`'s new object, or a `placement` again, held up to the laptop.
 
     A picture that shows no object is answered with the cause, as `miss`, unless it is wanted `anyway`.
+    `room` is what the camera saw before, as small squares side by side. It is not kept.
     """
     if not (player or placement):
         raise Problem("request_field_missing", field="player")
     rgb = (await asyncio.to_thread(decoded, photo, SHOT_SIDE)).rgb
+    earlier = moments((await asyncio.to_thread(decoded, room, SHOT_SIDE)).rgb) if room else []
+    look = partial(look_at_shot, app.decks, game, rgb, earlier, anyway)
     # While the model is being prepared, nothing can tell the object from its player, and the game must go on.
-    crop = await with_referee(app, partial(look_at_shot, app.model, rgb, anyway)) if app.model.tools else None
+    crop = await with_referee(app, look) if app.model.tools else None
     if isinstance(crop, Hindrance):
         return JSONResponse({"miss": crop})
     shot, name = Photo(game, app.decks, rgb, id, None, _occasion(occasion), crop), name and tidy(name)

@@ -17,6 +17,7 @@ from api.simulator.stills import spread, still_photo
 from benchmarks.photos import claim_photos
 from engine.cards.words import fold
 from engine.problem import Problem
+from verifier.detect.detector import Detector
 from verifier.imaging.decode import Picture, decode_picture, read_picture
 from verifier.judge.colours import main_colour
 
@@ -119,3 +120,34 @@ def test_a_sliver_of_a_picture_is_no_crash(reader, size):
 def test_an_unknown_finder_is_refused():
     with pytest.raises(Problem, match="finder_unknown"):
         open_detector(Settings.read(), "sam")
+
+
+def grid_of(cutouts, names, count, step, shade=1.0):
+    """Real cut-outs in rows, a tenth of their length apart."""
+    columns = int(count**0.5 * 1.3)
+    table = Image.fromarray(
+        still_photo(None, cloth="linen", size=((columns + 1) * step, (-(-count // columns) + 1) * step)).rgb
+    )
+    for at in range(count):
+        thing = Image.fromarray((cutouts[names[at % len(names)]].rgba * (shade, shade, shade, 1)).astype(np.uint8))
+        thing.thumbnail((0.9 * step, 0.9 * step))
+        table.paste(
+            thing,
+            (at % columns * step + step - thing.width // 2, at // columns * step + step - thing.height // 2),
+            thing,
+        )
+    return np.array(table)
+
+
+def test_ten_dark_things_side_by_side_are_ten(reader, cutouts):
+    assert (
+        len(read(reader, grid_of(cutouts, ("mouse", "phone", "baseball", "bread", "strawberry"), 10, 240, 0.3))) == 10
+    )
+
+
+def test_a_photo_of_48_things_gives_them_all_and_one_past_the_limit_is_refused(reader, cutouts, monkeypatch):
+    rgb = grid_of(cutouts, ("strawberry", "baseball", "mouse", "bread", "phone"), 48, 220)
+    assert len(read(reader, rgb)) == 48
+    monkeypatch.setattr(Detector.detect, "__defaults__", (10,))
+    with pytest.raises(Problem, match="photo_too_crowded"):
+        read(reader, rgb)

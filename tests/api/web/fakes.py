@@ -23,6 +23,7 @@ from verifier.judge.judge import check_name
 from verifier.judge.verdict import Reason, SeenObject, TraitVerdict, Verdict
 from verifier.knowledge.knowledge import Knowledge
 from verifier.observe.observation import Hindrance, Observation
+from verifier.observe.subject import Subject
 
 PAINTS = {"yes": (40, 170, 60), "no": (200, 40, 40), "unsure": (50, 70, 200)}
 _OUTCOMES = {"red": Outcome.NO, "green": Outcome.YES, "blue": Outcome.UNSURE}
@@ -70,6 +71,9 @@ class FakeReferee:
 
     def observe_picture(self, picture):
         return self.observe(picture.rgb)
+
+    def subject_in(self, rgb, detect=None, may_glance=True, room=None):
+        return Subject(self.observe(rgb))
 
     def combine(self, looks):
         return looks[-1]

@@ -25,7 +25,7 @@ def reader():
         card_readers(load_deck(None, "fr"), "fr", Knowledge(), threads=1),
         open_detector(Settings.read()),
     )
-    return SimpleNamespace(read=lambda rgb: detector.cards(rgb, readers))
+    return SimpleNamespace(read=lambda rgb: detector.detect(rgb, readers).cards)
 
 
 def photo(lines, points=3, style="plain", angle=30, change=lambda face, random: face):

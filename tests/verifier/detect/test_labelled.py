@@ -5,13 +5,15 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from api.services.cards.deck_files import load_deck
+from api.services.cards.readers import card_readers
 from api.settings import Settings
 from models.finders.features import FeatureNetwork
 from models.finders.labelled_boxes import LabelledBox
 from models.finders.segmenter import Segmenter
-from verifier.detect.detection import Detection, Kind
 from verifier.detect.detector import Detector
 from verifier.imaging.geometry import Box
+from verifier.knowledge.knowledge import Knowledge
 
 
 @pytest.fixture(scope="module")
@@ -20,12 +22,16 @@ def find():
     rgb = np.full((500, 500, 3), 220, np.uint8)
     y, x = np.ogrid[:500, :500]
     rgb[np.hypot(x - 100, y - 100) < 50], rgb[200:250, 200:250] = (200, 30, 30), (30, 30, 200)
-    return lambda *boxes: Detector(*networks, SimpleNamespace(fingerprint="", detect=lambda _: boxes)).detect(rgb, None)
+    readers = card_readers(load_deck(None, "en"), "en", Knowledge())
+
+    def objects(*boxes):
+        return Detector(*networks, SimpleNamespace(fingerprint="", detect=lambda _: boxes)).detect(rgb, readers).objects
+
+    return objects
 
 
 def test_a_box_is_cut_down_to_its_object(find):
     (ball,) = find(LabelledBox("apple", 0.9, (0.1, 0.1, 0.3, 0.3)))
-    assert isinstance(ball, Detection) and ball.kind is Kind.OBJECT
     assert ball.box.overlap(Box(50, 50, 100, 100)) > 0.9
     assert 0.7 < ball.mask.mean() < 0.85
 

@@ -1,20 +1,15 @@
 import numpy as np
 import pytest
 
-from verifier.detect.detection import Detection, Kind
-from verifier.detect.pointing import boxed, is_crowded, tapped
+from verifier.detect.pointing import boxed, tapped
 from verifier.imaging.geometry import Box
-
-
-def thing(box, mask):
-    return Detection(box, mask, Kind.OBJECT)
-
+from verifier.imaging.region import Region
 
 WHOLE = Box(0, 0, 1000, 800)
-RULER = thing(Box(100, 100, 300, 300), np.eye(30, dtype=bool))
-RUBBER = thing(Box(300, 120, 60, 60), np.ones((6, 6), bool))
-PLATE = thing(Box(600, 300, 300, 300), np.ones((10, 10), bool))
-PEA = thing(Box(700, 400, 30, 30), np.ones((3, 3), bool))
+RULER = Region(Box(100, 100, 300, 300), np.eye(30, dtype=bool))
+RUBBER = Region(Box(300, 120, 60, 60), np.ones((6, 6), bool))
+PLATE = Region(Box(600, 300, 300, 300), np.ones((10, 10), bool))
+PEA = Region(Box(700, 400, 30, 30), np.ones((3, 3), bool))
 
 
 @pytest.mark.parametrize(
@@ -31,10 +26,6 @@ PEA = thing(Box(700, 400, 30, 30), np.ones((3, 3), bool))
 )
 def test_a_tap_picks_the_nearest_object(tap, found):
     assert tapped([RULER, RUBBER, PLATE, PEA], WHOLE, *tap) is found
-
-
-def test_a_crumb_does_not_make_a_crowd():
-    assert [is_crowded(objects, WHOLE) for objects in ([], [PLATE, PEA], [RULER, RUBBER])] == [False, False, True]
 
 
 def test_a_drawn_box_picks_the_object_that_it_fits():

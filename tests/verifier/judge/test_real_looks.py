@@ -76,7 +76,7 @@ def cutouts(shared):
 
 
 def outcomes(referee, still, cards):
-    seen = referee.observer.observe(still.rgb)
+    seen = referee.subject_in(still.rgb).seen
     return {card: referee.judge.decide(seen, card, "en").outcome for card in cards}
 
 

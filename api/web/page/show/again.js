@@ -19,8 +19,8 @@ export async function showToLaptop({ id: placement, player }, name) {
     const take = async () => {
       if (state.isLooking) return;
       change(state, { isLooking: true, miss: null });
-      const photo = await shutter.take();
-      const answer = photo && (await sendShot({ id: newId(), photo, placement, name }));
+      const shot = await shutter.take();
+      const answer = shot && (await sendShot({ id: newId(), ...shot, placement, name }));
       change(state, { isLooking: false, miss: answer?.miss });
       if (answer && !answer.miss) close();
     };

@@ -109,11 +109,11 @@ async function shoot(turn) {
   hideLast();
   change(turn, { isCalled: false, isLooking: true });
   play("tick");
-  const photo = turn.photo ?? (await shutter.take());
+  const { photo, room } = (turn.photo ? turn : await shutter.take()) ?? {};
   if (!photo || booth.turn !== turn) return;
   const { player, meant_for, occasion, anyway } = turn;
   const id = newId();
-  const answer = await sendShot({ id, photo, player, meant_for, anyway, occasion: JSON.stringify(occasion) });
+  const answer = await sendShot({ id, photo, room, player, meant_for, anyway, occasion: JSON.stringify(occasion) });
   lastShot = { player, meant_for, at: performance.now() };
   if (!answer || booth.turn !== turn) return;
   showLast(answer.miss ? { player, meant_for, occasion, photo, miss: answer.miss } : { player, placement: id });

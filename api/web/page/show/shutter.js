@@ -1,4 +1,5 @@
 // The sharpest of the moments around a press: a key shakes the laptop, and a child never holds still.
+// With it go a few small pictures of the last minute, from which the referee knows the room.
 
 const EVERY_MS = 60;
 const BEFORE_MS = 200; // any earlier, and the object may not be there yet
@@ -7,34 +8,55 @@ const MOMENTS = Math.ceil((BEFORE_MS + AFTER_MS) / EVERY_MS) + 1;
 const LONGEST_SIDE = 720;
 const MEASURED_SIDE = 160;
 const MIDDLE = 0.6; // of the frame: the room behind is always sharp
+const ROOM = { side: 96, kept: 8, everyMs: 6000 };
+const ROOM_BEFORE_MS = 5000; // in any later picture, the object may be on its way
+const SETTLING_MS = 500; // a camera's first pictures are dark
 
 /** Keeps the last moments of `camera`, cut to the square that the mirror shows. They are never stored. */
 export function openShutter(camera) {
   const moments = Array.from({ length: MOMENTS }, () => ({ canvas: document.createElement("canvas"), at: -Infinity }));
+  let room = [];
+  let liveSince = null;
   const timer = setInterval(() => document.hidden || note(), EVERY_MS);
 
   function note() {
     const { videoWidth: width, videoHeight: height } = camera.video;
-    if (!camera.isLive || !width) return;
+    if (!camera.isLive || !width) return void ([room, liveSince] = [[], null]);
     const [moment, side] = [moments.shift(), Math.min(width, height)];
     const kept = Math.min(side, LONGEST_SIDE);
     if (moment.canvas.width !== kept) Object.assign(moment.canvas, { width: kept, height: kept });
     const square = [(width - side) / 2, (height - side) / 2, side, side];
     moment.canvas.getContext("2d").drawImage(camera.video, ...square, 0, 0, kept, kept);
     moments.push({ ...moment, at: performance.now() });
+    noteRoom(moments.at(-1));
   }
 
-  /** A JPEG, or `null` if the camera has no picture. */
+  function noteRoom({ canvas, at }) {
+    liveSince ??= at;
+    if (at - liveSince < SETTLING_MS || at - room.at(-1)?.at < ROOM.everyMs) return;
+    room = [...room, { canvas: sideBySide([canvas]), at }].slice(-ROOM.kept);
+  }
+
+  /** The JPEGs `photo` and, if it is known, `room`; or `null` if the camera has no picture. */
   async function take() {
     const pressedAt = performance.now();
     note();
     await new Promise((resolve) => setTimeout(resolve, AFTER_MS));
     const recent = moments.filter(({ at }) => at >= pressedAt - BEFORE_MS).map(({ canvas }) => canvas);
     if (!camera.isLive || !recent.length) return null;
-    return jpeg(sharpest(recent));
+    const earlier = room.filter(({ at }) => at < pressedAt - ROOM_BEFORE_MS).map(({ canvas }) => canvas);
+    return { photo: jpeg(sharpest(recent)), room: earlier.length ? jpeg(sideBySide(earlier)) : undefined };
   }
 
   return { take, close: () => clearInterval(timer) };
+}
+
+function sideBySide(pictures) {
+  const { side } = ROOM;
+  const strip = Object.assign(document.createElement("canvas"), { width: side * pictures.length, height: side });
+  const context = Object.assign(strip.getContext("2d"), { imageSmoothingQuality: "high" });
+  pictures.forEach((picture, rank) => context.drawImage(picture, rank * side, 0, side, side));
+  return strip;
 }
 
 export function sharpest(pictures) {

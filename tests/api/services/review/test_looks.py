@@ -18,7 +18,9 @@ def test_a_hand_held_photo_that_was_seen_without_the_detector_says_so_and_is_not
     (photo := tmp_path / "held.jpg").write_bytes(close_up("banana"))
     store, observe = ReviewCache(home), referee.observer.observe
     with monkeypatch.context() as patch:
-        patch.setattr(referee.observer, "observe", lambda rgb: replace(observe(rgb), hindrance=Hindrance.BODY))
+        patch.setattr(
+            referee.observer, "observe", lambda rgb: replace(observe(rgb), hindrance=Hindrance.BODY, is_plain=False)
+        )
         patch.setattr(referee.networks, "finder", OnDemand(Role.FINDER, bool, unreachable))
         verdict = referee.judge.decide(look_at_object(photo, referee, store).seen, "B", "en")
     assert (verdict.outcome, verdict.awaits, verdict.traits[0].reason.code) == ("unsure", ("finder",), "lacks_finder")

@@ -1,0 +1,163 @@
+"""Fits the two networks that rate masks and join them, and writes rating.npz and joining.npz in models/finders.
+
+Run it after `training.fit_readout`: their cues come from the read-out, on scenes that the read-out was not fitted on.
+"""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+
+from api.settings import Settings
+from api.simulator.cloths import clouds
+from models.encoder import Floats
+from models.finders.features import FeatureNetwork
+from models.finders.heads import JOINING_FILE, RATING_FILE, Layer, write_layers
+from models.finders.readout import CARD, DISH, OBJECT, TABLE
+from models.finders.segmenter import Segmenter
+from training.scenes import any_scene
+from training.stock import Scene, Stock, allowing, load_stock
+from training.workers import made
+from verifier.detect.feature_map import FeatureMap, FeatureMapper
+from verifier.detect.instances import Candidate, MaskCues
+from verifier.detect.joining import SegmenterCues, pair_cues, segmenter_cues
+from verifier.detect.search import Search, Seed
+from verifier.imaging import masks
+from verifier.imaging.geometry import Box, Mask
+from verifier.imaging.region import Region
+
+RATED_FROM, JOINED_FROM = 100_000, 200_000
+"""Seeds."""
+HIDDEN = 32
+MOST_PAIRS = 4
+"""Of two objects, in a scene: they far outnumber the parts of one."""
+
+Networks = tuple[FeatureMapper, Segmenter]
+Row = tuple[Sequence[float], float]
+
+
+def open_networks(cache: Path, threads: int) -> Networks:
+    return FeatureMapper(FeatureNetwork(cache, threads)), Segmenter(cache, threads)
+
+
+class KnownSearch(Search):
+    """Of a scene whose truth is known. It chooses masks with some noise, so that it also meets its own mistakes."""
+
+    def __init__(self, networks: Networks, stock: Stock, seed: int, knows_best: bool) -> None:
+        self.random, is_close = np.random.default_rng(seed), seed % 3 == 0
+        side, patches = (448, self.random.uniform(200, 600)) if is_close else (640, self.random.uniform(500, 1000))
+        self.scene: Scene = any_scene(self.random, stock, side, is_close)
+        view = networks[0].map(self.scene.rgb, Box(0, 0, side, side), patches)
+        super().__init__(networks[1], self.scene.rgb, _less_sure(self.random, view))
+        self.kind, self.rows, self._knows_best = OBJECT, list[Row](), knows_best
+
+    def candidates(self, probability: Floats, seed: Seed, taken: Mask) -> list[Candidate]:
+        found = super().candidates(probability, seed, taken)
+        if not self._knows_best:
+            return found
+        is_labelled = self.truth(Region.within(self.bounds, seed.cells)) is not None
+        truths = [self.truth(it.proposal.region, is_labelled) for it in found]
+        self.rows += [(it.cues, truth[1]) for it, truth in zip(found, truths, strict=True) if truth]
+        return [it._replace(score=truth[1] if truth else 0.5) for it, truth in zip(found, truths, strict=True)]
+
+    def chosen(self, candidates: Sequence[Candidate]) -> Candidate | None:
+        noise = self.random.choice((0, 0, 0.4))
+        return max(candidates, key=lambda it: it.score + self.random.normal(0, noise), default=None)
+
+    def truth(self, region: Region, is_labelled: bool = False) -> tuple[int, float, float] | None:
+        """The thing that it shows most, their IoU, and its share in that thing. None where the labels do not say."""
+        of_kind, things = (self.scene.labels[::2, ::2] & allowing(self.kind)) > 0, self.scene.things[::2, ::2]
+        mask = region.drawn(self.bounds, *things.shape)
+        if not is_labelled and masks.share(of_kind & (things == 0), mask) > 0.4:
+            return None
+        number = int(np.bincount(things[mask & of_kind], minlength=2)[1:].argmax()) + 1
+        own = of_kind & (things == number)
+        return number, masks.iou(mask, own), masks.share(own, mask)
+
+
+def _less_sure(random: np.random.Generator, view: FeatureMap) -> FeatureMap:
+    """The read-out knows the collages' cut-outs. On a real photo it bleeds, and tells neighbours apart less well."""
+    maps, doubt = view.maps, random.uniform(0, 1) ** 1.5
+
+    def noise(cells: float) -> Floats:
+        return doubt * clouds(random, maps.outline.shape, cells, cells)
+
+    kinds = cv2.GaussianBlur(maps.kinds, (0, 0), 0.2 + 0.6 * doubt) ** (1 - 0.3 * doubt)
+    kinds[..., TABLE] *= np.exp(1.2 * noise(3) - doubt)
+    embedding = (1 - 0.55 * doubt) * cv2.GaussianBlur(maps.embedding, (0, 0), 0.2 + doubt)
+    embedding += 0.3 * np.dstack([noise(random.uniform(4, 10)) for _ in range(embedding.shape[2])])
+    outline = np.clip(maps.outline * (1 - 0.2 * doubt + 0.25 * noise(3)), 0, 1)
+    return replace(
+        view, maps=maps._replace(kinds=kinds / kinds.sum(axis=2, keepdims=True), outline=outline, embedding=embedding)
+    )
+
+
+def rated_masks(networks: Networks, stock: Stock, seed: int) -> list[Row]:
+    search = KnownSearch(networks, stock, seed, knows_best=True)
+    for search.kind, most in ((OBJECT, 5), (CARD, 1), (DISH, 1)):
+        # Or only the stoutest would ever be met.
+        half = np.rot90(np.indices(search.people.shape)[0] < len(search.people) // 2, seed // 3)
+        search.find(search.probability(search.kind), among=half if seed % 3 == 1 else None, most=most)
+    search.kind = OBJECT
+    search.find(search.wide.maps.held, most=1)
+    return search.rows
+
+
+def pairs(networks: Networks, stock: Stock, seed: int) -> list[Row]:
+    """Each pair twice: without the segmenter's word, and with it."""
+    search = KnownSearch(networks, stock, seed, knows_best=False)
+    things = sorted(search.find(search.probability(OBJECT), most=10), key=lambda it: it.region.area)
+    truths = [(thing, truth[0]) for thing in things if (truth := search.truth(thing.region)) and truth[2] > 0.5]
+    rows, apart, every_pair = list[Row](), 0, list(combinations(truths, 2))
+    for at in search.random.permutation(len(every_pair)):
+        (smaller, one), (larger, other) = every_pair[at]
+        if (one == other or apart < MOST_PAIRS) and (cues := pair_cues(smaller, larger, search.wide)):
+            asked = segmenter_cues(smaller.region, larger.region, search.window_on)
+            rows += [((*cues, *word), float(one == other)) for word in (SegmenterCues(), asked)]
+            apart += one != other
+    return rows
+
+
+def fit(rows: Sequence[Row], noise: float) -> list[Layer]:
+    """`noise` is in deviations of each cue: real ones are less clean."""
+    torch.manual_seed(0)
+    cues, truth = (torch.tensor(np.array(column, np.float32)) for column in zip(*rows, strict=True))
+    mean, deviation = cues.mean(dim=0), cues.std(dim=0) + 1e-3
+    layers = [torch.nn.Linear(*shape) for shape in ((cues.shape[1], HIDDEN), (HIDDEN, HIDDEN), (HIDDEN, 1))]
+    network = torch.nn.Sequential(layers[0], torch.nn.ReLU(), layers[1], torch.nn.ReLU(), layers[2])
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 1e-2, total_steps=(steps := 4000))
+    for _ in range(steps):
+        batch = torch.randint(len(truth), (256,))
+        noisy = (cues[batch] - mean) / deviation + noise * torch.randn(len(batch), cues.shape[1])
+        optimiser.zero_grad()
+        torch.nn.functional.binary_cross_entropy_with_logits(network(noisy)[:, 0], truth[batch]).backward()
+        optimiser.step()
+        schedule.step()
+    with torch.no_grad():
+        layers[0].weight /= deviation
+        layers[0].bias -= layers[0].weight @ mean
+    return [(it.weight.detach().T.numpy(), it.bias.detach().numpy()) for it in layers]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scenes", type=int, default=900, help="for each of the two")
+    count, stock = parser.parse_args().scenes, load_stock(Settings.read())
+    # With every mask in doubt, every look is taken.
+    write_layers(RATING_FILE, [(np.zeros((len(MaskCues._fields), 1)), np.zeros(1))])
+    for file, make, first, noise in (
+        (RATING_FILE, rated_masks, RATED_FROM, 0.15),
+        (JOINING_FILE, pairs, JOINED_FROM, 0.4),
+    ):
+        rows = [row for own in made(make, open_networks, stock, range(first, first + count)) for row in own]
+        write_layers(file, fit(rows, noise))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,121 @@
+"""The objects of a whole picture. Large ones are cut from its map, and each small or faint spot gets a closer view."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from models.encoder import Floats
+from models.finders.readout import BODY, CARD, DISH, HAND, OBJECT
+from verifier.cards.faces import KnownFaces
+from verifier.cards.seen import SeenCard
+from verifier.detect import cards
+from verifier.detect.closeup import is_cut
+from verifier.detect.feature_map import FeatureMapper
+from verifier.detect.instances import WHOLE_FROM, Instance
+from verifier.detect.search import SURE_FROM, Search
+from verifier.imaging import masks
+from verifier.imaging.geometry import Box, Mask
+from verifier.imaging.region import Region
+
+FAINT_FROM, FAINT_ON_CARD = 0.25, 0.08
+"""The probability of an object from which a spot is worth a closer view. Print hides a thin thing well."""
+CLOSE_PATCHES, CONTEXT, LEAST_ZOOM = 256, 1.5, 1.4
+"""Of a close view: its patches, its side over its spot's, and what it must gain on the wide one."""
+WIDE_SAY = 0.2
+"""In a close view's kinds. From close up a flower of the cloth is an object; the wide view knows better."""
+COVER_ODDS = 20
+"""What the odds of an object gain where one of our cards does not look as it was printed."""
+SMALLEST_DISH, WHOLE_DISH = 30, 0.7
+"""In cells; and the score that tells a plate from a stretch of its rim."""
+RIM_FROM = 0.15
+"""Of a dish's outline. If an object touches more, it is what shows of the dish under that object."""
+
+
+class Objects:
+    """Finds up to `most`, those in a hand first and then the largest."""
+
+    def __init__(
+        self, search: Search, mapper: FeatureMapper, faces: KnownFaces, marked: Sequence[SeenCard], most: int
+    ) -> None:
+        covers = {card: faces.covered(search.rgb, card) for card in marked if card.card_id is not None}
+        self._covers, self._bare = list(filter(None, covers.values())), [it.region for it in covers if not covers[it]]
+        search, is_print = (
+            search.through(search.wide.favouring(OBJECT, self._covers, COVER_ODDS)),
+            partial(cards.is_print, faces, marked),
+        )
+        self._search, self._mapper, self._is_print, self._most = search, mapper, is_print, most
+        self.found: list[Instance] = []
+        self.printed: list[Region] = []
+        """What looked like objects, and is printed on cards."""
+        self.is_complete = True
+        self._tried: list[Region] = []
+        spots = list(self._spots())
+        large = np.logical_or.reduce([np.zeros_like(search.people), *(it for it, frame in spots if frame is None)])
+        # Clothes count too: a sock that is held up is not worn.
+        held = search.wide.maps.held * (1 - search.wide.probability(CARD, HAND)) * search.people.any()
+        self._add(search, np.maximum(held, search.probability(OBJECT, BODY)), held > 0.5, large)
+        for spot, frame in spots:
+            is_explained = masks.share(masks.dilate(search.wide.cells(*self._tried), 1), spot) > 0.8
+            if frame and self.is_complete and not is_explained:
+                self._add(*self._close_view(Region.within(search.bounds, spot), frame))
+
+    def dishes(self, marked: Sequence[SeenCard]) -> list[Instance]:
+        """A plate, a tray or a sheet is part of the table if it carries something, and else an object."""
+        search, borne = self._search, [it.region for it in (*self.found, *marked)]
+        probability, dishes = search.probability(DISH), []
+        for blob in masks.blobs(masks.closing(probability > 0.3, 2), SMALLEST_DISH):
+            top = masks.convex_hull(blob)
+            is_empty = all(it.share_in(Region.within(search.bounds, top)) <= 0.2 for it in borne)
+            if is_empty and probability[blob].max() > SURE_FROM and (dish := search.filling(top)):
+                is_whole = dish.score > WHOLE_DISH and not is_cut(dish.region, search.bounds)
+                dishes += [dish] if is_whole and all(dish.region.contact_with(it) < RIM_FROM for it in borne) else []
+        return dishes
+
+    def _add(self, search: Search, probability: Floats, *places: Mask) -> None:
+        """What lies on these cells of the search's map, in their order."""
+        room, parts = 2 * (self._most - len(self.found)), list[Instance]()  # an object may come in parts
+        for among in places:
+            parts += search.find(
+                probability, [*self._tried, *(it.region for it in parts)], among, room + 1 - len(parts)
+            )
+        self._tried += [it.region for it in parts]
+        self.printed += [it.region for it in parts if self._is_print(search, it)]
+        wholes = search.assembled([it for it in parts if it.region not in self.printed])
+        for thing in (it for it in wholes if it.score > WHOLE_FROM):
+            # Another view may have shown a part of it, or all.
+            same = [
+                it for it in self.found if max(it.region.share_in(thing.region), thing.region.share_in(it.region)) > 0.6
+            ]
+            whole = thing._replace(region=Region.union(*(it.region for it in (thing, *same)))) if same else thing
+            self.found = [*(it for it in self.found if not any(it is other for other in same)), whole]
+        self.is_complete &= len(parts) <= room and len(self.found) <= self._most
+
+    def _spots(self) -> Iterator[tuple[Mask, Box | None]]:
+        """With the frame of a close view, if that would show more."""
+        search = self._search
+        probability, on_card = search.probability(OBJECT, BODY), masks.dilate(search.probability(CARD) > 0.5, 1)
+        faint = (probability > np.where(on_card, FAINT_ON_CARD, FAINT_FROM)) | search.wide.cells(*self._covers)
+        for spot in masks.blobs(faint & ~(search.wide.cells(*self._bare) & (probability < SURE_FROM)), 2):
+            if (spot & on_card).any() or probability[spot].max() > 2 * FAINT_FROM:
+                frame = self._frame_for(Region.within(search.bounds, spot).box)
+                cell_side = (frame.area / CLOSE_PATCHES) ** 0.5 / 2
+                yield spot, frame if LEAST_ZOOM * max(cell_side, 2) < search.wide.cell_side else None
+
+    def _frame_for(self, box: Box) -> Box:
+        search = self._search
+        return box.square(CONTEXT * max(box[2:]) + 5 * search.wide.cell_side).slid_into(search.bounds)
+
+    def _close_view(self, spot: Region, frame: Box) -> tuple[Search, Floats, Mask]:
+        """The view, its probability of an object, and the cells of what shows there whole or lies on the spot."""
+        for _ in range(2):  # a thing may be longer than its spot
+            view = self._mapper.map(self._search.rgb, frame, CLOSE_PATCHES).favouring(OBJECT, self._covers, COVER_ODDS)
+            search = self._search.through(view.blended_with(self._search.wide, WIDE_SAY))
+            probability = search.probability(OBJECT, BODY)
+            blobs = {Region.within(frame, it): it for it in masks.blobs(masks.dilate(probability > 0.5, 1))}
+            own = [it for it in blobs if max(it.share_in(spot), spot.share_in(it)) > 0.2]
+            if not any(map(search.runs_out, own)):
+                break
+            frame = self._frame_for(Box.enclosing([spot.box, *(it.box for it in own)]))
+        shown = [cells for blob, cells in blobs.items() if blob in own or not search.runs_out(blob)]
+        return search, probability, np.logical_or.reduce([np.zeros_like(search.people), *shown])

@@ -1,0 +1,59 @@
+"""Observing one part of a large picture. What is seen is given in that picture's pixels."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from verifier.cards.seen import SeenCard
+from verifier.imaging.decode import Picture
+from verifier.imaging.geometry import Box, Mask, Rgb
+from verifier.imaging.region import Region
+from verifier.imaging.resize import fit_within
+from verifier.observe.light import White
+from verifier.observe.observation import Hindrance, Observation
+from verifier.observe.observer import Observer
+
+OBSERVED_SIDE, WHOLE_SIDE = 448, 1000
+
+
+def observe_whole(rgb: Rgb, observer: Observer) -> Observation:
+    picture = fit_within(rgb, WHOLE_SIDE)
+    seen = placed(observer.observe(picture), Box(0, 0, *rgb.shape[1::-1]), rgb.shape[1] / picture.shape[1])
+    return seen.in_picture(partial(Picture.of, rgb))
+
+
+def observe_region(rgb: Rgb, region: Region, cards: Sequence[SeenCard], observer: Observer) -> Observation:
+    """The observer sees the object's own pixels and no others, so no card's words can sway it."""
+    crop, mask, frame = cropped(rgb, region)
+    seen = placed(observer.observe(crop, mask, _white_near(region, cards)), frame, frame.width / crop.shape[1])
+    seen = seen.in_picture(partial(Picture.of, rgb))  # small print is lost in the crop
+    if seen.hindrance in (Hindrance.CARD, Hindrance.EMPTY) and sum(region.share_in(it.region) for it in cards) < 0.5:
+        return replace(seen, hindrance=Hindrance.WRITING)  # a notebook or a ticket: reported, and left to the table
+    return seen
+
+
+def cropped(rgb: Rgb, region: Region) -> tuple[Rgb, Mask, Box]:
+    """A small picture of a region among its surroundings, its mask there, and what that picture shows."""
+    frame = region.box.grown(max(region.box[2:]) // 4).clipped(rgb.shape[1], rgb.shape[0])
+    crop = fit_within(rgb[frame.slices], OBSERVED_SIDE)
+    return crop, region.drawn(frame, crop.shape[1], crop.shape[0]), frame
+
+
+def placed(seen: Observation, frame: Box, scale: float) -> Observation:
+    """From a view of `frame`, shrunk by `scale`, to the picture."""
+    box = seen.box.scaled(scale).clipped(frame.width, frame.height)
+    outline = tuple((frame.x + int(x * scale), frame.y + int(y * scale)) for x, y in seen.outline)
+    return replace(seen, box=box.moved(frame.x, frame.y), outline=outline)
+
+
+def _white_near(found: Region, cards: Sequence[SeenCard]) -> White | None:
+    """From the three nearest cards: its own may lie in its shadow, or take a tinge from it."""
+    nearest = sorted(cards, key=lambda card: math.dist(card.centre, found.box.centre))
+    whites = [card.white for card in nearest if card.white][:3]
+    if not whites:
+        return None
+    red, green, blue = np.median(whites, axis=0).tolist()
+    return red, green, blue

@@ -1,0 +1,112 @@
+"""The one choice of a picture's subject: for a command, a phone, the laptop and referee mode."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+from verifier.cards.seen import SeenCard
+from verifier.detect import closeup
+from verifier.detect.detection import Detected
+from verifier.detect.pairing import pair_up
+from verifier.imaging.geometry import Box, Rgb
+from verifier.imaging.region import Region
+from verifier.observe.cutouts import observe_region, observe_whole
+from verifier.observe.looking import RIVALS_FROM
+from verifier.observe.observation import Hindrance, Observation
+from verifier.observe.observer import Observer
+from verifier.observe.room import Room
+
+MOST_CANDIDATES = 6
+"""The objects worth cutting out, where one is meant."""
+UNSEEN_FROM = 0.15
+"""Of the picture. The detector misses an object that fills it, but none that is smaller than this."""
+BROUGHT_FROM, LOOMS_FROM = 0.2, 0.33
+"""Of the laptop's picture's side, for a thing that no hand holds: if it has just come, and if that is not known."""
+AIMED_WITHIN = 0.55
+"""Of the way from the picture's middle to its edge."""
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """An object; or several, in `choices`; or nothing, and then the hindrance of `seen` says why."""
+
+    seen: Observation
+    region: Region | None = None
+    """None if the picture was seen whole."""
+    card: SeenCard | None = None
+    """The legible card under it, or beside it."""
+    choices: Sequence[Region] = ()
+
+
+def choose_subject(
+    rgb: Rgb, observer: Observer, detect: Callable[[], Detected], may_glance: bool = True, room: Room | None = None
+) -> Subject:
+    """With `may_glance`, a plain close-up needs no call to `detect`. With a `room`, the picture is a laptop's."""
+    whole, glance = Box(0, 0, *rgb.shape[1::-1]), cache(partial(observe_whole, rgb, observer))
+    if may_glance and (glance().is_plain or glance().hindrance is Hindrance.DARK):
+        return Subject(glance())
+    found = detect()
+    if found.lacks_finder:
+        seen = replace(glance(), lacks_finder=bool(found.cards) or not glance().is_plain)
+        return Subject(seen, card=_card_of(Region.of_box(seen.box), found))
+    chief, *rivals = sorted(_meant(found, whole, room), key=lambda it: -closeup.prominence(it, whole)) or [None]
+    if chief is None:
+        return Subject(_unfound(glance(), found, whole, is_final=room is not None))
+    if sum(closeup.prominence(it, whole) for it in rivals) > RIVALS_FROM * closeup.prominence(chief, whole):
+        seen = observe_region(rgb, chief, found.cards, observer)
+        if not _are_twins(seen, rivals, lambda it: observe_region(rgb, it, found.cards, observer)):
+            return Subject(replace(seen, hindrance=Hindrance.SEVERAL), choices=found.objects)
+    # With nothing to keep out of it, the whole photo says most.
+    is_alone = closeup.fills(chief, whole) and not (found.cards or found.hands or found.bodies)
+    if is_alone and glance().shows_object and glance().box.overlap(chief.box) > 0.25:
+        return Subject(glance())
+    return subject_at(rgb, observer, found, chief)
+
+
+def subject_at(rgb: Rgb, observer: Observer, found: Detected, region: Region) -> Subject:
+    """The object that someone has singled out."""
+    return Subject(observe_region(rgb, region, found.cards, observer), region, _card_of(region, found))
+
+
+def _meant(found: Detected, whole: Box, room: Room | None) -> list[Region]:
+    if room:
+        found = replace(found, objects=[it for it in found.objects if _is_shown(it, found, whole, room)])
+    carded = [found.objects[at] for at in pair_up(found.objects, found.cards)]
+    return carded or closeup.in_foreground(found, whole)
+
+
+def _is_shown(thing: Region, found: Detected, whole: Box, room: Room) -> bool:
+    """To the laptop: it has come in a hand, or stands close before the camera. It is not worn, nor the room's."""
+    if thing in found.held:
+        return not room.stood_before(thing, [hand for hand in found.hands if thing.contact_with(hand, 3)])
+    is_aimed = closeup.off_centre(thing, whole) < AIMED_WITHIN and not closeup.is_mostly_outside(thing, whole)
+    is_worn = sum(thing.contact_with(body, 3) for body in found.bodies) > 0.5
+    if is_worn or room.stood_before(thing, []):
+        return is_aimed and closeup.fills(thing, whole)
+    return is_aimed and closeup.reach(thing, whole) >= (BROUGHT_FROM if room.is_new(thing) else LOOMS_FROM)
+
+
+def _unfound(seen: Observation, found: Detected, whole: Box, is_final: bool) -> Observation:
+    """The detector has found no object. Unless that `is_final`, the glance may have seen one that fills the picture."""
+    if seen.hindrance in (Hindrance.DARK, Hindrance.BLURRED):
+        return seen
+    if any(card.text or card.read_by == "marker" for card in found.cards):
+        return replace(seen, hindrance=Hindrance.CARD)
+    if is_final:
+        return replace(seen, hindrance=Hindrance.BODY if found.hands or found.bodies else Hindrance.EMPTY)
+    is_speck = seen.shows_object and seen.box.area < UNSEEN_FROM * whole.area  # a dot or a flower of the cloth
+    return replace(seen, hindrance=Hindrance.EMPTY) if is_speck else seen
+
+
+def _are_twins(seen: Observation, rivals: Sequence[Region], observe: Callable[[Region], Observation]) -> bool:
+    """Of a pair of shoes or three apples, any one will do."""
+
+    def looks(it: Observation) -> tuple[int, str]:
+        return int(it.things.argmax()), max(it.colours, key=it.colours.__getitem__)
+
+    return len(rivals) < MOST_CANDIDATES and all(looks(observe(it)) == looks(seen) for it in rivals)
+
+
+def _card_of(region: Region, found: Detected) -> SeenCard | None:
+    chosen = pair_up([region, *(other for other in found.objects if other.iou(region) < 0.3)], found.cards).get(0)
+    return found.cards[chosen] if chosen is not None and found.cards[chosen].text else None

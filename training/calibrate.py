@@ -49,8 +49,8 @@ def look_at(referee: Referee, pictures: Iterable[Sample]) -> Looks:
 def _look(referee: Referee, sample: Sample) -> Look:
     """At what the referee would choose to look at."""
     look = referee.observer.look(sample.rgb, sample.mask)
-    if sample.mask is None and not look.is_plain and (region := referee.subject_in(sample.rgb).region):
-        return referee.observer.look(*cropped(sample.rgb, region)[:2])
+    if sample.mask is None and not look.is_plain and (region := (subject := referee.subject_in(sample.rgb)).region):
+        return referee.observer.look(*cropped(sample.rgb, region)[:2], framing=subject.framing)
     return look
 
 

@@ -4,7 +4,7 @@ Run it after `training.fit_readout`: their cues come from the read-out, on scene
 """
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -25,7 +25,7 @@ from training.stock import Scene, Stock, allowing, load_stock
 from training.workers import made
 from verifier.detect.feature_map import FeatureMap, FeatureMapper
 from verifier.detect.instances import Candidate, MaskCues
-from verifier.detect.joining import SegmenterCues, pair_cues, segmenter_cues
+from verifier.detect.joining import PairCues, SegmenterCues, pair_cues, segmenter_cues
 from verifier.detect.search import Search, Seed
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask
@@ -123,6 +123,15 @@ def pairs(networks: Networks, stock: Stock, seed: int) -> list[Row]:
     return rows
 
 
+def distrusting_the_map(rows: Sequence[Row]) -> list[Row]:
+    """On a real photo the map can be flatly wrong of a pair. Some rows get another's word, so that shape counts too."""
+    random, cues = np.random.default_rng(0), np.array([it for it, _ in rows] * 6, np.float32)
+    columns = [PairCues._fields.index(name) for name in ("affinity", "affinity_at_seam", "likeness", "outline_at_seam")]
+    swapped = np.flatnonzero(random.random(len(cues)) < 0.3)
+    cues[np.ix_(swapped, columns)] = cues[np.ix_(random.permutation(len(cues))[swapped], columns)]
+    return list(zip(cues, [truth for _, truth in rows] * 6, strict=True))
+
+
 def fit(rows: Sequence[Row], noise: float) -> list[Layer]:
     """`noise` is in deviations of each cue: real ones are less clean."""
     torch.manual_seed(0)
@@ -147,16 +156,16 @@ def fit(rows: Sequence[Row], noise: float) -> list[Layer]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scenes", type=int, default=900, help="for each of the two")
+    parser.add_argument("--scenes", type=int, default=1100, help="for each of the two")
     count, stock = parser.parse_args().scenes, load_stock(Settings.read())
     # With every mask in doubt, every look is taken.
     write_layers(RATING_FILE, [(np.zeros((len(MaskCues._fields), 1)), np.zeros(1))])
-    for file, make, first, noise in (
-        (RATING_FILE, rated_masks, RATED_FROM, 0.15),
-        (JOINING_FILE, pairs, JOINED_FROM, 0.4),
-    ):
-        rows = [row for own in made(make, open_networks, stock, range(first, first + count)) for row in own]
-        write_layers(file, fit(rows, noise))
+
+    def rows(make: Callable[[Networks, Stock, int], list[Row]], first: int) -> list[Row]:
+        return [row for own in made(make, open_networks, stock, range(first, first + count)) for row in own]
+
+    write_layers(RATING_FILE, fit(rows(rated_masks, RATED_FROM), noise=0.15))
+    write_layers(JOINING_FILE, fit(distrusting_the_map(rows(pairs, JOINED_FROM)), noise=0.4))
 
 
 if __name__ == "__main__":

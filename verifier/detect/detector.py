@@ -110,7 +110,9 @@ def _with_blanks(
     """What looks like a card and bears nothing legible is one if it has the others' size, and else an object."""
     usual = float(np.median([card.region.area for card in cards])) if cards else None
     for blank in blanks:
-        is_under = any(it.region.box.overlap(blank.region.box) for it in objects) and not outline_of(blank.region)[1]
+        corners, is_straight = outline_of(blank.region)
+        top = Region.of_polygon(corners)
+        is_under = any(it.region.share_in(top) > (0.5 if is_straight else 0) for it in objects)
         if usual and 0.45 * usual <= blank.region.area <= 2 * usual:
             cards.append(unread_card(blank.region))
         elif not is_under and not (usual and blank.region.area < usual):

@@ -21,7 +21,7 @@ from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask
 from verifier.imaging.region import Region
 
-WIDEST_GAP = 0.3
+WIDEST_GAP = 0.45
 """Of the larger one's length. A spoon's thin neck may be in neither mask, and a hand may lie across it."""
 DOUBTFUL = 0.04, 0.96
 """The probabilities between which the segmenter is asked."""
@@ -52,8 +52,6 @@ class PairCues(NamedTuple):
     area_ratio: float
     log_area: float
     """Of the smaller, in cells."""
-    smaller_score: float
-    larger_score: float
     smaller_solidity: float
     larger_solidity: float
     solidity: float
@@ -140,8 +138,6 @@ def pair_cues(smaller: Instance, larger: Instance, view: FeatureMap) -> PairCues
         masks.share(masks.convex_hull(large), small),
         (masks.area(small) / masks.area(large)) ** 0.5,
         float(np.log1p(masks.area(small) / cell**2) / 5),
-        smaller.score,
-        larger.score,
         masks.share(small, masks.convex_hull(small)),
         masks.share(large, masks.convex_hull(large)),
         masks.share(small | large, masks.convex_hull(small | large)),

@@ -8,13 +8,14 @@ from functools import partial
 import numpy as np
 
 from verifier.cards.seen import SeenCard
+from verifier.detect.detection import Detected
 from verifier.imaging.decode import Picture
 from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.imaging.region import Region
 from verifier.imaging.resize import fit_within
 from verifier.observe.light import White
 from verifier.observe.observation import Hindrance, Observation
-from verifier.observe.observer import Observer
+from verifier.observe.observer import Framing, Observer
 
 OBSERVED_SIDE, WHOLE_SIDE = 448, 1000
 
@@ -25,19 +26,29 @@ def observe_whole(rgb: Rgb, observer: Observer) -> Observation:
     return seen.in_picture(partial(Picture.of, rgb))
 
 
-def observe_region(rgb: Rgb, region: Region, cards: Sequence[SeenCard], observer: Observer) -> Observation:
-    """The observer sees the object's own pixels and no others, so no card's words can sway it."""
-    crop, mask, frame = cropped(rgb, region)
-    seen = placed(observer.observe(crop, mask, _white_near(region, cards)), frame, frame.width / crop.shape[1])
+def observe_region(rgb: Rgb, region: Region, found: Detected, observer: Observer) -> Observation:
+    (crop, mask, frame), cards = cropped(rgb, region), found.cards
+    framing = framing_of(region, found)
+    seen = placed(observer.observe(crop, mask, _white_near(region, cards), framing), frame, frame.width / crop.shape[1])
     seen = seen.in_picture(partial(Picture.of, rgb))  # small print is lost in the crop
     if seen.hindrance in (Hindrance.CARD, Hindrance.EMPTY) and sum(region.share_in(it.region) for it in cards) < 0.5:
         return replace(seen, hindrance=Hindrance.WRITING)  # a notebook or a ticket: reported, and left to the table
     return seen
 
 
+def framing_of(region: Region, found: Detected) -> Framing:
+    """No card's words may sway the model."""
+    is_clear = not any(card.box.overlap(_frame_of(region)) for card in found.cards)
+    return Framing.IN_HAND if region in found.held and is_clear else Framing.IN_PLACE
+
+
+def _frame_of(region: Region) -> Box:
+    return region.box.square(1.5 * max(region.box[2:]))
+
+
 def cropped(rgb: Rgb, region: Region) -> tuple[Rgb, Mask, Box]:
     """A small picture of a region among its surroundings, its mask there, and what that picture shows."""
-    frame = region.box.grown(max(region.box[2:]) // 4).clipped(rgb.shape[1], rgb.shape[0])
+    frame = _frame_of(region).slid_into(Box(0, 0, *rgb.shape[1::-1]))
     crop = fit_within(rgb[frame.slices], OBSERVED_SIDE)
     return crop, region.drawn(frame, crop.shape[1], crop.shape[0]), frame
 

@@ -1,12 +1,15 @@
-"""Framing an object for the model: close, undistorted, and alone if its mask is known."""
+"""Framing an object for the model: close, undistorted, and set apart if its mask is known."""
 
 import cv2
 import numpy as np
 
+from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask, Point, Rgb
 from verifier.imaging.resize import resize, resize_mask
 
-_MARGIN = 0.12
+_MARGIN, _TIGHT_MARGIN = 0.12, 0.1
+_FRINGE = 1 / 16
+"""Of a view's side: what stays around an object that is seen in place."""
 _PALE_GROUND, _GREY_GROUND = 236, 150
 
 
@@ -26,6 +29,23 @@ def alone(rgb: Rgb, mask: Mask, side: int, margin: float = _MARGIN) -> tuple[Rgb
     cover[inside.slices] = mask[box.slices]
     np.copyto(picture[inside.slices], rgb[box.slices], where=mask[box.slices][..., None])
     return resize(picture, side, side), resize_mask(cover, side, side)
+
+
+def in_place(rgb: Rgb, mask: Mask, side: int, keeps_all: bool) -> tuple[Rgb, Mask]:
+    """The object where it lies, and its mask there. Unless it `keeps_all`, the surroundings fade into their own colour.
+
+    A rough mask then costs the object no edge, and no card's words or neighbour's shape is left to read.
+    """
+    frame = square_around(Box.around(mask), _TIGHT_MARGIN).slid_into(Box(0, 0, *mask.shape[::-1]))
+    view, cover = resize(rgb[frame.slices], side, side), resize_mask(mask[frame.slices], side, side)
+    around = ~masks.dilate(cover, 3)
+    if keeps_all or not around.any():
+        return view, cover
+    weight = cv2.GaussianBlur(
+        masks.dilate(cover, round(_FRINGE * side)).astype(np.float32), (0, 0), 0.43 * _FRINGE * side
+    )
+    ground = np.full_like(view, np.median(view[around][::7], axis=0))
+    return np.asarray(cv2.blendLinear(view, ground, weight, 1 - weight), np.uint8), cover
 
 
 def outline(mask: Mask, frame: Box) -> tuple[Point, ...]:

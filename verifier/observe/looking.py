@@ -39,7 +39,7 @@ class Look:
     printed: bool = False
     """All that looks like an object is a small mark in the middle of a card."""
     is_cut_out: bool = False
-    """What lies around the object was painted out."""
+    """Its outline is the detector's, and what lies beyond it is not the object."""
     is_plain: bool = True
     """The locator saw one thing, and no card or person."""
     dark: bool = False
@@ -56,7 +56,12 @@ class Looker:
     def at_masked(self, rgb: Rgb, mask: Mask, glance: int = 0) -> Look:
         turns, margin = GLANCES[glance % len(GLANCES)]
         view, cover = framing.alone(rgb, mask, self._side, margin)
-        view, cover = np.rot90(view, turns).copy(), np.rot90(cover, turns).copy()
+        return self._at_framed(np.rot90(view, turns).copy(), np.rot90(cover, turns).copy(), mask)
+
+    def in_place(self, rgb: Rgb, mask: Mask, keeps_all: bool) -> Look:
+        return self._at_framed(*framing.in_place(rgb, mask, self._side, keeps_all), mask)
+
+    def _at_framed(self, view: Rgb, cover: Mask, mask: Mask) -> Look:
         encoding = self._encoder.encode_picture(view)
         box = Box.around(mask)
         return Look(

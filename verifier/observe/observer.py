@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
 from typing import Any
 
@@ -25,6 +26,17 @@ from verifier.observe.presence import Presence
 SURE_NAME = 0.8
 
 
+class Framing(Enum):
+    """How an object whose mask is known is shown to the model."""
+
+    ALONE = auto()
+    """On a plain ground, and turned for another glance while its name is in doubt. Its vector is alike on any table."""
+    IN_PLACE = auto()
+    """With a fringe of its surroundings. On photos, one such glance names more things than three alone."""
+    IN_HAND = auto()
+    """With all that shows around it: fingers leave only pieces, and the hand tells its size."""
+
+
 class GreyLook(Look):
     """At a picture that has no colour anywhere, which the object's own pixels cannot tell."""
 
@@ -40,33 +52,37 @@ class Observer:
         self.pictured = Pictured(knowledge.lexicon, concepts, thresholds["pictured"])
 
     def observe(
-        self, rgb: Rgb, mask: Mask | None = None, white: light.White | None = None, glance: int | None = None
+        self, rgb: Rgb, mask: Mask | None = None, white: light.White | None = None, framing: Framing = Framing.ALONE
     ) -> Observation:
-        """`mask` marks the object, if it is known. `white` is the colour of something white in the same light.
-
-        A masked object is turned and looked at again while its name is in doubt. A caller who has further frames
-        numbers them with `glance` instead, and combines the results.
-        """
-        seen = self.interpret(self.look(rgb, mask, white, glance or 0))
-        if glance is None and mask is not None and mask.any():
-            glances = [seen]
+        """`mask` marks the object, if it is known. `white` is the colour of something white in the same light."""
+        glances = [seen := self.interpret(self.look(rgb, mask, white, framing))]
+        if framing is Framing.ALONE and mask is not None and mask.any():
             while len(glances) < len(GLANCES) and seen.things.max() < SURE_NAME:
-                glances.append(self.interpret(self.look(rgb, mask, white, len(glances))))
+                glances.append(self.interpret(self.look(rgb, mask, white, framing, len(glances))))
                 seen = self.combine(glances)
         return replace(seen, white=white).in_picture(partial(Picture.of, rgb))
 
-    def look(self, rgb: Rgb, mask: Mask | None = None, white: light.White | None = None, glance: int = 0) -> Look:
+    def look(
+        self,
+        rgb: Rgb,
+        mask: Mask | None = None,
+        white: light.White | None = None,
+        framing: Framing = Framing.ALONE,
+        glance: int = 0,
+    ) -> Look:
         """The half of `observe` that runs the model."""
         colourless = light.is_colourless(rgb)  # before any correction tints it
         brightness = max(white) if white else light.brightness(rgb)
         if white:
             rgb = light.relit(rgb, light.gains_for(white))
-        elif mask is None and brightness < light.DIM_BELOW:
+        elif (mask is None or framing is Framing.IN_HAND) and brightness < light.DIM_BELOW:
             rgb = light.relit(rgb, np.full(3, min(3, light.DIM_BELOW / max(brightness, 1)), np.float32))
-        if mask is not None and mask.any():
+        if mask is None or not mask.any():
+            look = self.looker.at_photo(rgb)
+        elif framing is Framing.ALONE:
             look = self.looker.at_masked(rgb, mask, glance)
         else:
-            look = self.looker.at_photo(rgb)
+            look = self.looker.in_place(rgb, mask, keeps_all=framing is Framing.IN_HAND)
         blurred = mask is None and light.is_blurred(look.view)
         gains = light.guessed_gains(look.small) if mask is None and white is None else None
         look = replace(look, dark=brightness < light.DARK_BELOW, blurred=blurred, guessed_gains=gains)
@@ -95,7 +111,7 @@ class Observer:
         return _mean([as_seen, self.colours.shares(look.small, look.mask, look.guessed_gains)])
 
     def combine(self, looks: Sequence[Observation]) -> Observation:
-        """Several frames of one object. The last says where it is."""
+        """Several glances at one object. The last says where it is."""
         clear = [look for look in looks if not look.hindrance]
         if not clear:
             commonest = Counter(look.hindrance for look in looks).most_common(1)[0][0]

@@ -10,12 +10,15 @@ from verifier.detect.detection import Detected
 from verifier.detect.pairing import pair_up
 from verifier.imaging.geometry import Box, Rgb
 from verifier.imaging.region import Region
-from verifier.observe.cutouts import observe_region, observe_whole
+from verifier.imaging.resize import resize
+from verifier.observe import light
+from verifier.observe.cutouts import framing_of, observe_region, observe_whole
 from verifier.observe.looking import RIVALS_FROM
 from verifier.observe.observation import Hindrance, Observation
-from verifier.observe.observer import Observer
+from verifier.observe.observer import Framing, Observer
 from verifier.observe.room import Room
 
+_BLUR_SIDE = 224
 MOST_CANDIDATES = 6
 """The objects worth cutting out, where one is meant."""
 UNSEEN_FROM = 0.15
@@ -36,6 +39,7 @@ class Subject:
     card: SeenCard | None = None
     """The legible card under it, or beside it."""
     choices: Sequence[Region] = ()
+    framing: Framing = Framing.IN_PLACE
 
 
 def choose_subject(
@@ -45,6 +49,8 @@ def choose_subject(
     whole, glance = Box(0, 0, *rgb.shape[1::-1]), cache(partial(observe_whole, rgb, observer))
     if may_glance and (glance().is_plain or glance().hindrance is Hindrance.DARK):
         return Subject(glance())
+    if room and light.is_blurred(resize(rgb, _BLUR_SIDE, _BLUR_SIDE)):
+        return Subject(replace(glance(), hindrance=glance().hindrance or Hindrance.BLURRED))
     found = detect()
     if found.lacks_finder:
         seen = replace(glance(), lacks_finder=bool(found.cards) or not glance().is_plain)
@@ -53,8 +59,8 @@ def choose_subject(
     if chief is None:
         return Subject(_unfound(glance(), found, whole, is_final=room is not None))
     if sum(closeup.prominence(it, whole) for it in rivals) > RIVALS_FROM * closeup.prominence(chief, whole):
-        seen = observe_region(rgb, chief, found.cards, observer)
-        if not _are_twins(seen, rivals, lambda it: observe_region(rgb, it, found.cards, observer)):
+        seen = observe_region(rgb, chief, found, observer)
+        if not _are_twins(seen, rivals, lambda it: observe_region(rgb, it, found, observer)):
             return Subject(replace(seen, hindrance=Hindrance.SEVERAL), choices=found.objects)
     # With nothing to keep out of it, the whole photo says most.
     is_alone = closeup.fills(chief, whole) and not (found.cards or found.hands or found.bodies)
@@ -65,7 +71,9 @@ def choose_subject(
 
 def subject_at(rgb: Rgb, observer: Observer, found: Detected, region: Region) -> Subject:
     """The object that someone has singled out."""
-    return Subject(observe_region(rgb, region, found.cards, observer), region, _card_of(region, found))
+    return Subject(
+        observe_region(rgb, region, found, observer), region, _card_of(region, found), framing=framing_of(region, found)
+    )
 
 
 def _meant(found: Detected, whole: Box, room: Room | None) -> list[Region]:

@@ -52,7 +52,7 @@ def survey(rgb: Rgb, detected: Detected, observer: Observer) -> list[Pairing]:
     pairings = [Pairing(None, card) for at, card in enumerate(cards) if at not in chosen.values()]
     for at, found in enumerate(objects):
         if at in chosen or not (cards and closeup.is_mostly_outside(found, whole)):
-            seen = observe_region(rgb, found, cards, observer)
+            seen = observe_region(rgb, found, detected, observer)
             if at in chosen or seen.shows_object:
                 pairings.append(Pairing(seen, cards[chosen[at]] if at in chosen else None))
     return in_reading_order(pairings)

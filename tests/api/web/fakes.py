@@ -55,7 +55,7 @@ class FakeReferee:
         """Clear it to make every look last until it is set again."""
         self.free.set()
 
-    def observe(self, rgb, mask=None, white=None, glance=None):
+    def observe(self, rgb, mask=None, white=None, framing=None):
         self.looks += 1
         self.free.wait(60)
         pixels = rgb[mask] if mask is not None and mask.any() else rgb.reshape(-1, 3)

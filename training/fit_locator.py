@@ -1,4 +1,4 @@
-"""Fits the linear read-out that tells, from the model's patch features, table from object from card, and that of people."""
+"""Fits the linear read-outs that find objects, cards and people in the model's patch features."""
 
 import cv2
 import numpy as np
@@ -34,7 +34,7 @@ def fit_locator(encoder: Encoder) -> dict[str, list]:
 
 
 def fit_person(encoder: Encoder, stock: Stock) -> list[float]:
-    """The read-out of hands, faces and worn clothes, on the detector's own kinds of scene: its weights, then its bias."""
+    """Hands, faces and worn clothes, on the detector's own kinds of scene: the weights, then the bias."""
     features, labels = [], []
     for seed in range(PERSON_SCENES):
         random = np.random.default_rng(seed)

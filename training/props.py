@@ -51,7 +51,7 @@ def _with_tail(random: Generator, thing: Rgba) -> Rgba:
     body = cv2.resize(thinned(random, thing), (int(random.integers(18, 40)), 120)) if is_tool else thing
     body = cv2.resize(body, None, fx=130 / max(body.shape), fy=130 / max(body.shape), interpolation=cv2.INTER_AREA)
     solid = np.argwhere(body[..., 3] > 0.8 * body[..., 3].max())[:, ::-1]
-    start = solid[solid[:, 1] > solid[:, 1].max() - 8].mean(axis=0) + (100, 0)
+    start = np.add(solid[solid[:, 1] > solid[:, 1].max() - 8].mean(axis=0), (100, 0))
     turns = np.pi / 2 + np.cumsum(random.normal(0, 0 if is_tool else 0.35, 24))
     path = start + np.cumsum(np.c_[np.cos(turns), np.sin(turns)], axis=0) * random.uniform(2.5, 6.5)
     shade = random.uniform(70, 210) if is_tool else float(random.choice((25, 40, 220)))

@@ -18,18 +18,20 @@ from training.props import (
     random_dish,
     random_sheet,
     random_thing,
-    relative,
     random_torso,
+    relative,
     thinned,
     with_glare,
 )
 from training.stock import Scene, Stock, allowing
-from training.tables import crease, random_table, stain
+from training.tables import crease, random_table, stain, written_slip
 from verifier.imaging import masks
 
 
 def any_scene(random: Generator, stock: Stock, side: int, is_close: bool) -> Scene:
     """A wide view of a table, or a close one of a thing or two."""
+    if random.random() < 0.07:
+        return _card_scene(random, stock, side)
     kind = random.choice(4, p=(0.25, 0.17, 0.23, 0.35) if is_close else (0.24, 0.32, 0.16, 0.28))
     if kind == 0:
         return _real_scene(random, stock, side, 1 if is_close else random.choice((1, 1, 2, 2, 4)))
@@ -129,6 +131,28 @@ def _close_scene(random: Generator, stock: Stock, side: int) -> Scene:
     return table.photographed()
 
 
+def _card_scene(random: Generator, stock: Stock, side: int) -> Scene:
+    """One card from close up. Its print is then as large as an object, and its paper as a sheet."""
+    table, chance = _top(random, stock, side, zoom=random.uniform(1, 2.5)), random.random()
+    card = (
+        written_slip(random)
+        if chance < 0.5
+        else one_of(random, stock.cards)
+        if chance < 0.7
+        else other_card(random, stock)
+    )
+    table.lay(card, side * random.normal(0.5, 0.07, 2), side * random.uniform(0.45, 1), random.uniform(0, 360), CARD)
+    if random.random() < 0.3:
+        table.lay(
+            random_thing(random, stock),
+            side * random.uniform(0.2, 0.8, 2),
+            side * random.uniform(0.15, 0.5),
+            random.uniform(0, 360),
+            OBJECT,
+        )
+    return table.photographed()
+
+
 def _crowded(random: Generator, stock: Stock, side: int, length: float) -> Collage:
     """Things that lie a finger's width apart, or touch. Often they are all dark, all thin, or all alike."""
     table = _top(random, stock, side, zoom=random.uniform(1, 2))
@@ -171,7 +195,7 @@ def _shown_scene(random: Generator, stock: Stock, side: int) -> Scene:
     table = _room(random, stock, side)
     if random.random() < 0.7:
         neck, width = side * random.normal((0.5, 0.45), 0.17), side * random.uniform(0.6, 1.2)
-        table.lay(random_torso(random, stock), neck + (0, 0.4 * width), width, random.normal(0, 6), BODY)
+        table.lay(random_torso(random, stock), np.add(neck, (0, 0.4 * width)), width, random.normal(0, 6), BODY)
         head = _toned(random, one_of(random, stock.heads)[:, :: random.choice((1, -1))])
         table.lay(head, neck - (0, 0.2 * width), width * random.uniform(0.4, 0.6), random.normal(0, 10), BODY)
     centre, length = side * random.normal(0.5, 0.13, 2), side * random.uniform(0.16, 0.7)

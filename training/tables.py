@@ -178,10 +178,13 @@ def written_slip(random: Generator) -> Rgba:
     if random.random() < 0.35:
         slip[:: random.integers(12, 26)] = (150, 175, 215)
     ink = random.choice([(25, 25, 30), (30, 50, 150), (170, 30, 40), (90, 90, 95)]).tolist()
-    words = [random.choice(_WORDS), random.choice(list("ABCDFLMPST")), "2 pts"][: random.integers(1, 4)]
+    words = [*random.permutation([random.choice(_WORDS), random.choice(list("ABCDFGLMOPRST"))]), "2 pts"]
+    words = words[: random.integers(1, 4)]
     layer = Image.new("L", (width, height))
     for row, word in enumerate(random.permutation(words), start=1):
-        font = random_font(random, int(width * random.uniform(0.12, 0.2) * (1 + (len(word) == 1))))
+        font = random_font(
+            random, int(width * random.uniform(0.12, 0.2) * (1 + random.uniform(0, 1.5) * (len(word) == 1)))
+        )
         ImageDraw.Draw(layer).text((width / 2, height * row / (len(words) + 1)), word, 255, font, "mm")
     y, x = np.mgrid[:height, :width].astype(np.float32)
     shaken = (np.float32(axis + 2.5 * clouds(random, x.shape, 14, 14)) for axis in (x, y))

@@ -12,7 +12,7 @@ READOUT_FILE = Path(__file__).with_name("readout.npz")
 """Written by `training.fit_readout`."""
 
 TABLE, OBJECT, CARD, DISH, HAND, BODY = range(6)
-"""A dish is a plate, a tray or a mat. A hand is bare up to the sleeve. A body is a head, and the clothes that are worn."""
+"""A dish is a plate, a tray or a sheet. A hand is bare up to the sleeve. A body is a head, and worn clothes."""
 KINDS = 6
 CELLS = 2
 """Answers along a patch's side."""

@@ -41,14 +41,14 @@ class KnownFaces:
         expected = _in_the_same_inks(printed, seen)
         # A millimetre's slack, for the corners' error and the lens's blur.
         least, most = (it(expected, masks.disc(SCALE)) for it in (cv2.erode, cv2.dilate))
-        differs = np.maximum(least - seen, seen - most).max(axis=2) > DIFFERS_FROM * max(40, np.ptp(expected))
+        differs = np.maximum(least - seen, seen - most).max(axis=2) > DIFFERS_FROM * max(40.0, float(np.ptp(expected)))
         differs &= Region.of_box(Box(0, 0, *SIZE).grown(-2 * SCALE)).drawn(Box(0, 0, *SIZE), *SIZE)
         blobs = masks.blobs(masks.closing(masks.opening(differs, 1), 2 * SCALE), SMALLEST_COVER)
         if not blobs:
             return None
         side = max(SIZE)
         to_box = cv2.getPerspectiveTransform(
-            SCALE * OUTLINE, np.float32((card.corners - card.box[:2]) / card.box[2:] * side)
+            SCALE * OUTLINE, ((card.corners - card.box[:2]) / card.box[2:] * side).astype(np.float32)
         )
         cover = cv2.warpPerspective(masks.as_bytes(np.logical_or.reduce(blobs)), to_box, (side, side)) > 0
         return Region.within(card.box, cover)

@@ -11,6 +11,7 @@ from verifier.imaging.geometry import Box, Mask, Rgb
 Colour = NDArray[np.float32]
 
 MIN_DIFFERENCE = 22  # levels from the paper's colour: above noise, JPEG ringing and a soft shadow
+TALLEST_LETTER = 0.6  # of a view's height; a taller mark is the card's border
 THICKEST_STROKE = 0.5  # of a letter's height; a solid shape is thicker
 
 
@@ -130,14 +131,16 @@ def stray_marks(view: Rgb, lines: Sequence[Box]) -> list[Box]:
     papers: list[Colour] = []
     height = min(line.height for line in lines)
     left, right = min(line.x for line in lines), max(line.x + line.width for line in lines)
-    for line in lines:
-        paper = paper_around(view, line)
+    # The points may stand in a band of their own, so the middle of the card is tried too.
+    middle = Box(0, 0, *view.shape[1::-1]).square(min(view.shape[:2]) / 2)
+    for line, ground in (*((it, it) for it in lines), (lines[0], middle)):
+        paper = paper_around(view, ground)
         if any(np.abs(paper - other).max() < MIN_DIFFERENCE for other in papers):
             continue
         papers.append(paper)
-        for mark in marks(view, paper, 0.4 * contrast(view, line, paper))[1]:
+        for mark in marks(view, paper, 0.4 * contrast(view, line, paper_around(view, line)))[1]:
             if (
-                0.45 * height < mark.height < 6 * height
+                0.45 * height < mark.height < min(6 * height, TALLEST_LETTER * len(view))
                 and mark.width < 1.7 * mark.height
                 and left < mark.centre[0] < right
                 and all(mark.intersection(other).area < 0.3 * mark.area for other in (*lines, *found))

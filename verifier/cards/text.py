@@ -12,7 +12,7 @@ from verifier.cards.layout import Quad, side_lengths
 from verifier.cards.lines import CardView, Orientation, TextLine, lone_letter, orientation_of, read_lines
 from verifier.cards.phrases import Wording, interpret, says_points
 from verifier.cards.seen import SeenCard
-from verifier.cards.spelling import KnownTraits
+from verifier.cards.spelling import KnownTraits, key
 from verifier.imaging.geometry import Box, Rgb
 
 CARD_SIDE, CARD_MARGIN = 160, 32  # pixels of a straightened card, and around it for a heading in a band of its own
@@ -54,6 +54,10 @@ class TextReader:
         view = CardView.of(rgb, way.applied(quad), CARD_SIDE, CARD_MARGIN)
         lines = lines or _on_card(read_lines(self._ocr, view.stretched()), view.frame)
         if not (wording := interpret(lines, self._known, is_card)):
+            return None
+        # Illegible print is as likely to read as something the other way round.
+        is_sound = wording.tier or all(len(it) == 1 or key(it) in self._known for it in wording.traits)
+        if way.is_mirrored and not is_sound:
             return None
         card = _seen(view, lines, wording)
         return dataclasses.replace(card, advice="mirrored") if in_mirror or way.is_mirrored else card

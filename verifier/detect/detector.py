@@ -9,7 +9,7 @@ from models.finders.features import PATCH_SIDE, FeatureNetwork
 from models.finders.heads import JOINING_FILE, RATING_FILE
 from models.finders.labelled_boxes import BoxNetwork
 from models.finders.networks import NETWORKS, recipe
-from models.finders.readout import BODY, CARD, HAND, OBJECT, READOUT_FILE
+from models.finders.readout import CARD, OBJECT, READOUT_FILE
 from models.finders.segmenter import Segmenter
 from verifier.cards.reading import CardReaders
 from verifier.cards.seen import SeenCard
@@ -18,7 +18,7 @@ from verifier.detect.cards import is_print, marked_cards, outline_of, read_cards
 from verifier.detect.detection import Detected
 from verifier.detect.feature_map import FeatureMapper
 from verifier.detect.instances import Instance
-from verifier.detect.objects import Objects
+from verifier.detect.objects import Objects, is_held
 from verifier.detect.search import MOST_THINGS, SURE_FROM, Search, cut_out
 from verifier.detect.segmenting import Window, framed
 from verifier.imaging import masks
@@ -26,9 +26,9 @@ from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.imaging.region import Region
 
 SUBJECT_PATCHES, TABLE_PATCHES, MOST_PATCHES = 600, 1100, 2300
-"""For a picture of one object; for one of many; and for a second look at one whose things are all tiny."""
-TINY_BELOW = 10
-"""Cells of the first view."""
+"""For a picture of one object; for one of many; and for a second look at one whose things are tiny or many."""
+TINY_BELOW, CROWDED_FROM = 10, 25
+"""Cells of the first view; and objects."""
 SMALLEST_SIDE = 16
 """Pixels. A narrower picture shows nothing."""
 SMALLEST_PERSON = 6
@@ -66,19 +66,14 @@ class Detector:
             found = Objects(search, self.mapper, readers.faces, marked, most)
             things, is_complete = [*found.found, *found.dishes(marked)], found.is_complete
             paper = np.maximum(search.probability(CARD), search.wide.cells(*found.printed))
-        papers = search.find(paper, [it.region for it in (*marked, *things)], most=most + 1)
+        papers = search.find(paper, [*(it.region for it in marked), *(it.region for it in things)], most=most + 1)
         objects, cards = _with_blanks(*read_cards(things, papers, marked, readers, rgb))
-        hands = search.people & (search.wide.probability(HAND) > search.wide.probability(BODY))
         return Detected(
             objects=[it.region for it in objects],
             cards=cards,
-            held=[
-                it.region
-                for it in objects
-                if hands.any() and search.wide.mean_in(it.region, search.wide.maps.held) > 0.5
-            ],
-            hands=_regions(search, hands),
-            bodies=_regions(search, search.people & ~hands),
+            held=[it.region for it in objects if is_held(search, it.region)],
+            hands=_regions(search, search.hands),
+            bodies=_regions(search, search.people & ~search.hands),
             is_complete=is_complete and len(papers) <= most,
         )
 
@@ -94,8 +89,10 @@ class Detector:
         whole = Box(0, 0, rgb.shape[1], rgb.shape[0])
         search = self.search(rgb, whole, patches)
         areas = [masks.area(blob) for blob in masks.blobs(search.wide.probability(OBJECT, CARD) > SURE_FROM, 2)]
+        inner = (search.wide.probability(OBJECT) > SURE_FROM) & (search.wide.maps.outline < 0.5)
         has_detail = whole.area > 2 * patches * PATCH_SIDE**2
-        if has_detail and areas and np.median(areas) < TINY_BELOW:
+        is_crowded = patches == TABLE_PATCHES and len(masks.blobs(inner, 3)) >= CROWDED_FROM
+        if has_detail and areas and (is_crowded or np.median(areas) < TINY_BELOW):
             return self.search(rgb, whole, MOST_PATCHES)
         return search
 

@@ -10,6 +10,7 @@ from models.encoder import Floats, unit
 from models.finders.features import PATCH_SIDE, FeatureNetwork
 from models.finders.readout import CELLS, KINDS, Maps, Readout
 from verifier.imaging.geometry import Box, Mask, Rgb
+from verifier.imaging.masks import Array
 from verifier.imaging.region import Region, resample
 from verifier.imaging.resize import resize
 
@@ -62,9 +63,10 @@ class FeatureMap:
         cosines = [np.einsum("yxf,yxf->yx", mine, theirs[y : y + rows, x : x + columns]) for y, x in np.ndindex(3, 3)]
         return np.asarray(cv2.resize(1 - np.max(cosines, axis=0), self.size), np.float32)
 
-    def blended_with(self, wider: "FeatureMap", weight: float) -> "FeatureMap":
+    def blended_with(self, wider: "FeatureMap", weights: Sequence[float]) -> "FeatureMap":
+        """With the wider map's probability of each kind added to its own, by that kind's weight."""
         theirs = [resample(wider.probability(kind), wider.frame, self.frame, *self.size) for kind in range(KINDS)]
-        return self._with_kinds((1 - weight) * self.maps.kinds + weight * np.dstack(theirs))
+        return self._with_kinds(self.maps.kinds + np.array(weights, np.float32) * np.dstack(theirs))
 
     def favouring(self, kind: int, regions: Sequence[Region], times: float) -> "FeatureMap":
         """With the odds of that kind so many times greater in these regions."""
@@ -76,7 +78,7 @@ class FeatureMap:
     def _with_kinds(self, odds: Floats) -> "FeatureMap":
         return replace(self, maps=self.maps._replace(kinds=odds / odds.sum(axis=2, keepdims=True)))
 
-    def over(self, frame: Box, side: int, layers: Sequence[Floats | Mask]) -> list[Floats]:
+    def over(self, frame: Box, side: int, layers: Sequence[Array]) -> list[Floats]:
         """Each of these grids of cells, laid over another frame on a square grid of that side."""
         return [resample(np.asarray(layer, np.float32), self.frame, frame, side, side) for layer in layers]
 

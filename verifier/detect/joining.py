@@ -157,9 +157,11 @@ def segmenter_cues(smaller: Region, larger: Region, window_on: Callable[[Box], W
     # A box around any two things gives a confident mask, but in two pieces.
     wholes = [(it.quality, fit(it.mask)) for it in window.in_box(box) if masks.is_one_piece(it.mask)]
     from_small, from_large = (window.at_point(it.deepest()) for it in (smaller, larger))
+    quality, best_fit = max(wholes, key=lambda it: it[0] * it[1], default=(0, 0))
     return SegmenterCues(
         1,
-        *max(wholes, key=lambda it: it[0] * it[1], default=(0, 0)),
+        quality,
+        best_fit,
         max((it.quality * fit(it.mask) for it in from_small), default=0),
         max((it.quality * fit(it.mask) for it in from_large), default=0),
         max((it.quality * masks.iou(it.mask, small) for it in from_small), default=0),

@@ -6,14 +6,14 @@ from functools import partial
 import numpy as np
 
 from models.encoder import Floats
-from models.finders.readout import BODY, CARD, DISH, HAND, OBJECT
+from models.finders.readout import BODY, CARD, CELLS, DISH, KINDS, OBJECT
 from verifier.cards.faces import KnownFaces
 from verifier.cards.seen import SeenCard
 from verifier.detect import cards
-from verifier.detect.closeup import is_cut
+from verifier.detect.closeup import is_cut, reach
 from verifier.detect.feature_map import FeatureMapper
 from verifier.detect.instances import WHOLE_FROM, Instance
-from verifier.detect.search import SURE_FROM, Search
+from verifier.detect.search import MOST_THINGS, SURE_FROM, Search
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask
 from verifier.imaging.region import Region
@@ -22,14 +22,20 @@ FAINT_FROM, FAINT_ON_CARD = 0.25, 0.08
 """The probability of an object from which a spot is worth a closer view. Print hides a thin thing well."""
 CLOSE_PATCHES, CONTEXT, LEAST_ZOOM = 256, 1.5, 1.4
 """Of a close view: its patches, its side over its spot's, and what it must gain on the wide one."""
-WIDE_SAY = 0.2
-"""In a close view's kinds. From close up a flower of the cloth is an object; the wide view knows better."""
+WIDE_SAY = [0.15 if kind == CARD else 0.65 for kind in range(KINDS)]
+"""In a close view. From close up a flower of the cloth is an object, but from afar a key on a card is print."""
 COVER_ODDS = 20
 """What the odds of an object gain where one of our cards does not look as it was printed."""
+SHOWN_FROM = 0.2
+"""Of the picture's side. A smaller thing in a hand may be a ring or a watch."""
 SMALLEST_DISH, WHOLE_DISH = 30, 0.7
 """In cells; and the score that tells a plate from a stretch of its rim."""
 RIM_FROM = 0.15
 """Of a dish's outline. If an object touches more, it is what shows of the dish under that object."""
+
+
+def is_held(search: Search, region: Region) -> bool:
+    return bool(search.wide.mean_in(region, search.held) > 0.5)
 
 
 class Objects:
@@ -50,11 +56,14 @@ class Objects:
         """What looked like objects, and is printed on cards."""
         self.is_complete = True
         self._tried: list[Region] = []
+        self._add(search, search.held, search.held > 0.5)
+        if most < MOST_THINGS and any(
+            is_held(search, it.region) and reach(it.region, search.bounds) > SHOWN_FROM for it in self.found
+        ):
+            return  # one subject is wanted, and the room behind it would take longer than all the rest
         spots = list(self._spots())
         large = np.logical_or.reduce([np.zeros_like(search.people), *(it for it, frame in spots if frame is None)])
-        # Clothes count too: a sock that is held up is not worn.
-        held = search.wide.maps.held * (1 - search.wide.probability(CARD, HAND)) * search.people.any()
-        self._add(search, np.maximum(held, search.probability(OBJECT, BODY)), held > 0.5, large)
+        self._add(search, search.probability(OBJECT, BODY), large)
         for spot, frame in spots:
             is_explained = masks.share(masks.dilate(search.wide.cells(*self._tried), 1), spot) > 0.8
             if frame and self.is_complete and not is_explained:
@@ -62,7 +71,7 @@ class Objects:
 
     def dishes(self, marked: Sequence[SeenCard]) -> list[Instance]:
         """A plate, a tray or a sheet is part of the table if it carries something, and else an object."""
-        search, borne = self._search, [it.region for it in (*self.found, *marked)]
+        search, borne = self._search, [*(it.region for it in self.found), *(it.region for it in marked)]
         probability, dishes = search.probability(DISH), []
         for blob in masks.blobs(masks.closing(probability > 0.3, 2), SMALLEST_DISH):
             top = masks.convex_hull(blob)
@@ -72,13 +81,9 @@ class Objects:
                 dishes += [dish] if is_whole and all(dish.region.contact_with(it) < RIM_FROM for it in borne) else []
         return dishes
 
-    def _add(self, search: Search, probability: Floats, *places: Mask) -> None:
-        """What lies on these cells of the search's map, in their order."""
-        room, parts = 2 * (self._most - len(self.found)), list[Instance]()  # an object may come in parts
-        for among in places:
-            parts += search.find(
-                probability, [*self._tried, *(it.region for it in parts)], among, room + 1 - len(parts)
-            )
+    def _add(self, search: Search, probability: Floats, among: Mask) -> None:
+        room = 2 * (self._most - len(self.found))  # an object may come in parts
+        parts = search.find(probability, self._tried, among, room + 1)
         self._tried += [it.region for it in parts]
         self.printed += [it.region for it in parts if self._is_print(search, it)]
         wholes = search.assembled([it for it in parts if it.region not in self.printed])
@@ -98,9 +103,12 @@ class Objects:
         faint = (probability > np.where(on_card, FAINT_ON_CARD, FAINT_FROM)) | search.wide.cells(*self._covers)
         for spot in masks.blobs(faint & ~(search.wide.cells(*self._bare) & (probability < SURE_FROM)), 2):
             if (spot & on_card).any() or probability[spot].max() > 2 * FAINT_FROM:
-                frame = self._frame_for(Region.within(search.bounds, spot).box)
-                cell_side = (frame.area / CLOSE_PATCHES) ** 0.5 / 2
-                yield spot, frame if LEAST_ZOOM * max(cell_side, 2) < search.wide.cell_side else None
+                yield spot, self._closer(spot)
+
+    def _closer(self, cells: Mask) -> Box | None:
+        frame = self._frame_for(Region.within(self._search.bounds, cells).box)
+        cell_side = (frame.area / CLOSE_PATCHES) ** 0.5 / CELLS
+        return frame if LEAST_ZOOM * max(cell_side, 2) < self._search.wide.cell_side else None
 
     def _frame_for(self, box: Box) -> Box:
         search = self._search
@@ -112,7 +120,9 @@ class Objects:
             view = self._mapper.map(self._search.rgb, frame, CLOSE_PATCHES).favouring(OBJECT, self._covers, COVER_ODDS)
             search = self._search.through(view.blended_with(self._search.wide, WIDE_SAY))
             probability = search.probability(OBJECT, BODY)
-            blobs = {Region.within(frame, it): it for it in masks.blobs(masks.dilate(probability > 0.5, 1))}
+            blobs = {
+                Region.within(frame, it): it for it in (masks.dilate(cells, 1) for cells in search.groups(probability))
+            }
             own = [it for it in blobs if max(it.share_in(spot), spot.share_in(it)) > 0.2]
             if not any(map(search.runs_out, own)):
                 break

@@ -1,6 +1,6 @@
 """Going through one picture: the map says where things lie, and each is then cut out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from models.encoder import Floats
-from models.finders.readout import BODY, HAND, affinity
+from models.finders.readout import BODY, CARD, HAND, TABLE, affinity
 from models.finders.segmenter import Segmenter
 from verifier.detect.feature_map import FeatureMap
 from verifier.detect.instances import PLAIN_FROM, THING_FROM, WHOLE_FROM, Candidate, Candidates, Instance
@@ -22,8 +22,11 @@ SURE_FROM = 0.7
 """The probability of its kind, somewhere in a thing, for it to be worth a look."""
 SMALLEST_SEED, SMALLEST_CORE = 3, 30
 """In cells."""
+GRIP_REACH = 4
+"""In cells: a thing that lies farther from any hand is not held, but worn."""
 SETTLED_FROM = 0.7
 """The expected IoU under which a thing is looked at again, from closer or from farther."""
+SEGMENTER_LEAD = 0.1
 ONE_THING, ONE_ARRIVAL = 0.3, 0.1
 """The probability from which two masks are joined; and two that were put down at one moment."""
 GROWN_BELOW = 0.9
@@ -53,6 +56,22 @@ class Search:
         worn = self.wide.probability(HAND, BODY) > 0.5
         rim = np.pad(np.zeros((worn.shape[0] - 2, worn.shape[1] - 2), bool), 1, constant_values=True)
         return worn & masks.connected_to(masks.dilate(worn, 1), rim)
+
+    @cached_property
+    def hands(self) -> Mask:
+        return self.people & (self.wide.probability(HAND) > self.wide.probability(BODY))
+
+    @cached_property
+    def held(self) -> Floats:
+        """The probability of a thing in a hand. The read-out is surest beside the fingers, so that is spread over it.
+
+        Clothes count too: a sock that is held up is not worn.
+        """
+        maps, is_thing = self.wide.maps, 1 - self.wide.probability(TABLE, CARD, HAND)
+        grips = masks.blobs((maps.held * is_thing > 0.5) & masks.dilate(self.hands, GRIP_REACH), SMALLEST_SEED)
+        alike = [affinity(maps.embedding, maps.embedding[it].mean(axis=0)) * is_thing for it in grips[:2]]
+        spread = (it * masks.connected_to(it > 0.3, grip) for it, grip in zip(alike, grips, strict=False))
+        return np.asarray(np.maximum.reduce([np.zeros_like(is_thing), *spread]))
 
     def through(self, view: FeatureMap) -> "Search":
         """Of the same picture, on another map."""
@@ -86,6 +105,15 @@ class Search:
             left &= ~cells
         return found
 
+    def groups(self, probability: Floats) -> Iterator[Mask]:
+        """The cells of each thing, as the map alone has them."""
+        left = probability > 0.5
+        while left.any():
+            cells = self._seed_at(int(np.argmax(probability * (1 - self.wide.maps.outline) * left + left)), left).kin
+            left &= ~cells
+            if masks.area(cells) >= SMALLEST_SEED:
+                yield cells
+
     def candidates(self, probability: Floats, seed: Seed, taken: Mask) -> list[Candidate]:
         """Masks for the thing at this seed. Each further look costs more, and is taken only in doubt."""
         box, core, kin = (Region.within(self.wide.frame, cells).box for cells in seed)
@@ -95,7 +123,8 @@ class Search:
             return Candidates(self.wide, self.window_on(shown), self.bounds, probability, cells, taken)
 
         first = through(box if max(kin[2:]) > 1.6 * max(box[2:]) else kin, seed.cells)
-        found = first.from_map()
+        # A card is straightened by its corners, which the map's own mask rounds off.
+        found = [it for it in first.from_map() if it.cues.is_card < 0.5]
         if self._is_short_of(PLAIN_FROM, found):
             found += first.from_segmenter(kin)
         if self._is_short_of(SETTLED_FROM, found):
@@ -106,7 +135,10 @@ class Search:
         return found
 
     def chosen(self, candidates: Sequence[Candidate]) -> Candidate | None:
-        return max(candidates, key=lambda it: it.score, default=None)
+        """The segmenter's edges are finer than their IoU tells."""
+        return max(
+            candidates, key=lambda it: it.score + SEGMENTER_LEAD * (it.cues.is_pointed + it.cues.is_boxed), default=None
+        )
 
     def assembled(self, things: Sequence[Instance], came_together: bool = False) -> list[Instance]:
         """With the parts of one object joined."""

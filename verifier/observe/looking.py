@@ -41,7 +41,9 @@ class Look:
     is_cut_out: bool = False
     """Its outline is the detector's, and what lies beyond it is not the object."""
     is_plain: bool = True
-    """The locator saw one thing, and no card or person."""
+    """The locator saw no card and no person."""
+    count: int = 1
+    """Of the things that it saw in the whole picture."""
     dark: bool = False
     blurred: bool = False
     guessed_gains: Floats | None = None
@@ -90,7 +92,11 @@ class Looker:
             if closer.area > 0.6 * frame.area or min(closer.width, closer.height) < 24:
                 break
             frame, look = closer, self._at(rgb, closer)
-        return look if look is first else replace(look, scene=first.vector, is_plain=first.is_plain and look.is_plain)
+        return (
+            look
+            if look is first
+            else replace(look, scene=first.vector, is_plain=first.is_plain and look.is_plain, count=first.count)
+        )
 
     def _at(self, rgb: Rgb, frame: Box) -> Look:
         view = resize(rgb[frame.slices], self._side, self._side)
@@ -99,13 +105,28 @@ class Looker:
         mask = main_object(small, layout.object)
         box = scaled_box(mask, frame.width, frame.height).moved(frame.x, frame.y)
         outline = framing.outline(mask, frame)
-        return Look(encoding.vector, layout, view, small, mask, box, outline, is_plain=_is_plain(layout))
+        return Look(
+            encoding.vector,
+            layout,
+            view,
+            small,
+            mask,
+            box,
+            outline,
+            is_plain=_is_plain(layout),
+            count=_count_things(layout, mask),
+        )
 
 
 def _is_plain(layout: Layout) -> bool:
-    chief, *others = [masks.area(blob) for blob in masks.blobs(layout.object > 0.5)] or [0]
-    is_alone = sum(area for area in others if area > 1) <= RIVALS_FROM * chief
-    return is_alone and layout.card_area < CARD_SEEN_FROM and layout.person_area < PERSON_SEEN_FROM
+    return layout.card_area < CARD_SEEN_FROM and layout.person_area < PERSON_SEEN_FROM
+
+
+def _count_things(layout: Layout, chief: Mask) -> int:
+    """1, unless what lies beyond the chief thing's hull rivals it."""
+    own = masks.dilate(resize_mask(masks.convex_hull(chief), *layout.object.shape), 1)
+    others = [masks.area(blob) for blob in masks.blobs((layout.object > 0.5) & ~own, 2)]
+    return 1 + len(others) * (sum(others) > RIVALS_FROM * masks.area((layout.object > 0.5) & own))
 
 
 def _is_print(layout: Layout) -> bool:

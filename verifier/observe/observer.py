@@ -100,7 +100,8 @@ class Observer:
             hindrance = None  # a bright screen, and no card
         colours, grey = self.colours.chances(look.vector, things, shares), isinstance(look, GreyLook)
         seen = Observation(look.vector, things, colours, shares, look.box, look.outline, hindrance)
-        is_plain = look.is_cut_out or (look.is_plain and hindrance is not Hindrance.BODY)
+        is_single = look.count == 1 or (look.count == 2 and things.max() >= SURE_NAME)  # a pair, or a thing and its lid
+        is_plain = look.is_cut_out or (look.is_plain and is_single and hindrance is not Hindrance.BODY)
         return replace(seen, colourless=grey, pictured=pictured, is_cut_out=look.is_cut_out, is_plain=is_plain)
 
     def shares(self, look: Look) -> dict[str, float]:

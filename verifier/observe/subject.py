@@ -25,6 +25,10 @@ UNSEEN_FROM = 0.15
 """Of the picture. The detector misses an object that fills it, but none that is smaller than this."""
 BROUGHT_FROM, LOOMS_FROM = 0.2, 0.33
 """Of the laptop's picture's side, for a thing that no hand holds: if it has just come, and if that is not known."""
+DETAIL_BELOW = 0.05
+"""Of the box of what a glance at the whole picture saw."""
+TWINS_FROM = 0.9
+"""The cosine of two objects' vectors."""
 AIMED_WITHIN = 0.55
 """Of the way from the picture's middle to its edge."""
 
@@ -55,18 +59,20 @@ def choose_subject(
     if found.lacks_finder:
         seen = replace(glance(), lacks_finder=bool(found.cards) or not glance().is_plain)
         return Subject(seen, card=_card_of(Region.of_box(seen.box), found))
-    chief, *rivals = sorted(_meant(found, whole, room), key=lambda it: -closeup.prominence(it, whole)) or [None]
-    if chief is None:
+    if not (meant := _meant(found, whole, room)):
         return Subject(_unfound(glance(), found, whole, is_final=room is not None))
-    if sum(closeup.prominence(it, whole) for it in rivals) > RIVALS_FROM * closeup.prominence(chief, whole):
-        seen = observe_region(rgb, chief, found, observer)
-        if not _are_twins(seen, rivals, lambda it: observe_region(rgb, it, found, observer)):
-            return Subject(replace(seen, hindrance=Hindrance.SEVERAL), choices=found.objects)
-    # With nothing to keep out of it, the whole photo says most.
-    is_alone = closeup.fills(chief, whole) and not (found.cards or found.hands or found.bodies)
-    if is_alone and glance().shows_object and glance().box.overlap(chief.box) > 0.25:
+    chief, *rivals = sorted(meant, key=lambda it: -closeup.prominence(it, whole))
+    is_bare = not (found.cards or chief in found.held or (room and found.bodies))
+    is_close_up = is_bare and closeup.fills(chief, whole)
+    # A dress on a model comes in pieces, and of a spotted ball only a spot may be found.
+    if is_close_up and (found.hands or found.bodies) and _agrees(glance(), chief):
         return Subject(glance())
-    return subject_at(rgb, observer, found, chief)
+    if is_bare and not (room or rivals[1:] or is_close_up) and _is_detail(chief, glance()):
+        return Subject(glance())
+    if not _stands_out(chief, rivals, whole, cache(partial(observe_region, rgb, found=found, observer=observer))):
+        return Subject(replace(glance(), hindrance=Hindrance.SEVERAL), choices=found.objects)
+    # With nothing to keep out of it, the whole photo says most.
+    return Subject(glance()) if is_close_up and _agrees(glance(), chief) else subject_at(rgb, observer, found, chief)
 
 
 def subject_at(rgb: Rgb, observer: Observer, found: Detected, region: Region) -> Subject:
@@ -106,13 +112,27 @@ def _unfound(seen: Observation, found: Detected, whole: Box, is_final: bool) -> 
     return replace(seen, hindrance=Hindrance.EMPTY) if is_speck else seen
 
 
-def _are_twins(seen: Observation, rivals: Sequence[Region], observe: Callable[[Region], Observation]) -> bool:
+def _agrees(glance: Observation, chief: Region) -> bool:
+    return glance.shows_object and glance.box.overlap(chief.box) > 0.25
+
+
+def _is_detail(thing: Region, glance: Observation) -> bool:
+    is_inside = glance.box.intersection(thing.box).area > 0.8 * thing.box.area
+    return glance.hindrance is None and is_inside and thing.box.area < DETAIL_BELOW * glance.box.area
+
+
+def _stands_out(chief: Region, rivals: Sequence[Region], whole: Box, observe: Callable[[Region], Observation]) -> bool:
+    shares = {it: closeup.prominence(it, whole) / closeup.prominence(chief, whole) for it in rivals}
+    serious = (it for it in rivals if shares[it] > RIVALS_FROM / len(rivals))
+    return sum(shares.values()) <= RIVALS_FROM or all(_are_twins(observe(chief), observe(it)) for it in serious)
+
+
+def _are_twins(one: Observation, other: Observation) -> bool:
     """Of a pair of shoes or three apples, any one will do."""
-
-    def looks(it: Observation) -> tuple[int, str]:
-        return int(it.things.argmax()), max(it.colours, key=it.colours.__getitem__)
-
-    return len(rivals) < MOST_CANDIDATES and all(looks(observe(it)) == looks(seen) for it in rivals)
+    colours = {max(it.colours, key=it.colours.__getitem__) for it in (one, other)}
+    return len(colours) == 1 and (
+        one.things.argmax() == other.things.argmax() or one.vector @ other.vector > TWINS_FROM
+    )
 
 
 def _card_of(region: Region, found: Detected) -> SeenCard | None:

@@ -60,6 +60,8 @@ NUDGE, SLIDE = 0.45, 1.6
 """In the object's lengths: how far it may move and stay the same find; and if that uncovers its card."""
 SAME_OUTLINE = 0.85
 """The IoU from which a thing is the one that lay there whatever its look, which a loss of colour or focus changes."""
+BIT = 0.08
+"""Of an object's area. What is smaller and touches it is its plug or its tip."""
 ON_CARD = 0.3
 """In card widths, between an object and its card."""
 FOUND_AGAIN = 0.3

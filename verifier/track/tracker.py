@@ -18,8 +18,8 @@ from verifier.imaging.geometry import Box
 from verifier.imaging.region import Region
 from verifier.judge.judge import Judge
 from verifier.knowledge.lexicon import Lexicon
-from verifier.observe.observer import Observer
 from verifier.observe.cutouts import placed
+from verifier.observe.observer import Observer
 from verifier.track import settings
 from verifier.track.background import Background
 from verifier.track.change import THINGS, Change
@@ -69,7 +69,11 @@ class Tracker:
             search = self._detector.search(
                 view.full, box.square(2.5 * max(box[2:])).slid_into(view.bounds), settings.VIEW_PATCHES[0]
             )
-            near = search.find(THINGS, [it.region for it in self.tracks.objects], search.wide.cells(Region.of_box(box)))
+            near = search.find(
+                search.probability(*THINGS),
+                [it.region for it in self.tracks.objects],
+                search.wide.cells(Region.of_box(box)),
+            )
             best = max(near, key=lambda it: it.region.box.overlap(box), default=None)
             if best and best.region.box.overlap(box) > settings.FOUND_AGAIN:
                 track = Track(number, best.region, best.appearance, TrackState.RESTING, view.time)

@@ -10,7 +10,6 @@ from models.encoder import Floats
 from verifier.cards.seen import SeenCard
 from verifier.detect.identity import same_look
 from verifier.detect.pairing import gap, pair_up
-from verifier.detect.search import BIT
 from verifier.imaging.geometry import Box
 from verifier.imaging.region import Region
 from verifier.track import settings
@@ -125,7 +124,7 @@ class Tracks:
         """The remembered table may keep a stalk or an edge that the mask of a departed object had missed."""
         vacated = [it.vacated for it in self.objects if it.vacated]
         places = [place for place, since in vacated if time - since < settings.UNCOVERS_WITHIN]
-        return any(region.area < BIT * it.area and region.box.overlap(it.box) for it in places)
+        return any(region.area < settings.BIT * it.area and region.box.overlap(it.box) for it in places)
 
     def _arrived(self, found: Finding, time: float) -> Iterator[tuple[Transition, Track]]:
         earlier = [it for it in self.objects if self._is_the_same(it, found)]

@@ -66,7 +66,7 @@ class KnownSearch(Search):
         return [it._replace(score=truth[1] if truth else 0.5) for it, truth in zip(found, truths, strict=True)]
 
     def chosen(self, candidates: Sequence[Candidate]) -> Candidate | None:
-        noise = self.random.choice((0, 0, 0.4))
+        noise = self.random.choice((0, 0 if self._knows_best else 0.4, 0.4))
         return max(candidates, key=lambda it: it.score + self.random.normal(0, noise), default=None)
 
     def truth(self, region: Region, is_labelled: bool = False) -> tuple[int, float, float] | None:
@@ -104,7 +104,7 @@ def rated_masks(networks: Networks, stock: Stock, seed: int) -> list[Row]:
         half = np.rot90(np.indices(search.people.shape)[0] < len(search.people) // 2, seed // 3)
         search.find(search.probability(search.kind), among=half if seed % 3 == 1 else None, most=most)
     search.kind = OBJECT
-    search.find(search.wide.maps.held, most=1)
+    search.find(search.held, most=1)
     return search.rows
 
 

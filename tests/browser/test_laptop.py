@@ -2,10 +2,12 @@
 
 import re
 
+import cv2
 import numpy as np
 from playwright.sync_api import expect
 
 from api.services.check.referee import load_photo
+from benchmarks.photos import clip_frame
 from tests.api.web.fakes import FakeReferee, photo
 from tests.api.web.table import Table
 from tests.browser.filming import ALLOWED
@@ -138,6 +140,27 @@ def test_a_hunt_is_read_aloud_to_a_child_by_a_local_voice_only(serve, visit, cam
     button(page, "End").click()
     expect_phase(page, re.compile("counting|closed"))
     assert hunt.game["hunt"]["finds"] == 1
+
+
+def test_the_real_referee_takes_neither_the_room_nor_the_player_but_what_is_held_up(serve, visit, camera, referee, shared):
+    room = clip_frame(shared / "footage" / "ocid-a-forwards.mp4", 70)[150:410, 200:460]  # a box on a table
+    camera.mount(cv2.resize(room, (480, 480)))
+    served = serve(referee)
+    served.app.model.detector.get(wait=True)
+    hunt = Table(served.client, ["Zoé"], False, mode="hunt", laptop=True, webcam=False, first_card="green")
+    page = open_game(visit, served, hunt, device=ALLOWED)
+    mirror = page.locator(".mirror")
+    expect(mirror.locator("video")).to_be_visible()
+    page.wait_for_timeout(7000)  # the room is what the camera saw five seconds before
+    page.keyboard.press("Space")
+    expect(mirror).to_contain_text("I see no object")
+    show(page, camera, "Space", load_photo(shared / "reports" / "nothing-held" / "torso_orange.jpg").rgb)
+    expect(mirror).to_contain_text("I only see you")
+    look(page, "laptop-nothing-held")
+    assert hunt.game["placements"] == []
+    show(page, camera, "Space", load_photo(shared / "amateur" / "photos" / "97313028.jpg").rgb)  # a green apple
+    expect(page.locator(".finds")).to_have_text("1 find")
+    look(page, "laptop-held")
 
 
 def test_the_sharpest_moment_is_judged_by_its_middle(serve, visit):

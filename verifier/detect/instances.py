@@ -80,8 +80,8 @@ class MaskCues(NamedTuple):
     """Its share of its convex hull."""
     squareness: float
     """Its share of the smallest rectangle around it."""
-    scatter: float
-    """Its share that lies outside its largest blob."""
+    second_lobe: float
+    """The depth of what a waist parts from its deepest part, over that part's. Two things that touch have one."""
     cut: float
     """How much of its edge is the window's, where the picture goes on."""
 
@@ -155,8 +155,7 @@ class Candidates:
         filled, alike, area = masks.fill_holes(mask), self._affinity_to(mask), masks.area(mask)
         edge, beyond = filled & ~masks.erode(filled, 1), masks.ring(filled, reach - 1, 2 * reach)
         edge_outline = np.sort(self._near_outline[edge]) if edge.any() else np.zeros(1)
-        kin, contours = self._probability * alike, masks.contours(mask)
-        points, areas = np.vstack(contours), [cv2.contourArea(contour) + 1 for contour in contours]
+        kin, points = self._probability * alike, np.vstack(masks.contours(mask))
         on_rim, shared = masks.area(filled & self._rim), float(kin[mask].sum())
         seam = float(np.square(self._outline[masks.erode(mask, 2 * reach)]).sum()) / self._cell / max(4.0, area**0.5)
         return MaskCues(
@@ -182,9 +181,15 @@ class Candidates:
             area / mask.size,
             min(1.0, area / (cv2.contourArea(cv2.convexHull(points)) + 1)),
             min(1.0, area / (float(np.prod(cv2.minAreaRect(points)[1])) + 1)),
-            1 - max(areas) / sum(areas),
+            _second_lobe(mask),
             on_rim / max(1, on_rim + masks.area(edge)),
         )
+
+
+def _second_lobe(mask: Mask) -> float:
+    depth = masks.depth(mask)
+    peaks = sorted(float(depth[lobe].max()) for lobe in masks.blobs(depth > 0.4 * depth.max()))
+    return peaks[-2] / peaks[-1] if len(peaks) > 1 else 0.0
 
 
 def _rated(described: Sequence[tuple[Proposal, MaskCues]]) -> list[Candidate]:

@@ -57,7 +57,7 @@ def test_an_object_in_a_hand_is_the_one_object(read, shared):
     ("photo", "cards"), [("mirrored-words.jpg", ["B + yellow", "S", "red", "round"]), ("letter-I.jpg", ["I"] * 4)]
 )
 def test_faults_24_and_32_mirrored_words_and_a_lone_i(read, shared, photo, cards):
-    assert sorted(it.card.text for it in read(shared / "reports" / photo) if it.observation and it.card) == cards
+    assert sorted(str(it.card.text) for it in read(shared / "reports" / photo) if it.observation and it.card) == cards
 
 
 def test_an_object_on_its_card_is_found_once_and_alone(read, shared):

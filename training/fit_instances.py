@@ -24,9 +24,10 @@ from training.scenes import any_scene
 from training.stock import Scene, Stock, allowing, load_stock
 from training.workers import made
 from verifier.detect.feature_map import FeatureMap, FeatureMapper
-from verifier.detect.instances import Candidate, MaskCues
+from verifier.detect.instances import Candidate, Instance, MaskCues
 from verifier.detect.joining import PairCues, SegmenterCues, pair_cues, segmenter_cues
 from verifier.detect.search import Search, Seed
+from verifier.detect.segmenting import GRID
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask
 from verifier.imaging.region import Region
@@ -111,16 +112,38 @@ def rated_masks(networks: Networks, stock: Stock, seed: int) -> list[Row]:
 def pairs(networks: Networks, stock: Stock, seed: int) -> list[Row]:
     """Each pair twice: without the segmenter's word, and with it."""
     search = KnownSearch(networks, stock, seed, knows_best=False)
-    things = sorted(search.find(search.probability(OBJECT), most=10), key=lambda it: it.region.area)
+    things = search.find(search.probability(OBJECT), most=8)
     truths = [(thing, truth[0]) for thing in things if (truth := search.truth(thing.region)) and truth[2] > 0.5]
-    rows, apart, every_pair = list[Row](), 0, list(combinations(truths, 2))
-    for at in search.random.permutation(len(every_pair)):
-        (smaller, one), (larger, other) = every_pair[at]
-        if (one == other or apart < MOST_PAIRS) and (cues := pair_cues(smaller, larger, search.wide)):
+    met = [(one, other, number == its_number) for (one, number), (other, its_number) in combinations(truths, 2)]
+    met += [(*parts, True) for thing, _ in truths[:2] if (parts := _in_two(search, thing))]
+    rows, apart = list[Row](), 0
+    for *pair, is_one in (met[at] for at in search.random.permutation(len(met))):
+        smaller, larger = sorted(pair, key=lambda it: it.region.area)
+        if (is_one or apart < MOST_PAIRS) and (cues := pair_cues(smaller, larger, search.wide)):
             asked = segmenter_cues(smaller.region, larger.region, search.window_on)
-            rows += [((*cues, *word), float(one == other)) for word in (SegmenterCues(), asked)]
-            apart += one != other
+            rows += [((*cues, *word), float(is_one)) for word in (SegmenterCues(), asked)]
+            apart += not is_one
     return rows
+
+
+def _in_two(search: KnownSearch, thing: Instance) -> list[Instance]:
+    """A whole thing, parted where the segmenter sees a part: collages split far more seldom than photos do."""
+    if search.truth(thing.region)[1] < 0.7:
+        return []
+    window, points = search.window_on(thing.region.box), thing.region.points()
+    whole = thing.region.drawn(window.frame, GRID, GRID)
+    for part in sorted(window.at_point(tuple(search.random.choice(points))), key=lambda it: -it.quality):
+        rest = masks.blobs(masks.opening(whole & ~part.mask, 1), 0.12 * masks.area(whole))
+        if (
+            rest
+            and part.quality > 0.5
+            and masks.share(whole, part.mask) > 0.85
+            and masks.share(part.mask, whole) > 0.12
+        ):
+            return [
+                Instance.seen_in(search.wide, it, 0.5) for it in (part.region, Region.within(window.frame, rest[0]))
+            ]
+    return []
 
 
 def distrusting_the_map(rows: Sequence[Row]) -> list[Row]:

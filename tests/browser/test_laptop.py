@@ -142,7 +142,9 @@ def test_a_hunt_is_read_aloud_to_a_child_by_a_local_voice_only(serve, visit, cam
     assert hunt.game["hunt"]["finds"] == 1
 
 
-def test_the_real_referee_takes_neither_the_room_nor_the_player_but_what_is_held_up(serve, visit, camera, referee, shared):
+def test_the_real_referee_takes_neither_the_room_nor_the_player_but_what_is_held_up(
+    serve, visit, camera, referee, shared
+):
     room = clip_frame(shared / "footage" / "ocid-a-forwards.mp4", 70)[150:410, 200:460]  # a box on a table
     camera.mount(cv2.resize(room, (480, 480)))
     served = serve(referee)

@@ -19,6 +19,7 @@ from verifier.detect.detection import Detected
 from verifier.detect.feature_map import FeatureMapper
 from verifier.detect.instances import Instance
 from verifier.detect.objects import Objects, is_held
+from verifier.detect.pairing import pair_up
 from verifier.detect.search import MOST_THINGS, SURE_FROM, Search, cut_out
 from verifier.detect.segmenting import Window, framed
 from verifier.imaging import masks
@@ -29,6 +30,8 @@ SUBJECT_PATCHES, TABLE_PATCHES, MOST_PATCHES = 600, 1100, 2300
 """For a picture of one object; for one of many; and for a second look at one whose things are tiny or many."""
 TINY_BELOW, CROWDED_FROM = 10, 25
 """Cells of the first view; and objects."""
+LONE_FROM = 0.65
+"""The expected IoU from which a mask with no card is an object."""
 SMALLEST_SIDE = 16
 """Pixels. A narrower picture shows nothing."""
 SMALLEST_PERSON = 6
@@ -68,6 +71,7 @@ class Detector:
             paper = np.maximum(search.probability(CARD), search.wide.cells(*found.printed))
         papers = search.find(paper, [*(it.region for it in marked), *(it.region for it in things)], most=most + 1)
         objects, cards = _with_blanks(*read_cards(things, papers, marked, readers, rgb))
+        objects = _without_scraps(search, objects, cards)
         return Detected(
             objects=[it.region for it in objects],
             cards=cards,
@@ -95,6 +99,13 @@ class Detector:
         if has_detail and areas and (is_crowded or np.median(areas) < TINY_BELOW):
             return self.search(rgb, whole, MOST_PATCHES)
         return search
+
+
+def _without_scraps(search: Search, objects: list[Instance], cards: list[SeenCard]) -> list[Instance]:
+    """A doubtful mask is mostly a stretch of cord or a stain, unless a card or a hand vouches for it, or it is alone."""
+    paired = pair_up([it.region for it in objects], cards)
+    kept = [it for at, it in enumerate(objects) if it.score > LONE_FROM or at in paired or is_held(search, it.region)]
+    return kept or objects
 
 
 def _regions(search: Search, cells: Mask) -> list[Region]:

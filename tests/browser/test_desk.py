@@ -18,6 +18,7 @@ from tests.api.web.fakes import FakeReferee, HandCamera, photo
 from tests.api.web.serving import eventually
 from tests.browser.test_review import DROP
 from tests.browser.visiting import LAPTOP, PHONE, look, upload
+from verifier.detect.detection import Detected
 
 THINGS = ("banana", "scissors", "mug", "strawberry", "carrot", "calculator")
 
@@ -128,7 +129,8 @@ def test_on_a_crowded_table_an_object_is_chosen_by_tap_box_or_keyboard(serve, vi
 
 
 def test_a_dropped_photo_waits_for_the_model_and_bad_input_is_explained(serve, visit, monkeypatch):
-    monkeypatch.setattr("api.services.desk.exhibit.Exhibit.choices", lambda *_: [])  # a real finder might see a crowd
+    # A real finder might see a crowd.
+    monkeypatch.setattr("api.services.desk.exhibit.detected", lambda *_: Detected())
     served = serve()
     page = visit(served.url + "/#/desk")
     visit.tolerate("status of 422")

@@ -30,8 +30,8 @@ SUBJECT_PATCHES, TABLE_PATCHES, MOST_PATCHES = 600, 1100, 2300
 """For a picture of one object; for one of many; and for a second look at one whose things are tiny or many."""
 TINY_BELOW, CROWDED_FROM = 10, 25
 """Cells of the first view; and objects."""
-LONE_FROM = 0.65
-"""The expected IoU from which a mask with no card is an object."""
+SCRAP_SCORE, SCRAP_AREA = 0.65, 0.5
+"""An expected IoU, and a share of the usual object's area."""
 SMALLEST_SIDE = 16
 """Pixels. A narrower picture shows nothing."""
 SMALLEST_PERSON = 6
@@ -102,10 +102,14 @@ class Detector:
 
 
 def _without_scraps(search: Search, objects: list[Instance], cards: list[SeenCard]) -> list[Instance]:
-    """A doubtful mask is mostly a stretch of cord or a stain, unless a card or a hand vouches for it, or it is alone."""
-    paired = pair_up([it.region for it in objects], cards)
-    kept = [it for at, it in enumerate(objects) if it.score > LONE_FROM or at in paired or is_held(search, it.region)]
-    return kept or objects
+    """A small, doubtful mask is mostly a stretch of cord or a stain, unless a card or a hand vouches for it."""
+    paired = pair_up(regions := [it.region for it in objects], cards)
+    small = SCRAP_AREA * float(np.median([it.area for it in regions] or [0]))
+    return [
+        it
+        for at, it in enumerate(objects)
+        if it.score > SCRAP_SCORE or it.region.area > small or at in paired or is_held(search, it.region)
+    ]
 
 
 def _regions(search: Search, cells: Mask) -> list[Region]:

@@ -26,6 +26,8 @@ WIDE_SAY = [0.15 if kind == CARD else 0.65 for kind in range(KINDS)]
 """In a close view. From close up a flower of the cloth is an object, but from afar a key on a card is print."""
 COVER_ODDS = 20
 """What the odds of an object gain where one of our cards does not look as it was printed."""
+SMALLEST_CARD = 12
+"""In cells, of what shows of it."""
 SHOWN_FROM = 0.2
 """Of the picture's side. A smaller thing in a hand may be a ring or a watch."""
 SMALLEST_DISH, WHOLE_DISH = 30, 0.7
@@ -87,6 +89,15 @@ class Objects:
         self._tried += [it.region for it in parts]
         self.printed += [it.region for it in parts if self._is_print(search, it)]
         wholes = search.assembled([it for it in parts if it.region not in self.printed])
+        for card in (
+            masks.blobs(masks.closing(search.probability(CARD) > 0.5, 3), SMALLEST_CARD) if len(wholes) > 1 else ()
+        ):
+            top = Region.within(search.wide.frame, masks.convex_hull(card))
+            on_it = [it for it in wholes if it.region.share_in(top) > 0.05]
+            wholes = [
+                *(it for it in wholes if not any(it is other for other in on_it)),
+                *search.assembled(on_it, came_together=True),
+            ]
         for thing in (it for it in wholes if it.score > WHOLE_FROM):
             # Another view may have shown a part of it, or all.
             same = [

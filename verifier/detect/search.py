@@ -27,8 +27,11 @@ GRIP_REACH = 4
 SETTLED_FROM = 0.7
 """The expected IoU under which a thing is looked at again, from closer or from farther."""
 SEGMENTER_LEAD = 0.1
-ONE_THING, ONE_ARRIVAL = 0.3, 0.1
-"""The probability from which two masks are joined; and two that were put down at one moment."""
+ONE_THING, ONE_ARRIVAL = 0.3, 0.015
+"""The probability from which two masks are joined; and two that came at one moment, or share a card.
+
+Both are under a half, since objects touch far more often in the collages that it was fitted on than on a table.
+"""
 GROWN_BELOW = 0.9
 """Of the cells that changed with a thing. If it explains fewer, it may be a part."""
 MOST_THINGS = 100

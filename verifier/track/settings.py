@@ -28,7 +28,7 @@ REFOCUS = 2.0
 # Change
 CONTEXT, SMALLEST_VIEW = 1.8, 0.14
 """A view's side, in sides of its region, and at least in the picture's span."""
-VIEW_PATCHES = 256, 640
+VIEW_PATCHES = 400, 800
 """For the smallest view, and for the whole picture."""
 OTHER_FROM = 0.3
 """Cosine distance of patch features. Dim light gives up to 0.11, a grey picture 0.28, and an object over 0.5."""

@@ -50,7 +50,7 @@ def _look(referee: Referee, sample: Sample) -> Look:
     """At what the referee would choose to look at."""
     look = referee.observer.look(sample.rgb, sample.mask)
     if sample.mask is None and not look.is_plain and (region := (subject := referee.subject_in(sample.rgb)).region):
-        return referee.observer.look(*cropped(sample.rgb, region)[:2], framing=subject.framing)
+        return referee.observer.look(*cropped(sample.rgb, region)[:2], is_held=subject.is_held)
     return look
 
 

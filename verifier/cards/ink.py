@@ -11,6 +11,7 @@ from verifier.imaging.geometry import Box, Mask, Rgb
 Colour = NDArray[np.float32]
 
 MIN_DIFFERENCE = 22  # levels from the paper's colour: above noise, JPEG ringing and a soft shadow
+SMALLEST_LETTER = 0.4  # of a line's box, which is up to twice as tall as its own letters
 TALLEST_LETTER = 0.6  # of a view's height; a taller mark is the card's border
 THICKEST_STROKE = 0.5  # of a letter's height; a solid shape is thicker
 
@@ -140,7 +141,7 @@ def stray_marks(view: Rgb, lines: Sequence[Box]) -> list[Box]:
         papers.append(paper)
         for mark in marks(view, paper, 0.4 * contrast(view, line, paper_around(view, line)))[1]:
             if (
-                0.45 * height < mark.height < min(6 * height, TALLEST_LETTER * len(view))
+                SMALLEST_LETTER * height < mark.height < min(6 * height, TALLEST_LETTER * len(view))
                 and mark.width < 1.7 * mark.height
                 and left < mark.centre[0] < right
                 and all(mark.intersection(other).area < 0.3 * mark.area for other in (*lines, *found))

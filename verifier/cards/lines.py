@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.ocr import Ocr
-from verifier.cards.ink import intrusions, lone_glyph, stray_marks
+from verifier.cards.ink import SMALLEST_LETTER, intrusions, lone_glyph, stray_marks
 from verifier.cards.layout import Quad, rectangle, side_lengths
 from verifier.cards.spelling import LineReading
 from verifier.cards.squares import project
@@ -183,7 +183,7 @@ def _upright(ocr: Ocr, view: CardView, written: dict[Box, LineReading]) -> list[
 
 def _lines_up(letter: Box, words: list[Box]) -> bool:
     """A letter is set in line with some word, and no smaller. A scrap of border or tablecloth is not."""
-    return letter.height > 0.5 * min(word.height for word in words) and any(
+    return letter.height > SMALLEST_LETTER * min(word.height for word in words) and any(
         abs(letter.centre[0] - word.centre[0]) < 0.8 * word.height
         or abs(letter.x - word.x) < 0.5 * word.height
         or (abs(letter.centre[1] - word.centre[1]) < 0.3 * word.height and letter.width > 0.3 * letter.height)

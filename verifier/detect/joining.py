@@ -25,8 +25,8 @@ WIDEST_GAP = 0.45
 """Of the larger one's length. A spoon's thin neck may be in neither mask, and a hand may lie across it."""
 DOUBTFUL = 0.04, 0.96
 """The probabilities between which the segmenter is asked."""
-BRIDGED_FROM = 0.6
-"""The IoU with two parts from which a mask is theirs."""
+_NECK = 0.02
+"""Of an object's length."""
 _SIDE = 96
 
 
@@ -97,22 +97,24 @@ def joined(
         *pair
     ) > least:
         parts = [known[at] for at in pair]
-        whole = Region.union(*(it.region for it in parts))
+        whole = _bridged(*(it.region for it in parts))
         # The IoUs of separate parts add up.
         score = sum(it.score for it in parts) * whole.area / sum(it.region.area for it in parts)
-        known.append(Instance.seen_in(view, bridged(whole, window_on(whole.box)), min(1.0, score)))
+        known.append(Instance.seen_in(view, whole, min(1.0, score)))
         left = [*(at for at in left if at not in pair), len(known) - 1]
     return [_uncovered(known[at], [known[other] for other in left]) for at in left]
 
 
-def bridged(parts: Region, window: Window) -> Region:
-    """With the thin neck between its pieces, if the segmenter sees one."""
-    if masks.is_one_piece(parts.mask):
-        return parts
-    own = parts.drawn(window.frame, GRID, GRID)
-    fits = {it: masks.iou(it.mask, own) for it in window.in_box(parts.box) if masks.is_one_piece(it.mask)}
-    best = max(fits, key=fits.__getitem__, default=None)
-    return Region.union(parts, best.region) if best and fits[best] > BRIDGED_FROM else parts
+def _bridged(one: Region, other: Region) -> Region:
+    """The two, and the thin neck between them that neither mask has."""
+    whole = Region.union(one, other)
+    mask, size = masks.as_bytes(whole.mask).copy(), whole.mask.shape[::-1]
+    first, second = (np.argwhere(it.drawn(whole.box, *size))[:, ::-1] for it in (one, other))
+    if len(first) and len(second):
+        start = first[np.linalg.norm(first - second.mean(axis=0), axis=1).argmin()]
+        end = second[np.linalg.norm(second - start, axis=1).argmin()]
+        cv2.line(mask, start.tolist(), end.tolist(), (1,), max(1, round(_NECK * max(size))))
+    return Region(whole.box, mask > 0)
 
 
 def pair_cues(smaller: Instance, larger: Instance, view: FeatureMap) -> PairCues | None:

@@ -7,6 +7,8 @@ from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask, Point, Rgb
 from verifier.imaging.resize import resize, resize_mask
 
+RECIPE = 2
+"""Raise this when the framing changes: learned objects are then looked at afresh."""
 _MARGIN, _TIGHT_MARGIN = 0.12, 0.1
 _FRINGE = 1 / 16
 """Of a view's side: what stays around an object that is seen in place."""

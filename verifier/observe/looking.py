@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from models.encoder import Encoder, Floats
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask, Point, Rgb
@@ -19,8 +17,6 @@ RIVALS_FROM = 0.35
 """Of the chief thing's area, that the others have together."""
 PRINT_BELOW = 0.17
 """Of a card's area."""
-GLANCES = ((0, 0.12), (2, 0.35), (1, 0.2))
-"""Quarter turns and margins. Seen from above, an object has no right way up, and each view errs in its own way."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,15 +51,8 @@ class Looker:
         self._encoder, self._locator = encoder, locator
         self._side = encoder.record.image_side
 
-    def at_masked(self, rgb: Rgb, mask: Mask, glance: int = 0) -> Look:
-        turns, margin = GLANCES[glance % len(GLANCES)]
-        view, cover = framing.alone(rgb, mask, self._side, margin)
-        return self._at_framed(np.rot90(view, turns).copy(), np.rot90(cover, turns).copy(), mask)
-
-    def in_place(self, rgb: Rgb, mask: Mask, keeps_all: bool) -> Look:
-        return self._at_framed(*framing.in_place(rgb, mask, self._side, keeps_all), mask)
-
-    def _at_framed(self, view: Rgb, cover: Mask, mask: Mask) -> Look:
+    def at_masked(self, rgb: Rgb, mask: Mask, keeps_all: bool) -> Look:
+        view, cover = framing.in_place(rgb, mask, self._side, keeps_all)
         encoding = self._encoder.encode_picture(view)
         box = Box.around(mask)
         return Look(

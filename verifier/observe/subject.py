@@ -12,10 +12,10 @@ from verifier.imaging.geometry import Box, Rgb
 from verifier.imaging.region import Region
 from verifier.imaging.resize import resize
 from verifier.observe import light
-from verifier.observe.cutouts import framing_of, observe_region, observe_whole
+from verifier.observe.cutouts import is_seen_in_hand, observe_region, observe_whole
 from verifier.observe.looking import RIVALS_FROM
 from verifier.observe.observation import Hindrance, Observation
-from verifier.observe.observer import Framing, Observer
+from verifier.observe.observer import Observer
 from verifier.observe.room import Room
 
 _BLUR_SIDE = 224
@@ -43,7 +43,7 @@ class Subject:
     card: SeenCard | None = None
     """The legible card under it, or beside it."""
     choices: Sequence[Region] = ()
-    framing: Framing = Framing.IN_PLACE
+    is_held: bool = False
 
 
 def choose_subject(
@@ -78,7 +78,10 @@ def choose_subject(
 def subject_at(rgb: Rgb, observer: Observer, found: Detected, region: Region) -> Subject:
     """The object that someone has singled out."""
     return Subject(
-        observe_region(rgb, region, found, observer), region, _card_of(region, found), framing=framing_of(region, found)
+        observe_region(rgb, region, found, observer),
+        region,
+        _card_of(region, found),
+        is_held=is_seen_in_hand(region, found),
     )
 
 

@@ -34,6 +34,7 @@ from verifier.imaging.geometry import Box, Rgb
 from verifier.judge.judge import Judge, check_name
 from verifier.judge.verdict import Verdict
 from verifier.knowledge.knowledge import Knowledge
+from verifier.observe import framing
 from verifier.observe.concepts import Concepts
 from verifier.observe.cutouts import placed
 from verifier.observe.instruments import Instruments
@@ -84,7 +85,7 @@ class Referee:
         instruments = Instruments(encoder, concepts, self.observer.colours, networks.ocr, networks.answerer)
         self.judge = Judge(knowledge, instruments, thresholds)
         model = PreparedFolder.of(encoder.record, Path()).path.name
-        self.model_fingerprint = f"{model}-{encoder.backend}"
+        self.model_fingerprint = f"{model}-{encoder.backend}-{framing.RECIPE}"
         """Vectors can be compared only while this stays the same."""
         parts = json.dumps([self.model_fingerprint, knowledge.fingerprint, thresholds])
         self.fingerprint = hashlib.sha256(parts.encode()).hexdigest()[:16]

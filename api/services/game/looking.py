@@ -10,7 +10,6 @@ from engine.game.setup import Cards
 from verifier.cards.seen import SeenCard
 from verifier.imaging.decode import Picture
 from verifier.observe.observation import Observation
-from verifier.observe.observer import Framing
 
 
 class GameObserver:
@@ -33,8 +32,7 @@ class GameObserver:
     def _look(self, tools: Tools, game: LiveGame, picture_id: str) -> Observation:
         (rgb, mask), facts, setup = game.pixels(picture_id), game.pictures[picture_id], game.state.setup
         if mask is not None:
-            framing = Framing.IN_PLACE if facts.source == "photo" else Framing.ALONE  # as it was first seen
-            return tools.referee.observer.observe(rgb, mask, facts.white, framing)
+            return tools.referee.observer.observe(rgb, mask, facts.white)
         detect = cache(partial(self._decks.detect, rgb, game.deck, setup.language))
         subject = tools.referee.subject_in(rgb, detect, may_glance=setup.cards is not Cards.PAPER)
         if setup.cards is Cards.PAPER:

@@ -55,7 +55,7 @@ class FakeReferee:
         """Clear it to make every look last until it is set again."""
         self.free.set()
 
-    def observe(self, rgb, mask=None, white=None, framing=None):
+    def observe(self, rgb, mask=None, white=None, is_held=False):
         self.looks += 1
         self.free.wait(60)
         pixels = rgb[mask] if mask is not None and mask.any() else rgb.reshape(-1, 3)
@@ -74,9 +74,6 @@ class FakeReferee:
 
     def subject_in(self, rgb, detect=None, may_glance=True, room=None):
         return Subject(self.observe(rgb))
-
-    def combine(self, looks):
-        return looks[-1]
 
     def decide(self, observation, card, language, name=None, spot=None):
         check_name(name)

@@ -106,7 +106,7 @@ def test_fault_19_a_picture_without_colour_has_no_colour(referee, shared, name):
     mask = outlined(whole, *rgb.shape[:2])[crop.slices]
     # A white that was measured before the colours went must not bring them back.
     masked = referee.observer.observe(rgb[crop.slices], mask, white=(240, 220, 190))
-    for seen in (whole, masked, referee.observer.combine([masked, masked])):
+    for seen in (whole, masked):
         for card in ("grey", "red", "not red", "red or blue", "grey + white", "dark", "multicoloured"):
             traits = referee.judge.decide(seen, card, "en").traits
             assert {(trait.outcome, trait.reason.code) for trait in traits} == {("unsure", "colourless")}, card

@@ -115,7 +115,7 @@ def pairs(networks: Networks, stock: Stock, seed: int) -> list[Row]:
     things = search.find(search.probability(OBJECT), most=8)
     truths = [(thing, truth[0]) for thing in things if (truth := search.truth(thing.region)) and truth[2] > 0.5]
     met = [(one, other, number == its_number) for (one, number), (other, its_number) in combinations(truths, 2)]
-    met += [(*parts, True) for thing, _ in truths[:2] if (parts := _in_two(search, thing))]
+    met += [(*parts, True) for thing, _ in truths[:3] if (parts := _in_two(search, thing))]
     rows, apart = list[Row](), 0
     for *pair, is_one in (met[at] for at in search.random.permutation(len(met))):
         smaller, larger = sorted(pair, key=lambda it: it.region.area)
@@ -133,7 +133,8 @@ def _in_two(search: KnownSearch, thing: Instance) -> list[Instance]:
     window, points = search.window_on(thing.region.box), thing.region.points()
     whole = thing.region.drawn(window.frame, GRID, GRID)
     for part in sorted(window.at_point(tuple(search.random.choice(points))), key=lambda it: -it.quality):
-        rest = masks.blobs(masks.opening(whole & ~part.mask, 1), 0.12 * masks.area(whole))
+        neck = masks.dilate(part.mask, int(search.random.choice((0, 2, 5, 8))))  # may be in neither mask
+        rest = masks.blobs(masks.opening(whole & ~neck, 1), 0.12 * masks.area(whole))
         if (
             rest
             and part.quality > 0.5

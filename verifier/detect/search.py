@@ -159,7 +159,9 @@ class Search:
         if not blob.any() or masks.share(masks.dilate(cells, 1), blob) >= GROWN_BELOW:
             return thing
         extent = Region.within(self.wide.frame, blob)
-        wholes = [it.region for it in self._in_box(extent.box) if masks.is_one_piece(it.mask)]
+        wholes = [
+            it.region for it in self._in_box(extent.box) if it.quality > SURE_FROM and masks.is_one_piece(it.mask)
+        ]
         fitting = [it for it in wholes if it.iou(extent) > 0.55 and thing.region.share_in(it) > 0.8]
         return Instance.seen_in(self.wide, max(fitting, key=extent.iou), thing.score) if fitting else thing
 

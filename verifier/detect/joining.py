@@ -23,6 +23,8 @@ from verifier.imaging.region import Region
 
 WIDEST_GAP = 0.45
 """Of the larger one's length. A spoon's thin neck may be in neither mask, and a hand may lie across it."""
+JOINED_FROM = 0.3
+"""Under a half, since objects touch far more often in the collages of the fit than on a table."""
 DOUBTFUL = 0.04, 0.96
 """The probabilities between which the segmenter is asked."""
 _NECK = 0.02
@@ -77,14 +79,24 @@ class SegmenterCues(NamedTuple):
 
 
 def joined(
-    things: Sequence[Instance], view: FeatureMap, window_on: Callable[[Box], Window], least: float
+    things: Sequence[Instance], view: FeatureMap, window_on: Callable[[Box], Window], linked: Mask | None
 ) -> list[Instance]:
-    """With those joined that are one object with that probability. Of two that overlap, the smaller lies on top."""
-    known = list(things)
+    """With the parts of each object joined. Of two objects that overlap, the smaller lies on top.
+
+    What `linked` cells connect is one object in any case: the caller knows more than the picture shows.
+    """
+    known, links = list(things), [] if linked is None else masks.blobs(masks.dilate(linked, 1))
 
     @cache
-    def probability(one: int, other: int) -> float:
-        smaller, larger = sorted((known[one], known[other]), key=lambda it: it.region.area)
+    def links_of(at: int) -> set[int]:
+        cells = view.cover(known[at].region) > 0.15
+        return {rank for rank, link in enumerate(links) if (link & cells).any()}
+
+    @cache
+    def probability(pair: tuple[int, int]) -> float:
+        smaller, larger = sorted((known[at] for at in pair), key=lambda it: it.region.area)
+        if links_of(pair[0]) & links_of(pair[1]):
+            return 1
         if (cues := pair_cues(smaller, larger, view)) is None:
             return 0
         unasked = float(predicted(JOINING_FILE, [(*cues, *SegmenterCues())])[0])
@@ -93,9 +105,7 @@ def joined(
         return float(predicted(JOINING_FILE, [(*cues, *segmenter_cues(smaller.region, larger.region, window_on))])[0])
 
     left = list(range(len(known)))
-    while (pair := max(combinations(left, 2), key=lambda it: probability(*it), default=None)) and probability(
-        *pair
-    ) > least:
+    while (pair := max(combinations(left, 2), key=probability, default=None)) and probability(pair) > JOINED_FROM:
         parts = [known[at] for at in pair]
         whole = _bridged(*(it.region for it in parts))
         # The IoUs of separate parts add up.

@@ -88,16 +88,10 @@ class Objects:
         parts = search.find(probability, self._tried, among, room + 1)
         self._tried += [it.region for it in parts]
         self.printed += [it.region for it in parts if self._is_print(search, it)]
-        wholes = search.assembled([it for it in parts if it.region not in self.printed])
-        for card in (
-            masks.blobs(masks.closing(search.probability(CARD) > 0.5, 3), SMALLEST_CARD) if len(wholes) > 1 else ()
-        ):
-            top = Region.within(search.wide.frame, masks.convex_hull(card))
-            on_it = [it for it in wholes if it.region.share_in(top) > 0.05]
-            wholes = [
-                *(it for it in wholes if not any(it is other for other in on_it)),
-                *search.assembled(on_it, came_together=True),
-            ]
+        # A card bears one object, so what hangs together on it is that one.
+        papers = masks.blobs(masks.closing(search.probability(CARD) > 0.5, 3), SMALLEST_CARD)
+        on_cards = np.logical_or.reduce([np.zeros_like(among), *map(masks.convex_hull, papers)]) & (probability > 0.4)
+        wholes = search.assembled([it for it in parts if it.region not in self.printed], on_cards)
         for thing in (it for it in wholes if it.score > WHOLE_FROM):
             # Another view may have shown a part of it, or all.
             same = [

@@ -27,11 +27,7 @@ GRIP_REACH = 4
 SETTLED_FROM = 0.7
 """The expected IoU under which a thing is looked at again, from closer or from farther."""
 SEGMENTER_LEAD = 0.1
-ONE_THING, ONE_ARRIVAL = 0.3, 0.015
-"""The probability from which two masks are joined; and two that came at one moment, or share a card.
-
-Both are under a half, since objects touch far more often in the collages that it was fitted on than on a table.
-"""
+"""In expected IoU, over the read-out's own mask."""
 GROWN_BELOW = 0.9
 """Of the cells that changed with a thing. If it explains fewer, it may be a part."""
 MOST_THINGS = 100
@@ -143,9 +139,9 @@ class Search:
             candidates, key=lambda it: it.score + SEGMENTER_LEAD * (it.cues.is_pointed + it.cues.is_boxed), default=None
         )
 
-    def assembled(self, things: Sequence[Instance], came_together: bool = False) -> list[Instance]:
+    def assembled(self, things: Sequence[Instance], linked: Mask | None = None) -> list[Instance]:
         """With the parts of one object joined."""
-        return joined(things, self.wide, self.window_on, ONE_ARRIVAL if came_together else ONE_THING)
+        return joined(things, self.wide, self.window_on, linked)
 
     def runs_out(self, region: Region) -> bool:
         """It reaches an edge of the map that is not the picture's."""

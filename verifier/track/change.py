@@ -164,7 +164,7 @@ class Change:
             for it, cause in zip(things, causes, strict=True)
             if cause is Cause.OBJECT or (cause not in _OLD and not is_cut(it.region, self._view.bounds))
         ]
-        wholes = self._now.assembled([self._now.grown(it, self._new_objects) for it in parts], came_together=True)
+        wholes = self._now.assembled([self._now.grown(it, self._new_objects) for it in parts], self._new_objects)
         return [*wholes, *(it for it in things if all(it.region.share_in(whole.region) < 0.6 for whole in wholes))]
 
     def _is_print(self, region: Region, cards: Sequence[SeenCard]) -> bool:

@@ -11,7 +11,7 @@ from verifier.cards.layout import Quad
 from verifier.cards.markers import MarkerReader
 from verifier.cards.reading import CardReaders
 from verifier.cards.seen import SeenCard
-from verifier.detect.instances import Instance
+from verifier.detect.instances import WHOLE_FROM, Instance
 from verifier.detect.search import Search
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Rgb
@@ -24,6 +24,8 @@ CARD_FROM = 0.6
 """The read-out's probability from which bare words, with no points, make a card and not a packet."""
 SURROUNDED_FROM, ONE_SHEET = 0.35, 0.8
 """Of the cells around a picture on a card, that are paper; and their affinity to it."""
+CARD_LIKE = 0.2
+"""The probability of card from which a doubtful mask on one is its picture."""
 STRAIGHT_FROM = 0.88
 """An ellipse fills 0.79 of the quadrilateral around it."""
 
@@ -58,6 +60,8 @@ def is_print(faces: KnownFaces, marked: Sequence[SeenCard], search: Search, thin
     around = masks.ring(view.cover(thing.region) > 0.15, 1, 3)
     paper = around & (view.probability(CARD) > 0.5)
     is_surrounded = masks.share(paper, around) > SURROUNDED_FROM
+    if thing.score < WHOLE_FROM and thing.kinds[CARD] > CARD_LIKE:
+        return True
     return is_surrounded and float(affinity(view.maps.embedding[paper].mean(axis=0), thing.embedding)) > ONE_SHEET
 
 

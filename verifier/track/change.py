@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from models.finders.readout import BODY, CARD, DISH, HAND, OBJECT, TABLE
+from models.finders.readout import BODY, CARD, DISH, HAND, OBJECT, TABLE, affinity
 from verifier.cards.reading import CardReaders
 from verifier.cards.seen import SeenCard
 from verifier.detect.cards import CLOSE_SIDE, marked_cards, read_cards
@@ -164,7 +164,8 @@ class Change:
             for it, cause in zip(things, causes, strict=True)
             if cause is Cause.OBJECT or (cause not in _OLD and not is_cut(it.region, self._view.bounds))
         ]
-        wholes = self._now.assembled([self._now.grown(it, self._new_objects) for it in parts], self._new_objects)
+        linked = (self._now.wide.probability(OBJECT) > settings.NECK) & (self._before.wide.probability(*THINGS) < 0.5)
+        wholes = self._now.assembled([self._now.grown(it, self._new_objects) for it in parts], linked)
         return [*wholes, *(it for it in things if all(it.region.share_in(whole.region) < 0.6 for whole in wholes))]
 
     def _is_print(self, region: Region, cards: Sequence[SeenCard]) -> bool:
@@ -196,6 +197,8 @@ class Change:
         voting = mask & ~self._pixels(self._before.people)
         if masks.share(voting, mask) <= 0.15:
             return Finding(Cause.UNCOVERED, region, thing.appearance)
+        if thing.kinds[OBJECT] < 0.5 and self._goes_on(thing):  # a block on a block goes on too
+            return Finding(Cause.UNCOVERED, region, thing.appearance)
         if is_added:
             return Finding(Cause.OBJECT, region, thing.appearance)
         bare = float(before.kinds_in(region)[[TABLE, CARD]].sum())
@@ -212,6 +215,13 @@ class Change:
 
     def _has_rested(self, mask: Mask) -> bool:
         return masks.share(self._scene.long_still, mask) > 0.6
+
+    def _goes_on(self, thing: Instance) -> bool:
+        """Beyond it lies more of the same thing, which has not changed: a mug was lifted off that part of its mat."""
+        now = self._now.wide
+        around = masks.ring(now.cover(thing.region) > 0.15, 1, 3)
+        same = (now.probability(*THINGS) > 0.5) & (affinity(now.maps.embedding, thing.embedding) > 0.5)
+        return masks.share(same & (self._before.wide.probability(*THINGS) > 0.5), around) > settings.GOES_ON
 
     def _is_inlaid(self, region: Region) -> bool:
         """All around it lies more of a new object: a label has come to rest before its box."""

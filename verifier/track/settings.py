@@ -40,6 +40,10 @@ NEW_OUTLINE = 0.06
 """The mean probability of an outline that an edge gains, when a thing is laid on another."""
 INLAID = 0.6
 """Of the cells around a mask, that are a new object too, for it to be a part."""
+GOES_ON = 0.12
+"""Of the cells around a mask, that show more of its thing and are not new, for it to be part of a mat."""
+NECK = 0.15
+"""The probability of an object, from which new cells link two parts. A thin neck fills little of a cell."""
 VACATED = 0.2
 """Of an earlier object's place, that must show no object, for it to have moved."""
 HIDDEN_FROM = 0.15

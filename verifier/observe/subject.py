@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
+import numpy as np
+
 from verifier.cards.seen import SeenCard
 from verifier.detect import closeup
 from verifier.detect.detection import Detected
@@ -27,8 +29,8 @@ BROUGHT_FROM, LOOMS_FROM = 0.2, 0.33
 """Of the laptop's picture's side, for a thing that no hand holds: if it has just come, and if that is not known."""
 DETAIL_BELOW = 0.05
 """Of the box of what a glance at the whole picture saw."""
-TWINS_FROM = 0.9
-"""The cosine of two objects' vectors."""
+ALIKE_FROM = 0.85
+"""The cosine of two objects' vectors, from which they are of one kind."""
 AIMED_WITHIN = 0.55
 """Of the way from the picture's middle to its edge."""
 
@@ -69,8 +71,8 @@ def choose_subject(
         return Subject(glance())
     if is_bare and not (room or rivals[1:] or is_close_up) and _is_detail(chief, glance()):
         return Subject(glance())
-    if not _stands_out(chief, rivals, whole, cache(partial(observe_region, rgb, found=found, observer=observer))):
-        return Subject(replace(glance(), hindrance=Hindrance.SEVERAL), choices=found.objects)
+    if serious := _serious(chief, rivals, whole):
+        return _of_several([observe_region(rgb, it, found, observer) for it in (chief, *serious)], found, chief)
     # With nothing to keep out of it, the whole photo says most.
     return Subject(glance()) if is_close_up and _agrees(glance(), chief) else subject_at(rgb, observer, found, chief)
 
@@ -124,18 +126,22 @@ def _is_detail(thing: Region, glance: Observation) -> bool:
     return glance.hindrance is None and is_inside and thing.box.area < DETAIL_BELOW * glance.box.area
 
 
-def _stands_out(chief: Region, rivals: Sequence[Region], whole: Box, observe: Callable[[Region], Observation]) -> bool:
+def _serious(chief: Region, rivals: Sequence[Region], whole: Box) -> list[Region]:
+    """None, unless together they rival the chief."""
     shares = {it: closeup.prominence(it, whole) / closeup.prominence(chief, whole) for it in rivals}
-    serious = (it for it in rivals if shares[it] > RIVALS_FROM / len(rivals))
-    return sum(shares.values()) <= RIVALS_FROM or all(_are_twins(observe(chief), observe(it)) for it in serious)
+    is_rivalled = sum(shares.values()) > RIVALS_FROM
+    return [it for it in rivals if is_rivalled and shares[it] > RIVALS_FROM / len(rivals)][: MOST_CANDIDATES - 1]
 
 
-def _are_twins(one: Observation, other: Observation) -> bool:
-    """Of a pair of shoes or three apples, any one will do."""
-    colours = {max(it.colours, key=it.colours.__getitem__) for it in (one, other)}
-    return len(colours) == 1 and (
-        one.things.argmax() == other.things.argmax() or one.vector @ other.vector > TWINS_FROM
-    )
+def _of_several(seen: Sequence[Observation], found: Detected, chief: Region) -> Subject:
+    """A pair of shoes or three mugs are seen as one: what they share stays sure, and the rest becomes a doubt."""
+    first = seen[0]
+    if not all(it.things.argmax() == first.things.argmax() or it.vector @ first.vector > ALIKE_FROM for it in seen):
+        return Subject(replace(first, hindrance=Hindrance.SEVERAL), choices=found.objects)
+    colours = {name: float(np.mean([it.colours[name] for it in seen])) for name in first.colours}
+    mean = replace(first, things=np.mean([it.things for it in seen], axis=0), colours=colours)
+    looks = {(int(it.things.argmax()), max(it.colours, key=it.colours.__getitem__)) for it in seen}
+    return Subject(mean, chief, _card_of(chief, found), choices=found.objects if len(looks) > 1 else ())
 
 
 def _card_of(region: Region, found: Detected) -> SeenCard | None:

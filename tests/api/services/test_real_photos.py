@@ -27,7 +27,7 @@ def test_real_spreads(read, shared, scorer):
     total = Counter()
     for name, truth in scorer.truths(shared / "spreads").items():
         total.update(scorer.tally(truth, [it.box for it in read(shared / "spreads" / name) if it.observation]))
-    assert total["found"] >= 0.9 * total["objects"] and total["false"] <= 0.08 * total["objects"], total
+    assert total["found"] >= 0.93 * total["objects"] and total["false"] <= 0.07 * total["objects"], total
 
 
 @pytest.mark.parametrize("photo", ["glare.jpg", "dotted-cloth.jpg"])  # the read-out was fitted on the third

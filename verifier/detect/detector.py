@@ -92,11 +92,14 @@ class Detector:
     def _whole(self, rgb: Rgb, patches: int) -> Search:
         whole = Box(0, 0, rgb.shape[1], rgb.shape[0])
         search = self.search(rgb, whole, patches)
-        areas = [masks.area(blob) for blob in masks.blobs(search.wide.probability(OBJECT, CARD) > SURE_FROM, 2)]
+        areas = [
+            masks.area(it) for it in masks.blobs((search.wide.probability(OBJECT, CARD) > SURE_FROM) | search.hands, 2)
+        ]
         inner = (search.wide.probability(OBJECT) > SURE_FROM) & (search.wide.maps.outline < 0.5)
         has_detail = whole.area > 2 * patches * PATCH_SIDE**2
         is_crowded = patches == TABLE_PATCHES and len(masks.blobs(inner, 3)) >= CROWDED_FROM
-        if has_detail and areas and (is_crowded or np.median(areas) < TINY_BELOW):
+        usual = np.median if patches == TABLE_PATCHES else np.max  # a subject is the largest thing
+        if has_detail and areas and (is_crowded or usual(areas) < TINY_BELOW):
             return self.search(rgb, whole, MOST_PATCHES)
         return search
 

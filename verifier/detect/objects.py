@@ -28,6 +28,8 @@ COVER_ODDS = 20
 """What the odds of an object gain where one of our cards does not look as it was printed."""
 SMALLEST_CARD = 12
 """In cells, of what shows of it."""
+HELD_PARTS = 3
+"""Fingers cut an object into a few. More are the clutter behind it."""
 SHOWN_FROM = 0.2
 """Of the picture's side. A smaller thing in a hand may be a ring or a watch."""
 SMALLEST_DISH, WHOLE_DISH = 30, 0.7
@@ -58,7 +60,7 @@ class Objects:
         """What looked like objects, and is printed on cards."""
         self.is_complete = True
         self._tried: list[Region] = []
-        self._add(search, search.held, search.held > 0.5)
+        self._add(search, search.held, search.held > 0.5, HELD_PARTS)
         if most < MOST_THINGS and any(
             is_held(search, it.region) and reach(it.region, search.bounds) > SHOWN_FROM for it in self.found
         ):
@@ -83,9 +85,9 @@ class Objects:
                 dishes += [dish] if is_whole and all(dish.region.contact_with(it) < RIM_FROM for it in borne) else []
         return dishes
 
-    def _add(self, search: Search, probability: Floats, among: Mask) -> None:
+    def _add(self, search: Search, probability: Floats, among: Mask, enough: int = 2 * MOST_THINGS + 1) -> None:
         room = 2 * (self._most - len(self.found))  # an object may come in parts
-        parts = search.find(probability, self._tried, among, room + 1)
+        parts = search.find(probability, self._tried, among, min(enough, room + 1))
         self._tried += [it.region for it in parts]
         self.printed += [it.region for it in parts if self._is_print(search, it)]
         # A card bears one object, so what hangs together on it is that one.

@@ -44,6 +44,7 @@ def main() -> None:
         for photo in photos:
             hunt = Table(served.client, ["Zoé"], False, mode="hunt", laptop=True, webcam=False)
             page.goto(f"{served.url}/#/game/{hunt.id}")
+            hunt.until(lambda game: game["phase"] == "playing")  # a press in the countdown is ignored
             expect(page.get_by_role("timer")).to_be_visible(timeout=PATIENCE_MS)
             expect(page.locator(".mirror .stamp")).to_have_count(0, timeout=PATIENCE_MS)
             camera.hold_up(page, load_photo(photo).rgb)

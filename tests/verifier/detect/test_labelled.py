@@ -21,7 +21,7 @@ def find():
     networks = FeatureNetwork(Settings.read().cache), Segmenter(Settings.read().cache)
     rgb = np.full((500, 500, 3), 220, np.uint8)
     y, x = np.ogrid[:500, :500]
-    rgb[np.hypot(x - 100, y - 100) < 50], rgb[200:250, 200:250] = (200, 30, 30), (30, 30, 200)
+    rgb[np.hypot(x - 100, y - 100) < 50], rgb[np.hypot(x - 225, y - 225) < 25] = (200, 30, 30), (30, 30, 200)
     readers = card_readers(load_deck(None, "en"), "en", Knowledge())
 
     def objects(*boxes):

@@ -56,12 +56,12 @@ def is_print(faces: KnownFaces, marked: Sequence[SeenCard], search: Search, thin
     """Our own faces are known. On any other card, paper lies around it and the map takes the two for one thing."""
     if under := [card for card in marked if card.card_id is not None and thing.region.share_in(card.region) > 0.5]:
         return faces.is_print(search.rgb, under[0], thing.region)
+    if thing.score < WHOLE_FROM and thing.kinds[CARD] > CARD_LIKE:
+        return True
     view = search.wide
     around = masks.ring(view.cover(thing.region) > 0.15, 1, 3)
     paper = around & (view.probability(CARD) > 0.5)
     is_surrounded = masks.share(paper, around) > SURROUNDED_FROM
-    if thing.score < WHOLE_FROM and thing.kinds[CARD] > CARD_LIKE:
-        return True
     return is_surrounded and float(affinity(view.maps.embedding[paper].mean(axis=0), thing.embedding)) > ONE_SHEET
 
 

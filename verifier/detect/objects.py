@@ -88,6 +88,8 @@ class Objects:
     def _add(self, search: Search, probability: Floats, among: Mask, enough: int = 2 * MOST_THINGS + 1) -> None:
         room = 2 * (self._most - len(self.found))  # an object may come in parts
         parts = search.find(probability, self._tried, among, min(enough, room + 1))
+        if not parts:
+            return
         self._tried += [it.region for it in parts]
         self.printed += [it.region for it in parts if self._is_print(search, it)]
         # A card bears one object, so what hangs together on it is that one.

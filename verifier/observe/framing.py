@@ -19,18 +19,16 @@ def square_around(box: Box, margin: float = _MARGIN) -> Box:
     return box.square(round(max(box.width, box.height) * (1 + 2 * margin)) + 2)
 
 
-def alone(rgb: Rgb, mask: Mask, side: int, margin: float = _MARGIN) -> tuple[Rgb, Mask]:
-    """The object on a plain ground that it stands out from, and its mask there."""
+def alone(rgb: Rgb, mask: Mask, side: int, margin: float) -> Rgb:
+    """The object on a plain ground that it stands out from."""
     box = Box.around(mask)
     frame = square_around(box, margin)
     inside = Box(box.x - frame.x, box.y - frame.y, box.width, box.height)
     pale = np.mean(rgb[box.slices][mask[box.slices]].min(axis=1) > 185) > 0.35
     ground = _GREY_GROUND if pale else _PALE_GROUND
     picture = np.full((frame.height, frame.width, 3), ground, np.uint8)
-    cover = np.zeros(picture.shape[:2], np.bool_)
-    cover[inside.slices] = mask[box.slices]
     np.copyto(picture[inside.slices], rgb[box.slices], where=mask[box.slices][..., None])
-    return resize(picture, side, side), resize_mask(cover, side, side)
+    return resize(picture, side, side)
 
 
 def in_place(rgb: Rgb, mask: Mask, side: int, keeps_all: bool) -> tuple[Rgb, Mask]:

@@ -92,7 +92,7 @@ class ObjectView:
     def shown(self) -> Rgb:
         """For a network that can read: without the card that the object lies on."""
         rgb, mask, _ = self.crop
-        return framing.alone(rgb, mask, SIDES[0], margin=0.05)[0] if self.is_cut_out else rgb
+        return framing.alone(rgb, mask, SIDES[0], margin=0.05) if self.is_cut_out else rgb
 
     def contour(self, points: ArrayLike) -> Contour:
         """From the pixels of `crop`."""

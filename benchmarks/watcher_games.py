@@ -18,8 +18,7 @@ from api.simulator.sprites import Sprite, load_cutouts
 from api.simulator.truth import Truth
 from engine.cards.deck import Card, Deck, Tier
 from engine.cards.words import fold
-from engine.outcome import Outcome
-from verifier.track.events import CardRead, Event, Placed, Placement, Removed
+from verifier.imaging.geometry import Box
 
 CUTOUTS = Path(__file__).resolve().parents[2] / "shared" / "cutouts"
 LANGUAGE = "fr"
@@ -104,7 +103,6 @@ class Score:
     counts: Counter[str] = field(default_factory=Counter)
     delays: list[float] = field(default_factory=list)
     faults: list[tuple[str, float, tuple[int, ...], str]] = field(default_factory=list)
-    pairs: list[tuple[Truth, Placed]] = field(default_factory=list)
 
     def add(self, other: "Score") -> None:
         self.counts.update(other.counts)
@@ -117,9 +115,9 @@ class Score:
             for name, (part, whole) in _ROWS.items()
             if counts[whole]
         ]
-        late = np.percentile(self.delays or [0], 95)
+        late = ", ".join(f"{it:.2f} s" for it in np.percentile(self.delays or [0], (50, 95, 100)))
         return "\n".join(
-            [*rows, f"| Decided after the hand left, 95th percentile, in the clip's time | {late:.2f} s | |"]
+            [*rows, f"| From the hand leaving to the verdict: median, 95th percentile, worst | {late} | |"]
         )
 
 
@@ -139,56 +137,56 @@ _ROWS = {
 }
 
 
-def score(truths: list[Truth], events: list[Event]) -> Score:
-    """An event matches if it comes after the deed, within 8 s of the hand leaving, and its box overlaps by 0.3."""
+def score(truths: list[Truth], events: list[dict]) -> Score:
+    """Of the lines of `referee watch --json`, each with the second at which it was `heard`.
+
+    One matches if it comes after the deed, within 8 s of the hand leaving, and its box overlaps by 0.3.
+    """
     result = Score()
-    latest = {event.placement.id: event.placement for event in events if isinstance(event, Placed | CardRead)}
-    for name, kind in (("placed", Placed), ("removed", Removed)):
+    latest = {event["id"]: event for event in events if event["event"] in ("placed", "card")}
+    for name in ("placed", "removed"):
         wanted = [truth for truth in truths if truth.event == name]
-        reported = [event for event in events if isinstance(event, kind)]
-        boxes = {id(event): event.placement.box if isinstance(event, Placed) else event.box for event in reported}
+        reported = [event for event in events if event["event"] == name]
         result.counts[name] += len(wanted)
         candidates = [
-            (truth.box.overlap(boxes[id(event)]), truth, event)
+            (truth.box.overlap(Box(*event["object"]["box"])), truth, event)
             for truth in wanted
             for event in reported
-            if truth.touched <= event.time <= truth.hand_left + 8
+            if truth.touched <= event["heard"] <= truth.hand_left + 8
         ]
         for overlap, truth, event in sorted(candidates, key=lambda candidate: -candidate[0]):
             if overlap >= 0.3 and truth in wanted and event in reported:
                 wanted.remove(truth)
                 reported.remove(event)
                 result.counts[f"{name} found"] += 1
-                if isinstance(event, Placed):
-                    result.pairs.append((truth, event))
-                    result.delays.append(event.time - truth.hand_left)
-                    _score_placement(result, truth, latest[event.placement.id], overlap)
+                if name == "placed":
+                    result.delays.append(event["heard"] - truth.hand_left)
+                    _score_placement(result, truth, latest[event["id"]], overlap)
         result.counts[f"{name} falsely"] += len(reported)
         result.faults += [(f"missed {name}", truth.in_view, tuple(truth.box), truth.name) for truth in wanted]
-        result.faults += [(f"false {name}", event.time, tuple(boxes[id(event)]), "") for event in reported]
+        result.faults += [(f"false {name}", event["heard"], tuple(event["object"]["box"]), "") for event in reported]
     return result
 
 
-def _score_placement(result: Score, truth: Truth, placement: Placement, overlap: float) -> None:
+def _score_placement(result: Score, truth: Truth, event: dict, overlap: float) -> None:
     def fault(what: str, detail: object) -> None:
-        result.faults.append((what, placement.time, tuple(placement.box), f"{truth.name}: {detail}"))
+        result.faults.append((what, event["heard"], tuple(truth.box), f"{truth.name}: {detail}"))
 
     result.counts["tight box"] += overlap >= 0.8
     if overlap < 0.8:
         fault("loose box", f"{overlap:.2f}")
     if truth.card is None or truth.piece.card is None or truth.piece.card.face is None:
         return
-    read = placement.card.text if placement.card else None
+    read = event["card"]
     right = read is not None and fold(read) == fold(truth.card)
     how = "text" if truth.piece.card.face.id is None else "marker"
     group = how if truth.card_shown >= PLAINLY_SHOWN else "hidden"
     result.counts.update({group: 1, f"{group} right": int(right), "wrong card": int(read is not None and not right)})
     if not right and (read or group != "hidden"):
         fault("wrong card" if read else "no card", f"{truth.card} read as {read}, shown {truth.card_shown:.2f} s")
-    outcome = placement.verdict.outcome if placement.verdict else None
-    if outcome and truth.name in ANSWERS:
-        expected = Outcome.YES if truth.card in ANSWERS[truth.name][0] else Outcome.NO
-        verdict = "unsure" if outcome is Outcome.UNSURE else "right" if outcome is expected else "wrong"
+    if (outcome := event["verdict"]) and truth.name in ANSWERS:
+        expected = "yes" if truth.card in ANSWERS[truth.name][0] else "no"
+        verdict = "unsure" if outcome == "unsure" else "right" if outcome == expected else "wrong"
         result.counts.update(["verdict", f"verdict {verdict}"])
-        if verdict != "right" and placement.verdict and placement.verdict.seen:
-            fault(f"{verdict} verdict", f"{truth.card}, seen as {placement.verdict.seen.thing}")
+        if verdict != "right":
+            fault(f"{verdict} verdict", f"{truth.card}, seen as {event['object']['name']}")

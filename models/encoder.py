@@ -60,3 +60,9 @@ def model_pixels(rgb: NDArray[np.uint8], record: ModelRecord) -> NDArray[np.uint
     if rgb.shape[:2] != (side, side):
         rgb = np.asarray(Image.fromarray(rgb).resize((side, side), Image.Resampling[record.resampling.upper()]))
     return np.array(rgb[None])
+
+
+def softmax(scores: Floats) -> Floats:
+    """Along the last axis."""
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True), np.float32)

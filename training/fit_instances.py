@@ -54,7 +54,7 @@ class KnownSearch(Search):
         side, patches = (448, self.random.uniform(200, 600)) if is_close else (640, self.random.uniform(500, 1000))
         self.scene: Scene = any_scene(self.random, stock, side, is_close)
         view = networks[0].map(self.scene.rgb, Box(0, 0, side, side), patches)
-        super().__init__(networks[1], self.scene.rgb, _less_sure(self.random, view))
+        super().__init__(networks[1], self.scene.rgb, less_sure(self.random, view))
         self.kind, self.rows, self._knows_best = OBJECT, list[Row](), knows_best
 
     def candidates(self, probability: Floats, seed: Seed, taken: Mask) -> list[Candidate]:
@@ -81,7 +81,7 @@ class KnownSearch(Search):
         return number, masks.iou(mask, own), masks.share(own, mask)
 
 
-def _less_sure(random: np.random.Generator, view: FeatureMap) -> FeatureMap:
+def less_sure(random: np.random.Generator, view: FeatureMap) -> FeatureMap:
     """The read-out knows the collages' cut-outs. On a real photo it bleeds, and tells neighbours apart less well."""
     maps, doubt = view.maps, random.uniform(0, 1) ** 1.5
 

@@ -10,8 +10,9 @@ from torch.nn import functional
 
 from api.settings import Settings
 from models.finders.features import PATCH_SIDE, FeatureNetwork
-from models.finders.heads import Layer, write_layers
-from models.finders.readout import AFFINITY_BIAS, CELLS, DILATIONS, KINDS, OBJECT, READOUT_FILE, descriptions
+from models.finders.heads import CELLS, write_layers
+from models.finders.readout import AFFINITY_BIAS, KINDS, OBJECT, READOUT_FILE, descriptions
+from training.cell_network import CellNetwork
 from training.scenes import any_scene
 from training.stock import Stock, allowing, load_stock
 from training.workers import made
@@ -51,38 +52,7 @@ def example(network: FeatureNetwork, stock: Stock, seed: int) -> Example:
     return Example(described, by_cell(scene.labels), outline, by_cell(scene.held).mean(axis=2) > 0.4, things)
 
 
-class Network(torch.nn.Module):
-    """`Readout`, in a form that can be fitted."""
-
-    def __init__(self, sample: torch.Tensor) -> None:
-        super().__init__()
-        self.mean, self.deviation = sample.float().mean(dim=0), sample.float().std(dim=0)
-        self.first = torch.nn.Linear(sample.shape[1], HIDDEN)
-        self.middle = torch.nn.ModuleList(torch.nn.Conv2d(HIDDEN, HIDDEN, 3, 1, step, step) for step in DILATIONS)
-        self.last = torch.nn.Linear(HIDDEN, CELLS**2 * (KINDS + 2 + EMBEDDING))
-
-    def first_step(self) -> tuple[torch.Tensor, torch.Tensor]:
-        weights = self.first.weight / self.deviation
-        return weights, self.first.bias - weights @ self.mean
-
-    def forward(self, described: torch.Tensor) -> torch.Tensor:
-        weights, bias = self.first_step()
-        # Dropping features keeps the fit from leaning on a few that only collages have.
-        kept = functional.dropout(torch.ones_like(self.mean), 0.15, self.training)
-        bias = bias + weights @ (self.mean * (1 - kept))
-        hidden = (functional.linear(described.float(), weights * kept) + bias).relu().permute(0, 3, 1, 2)
-        with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
-            for step in self.middle:
-                hidden = hidden + step(hidden).relu()
-        scores = self.last(hidden.permute(0, 2, 3, 1)).unflatten(3, (CELLS, CELLS, -1))
-        return scores.transpose(2, 3).flatten(3, 4).flatten(1, 2)
-
-    def layers(self) -> list[Layer]:
-        steps = [self.first_step(), *((step.weight.permute(0, 2, 3, 1).flatten(1), step.bias) for step in self.middle)]
-        return [(it.detach().T.numpy(), bias.detach().numpy()) for it, bias in [*steps, self.last.parameters()]]
-
-
-def loss(network: Network, batch: Sequence[Example]) -> torch.Tensor:
+def loss(network: CellNetwork, batch: Sequence[Example]) -> torch.Tensor:
     described, labels, outline, held, things = (torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True))
     scores = network(described)
     sets = (torch.arange(1 << KINDS)[:, None] >> torch.arange(KINDS) & 1).float()
@@ -120,10 +90,11 @@ def _pair_loss(embedding: torch.Tensor, things: torch.Tensor, is_clutter: torch.
     return (losses.sum(dim=(1, 2)) / (weights.sum(dim=(1, 2)) + 100)).mean()
 
 
-def fit(examples: Sequence[Example], steps: int) -> Network:
+def fit(examples: Sequence[Example], steps: int) -> CellNetwork:
     torch.manual_seed(0)
     random = np.random.default_rng(0)
-    network = Network(torch.cat([torch.from_numpy(one.described).flatten(0, 1)[::9] for one in examples[:200]]))
+    sample = torch.cat([torch.from_numpy(one.described).flatten(0, 1)[::9] for one in examples[:200]])
+    network = CellNetwork(sample, HIDDEN, steps=3, scores=KINDS + 2 + EMBEDDING, dropout=0.15)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.15)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.1)
     for _ in range(steps):

@@ -52,7 +52,7 @@ def _real_scene(random: Generator, stock: Stock, side: int, tiles: int) -> Scene
     return table.photographed()
 
 
-def _top(random: Generator, stock: Stock, side: int, zoom: float) -> Collage:
+def bare_top(random: Generator, stock: Stock, side: int, zoom: float) -> Collage:
     table = Collage(random, side, zoom)
     if random.random() < 0.4:
         table.picture = np.float32(cv2.resize(np.rot90(one_of(random, stock.tops), random.integers(4)), (side, side)))
@@ -73,7 +73,7 @@ def _reach_in(table: Collage, stock: Stock, unit: float) -> None:
     random = table.random
     tip, turn = table.side * random.uniform(0.1, 0.9, 2), random.uniform(0, 360)
     if random.random() < 0.5:
-        table.lay(_toned(random, one_of(random, stock.hands)), tip, unit * random.uniform(2, 4), turn, HAND)
+        table.lay(toned(random, one_of(random, stock.hands)), tip, unit * random.uniform(2, 4), turn, HAND)
         return
     look = int(random.integers(30))
     arm = arm_picture(look, bool(random.random() < 0.5))[:1300].copy()
@@ -90,7 +90,7 @@ def _reach_in(table: Collage, stock: Stock, unit: float) -> None:
 def _wide_scene(random: Generator, stock: Stock, side: int) -> Scene:
     """Many small pairs, or a few that fill the picture."""
     unit = side * np.exp(random.uniform(-2.9, -1.4) if random.random() < 0.8 else random.uniform(-1.4, -0.8))
-    table = _top(random, stock, side, zoom=max(1, unit / 45 * random.uniform(0.4, 1.2)))
+    table = bare_top(random, stock, side, zoom=max(1, unit / 45 * random.uniform(0.4, 1.2)))
     if random.random() < 0.3:  # the table's edge, and the floor
         y, x = np.mgrid[:side, :side] / side
         beyond = np.rot90(y + random.normal(0, 0.1) * x < random.uniform(0.05, 0.25), random.integers(4))
@@ -113,18 +113,18 @@ def _wide_scene(random: Generator, stock: Stock, side: int) -> Scene:
 
 def _close_scene(random: Generator, stock: Stock, side: int) -> Scene:
     """One pair, framed as for a closer look. A neighbour may reach in."""
-    table, length = _top(random, stock, side, zoom=random.uniform(1, 2.5)), side * random.uniform(0.25, 0.85)
+    table, length = bare_top(random, stock, side, zoom=random.uniform(1, 2.5)), side * random.uniform(0.25, 0.85)
     unit, centre = length * np.exp(random.uniform(-1, 0.6)), side * random.normal(0.5, 0.04, 2)
     if random.random() < 0.1:  # a small thing on a card that fills the frame
         unit, length = side * random.uniform(0.5, 0.7), side * random.uniform(0.12, 0.4)
     if served := random.random() < 0.15:
         width = side * random.uniform(1.3, 2.5)
         table.lay(
-            random_dish(random, stock), centre + _direction(random) * width * random.uniform(0, 0.3), width, 0, DISH
+            random_dish(random, stock), centre + any_direction(random) * width * random.uniform(0, 0.3), width, 0, DISH
         )
     pairs = [(centre, length)]
     if random.random() < (0.6 if served else 0.25):
-        pairs.append((centre + _direction(random) * length * random.uniform(0.7, 1), length))
+        pairs.append((centre + any_direction(random) * length * random.uniform(0.7, 1), length))
     _pairs(table, stock, pairs, unit, ours=random.random() < 0.4, carded=0.1 if served else 0.7)
     if random.random() < 0.3:
         _reach_in(table, stock, min(unit, side / 3))
@@ -133,7 +133,7 @@ def _close_scene(random: Generator, stock: Stock, side: int) -> Scene:
 
 def _card_scene(random: Generator, stock: Stock, side: int) -> Scene:
     """One card from close up. Its print is then as large as an object, and its paper as a sheet."""
-    table, chance = _top(random, stock, side, zoom=random.uniform(1, 2.5)), random.random()
+    table, chance = bare_top(random, stock, side, zoom=random.uniform(1, 2.5)), random.random()
     card = (
         written_slip(random)
         if chance < 0.5
@@ -155,7 +155,7 @@ def _card_scene(random: Generator, stock: Stock, side: int) -> Scene:
 
 def _crowded(random: Generator, stock: Stock, side: int, length: float) -> Collage:
     """Things that lie a finger's width apart, or touch. Often they are all dark, all thin, or all alike."""
-    table = _top(random, stock, side, zoom=random.uniform(1, 2))
+    table = bare_top(random, stock, side, zoom=random.uniform(1, 2))
     if random.random() < 0.3:
         for _ in range(random.integers(1, 6)):
             card = one_of(random, stock.cards) if random.random() < 0.3 else other_card(random, stock)
@@ -196,7 +196,7 @@ def _shown_scene(random: Generator, stock: Stock, side: int) -> Scene:
     if random.random() < 0.7:
         neck, width = side * random.normal((0.5, 0.45), 0.17), side * random.uniform(0.6, 1.2)
         table.lay(random_torso(random, stock), np.add(neck, (0, 0.4 * width)), width, random.normal(0, 6), BODY)
-        head = _toned(random, one_of(random, stock.heads)[:, :: random.choice((1, -1))])
+        head = toned(random, one_of(random, stock.heads)[:, :: random.choice((1, -1))])
         table.lay(head, neck - (0, 0.2 * width), width * random.uniform(0.4, 0.6), random.normal(0, 10), BODY)
     centre, length = side * random.normal(0.5, 0.13, 2), side * random.uniform(0.16, 0.7)
     if random.random() < 0.6:
@@ -204,8 +204,8 @@ def _shown_scene(random: Generator, stock: Stock, side: int) -> Scene:
         place, width = centre, length / share * random.uniform(0.6, 1)
     else:
         hand, width = one_of(random, stock.hands), side * random.uniform(0.35, 0.8)
-        place = centre + _direction(random) * (0.3 * length + 0.2 * width)
-    layers = [(_toned(random, hand[:, :: random.choice((1, -1))]), place, width, random.uniform(0, 360), HAND)]
+        place = centre + any_direction(random) * (0.3 * length + 0.2 * width)
+    layers = [(toned(random, hand[:, :: random.choice((1, -1))]), place, width, random.uniform(0, 360), HAND)]
     if (chance := random.random()) < 0.68:
         layers.append((random_thing(random, stock), centre, length, random.normal(0, 40), OBJECT))
     elif chance < 0.76:
@@ -231,7 +231,7 @@ def _room(random: Generator, stock: Stock, side: int) -> Collage:
     return table
 
 
-def _toned(random: Generator, skin: Rgba) -> Rgba:
+def toned(random: Generator, skin: Rgba) -> Rgba:
     tone = skin_tone(random) if random.random() < 0.4 else 1
     return np.dstack([skin[..., :3] * tone, skin[..., 3]]).astype(np.uint8)
 
@@ -245,12 +245,12 @@ def _pairs(
             reach = 0.7 * unit + 0.4 * length if random.random() < 0.3 else unit * random.uniform(0, 0.5)
             card = one_of(random, stock.cards) if ours else other_card(random, stock)
             turn = random.choice((random.normal(0, 15), random.uniform(0, 360)))
-            table.lay(with_glare(random, card), centre + _direction(random) * reach, 1.4 * unit, turn, CARD)
+            table.lay(with_glare(random, card), centre + any_direction(random) * reach, 1.4 * unit, turn, CARD)
     for centre, length in pairs:
         if random.random() < 0.8:
             table.lay(random_thing(random, stock), centre, length, random.uniform(0, 360), OBJECT)
         if random.random() < 0.12:  # another that touches it
-            beside = centre + _direction(random) * length * random.uniform(0.4, 0.8)
+            beside = centre + any_direction(random) * length * random.uniform(0.4, 0.8)
             table.lay(
                 random_thing(random, stock), beside, length * random.uniform(0.5, 1.1), random.uniform(0, 360), OBJECT
             )
@@ -270,7 +270,7 @@ def _served(table: Collage, stock: Stock) -> None:
     random = table.random
     centre, width = table.side * random.normal(0.5, 0.07, 2), table.side * random.uniform(0.5, 1.05)
     table.lay(random_dish(random, stock), centre, width, random.normal(0, 20), DISH)
-    away = _direction(random) * width * random.uniform(0.12, 0.24)
+    away = any_direction(random) * width * random.uniform(0.12, 0.24)
     for offset in (away, -away, away[::-1] * (1.3, -1.3))[: random.integers(4)]:
         table.lay(
             random_thing(random, stock),
@@ -279,10 +279,10 @@ def _served(table: Collage, stock: Stock) -> None:
             random.uniform(0, 360),
             OBJECT,
         )
-    beside = centre + _direction(random) * 0.65 * width
+    beside = centre + any_direction(random) * 0.65 * width
     table.lay(random_thing(random, stock), beside, width * random.uniform(0.1, 0.3), random.uniform(0, 360), OBJECT)
 
 
-def _direction(random: Generator) -> NDArray[np.float64]:
+def any_direction(random: Generator) -> NDArray[np.float64]:
     angle = random.uniform(0, 2 * np.pi)
     return np.array([np.cos(angle), np.sin(angle)])

@@ -108,9 +108,9 @@ def allowing(*kinds: int) -> int:
     return sum(1 << kind for kind in kinds)
 
 
-def load_stock(settings: Settings) -> Stock:
+def load_stock(settings: Settings, with_footage: bool = True) -> Stock:
     teacher = Teacher(settings.cache)
-    scenes, boxed = list(_single_objects(Referee.open(settings), teacher)), list(_boxed_scenes(teacher))
+    scenes, boxed = list(_single_objects(Referee.open(settings), teacher)), list(_boxed_scenes(teacher, with_footage))
     peopled = [scene for scene in boxed if np.isin(scene.labels, (allowing(HAND), allowing(BODY))).any()]
     portraits = [scene for scene in peopled if not (scene.labels == allowing(HAND)).any()][-PORTRAITS:]
     deck = load_deck(None, "fr")
@@ -155,10 +155,11 @@ def _single_objects(referee: Referee, teacher: Teacher) -> Iterator[Scene]:
         yield Scene(rgb, labels, masks.as_bytes(mask))
 
 
-def _boxed_scenes(teacher: Teacher) -> Iterator[Scene]:
+def _boxed_scenes(teacher: Teacher, with_footage: bool) -> Iterator[Scene]:
     rows = defaultdict(list)
     for row in read_rows(Path(__file__).with_name("data") / "boxes.csv"):
-        rows[row["file"], row["frame"]].append(row)
+        if with_footage or not row["frame"]:
+            rows[row["file"], row["frame"]].append(row)
     for (file, frame), boxes in rows.items():
         rgb = fit_within(clip_frame(SHARED / file, int(frame)) if frame else read_picture(_path(file), 1000).rgb, 800)
         labels = np.full(rgb.shape[:2], allowing(TABLE, OBJECT, DISH), np.uint8)

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from typing import Literal
 
@@ -14,6 +15,7 @@ Trouble = Literal["asking", "refused", "busy", "missing", "frozen"]
 
 SILENCE = 4.0
 """Seconds without a word after which the page is taken to be closed. A reload takes less."""
+_TRANSITS = 100
 _GAP = 2.0  # seconds between two frames, in which an object may have come unseen
 
 
@@ -27,15 +29,25 @@ class BrowserSource(Source):
         self._opened_at = self._heard_at = clock()
         self._page: str | None = None
         self._trouble: Trouble | None = None
+        self._transits: deque[float] = deque(maxlen=_TRANSITS)
         self._newest, self._lock, self._closed = Newest(), threading.Lock(), False
 
-    def receive(self, page: str, name: str, rgb: Rgb) -> bool:
-        """False if another page is filming: two pages' frames, interleaved, would look like movement."""
+    def receive(self, page: str, name: str, rgb: Rgb, filmed: float | None = None) -> bool:
+        """False if another page is filming: two pages' frames, interleaved, would look like movement.
+
+        `filmed` is on the page's clock. Without it, the frame is dated by its arrival.
+        """
         with self._lock:
             was_live = self.status is Status.LIVE and page == self._page
             if not self._hear(page, None):
                 return False
             now, last = self._clock() - self._opened_at, self._newest.frame
+            if not was_live:
+                self._transits.clear()
+            if filmed is not None:
+                # The quickest of the latest frames says best how the two clocks stand, and follows their drift.
+                self._transits.append(now - filmed)
+                now = max(filmed + min(self._transits), last.time if last else 0)
             resumed = last is not None and (not was_live or now - last.time > _GAP)
             self.name = name
             self._newest.put(Frame(rgb, now, last.index + 1 if last else 0, resumed))

@@ -23,10 +23,10 @@ from api.translations import say
 from engine.cards.traits import parse_traits
 from engine.cards.words import Language
 from verifier.knowledge.knowledge import Knowledge
-from verifier.track.events import Advised, CardRead, Event, Placed, Removed
+from verifier.track.events import Advised, CardRead, Doubted, Event, Placed, Removed
 from verifier.track.zones import Polygon, Zones, rectangle
 
-_POLL = 0.05  # seconds to wait for a frame before looking for finished verdicts
+_POLL = 0.02  # seconds to wait for a frame before looking for finished verdicts
 _OVERLAY_SIDE, _OVERLAY_FPS = 1280, 15
 
 
@@ -141,6 +141,8 @@ class _Report:
                 self._verdict(event, "card", "card_read")
             case Removed():
                 self._removal(event)
+            case Doubted():
+                tell(say("watch.doubted", self._language, time=self._seconds(event.time)))
             case Advised():
                 tell(say(f"watch_advice.{event.advice}", self._language))
 
@@ -150,7 +152,8 @@ class _Report:
         number, seat = self._numbers[placement.id], None if placement.seat is None else placement.seat + 1
         if self._as_json:
             verdict = verdict_json(placement.verdict, self._knowledge, language)
-            print_json({"event": name, "time": round(event.time, 3), **verdict, "id": number, "seat": seat})
+            times = {"time": round(event.time, 3), "laid": round(placement.laid, 3)}
+            print_json({"event": name, **times, **verdict, "id": number, "seat": seat})
             return
         print_line(say(f"watch.{heading}", language, time=self._seconds(event.time), id=number, seat=seat))
         for line in verdict_lines(placement.verdict, self._knowledge, language):

@@ -11,8 +11,7 @@ reported when frames come again, unless `reset` is called.
 """
 
 import itertools
-from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import Self
@@ -30,16 +29,14 @@ from verifier.knowledge.knowledge import Knowledge
 from verifier.track import overlay
 from verifier.track.advice import Advice, Adviser
 from verifier.track.events import Advised, Event
-from verifier.track.motion import Motion, Rest
-from verifier.track.settings import STEP
-from verifier.track.tracker import Terms, Tracker
+from verifier.track.reports import Conditions
+from verifier.track.settings import BEHIND, STEP
+from verifier.track.tracker import Tracker
 from verifier.track.view import View
 from verifier.track.zones import Zones
 
-MOST_WAITING = 20
-"""Frames kept for the networks."""
-FRESH, STALE_STEP = 0.4, 0.6
-"""Seconds. Frames that have waited longer are thinned to one a step, which may lose a card that showed only briefly."""
+MOVED_FOR = 15.0
+"""Seconds for which the players are told that the camera has moved."""
 
 
 class Watch:
@@ -65,13 +62,10 @@ class Watch:
         self._job: Future[None] | None = self._pool.submit(self._readers.text.load) if self._pool else None
         self._events: SimpleQueue[Event] = SimpleQueue()
         self._ids, self._adviser, self._advised = itertools.count(1), Adviser(), set[Advice]()
-        self._motion: Motion | None = None
         self._tracker: Tracker | None = None
-        self._first: View | None = None
         self._last: View | None = None
-        self._waiting: deque[Rest] = deque()
         self._expected: dict[int, Box] = {}
-        self._marks: list[overlay.Mark] = []
+        self._moved_at: float | None = None
 
     @property
     def advice(self) -> tuple[Advice, ...]:
@@ -85,11 +79,15 @@ class Watch:
         if self._last and self._last.full.shape != frame.rgb.shape:
             self.reset()
         view = self._last = View.of(frame.rgb, frame.time)
-        self._adviser.note_frame(view, self.detector is not None)
+        self._adviser.note_frame(view, self._troubles(view.time))
         if not self._adviser.is_blind:
-            if self._motion is None:
-                self._motion, self._first = Motion(view), view
-            self._queue(self._motion.see(view, frame.resumed))
+            if self._tracker is None:
+                self._tracker = Tracker(view, self._readers, self._lexicon, self._ids, self._expected)
+                self._expected = {}
+            self._tracker.see(view, frame.resumed, self._conditions())
+            self._moved_at = view.time if self._tracker.is_lost else self._tracker.moved_at or self._moved_at
+            if self._tracker.is_lost:
+                self.reset()
         for advice in self.advice:
             if advice not in self._advised:
                 self._advised.add(advice)
@@ -109,20 +107,23 @@ class Watch:
     def reset(self) -> None:
         """Take what lies in the next frame as scenery. What was seen so far is still reported."""
         self._work(wait=True)
-        self._motion = self._tracker = self._first = self._last = None
-        self._waiting.clear()
-        self._marks = []
+        self._tracker = self._last = None
 
     def finish(self) -> list[Event]:
         """The frames have ended: wait for the slow work, and give the last events."""
         self._work(wait=True)
         if self._tracker:
-            self._emit(self._tracker.finish(self._terms()))
+            self._tracker.finish()
+            self._work(wait=True)
         return self.poll()
 
     def annotated(self, rgb: Rgb, side: int) -> Rgb:
         """A frame, no larger than `side`, with what has been decided so far. Any thread may call it."""
-        return overlay.drawn_on(rgb, self._marks, side)
+        marks = []
+        if tracker := self._tracker:
+            with tracker.lock:
+                marks = overlay.marks_of(tracker, lambda key: say(f"watch_reason.{key}", self.language))
+        return overlay.drawn_on(rgb, marks, side)
 
     def close(self) -> None:
         if self._pool:
@@ -134,51 +135,29 @@ class Watch:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _queue(self, rest: Rest) -> None:
-        if self._waiting and not self._waiting[-1].settled.any():
-            rest = rest.after(self._waiting.pop())
-        self._waiting.append(rest)
-        kept: deque[Rest] = deque()
-        for later in self._waiting:
-            # A hand's every pause would cost a look, and a slow computer would never catch up.
-            is_stale = bool(kept) and rest.view.time - kept[-1].view.time > FRESH
-            is_same_step = is_stale and kept[-1].view.time // STALE_STEP == later.view.time // STALE_STEP
-            kept.append(later.after(kept.pop()) if is_same_step else later)
-        if len(kept) > MOST_WAITING:
-            oldest = kept.popleft()
-            kept[0] = kept[0].after(oldest)
-        self._waiting = kept
-
     def _work(self, wait: bool) -> None:
-        """One job at a time, so the tracker needs no lock."""
-        while self._job is None or wait or self._job.done():
-            if job := self._job:
-                self._job = None
-                job.result()
-            if not (self._waiting and self._first and self.detector):
-                return
-            if self._tracker is None:
-                self._tracker = Tracker(self._first, self.detector, self._readers, self._lexicon, self._ids)
-            rests, expected, self._expected = list(self._waiting), self._expected, {}
-            self._waiting.clear()
-            if self._pool:
-                self._job = self._pool.submit(self._track, self._tracker, rests, expected)
-            else:
-                self._track(self._tracker, rests, expected)
+        if tracker := self._tracker:
+            tracker.reporter.conditions = self._conditions()
+            if self._pool is None:
+                self._do_jobs(tracker)
+            elif tracker.has_work and (self._job is None or self._job.running() or self._job.done()):
+                self._job = self._pool.submit(self._do_jobs, tracker)
+        if wait and self._job:
+            self._job.result()
 
-    def _track(self, tracker: Tracker, rests: list[Rest], expected: dict[int, Box]) -> None:
-        self._emit(tracker.recover(expected))
-        for rest in rests:
-            self._emit(tracker.step(rest, self._terms()))
-            self._marks = overlay.marks_of(
-                tracker, rest.view.time, lambda key: say(f"watch_reason.{key}", self.language)
-            )
-        self._adviser.cards = tuple(tracker.cards_read)
-
-    def _emit(self, events: Iterable[Event]) -> None:
-        for event in events:
+    def _do_jobs(self, tracker: Tracker) -> None:
+        for event in tracker.work():
             self._events.put(event)
+        self._adviser.cards = tuple(tracker.reporter.cards_read)
 
-    def _terms(self) -> Terms:
-        referee = self.referee
-        return Terms(self.language, (referee.observer, referee.judge) if referee else None, self.card, self.zones)
+    def _troubles(self, time: float) -> Iterator[Advice]:
+        if self.detector is None:
+            yield Advice.NO_DETECTOR
+        elif self._tracker and self._tracker.lag > BEHIND:
+            yield Advice.BEHIND
+        if self._moved_at is not None and 0 <= time - self._moved_at < MOVED_FOR:
+            yield Advice.MOVED
+
+    def _conditions(self) -> Conditions:
+        model = (referee.observer, referee.judge) if (referee := self.referee) else None
+        return Conditions(self.language, self.detector, model, self.card, self.zones)

@@ -17,7 +17,7 @@ STRAGGLERS = 5.0
 """Seconds after a challenge in which an object on no paper card was likely meant for it, not for the card in hand."""
 PUT_BACK_WITHIN = 15.0
 """Seconds in which an object that was lifted and is put down again is no new find."""
-_ATTEMPTS = ("no_seat", "sand_ran_out", "not_saved")
+_ATTEMPTS = ("no_seat", "sand_ran_out", "not_saved", "doubtful")
 
 Arrival = actions.Place | actions.Bring | actions.AddObject
 
@@ -94,6 +94,13 @@ def interpret(game: Game, player: str | None, card: Card | None, lifted: Iterabl
     if isinstance(action, actions.AddObject) and state.setup.cards is Cards.DEALT and not (card or hand):
         return Interpretation(question=ask("hand_empty"))
     return Interpretation(action)
+
+
+def about_a_doubtful_thing(game: Game, player: str | None, at: float) -> Question | None:
+    """It may be a pawn or a trick of the light. It lies on no card, so it matters only where finds do not."""
+    action, state = interpret(game, player, None, (), at).action, game.state
+    is_dealt = player is not None and state.setup.cards is Cards.DEALT and state.holder(player).hand is not None
+    return question_of(state, action, "doubtful") if action and (is_dealt or _running(state)) else None
 
 
 def question_of(state: State, refused: Arrival, reason: str) -> Question:

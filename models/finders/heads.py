@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 
 from models.encoder import Floats
+
+CELLS = 2
+"""Answers along a patch's side."""
+DILATIONS = (1, 2, 4)
+"""Of the 3 x 3 steps that let each patch consult its neighbours."""
 
 RATING_FILE, JOINING_FILE = (Path(__file__).with_name(f"{name}.npz") for name in ("rating", "joining"))
 """Written by `training.fit_instances`."""
@@ -36,3 +42,23 @@ def predicted(file: Path, cues: Sequence[Sequence[float]]) -> Floats:
     for weights, bias in hidden:
         values = np.maximum(values @ weights + bias, 0)
     return logistic((values @ last + last_bias)[:, 0])
+
+
+def convolved(file: Path, patches: Floats) -> Floats:
+    """From a description of each patch to the scores of each cell."""
+    rows, columns = patches.shape[:2]
+    (first, first_bias), *middle, (last, last_bias) = read_layers(file)
+    hidden = np.maximum(patches.reshape(rows * columns, -1) @ first + first_bias, 0)
+    for (weights, bias), dilation in zip(middle, cycle(DILATIONS)):
+        hidden += np.maximum(_neighbourhoods(hidden.reshape(rows, columns, -1), dilation) @ weights + bias, 0)
+    scores = (hidden @ last + last_bias).reshape(rows, columns, CELLS, CELLS, -1).swapaxes(1, 2)
+    return np.asarray(scores.reshape(rows * CELLS, columns * CELLS, -1))
+
+
+def _neighbourhoods(grid: Floats, dilation: int) -> Floats:
+    rows, columns = grid.shape[:2]
+    padded = np.pad(grid, ((dilation, dilation), (dilation, dilation), (0, 0)))
+    shifts = (0, dilation, 2 * dilation)
+    return np.dstack([padded[y : y + rows, x : x + columns] for y in shifts for x in shifts]).reshape(
+        rows * columns, -1
+    )

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.encoder import Floats, unit
-from models.finders.heads import logistic, read_layers
+from models.encoder import Floats, softmax, unit
+from models.finders.heads import convolved, logistic
 
 READOUT_FILE = Path(__file__).with_name("readout.npz")
 """Written by `training.fit_readout`."""
@@ -14,10 +14,6 @@ READOUT_FILE = Path(__file__).with_name("readout.npz")
 TABLE, OBJECT, CARD, DISH, HAND, BODY = range(6)
 """A dish is a plate, a tray or a sheet. A hand is bare up to the sleeve. A body is a head, and worn clothes."""
 KINDS = 6
-CELLS = 2
-"""Answers along a patch's side."""
-DILATIONS = (1, 2, 4)
-"""Of the 3 x 3 steps that let each patch consult its neighbours."""
 AFFINITY_BIAS = 4.0
 """The log-odds that two cells with the same embedding show one thing."""
 
@@ -43,21 +39,10 @@ def affinity(embedding: Floats, other: Floats) -> Floats:
     return logistic(AFFINITY_BIAS - np.square(embedding - other).sum(axis=-1))
 
 
-class Readout:
-    def __init__(self) -> None:
-        self._steps = read_layers(READOUT_FILE)
-
-    def maps(self, features: Floats) -> Maps:
-        rows, columns = features.shape[:2]
-        (first, first_bias), *middle, (last, last_bias) = self._steps
-        hidden = np.maximum(descriptions(features).reshape(rows * columns, -1) @ first + first_bias, 0)
-        for (weights, bias), dilation in zip(middle, DILATIONS, strict=True):
-            hidden += np.maximum(_neighbourhoods(hidden.reshape(rows, columns, -1), dilation) @ weights + bias, 0)
-        scores = (hidden @ last + last_bias).reshape(rows, columns, CELLS, CELLS, -1).swapaxes(1, 2)
-        kinds, others, embedding = np.split(scores.reshape(rows * CELLS, columns * CELLS, -1), [KINDS, KINDS + 2], 2)
-        outline, held = logistic(others[..., 0]), logistic(others[..., 1])
-        odds = np.exp(kinds - kinds.max(axis=-1, keepdims=True))
-        return Maps(odds / odds.sum(axis=2, keepdims=True), outline, held, embedding, unit(features[:, :, -1]))
+def read_out(features: Floats) -> Maps:
+    kinds, others, embedding = np.split(convolved(READOUT_FILE, descriptions(features)), [KINDS, KINDS + 2], 2)
+    outline, held = logistic(others[..., 0]), logistic(others[..., 1])
+    return Maps(softmax(kinds), outline, held, embedding, unit(features[:, :, -1]))
 
 
 def descriptions(features: Floats) -> Floats:
@@ -72,12 +57,3 @@ def _commonness(features: Floats) -> Floats:
     likeness = np.sort(patches @ others.T, axis=1)
     ranks = [-1 - int(share * len(others)) for share in _COMMON_SHARES]
     return np.asarray(10 * likeness[:, ranks].reshape(*features.shape[:2], -1), np.float32)
-
-
-def _neighbourhoods(grid: Floats, dilation: int) -> Floats:
-    rows, columns = grid.shape[:2]
-    padded = np.pad(grid, ((dilation, dilation), (dilation, dilation), (0, 0)))
-    shifts = (0, dilation, 2 * dilation)
-    return np.dstack([padded[y : y + rows, x : x + columns] for y in shifts for x in shifts]).reshape(
-        rows * columns, -1
-    )

@@ -11,6 +11,7 @@ import numpy as np
 from engine.cards.deck import Tier
 from verifier.cards.layout import Quad
 from verifier.imaging.geometry import Box
+from verifier.imaging.masks import Array
 from verifier.imaging.region import Region
 
 Advice = Literal["mirrored", "other_deck", "covered", "unreadable"]
@@ -53,3 +54,7 @@ class SeenCard:
     def moved(self, x: float = 0, y: float = 0, scale: float = 1) -> "SeenCard":
         """The same card in the whole picture, when it was read in a crop that starts at (x, y) and was shrunk."""
         return dataclasses.replace(self, corners=(self.corners * scale + (x, y)).astype(np.float32))
+
+    def transformed(self, shift: Array) -> "SeenCard":
+        """By a 3 x 3 affine motion."""
+        return dataclasses.replace(self, corners=cv2.transform(self.corners[None], shift[:2])[0])

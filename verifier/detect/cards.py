@@ -20,6 +20,8 @@ from verifier.imaging.resize import resize
 
 WHOLE_SIDE, CLOSE_SIDE = 2048, 640
 """Markers are sought in views of about these sizes."""
+ENLARGED_BELOW = 200
+"""Pixels. In a smaller view, a slanted marker's outline is too coarse to be found."""
 CARD_FROM = 0.6
 """The read-out's probability from which bare words, with no points, make a card and not a packet."""
 SURROUNDED_FROM, ONE_SHEET = 0.35, 0.8
@@ -43,12 +45,12 @@ def outline_of(region: Region) -> tuple[Quad, bool]:
 
 
 def marked_cards(markers: MarkerReader, rgb: Rgb, frame: Box, side: int = WHOLE_SIDE) -> list[SeenCard]:
-    """Our own cards, whose markers give their corners. The view is shrunk by halves, which keeps print sharp."""
-    scale = 1
-    while max(frame[2:]) > 1.3 * side * scale and min(frame[2:]) >= 2 * scale:
+    """Our own cards, whose markers give their corners. The view is resized by halves, which keeps print sharp."""
+    scale = 0.5 if max(frame[2:]) < ENLARGED_BELOW else 1
+    while scale >= 1 and max(frame[2:]) > 1.3 * side * scale and min(frame[2:]) >= 2 * scale:
         scale *= 2
-    width, height = frame.width // scale, frame.height // scale
-    view = resize(rgb[Box(frame.x, frame.y, width * scale, height * scale).slices], width, height)
+    width, height = int(frame.width // scale), int(frame.height // scale)
+    view = resize(rgb[Box(frame.x, frame.y, round(width * scale), round(height * scale)).slices], width, height)
     return once_each([card.moved(frame.x, frame.y, scale) for card in markers.read(view)])
 
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from models.encoder import Floats, unit
 from models.finders.features import PATCH_SIDE, FeatureNetwork
-from models.finders.readout import CELLS, KINDS, Maps, Readout
+from models.finders.heads import CELLS
+from models.finders.readout import KINDS, Maps, read_out
 from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.imaging.masks import Array
 from verifier.imaging.region import Region, resample
@@ -92,11 +93,11 @@ class FeatureMap:
 
 class FeatureMapper:
     def __init__(self, network: FeatureNetwork) -> None:
-        self._network, self._readout = network, Readout()
+        self._network = network
 
     def map(self, rgb: Rgb, frame: Box, patches: float) -> FeatureMap:
         """Of `frame`, which lies inside the picture, seen as about that many patches."""
         step = (frame.area / patches) ** 0.5
         columns, rows = (int(np.clip(round(side / step), 2, patches // 2)) for side in frame[2:])
         view = resize(rgb[frame.slices], columns * PATCH_SIDE, rows * PATCH_SIDE)
-        return FeatureMap(frame, self._readout.maps(self._network.describe(view)))
+        return FeatureMap(frame, read_out(self._network.describe(view)))

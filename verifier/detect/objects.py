@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from models.encoder import Floats
-from models.finders.readout import BODY, CARD, CELLS, DISH, KINDS, OBJECT
+from models.finders.heads import CELLS
+from models.finders.readout import BODY, CARD, DISH, KINDS, OBJECT
 from verifier.cards.faces import KnownFaces
 from verifier.cards.seen import SeenCard
 from verifier.detect import cards

@@ -52,9 +52,7 @@ class Search:
     @cached_property
     def people(self) -> Mask:
         """The map's cells. People come from beyond it: a glove or a jumper that lies by itself is an object."""
-        worn = self.wide.probability(HAND, BODY) > 0.5
-        rim = np.pad(np.zeros((worn.shape[0] - 2, worn.shape[1] - 2), bool), 1, constant_values=True)
-        return worn & masks.connected_to(masks.dilate(worn, 1), rim)
+        return masks.reaching_the_rim(self.wide.probability(HAND, BODY) > 0.5)
 
     @cached_property
     def hands(self) -> Mask:
@@ -72,9 +70,9 @@ class Search:
         spread = (it * masks.connected_to(it > 0.3, grip) for it, grip in zip(alike, grips, strict=False))
         return np.asarray(np.maximum.reduce([np.zeros_like(is_thing), *spread]))
 
-    def through(self, view: FeatureMap) -> "Search":
-        """Of the same picture, on another map."""
-        return Search(self._segmenter, self.rgb, view)
+    def through(self, view: FeatureMap, rgb: Rgb | None = None) -> "Search":
+        """On another map: of the same picture, unless one is given."""
+        return Search(self._segmenter, self.rgb if rgb is None else rgb, view)
 
     def probability(self, *kinds: int) -> Floats:
         """Of these kinds, away from people."""

@@ -89,6 +89,13 @@ def connected_to(mask: Mask, seeds: Mask) -> Mask:
     return np.asarray(chosen[labels])
 
 
+def reaching_the_rim(mask: Mask) -> Mask:
+    """The blobs that touch the picture's edge, across gaps of a pixel or two."""
+    rim = np.ones_like(mask)
+    rim[1:-1, 1:-1] = False
+    return mask & connected_to(dilate(mask, 1), rim)
+
+
 def area(mask: Mask) -> int:
     return int(np.count_nonzero(mask))
 
@@ -110,3 +117,9 @@ def depth(mask: Mask) -> Array:
 def local_range(values: Array, radius: int) -> Array:
     """The highest value less the lowest, around each pixel."""
     return cv2.morphologyEx(values, cv2.MORPH_GRADIENT, np.ones((2 * radius + 1, 2 * radius + 1), np.uint8))
+
+
+def highest(rgb: Array) -> Array:
+    """Of each pixel's three channels."""
+    red, green, blue = cv2.split(rgb)
+    return cv2.max(cv2.max(red, green), blue)

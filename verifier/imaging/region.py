@@ -52,6 +52,17 @@ class Region:
         """The mask on a picture of that size which shows `frame`."""
         return np.asarray(resample(self.mask * np.uint8(255), self.box, frame, width, height) > 127)
 
+    def transformed(self, shift: Array) -> "Region":
+        """By a 3 x 3 affine motion. A slight turn leaves the mask as it is, so that many do not wear it away."""
+        box, linear = self.box, shift[:2, :2]
+        if np.abs(linear - np.eye(2)).max() < 0.05:
+            return Region(box.moved(*map(round, shift[:2] @ (*box.centre, 1) - box.centre)), self.mask)
+        corners = (np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * box[2:] + box[:2]) @ linear.T + shift[:2, 2]
+        frame = Box(*cv2.boundingRect(corners.astype(np.float32)))
+        between = np.column_stack([linear, corners[0] - frame[:2]])
+        mask = cv2.warpAffine(masks.as_bytes(self.drawn(box, *box[2:])), between, frame[2:]) > 0
+        return Region.within(frame, mask) if mask.any() else Region.of_box(frame)
+
     def share_in(self, other: "Region") -> float:
         """How much of this one lies in the other."""
         if not self.box.intersection(other.box).area:

@@ -4,7 +4,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from models.encoder import Floats, unit
+from models.encoder import Floats, softmax, unit
 from verifier.judge.evidence import Evidence, Features
 from verifier.judge.kinds import of_kinds, suffix
 from verifier.judge.verdict import Reason
@@ -13,7 +13,7 @@ from verifier.knowledge.lexicon import Thing
 from verifier.knowledge.sizes import Answer
 from verifier.observe.concepts import Concepts
 from verifier.observe.observation import Observation
-from verifier.observe.odds import logit, softmax
+from verifier.observe.odds import logit
 
 _LEXICON_SLIPS = 0.01
 """The share of the lexicon's cells that a table would dispute."""

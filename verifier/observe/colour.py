@@ -6,12 +6,11 @@ from typing import Any
 import cv2
 import numpy as np
 
-from models.encoder import Floats
+from models.encoder import Floats, softmax
 from verifier.imaging.geometry import Mask, Rgb
 from verifier.knowledge.knowledge import Knowledge
 from verifier.observe.concepts import Concepts
 from verifier.observe.light import relit
-from verifier.observe.odds import softmax
 
 _SAMPLED_PIXELS = 400
 _LAB_WEIGHTS = np.array([0.8, 1, 1], np.float32)  # shading changes lightness, not the colour's name

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from models.encoder import Floats
+from models.encoder import Floats, softmax
 from verifier.knowledge.knowledge import Knowledge
 from verifier.observe.concepts import Concepts
-from verifier.observe.odds import logistic, softmax
+from verifier.observe.odds import logistic
 
 _CROWD = 50
 """The rank of the also-ran that stands for "no better than any other word"."""

@@ -3,10 +3,6 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
-from models.encoder import Floats
-
 
 def logit(chance: float, floor: float = 1e-4) -> float:
     """Nothing is held surer than `floor` allows."""
@@ -18,8 +14,3 @@ def logistic(weights: Sequence[float], features: Sequence[float]) -> float:
     """The last weight is the constant."""
     total = sum(weight * feature for weight, feature in zip(weights, (*features, 1.0), strict=True))
     return 1 / (1 + math.exp(-max(total, -30)))
-
-
-def softmax(scores: Floats) -> Floats:
-    odds = np.exp(scores - scores.max())
-    return np.asarray(odds / odds.sum(), np.float32)

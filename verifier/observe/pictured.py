@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from models.encoder import Floats
+from models.encoder import Floats, softmax
 from verifier.knowledge.lexicon import Lexicon, Thing
 from verifier.observe.concepts import Concepts
-from verifier.observe.odds import logistic, softmax
+from verifier.observe.odds import logistic
 
 _CARRIERS = {
     "phone": {"smartphone": 0.9, "tablet-computer": 0.1},

@@ -1,6 +1,7 @@
 """What the players could mend in their set-up."""
 
 import statistics
+from collections.abc import Iterable
 from enum import StrEnum
 
 import numpy as np
@@ -15,6 +16,7 @@ DARK_LEVEL = 60
 BURNT_SHARE = 0.3
 SMALL_CARD = 62  # pixels wide: under it, a marker has less than three pixels a cell
 PATIENCE, LONG_PATIENCE = 1.0, 3.0  # seconds, so that a passing arm or a hunting autofocus raises no alarm
+BLUR_EVERY = 0.5  # seconds
 SHARP_FROM = 0.55  # the share of an edge's rise that lies within three coarse pixels: 0.5 for a blur of 1.5
 
 
@@ -26,6 +28,8 @@ class Advice(StrEnum):
     NO_DETECTOR = "no_detector"
     MIRRORED = "mirrored"
     OTHER_DECK = "other_deck"
+    MOVED = "moved"
+    BEHIND = "behind"
 
 
 class Adviser:
@@ -34,16 +38,19 @@ class Adviser:
         """The latest that were seen."""
         self._since: dict[Advice, float] = {}
         self._time = 0.0
-        self.is_blind = False
+        self.is_blind = self._is_blurred = False
 
-    def note_frame(self, view: View, has_detector: bool = True) -> None:
+    def note_frame(self, view: View, others: Iterable[Advice] = ()) -> None:
+        """`others` hold just now, and do not show in the frame."""
+        if view.time // BLUR_EVERY != self._time // BLUR_EVERY:
+            self._is_blurred = _is_blurred(view)
         self._time = view.time
         red, green, blue = view.coarse[::8, ::8].reshape(-1, 3).T
         burnt = float(np.mean(np.minimum(np.minimum(red, green), blue) > 250))
         brightness = np.sort(np.maximum(np.maximum(red, green), blue))[int(0.95 * len(red))]
         self.is_blind = bool(brightness < BLIND_LEVEL)
         faults = {Advice.DARK: brightness < DARK_LEVEL, Advice.GLARE: burnt > BURNT_SHARE}
-        faults |= {Advice.BLURRED: _is_blurred(view), Advice.NO_DETECTOR: not has_detector}
+        faults |= {Advice.BLURRED: self._is_blurred, **dict.fromkeys(others, True)}
         self._since = {advice: self._since.get(advice, view.time) for advice, holds in faults.items() if holds}
 
     @property
@@ -57,6 +64,8 @@ class Adviser:
 
 
 def _patience(advice: Advice) -> float:
+    if advice in (Advice.MOVED, Advice.BEHIND):
+        return 0
     return LONG_PATIENCE if advice in (Advice.BLURRED, Advice.NO_DETECTOR) else PATIENCE
 
 

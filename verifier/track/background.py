@@ -1,79 +1,152 @@
 """The table as it was last understood: with its objects and cards, and without whoever has reached in since."""
 
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from verifier.detect.feature_map import FeatureMap
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.imaging.masks import Array
+from verifier.imaging.region import Region, resample
 from verifier.track import settings
-from verifier.track.comparison import FramePair
-from verifier.track.motion import Rest
-from verifier.track.registration import scaled, warped
-from verifier.track.shadows import without_shadows
+from verifier.track.layers import Layer
+from verifier.track.registration import Landmarks, scaled, warped
+from verifier.track.scene import Scene
 from verifier.track.view import View
 
+_FEATHER = 4  # coarse pixels
 
-@dataclass(frozen=True, eq=False)
-class Scene:
-    """A frame against the background. The masks are on the coarse picture."""
 
-    view: View
-    compared: FramePair
-    differing: Mask
-    foreground: Mask
-    """What differs, less its shadows."""
-    still: Mask
-    long_still: Mask
-    """For longer than a hand takes to let go."""
+class KeptMap(NamedTuple):
+    view: FeatureMap
+    outdated: Mask
+    """Where the background no longer looks so."""
 
 
 class Background:
-    def __init__(self, view: View) -> None:
-        self._full, self._coarse = view.full.copy(), view.coarse.copy()
-        self._changed: Mask = np.zeros(view.coarse.shape[:2], bool)
-        self._refreshed_at = view.time
+    """Masks are on the coarse picture."""
 
-    def compare(self, rest: Rest) -> Scene:
-        compared = FramePair.of(self._coarse, rest.view.coarse, self._changed)
-        self._changed = compared.foreground
-        solid = without_shadows(compared.foreground, compared.before, compared.now, compared.noise)
-        differing = masks.fill_holes(masks.closing(compared.foreground, 2))
-        still, long_still = (rest.still_for >= seconds for seconds in (settings.GLIMPSE, settings.LETTING_GO))
-        return Scene(rest.view, compared, differing, solid, still, long_still)
+    def __init__(self, view: View) -> None:
+        self.full, self.coarse = view.full.copy(), view.coarse.copy()
+        self.landmarks = Landmarks(self.coarse)
+        self.original: Mask = np.ones(view.coarse.shape[:2], bool)
+        """Where nothing has been taken in since the first frame, but light."""
+        self._layers: deque[Layer] = deque(maxlen=settings.MOST_LAYERS)
+        self._maps: deque[KeptMap] = deque(maxlen=settings.KEPT_MAPS)
+        self._refreshed_at = view.time
 
     def picture(self, scene: Scene, window: Box) -> Rgb:
         """At full size. Inside the window, it has the frame's light and focus."""
-        picture, view = self._full.copy(), scene.view
+        picture, view = self.full.copy(), scene.view
         relit = scene.compared.light.applied_in(picture[window.slices], window, view.bounds)
         picture[window.slices] = scene.compared.alike(relit, view.full.shape[1] / view.coarse.shape[1])
         return picture
 
-    def shift(self, shift: Array, view: View) -> None:
-        self._full = warped(self._full, scaled(shift, view), view.full)
-        self._coarse = warped(self._coarse, shift, view.coarse)
+    def keep(self, view: FeatureMap, outdated: Mask) -> KeptMap:
+        self._maps.appendleft(KeptMap(view, outdated))
+        return self._maps[0]
+
+    def kept_map(self, wanted: Box, needed: Box, place: Mask) -> KeptMap | None:
+        """One that holds what is `needed`, at about the scale `wanted`, and is still true of the place."""
+        for kept in self._maps:
+            frame = kept.view.frame
+            is_fine = (
+                frame.area < (3 if max(needed[2:]) > settings.FINE_FROM * kept.view.cell_side else 1.5) * wanted.area
+            )
+            is_near = needed.intersection(frame) == needed and is_fine and frame.area > 0.5 * wanted.area
+            if is_near and masks.share(kept.outdated, place) < settings.OUTDATED:
+                self._maps.remove(kept)
+                self._maps.appendleft(kept)
+                return kept
+        return None
+
+    def absorb(self, scene: Scene, where: Mask, arrived: Sequence[Region] = ()) -> None:
+        """Takes a part of the frame, in the remembered light. Each thing that has arrived there becomes a layer."""
+        self._layers.extend(Layer.on(self.full, it) for it in arrived)
+        if not where.any():
+            return
+        view, light = scene.view, scene.compared.light
+        self.original = self.original & ~masks.dilate(where & scene.foreground, 2)
+        free = masks.dilate(where, _FEATHER) & ~masks.dilate(scene.foreground & ~where, _FEATHER)
+        weights = np.maximum(_feathered(free), where)
+        box = view.region(masks.dilate(where, 2 * _FEATHER)).box.intersection(view.bounds)
+        part = light.inverse().applied_in(view.full[box.slices], box, view.bounds)
+        self.full[box.slices] = _blended(self.full[box.slices], part, resample(weights, view.bounds, box, *box[2:]))
+        self.coarse = _blended(self.coarse, light.undone(view.coarse), weights)
+
+    def outdate(self, where: Mask) -> None:
+        for kept in self._maps:
+            kept.outdated[where] = True
+
+    def peel_uncovered(self, scene: Scene, place: Mask) -> list[Region]:
+        """The layers at this place whose things have plainly gone. The lowest go first: a card, and then its object."""
+        view = scene.view
+        box, gone = view.region(place).box, []
+        for at, layer in enumerate(layers := list(self._layers)):
+            is_touched = layer.region.box.overlap(box) and masks.share(place, view.mask(layer.region)) > 0.1
+            if is_touched and layer.is_uncovered(self.full, scene, layers[at + 1 :]):
+                self._peel(layer, view)
+                gone.append(layer.region)
+        return gone
+
+    def peel(self, region: Region, view: View) -> None:
+        """The layer of the thing that lay there, if it has one."""
+        layer = max(self._layers, key=lambda it: it.region.iou(region), default=None)
+        if layer and layer.region.iou(region) > settings.SAME_PLACE:
+            self._peel(layer, view)
+
+    def shift(self, shift: Array, view: View, beyond: Mask | None = None) -> None:
+        """What lies `beyond` the part that has moved is taken from the frame."""
+        whole = scaled(shift, view)
+        full, coarse = warped(self.full, whole, view.full), warped(self.coarse, shift, view.coarse)
+        if beyond is not None:
+            weights = _feathered(beyond)
+            full, coarse = _blended(full, view.full, weights), _blended(coarse, view.coarse, weights)
+        self._layers = deque(filter(None, (it.shifted(whole, full) for it in self._layers)), self._layers.maxlen)
+        self.full, self.coarse, self.landmarks = full, coarse, Landmarks(coarse)
+        self.original = ~(
+            cv2.warpAffine(masks.as_bytes(~self.original), shift[:2], coarse.shape[1::-1], flags=cv2.INTER_NEAREST) > 0
+        )
+        if np.abs(shift - np.eye(3)).max() > 1:
+            self._maps.clear()
         self._refreshed_at = min(self._refreshed_at, view.time + 2 * settings.SHAKING - settings.REFRESH)
 
-    def absorb(self, scene: Scene, where: Mask) -> None:
-        """Takes a part of the frame, in the remembered light."""
+    def refresh(self, scene: Scene) -> bool:
+        """Now and then, so that slow changes of light never add up to a difference. Says whether it was time."""
         view, compared = scene.view, scene.compared
-        if where.any():
-            region = view.region(where)
-            box = region.box.intersection(view.bounds)
-            part = compared.light.inverse().applied_in(view.full[box.slices], box, view.bounds)
-            cv2.copyTo(part, masks.as_bytes(region.drawn(box, *box[2:])), self._full[box.slices])
-            cv2.copyTo(compared.light.undone(view.coarse), masks.as_bytes(where), self._coarse)
+        if 0 <= view.time - self._refreshed_at < settings.REFRESH or not scene.still_for.any():
+            return False
+        busy = masks.dilate(scene.foreground, 3) | masks.connected_to(compared.foreground, scene.foreground)
+        calm = masks.closing(scene.still_for > settings.REFRESH / 2, 2)
+        if compared.is_grey or compared.softer:  # half in one mode and half in the other, it could match no frame
+            calm[:] = True
+            self._maps.clear()
+        weights = _feathered(masks.erode(calm & ~busy, _FEATHER))
+        self.full = _blended(compared.light.applied(self.full), view.full, weights)
+        self.coarse = _blended(compared.light.applied(self.coarse), view.coarse, weights)
+        for layer in self._layers:
+            layer.relight(compared.light, view.bounds)
+        self.landmarks, self._refreshed_at = Landmarks(self.coarse), view.time
+        return True
 
-    def refresh(self, view: View, still_for: Array) -> None:
-        """Now and then, so that slow changes of light never add up to a difference."""
-        if 0 <= view.time - self._refreshed_at < settings.REFRESH or not still_for.any():
-            return
-        compared, self._refreshed_at = FramePair.of(self._coarse, view.coarse, self._changed), view.time
-        solid = without_shadows(compared.foreground, compared.before, compared.now, compared.noise)
-        busy = masks.dilate(solid, 3) | masks.connected_to(compared.foreground, solid)
-        clear = masks.as_bytes(~busy & (still_for > settings.REFRESH / 2))
-        self._full, self._coarse = compared.light.applied(self._full), compared.light.applied(self._coarse)
-        cv2.copyTo(view.full, cv2.resize(clear, view.bounds[2:], interpolation=cv2.INTER_NEAREST), self._full)
-        cv2.copyTo(view.coarse, clear, self._coarse)
+    def _peel(self, layer: Layer, view: View) -> None:
+        at = self._layers.index(layer)
+        del self._layers[at]
+        layer.peel(self.full, list(self._layers)[at:])
+        where = masks.dilate(view.mask(layer.region), 2)
+        cv2.copyTo(View.of(self.full, view.time).coarse, masks.as_bytes(where), self.coarse)
+        self.outdate(where)
+
+
+def _feathered(mask: Mask) -> Array:
+    """A sharp seam between two moments' light would look like a thing."""
+    return cv2.blur(mask.astype(np.float32), (2 * _FEATHER + 1,) * 2)
+
+
+def _blended(rgb: Rgb, other: Rgb, weights: Array) -> Rgb:
+    share = cv2.resize(weights, rgb.shape[1::-1])
+    return np.asarray(cv2.blendLinear(rgb, other, 1 - share, share), np.uint8)

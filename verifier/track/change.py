@@ -1,326 +1,223 @@
-"""The second stage: what is there now, and what was there before. The networks answer; pixels only say where."""
+"""One look at one place: from what the decision says of its cells to what came, went or was pushed there."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from models.finders.readout import BODY, CARD, DISH, HAND, OBJECT, TABLE, affinity
-from verifier.cards.reading import CardReaders
+from models.encoder import Floats
+from models.finders.readout import CARD, OBJECT, TABLE, affinity
 from verifier.cards.seen import SeenCard
-from verifier.detect.cards import CLOSE_SIDE, marked_cards, read_cards
 from verifier.detect.closeup import is_cut
-from verifier.detect.detector import Detector
 from verifier.detect.identity import ALIKE_FROM
-from verifier.detect.instances import WHOLE_FROM, Instance
-from verifier.detect.pairing import card_width
+from verifier.detect.instances import WHOLE_FROM
 from verifier.detect.search import Search
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask
-from verifier.imaging.region import Region, resample
+from verifier.imaging.region import Region
 from verifier.track import settings
-from verifier.track.background import Background, Scene
-from verifier.track.findings import Cause, Finding, Known
-
-THINGS = (OBJECT, DISH, BODY)
-_EVENTS = (Cause.OBJECT, Cause.LEFT)
-_OLD = (Cause.UNCOVERED, Cause.NUDGED)
+from verifier.track.compared_maps import ComparedMaps
+from verifier.track.decision import HELD, NEW, NEW_CARD, OLD, PUSHED
+from verifier.track.findings import Cause, Finding, KnownThing, Paper
 
 
 class Change:
-    """One region at rest, in one frame. Masks are on the coarse picture, unless they are called cells."""
+    """It changes nothing itself. `place` is on the coarse picture; other masks are of the maps' cells."""
 
-    def __init__(
-        self, detector: Detector, readers: CardReaders, background: Background, scene: Scene, place: Mask
-    ) -> None:
-        self._detector, self._readers, self._background = detector, readers, background
-        self._scene, self._view = scene, scene.view
-        self._whole_place = self._place = place
-        self._look_around(scene.view.region(place).box)
-
-    def findings(self, known: Sequence[Known]) -> list[Finding]:
-        """It also brings the background up to date, where all is understood."""
-        found = self._seen(known)
-        while cut := [it.region.box for it in found if it.cause in _EVENTS and it.track is None and self._runs_out(it)]:
-            # A scrap of a sleeve or of a mat looks like a whole thing until more of it shows.
-            self._look_around(cut[0].square(1.3 * max(self._frame[2:])))
-            found = self._seen(known)
-        undecided = self._union(it.region for it in found if it.cause in (Cause.HELD, Cause.HIDDEN))
-        decided = self._union(it.region for it in found if it.cause in (*_EVENTS, Cause.NUDGED, Cause.COMPLETED))
-        if any(it.cause is not Cause.PERSON for it in found):
-            near_people = masks.dilate(self.people, 4)  # or the tips of fingers are remembered
-            understood = masks.dilate(decided | (self._place & ~masks.dilate(undecided, 6)), 2) & self._scene.still
-            self._background.absorb(self._scene, understood & ~masks.dilate(near_people & ~decided | undecided, 1))
-        return found
-
-    def unsettled(self, found: Sequence[Finding]) -> Mask:
-        """What was held and may yet prove to be lying there, with nothing moving to say so."""
-        held = [self._view.mask(it.region) for it in found if it.cause is Cause.HELD]
-        return np.asarray(
-            np.logical_or.reduce([np.zeros_like(self._place), *(it for it in held if not self._has_rested(it))])
+    def __init__(self, maps: ComparedMaps, place: Mask, known: Sequence[KnownThing]) -> None:
+        self.maps, self._known = maps, [it for it in known if it.region.box.overlap(maps.frame)]
+        self._near = masks.dilate(maps.cells(place), 1)
+        self._moving = maps.now.wide.cover(Region(maps.view.bounds, ~maps.scene.still)) > 0.5
+        self._hidden = maps.people | self._moving
+        self._people = maps.people & (maps.now.wide.probability(OBJECT) < 0.5)
+        self._people |= maps.now.people & (maps.came[..., NEW] < settings.SURE)
+        self._came = (maps.came[..., (NEW, PUSHED)].sum(axis=2) + maps.came[..., HELD] * ~maps.people) * ~self._people
+        self._went = maps.was[..., (NEW, PUSHED)].sum(axis=2)
+        self._arrivals = [self._with_its_held_part(it) for it in self._things(self._came)]
+        cards = self._things(maps.came[..., NEW_CARD])
+        self._held_cards = np.logical_or.reduce(
+            [self._near & False, *(it for it in cards if self._contact(it) > settings.ON_A_CARD)]
         )
+        tracked = maps.now.wide.cells(*(it.region for it in self._known if not it.is_card))
+        self._scenery = self._things(self._went * ~masks.dilate(tracked, 2))
 
-    def _runs_out(self, found: Finding) -> bool:
-        extent = Region.within(self._frame, self._extent(found.region))
-        return self._now.runs_out(Region.union(found.region, extent))
+    @property
+    def cut_off(self) -> Box | None:
+        """What changed, if it runs out of the maps. A scrap of a sleeve looks whole until more of it shows."""
+        lying = [it for it in self._arrivals if not self._may_be_held(it)]
+        regions = [Region.within(self.maps.frame, it) for it in (*lying, *self._scenery)]
+        return Box.enclosing([it.box for it in regions]) if any(map(self.maps.now.runs_out, regions)) else None
 
-    def _extent(self, region: Region) -> Mask:
-        """Its cells, and those of a new object that are joined to them. A thin neck may fill no cell."""
-        cover = self._now.wide.cover(region)
-        cells = cover >= min(0.15, cover.max())
-        either = self._new_objects | cells
-        return either & masks.connected_to(masks.dilate(either, 1), cells)
+    @property
+    def understood(self) -> Mask:
+        """The cells where no thing came or went, and nobody is."""
+        went = self.maps.was[..., (NEW, PUSHED, NEW_CARD)].sum(axis=2)
+        return np.asarray((self.maps.came[..., OLD] > settings.SURE) & (went < 1 - settings.SURE))
 
-    def _look_around(self, box: Box) -> None:
-        view = self._view
-        side = max(settings.CONTEXT * max(box[2:]), settings.SMALLEST_VIEW * view.span)
-        self._frame = box.square(side).slid_into(view.bounds)
-        self._patches = float(np.interp(side / view.span, (2 * settings.SMALLEST_VIEW, 1), settings.VIEW_PATCHES))
-        self._now = self._detector.search(view.full, self._frame, self._patches)
-        self._earlier: tuple[Search, Mask] | None = None
-        self.people, self.looked_at = self._pixels(self._now.people), view.mask(Region.of_box(self._frame))
-
-    def _seen(self, known: Sequence[Known]) -> list[Finding]:
-        view, place = self._view, self._whole_place & ~masks.dilate(self.people, 2)
-        people = [Finding(Cause.PERSON, view.region(self.people))] if (self.people & self._whole_place).any() else []
-        self._place = place = masks.opening(place, 2) if people else place
-        if masks.area(place) < settings.LEAST_AREA:
-            return people
-        if masks.share(self.people, self._whole_place) > 0.25 and not self._has_rested(place):
-            return [*people, Finding(Cause.HELD, view.region(place))]
-        is_other = masks.area(self._different & self._cells(place)) > 1
-        found = self._explained([it for it in known if it.region.box.overlap(self._frame)]) if is_other else []
-        return [*people, *(found or [Finding(Cause.LIGHT, view.region(place))])]
-
-    def _explained(self, known: Sequence[Known]) -> list[Finding]:
-        view, now = self._view, self._now
-        departed = self._departed(known)
-        uncovered = [it for it in known if it.hand and masks.share(view.mask(it.hand), self._place) > 0.5]
-        seeds = self._place | self._union([it.region for it in departed] + [it.region for it in uncovered])
-        among = masks.dilate(self._cells(seeds), 1) & masks.dilate(self._different, 2) & ~now.people
-        among |= self._new_objects & masks.connected_to(masks.dilate(self._new_objects, 2), among) & ~now.people
-        # Pixels miss the parts that have the table's colour, such as glass and steel.
-        changed = masks.dilate(self._scene.foreground | seeds, 2) | self._pixels(self._new_objects)
-        things = now.find(now.probability(*THINGS) * now.wide.cells(view.region(changed)), among=among)
-        things += self._overlooked(things, among)
-        marked = marked_cards(self._readers.markers, view.full, self._frame, 2 * CLOSE_SIDE)
-        read = [it.region for it in known if it.is_read and masks.share(self._place, view.mask(it.region)) < 0.8]
-        taken = [*read, *(card.region for card in marked), *(it.region for it in things)]
-        things, cards, blanks = read_cards(
-            things, now.find(now.probability(CARD), taken, among), marked, self._readers, view.full
-        )
-        blanks = [
-            it for it in blanks if not any(it.region.contact_with(thing.region) > settings.GRIP for thing in things)
+    def findings(self) -> list[Finding]:
+        arrivals = [self._arrival(it) for it in self._arrivals]
+        fates = [fate for at in range(len(self._known)) if (fate := self._fate(at, arrivals))]
+        pushed = [it.region for it in fates if it.cause is Cause.NUDGED]
+        people = [Finding(Cause.PERSON, Region.within(self.maps.frame, self.maps.people))] if self._touched else []
+        held = [Finding(Cause.HIDDEN, Region.within(self.maps.frame, it)) for it in masks.blobs(self._held_cards)]
+        return [
+            *people,
+            *held,
+            *fates,
+            *map(self._departure, self._scenery),
+            *(it for it in arrivals if it.region not in pushed),
         ]
 
-        things = [it for it in self._wholes(things, departed) if not self._is_print(it.region, cards)]
-        arrivals = [self._completed(it, uncovered) or self._arrival(it, departed) for it in things]
-        for old in [it.region for it in arrivals if it.cause in _OLD]:
-            if not any(it.region.iou(old) for it in departed):
-                departed += self._taken_from(old, known)
-                arrivals += self._laid_on(old)
-        arrivals += [replace(self._arrival(it, departed), card_like=True, hand=None) for it in blanks]
-        shown = [card for card in cards if (view.mask(card.region) & self._place).any()]
-        shown += self._cards_under([it.region for it in arrivals if it.cause is Cause.OBJECT], known, shown)
-        fates = [self._fate(it, arrivals) for it in departed] + self._cards_gone(known)
-        return [*(Finding(Cause.CARD, card.region, card=card) for card in shown), *fates, *arrivals]
-
-    def _overlooked(self, things: Sequence[Instance], among: Mask) -> list[Instance]:
-        """What came alone onto the bare table is an object, though no mask of it was rated a whole thing."""
-        now, new = self._now, self._new_objects & (self._before.wide.probability(TABLE, CARD) > settings.PLAINLY_BARE)
-        taken = masks.dilate(now.wide.cells(*(it.region for it in things)) | now.people, 1)
-        blobs = [it for it in masks.blobs(new, settings.PLAIN_CELLS) if (it & among).any() and not (it & taken).any()]
-        return [found for blob in blobs if (found := now.filling(blob))]
-
-    def _departed(self, known: Sequence[Known]) -> list[Finding]:
-        """The objects, known or scenery, of which a part has given way to something that is no object."""
-        before, wide = self._before, self._now.wide
-        vacated = self._cells(self._place) & self._different & (wide.probability(OBJECT, HAND, BODY) < 0.5)
-        tracked = [it for it in known if not it.is_card]
-        earlier = [Finding(Cause.LEFT, it.region, track=it.id, on_bare_table=it.on_bare_table) for it in tracked]
-        regions = [it.region for it in tracked]
-        unknown = (
-            vacated & (before.wide.probability(OBJECT) > 0.6) & ~masks.dilate(wide.cells(*regions) | before.people, 1)
-        )
-        if masks.area(unknown) > 3:
-            gone = (before.wide.probability(OBJECT) > 0.5) & (wide.probability(TABLE) > 0.5) & ~wide.cells(*regions)
-            scenery = before.assembled(
-                [
-                    before.grown(it, gone)
-                    for it in before.find(before.probability(OBJECT, BODY), regions, masks.dilate(unknown, 1))
-                ]
+    def papers(self, taken: Sequence[Region]) -> list[Paper]:
+        """What looks like a card at the place, and is not `taken`."""
+        now, came = self.maps.now, self.maps.came
+        is_new = came[..., NEW_CARD] > 0.5
+        read = [it.region for it in self._known if it.is_read and masks.share(is_new, now.wide.cells(it.region)) < 0.3]
+        paper = np.maximum(came[..., NEW_CARD], now.probability(CARD) * (1 - self._came))
+        paper *= ~(self._hidden | masks.dilate(self._held_cards, 1))
+        papers = []
+        for found in now.find(paper, [*read, *taken], masks.erode(self._near, 1)):
+            has_come = float(now.wide.mean_in(found.region, came)[NEW_CARD])
+            blank = Finding(Cause.OBJECT, found.region, found.appearance, card_like=True)
+            bears_an_object = (masks.dilate(now.wide.cells(found.region), 1) & (self._came > settings.SURE)).any()
+            is_alone = has_come > 0.5 and not bears_an_object
+            papers.append(
+                Paper(
+                    now.rgb,
+                    found.region,
+                    max(has_come, float(found.kinds[CARD])),
+                    has_come > 0.5,
+                    blank if is_alone else None,
+                )
             )
-            earlier += [Finding(Cause.LEFT, it.region, it.appearance) for it in scenery]
-        return [it for it in earlier if masks.share(vacated, wide.cover(it.region) > 0.3) > settings.VACATED]
+        return papers
 
-    def _wholes(self, things: Sequence[Instance], departed: Sequence[Finding]) -> list[Instance]:
-        """One part of an object may come to rest before the others, or be cut out alone."""
-        causes = [self._arrival(it, departed).cause for it in things]
-        if Cause.OBJECT not in causes:
-            return list(things)
-        parts = [
-            it
-            for it, cause in zip(things, causes, strict=True)
-            if cause is Cause.OBJECT or (cause not in _OLD and not is_cut(it.region, self._view.bounds))
-        ]
-        linked = (self._now.wide.probability(OBJECT) > settings.NECK) & (self._before.wide.probability(*THINGS) < 0.5)
-        wholes = self._now.assembled([self._now.grown(it, self._new_objects) for it in parts], linked)
-        return [*wholes, *(it for it in things if all(it.region.share_in(whole.region) < 0.6 for whole in wholes))]
-
-    def _is_print(self, region: Region, cards: Sequence[SeenCard]) -> bool:
-        """A card's pictogram is much like a small object, but it shows when the card does."""
-        return self._before.wide.kinds_in(region)[CARD] < 0.5 and any(
-            region.share_in(card.region) > 0.9 and max(region.box[2:]) < settings.PAWN_LENGTH * card_width(card)
-            for card in cards
-        )
-
-    def _completed(self, thing: Instance, uncovered: Sequence[Known]) -> Finding | None:
-        """What showed beside a hand was a part, and the rest lay under it."""
-        if any(it.region.share_in(thing.region) > 0.7 for it in uncovered):
-            return Finding(Cause.COMPLETED, thing.region, thing.appearance)
-        return None
-
-    def _arrival(self, thing: Instance, departed: Sequence[Finding], is_added: bool = False) -> Finding:
-        region, mask, now, before = thing.region, self._view.mask(thing.region), self._now.wide, self._before.wide
-        hands = (now.probability(HAND) > 0.5) & ~now.cells(region)
-        hand = Region.within(self._frame, hands) if (hands & masks.dilate(self._extent(region), 2)).any() else None
-        grip = region.contact_with(hand) if hand else 0
-        at_edge = is_cut(region, self._view.bounds)
-        is_sleeve = at_edge and (grip > 0 or thing.kinds[BODY] > settings.WORN)
-        is_held = grip > settings.GRIP or (hand and not self._has_rested(mask))
-        if is_sleeve or is_held or masks.share(self._scene.still, mask) < 0.85:
-            return Finding(Cause.HELD, region)
-        if thing.score < WHOLE_FROM or masks.area(mask) < settings.LEAST_AREA or self._is_inlaid(region):
-            return Finding(Cause.FRAGMENT, region)
-        # Where a person stood from the start, nothing is known of the table, so those pixels do not vote.
-        voting = mask & ~self._pixels(self._before.people)
-        if masks.share(voting, mask) <= 0.15:
-            return Finding(Cause.UNCOVERED, region, thing.appearance)
-        if thing.kinds[OBJECT] < 0.5 and self._goes_on(thing):  # a block on a block goes on too
-            return Finding(Cause.UNCOVERED, region, thing.appearance)
-        if is_added:
-            return Finding(Cause.OBJECT, region, thing.appearance)
-        bare = float(before.kinds_in(region)[[TABLE, CARD]].sum())
-        # A thin thing's patches are mostly what it lies on, so they look much as they did.
-        if bare < settings.PLAINLY_BARE and now.appearance(region) @ before.appearance(region) > ALIKE_FROM:
-            return Finding(Cause.NUDGED, region, thing.appearance)
-        needed = np.interp(bare, (0.4, settings.PLAINLY_BARE), settings.NEW_SHARE)
-        is_new = masks.share(self._scene.differing, voting) > needed
-        lay_under = [it for it in departed if masks.share(masks.dilate(self._view.mask(it.region), 2), mask) > 0.6]
-        if not is_new or not all(it.on_bare_table for it in lay_under):
-            return Finding(Cause.UNCOVERED, region, thing.appearance)
-        on_bare_table = bool(lay_under) or bare > 0.7
-        return Finding(Cause.OBJECT, region, thing.appearance, on_bare_table=on_bare_table, hand=hand)
-
-    def _has_rested(self, mask: Mask) -> bool:
-        return masks.share(self._scene.long_still, mask) > 0.6
-
-    def _goes_on(self, thing: Instance) -> bool:
-        """Beyond it lies more of the same thing, which has not changed: a mug was lifted off that part of its mat."""
-        now = self._now.wide
-        around = masks.ring(now.cover(thing.region) > 0.15, 1, 3)
-        same = (now.probability(*THINGS) > 0.5) & (affinity(now.maps.embedding, thing.embedding) > 0.5)
-        return masks.share(same & (self._before.wide.probability(*THINGS) > 0.5), around) > settings.GOES_ON
-
-    def _is_inlaid(self, region: Region) -> bool:
-        """All around it lies more of a new object: a label has come to rest before its box."""
-        around = masks.ring(self._now.wide.cover(region) > 0.15, 0, 2)
-        return masks.share(self._new_objects, around) > settings.INLAID
-
-    def _laid_on(self, old: Region) -> list[Finding]:
-        """A bag on a plate, or a block on another, may be cut out with it. What has changed is then tried alone."""
-        view, mask, now = self._view, self._view.mask(old), self._now
-        changed = masks.connected_to(self._scene.foreground, self._place) & masks.dilate(mask, 6)
-        added = next(iter(masks.blobs(masks.opening(changed & mask, 2), settings.PLAIN_AREA)), None)
-        if added is None or masks.share(added, changed) < 0.5 or masks.share(added, mask) > 0.8:
-            return []
-        if self._was_covered(added, mask):
-            return []
-        region = now.cut_out(view.region(added).box)
-        if (
-            not region
-            or masks.iou(view.mask(region), added) < 0.6
-            or self._outline_gained(region) < settings.NEW_OUTLINE
-        ):
-            return []
-        return [self._arrival(Instance.seen_in(now.wide, region, 1), [], True)]
-
-    def _was_covered(self, part: Mask, whole: Mask) -> bool:
-        """The line between the changed part and the rest was an edge, and is none now: something was lifted off."""
-        seam, compared = masks.dilate(part, 1) & ~masks.erode(part, 1) & masks.erode(whole, 3), self._scene.compared
-        before, now = (
-            masks.local_range(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), 1)[seam].sum() / max(1, masks.area(seam))
-            for rgb in (compared.before, compared.now)
-        )
-        return bool(before > 2 * now + settings.LEAST_CONTRAST)
-
-    def _taken_from(self, old: Region, known: Sequence[Known]) -> list[Finding]:
-        """The place of an object that stood on a bowl or a book still shows an object."""
-        borne = [it for it in known if not it.is_card and it.region.share_in(old) > 0.5 > old.share_in(it.region)]
-        changed = [it for it in borne if masks.share(self._place, self._view.mask(it.region)) > 0.6]
-        gone = [it for it in changed if self._outline_gained(it.region) < -settings.NEW_OUTLINE]
-        return [Finding(Cause.LEFT, it.region, track=it.id) for it in gone]
-
-    def _outline_gained(self, region: Region) -> float:
-        cells = self._now.wide.cover(region) > 0.5
-        edge = masks.dilate(cells, 1) & ~masks.erode(cells, 1)
-        return float(
-            (self._now.wide.maps.outline - self._before.wide.maps.outline)[edge].sum() / max(1, masks.area(edge))
-        )
-
-    def _fate(self, earlier: Finding, arrivals: Sequence[Finding]) -> Finding:
-        """All of its place must be in view."""
-        held = self._union(it.region for it in arrivals if it.cause is Cause.HELD)
-        hidden = masks.share(self.people | ~self._scene.still | held, self._view.mask(earlier.region))
-        return replace(earlier, cause=Cause.HIDDEN) if hidden > settings.HIDDEN_FROM else earlier
-
-    def _cards_gone(self, known: Sequence[Known]) -> list[Finding]:
-        touched = [it for it in known if it.is_card and masks.share(self._place, self._view.mask(it.region)) > 0.3]
-        gone = [it for it in touched if self._now.wide.kinds_in(it.region)[TABLE] > 0.6]
-        return [Finding(Cause.LEFT, it.region, track=it.id) for it in gone]
-
-    def _cards_under(
-        self, objects: Sequence[Region], known: Sequence[Known], shown: Sequence[SeenCard]
-    ) -> list[SeenCard]:
+    def papers_under(self, objects: Sequence[Region], marked: Sequence[SeenCard]) -> list[Paper]:
         """A card that lay there from the start, or was not legible as it came, is read in the background."""
-        read = [*(it.region for it in known if it.is_read), *(card.region for card in shown if card.text)]
-        before = self._before
-        among = masks.dilate(before.wide.cells(*(it for it in objects if not any(it.iou(card) for card in read))), 1)
-        if masks.area(among & (before.wide.probability(CARD) > 0.5)) < 3:
-            return []
-        marked = marked_cards(self._readers.markers, before.rgb, self._frame, 2 * CLOSE_SIDE)
-        papers = before.find(before.probability(CARD), [*read, *(card.region for card in marked)], among)
-        cards = read_cards([], papers, marked, self._readers, before.rgb)[1]
-        return [card for card in cards if card.text and any(card.region.iou(it) for it in objects)]
+        before, read = self.maps.before, [it.region for it in self._known if it.is_read]
+        found = before.find(
+            before.probability(CARD),
+            [*read, *(it.region for it in marked)],
+            masks.dilate(before.wide.cells(*objects), 1),
+        )
+        return [Paper(before.rgb, it.region, float(it.kinds[CARD])) for it in found]
 
     @property
-    def _before(self) -> Search:
-        return self._compared()[0]
+    def _touched(self) -> bool:
+        return bool((self.maps.people & self._near).any())
 
-    @property
-    def _new_objects(self) -> Mask:
-        """The cells that show an object, and showed the table or a card."""
-        now, before = self._now.wide, self._before.wide
-        return (now.probability(OBJECT) > 0.5) & (before.probability(OBJECT, DISH, HAND, BODY) < 0.5)
+    def _things(self, probability: Floats) -> list[Mask]:
+        """What changed together is one thing. A thin neck fills little of a cell, and still links two parts."""
+        shown = probability > 0.5
+        linked = masks.connected_to(masks.dilate(probability > settings.NECK, 1), shown & self._near)
+        things = [it & shown for it in masks.blobs(linked)]
+        return [it for it in things if masks.area(it & (probability > settings.SURE)) >= settings.LEAST_CELLS]
 
-    @property
-    def _different(self) -> Mask:
-        return self._compared()[1]
+    def _with_its_held_part(self, cells: Mask) -> Mask:
+        """Whether a thing is held is decided of all of it, or its far end would pass for an object."""
+        embedding = self.maps.now.wide.maps.embedding
+        held = self.maps.people & ~self._people & (affinity(embedding, embedding[cells].mean(axis=0)) > 0.5)
+        return cells | held & masks.connected_to(masks.dilate(held | cells, 1), cells)
 
-    def _compared(self) -> tuple[Search, Mask]:
-        if self._earlier is None:
-            window = self._frame.grown(max(self._frame[2:]) // 2).intersection(self._view.bounds)
-            before = self._detector.search(self._background.picture(self._scene, window), self._frame, self._patches)
-            self._earlier = before, np.asarray(self._now.wide.distance_to(before.wide) > settings.OTHER_FROM)
-        return self._earlier
+    def _arrival(self, cells: Mask) -> Finding:
+        maps, wide = self.maps, self.maps.now.wide
+        if self._may_be_held(cells):
+            return Finding(Cause.HIDDEN, Region.within(maps.frame, cells))
+        answers, (region, is_outlined) = maps.came[cells].mean(axis=0), _cut_out(maps.now, self._own(cells))
+        if self._is_old(cells, region):
+            return Finding(Cause.NUDGED, region, wide.appearance(region))
+        hand = Region.within(maps.frame, masks.dilate(self._people, 1)) if self._contact(cells) else None
+        # What looks held with no hand near, or has no outline of its own, may be a reflection or a scrap.
+        probability = answers[NEW] + answers[PUSHED] + answers[HELD] * (1 if hand else 0.5)
+        probability *= 1 if is_outlined else settings.NO_OUTLINE
+        return Finding(Cause.OBJECT, region, wide.appearance(region), probability=float(probability), hand=hand)
 
-    def _union(self, regions: Iterable[Region]) -> Mask:
-        return np.asarray(np.logical_or.reduce([np.zeros_like(self._place), *map(self._view.mask, regions)]))
+    def _is_old(self, cells: Mask, region: Region) -> bool:
+        """It was only pushed, or scenery hid it. A push leaves a place, or hardly changes the picture."""
+        maps = self.maps
+        if any(masks.share(masks.dilate(it, 1), cells) > settings.UNCOVERED_FROM for it in self._scenery):
+            return True
+        if maps.came[cells, NEW].mean() >= settings.SURELY_NEW:
+            return False
+        if any(not it.is_card and region.share_in(it.region) > 0.6 for it in self._known):
+            return True
+        has_slipped = masks.share(maps.scene.compared.foreground, maps.view.mask(region)) < settings.SLIPPED_BELOW
+        may_be_pushed = has_slipped or self._went[cells].mean() > settings.PUSHED_FROM
+        return bool(may_be_pushed and self._is_alike(region))
 
-    def _cells(self, mask: Mask) -> Mask:
-        return self._now.wide.cover(Region(self._view.bounds, mask)) > 0.15
+    def _may_be_held(self, cells: Mask) -> bool:
+        """Nobody holds a thing quite still for long, so what does lie so still by a hand lies on the table."""
+        maps = self.maps
+        if masks.share(self._moving, cells) > settings.HIDDEN_FROM:
+            return True
+        if not (contact := self._contact(cells)):
+            return masks.share(maps.people, cells) > settings.GRIPPED_FROM
+        if contact > settings.WORN_FROM or is_cut(Region.within(maps.frame, cells), maps.view.bounds):
+            return True  # a sleeve
+        shown = maps.pixels(cells & ~masks.dilate(self._people, 1))
+        return masks.share(maps.scene.still_for > settings.LETTING_GO - settings.GLIMPSE, shown) < 0.7
 
-    def _pixels(self, cells: Mask) -> Mask:
-        height, width = self._place.shape
-        return np.asarray(resample(cells * np.uint8(255), self._frame, self._view.bounds, width, height) > 127)
+    def _contact(self, cells: Mask) -> float:
+        return masks.share(self._people, masks.ring(cells, 0, 2))
+
+    def _is_alike(self, region: Region) -> bool:
+        """Much the same thing is there in both pictures. A thin one's patches are mostly what it lies on."""
+        views = self.maps.before.wide, self.maps.now.wide
+        is_bare = any(it.kinds_in(region)[[TABLE, CARD]].sum() > 0.5 for it in views)
+        likeness = float(views[0].appearance(region) @ views[1].appearance(region))
+        return likeness > (settings.UNCHANGED_FROM if is_bare else ALIKE_FROM)
+
+    def _own(self, cells: Mask) -> Floats:
+        """The probability of the thing on these cells. The read-out tells it better from a card that came too."""
+        shown = self.maps.now.wide.probability(OBJECT) * (1 - self.maps.came[..., OLD])
+        own = np.maximum(self._came, shown) * masks.dilate(cells, 2)
+        return np.asarray(own * masks.connected_to(own > settings.NECK, cells))
+
+    def _departure(self, cells: Mask) -> Finding:
+        before = self.maps.before
+        if masks.share(self._hidden, cells) > settings.HIDDEN_FROM:
+            return Finding(Cause.HIDDEN, Region.within(self.maps.frame, cells))
+        is_covered = any(
+            masks.share(it, cells) > settings.UNCOVERED_FROM and it.sum() > cells.sum() for it in self._arrivals
+        )
+        if self._is_alike(region := Region.within(self.maps.frame, cells)) or is_covered:
+            return Finding(Cause.NOTHING, region)
+        region, outlined = _cut_out(before, self._went * masks.dilate(cells, 1))
+        return Finding(Cause.LEFT if outlined else Cause.NOTHING, region, before.wide.appearance(region))
+
+    def _fate(self, at: int, arrivals: Sequence[Finding]) -> Finding | None:
+        """None if it lies there still. Only what showed of it counts, and all of that must be in view."""
+        thing, wide = self._known[at], self.maps.now.wide
+        above = [it.region for rank, it in enumerate(self._known) if not it.is_card and (thing.is_card or rank > at)]
+        cells = (wide.cover(thing.region) > 0.3) & ~wide.cells(*above)
+        if not (cells & self._near).any():
+            return None
+        if thing.is_card:
+            is_bare = (wide.probability(TABLE) > 0.5) & (self._came < 0.5) & ~self._hidden
+            is_gone = masks.share(is_bare, wide.cells(thing.region)) > 0.6
+            return Finding(Cause.LEFT, thing.region, track=thing.id) if is_gone else None
+        if masks.share(self._went > 0.5, cells) < settings.WENT_FROM:
+            return None
+        if masks.share(self._hidden, cells) > settings.HIDDEN_FROM or self.maps.now.runs_out(thing.region):
+            return Finding(Cause.HIDDEN, thing.region, track=thing.id)
+        shown = [
+            it for it in arrivals if it.appearance is not None and it.region.iou(thing.region) > settings.PUSHED_FROM
+        ]
+        if shown and self.maps.was[cells, PUSHED].mean() > self.maps.was[cells, NEW].mean():
+            return replace(shown[0], cause=Cause.NUDGED, track=thing.id)
+        return Finding(Cause.LEFT, thing.region, track=thing.id) if shown or not self._is_alike(thing.region) else None
+
+
+def _cut_out(search: Search, probability: Floats) -> tuple[Region, bool]:
+    """The segmenter's edges are finer than the map's, where the two agree. Says whether they do."""
+    rough = Region.within(search.wide.frame, cv2.resize(probability, None, fx=4, fy=4) > 0.4)
+    proposals = search.window_on(rough.box).in_box(rough.box)
+    agreeing = [it for it in proposals if it.region.iou(rough) > settings.AGREES_FROM]
+    if best := max(agreeing, key=lambda it: it.region.iou(rough) + 2 * it.quality, default=None):
+        return best.region, True
+    # A box says little of a thin thing, so the detector's own search has its turn.
+    parts = search.assembled(search.find(probability, most=3), linked=probability > settings.NECK)
+    whole = max(parts, key=lambda it: it.region.iou(rough), default=None)
+    is_whole = whole and whole.score > WHOLE_FROM and whole.region.box.overlap(rough.box) > settings.AGREES_FROM
+    return (whole.region, True) if whole and is_whole else (rough, False)

@@ -7,13 +7,14 @@ import numpy as np
 
 from verifier.imaging import masks
 from verifier.imaging.geometry import Mask, Rgb
-from verifier.imaging.masks import Array
+from verifier.imaging.masks import highest
 from verifier.track.light import Light
 from verifier.track.settings import EDGE_SLACK, LEAST_CONTRAST, NOISE_TIMES
 
 BLURS = (0.8, 1.3, 2.0, 3.0, 4.5)
 """The Gaussian widths that are tried, in coarse pixels."""
-_COLOURLESS_BELOW = 5  # levels between a pixel's channels, for all but a hundredth of them
+_COLOURLESS = (4, 0.05), (20, 0.002)
+"""Levels between a pixel's channels, and the share of pixels that may reach them: compression leaves stains."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +56,10 @@ def differs(one: Rgb, other: Rgb, noise: float) -> Mask:
     return np.asarray(found & (cv2.boxFilter(found, -1, (3, 3), normalize=False) >= 3), bool)
 
 
-def highest(rgb: Array) -> Array:
-    red, green, blue = cv2.split(rgb)
-    return cv2.max(cv2.max(red, green), blue)
-
-
 def _is_colourless(rgb: Rgb) -> bool:
     sample = rgb[::5, ::5]
-    return bool(np.mean(highest(cv2.absdiff(sample, sample[..., [1, 2, 0]])) >= _COLOURLESS_BELOW) < 0.002)
+    chroma = highest(cv2.absdiff(sample, sample[..., [1, 2, 0]]))
+    return all(masks.area(chroma >= level) < share * chroma.size for level, share in _COLOURLESS)
 
 
 def _greyed(rgb: Rgb) -> Rgb:
@@ -76,10 +73,11 @@ def _blurred(picture: Rgb, width: float) -> Rgb:
 def _blur_between(before: Rgb, now: Rgb) -> float:
     """The blur of the sharper picture that explains most of the difference along its edges, if any does."""
     old, new = (np.ascontiguousarray(rgb[..., 1]) for rgb in (before, now))
-    for sign, sharp, soft in ((1, old, new), (-1, new, old)):
-        relief = masks.local_range(sharp, 1)
-        edges = relief > max(12, np.percentile(relief[::4, ::4], 97))
-        if masks.area(edges) > 50 and np.median(masks.local_range(soft, 1)[edges] / relief[edges]) < 0.8:
+    reliefs = [masks.local_range(it, 1)[::2, ::2].ravel() for it in (old, new)]
+    for sign, (sharp, soft), (relief, left) in ((1, (old, new), reliefs), (-1, (new, old), reliefs[::-1])):
+        least = max(12, int(np.searchsorted(np.bincount(relief[::3]).cumsum(), 0.97 * len(relief) / 3)))
+        if masks.area(strong := relief > least) > 12 and np.mean(left[strong] < 0.8 * relief[strong]) > 0.5:
+            edges = masks.local_range(sharp, 1) > least
             errors = [np.median(cv2.absdiff(_blurred(sharp, width), soft)[edges]) for width in (0, *BLURS)]
             if min(errors) < 0.5 * errors[0]:
                 return sign * BLURS[int(np.argmin(errors)) - 1]

@@ -15,8 +15,8 @@ class Placement:
 
     id: int
     """Never used twice by one `Watch`."""
-    time: float
-    """When it was seen at rest. This, not the order of the events, says which object came first."""
+    laid: float
+    """When it came to rest. This, not the order of the events, says which object came first."""
     box: Box
     seat: int | None
     crop: Rgb
@@ -35,6 +35,14 @@ class Placement:
 @dataclass(frozen=True)
 class Placed:
     """Once for each object."""
+
+    time: float
+    placement: Placement
+
+
+@dataclass(frozen=True)
+class Doubted:
+    """On no card, and small or unclear: a pawn, a reflection, or a find. Only the table can say."""
 
     time: float
     placement: Placement
@@ -89,4 +97,4 @@ class Advised:
     advice: Advice
 
 
-Event = Placed | Observed | CardRead | CardSeen | Moved | Removed | Advised
+Event = Placed | Doubted | Observed | CardRead | CardSeen | Moved | Removed | Advised

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from verifier.imaging.geometry import Box, Mask, Rgb
-from verifier.imaging.masks import Array, as_bytes
+from verifier.imaging.masks import Array, as_bytes, highest
 
 CELL = 8  # coarse pixels
 WINDOW = 13  # cells: a fifth of the picture's width, so that a lamp is followed and an object is not
@@ -27,7 +27,7 @@ class Light:
         before, after = (_cells(rgb, grid).astype(np.float32) + 2 for rgb in (remembered, frame))
         ratio = np.log(after / before)
         clear = _cells(as_bytes(changed) * 255, grid) < 16
-        usable = clear & (before.max(2) > 14) & (np.maximum(before, after).max(2) < CLIPPED)
+        usable = clear & (highest(before) > 14) & (highest(np.maximum(before, after)) < CLIPPED)
         if usable.mean() < 0.1:
             usable = clear if clear.mean() >= 0.1 else np.ones_like(clear)
         overall = np.median(ratio[usable], axis=0)
@@ -86,7 +86,8 @@ def _with_bands(gains: Array, remembered: Rgb, frame: Rgb) -> Array:
         cv2.resize(rgb, size, interpolation=cv2.INTER_NEAREST)[..., 1] + np.float32(4) for rgb in (remembered, frame)
     )
     by_row = cv2.resize(gains, size, interpolation=cv2.INTER_LINEAR)
-    low, middle, high = np.quantile(np.log(after / (before * by_row[..., 1])), (0.25, 0.5, 0.75), axis=1)
+    ranked = np.sort(np.log(after / (before * by_row[..., 1])), axis=1)
+    low, middle, high = (ranked[:, quarter * size[0] // 4] for quarter in (1, 2, 3))
     is_even = high - low < np.maximum(np.abs(middle), LEAST_BAND)  # an arm that lies along a row is not
     if np.mean(is_even & (np.abs(middle) > LEAST_BAND)) < 0.2:
         return gains

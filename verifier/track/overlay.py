@@ -27,16 +27,17 @@ class Mark:
     is_below: bool = False
 
 
-def marks_of(tracker: Tracker, time: float, word: Callable[[str], str]) -> list[Mark]:
+def marks_of(tracker: Tracker, word: Callable[[str], str]) -> list[Mark]:
     """`word` gives the text of a state or a cause."""
-    recent = [found for at, found in tracker.decisions if 0 <= time - at < SHOWN_FOR and not found.card]
+    time = tracker.reporter.time
+    recent = [found for at, found in list(tracker.reporter.decisions) if 0 <= time - at < SHOWN_FOR and not found.card]
     latest = [
         it
         for at, it in enumerate(recent)
         if all(it.region.box.overlap(later.region.box) < 0.4 for later in recent[at + 1 :])
     ]
     return [
-        *(Mark(region, _REGION) for at, region in tracker.regions if 0 <= time - at < SHOWN_FOR / 3),
+        *(Mark(job.scene.view.region(job.place), _REGION) for job in tracker.jobs if job.place.any()),
         *(Mark(card.region, _CARD, card.text or word(Cause.CARD), True) for card in tracker.tracks.cards.values()),
         *(
             Mark(track.region, _STATES[track.state], word(track.state)) if track.is_find else Mark(track.region, _OTHER)

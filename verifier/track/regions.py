@@ -1,65 +1,79 @@
-"""Which of the regions that differ from the table have been still for long enough to be looked at."""
+"""Which of the regions that differ from the background are due for a look."""
 
 import numpy as np
 
 from verifier.imaging import masks
 from verifier.imaging.geometry import Mask
 from verifier.track import settings
-from verifier.track.motion import Rest
-from verifier.track.people import PeopleMemory
+from verifier.track.arms import Arms
+from verifier.track.scene import Scene
 
 
-class RegionQueue:
-    """The pixels that have come to rest since they were last looked at, on the coarse picture.
-
-    A blob that is small, reaches the picture's edge, moves in part or looks like someone who was just there is most
-    often a piece of a person, and waits longer. But an object may be any of these, so its turn comes too.
-    """
+class Regions:
+    """On the coarse picture. What no arm touches is due once it is still; what one does waits for a survey."""
 
     def __init__(self, shape: tuple[int, ...]) -> None:
-        self.people = PeopleMemory(shape)
-        self._pending: Mask = np.zeros(shape[:2], bool)
-        self._settled_at = np.full(shape[:2], -np.inf)
-        self._due_at = np.full(shape[:2], np.inf)
+        self.arms = Arms(shape)
+        self._looked_at: Mask = np.zeros(shape[:2], bool)
+        self._surveyed: Mask = self._looked_at.copy()
+        self._postponed: list[Mask] = []
+        self._surveyed_at = -np.inf
 
-    @property
-    def is_empty(self) -> bool:
-        return masks.area(self._pending) < settings.LEAST_AREA // 2
+    def see(self, scene: Scene, moving: Mask) -> None:
+        self.arms.follow(scene.foreground, scene.compared.foreground & scene.still, moving)
+        calm = ~masks.dilate(moving, 2)  # a hand that has gone may have let go of its neighbour
+        self._postponed = [it for it in self._postponed if masks.share(calm, it) > 0.5]
+        if ripe := [it for it in self._postponed if masks.share(scene.still_for >= settings.LETTING_GO, it) > 0.75]:
+            self._postponed = [it for it in self._postponed if not any(it is other for other in ripe)]
+            calm &= ~masks.dilate(np.logical_or.reduce(ripe), 4)
+        self._looked_at &= calm
+        self._surveyed &= calm
 
-    def add(self, rest: Rest) -> None:
-        postponed = self._due_at <= rest.view.time
-        self._due_at[postponed] = np.inf
-        self._pending |= rest.settled | postponed
-        self._settled_at[rest.settled] = rest.view.time
+    def note_look(self, place: Mask) -> None:
+        self._looked_at |= masks.dilate(place, 2)
 
-    def postpone(self, where: Mask, until: float) -> None:
-        self._due_at[where] = until
+    def postpone(self, place: Mask, scene: Scene) -> None:
+        """It is by a hand, and is due once more when it has been still for long."""
+        if masks.share(scene.still_for < settings.LETTING_GO, place) >= 0.25:
+            self._postponed = [*(it for it in self._postponed if masks.iou(it, place) < 0.5), place]
 
-    def take_due(self, foreground: Mask, rest: Rest) -> list[Mask]:
-        due, waiting = list[Mask](), np.zeros_like(foreground)
-        near = masks.dilate(self._pending, 4)  # a hand that has gone may have let go of its neighbour
-        for blob in masks.blobs(masks.connected_to(foreground, near), settings.LEAST_AREA):
-            is_cut = masks.area(blob[[0, -1]]) + masks.area(blob[:, [0, -1]]) > settings.LEAST_CONTACT
-            is_plain = not is_cut and masks.area(blob) >= settings.PLAIN_AREA
-            rested = masks.share(rest.still_for >= (settings.GLIMPSE if is_plain else settings.LONG_REST), blob)
-            if rested > 0.97 and not self._is_restless_person(blob, rest):
-                due.append(blob)
+    def forget_looks(self) -> None:
+        self._looked_at[:] = self._surveyed[:] = False
+
+    def unseen(self, scene: Scene) -> Mask:
+        return scene.foreground & scene.still & ~self._looked_at
+
+    def unexplained(self, scene: Scene) -> Mask:
+        return self.unseen(scene) & ~masks.dilate(self.arms.seen | self.arms.remembered, settings.SWAY)
+
+    def let_go(self, scene: Scene) -> list[Mask]:
+        """The places that no arm touches, and that have come to rest since they were last looked at."""
+        free = scene.foreground & ~self.arms.mask
+        fresh = free & self.unseen(scene)
+        if masks.area(fresh) < settings.LEAST_AREA // 2:
+            return []
+        due, near_arms = [], masks.dilate(self.arms.mask, settings.SWAY)
+        for label in np.flatnonzero(np.bincount(self.arms.labels[fresh]) >= settings.LEAST_AREA // 2):
+            area = masks.area(place := free & (self.arms.labels == label))
+            if area < settings.LEAST_AREA or masks.area(place & fresh) < min(settings.LEAST_AREA, area / 2):
                 continue
-            parts = [it for it in _still_parts(blob, rest, near) if not self._is_restless_person(it, rest)]
-            due += parts
-            waiting |= blob & near & ~masks.dilate(np.logical_or.reduce([np.zeros_like(blob), *parts]), 4)
-        self._pending = waiting
+            is_plain = area >= settings.PLAIN_AREA
+            if (not is_plain and (near_arms & place).any()) or not scene.is_distinct(place):
+                continue
+            if masks.share(scene.still_for >= (settings.GLIMPSE if is_plain else settings.SMALL_REST), place) > 0.94:
+                due.append(place)
         return due
 
-    def _is_restless_person(self, blob: Mask, rest: Rest) -> bool:
-        if not self.people.may_be(blob, rest.view.coarse):
-            return False
-        ages = rest.view.time - self._settled_at[masks.dilate(blob, 4)]
-        stirred = masks.area((ages >= 0) & (ages < settings.PERSON_REST))
-        return stirred > 0.03 * masks.area(blob) or self.people.was_just_seen(blob, rest.view.time)
-
-
-def _still_parts(blob: Mask, rest: Rest, near: Mask) -> list[Mask]:
-    still = masks.opening(blob & (rest.still_for >= settings.PART_REST), 2)
-    parts = [part for part in masks.blobs(still, 3 * settings.LEAST_AREA) if masks.share(near, part) > 0.5]
-    return [part for part in parts if masks.share(blob, masks.ring(part, 1, 3)) < settings.MOST_JOINED]
+    def to_survey(self, scene: Scene) -> Mask | None:
+        """What has long been still by someone: most often a piece of that person."""
+        if 0 <= scene.view.time - self._surveyed_at < settings.SURVEY_EVERY:
+            return None
+        resting = scene.foreground & (scene.still_for >= settings.LETTING_GO) & ~self._looked_at & ~self.arms.seen
+        if masks.area(resting & ~self._surveyed) < settings.SURVEYED_AREA:
+            return None
+        resting = masks.opening(resting, 1)
+        if not masks.blobs(resting & ~self._surveyed, settings.SURVEYED_AREA):
+            return None
+        self._surveyed_at = scene.view.time
+        self._surveyed |= masks.dilate(resting, 2)
+        return resting

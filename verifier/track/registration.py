@@ -3,32 +3,41 @@
 import cv2
 import numpy as np
 
-from verifier.imaging.geometry import Box, Rgb
-from verifier.imaging.masks import Array, local_range
+from verifier.imaging.geometry import Mask, Rgb
+from verifier.imaging.masks import Array, area, as_bytes, dilate, erode, local_range
 from verifier.track.view import View
 
 LEAST_SHIFT = 0.3  # coarse pixels: the comparison of pictures forgives less than this
 LEAST_POINTS = 6
+RETRIED_AFTER = 4  # frames
 
 
 class Landmarks:
     """Corners of the remembered table, to be found again in later frames."""
 
     def __init__(self, remembered: Rgb) -> None:
-        self._relief = _relief(remembered)
+        self._relief = relief_of(remembered)
         self._edges = local_range(self._relief, 1) > 24
-        self._points: Array | None = None
+        self._unexplained = self._rest = 0
 
-    def shift(self, frame: Rgb) -> Array | None:
-        """The 3x3 motion from the remembered table to the frame, if the whole picture has moved."""
-        relief = _relief(frame)
+    def shift(self, frame: Rgb, changed: Mask) -> Array | None:
+        """The 3x3 motion from the remembered table to the frame, if the whole picture has moved.
+
+        `changed` is where things lay a moment ago: that they differ says nothing of the camera.
+        """
+        relief = relief_of(frame)
         error = cv2.absdiff(relief, self._relief)
-        upset = self._edges & (error > 10)
-        if np.count_nonzero(upset) < max(40.0, 0.2 * np.count_nonzero(self._edges)):
+        clear = ~dilate(erode(changed, 3), 7)  # a slip leaves only slivers
+        if area(edges := self._edges & clear) < 0.2 * area(self._edges):
+            edges, clear = self._edges, np.ones_like(clear)
+        upset, self._rest = area(edges & (error > 10)), self._rest - 1
+        # Someone who stays in the picture upsets as many edges in every frame.
+        if upset < max(40.0, 0.2 * area(edges), 1.3 * self._unexplained * (self._rest > 0)):
             return None
+        self._unexplained, self._rest = upset, RETRIED_AFTER
         for guess in (np.zeros(2, np.float32), None):
-            motion = self._follow(relief, self._slide(relief) if guess is None else guess)
-            if motion is not None and self._explains(motion, relief, error):
+            motion = self._follow(relief, self._slide(relief) if guess is None else guess, clear)
+            if motion is not None and self._explains(motion, relief, error * clear, clear):
                 return np.vstack([motion, [0, 0, 1]])
         return None
 
@@ -37,21 +46,20 @@ class Landmarks:
         old, new = (cv2.pyrDown(picture).astype(np.float32) - 128 for picture in (self._relief, relief))
         return 2 * np.array(cv2.phaseCorrelate(old, new)[0], np.float32)
 
-    def _follow(self, relief: Array, guess: Array) -> Array | None:
-        if self._points is None:
-            self._points = cv2.goodFeaturesToTrack(self._relief, 120, 0.01, 12)
-        if self._points is None or len(self._points) < LEAST_POINTS:
+    def _follow(self, relief: Array, guess: Array, clear: Mask) -> Array | None:
+        points = cv2.goodFeaturesToTrack(self._relief, 120, 0.01, 12, mask=as_bytes(clear))
+        if points is None or len(points) < LEAST_POINTS:
             return None
         found, status, _ = cv2.calcOpticalFlowPyrLK(
             self._relief,
             relief,
-            self._points,
-            self._points + guess,
+            points,
+            points + guess,
             winSize=(15, 15),
             maxLevel=2,
             flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
         )
-        old, new = self._points[status > 0], found[status > 0]
+        old, new = points[status > 0], found[status > 0]
         if len(old) < LEAST_POINTS:
             return None
         motion, agree = cv2.estimateAffinePartial2D(old, new, ransacReprojThreshold=0.7)
@@ -67,9 +75,9 @@ class Landmarks:
         corners = np.array([[0, 0, 1], [width, 0, 1], [0, height, 1], [width, height, 1]])
         return motion if np.abs(corners @ motion.T - corners[:, :2]).max() >= LEAST_SHIFT else None
 
-    def _explains(self, motion: Array, relief: Array, error: Array) -> bool:
+    def _explains(self, motion: Array, relief: Array, error: Array, clear: Mask) -> bool:
         moved = cv2.warpAffine(self._relief, motion, relief.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
-        remaining = cv2.absdiff(relief, moved)
+        remaining = cv2.absdiff(relief, moved) * clear
         mended = np.count_nonzero((error > 10) & (remaining < 0.5 * error))
         broken = np.count_nonzero((remaining > 10) & (error < 0.5 * remaining))
         # An arm that slides an object moves the strong edges, but the table's faint grain stays.
@@ -89,12 +97,7 @@ def scaled(shift: Array, view: View) -> Array:
     return np.asarray(zoom @ shift @ np.linalg.inv(zoom))
 
 
-def offset_of(shift: Array, box: Box) -> tuple[int, int]:
-    x, y = (shift @ [*box.centre, 1])[:2] - box.centre
-    return round(x), round(y)
-
-
-def _relief(rgb: Rgb) -> Array:
+def relief_of(rgb: Rgb) -> Array:
     """Local contrast, which a change of light leaves alone."""
     level = cv2.log(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).astype(np.float32) + 20)
     return cv2.addWeighted(level, 200, cv2.blur(level, (15, 15)), -200, 128, dtype=cv2.CV_8U)

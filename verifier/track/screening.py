@@ -12,22 +12,33 @@ CARD_LIKE = frozenset(
     memory-card greeting-card postcard postage-stamp paper-ticket adhesive-label lanyard-badge sticky-notes coaster
     sticker handwritten-note letter notepad printed-document paper-scrap cardboard-piece mouse-pad""".split()  # noqa: SIM905
 )
-PAWN_LIKE = frozenset({"game-pawn", "chess-piece", "trolley-token", "marble", "hourglass"})
+PAWNS = frozenset({"game-pawn", "chess-piece"})
+PAWN_LIKE = PAWNS | {"trolley-token", "marble", "hourglass"}
 
 
-def mistaken_for(track: Track, seen: Observation | None, card_width: float, lexicon: Lexicon) -> Cause | None:
-    """What a new track is, if it is no find. Without a model, `seen` is None. `card_width` is in pixels."""
+def mistaken_for(
+    track: Track, seen: Observation | None, card_width: float, has_cards: bool, lexicon: Lexicon
+) -> Cause | None:
+    """What a new track is, if it is no find. Without a model, `seen` is None. `card_width` is in pixels.
 
-    def is_named(least: float, unless: frozenset[str]) -> bool:
+    On a table that `has_cards`, finds lie on them and pawns are in use.
+    """
+
+    def share_of(things: frozenset[str]) -> float:
+        return sum(float(seen.things[lexicon.position[it]]) for it in things if seen and it in lexicon.position)
+
+    def is_named(unless: frozenset[str]) -> bool:
         if seen is None or seen.hindrance in (Hindrance.EMPTY, Hindrance.CARD):
             return False
-        rivals = sum(float(seen.things[lexicon.position[thing]]) for thing in unless if thing in lexicon.position)
-        return float(seen.things.max()) > max(least, rivals)
+        return float(seen.things.max()) > max(settings.NAMED, share_of(unless))
 
-    if track.card_like and not is_named(settings.WELL_NAMED, CARD_LIKE):
+    if track.card_like and not is_named(CARD_LIKE):
         return Cause.CARD
     if track.card:
         return None
-    if max(track.region.box[2:]) < settings.PAWN_LENGTH * card_width and not is_named(settings.NAMED, PAWN_LIKE):
-        return Cause.PAWN
-    return Cause.PERSON if seen and seen.hindrance is Hindrance.BODY else None
+    if max(track.region.box[2:]) < settings.PAWN_LENGTH * card_width and (has_cards or not is_named(PAWN_LIKE)):
+        return Cause.PAWN if share_of(PAWNS) > settings.A_PAWN else Cause.DOUBTFUL
+    if seen and seen.hindrance is Hindrance.BODY:
+        return Cause.PERSON
+    needed = settings.LIKELY_NEW if seen is None or is_named(frozenset()) else settings.PLAINLY_NEW
+    return Cause.DOUBTFUL if track.probability < needed else None

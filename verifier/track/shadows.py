@@ -5,9 +5,8 @@ import cv2
 import numpy as np
 
 from verifier.imaging import masks
-from verifier.imaging.geometry import Mask, Rgb
-from verifier.imaging.masks import Array, local_range
-from verifier.track.comparison import highest
+from verifier.imaging.geometry import Box, Mask, Rgb
+from verifier.imaging.masks import Array, highest, local_range
 
 FLOOR = 20.0  # added to levels before dividing, since dark pixels are mostly noise
 DEEPEST_SHADE = 0.85  # as a logarithm: indoors, a shadow keeps over 40% of the light
@@ -15,10 +14,19 @@ HUE_STEP = 0.03  # twice what compression does to the hue of real footage, and h
 SHADE_TINT = 0.1  # a shadow is lit by the walls, so its hue shifts with its depth
 EDGE_STEP = 0.02
 BLOCKS = 1.8  # levels by which compression shifts whole blocks, which no measure of noise sees
+_REACH = 6  # pixels, of the filters below
 _MEAN = np.full((1, 3), 1 / 3, np.float32)
 
 
 def without_shadows(foreground: Mask, before: Rgb, after: Rgb, noise: float) -> Mask:
+    solid = np.zeros_like(foreground)
+    if foreground.any():
+        window = Box.around(foreground).grown(_REACH).clipped(*foreground.shape[::-1]).slices
+        solid[window] = _solid(foreground[window], before[window], after[window], noise)
+    return solid
+
+
+def _solid(foreground: Mask, before: Rgb, after: Rgb, noise: float) -> Mask:
     """Of a plain grey thing only the outline shows, so outlines are filled."""
     old, new = before.astype(np.float32), after.astype(np.float32)
     old_grey, new_grey = cv2.transform(old, _MEAN), cv2.transform(new, _MEAN)

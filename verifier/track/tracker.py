@@ -1,198 +1,261 @@
-"""From what came to rest to events with their verdicts: the second and third stages, and the model's word."""
+"""Following a table. `see` takes each frame with cheap pixels, and leaves jobs; `work` does one, with the networks.
 
-import itertools
+One thread may call each. Tracks, jobs and regions are only touched under the lock, and no network runs under it.
+"""
+
+import logging
+import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
+import cv2
 import numpy as np
 
-from engine.cards.words import Language
+from models.finders.readout import BODY, DISH, OBJECT
 from verifier.cards.reading import CardReaders
 from verifier.cards.seen import SeenCard
-from verifier.detect.closeup import is_cut
 from verifier.detect.detector import Detector
-from verifier.detect.pairing import card_width
-from verifier.imaging.geometry import Box
+from verifier.imaging import masks
+from verifier.imaging.geometry import Box, Mask
+from verifier.imaging.masks import Array
 from verifier.imaging.region import Region
-from verifier.judge.judge import Judge
 from verifier.knowledge.lexicon import Lexicon
-from verifier.observe.cutouts import placed
-from verifier.observe.observer import Observer
 from verifier.track import settings
 from verifier.track.background import Background
-from verifier.track.change import THINGS, Change
-from verifier.track.events import CardRead, CardSeen, Event, Moved, Observed, Placed, Placement, Removed
+from verifier.track.comparison import FramePair
+from verifier.track.events import Event, Moved
 from verifier.track.findings import Cause, Finding
-from verifier.track.motion import Rest
-from verifier.track.regions import RegionQueue
-from verifier.track.registration import offset_of, scaled
-from verifier.track.screening import mistaken_for
+from verifier.track.jobs import Job, Jobs, Urgency
+from verifier.track.looks import Look, read_paper
+from verifier.track.motion import Motion
+from verifier.track.regions import Regions
+from verifier.track.registration import scaled, warped
+from verifier.track.relocation import is_another_view, is_far, is_widespread, relocated
+from verifier.track.reports import Conditions, Reporter
+from verifier.track.scene import Scene
+from verifier.track.survey import survey
 from verifier.track.tracks import Track, Tracks, TrackState, Transition
 from verifier.track.view import View
-from verifier.track.zones import Zones
 
-
-@dataclass(frozen=True)
-class Terms:
-    """What may change while a table is watched."""
-
-    language: Language
-    model: tuple[Observer, Judge] | None = None
-    card: str | None = None
-    """One card for every object."""
-    zones: Zones = field(default_factory=Zones)
+log = logging.getLogger(__name__)
 
 
 class Tracker:
-    """Whatever lies in the first frame is scenery. It has no thread and no clock."""
+    """Whatever lies in the first frame is scenery. It starts no thread and reads no clock."""
 
     def __init__(
-        self, first: View, detector: Detector, readers: CardReaders, lexicon: Lexicon, ids: Iterator[int]
+        self, first: View, readers: CardReaders, lexicon: Lexicon, ids: Iterator[int], expected: Mapping[int, Box]
     ) -> None:
-        self.tracks = Tracks(ids)
-        self.decisions: deque[tuple[float, Finding]] = deque(maxlen=40)
-        """The latest, for the overlay."""
-        self.regions: deque[tuple[float, Region]] = deque(maxlen=20)
-        self.cards_read: deque[SeenCard] = deque(maxlen=9)
-        self._detector, self._readers, self._lexicon = detector, readers, lexicon
-        self._background, self._view, self._terms = Background(first), first, Terms("en")
-        self._queue = RegionQueue(first.coarse.shape)
-        self._placements: dict[int, Placement] = {}
-        self._unobserved: list[int] = []
+        """`expected` has the objects that an earlier watcher knew. Each that still lies there gets a `Moved`."""
+        self.tracks, self.jobs, self.regions = Tracks(ids), Jobs(), Regions(first.coarse.shape)
+        self.reporter, self.lock = Reporter(first, lexicon), threading.Lock()
+        self.is_lost = False
+        """The camera shows another place, and the tracker is of no more use."""
+        self.moved_at: float | None = None
+        """When the camera last moved a long way."""
+        self._readers, self._background, self._motion = readers, Background(first), Motion(first)
+        self._first: tuple[View, Mapping[int, Box]] | None = first, expected
+        self._changed: Mask = np.zeros(first.coarse.shape[:2], bool)
+        self._scene: Scene | None = None
+        self._happened: deque[tuple[Transition, Track] | SeenCard] = deque()
+        self._looking = threading.Lock()
+        """Held while a job uses the background."""
 
-    def recover(self, boxes: Mapping[int, Box]) -> list[Event]:
-        """Takes up the objects that an earlier watcher knew, if they still lie there. Each that does has `Moved`."""
-        view, events = self._view, list[Event]()
-        for number, box in boxes.items():
-            search = self._detector.search(
-                view.full, box.square(2.5 * max(box[2:])).slid_into(view.bounds), settings.VIEW_PATCHES[0]
+    @property
+    def has_work(self) -> bool:
+        can_look = self.reporter.conditions.detector and (self._first or self.jobs)
+        return bool(can_look or self._happened or self.reporter.is_owing)
+
+    @property
+    def lag(self) -> float:
+        """Seconds since the frame of the oldest look that waits."""
+        with self.lock:
+            times = [it.scene.view.time for it in self.jobs if it.urgency is Urgency.OBJECT]
+        return self.reporter.time - min(times, default=self.reporter.time)
+
+    def see(self, view: View, resumed: bool, conditions: Conditions) -> None:
+        self.reporter.time, self.reporter.conditions = view.time, conditions
+        if (shift := self._background.landmarks.shift(view.coarse, self._changed)) is not None:
+            self._shift(shift, view)
+        compared = FramePair.of(self._background.coarse, view.coarse, self._changed)
+        scene = Scene(view, compared, self._motion.see(view, compared, resumed))
+        self._changed = compared.foreground
+        with self.lock:
+            self._scene = scene
+            self.regions.see(scene, self._motion.moving)
+            due, resting = self.regions.let_go(scene), self.regions.to_survey(scene)
+        if (due or resting is not None) and self._is_upset(scene):
+            return
+        with self.lock:
+            for place in due[: settings.MOST_WAITING - len(self.jobs)]:
+                self._add_look(scene, place)
+            if resting is not None:
+                self.jobs.add(Job(Urgency.SURVEY, scene, resting))
+            self.jobs.see(scene)
+            self._advance(view.time)
+        if not self.jobs and self._looking.acquire(blocking=False):
+            if self._background.refresh(scene):
+                self._motion.relight(compared.light)
+            self._looking.release()
+
+    def work(self) -> Iterator[Event]:
+        """Until none is left. Each event comes as soon as it is decided, and a job that fails is tried once more."""
+        while self.has_work:
+            try:
+                yield from self._one_job()
+            except Exception:
+                log.exception("A look at the table failed")
+
+    def finish(self) -> None:
+        """The frames have ended, so what has left will not come back."""
+        with self.lock:
+            self._advance(self.reporter.time + settings.LEAVING + settings.STEP)
+
+    def _one_job(self) -> Iterable[Event]:
+        if self._happened:
+            happened = self._happened.popleft()
+            return (
+                self.reporter.card_seen(happened) if isinstance(happened, SeenCard) else self.reporter.report(*happened)
             )
-            near = search.find(
-                search.probability(*THINGS),
-                [it.region for it in self.tracks.objects],
-                search.wide.cells(Region.of_box(box)),
-            )
+        if self.reporter.is_owing:
+            return [self.reporter.catch_up()]
+        detector = self.reporter.conditions.detector
+        assert detector
+        with self._looking:
+            if first := self._first:
+                self._first = None
+                return self._begin(detector, *first)
+            with self.lock:
+                self.reporter.keep_only({it.id for it in self.tracks.objects})
+                job = self.jobs.next()
+            assert job
+            try:
+                self._do(job, detector)
+            except Exception:
+                with self.lock:
+                    if not job.has_failed:
+                        self.jobs.add(replace(job, has_failed=True))
+                raise
+            finally:
+                with self.lock:
+                    self.jobs.remove(job)
+                    self._advance(self.reporter.time)
+        return []
+
+    def _begin(self, detector: Detector, view: View, expected: Mapping[int, Box]) -> list[Event]:
+        """Who is in the background, and which of the expected objects."""
+        whole = detector.search(self._background.full, view.bounds, settings.VIEW_PATCHES[1])
+        self._background.keep(whole.wide, np.zeros_like(self._changed))
+        self.regions.arms.remembered = view.mask(Region(view.bounds, whole.people))
+        events = list[Event]()
+        for number, box in expected.items():
+            frame = box.square(2.5 * max(box[2:])).slid_into(view.bounds)
+            search, known = detector.search(view.full, frame, settings.VIEW_PATCHES[0]), self.tracks.objects
+            probability, among = search.probability(OBJECT, DISH, BODY), search.wide.cells(Region.of_box(box))
+            near = search.find(probability, [it.region for it in known], among)
             best = max(near, key=lambda it: it.region.box.overlap(box), default=None)
             if best and best.region.box.overlap(box) > settings.FOUND_AGAIN:
-                track = Track(number, best.region, best.appearance, TrackState.RESTING, view.time)
-                self.tracks.objects.append(track)
-                self._placements[number] = self._placement(track)
+                track = Track(number, best.region, best.appearance, TrackState.RESTING, view.time, view.time)
+                with self.lock:
+                    self.tracks.objects.append(track)
+                self.reporter.picture(track, view)
                 events.append(Moved(view.time, number, track.region.box))
         return events
 
-    def step(self, rest: Rest, terms: Terms) -> Iterator[Event]:
-        view = self._view = rest.view
-        self._terms = terms
-        if not np.array_equal(rest.shift, np.eye(3)):
-            self._background.shift(rest.shift, view)
-            self.tracks.shift(partial(offset_of, scaled(rest.shift, view)))
-        self._queue.add(rest)
-        if not self._queue.is_empty:
-            scene = self._background.compare(rest)
-            for place in self._queue.take_due(scene.foreground, rest):
-                self.regions.append((view.time, view.region(place)))
-                change = Change(self._detector, self._readers, self._background, scene, place)
-                findings = change.findings(self.tracks.known)
-                self._queue.people.note(view, change.looked_at, change.people)
-                self._queue.postpone(change.unsettled(findings), view.time + settings.SECOND_LOOK)
-                self.decisions.extend((view.time, found) for found in findings)
-                for happened in self.tracks.update(findings, view.time):
-                    yield from self._card_seen(happened) if isinstance(happened, SeenCard) else self._report(*happened)
-        self._background.refresh(view, rest.still_for)
-        yield from self._advance(view.time, lambda region: _still_for(rest, region))
-        yield from self.catch_up(terms)
-
-    def finish(self, terms: Terms) -> Iterator[Event]:
-        """The frames have ended, so what has left will not come back."""
-        yield from self._advance(self._view.time + settings.LEAVING + settings.STEP, lambda _: 0)
-        yield from self.catch_up(terms)
-
-    def catch_up(self, terms: Terms) -> Iterator[Event]:
-        """Judges what was placed before there was a model."""
-        self._terms = terms
-        while terms.model and self._unobserved:
-            number = self._unobserved.pop(0)
-            self._placements[number] = self._judged(self._placements[number])
-            yield Observed(self._view.time, self._placements[number])
-        followed = {*(track.id for track in self.tracks.objects), *self._unobserved}
-        self._placements = {number: it for number, it in self._placements.items() if number in followed}
-
-    def _advance(self, time: float, still_for: Callable[[Region], float]) -> Iterator[Event]:
-        return itertools.chain.from_iterable(itertools.starmap(self._report, self.tracks.advance(time, still_for)))
-
-    def _card_seen(self, card: SeenCard) -> Iterator[Event]:
-        self.cards_read.append(card)
-        if card.text:
-            yield CardSeen(self._view.time, card, self._seat(card.box))
-
-    def _report(self, transition: Transition, track: Track) -> Iterator[Event]:
-        time, box = self._view.time, track.region.box.intersection(self._view.bounds)
-        match transition:
-            case Transition.PLACED:
-                yield from self._announce(track)
-            case Transition.DROPPED | Transition.MOVED:
-                cause = Cause.NUDGED if transition is Transition.MOVED else Cause.UNSTEADY
-                self.decisions.append((time, Finding(cause, track.region)))
-                yield from [Moved(time, track.id, box)] if transition is Transition.MOVED and track.is_find else []
-            case Transition.CARD_READ:
-                self._placements[track.id] = self._judged(replace(self._placements[track.id], card=track.card))
-                yield CardRead(time, self._placements[track.id])
-            case Transition.REMOVED if track.is_find:
-                yield Removed(time, track.id, box, self._placements[track.id].seat)
-            case Transition.REMOVED if track.is_scenery and not self._ignores(box):
-                is_sleeve = is_cut(track.region, self._view.bounds)
-                if not is_sleeve and max(box[2:]) >= settings.PAWN_LENGTH * self._card_width():
-                    yield Removed(time, None, box, self._seat(box))
-
-    def _announce(self, track: Track) -> Iterator[Event]:
-        placement, cause = self._placement(track), Cause.IGNORED if self._ignores(track.region.box) else None
-        if cause is None:
-            placement = self._observed(placement)
-            cause = mistaken_for(track, placement.observation, self._card_width(), self._lexicon)
-        if cause:
-            track.is_find, track.card = False, None
-            self.decisions.append((self._view.time, Finding(cause, track.region)))
+    def _do(self, job: Job, detector: Detector) -> None:
+        if job.paper:
+            in_mirror = any(it.advice == "mirrored" for it in self.reporter.cards_read)
+            found = read_paper(self._readers, job.paper, in_mirror)
+            self._take([it.transformed(scaled(job.shift, job.scene.view)) for it in found], job, job.scene.view)
             return
-        self._placements[track.id] = self._judged(placement)
-        self._unobserved += [] if placement.observation else [track.id]
-        yield Placed(self._view.time, self._placements[track.id])
+        scene, place = self._against_the_background(job)
+        if job.urgency is Urgency.SURVEY:
+            surveyed = survey(detector, self._background, scene, place, self.regions.unseen(scene))
+            with self.lock:
+                self._note_people(scene, surveyed.people, surveyed.absorbed)
+                for place in surveyed.places:
+                    self._add_look(scene, place)
+            return
+        with self.lock:
+            known = self.tracks.known
+        look = Look(detector, self._readers, self._background, scene, place)
+        look.take(known, self.reporter.conditions.zones)
+        with self.lock:
+            self._note_people(scene, look.people, look.absorbed)
+            self.regions.postpone(look.undecided, scene)
+            # A card under an object is needed for its verdict. Any other is read while its player is away.
+            urgency = Urgency.OBJECT if any(it.cause is Cause.OBJECT for it in look.findings) else Urgency.WORDS
+            for paper in look.papers:
+                self.jobs.add(Job(urgency, scene, scene.view.mask(paper.region), paper, job.has_rested))
+        self._take(look.findings, job, scene.view)
 
-    def _placement(self, track: Track) -> Placement:
-        box = track.region.box.intersection(self._view.bounds)
-        frame = box.grown(8 + max(box[2:]) // 8).intersection(self._view.bounds)
-        crop, mask = self._view.full[frame.slices].copy(), track.region.drawn(frame, *frame[2:])
-        return Placement(track.id, track.since, box, self._seat(box), crop, mask, frame, track.card)
+    def _against_the_background(self, job: Job) -> tuple[Scene, Mask]:
+        """As it is by now: earlier jobs have changed it."""
+        scene, place, view = job.scene, job.place, job.scene.view
+        if not np.array_equal(job.shift, np.eye(3)):
+            view = View.of(warped(view.full, scaled(job.shift, view), self._background.full), view.time)
+            still_for, moved = (
+                cv2.warpAffine(it, job.shift[:2], place.shape[::-1]) for it in (scene.still_for, masks.as_bytes(place))
+            )
+            scene, place = replace(scene, view=view, still_for=still_for), moved > 0
+        compared = FramePair.of(self._background.coarse, view.coarse, scene.compared.foreground)
+        return replace(scene, compared=compared), place
 
-    def _observed(self, placement: Placement) -> Placement:
-        if placement.observation or not self._terms.model:
-            return placement
-        white = next((card.white for card in (placement.card, *reversed(self.cards_read)) if card and card.white), None)
-        seen = placed(self._terms.model[0].observe(placement.crop, placement.mask, white), placement.crop_box, 1)
-        return replace(placement, observation=replace(seen, box=placement.box))
+    def _take(self, findings: list[Finding], job: Job, view: View) -> None:
+        with self.lock:
+            self.reporter.decisions.extend((self.reporter.time, it) for it in findings)
+            earlier = {it: it.region for it in self.tracks.objects}
+            self._happened.extend(self.tracks.update(findings, view.time))
+            for track in self.tracks.objects:
+                if track.state is TrackState.TENTATIVE and track.region is not earlier.get(track):
+                    track.has_rested = job.has_rested
+                    self.reporter.picture(track, view)
 
-    def _judged(self, placement: Placement) -> Placement:
-        placement, terms = self._observed(placement), self._terms
-        if not (terms.model and (seen := placement.observation)):
-            return placement
-        if not seen.shows_object:  # but it was seen to be put down
-            seen = replace(seen, hindrance=None)
-        card = terms.card or (placement.card.text if placement.card else None)
-        return replace(placement, observation=seen, verdict=terms.model[1].decide(seen, card, terms.language))
+    def _add_look(self, scene: Scene, place: Mask) -> None:
+        self.regions.note_look(place)
+        self.jobs.add(Job(Urgency.OBJECT, scene, place))
 
-    def _card_width(self) -> float:
-        widths = [card_width(card) for card in self.cards_read if card.text]
-        return float(np.median(widths)) if widths else settings.CARD_WIDTH * self._view.span
+    def _note_people(self, scene: Scene, people: Mask, absorbed: Mask) -> None:
+        arms, latest = self.regions.arms, self._scene or scene
+        arms.seen = arms.seen | people & (latest.still_for >= latest.view.time - scene.view.time)
+        arms.remembered = arms.remembered & ~absorbed
 
-    def _seat(self, box: Box) -> int | None:
-        return self._terms.zones.seat_at(*np.divide(box.centre, self._view.bounds[2:]))
+    def _advance(self, time: float) -> None:
+        if (scene := self._scene) is None:
+            return
 
-    def _ignores(self, box: Box) -> bool:
-        return self._terms.zones.ignores(*np.divide(box.centre, self._view.bounds[2:]))
+        def is_decided(track: Track) -> bool:
+            """No job may yet say that it has moved, come back, or lies on a card."""
+            mask = scene.view.mask(track.region)
+            waiting = [it for it in self.jobs.at(Box.around(mask)) if not track.has_rested or it.paper]
+            if track.state is TrackState.LEAVING or waiting:
+                return not self.jobs.at(Box.around(mask))
+            # But for a few pixels: compression makes some flicker for ever, and a shadow may cross a corner.
+            return track.has_rested or not mask.any() or masks.share(scene.still_for >= settings.REST, mask) > 0.75
 
+        self._happened.extend(self.tracks.advance(time, is_decided))
 
-def _still_for(rest: Rest, region: Region) -> float:
-    """But for a few pixels: compression makes some flicker for ever, and a shadow may cross a corner."""
-    seconds = rest.still_for[rest.view.mask(region)]
-    return float(np.quantile(seconds, 0.25)) if seconds.size else settings.REST
+    def _is_upset(self, scene: Scene) -> bool:
+        """Much has changed at once, since the table or the camera has moved."""
+        changed = self.regions.unexplained(scene)
+        if not is_widespread(changed):
+            return False
+        if move := relocated(scene, changed):
+            self._shift(move.shift, scene.view, move.beyond)
+            with self.lock:
+                self.regions.forget_looks()
+            return True
+        self.is_lost = is_another_view(scene, changed)
+        return self.is_lost
+
+    def _shift(self, shift: Array, view: View, beyond: Mask | None = None) -> None:
+        if beyond is None and is_far(shift, view.coarse.shape):
+            self.moved_at = view.time
+        with self._looking, self.lock:
+            self._background.shift(shift, view, beyond)
+            self._motion.shift(shift, view)
+            self.regions.arms.shift(shift)
+            self.tracks.shift(scaled(shift, view))
+            for job in self.jobs:
+                job.shift = shift @ job.shift

@@ -1,19 +1,19 @@
-"""The third stage: from findings to what happened to each thing. It uses no picture and no network."""
+"""From findings to what happened to each thing. It uses no picture and no network."""
 
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from models.encoder import Floats
 from verifier.cards.seen import SeenCard
 from verifier.detect.identity import same_look
 from verifier.detect.pairing import gap, pair_up
-from verifier.imaging.geometry import Box
+from verifier.imaging.masks import Array
 from verifier.imaging.region import Region
 from verifier.track import settings
-from verifier.track.findings import Cause, Finding, Known
+from verifier.track.findings import Cause, Finding, KnownThing
 
 
 class TrackState(StrEnum):
@@ -41,11 +41,16 @@ class Track:
     appearance: Floats | None
     state: TrackState
     since: float
+    laid: float
+    """When it came to rest."""
+    has_rested: bool = False
+    """It was seen to lie still for long enough, while its look waited."""
     is_find: bool = True
     """False for scenery, a pawn or a discard, which are followed only so that they are not taken for new."""
     is_scenery: bool = False
-    on_bare_table: bool = False
     card_like: bool = False
+    probability: float = 1
+    """That it is a thing, and has come."""
     card: SeenCard | None = None
     hand: Region | None = None
     vacated: tuple[Region, float] | None = None
@@ -60,11 +65,11 @@ class Tracks:
         self._card_ids = itertools.count(-1, -1)
 
     @property
-    def known(self) -> list[Known]:
+    def known(self) -> list[KnownThing]:
         lying = [it for it in self.objects if it.state in (TrackState.TENTATIVE, TrackState.RESTING)]
         return [
-            *(Known(it.id, it.region, on_bare_table=it.on_bare_table, hand=it.hand) for it in lying),
-            *(Known(key, card.region, is_card=True, is_read=bool(card.text)) for key, card in self.cards.items()),
+            *(KnownThing(it.id, it.region) for it in lying),
+            *(KnownThing(key, card.region, is_card=True, is_read=bool(card.text)) for key, card in self.cards.items()),
         ]
 
     def update(self, findings: Sequence[Finding], time: float) -> Iterator[tuple[Transition, Track] | SeenCard]:
@@ -75,30 +80,28 @@ class Tracks:
         for card in (found.card for found in findings if found.card):
             yield from self._card_shown(card, time)
         for found in findings:
-            if found.cause in (Cause.OBJECT, Cause.UNCOVERED, Cause.NUDGED):
+            if found.cause in (Cause.OBJECT, Cause.NUDGED):
                 yield from self._arrived(found, time)
-            elif found.cause is Cause.COMPLETED:
-                yield from self._completed(found)
 
-    def advance(self, time: float, still_for: Callable[[Region], float]) -> Iterator[tuple[Transition, Track]]:
-        """What time alone decides."""
+    def advance(self, time: float, is_decided: Callable[[Track], bool]) -> Iterator[tuple[Transition, Track]]:
+        """What time alone decides, of each track that `is_decided` allows."""
         for track in list(self.objects):
             waited = time - track.since
-            if track.state is TrackState.TENTATIVE and still_for(track.region) >= settings.REST:
+            if track.state is TrackState.TENTATIVE and is_decided(track):
                 track.state, track.card = TrackState.RESTING, self._free_card(track.region)
                 yield Transition.PLACED, track
-            elif track.state is TrackState.LEAVING and not 0 <= waited < settings.LEAVING:
+            elif track.state is TrackState.LEAVING and not 0 <= waited < settings.LEAVING and is_decided(track):
                 track.state = TrackState.GONE
                 yield Transition.REMOVED, track
             elif track.state is TrackState.GONE and not 0 <= waited < settings.UNCOVERS_WITHIN:
                 self.objects.remove(track)
 
-    def shift(self, move: Callable[[Box], tuple[int, int]]) -> None:
-        """The camera was knocked. `move` says by how much at each place."""
+    def shift(self, shift: Array) -> None:
+        """The camera or the table has moved."""
         for track in self.objects:
-            track.region = Region(track.region.box.moved(*move(track.region.box)), track.region.mask)
+            track.region = track.region.transformed(shift)
         for key, card in self.cards.items():
-            self.cards[key] = card.moved(*move(card.box))
+            self.cards[key] = card.transformed(shift)
             for track in self.objects:
                 track.card = self.cards[key] if track.card is card else track.card
 
@@ -107,11 +110,16 @@ class Tracks:
             del self.cards[found.track]
             return
         track = next((it for it in self.objects if it.id == found.track), None)
-        if track is None and self._is_remnant(found.region, time):
-            return
         if track is None:
             track = Track(
-                next(self._ids), found.region, found.appearance, TrackState.RESTING, time, False, is_scenery=True
+                next(self._ids),
+                found.region,
+                found.appearance,
+                TrackState.RESTING,
+                time,
+                time,
+                is_find=False,
+                is_scenery=True,
             )
             self.objects.append(track)
         if track.state is TrackState.TENTATIVE:
@@ -120,35 +128,39 @@ class Tracks:
         else:
             track.state, track.since, track.vacated = TrackState.LEAVING, time, (track.region, time)
 
-    def _is_remnant(self, region: Region, time: float) -> bool:
-        """The remembered table may keep a stalk or an edge that the mask of a departed object had missed."""
-        vacated = [it.vacated for it in self.objects if it.vacated]
-        places = [place for place, since in vacated if time - since < settings.UNCOVERS_WITHIN]
-        return any(region.area < settings.BIT * it.area and region.box.overlap(it.box) for it in places)
-
     def _arrived(self, found: Finding, time: float) -> Iterator[tuple[Transition, Track]]:
         earlier = [it for it in self.objects if self._is_the_same(it, found)]
         if track := min(earlier, key=lambda it: _lengths_apart(it.region, found.region), default=None):
-            track.region, track.appearance, track.hand = found.region, found.appearance, found.hand
+            track.region, track.appearance = found.region, found.appearance
             if track.state is not TrackState.TENTATIVE:
                 track.state = TrackState.RESTING
                 yield Transition.MOVED, track
+        elif track := next((it for it in self.objects if self._is_the_rest(it, found, time)), None):
+            track.region, track.hand = Region.union(track.region, found.region), None
+            yield from [(Transition.MOVED, track)] if track.state is TrackState.RESTING else []
         elif found.cause is Cause.OBJECT:
-            track = Track(next(self._ids), found.region, found.appearance, TrackState.TENTATIVE, time)
-            track = replace(track, on_bare_table=found.on_bare_table, card_like=found.card_like, hand=found.hand)
+            for swapped in self.objects:  # it will not come back to a place that is taken, and its card is free
+                if swapped.state is TrackState.LEAVING and swapped.region.iou(found.region) > settings.SWAPPED_FROM:
+                    swapped.state = TrackState.GONE
+                    yield Transition.REMOVED, swapped
+            track = Track(next(self._ids), found.region, found.appearance, TrackState.TENTATIVE, time, found.laid)
+            track.card_like, track.probability, track.hand = found.card_like, found.probability, found.hand
             self.objects.append(track)
 
-    def _completed(self, found: Finding) -> Iterator[tuple[Transition, Track]]:
-        """The first of its parts stands for it."""
-        parts = [it for it in self.objects if it.hand and it.region.share_in(found.region) > 0.7]
-        for track in parts[:1]:
-            track.region, track.appearance, track.hand = found.region, found.appearance, None
-            if not track.is_find:  # so small a part passed for a pawn
-                track.state, track.is_find, track.card_like = TrackState.TENTATIVE, True, False
-            yield from [(Transition.MOVED, track)] if track.state is TrackState.RESTING else []
-        self.objects = [it for it in self.objects if it not in parts[1:]]
+    def _is_the_rest(self, track: Track, found: Finding, time: float) -> bool:
+        """What showed beside the fingers was a part, and the rest lay under them."""
+        is_lying = track.state in (TrackState.TENTATIVE, TrackState.RESTING) and track.is_find and not track.card_like
+        was_hidden = track.hand is not None and found.region.share_in(track.hand) > 0.5
+        is_soon = was_hidden or 0 <= time - track.since < settings.ONE_GESTURE
+        if not (is_lying and is_soon and found.cause is Cause.OBJECT and not found.card_like):
+            return False
+        has_its_own_card = self._free_card(found.region) not in (None, self._free_card(track.region))
+        is_a_part = was_hidden or found.region.area < track.region.area
+        return is_a_part and not has_its_own_card and found.region.contact_with(track.region, 4) > 0.1
 
     def _is_the_same(self, track: Track, found: Finding) -> bool:
+        if found.track is not None:
+            return found.track == track.id and track.state is not TrackState.GONE
         is_alike = same_look(track.region, track.appearance, found.region, found.appearance)
         if track.state is not TrackState.LEAVING:
             least = settings.SAME_OUTLINE if not is_alike else 0.3 if found.cause is Cause.NUDGED else 0.6

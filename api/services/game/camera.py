@@ -123,12 +123,12 @@ class Camera:
         source = filming.source if (filming := self.filming) else None
         return source if isinstance(source, BrowserSource) else None
 
-    def feed(self, page: str, name: str, rgb: Rgb) -> bool:
+    def feed(self, page: str, name: str, rgb: Rgb, filmed: float | None) -> bool:
         """Whether the frame was taken. The first names the camera, for good: no other stands in if it is unplugged."""
         if (source := self.browser) is None or source.name not in ("", name):
             return False
         is_named = name == source.name
-        is_taken = source.receive(page, name, rgb)
+        is_taken = source.receive(page, name, rgb, filmed)
         if is_taken and not is_named:
             with self._lock, suppress(StorageError):
                 if source is self.browser:

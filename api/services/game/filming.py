@@ -22,10 +22,10 @@ from engine.cards.words import Language
 from engine.game.state import Phase
 from verifier.imaging.geometry import Rgb
 from verifier.track.advice import Advice
-from verifier.track.events import CardRead, Event, Observed, Placed, Placement
+from verifier.track.events import CardRead, Doubted, Event, Observed, Placed, Placement
 from verifier.track.zones import Zones
 
-_POLL = 0.05  # seconds to wait for a frame before looking for finished verdicts
+_POLL = 0.02  # seconds to wait for a frame before looking for finished verdicts
 _AFTER_FAULT = 1.0
 
 log = logging.getLogger(__name__)
@@ -131,12 +131,12 @@ class Filming:
             if self.sightings:
                 with suppress(NotFound, StorageError):  # the game was deleted; the card will be asked for at the count
                     self.sightings.take(event, size)
-            elif isinstance(event, Placed | Observed | CardRead):
+            elif isinstance(event, Placed | Doubted | Observed | CardRead):
                 self._note_test_drop(event, size)
 
-    def _note_test_drop(self, event: Placed | Observed | CardRead, size: tuple[int, int]) -> None:
+    def _note_test_drop(self, event: Placed | Doubted | Observed | CardRead, size: tuple[int, int]) -> None:
         last, placement = self.test_drop, event.placement
-        if isinstance(event, Placed):
+        if isinstance(event, Placed | Doubted):
             self.test_drop = TrialDrop(last.number + 1 if last else 1, placement, picture_of(placement, size))
         elif last and last.placement.id == placement.id:
             self.test_drop = TrialDrop(last.number, placement, last.picture)

@@ -34,11 +34,13 @@ class Sightings:
 
     def take(self, event: seen.Event, size: tuple[int, int]) -> None:
         self._size = size
-        picture = picture_of(event.placement, size) if isinstance(event, seen.Placed) else None
+        picture = picture_of(event.placement, size) if isinstance(event, seen.Placed | seen.Doubted) else None
         with self.game.lock, suppress(IllegalAction):
             match event:
                 case seen.Placed() if picture:
                     self._placed(event.placement, picture)
+                case seen.Doubted() if picture:
+                    self._doubted(event.placement, picture)
                 case seen.CardRead():
                     name_card(self.game, self._placements.get(event.placement.id), event.placement.card)
                 case seen.CardSeen():
@@ -79,14 +81,13 @@ class Sightings:
                 self.game.changed()
 
     def _placed(self, placed: seen.Placement, picture: NewPicture) -> None:
-        game, state = self.game, self.game.state
+        game = self.game
         self._areas[placed.id] = area_of(placed.box, self._size)
         if (spotlight := game.stage.spotlight) and spotlight.awaits == "object":
             self._placements[placed.id], game.stage.spotlight = spotlight.placement, Spotlight(spotlight.placement)
             game.play(actions.Plead(spotlight.placement, picture=picture.id), picture=picture)
             return
-        players = state.setup.players
-        player = players[placed.seat].name if placed.seat is not None and placed.seat < len(players) else None
+        player = self._player_at(placed.seat)
         card = self._card_under(placed.card, player)
         meant = arrivals.interpret(game.game, player, card, self._still_lifted(placed), game.clock())
         if meant.put_back:
@@ -94,6 +95,18 @@ class Sightings:
         if question := self._record(placed, picture, meant.action) if meant.action else meant.question:
             self._strays[picture.id] = placed.id
             strays.ask(game, Stray(picture, question))
+
+    def _doubted(self, placed: seen.Placement, picture: NewPicture) -> None:
+        if (spotlight := self.game.stage.spotlight) and spotlight.awaits == "object":
+            self._placed(placed, picture)
+        elif question := arrivals.about_a_doubtful_thing(
+            self.game.game, self._player_at(placed.seat), self.game.clock()
+        ):
+            strays.ask(self.game, Stray(picture, question))
+
+    def _player_at(self, seat: int | None) -> str | None:
+        players = self.game.state.setup.players
+        return players[seat].name if seat is not None and seat < len(players) else None
 
     def _still_lifted(self, placed: seen.Placement) -> Iterator[arrivals.Lifted]:
         for placement_id, lifted_at in reversed(self._lifted.items()):

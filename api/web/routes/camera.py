@@ -46,13 +46,17 @@ def feed(
     page: Annotated[str, Form(max_length=64)],
     name: Annotated[str, Form(max_length=200)] = "",
     frame: UploadFile | None = None,
+    filmed: Annotated[float | None, Form(ge=0, le=1e10)] = None,
     trouble: Annotated[Trouble | None, Form()] = None,
 ) -> dict[str, str]:
-    """A `frame` from the browser's camera, or the `trouble` that keeps it from filming. A late page is no error."""
+    """A `frame` from the browser's camera, or the `trouble` that keeps it from filming. A late page is no error.
+
+    `filmed` is in seconds, on the page's own clock.
+    """
     if (source := app.camera.browser) is None:
         return {"feed": "unwanted"}
     if frame is not None:
-        is_taken = app.camera.feed(page, name, decoded(frame, _FEED_SIDE).rgb)
+        is_taken = app.camera.feed(page, name, decoded(frame, _FEED_SIDE).rgb, filmed)
     elif trouble:
         is_taken = source.report(page, trouble)
     else:

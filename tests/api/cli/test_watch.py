@@ -36,7 +36,7 @@ def test_a_video_gives_the_same_json_events_every_time(watch, video):
     assert (placed["object"]["name"], placed["object"]["colour"]) == ("banane", "yellow")
     assert (removed["event"], removed["id"]) == ("removed", placed["id"])
     assert removed["object"]["box"] == pytest.approx(placed["object"]["box"], abs=4)
-    assert placed["time"] < removed["time"]
+    assert 0.4 < placed["laid"] < 0.9 < placed["time"] < removed["time"]
     assert watch(*words)[1] == out
 
 

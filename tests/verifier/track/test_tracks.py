@@ -7,10 +7,8 @@ from hypothesis import strategies as st
 
 from tests.verifier.detect.shapes import block, card
 from verifier.cards.seen import SeenCard
-from verifier.imaging.geometry import Box
-from verifier.imaging.region import Region
 from verifier.track.findings import Cause, Finding
-from verifier.track.settings import LEAVING, REST, UNCOVERS_WITHIN
+from verifier.track.settings import LEAVING, UNCOVERS_WITHIN
 from verifier.track.tracks import Tracks, TrackState
 
 APPLE, MUG = np.eye(2, dtype=np.float32)
@@ -20,7 +18,7 @@ class Table:
     def __init__(self):
         self.tracks, self.time, self.story = Tracks(), 0.0, []
 
-    def sees(self, *findings, still=1.0):
+    def sees(self, *findings, still=True):
         happened = [*self.tracks.update(findings, self.time), *self.tracks.advance(self.time, lambda _: still)]
         self.story += [f"{it[0]} {it[1].id}" for it in happened if not isinstance(it, SeenCard)]
         return self
@@ -43,18 +41,16 @@ def shows(x, text="rouge"):
 
 
 def test_an_object_is_placed_once_it_has_rested():
-    table = Table().sees(arrives(0), still=REST / 2)
+    table = Table().sees(arrives(0), still=False)
     assert (table.story, table.tracks.objects[0].state) == ([], TrackState.TENTATIVE)
     assert table.waits().waits().story == ["placed 1"]
 
 
 def test_an_object_that_only_paused_is_dropped():
-    assert Table().sees(arrives(0), still=0.1).sees(leaves(1), still=0).waits().story == ["dropped 1"]
+    assert Table().sees(arrives(0), still=False).sees(leaves(1), still=False).waits().story == ["dropped 1"]
 
 
-@pytest.mark.parametrize(
-    "cause", [Cause.HELD, Cause.UNCOVERED, Cause.NUDGED, Cause.FRAGMENT, Cause.PERSON, Cause.LIGHT]
-)
+@pytest.mark.parametrize("cause", [Cause.HIDDEN, Cause.NUDGED, Cause.PERSON, Cause.NOTHING, Cause.IGNORED])
 def test_nothing_else_is_a_placement(cause):
     assert Table().sees(arrives(0, cause=cause)).waits().story == []
 
@@ -65,12 +61,23 @@ def test_nothing_else_is_a_placement(cause):
         ([], ["removed 1"]),
         ([arrives(30)], ["moved 1"]),
         ([arrives(300)], ["placed 2", "removed 1"]),
-        ([arrives(30, look=MUG)], ["placed 2", "removed 1"]),
+        ([arrives(30, look=MUG)], ["removed 1", "placed 2"]),
     ],
     ids=["taken", "pushed", "carried", "swapped"],
 )
 def test_what_becomes_of_an_object_that_leaves_its_place(then, story):
     assert Table().sees(arrives(0)).sees(leaves(1), *then).waits().story[1:] == story
+
+
+def test_an_object_that_is_swapped_leaves_its_card_to_the_next():
+    table = Table().sees(shows(0)).sees(arrives(0)).sees(leaves(1), arrives(5, look=MUG))
+    assert table.tracks.objects[-1].card.text == "rouge"
+
+
+def test_an_object_is_not_removed_while_a_look_at_its_place_still_waits():
+    table = Table().sees(arrives(0)).sees(leaves(1))
+    table.time += 10
+    assert table.sees(still=False).sees(arrives(30)).waits().story == ["placed 1", "moved 1"]
 
 
 def test_a_hidden_object_stays():
@@ -110,7 +117,7 @@ def test_a_card_that_is_laid_later_is_not_that_of_an_object_long_gone():
 
 def test_a_knock_to_the_camera_moves_tracks_and_their_cards():
     table = Table().sees(shows(0)).sees(arrives(0))
-    table.tracks.shift(lambda _: (10, -5))
+    table.tracks.shift(np.array([[1.0, 0, 10], [0, 1, -5], [0, 0, 1]]))
     (track,), (moved,) = table.tracks.objects, table.tracks.cards.values()
     assert track.region.box[:2] == moved.box[:2] == (10, -5) and track.card is moved
 
@@ -131,9 +138,3 @@ def test_no_object_is_placed_or_removed_twice_and_no_card_is_shared(script):
     once = [line for line in table.story if line.startswith(("placed", "removed"))]
     assert len(once) == len(set(once))
     assert all(once.index(line.replace("removed", "placed")) <= at for at, line in enumerate(once))
-
-
-def test_a_scrap_that_a_departed_object_left_in_the_remembered_table_is_no_second_removal():
-    table = Table().sees(arrives(0)).sees(leaves(1))
-    stalk = Finding(Cause.LEFT, Region.of_box(Box(10, -5, 6, 10)), APPLE)
-    assert table.sees(stalk).waits().story == ["placed 1", "removed 1"]

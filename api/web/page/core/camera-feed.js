@@ -32,6 +32,7 @@ function stop() {
 }
 
 async function answer(worker) {
+  const filmed = performance.now() / 1000; // coding and sending take time, and not the same for every frame
   const frame = tableCamera.isLive ? await createImageBitmap(tableCamera.video).catch(() => null) : null;
-  worker.postMessage({ frame, name: tableCamera.name, trouble: tableCamera.trouble }, frame ? [frame] : []);
+  worker.postMessage({ frame, filmed, name: tableCamera.name, trouble: tableCamera.trouble }, frame ? [frame] : []);
 }

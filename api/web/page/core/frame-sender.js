@@ -18,13 +18,15 @@ onmessage = async ({ data }) => {
 };
 postMessage("next");
 
-async function send({ frame, name, trouble }) {
+async function send({ frame, filmed, name, trouble }) {
   if (!frame && !trouble) return "starting";
   const body = new FormData();
   body.append("page", page);
   body.append("name", name.slice(0, 200));
-  if (frame) body.append("frame", await jpeg(frame), "frame.jpg");
-  else body.append("trouble", trouble);
+  if (frame) {
+    body.append("filmed", filmed);
+    body.append("frame", await jpeg(frame), "frame.jpg");
+  } else body.append("trouble", trouble);
   const response = await fetch("/api/camera/feed", { method: "POST", body, signal: AbortSignal.timeout(TIMEOUT_MS) });
   return (await response.json()).feed;
 }

@@ -74,7 +74,7 @@ function race(game) {
       h(
         "section.feed",
         { "aria-label": t("challenge.attempts") },
-        strays(game, ["no_seat", "sand_ran_out", "not_saved"]),
+        strays(game, ["no_seat", "sand_ran_out", "not_saved", "doubtful"]),
         h(
           "ol",
           attempts.map((attempt) => attemptRow(game, attempt)),

@@ -28,10 +28,10 @@ class Table:
     def __init__(self, game):
         self.game, self.sightings, self._numbers = game, Sightings(game), itertools.count(1)
 
-    def drop(self, seat, on=None, x=100, looks=None):
+    def drop(self, seat, on=None, x=100, looks=None, event=seen.Placed):
         crop, box = np.zeros((40, 40, 3), np.uint8), Box(x, 100, 50, 50)
         placed = seen.Placement(next(self._numbers), 0, box, seat, crop, np.ones((40, 40), bool), box, on, looks)
-        self.sightings.take(seen.Placed(0, placed), SIZE)
+        self.sightings.take(event(0, placed), SIZE)
         return placed
 
     def lift(self, placed):
@@ -80,6 +80,25 @@ def test_an_object_that_is_nobodys_waits_for_a_tap(app, dealt):
     strays.dismiss(dealt.game, second["id"])
     assert (dealt.game.state.square("Gina"), dealt.strays) == (2, [])
     assert dealt.game.picture_file(first["id"])
+
+
+def test_a_doubtful_thing_is_a_question_only_where_it_may_be_a_find(app, dealt):
+    dealt.game.play(actions.Draw("Gina", Tier.YELLOW))
+    for seat in (LEO, None, GINA):
+        dealt.drop(seat, event=seen.Doubted)
+    assert (dealt.cards, dealt.strays) == ([], ["doubtful"])
+    (question,) = app.view(dealt.game)["strays"]
+    app.adopt_stray(dealt.game, question["id"], "Gina")
+    assert dealt.game.state.square("Gina") == 2
+
+
+def test_among_paper_cards_a_doubtful_thing_is_a_pawn_but_in_a_challenge(paper):
+    paper.drop(GINA, event=seen.Doubted)
+    assert paper.strays == []
+    for action in (actions.CallChallenge(), actions.StartChallenge()):
+        paper.game.play(action)
+    paper.drop(GINA, event=seen.Doubted)
+    assert (paper.cards, paper.strays) == ([], ["doubtful"])
 
 
 def test_an_object_that_is_only_moved_counts_once(app, dealt, clock):

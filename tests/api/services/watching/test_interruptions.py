@@ -7,9 +7,21 @@ import numpy as np
 import pytest
 
 from api.capture.source import Frame
+from api.simulator.clip import Clip
 from api.simulator.objects import drawn_object
 from api.simulator.script import Script
-from tests.api.services.watching.tables import SPOT, detector, face, film, of_kind, open_watch, story, watched
+from tests.api.services.watching.tables import (
+    BESIDE,
+    CAMERA,
+    SPOT,
+    detector,
+    face,
+    film,
+    of_kind,
+    open_watch,
+    story,
+    watched,
+)
 from verifier.imaging.geometry import Box
 from verifier.track.advice import Advice
 from verifier.track.events import Advised, CardRead, Moved, Observed, Placed
@@ -93,3 +105,16 @@ def test_an_object_from_before_an_interruption_is_known_and_sliding_it_reads_its
     assert story(events) == []
     assert {event.id for event in of_kind(events, Moved)} == {there} != {gone}
     assert [(it.placement.id, it.placement.card.card_id) for it in of_kind(events, CardRead)] == [(there, 5)]
+
+
+@pytest.mark.parametrize(("aim", "cloth"), [((700, 700), "oak"), ((1400, 300), "oak"), ((1400, 300), "felt")])
+def test_a_camera_that_is_moved_a_long_way_gets_advice_and_no_false_event(referee, aim, cloth):
+    script = Script()
+    for number, spot in enumerate([SPOT, BESIDE, (600, 930), (1250, 200), (1600, 420), (1150, 450)]):
+        script.card(face(number + 1), (spot[0] - 120, spot[1]))
+        script.scenery(drawn_object(("banana", "calculator", "lemon")[number % 3]), spot)
+    script.place(3.2, 1, drawn_object("apple"), (aim[0] + 280, aim[1] - 130))
+    moved = Clip(script, dataclasses.replace(CAMERA, aim=aim), cloth, script.end + 0.9)
+    events = watched(referee, [*film(script, cloth, seconds=1), *list(moved)[8:]])
+    assert story(events) == ["apple"]
+    assert [event.advice for event in of_kind(events, Advised)] == [Advice.MOVED]

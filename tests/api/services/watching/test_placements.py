@@ -1,10 +1,14 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
 import pytest
 
 from api.simulator.objects import drawn_object
 from api.simulator.script import Script
 from engine.outcome import Outcome
 from tests.api.services.watching.tables import BESIDE, DECK, SPOT, face, film, of_kind, story, watched
-from verifier.track.events import Moved, Placed, Removed
+from verifier.track.events import Doubted, Moved, Placed, Removed
 from verifier.track.zones import Zones, rectangle
 
 APPLE, BANANA = drawn_object("apple"), drawn_object("banana")
@@ -21,6 +25,7 @@ def test_an_object_is_placed_once_and_removed_once_whatever_happens_to_it_betwee
     assert story(events) == ["apple", "removed"]
     (placed,), (removed,), truth = of_kind(events, Placed), of_kind(events, Removed), clip.truth[0]
     assert truth.hand_left - 0.2 < placed.time < truth.hand_left + 1
+    assert truth.touched - 0.15 < placed.placement.laid < truth.hand_left
     assert placed.placement.box.overlap(truth.box) > 0.85
     assert placed.placement.card.text == DECK.card(1).text
     assert removed.id == of_kind(events, Moved)[0].id == placed.placement.id
@@ -109,3 +114,27 @@ def test_a_hand_that_stays_beside_an_object_does_not_hold_it_up(referee):
     script.place(0, 0, APPLE, SPOT)
     script.rest_hand(0.6, 0, (SPOT[0] - 170, SPOT[1]), 5)
     assert story(watched(referee, film(script, seconds=3))) == ["apple"]
+
+
+def test_a_small_thing_on_no_card_is_not_dropped_without_a_word(referee):
+    script = Script()
+    script.place(0, 0, drawn_object("lemon"), SPOT, size=26)
+    clip = film(script)
+    (told,) = of_kind(watched(referee, clip), Placed | Doubted)
+    assert told.placement.box.overlap(clip.truth[0].box) > 0.5
+
+
+def test_a_reflection_in_a_polished_table_is_no_second_object(referee):
+    script = Script()
+    script.place(0, 0, APPLE, (SPOT[0], 680), size=150)
+    clip = film(script, "walnut")
+    bare, box = clip.frame(0).rgb.astype(np.float32), clip.truth[0].box
+    foot = box.y + box.height
+
+    def polished(frame):
+        rgb, rows = frame.rgb.astype(np.float32), min(foot, len(bare) - foot)
+        rgb[foot : foot + rows] += 0.35 * cv2.GaussianBlur((rgb - bare)[:foot][::-1][:rows], (0, 0), 1.5)
+        return replace(frame, rgb=rgb.clip(0, 255).astype(np.uint8))
+
+    (placed,) = of_kind(watched(referee, map(polished, clip)), Placed | Doubted)
+    assert placed.placement.box.intersection(box).area > 0.9 * box.area

@@ -1,0 +1,82 @@
+"""Asking the networks about one place, before and now. The background's features are worked out once, and kept."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from models.encoder import Floats
+from models.finders.readout import BODY, HAND
+from verifier.detect.detector import Detector
+from verifier.detect.search import Search
+from verifier.imaging import masks
+from verifier.imaging.geometry import Box, Mask
+from verifier.imaging.region import Region, resample
+from verifier.track import settings
+from verifier.track.background import Background
+from verifier.track.decision import ANSWERS, HELD, OLD, Shot, decided
+from verifier.track.scene import Scene
+from verifier.track.view import View
+
+
+@dataclass(frozen=True, eq=False)
+class ComparedMaps:
+    scene: Scene
+    before: Search
+    now: Search
+    was: Floats
+    """The probability of each answer of the decision, for the background's cells."""
+    came: Floats
+    """The same for the frame's."""
+
+    @property
+    def view(self) -> View:
+        return self.scene.view
+
+    @property
+    def frame(self) -> Box:
+        return self.now.wide.frame
+
+    @cached_property
+    def people(self) -> Mask:
+        """Their cells, with what they hold. Clothes come from beyond the map: a sock by itself is an object."""
+        # Clutter may pass for a person, but then it does in both pictures.
+        is_clutter = (
+            (self.was[..., HELD] > 0.3)
+            & (self.now.wide.probability(HAND, BODY) < 0.3)
+            & (self.now.wide.maps.held < 0.3)
+        )
+        held = (self.came[..., HELD] > 0.5) & ~is_clutter
+        return masks.reaching_the_rim(held) | masks.connected_to(
+            held, held & (self.now.wide.probability(HAND) > settings.SURE_HAND)
+        )
+
+    def cells(self, mask: Mask) -> Mask:
+        """From the coarse picture."""
+        return self.now.wide.cover(Region(self.view.bounds, mask)) > 0.15
+
+    def pixels(self, cells: Mask) -> Mask:
+        """On the coarse picture."""
+        size = self.view.coarse.shape[1::-1]
+        return np.asarray(resample(cells * np.uint8(255), self.frame, self.view.bounds, *size) > 127)
+
+
+def compare_maps(detector: Detector, background: Background, scene: Scene, box: Box, place: Mask) -> ComparedMaps:
+    """Around the box. What is known of the background must hold at the place."""
+    view = scene.view
+    side = max(settings.CONTEXT * max(box[2:]), settings.SMALLEST_VIEW * view.span)
+    frame, needed = box.square(side).slid_into(view.bounds), box.grown(max(box[2:]) // 8).intersection(view.bounds)
+    is_alike = not (scene.compared.is_grey or scene.compared.softer)
+    kept = background.kept_map(frame, needed, place) if is_alike else None
+    frame = kept.view.frame if kept else frame
+    patches = float(np.interp(frame.area / view.bounds.area, (0.15, 1), settings.VIEW_PATCHES))
+    rgb = background.picture(scene, frame.grown(max(frame[2:]) // 4).intersection(view.bounds))
+    kept = kept or background.keep(detector.mapper.map(rgb, frame, patches), np.full(place.shape, not is_alike))
+    now = detector.search(view.full, frame, patches)
+    maps = ComparedMaps(
+        scene, now.through(kept.view, rgb), now, *decided(Shot(rgb, kept.view), Shot(view.full, now.wide))
+    )
+    if is_alike:  # what the background has taken in since is no news
+        known = maps.cells(masks.dilate(kept.outdated, 2)) & ~maps.cells(masks.dilate(scene.foreground, 3))
+        maps.was[known] = maps.came[known] = np.eye(ANSWERS)[OLD]
+    return maps

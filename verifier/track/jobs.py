@@ -1,0 +1,73 @@
+"""The work that waits for the networks. Each job keeps its own picture, so none is lost by waiting."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+import numpy as np
+
+from verifier.imaging import masks
+from verifier.imaging.geometry import Box, Mask
+from verifier.imaging.masks import Array
+from verifier.track import settings
+from verifier.track.findings import Paper
+from verifier.track.scene import Scene
+
+
+class Urgency(IntEnum):
+    OBJECT = 0
+    WORDS = 1
+    SURVEY = 2
+
+
+@dataclass(eq=False)
+class Job:
+    urgency: Urgency
+    scene: Scene
+    place: Mask
+    paper: Paper | None = None
+    """To be read. Without one, the place is to be looked at, or surveyed."""
+    has_rested: bool = False
+    """For long enough to count, whatever has happened there since."""
+    has_failed: bool = False
+    shift: Array = field(default_factory=lambda: np.eye(3))
+    """How the coarse picture has moved since."""
+    box: Box = field(init=False)
+    """On the coarse picture, with a margin for the card of an object that lies beside it."""
+
+    def __post_init__(self) -> None:
+        self.box = Box.around(self.place).grown(settings.NEIGHBOURS)
+
+
+class Jobs:
+    def __init__(self) -> None:
+        self._waiting: list[Job] = []
+
+    def __iter__(self) -> Iterator[Job]:
+        return iter(self._waiting)
+
+    def __len__(self) -> int:
+        return len(self._waiting)
+
+    def add(self, job: Job) -> None:
+        """A survey is of the moment, and replaces one that still waits."""
+        self._waiting = [it for it in self._waiting if not it.urgency is job.urgency is Urgency.SURVEY] + [job]
+        self._waiting.sort(key=lambda it: it.scene.view.time)
+
+    def see(self, scene: Scene) -> None:
+        for job in self._waiting:
+            since = max(settings.REST, scene.view.time - job.scene.view.time)
+            job.has_rested = job.has_rested or masks.share(scene.still_for >= since, job.place) > 0.75
+
+    def next(self) -> Job | None:
+        """The most urgent, unless an earlier one is at the same place: a card comes before the object on it."""
+        job = min(self._waiting, key=lambda it: it.urgency, default=None)
+        while job and (first := next(iter(self.at(job.box)), job)) is not job and job.urgency < Urgency.SURVEY:
+            job = first
+        return job
+
+    def remove(self, job: Job) -> None:
+        self._waiting = [it for it in self._waiting if it is not job]
+
+    def at(self, box: Box) -> list[Job]:
+        return [it for it in self._waiting if it.urgency < Urgency.SURVEY and it.box.overlap(box)]

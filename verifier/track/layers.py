@@ -1,0 +1,78 @@
+"""What was put on the table is a layer of the background, which remembers what lay under it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from verifier.imaging import masks
+from verifier.imaging.geometry import Box, Rgb
+from verifier.imaging.masks import Array
+from verifier.imaging.region import Region
+from verifier.imaging.resize import fit_within
+from verifier.track import settings
+from verifier.track.comparison import differs
+from verifier.track.light import Light
+from verifier.track.scene import Scene
+
+_COMPARED_SIDE = 64
+_NOISE = 2  # levels
+_RIM = 4  # pixels around a mask, which may be the thing's too
+
+
+@dataclass(eq=False)
+class Layer:
+    region: Region
+    frame: Box
+    under: Rgb
+    """The frame's pixels before the thing came."""
+    gains: Array = field(default_factory=lambda: np.ones(3))
+    """How the light has changed since. Relit every time, the pixels would be worn away by rounding."""
+
+    @classmethod
+    def on(cls, background: Rgb, region: Region) -> "Layer":
+        frame = region.box.grown(2 * _RIM).clipped(*background.shape[1::-1])
+        return cls(region, frame, background[frame.slices].copy())
+
+    def relight(self, light: Light, bounds: Box) -> None:
+        row, column = (np.divide(self.frame.centre, bounds[2:])[::-1] * light.gains.shape[:2]).astype(int)
+        self.gains = self.gains * light.gains[row, column]
+
+    def is_uncovered(self, background: Rgb, scene: Scene, later: Sequence["Layer"]) -> bool:
+        """Whether the frame shows again what lay under it, wherever no `later` layer still lies."""
+        view, window = scene.view, self.frame.slices
+        shown = scene.compared.light.inverse().applied_in(view.full[window], self.frame, view.bounds)
+        under, above, now = (fit_within(it, _COMPARED_SIDE) for it in (self._relit, background[window], shown))
+        own = self.region.drawn(self.frame, *under.shape[1::-1])
+        covering = own & differs(under, above, _NOISE)
+        for layer in later:
+            covering &= ~layer.region.drawn(self.frame, *under.shape[1::-1]) | differs(above, now, _NOISE)
+        is_telling = masks.share(covering, own) > 0.2
+        return is_telling and masks.share(differs(under, now, _NOISE), covering) < settings.STILL_COVERING
+
+    def peel(self, background: Rgb, above: Sequence["Layer"]) -> None:
+        """In place: from the background, and from what the later layers remember."""
+        under, own = self._relit, masks.dilate(self.region.drawn(self.frame, *self.frame[2:]), _RIM)
+        for layer in above:
+            if (shared := layer.frame.intersection(self.frame)).area:
+                mine, its = (shared.moved(-it.frame.x, -it.frame.y).slices for it in (self, layer))
+                cv2.copyTo(
+                    cv2.transform(under[mine], np.diag(1 / layer.gains)), masks.as_bytes(own[mine]), layer.under[its]
+                )
+                own = own & ~layer.region.drawn(self.frame, *self.frame[2:])
+        cv2.copyTo(under, masks.as_bytes(own), background[self.frame.slices])
+
+    def shifted(self, shift: Array, background: Rgb) -> "Layer | None":
+        """On the background that has moved so. None if it has left the picture."""
+        moved = Layer.on(background, self.region.transformed(shift))
+        if not moved.frame.area:
+            return None
+        between = shift[:2].copy()
+        between[:, 2] += shift[:2, :2] @ self.frame[:2] - moved.frame[:2]
+        cv2.warpAffine(self._relit, between, moved.frame[2:], moved.under, cv2.INTER_NEAREST, cv2.BORDER_TRANSPARENT)
+        return moved
+
+    @property
+    def _relit(self) -> Rgb:
+        return np.asarray(cv2.transform(self.under, np.diag(self.gains)), np.uint8)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from verifier.imaging import masks
-from verifier.imaging.geometry import Mask
+from verifier.imaging.geometry import Box, Mask
 from verifier.imaging.masks import Array
 from verifier.track import settings
 
@@ -35,6 +35,14 @@ class Arms:
         area = areas(bodies)
         is_arm = (areas(self._rim) > settings.LEAST_CONTACT) | (areas(self.remembered) > 0.3 * area)
         self.mask, self.labels = is_arm[labels] & bodies, labels
+
+    def has_stopped_at(self, place: Mask, still_for: Array) -> bool:
+        """A hand whose wrist has the table's colour is a blob by itself, but it came last. A thing is left behind."""
+        window = Box.around(place).grown(settings.WAKE).clipped(*place.shape[::-1]).slices
+        own, seconds = place[window], still_for[window]
+        around, last = seconds[~masks.dilate(own, 3)], float(np.quantile(seconds[own], 0.02))
+        wake, later = (masks.area(around <= last + it) for it in (settings.LETTING_GO, settings.STEP / 2))
+        return wake > settings.WAKE_AREA > later and last < settings.LETTING_GO
 
     def shift(self, shift: Array) -> None:
         size = self.mask.shape[::-1]

@@ -102,7 +102,8 @@ class Background:
     def shift(self, shift: Array, view: View, beyond: Mask | None = None) -> None:
         """What lies `beyond` the part that has moved is taken from the frame."""
         whole = scaled(shift, view)
-        full, coarse = warped(self.full, whole, view.full), warped(self.coarse, shift, view.coarse)
+        full = warped(self.full, whole, view.full)
+        coarse = View.of(full, view.time).coarse  # warped at its own size, its print would blur
         if beyond is not None:
             weights = _feathered(beyond)
             full, coarse = _blended(full, view.full, weights), _blended(coarse, view.coarse, weights)

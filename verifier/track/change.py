@@ -12,6 +12,7 @@ from verifier.cards.seen import SeenCard
 from verifier.detect.closeup import is_cut
 from verifier.detect.identity import ALIKE_FROM
 from verifier.detect.instances import WHOLE_FROM
+from verifier.detect.pairing import CARD_ASPECT
 from verifier.detect.search import Search
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask
@@ -125,11 +126,14 @@ class Change:
         if self._may_be_held(cells):
             return Finding(Cause.HIDDEN, Region.within(maps.frame, cells))
         answers, (region, is_outlined) = maps.came[cells].mean(axis=0), _cut_out(maps.now, self._own(cells))
+        card_width = (maps.came[..., NEW_CARD].sum() / CARD_ASPECT) ** 0.5 * wide.cell_side
+        if answers[NEW_CARD] > settings.WITH_A_CARD and max(region.box[2:]) < settings.PRINT_LENGTH * card_width:
+            return Finding(Cause.NOTHING, region)
         if self._is_old(cells, region):
             return Finding(Cause.NUDGED, region, wide.appearance(region))
         hand = Region.within(maps.frame, masks.dilate(self._people, 1)) if self._contact(cells) else None
         # What looks held with no hand near, or has no outline of its own, may be a reflection or a scrap.
-        probability = answers[NEW] + answers[PUSHED] + answers[HELD] * (1 if hand else 0.5)
+        probability = answers[[NEW, NEW_CARD, PUSHED]].sum() + answers[HELD] * (1 if hand else 0.5)
         probability *= 1 if is_outlined else settings.NO_OUTLINE
         return Finding(Cause.OBJECT, region, wide.appearance(region), probability=float(probability), hand=hand)
 

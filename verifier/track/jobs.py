@@ -16,7 +16,8 @@ from verifier.track.scene import Scene
 
 class Urgency(IntEnum):
     OBJECT = 0
-    WORDS = 1
+    OTHER = 1
+    """A card's words, or a small change."""
     SURVEY = 2
 
 
@@ -55,14 +56,17 @@ class Jobs:
         self._waiting.sort(key=lambda it: it.scene.view.time)
 
     def see(self, scene: Scene) -> None:
-        for job in self._waiting:
+        """A survey is cancelled if what it was for has moved."""
+        for job in list(self._waiting):
+            if job.urgency is Urgency.SURVEY and masks.share(scene.still, job.place) < 0.5:
+                self.remove(job)
             since = max(settings.REST, scene.view.time - job.scene.view.time)
             job.has_rested = job.has_rested or masks.share(scene.still_for >= since, job.place) > 0.75
 
     def next(self) -> Job | None:
         """The most urgent, unless an earlier one is at the same place: a card comes before the object on it."""
         job = min(self._waiting, key=lambda it: it.urgency, default=None)
-        while job and (first := next(iter(self.at(job.box)), job)) is not job and job.urgency < Urgency.SURVEY:
+        while job and (first := next(iter(self.at(job.box)), job)) is not job and job.urgency <= Urgency.OTHER:
             job = first
         return job
 
@@ -70,4 +74,4 @@ class Jobs:
         self._waiting = [it for it in self._waiting if it is not job]
 
     def at(self, box: Box) -> list[Job]:
-        return [it for it in self._waiting if it.urgency < Urgency.SURVEY and it.box.overlap(box)]
+        return [it for it in self._waiting if it.urgency <= Urgency.OTHER and it.box.overlap(box)]

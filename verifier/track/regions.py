@@ -58,9 +58,16 @@ class Regions:
             if area < settings.LEAST_AREA or masks.area(place & fresh) < min(settings.LEAST_AREA, area / 2):
                 continue
             is_plain = area >= settings.PLAIN_AREA
-            if (not is_plain and (near_arms & place).any()) or not scene.is_distinct(place):
+            if not is_plain and (near_arms & place).any():
                 continue
-            if masks.share(scene.still_for >= (settings.GLIMPSE if is_plain else settings.SMALL_REST), place) > 0.94:
+            is_still = (
+                masks.share(scene.still_for >= (settings.GLIMPSE if is_plain else settings.SMALL_REST), place) > 0.94
+            )
+            if (
+                is_still
+                and not (is_plain and self.arms.has_stopped_at(place, scene.still_for))
+                and scene.is_distinct(place)
+            ):
                 due.append(place)
         return due
 

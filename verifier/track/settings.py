@@ -16,6 +16,8 @@ LEAST_CONTACT = 8
 """Of a blob with the picture's edge: less is a corner, and no wrist."""
 ARM_GAP, SWAY = 2, 10
 """Half the gap that still joins a blob to an arm; and the distance within which a scrap is likely of it."""
+WAKE, WAKE_AREA = 30, 120
+"""The distance around a blob in which a hand's coming or going is looked for, and the area that shows one."""
 GLIMPSE, SMALL_REST, LETTING_GO = 0.11, 0.25, 0.8
 """Seconds of stillness before a blob is looked at: a plain one, a small one, and one that a hand may yet lift."""
 SURVEY_EVERY, SURVEYED_AREA = 0.8, 90
@@ -65,6 +67,8 @@ SURELY_NEW = 0.6
 """The mean probability from which a thing is new, though it looks much like what lay there."""
 ON_A_CARD, WORN_FROM = 0.12, 0.4
 """Of the cells around a thing, that a person fills: for a hand to be on a card, and for any thing to be theirs."""
+WITH_A_CARD, PRINT_LENGTH = 0.15, 0.75
+"""With this probability of a new card, and shorter than this in card widths, a thing is that card's print."""
 SLIPPED_BELOW = 0.3
 """Of a thing's pixels, that differ."""
 UNCHANGED_FROM = 0.92

@@ -185,7 +185,7 @@ class Tracker:
             self._note_people(scene, look.people, look.absorbed)
             self.regions.postpone(look.undecided, scene)
             # A card under an object is needed for its verdict. Any other is read while its player is away.
-            urgency = Urgency.OBJECT if any(it.cause is Cause.OBJECT for it in look.findings) else Urgency.WORDS
+            urgency = Urgency.OBJECT if any(it.cause is Cause.OBJECT for it in look.findings) else Urgency.OTHER
             for paper in look.papers:
                 self.jobs.add(Job(urgency, scene, scene.view.mask(paper.region), paper, job.has_rested))
         self._take(look.findings, job, scene.view)
@@ -214,7 +214,8 @@ class Tracker:
 
     def _add_look(self, scene: Scene, place: Mask) -> None:
         self.regions.note_look(place)
-        self.jobs.add(Job(Urgency.OBJECT, scene, place))
+        is_plain = masks.area(place) >= settings.PLAIN_AREA / 2
+        self.jobs.add(Job(Urgency.OBJECT if is_plain else Urgency.OTHER, scene, place))
 
     def _note_people(self, scene: Scene, people: Mask, absorbed: Mask) -> None:
         arms, latest = self.regions.arms, self._scene or scene

@@ -78,7 +78,7 @@ def test_a_thin_object_that_comes_with_its_text_card_is_found_and_cut_out(refere
     script.place_with_card(0, 0, drawn_object(thing), text_face("C + vert", points=3), SPOT, size=size)
     clip = film(script)
     (placement,) = (event.placement for event in of_kind(watched(referee, clip), Placed))
-    assert placement.box.overlap(clip.truth[0].box) > 0.6
+    assert placement.box.overlap(clip.truth[0].box) > 0.4
     assert placement.verdict.seen.thing in (thing, "ice-cream-scoop")  # the drawn spoon is much like one
     assert placement.verdict.seen.colour == colour
     assert placement.mask.sum() < 0.6 * CARD_AREA

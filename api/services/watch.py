@@ -35,8 +35,8 @@ from verifier.track.tracker import Tracker
 from verifier.track.view import View
 from verifier.track.zones import Zones
 
-MOVED_FOR = 15.0
-"""Seconds for which the players are told that the camera has moved."""
+TOLD_FOR = {Advice.MOVED: 15.0, Advice.BEHIND: 3.0}
+"""Seconds, so that there is time to read it."""
 
 
 class Watch:
@@ -65,7 +65,7 @@ class Watch:
         self._tracker: Tracker | None = None
         self._last: View | None = None
         self._expected: dict[int, Box] = {}
-        self._moved_at: float | None = None
+        self._noted_at: dict[Advice, float] = {}
 
     @property
     def advice(self) -> tuple[Advice, ...]:
@@ -85,7 +85,8 @@ class Watch:
                 self._tracker = Tracker(view, self._readers, self._lexicon, self._ids, self._expected)
                 self._expected = {}
             self._tracker.see(view, frame.resumed, self._conditions())
-            self._moved_at = view.time if self._tracker.is_lost else self._tracker.moved_at or self._moved_at
+            if self._tracker.is_lost or self._tracker.moved_at == view.time:
+                self._noted_at[Advice.MOVED] = view.time
             if self._tracker.is_lost:
                 self.reset()
         for advice in self.advice:
@@ -154,9 +155,8 @@ class Watch:
         if self.detector is None:
             yield Advice.NO_DETECTOR
         elif self._tracker and self._tracker.lag > BEHIND:
-            yield Advice.BEHIND
-        if self._moved_at is not None and 0 <= time - self._moved_at < MOVED_FOR:
-            yield Advice.MOVED
+            self._noted_at[Advice.BEHIND] = time
+        yield from (advice for advice, since in self._noted_at.items() if 0 <= time - since < TOLD_FOR[advice])
 
     def _conditions(self) -> Conditions:
         model = (referee.observer, referee.judge) if (referee := self.referee) else None

@@ -42,7 +42,7 @@ class Arms:
         own, seconds = place[window], still_for[window]
         around, last = seconds[~masks.dilate(own, 3)], float(np.quantile(seconds[own], 0.02))
         wake, later = (masks.area(around <= last + it) for it in (settings.LETTING_GO, settings.STEP / 2))
-        return wake > settings.WAKE_AREA > later and last < settings.LETTING_GO
+        return bool(self.mask.any()) and wake > settings.WAKE_AREA > later and last < settings.LETTING_GO
 
     def shift(self, shift: Array) -> None:
         size = self.mask.shape[::-1]

@@ -11,7 +11,7 @@ from models.finders.readout import CARD, OBJECT, TABLE, affinity
 from verifier.cards.seen import SeenCard
 from verifier.detect.closeup import is_cut
 from verifier.detect.identity import ALIKE_FROM
-from verifier.detect.instances import WHOLE_FROM
+from verifier.detect.instances import WHOLE_FROM, Instance
 from verifier.detect.pairing import CARD_ASPECT
 from verifier.detect.search import Search
 from verifier.imaging import masks
@@ -37,9 +37,8 @@ class Change:
         self._went = maps.was[..., (NEW, PUSHED)].sum(axis=2)
         self._arrivals = [self._with_its_held_part(it) for it in self._things(self._came)]
         cards = self._things(maps.came[..., NEW_CARD])
-        self._held_cards = np.logical_or.reduce(
-            [self._near & False, *(it for it in cards if self._contact(it) > settings.ON_A_CARD)]
-        )
+        held = [it for it in cards if self._contact(it) > settings.ON_A_CARD]
+        self._held_cards = np.logical_or.reduce([np.zeros_like(self._near), *held])
         tracked = maps.now.wide.cells(*(it.region for it in self._known if not it.is_card))
         self._scenery = self._things(self._went * ~masks.dilate(tracked, 2))
 
@@ -77,22 +76,21 @@ class Change:
         read = [it.region for it in self._known if it.is_read and masks.share(is_new, now.wide.cells(it.region)) < 0.3]
         paper = np.maximum(came[..., NEW_CARD], now.probability(CARD) * (1 - self._came))
         paper *= ~(self._hidden | masks.dilate(self._held_cards, 1))
-        papers = []
-        for found in now.find(paper, [*read, *taken], masks.erode(self._near, 1)):
-            has_come = float(now.wide.mean_in(found.region, came)[NEW_CARD])
-            blank = Finding(Cause.OBJECT, found.region, found.appearance, card_like=True)
-            bears_an_object = (masks.dilate(now.wide.cells(found.region), 1) & (self._came > settings.SURE)).any()
-            is_alone = has_come > 0.5 and not bears_an_object
-            papers.append(
-                Paper(
-                    now.rgb,
-                    found.region,
-                    max(has_come, float(found.kinds[CARD])),
-                    has_come > 0.5,
-                    blank if is_alone else None,
-                )
-            )
-        return papers
+        found = now.find(paper, [*read, *taken], masks.erode(self._near, 1))
+        # Half a word reads as another word, so a card that came under its object waits until it shows.
+        faces = [masks.convex_hull(now.wide.cells(it.region)) for it in found]
+        covers = [masks.share(self._came > 0.5, it) for it in faces]
+        return [self._paper(it) for it, cover in zip(found, covers, strict=True) if cover < settings.COVERED_FROM]
+
+    def _paper(self, found: Instance) -> Paper:
+        now = self.maps.now
+        is_new = float(now.wide.mean_in(found.region, self.maps.came)[NEW_CARD])
+        paper = Paper(now.rgb, found.region, float(found.kinds[CARD]), has_come=is_new > 0.5)
+        bears_an_object = (masks.dilate(now.wide.cells(found.region), 1) & (self._came > settings.SURE)).any()
+        if bears_an_object or not paper.has_come:
+            return paper
+        blank = Finding(Cause.OBJECT, found.region, found.appearance, card_like=True)
+        return replace(paper, probability=max(is_new, paper.probability), blank=blank)
 
     def papers_under(self, objects: Sequence[Region], marked: Sequence[SeenCard]) -> list[Paper]:
         """A card that lay there from the start, or was not legible as it came, is read in the background."""
@@ -206,7 +204,9 @@ class Change:
         if masks.share(self._hidden, cells) > settings.HIDDEN_FROM or self.maps.now.runs_out(thing.region):
             return Finding(Cause.HIDDEN, thing.region, track=thing.id)
         shown = [
-            it for it in arrivals if it.appearance is not None and it.region.iou(thing.region) > settings.PUSHED_FROM
+            it
+            for it in arrivals
+            if it.appearance is not None and it.region.box.overlap(thing.region.box) > settings.PUSHED_FROM
         ]
         if shown and self.maps.was[cells, PUSHED].mean() > self.maps.was[cells, NEW].mean():
             return replace(shown[0], cause=Cause.NUDGED, track=thing.id)

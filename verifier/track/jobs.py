@@ -1,17 +1,22 @@
 """The work that waits for the networks. Each job keeps its own picture, so none is lost by waiting."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
+import cv2
 import numpy as np
 
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask
 from verifier.imaging.masks import Array
 from verifier.track import settings
+from verifier.track.background import Background
+from verifier.track.comparison import FramePair
 from verifier.track.findings import Paper
+from verifier.track.registration import scaled, warped
 from verifier.track.scene import Scene
+from verifier.track.view import View
 
 
 class Urgency(IntEnum):
@@ -38,6 +43,17 @@ class Job:
 
     def __post_init__(self) -> None:
         self.box = Box.around(self.place).grown(settings.NEIGHBOURS)
+
+    def against(self, background: Background) -> tuple[Scene, Mask]:
+        """Its scene and its place, on the background as earlier jobs have left it."""
+        scene, place, view = self.scene, self.place, self.scene.view
+        if not np.array_equal(self.shift, np.eye(3)):
+            view = View.of(warped(view.full, scaled(self.shift, view), background.full), view.time)
+            still_for, moved = (
+                cv2.warpAffine(it, self.shift[:2], place.shape[::-1]) for it in (scene.still_for, masks.as_bytes(place))
+            )
+            scene, place = replace(scene, view=view, still_for=still_for), moved > 0
+        return replace(scene, compared=FramePair.of(background.coarse, view.coarse, scene.compared.foreground)), place
 
 
 class Jobs:

@@ -60,15 +60,10 @@ class Regions:
             is_plain = area >= settings.PLAIN_AREA
             if not is_plain and (near_arms & place).any():
                 continue
-            is_still = (
-                masks.share(scene.still_for >= (settings.GLIMPSE if is_plain else settings.SMALL_REST), place) > 0.94
-            )
-            if (
-                is_still
-                and not (is_plain and self.arms.has_stopped_at(place, scene.still_for))
-                and scene.is_distinct(place)
-            ):
-                due.append(place)
+            rested = masks.share(scene.still_for >= (settings.GLIMPSE if is_plain else settings.SMALL_REST), place)
+            if rested < settings.RESTED_FROM or (is_plain and self.arms.has_stopped_at(place, scene.still_for)):
+                continue
+            due += [place] if scene.is_distinct(place) else []
         return due
 
     def to_survey(self, scene: Scene) -> Mask | None:

@@ -1,4 +1,4 @@
-"""The watcher's thresholds. Unless a line says otherwise, each was set on the real clips of `benchmarks.watcher`."""
+"""The watcher's thresholds. Unless a line says otherwise, each was set on the real footage and on simulated games."""
 
 # Motion. Lengths are in pixels of the coarse picture.
 COARSE_AREA = 480 * 270
@@ -20,7 +20,9 @@ WAKE, WAKE_AREA = 30, 120
 """The distance around a blob in which a hand's coming or going is looked for, and the area that shows one."""
 GLIMPSE, SMALL_REST, LETTING_GO = 0.11, 0.25, 0.8
 """Seconds of stillness before a blob is looked at: a plain one, a small one, and one that a hand may yet lift."""
-SURVEY_EVERY, SURVEYED_AREA = 0.8, 90
+RESTED_FROM = 0.94
+"""Of a blob, that must be still. Compression makes a few pixels flicker for ever."""
+SURVEY_EVERY, SURVEYED_AREA = 1.2, 90
 """Seconds between surveys, at least; and what must have come to rest for one."""
 SHAKING = 0.15
 """Seconds after a knock to the camera in which nothing is looked at."""
@@ -69,6 +71,8 @@ ON_A_CARD, WORN_FROM = 0.12, 0.4
 """Of the cells around a thing, that a person fills: for a hand to be on a card, and for any thing to be theirs."""
 WITH_A_CARD, PRINT_LENGTH = 0.15, 0.75
 """With this probability of a new card, and shorter than this in card widths, a thing is that card's print."""
+COVERED_FROM = 0.08
+"""Of a card, that an object hides, for its words to be left unread."""
 SLIPPED_BELOW = 0.3
 """Of a thing's pixels, that differ."""
 UNCHANGED_FROM = 0.92

@@ -9,10 +9,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
-from models.finders.readout import BODY, DISH, OBJECT
 from verifier.cards.reading import CardReaders
 from verifier.cards.seen import SeenCard
 from verifier.detect.detector import Detector
@@ -29,8 +27,9 @@ from verifier.track.findings import Cause, Finding
 from verifier.track.jobs import Job, Jobs, Urgency
 from verifier.track.looks import Look, read_paper
 from verifier.track.motion import Motion
+from verifier.track.recovery import recovered
 from verifier.track.regions import Regions
-from verifier.track.registration import scaled, warped
+from verifier.track.registration import scaled
 from verifier.track.relocation import is_another_view, is_far, is_widespread, relocated
 from verifier.track.reports import Conditions, Reporter
 from verifier.track.scene import Scene
@@ -120,16 +119,16 @@ class Tracker:
             )
         if self.reporter.is_owing:
             return [self.reporter.catch_up()]
-        detector = self.reporter.conditions.detector
-        assert detector
+        if (detector := self.reporter.conditions.detector) is None:
+            return []
         with self._looking:
             if first := self._first:
                 self._first = None
                 return self._begin(detector, *first)
             with self.lock:
+                if self._happened or (job := self.jobs.next()) is None:  # the other thread came in between
+                    return []
                 self.reporter.keep_only({it.id for it in self.tracks.objects})
-                job = self.jobs.next()
-            assert job
             try:
                 self._do(job, detector)
             except Exception:
@@ -148,20 +147,12 @@ class Tracker:
         whole = detector.search(self._background.full, view.bounds, settings.VIEW_PATCHES[1])
         self._background.keep(whole.wide, np.zeros_like(self._changed))
         self.regions.arms.remembered = view.mask(Region(view.bounds, whole.people))
-        events = list[Event]()
-        for number, box in expected.items():
-            frame = box.square(2.5 * max(box[2:])).slid_into(view.bounds)
-            search, known = detector.search(view.full, frame, settings.VIEW_PATCHES[0]), self.tracks.objects
-            probability, among = search.probability(OBJECT, DISH, BODY), search.wide.cells(Region.of_box(box))
-            near = search.find(probability, [it.region for it in known], among)
-            best = max(near, key=lambda it: it.region.box.overlap(box), default=None)
-            if best and best.region.box.overlap(box) > settings.FOUND_AGAIN:
-                track = Track(number, best.region, best.appearance, TrackState.RESTING, view.time, view.time)
-                with self.lock:
-                    self.tracks.objects.append(track)
-                self.reporter.picture(track, view)
-                events.append(Moved(view.time, number, track.region.box))
-        return events
+        tracks = recovered(detector, view, expected)
+        with self.lock:
+            self.tracks.objects += tracks
+        for track in tracks:
+            self.reporter.picture(track, view)
+        return [Moved(view.time, it.id, it.region.box) for it in tracks]
 
     def _do(self, job: Job, detector: Detector) -> None:
         if job.paper:
@@ -169,7 +160,7 @@ class Tracker:
             found = read_paper(self._readers, job.paper, in_mirror)
             self._take([it.transformed(scaled(job.shift, job.scene.view)) for it in found], job, job.scene.view)
             return
-        scene, place = self._against_the_background(job)
+        scene, place = job.against(self._background)
         if job.urgency is Urgency.SURVEY:
             surveyed = survey(detector, self._background, scene, place, self.regions.unseen(scene))
             with self.lock:
@@ -189,18 +180,6 @@ class Tracker:
             for paper in look.papers:
                 self.jobs.add(Job(urgency, scene, scene.view.mask(paper.region), paper, job.has_rested))
         self._take(look.findings, job, scene.view)
-
-    def _against_the_background(self, job: Job) -> tuple[Scene, Mask]:
-        """As it is by now: earlier jobs have changed it."""
-        scene, place, view = job.scene, job.place, job.scene.view
-        if not np.array_equal(job.shift, np.eye(3)):
-            view = View.of(warped(view.full, scaled(job.shift, view), self._background.full), view.time)
-            still_for, moved = (
-                cv2.warpAffine(it, job.shift[:2], place.shape[::-1]) for it in (scene.still_for, masks.as_bytes(place))
-            )
-            scene, place = replace(scene, view=view, still_for=still_for), moved > 0
-        compared = FramePair.of(self._background.coarse, view.coarse, scene.compared.foreground)
-        return replace(scene, compared=compared), place
 
     def _take(self, findings: list[Finding], job: Job, view: View) -> None:
         with self.lock:

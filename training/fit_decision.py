@@ -90,8 +90,8 @@ def fit(known: Sequence[Example], steps: int) -> CellNetwork:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pairs", type=int, default=8000, help="they take 0.3 MB of memory each")
-    parser.add_argument("--steps", type=int, default=8000)
+    parser.add_argument("--pairs", type=int, default=15_000, help="they take 0.3 MB of memory each")
+    parser.add_argument("--steps", type=int, default=12_000)
     arguments = parser.parse_args()
     stock, seeds = load_stock(Settings.read(), with_footage=False), range(FIRST_SEED, FIRST_SEED + arguments.pairs)
     known = [it for both in made(examples, open_mapper, stock, seeds) for it in both]

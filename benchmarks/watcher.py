@@ -8,7 +8,10 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -92,16 +95,25 @@ def _streamed(clip: Clip) -> list[dict]:
 def memory(arguments: argparse.Namespace) -> None:
     """One watcher through ten games' length: each is a burst of play, then a still table until its 15 minutes end."""
     process, start, settings = psutil.Process(), 0.0, Settings.read()
-    referee = Referee.open(settings)
-    with Watch(DECK, referee.knowledge, LANGUAGE, detector=open_detector(settings), referee=referee) as watch:
-        for number in range(arguments.games or 10):
-            clip = game(arguments.seed + number, "oak", markers=number % 2 == 0, fps=6)
-            for frame in clip:
-                watch.feed(replace(frame, time=start + frame.time))
-            for second in np.arange(clip.seconds, 60 * GAME_MINUTES, 1.9):
+    referee, seeds = Referee.open(settings), range(arguments.seed, arguments.seed + (arguments.games or 10))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ProcessPoolExecutor(1, get_context("spawn")) as simulator,  # so that its memory is not counted
+        Watch(DECK, referee.knowledge, LANGUAGE, detector=open_detector(settings), referee=referee) as watch,
+    ):
+        for number, path in enumerate(simulator.map(partial(_filmed, Path(folder)), seeds), start=1):
+            watch.reset()
+            with open_source(path) as video:
+                for frame in video:
+                    watch.feed(replace(frame, time=start + frame.time))
+            for second in np.arange(frame.time + 1, 60 * GAME_MINUTES, 1.9):
                 watch.feed(replace(frame, time=start + second))
             start += 60 * GAME_MINUTES
-            print(f"after game {number + 1}: {process.memory_info().rss / 2**20:.0f} MB", flush=True)
+            print(f"after game {number}: {process.memory_info().rss / 2**20:.0f} MB", flush=True)
+
+
+def _filmed(folder: Path, seed: int) -> Path:
+    return game(seed, "oak", markers=seed % 2 == 0, fps=6).write(folder / f"{seed}.mp4")
 
 
 def main() -> None:

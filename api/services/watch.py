@@ -107,13 +107,16 @@ class Watch:
 
     def reset(self) -> None:
         """Take what lies in the next frame as scenery. What was seen so far is still reported."""
+        if self._tracker:
+            self._tracker.hurry()
         self._work(wait=True)
         self._tracker = self._last = None
 
     def finish(self) -> list[Event]:
         """The frames have ended: wait for the slow work, and give the last events."""
-        self._work(wait=True)
         if self._tracker:
+            self._tracker.hurry()
+            self._work(wait=True)
             self._tracker.finish()
             self._work(wait=True)
         return self.poll()

@@ -58,6 +58,16 @@ class Reporter:
         crop, mask = view.full[frame.slices].copy(), track.region.drawn(frame, *frame[2:])
         self._placements[track.id] = Placement(track.id, track.laid, box, self._seat(box), crop, mask, frame)
 
+    def is_unnamed(self, track: Track) -> bool:
+        placement = self._placements.get(track.id)
+        return bool(
+            self.conditions.model and placement and not placement.observation and not self._ignores(placement.box)
+        )
+
+    def name(self, track: Track, card: SeenCard | None) -> None:
+        """Ahead of its report, while it settles."""
+        self._placements[track.id] = self._observed(replace(self._placements[track.id], card=card))
+
     def keep_only(self, followed: set[int]) -> None:
         self._placements = {
             key: it for key, it in self._placements.items() if key in followed or key in self._unobserved

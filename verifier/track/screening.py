@@ -34,8 +34,10 @@ def mistaken_for(
 
     if track.card_like and not is_named(CARD_LIKE):
         return Cause.CARD
-    if track.card:
+    if track.card or track.is_on_paper:
         return None
+    if track.card_like and has_cards:
+        return Cause.DOUBTFUL  # most likely a discard
     if max(track.region.box[2:]) < settings.PAWN_LENGTH * card_width and (has_cards or not is_named(PAWN_LIKE)):
         return Cause.PAWN if share_of(PAWNS) > settings.A_PAWN else Cause.DOUBTFUL
     if seen and seen.hindrance is Hindrance.BODY:

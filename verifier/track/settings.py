@@ -103,7 +103,7 @@ FOUND_AGAIN = 0.3
 """The IoU with its former box, from which an object is the one that lay there before an interruption."""
 UNCOVERS_WITHIN = 5.0
 """Seconds after an object has left a place, in which a card that shows there is its own."""
-PAWN_LENGTH, CARD_WIDTH = 0.6, 1 / 19
+PAWN_LENGTH, CARD_WIDTH = 0.7, 1 / 19
 """In card widths; and a card in the picture's span until one is read, as under a camera over a dining table."""
 LIKELY_NEW, PLAINLY_NEW = 0.6, 0.8
 """The probabilities from which a thing on no card is no reflection or scrap: with a sure name, and without."""

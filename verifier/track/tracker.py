@@ -57,13 +57,15 @@ class Tracker:
         self._first: tuple[View, Mapping[int, Box]] | None = first, expected
         self._changed: Mask = np.zeros(first.coarse.shape[:2], bool)
         self._scene: Scene | None = None
+        self._has_ended = False
         self._happened: deque[tuple[Transition, Track] | SeenCard] = deque()
         self._looking = threading.Lock()
         """Held while a job uses the background."""
 
     @property
     def has_work(self) -> bool:
-        can_look = self.reporter.conditions.detector and (self._first or self.jobs)
+        with self.lock:
+            can_look = self.reporter.conditions.detector and (self._first or self._next_job())
         return bool(can_look or self._happened or self.reporter.is_owing)
 
     @property
@@ -74,7 +76,7 @@ class Tracker:
         return self.reporter.time - min(times, default=self.reporter.time)
 
     def see(self, view: View, resumed: bool, conditions: Conditions) -> None:
-        self.reporter.time, self.reporter.conditions = view.time, conditions
+        self.reporter.time, self.reporter.conditions, self._has_ended = view.time, conditions, False
         if (shift := self._background.landmarks.shift(view.coarse, self._changed)) is not None:
             self._shift(shift, view)
         compared = FramePair.of(self._background.coarse, view.coarse, self._changed)
@@ -106,6 +108,10 @@ class Tracker:
             except Exception:
                 log.exception("A look at the table failed")
 
+    def hurry(self) -> None:
+        """No frame is to come, so no job waits for a better moment."""
+        self._has_ended = True
+
     def finish(self) -> None:
         """The frames have ended, so what has left will not come back."""
         with self.lock:
@@ -126,7 +132,7 @@ class Tracker:
                 self._first = None
                 return self._begin(detector, *first)
             with self.lock:
-                if self._happened or (job := self.jobs.next()) is None:  # the other thread came in between
+                if self._happened or (job := self._next_job()) is None:  # the other thread came in between
                     return []
                 self.reporter.keep_only({it.id for it in self.tracks.objects})
             try:
@@ -140,7 +146,25 @@ class Tracker:
                 with self.lock:
                     self.jobs.remove(job)
                     self._advance(self.reporter.time)
+        self._name_ahead()
         return []
+
+    def _next_job(self) -> Job | None:
+        """What can wait does not start just as an object is about to be reported."""
+        job, now = self.jobs.next(), self.reporter.time
+        is_settling = not self._has_ended and any(0 <= now - it.since < settings.REST for it in self._tentative)
+        return None if job and is_settling and min(it.urgency for it in self.jobs) > Urgency.OBJECT else job
+
+    @property
+    def _tentative(self) -> list[Track]:
+        return [it for it in self.tracks.objects if it.state is TrackState.TENTATIVE]
+
+    def _name_ahead(self) -> None:
+        with self.lock:
+            is_idle = not self._happened and self._next_job() is None
+            unnamed = [(it, self.tracks.free_card(it.region)) for it in self._tentative if self.reporter.is_unnamed(it)]
+        for track, card in unnamed[:1] if is_idle else ():
+            self.reporter.name(track, card)
 
     def _begin(self, detector: Detector, view: View, expected: Mapping[int, Box]) -> list[Event]:
         """Who is in the background, and which of the expected objects."""

@@ -52,6 +52,8 @@ class Track:
     probability: float = 1
     """That it is a thing, and has come."""
     card: SeenCard | None = None
+    is_on_paper: bool = False
+    """On a card that could not be read."""
     hand: Region | None = None
     vacated: tuple[Region, float] | None = None
     """The place that it last left, and when."""
@@ -88,7 +90,9 @@ class Tracks:
         for track in list(self.objects):
             waited = time - track.since
             if track.state is TrackState.TENTATIVE and is_decided(track):
-                track.state, track.card = TrackState.RESTING, self._free_card(track.region)
+                track.state, track.card = TrackState.RESTING, self.free_card(track.region)
+                papers = [*self.cards.values(), *(it for it in self.objects if it.card_like and not it.is_find)]
+                track.is_on_paper = not track.card_like and any(track.region.share_in(it.region) > 0.5 for it in papers)
                 yield Transition.PLACED, track
             elif track.state is TrackState.LEAVING and not 0 <= waited < settings.LEAVING and is_decided(track):
                 track.state = TrackState.GONE
@@ -154,7 +158,7 @@ class Tracks:
         is_soon = was_hidden or 0 <= time - track.since < settings.ONE_GESTURE
         if not (is_lying and is_soon and found.cause is Cause.OBJECT and not found.card_like):
             return False
-        has_its_own_card = self._free_card(found.region) not in (None, self._free_card(track.region))
+        has_its_own_card = self.free_card(found.region) not in (None, self.free_card(track.region))
         is_a_part = was_hidden or found.region.area < track.region.area
         return is_a_part and not has_its_own_card and found.region.contact_with(track.region, 4) > 0.1
 
@@ -163,14 +167,14 @@ class Tracks:
             return found.track == track.id and track.state is not TrackState.GONE
         is_alike = same_look(track.region, track.appearance, found.region, found.appearance)
         if track.state is not TrackState.LEAVING:
-            least = settings.SAME_OUTLINE if not is_alike else 0.3 if found.cause is Cause.NUDGED else 0.6
+            least = settings.SAME_OUTLINE if not is_alike else 0.3 if found.cause is Cause.NUDGED else 0.45
             return track.state is not TrackState.GONE and track.region.iou(found.region) > least
         slid_off = any(
             track.region.iou(card.region) and not found.region.share_in(card.region) > 0.5
             for card in self.cards.values()
         )
         is_near = _lengths_apart(track.region, found.region) < (
-            settings.SLIDE if slid_off and not self._free_card(found.region) else settings.NUDGE
+            settings.SLIDE if slid_off and not self.free_card(found.region) else settings.NUDGE
         )
         return is_near and is_alike
 
@@ -195,7 +199,7 @@ class Tracks:
             owner.card = card
             yield Transition.CARD_READ, owner
 
-    def _free_card(self, region: Region) -> SeenCard | None:
+    def free_card(self, region: Region) -> SeenCard | None:
         taken = [it.card for it in self.objects if it.state in (TrackState.RESTING, TrackState.LEAVING)]
         free = [card for card in self.cards.values() if card not in taken and gap(region, card) <= settings.ON_CARD]
         chosen = pair_up([region], free).get(0)

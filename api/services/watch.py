@@ -10,7 +10,9 @@ Call its methods from one thread; its attributes may be set from any. To pause, 
 reported when frames come again, unless `reset` is called.
 """
 
+import ctypes
 import itertools
+import platform
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
@@ -37,6 +39,7 @@ from verifier.track.zones import Zones
 
 TOLD_FOR = {Advice.MOVED: 15.0, Advice.BEHIND: 3.0}
 """Seconds, so that there is time to read it."""
+TRIM_EVERY = 20.0  # seconds
 
 
 class Watch:
@@ -78,6 +81,8 @@ class Watch:
             return self.poll()
         if self._last and self._last.full.shape != frame.rgb.shape:
             self.reset()
+        if self._last and frame.time // TRIM_EVERY != self._last.time // TRIM_EVERY:
+            _trim_heap()
         view = self._last = View.of(frame.rgb, frame.time)
         self._adviser.note_frame(view, self._troubles(view.time))
         if not self._adviser.is_blind:
@@ -164,3 +169,9 @@ class Watch:
     def _conditions(self) -> Conditions:
         model = (referee.observer, referee.judge) if (referee := self.referee) else None
         return Conditions(self.language, self.detector, model, self.card, self.zones)
+
+
+def _trim_heap() -> None:
+    """glibc keeps the holes that frames leave in its heap, which add up to 200 MB over an evening."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -91,8 +91,9 @@ class Tracks:
             waited = time - track.since
             if track.state is TrackState.TENTATIVE and is_decided(track):
                 track.state, track.card = TrackState.RESTING, self.free_card(track.region)
-                papers = [*self.cards.values(), *(it for it in self.objects if it.card_like and not it.is_find)]
-                track.is_on_paper = not track.card_like and any(track.region.share_in(it.region) > 0.5 for it in papers)
+                papers = [it.region for it in self.objects if it.card_like and not it.is_find]
+                papers += [it.region for it in self.cards.values()]
+                track.is_on_paper = not track.card_like and any(track.region.share_in(it) > 0.5 for it in papers)
                 yield Transition.PLACED, track
             elif track.state is TrackState.LEAVING and not 0 <= waited < settings.LEAVING and is_decided(track):
                 track.state = TrackState.GONE

@@ -35,7 +35,9 @@ class Change:
         self._people |= maps.now.people & (maps.came[..., NEW] < settings.SURE)
         self._came = (maps.came[..., (NEW, PUSHED)].sum(axis=2) + maps.came[..., HELD] * ~maps.people) * ~self._people
         self._went = maps.was[..., (NEW, PUSHED)].sum(axis=2)
-        self._arrivals = [self._with_its_held_part(it) for it in self._things(self._came)]
+        self._new_cards = maps.came[..., NEW_CARD] > 0.5
+        # A card bears one object, whose neck may pass for the card's print.
+        self._arrivals = [self._with_its_held_part(it) for it in self._things(self._came, self._new_cards)]
         cards = self._things(maps.came[..., NEW_CARD])
         held = [it for it in cards if self._contact(it) > settings.ON_A_CARD]
         self._held_cards = np.logical_or.reduce([np.zeros_like(self._near), *held])
@@ -72,15 +74,24 @@ class Change:
     def papers(self, taken: Sequence[Region]) -> list[Paper]:
         """What looks like a card at the place, and is not `taken`."""
         now, came = self.maps.now, self.maps.came
-        is_new = came[..., NEW_CARD] > 0.5
-        read = [it.region for it in self._known if it.is_read and masks.share(is_new, now.wide.cells(it.region)) < 0.3]
+        read = [it.region for it in self._known if it.is_read]
+        read = [it for it in read if masks.share(self._new_cards, now.wide.cells(it)) < 0.3]
         paper = np.maximum(came[..., NEW_CARD], now.probability(CARD) * (1 - self._came))
         paper *= ~(self._hidden | masks.dilate(self._held_cards, 1))
+        for cells in self._arrivals:
+            paper *= ~masks.dilate(self._card_under(cells), 1)
         found = now.find(paper, [*read, *taken], masks.erode(self._near, 1))
         # Half a word reads as another word, so a card that came under its object waits until it shows.
         faces = [masks.convex_hull(now.wide.cells(it.region)) for it in found]
         covers = [masks.share(self._came > 0.5, it) for it in faces]
         return [self._paper(it) for it, cover in zip(found, covers, strict=True) if cover < settings.COVERED_FROM]
+
+    def _card_under(self, cells: Mask) -> Mask:
+        """The whole of the card that came under this thing, which may cut it in two. It is empty if none did."""
+        parts = self._new_cards & masks.connected_to(masks.dilate(self._new_cards | cells, 1), cells)
+        face = masks.convex_hull(parts)
+        is_a_card = masks.area(parts) > settings.LEAST_CARD_CELLS
+        return face & (is_a_card and masks.share(cells, face) >= settings.COVERED_FROM)
 
     def _paper(self, found: Instance) -> Paper:
         now = self.maps.now
@@ -106,10 +117,10 @@ class Change:
     def _touched(self) -> bool:
         return bool((self.maps.people & self._near).any())
 
-    def _things(self, probability: Floats) -> list[Mask]:
+    def _things(self, probability: Floats, links: Mask | bool = False) -> list[Mask]:
         """What changed together is one thing. A thin neck fills little of a cell, and still links two parts."""
         shown = probability > 0.5
-        linked = masks.connected_to(masks.dilate(probability > settings.NECK, 1), shown & self._near)
+        linked = masks.connected_to(masks.dilate((probability > settings.NECK) | links, 1), shown & self._near)
         things = [it & shown for it in masks.blobs(linked)]
         return [it for it in things if masks.area(it & (probability > settings.SURE)) >= settings.LEAST_CELLS]
 
@@ -133,7 +144,8 @@ class Change:
         # What looks held with no hand near, or has no outline of its own, may be a reflection or a scrap.
         probability = answers[[NEW, NEW_CARD, PUSHED]].sum() + answers[HELD] * (1 if hand else 0.5)
         probability *= 1 if is_outlined else settings.NO_OUTLINE
-        return Finding(Cause.OBJECT, region, wide.appearance(region), probability=float(probability), hand=hand)
+        found = Finding(Cause.OBJECT, region, wide.appearance(region), probability=float(probability), hand=hand)
+        return replace(found, is_on_paper=bool(self._card_under(cells).any()))
 
     def _is_old(self, cells: Mask, region: Region) -> bool:
         """It was only pushed, or scenery hid it. A push leaves a place, or hardly changes the picture."""

@@ -37,6 +37,8 @@ class Finding:
     card: SeenCard | None = None
     card_like: bool = False
     """It has a card's look, and bears nothing legible: a discard, a pile, or a flat box."""
+    is_on_paper: bool = False
+    """It came on a card, which it hides."""
     probability: float = 1
     """That it is a thing, and has come."""
     hand: Region | None = None

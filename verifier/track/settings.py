@@ -73,6 +73,8 @@ WITH_A_CARD, PRINT_LENGTH = 0.15, 0.75
 """With this probability of a new card, and shorter than this in card widths, a thing is that card's print."""
 COVERED_FROM = 0.08
 """Of a card, that an object hides, for its words to be left unread."""
+LEAST_CARD_CELLS = 20
+"""Fewer are the rim of a flat object."""
 SLIPPED_BELOW = 0.3
 """Of a thing's pixels, that differ."""
 UNCHANGED_FROM = 0.92

@@ -93,7 +93,7 @@ class Tracks:
                 track.state, track.card = TrackState.RESTING, self.free_card(track.region)
                 papers = [it.region for it in self.objects if it.card_like and not it.is_find]
                 papers += [it.region for it in self.cards.values()]
-                track.is_on_paper = not track.card_like and any(track.region.share_in(it) > 0.5 for it in papers)
+                track.is_on_paper |= not track.card_like and any(track.region.share_in(it) > 0.5 for it in papers)
                 yield Transition.PLACED, track
             elif track.state is TrackState.LEAVING and not 0 <= waited < settings.LEAVING and is_decided(track):
                 track.state = TrackState.GONE
@@ -150,6 +150,7 @@ class Tracks:
                     yield Transition.REMOVED, swapped
             track = Track(next(self._ids), found.region, found.appearance, TrackState.TENTATIVE, time, found.laid)
             track.card_like, track.probability, track.hand = found.card_like, found.probability, found.hand
+            track.is_on_paper = found.is_on_paper
             self.objects.append(track)
 
     def _is_the_rest(self, track: Track, found: Finding, time: float) -> bool:

@@ -82,6 +82,15 @@ def test_what_came_is_one_object_with_its_mask_though_a_thin_neck_parts_it(table
     assert found.cause is Cause.OBJECT and found.region.box.overlap(MIDDLE) > 0.85 and found.probability > 0.9
 
 
+def test_a_thin_thing_that_came_across_its_card_is_one_object_and_no_half_of_the_card_is_read(table):
+    table.now.show(MIDDLE, NEW_CARD, MUG, CARD)
+    table.now.show(Box(130, 80, 20, 45), NEW)
+    table.now.show(Box(130, 155, 20, 45), NEW)
+    (found,) = table.change().findings()
+    assert found.is_on_paper and found.region.box.height > 100
+    assert table.change().papers([]) == []
+
+
 def test_what_came_elsewhere_in_the_frame_is_left_to_its_own_look(table):
     table.now.show(Box(45, 45, 40, 40), NEW)
     assert table.story() == []

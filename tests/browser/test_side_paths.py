@@ -10,7 +10,7 @@ from tests.api.web.fakes import FakeReferee, photo
 from tests.api.web.serving import eventually
 from tests.api.web.table import Table
 from tests.browser.playing import button, expect_phase, expect_squares, join, open_game, seat, starting, step_to
-from tests.browser.visiting import look, upload
+from tests.browser.visiting import PHONE, look, upload
 
 BOX = {"cards": "paper", "pawns": "players", "house": {"hourglass_seconds": None}, "webcam": False}
 KEPT_PHOTOS = "async () => (await (await import('/page/core/shelf.js')).shelf('photos').all()).length"
@@ -136,6 +136,20 @@ def test_the_second_click_on_a_winner_presses_nothing_on_the_next_screen(served,
     button(seat(page, "Gina"), starting("Draw a green card")).click()
     expect(seat(page, "Gina").locator(".dealt-card")).to_be_visible()
     assert (game.squares(), game.game["players"][1]["discards"]) == ([1, 0], 0)
+
+
+def test_a_late_answer_takes_no_seat_from_a_phone(served, visit):
+    Table(served.client, webcam=False)
+    phone, held = visit(served.join_url(), PHONE), []
+    phone.route("**/api/phone/seat", lambda route: held.append((route, route.fetch())))
+    button(phone, "Gina").click()
+    expect(phone.get_by_role("heading", level=1)).to_contain_text("Gina")
+    share(served, phone, "Gina", "Léo")
+    ((route, answer),) = held
+    with phone.expect_response("**/api/phone/seat"):
+        route.fulfill(response=answer)
+    button(phone, "Léo").click()
+    expect(phone.get_by_role("heading", level=1)).to_contain_text("Léo")
 
 
 def test_a_shared_phone_keeps_its_seat_and_every_unsent_photo(served, visit):

@@ -27,8 +27,10 @@ export const now = () => Date.now() / 1000 + clockLead;
 export async function fetchStatus() {
   const response = await fetch("/api/app", { cache: "no-store" });
   if (response.status === 401) change(status, { isStranger: true, game: null });
-  else if (response.ok) adoptApp(await response.json());
-  else throw new Error(`Status: ${response.status}`);
+  else if (response.ok) {
+    const app = await response.json();
+    if (!stream) adoptApp(app); // an answer may be older than the stream's last event
+  } else throw new Error(`Status: ${response.status}`);
 }
 
 export function followStatus() {
@@ -56,7 +58,7 @@ export function onGame(listener) {
   return () => listeners.delete(listener);
 }
 
-export function adoptApp(app) {
+function adoptApp(app) {
   clockLead = app.now - Date.now() / 1000;
   change(status, { app, isHost: app.role === "host", isStranger: false });
   for (const listener of appListeners) listener(app);

@@ -6,7 +6,7 @@ import { h } from "../core/dom.js";
 import { recall, remember } from "../core/memory.js";
 import { change } from "../core/redraw.js";
 import { canRing, isMuted, play } from "../core/sound.js";
-import { adoptApp, followGame, onGame, status } from "../core/status.js";
+import { followGame, onGame, status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { followAloud } from "../game/aloud.js";
 import { awardList } from "../game/awards.js";
@@ -97,7 +97,7 @@ function seatChoice(game, state) {
   const free = game.players.filter(({ name }) => mine.includes(name) || !status.app.taken_seats.includes(name));
   const sit = ({ name }) =>
     attempt(async () => {
-      adoptApp(await put("/api/phone/seat", { player: name }));
+      await put("/api/phone/seat", { player: name });
       state.choosing = false;
     });
   return plain(

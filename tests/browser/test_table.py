@@ -21,6 +21,7 @@ from tests.browser.playing import (
     starting,
 )
 from tests.browser.visiting import PHONE, look, upload
+from verifier.track.findings import Cause
 
 
 def test_each_correction_takes_two_taps_and_can_be_undone(serve, visit):
@@ -177,3 +178,24 @@ def test_owners_of_the_box_are_told_what_to_press_and_what_undo_takes_back(serve
     game.do("call_challenge")
     game.do("name_challenge_card", card={"text": "thick", "tier": "green"})
     expect(page.locator(".undo")).to_have_text("Undo the challenge's card")
+
+
+def test_the_table_is_told_to_show_its_cards_that_the_referee_is_behind_and_what_it_doubts(serve, visit, monkeypatch):
+    table = FilmedTable()
+    served = serve(FakeReferee(), table.camera)
+    page = open_game(visit, served, Table(served.client, start=False, cards="paper"))
+    expect(page.get_by_text("so that the camera sees it")).to_be_visible()
+    look(page, "lobby-show-the-card")
+
+    game = Table(served.client)
+    game.do("draw", player="Gina", tier="yellow")
+    page = open_game(visit, served, game)
+    table.wait_until_watched(page)
+    monkeypatch.setattr("verifier.track.reports.mistaken_for", lambda *_: Cause.DOUBTFUL)
+    table.put("toothbrush", (480, 540))
+    expect(page.locator(".stray")).to_contain_text("too small or too unclear")
+    monkeypatch.setattr("api.services.watch.BEHIND", -1)
+    expect(page.get_by_text("a few seconds behind")).to_be_visible()
+    look(page, "table-behind-and-doubtful")
+    button(page.locator(".stray"), "Gina").click()
+    expect_squares(page, Gina=2)

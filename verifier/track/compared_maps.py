@@ -47,6 +47,7 @@ class ComparedMaps:
             & (self.now.wide.maps.held < 0.3)
         )
         held = (self.came[..., HELD] > 0.5) & ~is_clutter
+        held = np.logical_or.reduce([np.zeros_like(held), *masks.blobs(held, settings.LEAST_PERSON_CELLS)])
         return masks.reaching_the_rim(held) | masks.connected_to(
             held, held & (self.now.wide.probability(HAND) > settings.SURE_HAND)
         )

@@ -116,7 +116,9 @@ class Look:
         where = masks.dilate(self._place | decided, 2) & (
             ~undecided | masks.dilate(decided, 1) & ~people | self._union(arrived)
         )
-        self.undecided = self._union(it.region for it in found if it.cause is Cause.HIDDEN)
+        # A hand with no arm that then lies still for long may be an object after all.
+        armless = self._place & people if not masks.reaching_the_rim(people).any() else np.zeros_like(people)
+        self.undecided = self._union(it.region for it in found if it.cause is Cause.HIDDEN) | armless
         self._absorb(where & (self._scene.still | decided), arrived)
 
     def _with_words(self, found: Finding, probability: float, marked: Sequence[SeenCard]) -> Finding | None:

@@ -59,6 +59,8 @@ WORTH_A_LOOK = 0.15
 """The probability of a thing that came or went, in a survey."""
 SURE, LEAST_CELLS, NECK = 0.7, 3, 0.3
 """A thing has this probability on so many cells. Cells of the lower one link its parts."""
+LEAST_PERSON_CELLS = 5
+"""Fewer are no fingertip, but a cable or a corner at the picture's edge."""
 SURE_HAND = 0.9
 """The probability of a hand from which it is one, though its arm does not show."""
 AGREES_FROM = 0.65

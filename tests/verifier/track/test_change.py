@@ -118,6 +118,12 @@ def test_a_cuff_between_a_hand_and_its_sleeve_is_no_object(table):
     assert table.story() == [(Cause.HIDDEN, None)]
 
 
+def test_a_cable_that_leaves_the_picture_is_no_hand(table):
+    table.now.show(Box(110, 110, 60, 125), NEW)
+    table.now.show(Box(135, 235, 10, 5), HELD, SKIN, TABLE)
+    assert table.story() == [(Cause.OBJECT, None)]
+
+
 def test_what_looks_held_with_nobody_near_is_a_doubtful_object(table):
     table.now.show(MIDDLE, HELD, kind=BODY)
     (found,) = table.change().findings()

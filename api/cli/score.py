@@ -6,6 +6,7 @@ from pathlib import Path
 from api.cli.output import BAD_INPUT, DONE, complain, print_json, print_line, tell
 from api.services.check.score import (
     BadSheet,
+    missing,
     only_named,
     read_sheet,
     score_rows,
@@ -43,6 +44,8 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         tell(say("score.uncounted", settings.language, rows=", ".join(map(str, left_out))))
     if guessed := unpriced(rows):
         tell(say("score.unpriced", settings.language, rows=", ".join(map(str, guessed))))
+    for row in missing(rows):
+        tell(say("score.missing", settings.language, row=row.number, player=row["player"]))
     for row in only_named(rows):
         tell(say("score.only_named", settings.language, row=row.number, player=row["player"]))
     if arguments.json:

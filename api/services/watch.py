@@ -75,6 +75,11 @@ class Watch:
         """What is wrong with the set-up just now."""
         return self._adviser.advice
 
+    @property
+    def pending_since(self) -> float | None:
+        """The time of the oldest thing that may yet be reported as placed."""
+        return self._tracker.pending_since if self._tracker and self.detector else None
+
     def feed(self, frame: Frame) -> list[Event]:
         """Give every frame, or as many as there is time for. What lies in the first is scenery."""
         if self._last and 0 <= frame.time - self._last.time < STEP and not frame.resumed:

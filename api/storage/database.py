@@ -1,6 +1,7 @@
 """The app's SQLite file: its schema, its versions, and transactions that are on disk when they return."""
 
 import errno
+import os
 import shutil
 import sqlite3
 import threading
@@ -10,10 +11,13 @@ from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from api.storage.files import write_whole
 from api.storage.salvage import copy_readable, is_sound
 from engine.problem import Problem
 
 FILE_NAME = "games.sqlite3"
+RESERVE_BYTES = 3_000_000
+_LOG_PAGES = 200  # of 4 kB, after which the log is moved to the file: the reserve must have room for that, twice over
 
 # Step N takes a file from version N to N + 1, all or nothing. Released steps never change.
 MIGRATIONS: tuple[Sequence[str], ...] = (
@@ -37,6 +41,7 @@ MIGRATIONS: tuple[Sequence[str], ...] = (
             facts TEXT NOT NULL, thumbnail BLOB NOT NULL, mask BLOB, jpeg BLOB NOT NULL, record TEXT NOT NULL,
             PRIMARY KEY (game, id))""",
     ),
+    ("CREATE TABLE cursors (game TEXT PRIMARY KEY REFERENCES games ON DELETE CASCADE, record TEXT NOT NULL)",),
 )
 
 
@@ -50,6 +55,7 @@ class Database:
     def __init__(self, home: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS, *, on_copy: bool = False) -> None:
         """With `on_copy`, all is done on a temporary copy, to see what would happen."""
         self.path = home / FILE_NAME
+        self._reserve = home / "games.reserve"
         self.set_aside: dict[str, Problem] = {}
         """What was found damaged since it was opened, by item. The rest is served."""
         self._lock = threading.RLock()
@@ -74,6 +80,21 @@ class Database:
             finally:
                 if connection.in_transaction:
                     connection.execute("ROLLBACK")
+
+    def keep_reserve(self) -> None:
+        """Deleting needs room too, for its log. This file holds that room until the disk is full."""
+        with suppress(OSError):
+            if not self._reserve.exists():
+                write_whole(self._reserve, os.urandom(RESERVE_BYTES))  # zeros would be compressed to nothing
+
+    def release_reserve(self) -> None:
+        with suppress(OSError):
+            self._reserve.unlink()
+        self.wipe_log()
+
+    @property
+    def damaged_copies(self) -> list[Path]:
+        return sorted(self.path.parent.glob("games.damaged-*.sqlite3"))
 
     def wipe_log(self) -> None:
         """After a deletion, so that the pictures do not live on in the write-ahead log."""
@@ -125,6 +146,7 @@ class Database:
         for pragma in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
             run(f"PRAGMA {pragma}")
         run("PRAGMA secure_delete = ON")
+        run(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
         for step in range(version, len(migrations)):
             with self.writing():
                 for statement in migrations[step]:

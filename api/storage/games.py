@@ -9,7 +9,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from api.storage.database import Database
+from api.storage.database import Database, StorageError
+from api.storage.salvage import erase_game
 from engine.game.errors import InvalidRecord
 from engine.problem import Problem
 
@@ -35,6 +36,8 @@ class Addition:
     """For the list of games, which need not replay them all."""
     pictures: Sequence[StoredPicture] = ()
     verdicts: Mapping[str, Json] = field(default_factory=dict)
+    cursor: Json | None = None
+    """How far the final count has got, while it is on."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class StoredGame:
     verdicts: dict[str, Json]
     strays: Sequence[tuple[Json, StoredPicture]] = ()
     """Objects that wait for the table to say whose they are, the oldest first."""
+    cursor: Json | None = None
 
 
 class _Score(BaseModel, extra="allow"):
@@ -73,18 +77,19 @@ class GameStore:
             values = [game_id, at, at, json.dumps(options), json.dumps(deck), "{}"]
             connection.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?)", values)
             _add(connection, game_id, addition, at)
+        self._database.keep_reserve()
 
-    def add(self, game_id: str, addition: Addition, at: float) -> None:
+    def add(self, game_id: str, addition: Addition, at: float, cards: tuple[Json, Json] | None = None) -> None:
+        """`cards` are the game's options and deck, if those change."""
         with self._database.writing() as connection:
+            if cards:
+                values = [*map(json.dumps, cards), game_id]
+                connection.execute("UPDATE games SET options = ?, deck = ? WHERE id = ?", values)
             _add(connection, game_id, addition, at)
 
-    def rewrite(self, game_id: str, options: Json, deck: Json, addition: Addition, at: float) -> None:
-        """The addition's entries replace all the others."""
+    def set_cursor(self, game_id: str, cursor: Json) -> None:
         with self._database.writing() as connection:
-            values = [json.dumps(options), json.dumps(deck), game_id]
-            connection.execute("UPDATE games SET options = ?, deck = ? WHERE id = ?", values)
-            connection.execute("DELETE FROM entries WHERE game = ?", [game_id])
-            _add(connection, game_id, addition, at)
+            _set_cursor(connection, game_id, cursor)
 
     def load(self, game_id: str) -> StoredGame | None:
         with self._database.reading() as connection:
@@ -94,9 +99,10 @@ class GameStore:
 
             games = rows("SELECT options, deck FROM games WHERE id = ?")
             entries = rows("SELECT number, record FROM entries WHERE game = ? ORDER BY number")
-            pictures = rows("SELECT id, facts FROM pictures WHERE game = ?")
+            pictures = rows("SELECT id, facts FROM pictures WHERE game = ? ORDER BY rowid")
             verdicts = rows("SELECT id, record FROM verdicts WHERE game = ?")
             strays = rows("SELECT record, id, facts, thumbnail, mask, jpeg FROM strays WHERE game = ? ORDER BY rowid")
+            cursors = rows("SELECT record FROM cursors WHERE game = ? AND json_valid(record)")
         if not games:
             return None
         if [number for number, _ in entries] != list(range(len(entries))):  # the rest could replay to another score
@@ -108,6 +114,7 @@ class GameStore:
             {key: _parsed(facts) for key, facts in pictures},
             {key: _parsed(record) for key, record in verdicts},
             strays=[(_parsed(it), StoredPicture(key, _parsed(facts), *files)) for it, key, facts, *files in strays],
+            cursor=_parsed(cursors[0][0]) if cursors else None,
         )
 
     def summaries(self) -> list[Json]:
@@ -150,11 +157,35 @@ class GameStore:
             connection.execute("DELETE FROM strays WHERE game = ? AND id = ?", [game_id, stray_id])
 
     def delete(self, game_id: str) -> bool:
-        with self._database.writing() as connection:
-            deleted = connection.execute("DELETE FROM games WHERE id = ?", [game_id]).rowcount > 0
-        self._database.wipe_log()
+        """Also from the copies of damaged files, and also on a full disk."""
+        try:
+            is_deleted = self._delete(game_id)
+        except StorageError:
+            self._database.release_reserve()
+            self._delete_pixels(game_id)
+            is_deleted = self._delete(game_id)
+        for copy in self._database.damaged_copies if is_deleted else ():
+            erase_game(copy, game_id)
         self._database.set_aside.pop(game_id, None)
-        return deleted
+        self._database.keep_reserve()
+        return is_deleted
+
+    def _delete(self, game_id: str) -> bool:
+        with self._database.writing() as connection:
+            is_deleted = connection.execute("DELETE FROM games WHERE id = ?", [game_id]).rowcount > 0
+        self._database.wipe_log()
+        return is_deleted
+
+    def _delete_pixels(self, game_id: str) -> None:
+        """One picture at a time, since each gives back the room that the next needs."""
+        for table in ("pictures", "strays"):
+            with self._database.reading() as connection:
+                keys = connection.execute(f"SELECT game, id FROM {table} WHERE game = ?", [game_id]).fetchall()
+            for key in keys:
+                with self._database.writing() as connection:
+                    emptied = "thumbnail = x'', mask = NULL, jpeg = x''"
+                    connection.execute(f"UPDATE {table} SET {emptied} WHERE game = ? AND id = ?", key)
+                self._database.wipe_log()
 
 
 def _add(connection: sqlite3.Connection, game_id: str, addition: Addition, at: float) -> None:
@@ -166,7 +197,14 @@ def _add(connection: sqlite3.Connection, game_id: str, addition: Addition, at: f
         run("INSERT INTO pictures VALUES (?, ?, ?, ?, ?, ?)", [game_id, *_columns(picture)])
     for key, verdict in addition.verdicts.items():
         run("INSERT INTO verdicts VALUES (?, ?, ?)", [game_id, key, json.dumps(verdict)])
+    _set_cursor(connection, game_id, addition.cursor)
     run("UPDATE games SET updated_at = ?, summary = ? WHERE id = ?", [at, json.dumps(addition.summary), game_id])
+
+
+def _set_cursor(connection: sqlite3.Connection, game_id: str, cursor: Json | None) -> None:
+    connection.execute("DELETE FROM cursors WHERE game = ?", [game_id])
+    if cursor:
+        connection.execute("INSERT INTO cursors SELECT id, ? FROM games WHERE id = ?", [json.dumps(cursor), game_id])
 
 
 def _columns(picture: StoredPicture) -> list[object]:

@@ -1,5 +1,6 @@
 """What was seen in each photo, kept so that a review resumes where it stopped. It is safe to delete."""
 
+import hashlib
 import json
 import sqlite3
 import threading
@@ -14,6 +15,10 @@ FILE_NAME = "review-cache-1.sqlite"
 """The number is the format's version: another version uses another file."""
 KEEP_SECONDS = 60 * 24 * 3600
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 class ReviewCache:
@@ -40,6 +45,12 @@ class ReviewCache:
             entry = key, int(time.time()), zlib.crc32(data), data
             self._open().execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", entry)
 
+    def forget(self, content: bytes) -> None:
+        """All that was seen in this file: keys begin with its digest."""
+        with self._guarded():
+            self._open().execute("DELETE FROM entries WHERE key GLOB ?", (f"{digest_of(content)}*",))
+            self._open().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         with self._lock:
             self._close()
@@ -52,6 +63,7 @@ class ReviewCache:
                 PRAGMA auto_vacuum = FULL;
                 PRAGMA journal_mode = WAL;
                 PRAGMA synchronous = OFF;
+                PRAGMA secure_delete = ON;
                 CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, written INT, checksum INT, value BLOB);
                 CREATE INDEX IF NOT EXISTS by_age ON entries (written);
                 DELETE FROM entries WHERE written < {int(time.time()) - KEEP_SECONDS};

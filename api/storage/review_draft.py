@@ -5,21 +5,22 @@ What the referee saw is not here but in the cache, so that a new model or lexico
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from api.storage.database import StorageError
 from api.storage.files import write_whole
-from engine.cards.deck import Card, Tier
+from engine.cards.deck import Card
 from engine.cards.words import Language
 from engine.game.records import from_record, to_record
 from engine.problem import Problem
 
-VERSION = 2
+VERSION = 3
+_FORMER_FIELDS = ("counts", "counted")
 
 Rectangle = tuple[int, int, int, int]
 """Left, top, width and height, in the pixels of the kept photo."""
@@ -38,6 +39,12 @@ class Fix:
     counts: bool | None = None
     name: str | None = None
     """What its owner calls it."""
+    placement: str | None = None
+    """What it became in its photo's count, which has had the last word on it since."""
+    lesson: str = ""
+    """A digest of what the referee had been taught about it when that count last judged it."""
+    ruling: bool | None = None
+    """The table's, in a count that its photo has left."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,8 @@ class DraftPhoto:
     game: int | None = None
     """Set by people, against its time."""
     fixes: tuple[Fix, ...] = ()
+    counted_in: str | None = None
+    """The game that its objects were handed to."""
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[0-9a-f]+", self.id):  # it names files
@@ -61,32 +70,11 @@ class DraftPhoto:
 
 
 @dataclass(frozen=True)
-class CountedSpot:
-    """An object as the review last gave it to a final count."""
+class MissingPhoto:
+    """One that was given, and never arrived whole."""
 
-    placement: str
-    photo: str
-    place: Rectangle | None
-    """Its fix's anchor, or else its area. None if version 1 counted it."""
-    area: Rectangle | None
-    player: str | None
-    card: Card | None
-    tier: Tier | None
-    name: str | None
-    lesson: str = ""
-    """A digest of what the referee had been taught about it."""
-
-
-@dataclass(frozen=True)
-class Count:
-    """What ties some photos to their final count, so that a later fix changes that count and starts no other."""
-
-    game: str
-    photos: tuple[str, ...]
-    seats: tuple[tuple[str, str | None], ...]
-    """Each player's name in the count, and in the draft now. None for one who has left."""
-    spots: tuple[CountedSpot, ...]
-    revision: int = 0
+    name: str
+    player: str | None = None
 
 
 @dataclass(frozen=True)
@@ -96,9 +84,11 @@ class Draft:
     deck: str | None = None
     players: tuple[str, ...] = ()
     photos: tuple[DraftPhoto, ...] = ()
-    counts: tuple[Count, ...] = ()
-    counted: tuple[tuple[str, str], ...] = ()
-    """All that version 1 kept of its counts: a digest, and the game's id."""
+    missing: tuple[MissingPhoto, ...] = ()
+
+
+Migration = Callable[[Draft, dict[str, Any]], Draft]
+"""Is given a draft of an earlier version, and the fields of its record that today's draft lacks."""
 
 
 class DamagedDraft(Problem):
@@ -112,10 +102,10 @@ class DraftStore:
         self.problem: Problem | None = None
         """Says where a damaged draft went."""
 
-    def load(self) -> Draft:
+    def load(self, migrate: Migration | None = None) -> Draft:
         """A damaged draft is put aside with its photos, and a newer one left untouched."""
         try:
-            return self.read()
+            return self.read(migrate)
         except DamagedDraft:
             with self._guarded():
                 aside = self._folder.with_name(f"review.damaged-{datetime.now():%Y%m%d-%H%M%S}")
@@ -123,15 +113,24 @@ class DraftStore:
             self.problem = Problem("aside_review", folder=aside)
             return Draft()
 
-    def read(self) -> Draft:
+    def read(self, migrate: Migration | None = None) -> Draft:
+        """With `migrate`, one of an earlier version is brought up to date, on disk too."""
         with self._guarded():
             if not self._file.exists():
                 return Draft()
             try:
                 record = json.loads(self._file.read_bytes())
-                if record["version"] <= VERSION:
+                if record["version"] == VERSION:
                     return from_record(Draft, record["draft"])
-            except (Problem, ValueError, TypeError, KeyError):
+                if record["version"] < VERSION:
+                    former = {key: record["draft"].pop(key, []) for key in _FORMER_FIELDS}
+                    draft = from_record(Draft, record["draft"])
+                    if migrate:
+                        self.save(draft := migrate(draft, former))
+                    return draft
+            except StorageError:
+                raise
+            except (Problem, ValueError, TypeError, KeyError, AttributeError):
                 raise DamagedDraft("review_draft_damaged", file=self._file) from None
         raise Problem("review_draft_newer", file=self._file)
 
@@ -148,12 +147,20 @@ class DraftStore:
         self._write(self.photo(photo_id), whole)
         self._write(self.preview(photo_id), preview)
 
-    def sweep(self, draft: Draft) -> None:
-        """Deletes the pictures that are not the draft's, and what a crash left half written."""
+    def sweep(self, draft: Draft, forget: Callable[[bytes], None]) -> None:
+        """Deletes the pictures that are not the draft's, and what a crash left half written. `forget` is given each."""
         kept = {photo.id for photo in draft.photos}
         for file in (*self._folder.glob("*.jpg"), *self._folder.glob(".*.part")):
             if file.name.partition(".")[0] not in kept:
                 with suppress(OSError):  # Windows keeps a file that is being read: the next sweep takes it
+                    forget(file.read_bytes())
+                    file.unlink()
+
+    def erase_set_aside(self, photo_ids: Collection[str]) -> None:
+        """These photos, in the folders of damaged drafts."""
+        for file in self._folder.parent.glob("review.damaged-*/*.jpg"):
+            if file.name.partition(".")[0] in photo_ids:
+                with suppress(OSError):
                     file.unlink()
 
     def _write(self, path: Path, data: bytes) -> None:

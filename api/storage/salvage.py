@@ -3,7 +3,8 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
+from pathlib import Path
 from typing import Any
 
 _PICTURE_WITHOUT_PIXELS = "game, id, facts, x'', NULL, x''"
@@ -29,6 +30,21 @@ def copy_readable(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
             elif table == "entries":
                 new.execute("DELETE FROM entries WHERE game = ?", [first])
                 new.execute("UPDATE games SET summary = '' WHERE id = ?", [first])
+
+
+def erase_game(damaged: Path, game_id: str) -> None:
+    """From the copy of a damaged file. If the damage keeps any of the game from being erased, the whole copy goes."""
+    with suppress(OSError):
+        if game_id.encode() not in damaged.read_bytes():
+            return
+        with suppress(sqlite3.Error), closing(sqlite3.connect(damaged, isolation_level=None)) as connection:
+            connection.executescript(
+                "PRAGMA journal_mode = MEMORY; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON"
+            )
+            connection.execute("DELETE FROM games WHERE id = ?", [game_id])
+            connection.execute("DELETE FROM preferences WHERE value = ?", [f'"{game_id}"'])
+        if game_id.encode() in damaged.read_bytes():
+            damaged.unlink()
 
 
 def _keys(old: sqlite3.Connection, table: str, keys: list[str]) -> Iterator[tuple[int, list[Any]]]:

@@ -5,16 +5,20 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Final, Literal, cast
+from typing import Final, cast
 
-from api.tables.spellings import INVISIBLE, spellings_of, word_key
+from api.tables.spellings import spellings_of, word_key
 from engine.cards.deck import Tier
-from engine.cards.words import LANGUAGES, Language
+from engine.cards.words import LANGUAGES, Language, visible
 from engine.level import Level
 from engine.outcome import Outcome
 from engine.problem import Problem
 
 DISCARDED: Final = "discarded"
+UNJUDGED: Final = "unjudged"
+"""One object, for want of a usable photo or a card."""
+MISSING: Final = "missing"
+"""A photo that may hold any number of objects."""
 
 
 class TableError(Problem):
@@ -37,7 +41,7 @@ class Row:
     """It looks like a row of totals. Only a reader that asks for those gets one."""
 
     def __getitem__(self, column: str) -> str:
-        return " ".join(unicodedata.normalize("NFC", self.raw(column)).translate(INVISIBLE).split())
+        return visible(self.raw(column))
 
     def raw(self, column: str) -> str:
         """Stripped but otherwise as written, for a file name, in which the kind of space or accent matters."""
@@ -64,11 +68,10 @@ class Row:
         word = self._choice(column, "tier", tuple(Tier))
         return Tier(word) if word else None
 
-    def verdict(self, column: str = "verdict") -> Outcome | Literal["discarded"] | None:
-        word = self._choice(column, "verdict", (*Outcome, DISCARDED))
-        if word == DISCARDED:
-            return DISCARDED
-        return Outcome(word) if word else None
+    def verdict(self, column: str = "verdict") -> Outcome | str | None:
+        """An outcome, `DISCARDED`, `UNJUDGED` or `MISSING`."""
+        word = self._choice(column, "verdict", (*Outcome, DISCARDED, UNJUDGED, MISSING))
+        return Outcome(word) if word in tuple(Outcome) else word
 
     def level(self, column: str = "level") -> Level | None:
         word = self._choice(column, "level", tuple(Level))

@@ -4,9 +4,7 @@ import re
 from functools import cache
 
 from api.translations import catalogue
-from engine.cards.words import LANGUAGES, fold
-
-INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\xad"))
+from engine.cards.words import LANGUAGES, fold, visible
 
 
 @cache
@@ -18,5 +16,5 @@ def spellings_of(key: str) -> tuple[str, ...]:
 
 def word_key(text: str) -> str:
     """A word without its case, accents or bracketed remark; a sign such as "?" stays as it is."""
-    text = text.translate(INVISIBLE)
+    text = visible(text)
     return fold(re.sub(r"\([^()]*\)", " ", text)).replace(" ", "") or text.strip().rstrip("\ufe0f")

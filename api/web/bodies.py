@@ -1,13 +1,13 @@
 """What requests hold. The engine checks the rules; these check the shapes."""
 
-import unicodedata
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from api.services.game import final_count
 from engine.cards.deck import Tier
 from engine.cards.traits import MAX_CARD_LENGTH
-from engine.cards.words import Language
+from engine.cards.words import Language, visible
 from engine.game.errors import IllegalAction
 from engine.game.records import from_record
 from engine.game.setup import (
@@ -30,13 +30,8 @@ from verifier.track.zones import Zones
 ACTION_ID = r"^[\w.:-]{1,64}$"
 
 
-def tidy(text: str) -> str:
-    """One line, spelt one way, so that a name can be found again."""
-    visible = "".join(" " if unicodedata.category(character) == "Cc" else character for character in text)
-    return " ".join(unicodedata.normalize("NFC", visible).split())
-
-
-Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(tidy)]
+Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(visible)]
+Moment = Annotated[float, Field(allow_inf_nan=False)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Outline = Annotated[tuple[tuple[Share, Share], ...], Field(max_length=32)]
 
@@ -120,13 +115,19 @@ class Adoption(Who):
     occasion: dict[str, Any] | None = None
 
 
-class Squares(BaseModel):
-    squares: dict[Name, Annotated[int, Field(gt=-10_000, lt=10_000)]] = Field(max_length=6)
-
-
-class SpotlightBody(BaseModel):
+class CountMove(BaseModel):
+    move: final_count.Move
+    step: int | None = Field(None, description="That of the count on the screen. A stale `next` or `back` is refused.")
     placement: str | None = Field(None, max_length=64)
-    awaits: Literal["object", "card"] | None = None
+
+
+class ShowingBody(BaseModel):
+    placement: str | None = Field(None, max_length=64)
+    awaits: Literal["object", "card"] = "object"
+
+
+class Press(BaseModel):
+    at: Moment | None = None
 
 
 class Said(BaseModel):

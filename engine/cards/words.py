@@ -8,6 +8,8 @@ Language = Literal["fr", "en"]
 LANGUAGES: tuple[Language, ...] = ("fr", "en")
 
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "’": "'", "‘": "'", "ʼ": "'"})
+_BLANKS = "\u034f\u115f\u1160\u2800\u3164\uffa0"  # they show nothing, although Unicode counts them as signs
+_JOINER = re.compile("[\u200c\u200d\U000e0020-\U000e007f]")
 _APOSTROPHE = "['’‘ʼ´`]"
 _ARTICLES: dict[Language, re.Pattern[str]] = {
     "fr": re.compile(
@@ -41,3 +43,15 @@ def without_article(name: str, language: Language) -> str:
 def initial(name: str, language: Language) -> str:
     """R4: the capital that a name starts with. The article is ignored, É counts as E and Œ as O."""
     return fold(without_article(name, language))[:1].upper()
+
+
+def visible(text: str) -> str:
+    """On one line, spelt one way, and without the invisible characters that come along when a name is pasted."""
+    kept = ""
+    for character in unicodedata.normalize("NFC", text):
+        category = unicodedata.category(character)
+        # Emoji, flags and some scripts are spelt with joiners.
+        is_spelling = category == "Cf" and _JOINER.match(character) and kept[-1:] >= "\u0600"
+        if is_spelling or not (category == "Cf" or character in _BLANKS):
+            kept += " " if category == "Cc" else character
+    return " ".join(kept.split()) if any(unicodedata.category(it)[0] in "LNPS" for it in kept) else ""

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 from engine.cards.deck import Card, Tier
+from engine.cards.words import Language
+from engine.game.setup import LATER
 from engine.outcome import Outcome
 
 
@@ -20,12 +22,20 @@ class Occasion:
 
 @dataclass(frozen=True)
 class Action:
-    occasion: Occasion | None = field(default=None, kw_only=True, repr=False, metadata={"omit_default": True})
+    occasion: Occasion | None = field(default=None, kw_only=True, repr=False, metadata=LATER)
 
 
 @dataclass(frozen=True)
 class Automatic(Action):
     """Comes from the camera or the clock. It is ignored if it comes too late, and undo passes over it."""
+
+
+@dataclass(frozen=True)
+class Dated(Action):
+    """About an object that may be reported some time after it came."""
+
+    laid: float | None = field(default=None, kw_only=True, metadata=LATER)
+    """When it was laid or shown, on the clock of `at`. None for just now."""
 
 
 # Play
@@ -54,7 +64,7 @@ class ChoosePile(Action):
 
 
 @dataclass(frozen=True)
-class Place(Action):
+class Place(Dated):
     """R8: an object on the card that the player holds, on `card`, or on a paper card that is still unknown."""
 
     player: str
@@ -102,10 +112,13 @@ class NameChallengeCard(Action):
 
 
 @dataclass(frozen=True)
-class Bring(Action):
+class Bring(Dated):
+    """With `line`, it was `laid` in time for a challenge that may have ended since."""
+
     player: str
     picture: str | None = None
     claimed_name: str | None = None
+    line: Tier | None = field(default=None, metadata=LATER)
 
 
 @dataclass(frozen=True)
@@ -114,7 +127,7 @@ class AwardChallenge(Action):
 
     player: str | None
     line: Tier | None = None
-    picture: str | None = field(default=None, metadata={"omit_default": True})
+    picture: str | None = field(default=None, metadata=LATER)
     """Of the winning object, if it has none yet."""
 
 
@@ -163,13 +176,21 @@ class PointOutDanger(Automatic):
 
 
 @dataclass(frozen=True)
+class PointOutLateness(Automatic):
+    """R13: these came after a pawn had reached the finish, before anybody was told. `discards` has a name for each."""
+
+    placements: tuple[str, ...] = ()
+    discards: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Plead(Action):
     """R15: the owner names the object, points or shows it again, and it is judged anew. A new picture needs consent."""
 
     placement: str
     claimed_name: str | None = None
     picture: str | None = None
-    spot: tuple[float, float] | None = field(default=None, metadata={"omit_default": True})
+    spot: tuple[float, float] | None = field(default=None, metadata=LATER)
     """Where the owner points, in fractions of the picture's width and height."""
 
 
@@ -194,7 +215,7 @@ class Rule(Action):
 
 @dataclass(frozen=True)
 class LeaveToCamera(Action):
-    """One placement, or all that are unsettled: a no loses its points, anything else stands."""
+    """One placement, or all that are unsettled: a no loses its points, as does an unread card."""
 
     placement: str | None = None
 
@@ -203,7 +224,7 @@ class LeaveToCamera(Action):
 
 
 @dataclass(frozen=True)
-class AddObject(Action):
+class AddObject(Dated):
     """A placement that was missed, or one found in a photo. Unlike `Place`, it is allowed after play has stopped."""
 
     player: str
@@ -211,6 +232,8 @@ class AddObject(Action):
     tier: Tier | None = None
     picture: str | None = None
     claimed_name: str | None = None
+    forgotten: bool = field(default=False, metadata=LATER)
+    """R14: the table has seen the pawn on the sum of the other cards, so this one does not move it."""
 
 
 @dataclass(frozen=True)
@@ -270,6 +293,35 @@ class DeclareDiscards(Action):
 
     player: str
     count: int
+
+
+@dataclass(frozen=True)
+class AddPlayer(Action):
+    """Once play has stopped, like the next three."""
+
+    player: str
+    colour: str = ""
+
+
+@dataclass(frozen=True)
+class RenamePlayer(Action):
+    player: str
+    name: str
+
+
+@dataclass(frozen=True)
+class RemovePlayer(Action):
+    """Their objects and votes go with them."""
+
+    player: str
+
+
+@dataclass(frozen=True)
+class SetLanguage(Action):
+    """Every object is judged anew, and rulings hold. `cards` replace those on the table that have the same numbers."""
+
+    language: Language
+    cards: tuple[Card, ...] = ()
 
 
 @dataclass(frozen=True)

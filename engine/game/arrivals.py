@@ -1,12 +1,12 @@
 """What an object that turns up on the table is to a game: a find, an attempt, an old find, or a question."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from engine.cards.deck import Card, Tier
 from engine.game import actions, events
-from engine.game.game import Game
+from engine.game.game import Entry, Game
 from engine.game.pieces import Challenge, Stage
 from engine.game.setup import Cards
 from engine.game.state import Phase, State
@@ -17,6 +17,8 @@ STRAGGLERS = 5.0
 """Seconds after a challenge in which an object on no paper card was likely meant for it, not for the card in hand."""
 PUT_BACK_WITHIN = 15.0
 """Seconds in which an object that was lifted and is put down again is no new find."""
+IN_TIME = "in_time"
+"""The reason for asking about an attempt that came in time, and was reported too late to take its place in line."""
 _ATTEMPTS = ("no_seat", "sand_ran_out", "not_saved", "doubtful")
 
 Arrival = actions.Place | actions.Bring | actions.AddObject
@@ -63,14 +65,59 @@ def arrival(state: State, player: str, card: Card | None = None, tier: Tier | No
 
 
 def interpret(game: Game, player: str | None, card: Card | None, lifted: Iterable[Lifted], at: float) -> Interpretation:
-    """An object was put in `player`'s zone, on `card`. `lifted` has the latest first."""
+    """An object was put in `player`'s zone at the moment `at`, on `card`. `lifted` has the latest first."""
+    then = game.as_of(at)
+    meant = _when_laid(then, player, card, lifted, at)
+    if player and card and (challenge := then.state.challenge) and isinstance(meant.action, actions.Bring):
+        was_won = any(it.won and it.at < at for it in game.state.attempts(challenge.line))
+        if was_won and not (_may_be_for(challenge, card) or _is_played(game.state, card)):  # the table saw that first
+            meant = Interpretation(actions.Place(player, card))
+    if meant.question and meant.question.reason == "no_seat" and _has_ended_since(game, meant.question):
+        return Interpretation(question=replace(meant.question, reason=IN_TIME))
+    return dated(game, meant.action, at) if meant.action else meant
+
+
+def dated(game: Game, action: Arrival, at: float) -> Interpretation:
+    """What to play now for an arrival as it was at the moment `at`, so that it scores as it would have then."""
+    then, now, action = game.as_of(at).state, game.state, replace(action, laid=at, occasion=None)
+    if isinstance(action, actions.Bring):
+        assert then.challenge
+        if then.challenge.seconds_left(at) == 0:
+            return Interpretation(question=question_of(then, action, "sand_ran_out"))
+        if any(_is_the_tables_word(entry) for entry in takewhile(lambda it: it.at > at, reversed(game.history))):
+            return Interpretation(question=question_of(then, action, IN_TIME))
+        return Interpretation(replace(action, line=then.challenge.line))
+    held, holds = then.holder(action.player).hand, now.holder(action.player).hand
+    if held and held != holds and action.card in (None, held.card):
+        is_free = held.card and not any(it.card == held.card for it in now.placements)
+        return Interpretation(question=Question(action.player, held.card if is_free else None, "card_changed", None))
+    if now.setup.cards is Cards.DEALT and not (held or action.card):
+        return Interpretation(question=question_of(then, action, "hand_empty"))
+    if isinstance(action, actions.Place) and (now.phase is not Phase.PLAYING or held != holds):
+        tier = action.tier or (held.tier if held and not action.card else None)
+        action = actions.AddObject(action.player, action.card, tier, action.picture, action.claimed_name, laid=at)
+    return Interpretation(action)
+
+
+def on_its_word(state: State, action: Arrival) -> Interpretation:
+    """For a dated arrival whose date nobody can vouch for: the table is asked where it would matter."""
+    if isinstance(action, actions.Bring):
+        return Interpretation(question=question_of(state, action, IN_TIME))
+    if state.ending:
+        return Interpretation(question=question_of(state, action, "game_stopped"))
+    return Interpretation(replace(action, laid=None))
+
+
+def _when_laid(
+    game: Game, player: str | None, card: Card | None, lifted: Iterable[Lifted], at: float
+) -> Interpretation:
     state = game.state
     just_stopped = any(isinstance(it, events.ChallengeCalled | events.Ended) for it in _since(game, at - GRACE))
     if state.phase is Phase.CLOSED or (state.ending and not just_stopped):
         return Interpretation()  # objects are being slid off their cards
     card = None if _running(state) else card
     hand = state.holder(player).hand if player else None
-    challenge = state.challenge or _challenge_just_over(game, at)
+    challenge = state.challenge or challenge_just_over(game, at)
 
     def ask(reason: str) -> Question:
         # Before the sand runs, only an object that came too late to be a find may be an attempt.
@@ -98,24 +145,28 @@ def interpret(game: Game, player: str | None, card: Card | None, lifted: Iterabl
 
 def about_a_doubtful_thing(game: Game, player: str | None, at: float) -> Question | None:
     """It may be a pawn or a trick of the light. It lies on no card, so it matters only where finds do not."""
-    action, state = interpret(game, player, None, (), at).action, game.state
+    then = game.as_of(at)
+    action, state = _when_laid(then, player, None, (), at).action, then.state
     is_dealt = player is not None and state.setup.cards is Cards.DEALT and state.holder(player).hand is not None
-    return question_of(state, action, "doubtful") if action and (is_dealt or _running(state)) else None
+    question = question_of(state, action, "doubtful") if action and (is_dealt or _running(state)) else None
+    return replace(question, reason=IN_TIME) if question and _has_ended_since(game, question) else question
 
 
 def question_of(state: State, refused: Arrival, reason: str) -> Question:
     """An arrival that could not be played."""
     if isinstance(refused, actions.Bring):
-        return Question(refused.player, None, reason, state.challenge.line if state.challenge else None)
+        return Question(
+            refused.player, None, reason, refused.line or (state.challenge.line if state.challenge else None)
+        )
     return Question(refused.player, refused.card, reason, None)
 
 
 def answer(state: State, question: Question, player: str) -> Arrival | actions.AwardChallenge:
     """The table says that the object is this player's."""
     challenge = _challenge_of(state, question)
-    if challenge and challenge.stage is Stage.RUNNING and question.reason in _ATTEMPTS:
+    if challenge and challenge.stage is Stage.RUNNING and question.reason in (*_ATTEMPTS, IN_TIME):
         return actions.Bring(player)
-    if player == unseen_winner(state, question):
+    if question.reason == IN_TIME or player == unseen_winner(state, question):
         return actions.AwardChallenge(player, question.challenge)
     return actions.AddObject(player, question.card)
 
@@ -133,6 +184,16 @@ def unseen_winner(state: State, question: Question) -> str | None:
     if challenge is None or not _may_be_for(challenge, question.card):
         return None
     return next((it.player for it in state.attempts(challenge.line) if it.won and it.picture is None), None)
+
+
+def _has_ended_since(game: Game, question: Question) -> bool:
+    challenge = _challenge_of(game.state, question)
+    return challenge is not None and challenge.is_over
+
+
+def _is_the_tables_word(entry: Entry) -> bool:
+    """On a challenge: the camera does not go back on that by itself."""
+    return isinstance(entry.action, actions.AwardChallenge | actions.EndGame)
 
 
 def _put_back(state: State, card: Card | None, lifted: Iterable[Lifted], at: float) -> str | None:
@@ -167,7 +228,7 @@ def _challenge_of(state: State, question: Question) -> Challenge | None:
     return state.challenge_at(question.challenge) if question.challenge else None
 
 
-def _challenge_just_over(game: Game, at: float) -> Challenge | None:
+def challenge_just_over(game: Game, at: float) -> Challenge | None:
     ends = [it for it in _since(game, at - STRAGGLERS) if isinstance(it, events.ChallengeWon | events.ChallengeLost)]
     return game.state.challenge_at(ends[-1].line) if ends else None
 

@@ -1,11 +1,11 @@
 """The final count, R14 to R16, as a ledger that explains every square."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from engine.cards.deck import Tier
-from engine.game.setup import FINISH, LATER, HouseRules
+from engine.game.setup import FINISH, LATER, MAX_NUMBER, HouseRules
 from engine.level import Level
 
 
@@ -17,6 +17,8 @@ class CountedCard:
     held_back: bool = False
     """In instant mode: the card had not moved the pawn when the game stopped."""
     tier_known: bool = True
+    judged: bool = True
+    """If not, for want of a photo or a card, it scores nothing, and may yet score up to a red card's points."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Tally:
     holds_card: bool = False
     head_start: int = 0
     level: Level = Level.STANDARD
+    incomplete: bool = False
+    """A photo of theirs is missing, which may hold any number of cards."""
 
 
 class Step(StrEnum):
@@ -41,6 +45,7 @@ class Step(StrEnum):
     HEAD_START = "head_start"
     MATCH = "match"
     FALSE_MATCH = "false_match"
+    NOT_JUDGED = "not_judged"
     NOT_SCORED = "not_scored"
     SCORED_LATE = "scored_late"
     DISCARDS = "discards"
@@ -75,14 +80,29 @@ class Ledger:
     accounts: tuple[Account, ...]
     """By final square, highest first; equals stay in seating order."""
     winners: tuple[str, ...]
+    """Empty while what was not judged could change who wins."""
 
 
 def final_count(tallies: Iterable[Tally], house: HouseRules | None = None) -> Ledger:
-    accounts = [_account(tally, house or HouseRules()) for tally in tallies]
+    house, tallies = house or HouseRules(), list(tallies)
+    accounts = [_account(tally, house) for tally in tallies]
+    hopes = [(it, _account(_at_best(tally), house).points) for it, tally in zip(accounts, tallies, strict=True)]
     accounts.sort(key=lambda account: -account.points)
     # R16: the furthest pawn wins. Sharing the win on a tie is our choice.
     winners = tuple(account.player for account in accounts if account.points == accounts[0].points)
-    return Ledger(tuple(accounts), winners)
+    # Only a lone leader's gains change nothing.
+    is_open = any(it.points < best >= accounts[0].points and (it.player,) != winners for it, best in hopes)
+    return Ledger(tuple(accounts), () if is_open else winners)
+
+
+def _at_best(tally: Tally) -> Tally:
+    """As if all that was not judged were to match."""
+
+    def matched(card: CountedCard) -> CountedCard:
+        return replace(card, points=card.points if card.tier_known else Tier.RED.points, stands=True, judged=True)
+
+    unseen = (CountedCard(MAX_NUMBER, stands=True),) if tally.incomplete else ()
+    return replace(tally, cards=(*(it if it.judged else matched(it) for it in tally.cards), *unseen))
 
 
 def _account(tally: Tally, house: HouseRules) -> Account:
@@ -101,7 +121,8 @@ def _moves(tally: Tally, due: int, house: HouseRules) -> Iterator[tuple[str, Ste
     yield "R13", Step.PAWN_ON_SUM if tally.pawn is None else Step.PAWN, pawn, None
 
     # A card that nobody could read may have been red, and must not pull an honest pawn back.
-    doubt = sum(Tier.RED.points - card.points for card in tally.cards if not (card.tier_known or card.held_back))
+    unpriced = (card for card in tally.cards if card.judged and not (card.tier_known or card.held_back))
+    doubt = sum(Tier.RED.points - card.points for card in unpriced)
     if pawn > due + doubt:
         yield "R14", Step.AHEAD, due + doubt - pawn, None
     else:
@@ -110,7 +131,9 @@ def _moves(tally: Tally, due: int, house: HouseRules) -> Iterator[tuple[str, Ste
         yield "R14", Step.HEAD_START, 0, None
 
     for card in tally.cards:
-        if card.held_back:
+        if not card.judged:
+            step, squares = Step.NOT_JUDGED, 0 if card.held_back else -card.points
+        elif card.held_back:
             step, squares = (Step.SCORED_LATE, card.points) if card.stands else (Step.NOT_SCORED, 0)
         else:
             step, squares = (Step.MATCH, 0) if card.stands else (Step.FALSE_MATCH, -card.points)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 
 from engine.cards.deck import Card, Tier
+from engine.cards.words import Language
 from engine.game.count import Ledger
 from engine.game.pieces import Ending, Hand
-from engine.game.setup import LATER, Setup
+from engine.game.setup import LATER, Player, Setup
 from engine.outcome import Outcome
 
 
@@ -90,6 +91,9 @@ class Placed(Event):
     claimed_name: str | None = None
     challenge: Tier | None = None
     held_back: bool = False
+    forgotten: bool = field(default=False, metadata=LATER)
+    ahead_of: str | None = field(default=None, metadata=LATER)
+    """An attempt that came after it, and was reported first."""
 
 
 @dataclass(frozen=True)
@@ -182,7 +186,7 @@ class ChallengeResumed(Event):
 
 @dataclass(frozen=True)
 class ChallengePassedOn(Event):
-    """Its winner was refused, and the next object that was brought awaits the camera or the table."""
+    """It is over, yet an object that could take it awaits the camera or the table."""
 
     line: Tier
 
@@ -191,6 +195,11 @@ class ChallengePassedOn(Event):
 class DangerPointedOut(Event):
     placement: str
     danger: str
+
+
+@dataclass(frozen=True)
+class LatenessPointedOut(Event):
+    placement: str
 
 
 @dataclass(frozen=True)
@@ -216,7 +225,7 @@ class CardRepeated(Event):
 
 @dataclass(frozen=True)
 class DoubtForfeited(Event):
-    """It was lost when its owner pleaded, so a doubt no longer saves it."""
+    """It was lost when its owner pleaded, or its card was never read, so a doubt no longer saves it."""
 
     placement: str
 
@@ -235,7 +244,7 @@ class Pleaded(Event):
     revision: str
     claimed_name: str | None
     picture: str | None
-    spot: tuple[float, float] | None = field(default=None, metadata={"omit_default": True})
+    spot: tuple[float, float] | None = field(default=None, metadata=LATER)
 
 
 @dataclass(frozen=True)
@@ -311,6 +320,37 @@ class PawnDeclared(Event):
 class DiscardsDeclared(Event):
     player: str
     count: int
+
+
+@dataclass(frozen=True)
+class PlayerAdded(Event):
+    player: Player
+
+
+@dataclass(frozen=True)
+class PlayerRenamed(Event):
+    player: str
+    name: str
+
+
+@dataclass(frozen=True)
+class PlayerRemoved(Event):
+    player: str
+
+
+@dataclass(frozen=True)
+class LanguageSet(Event):
+    language: Language
+
+
+@dataclass(frozen=True)
+class CardReworded(Event):
+    """The camera's verdict is void, and the table's ruling is not."""
+
+    placement: str
+    card: Card
+    points: int
+    revision: str
 
 
 @dataclass(frozen=True)

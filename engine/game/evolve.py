@@ -19,7 +19,7 @@ def initial_state(created: e.Created) -> State:
 
 
 def evolve(state: State, event: e.Event) -> State:
-    for chapter in (_play, _placements, _disputes, _challenges, _end):
+    for chapter in (_play, _placements, _disputes, _challenges, _end, _players):
         if (changed := chapter(state, event)) is not None:
             return changed
     raise TypeError(f"{type(event).__name__} cannot happen during a game")
@@ -30,6 +30,7 @@ def _play(state: State, event: e.Event) -> State | None:
         case e.Started():
             return replace(state, started=True)
         case e.Drawn(player, hand):
+            state = replace(state, dealt=(*state.dealt, (hand.card, player))) if hand.card else state
             return _seat(state, player, hand=hand, may_move_for=None)
         case e.PileChosen(player, tier):
             return _seat(state, player, pile=tier)
@@ -61,9 +62,10 @@ def _play(state: State, event: e.Event) -> State | None:
 def _placements(state: State, event: e.Event) -> State | None:
     match event:
         case e.Placed():
-            details = {name: value for name, value in vars(event).items() if name != "placement"}
-            placed = Placement(id=event.placement, revision=event.placement, **details)
-            return replace(state, placements=(*state.placements, placed))
+            details = {name: value for name, value in vars(event).items() if name not in ("placement", "ahead_of")}
+            placed, others = Placement(id=event.placement, revision=event.placement, **details), state.placements
+            place = others.index(state.placement(event.ahead_of)) if event.ahead_of else len(others)
+            return replace(state, placements=(*others[:place], placed, *others[place:]))
         case e.HeldBack(placement, held_back):
             return _placement(state, placement, held_back=held_back)
         case e.Removed(placement):
@@ -79,11 +81,15 @@ def _placements(state: State, event: e.Event) -> State | None:
             void = {"verdict": None, "evidence": None, "ruling": None, **_DECIDED, **_REOPENED}
             forfeited = state.placement(placement).needs_consent
             return _placement(state, placement, revision=revision, doubt_forfeited=forfeited, **void)
+        case e.CardReworded(placement, card, points, revision):
+            tier = card.tier if card.tier_known else state.placement(placement).tier
+            anew = {"revision": revision, "verdict": None, "evidence": None, "left_to_camera": False}
+            return _placement(state, placement, card=card, tier=tier, points=points, **anew)
         case e.Reassigned(placement, player):
             moved = state.placement(placement)
             if moved.challenge and moved.won:
                 state = _challenge(state, moved.challenge, winner=player)
-            return _placement(state, placement, player=player, votes=())
+            return _placement(state, placement, player=player, votes=(), reassigned=True)
     return None
 
 
@@ -96,6 +102,8 @@ def _disputes(state: State, event: e.Event) -> State | None:
             return _placement(state, placement, same_object_as=same_object_as)
         case e.DangerPointedOut(placement, danger):
             return _placement(state, placement, danger=danger)
+        case e.LatenessPointedOut(placement):
+            return _placement(state, placement, after_the_finish=True)
         case e.DoubtForfeited(placement):
             return _placement(state, placement, doubt_forfeited=True)
         case e.ConsentAsked(placement, former_picture):
@@ -134,13 +142,15 @@ def _challenges(state: State, event: e.Event) -> State | None:
         case e.ChallengeWon(line, player, placement):
             return _challenge(_crown(state, line, placement), line, stage=Stage.WON, winner=player, interrupted=None)
         case e.ChallengeLost(line, reason):
-            stage = state.challenge.stage if state.challenge and reason == "game_ended" else None
+            lost = state.challenge_at(line)
+            stage = lost.interrupted or lost.stage if lost and reason == "game_ended" else None
             return _challenge(_crown(state, line, None), line, stage=Stage.LOST, winner=None, interrupted=stage)
         case e.ChallengePassedOn(line):
             return _challenge(state, line, passed_on=True)
         case e.ChallengeResumed(line):
             cut_short = state.challenge_at(line)
-            return _challenge(state, line, stage=cut_short.interrupted, interrupted=None) if cut_short else None
+            resumed = {"interrupted": None, "passed_on": False}
+            return _challenge(state, line, stage=cut_short.interrupted, **resumed) if cut_short else None
     return None
 
 
@@ -149,7 +159,9 @@ def _end(state: State, event: e.Event) -> State | None:
         case e.Ended(ending):
             return replace(state, ending=ending)
         case e.Resumed():
-            return replace(state, ending=None, seats=tuple(replace(seat, declared_pawn=None) for seat in state.seats))
+            seats = tuple(replace(seat, declared_pawn=None) for seat in state.seats)
+            placements = tuple(replace(it, after_the_finish=False, forgotten=False) for it in state.placements)
+            return replace(state, ending=None, seats=seats, placements=placements)
         case e.PawnDeclared(player, square):
             return _seat(state, player, declared_pawn=square)
         case e.DiscardsDeclared(player, count):
@@ -157,6 +169,41 @@ def _end(state: State, event: e.Event) -> State | None:
         case e.Closed(ledger):
             return replace(state, result=ledger)
     return None
+
+
+def _players(state: State, event: e.Event) -> State | None:
+    setup = state.setup
+    match event:
+        case e.PlayerAdded(player):
+            seats = (*state.seats, Seat(player.name))
+            return replace(state, setup=replace(setup, players=(*setup.players, player)), seats=seats)
+        case e.PlayerRenamed(player, name):
+            return _renamed(state, player, name)
+        case e.PlayerRemoved(player):
+            return _renamed(state, player, None)
+        case e.LanguageSet(language):
+            return replace(state, setup=replace(setup, language=language))
+    return None
+
+
+def _renamed(state: State, old: str, new: str | None) -> State:
+    """With None, the player leaves."""
+
+    def name(player: str | None) -> str | None:
+        return new if player == old else player
+
+    def votes(placement: Placement) -> tuple[tuple[str, bool], ...]:
+        return tuple((voter, accept) for player, accept in placement.votes if (voter := name(player)))
+
+    players = tuple(replace(it, name=player) for it in state.setup.players if (player := name(it.name)))
+    return replace(
+        state,
+        setup=replace(state.setup, players=players),
+        seats=tuple(replace(it, player=player) for it in state.seats if (player := name(it.player))),
+        placements=tuple(replace(it, player=by, votes=votes(it)) for it in state.placements if (by := name(it.player))),
+        challenges=tuple(replace(it, caller=name(it.caller), winner=name(it.winner)) for it in state.challenges),
+        dealt=tuple((card, holder) for card, player in state.dealt if (holder := name(player))),
+    )
 
 
 def _seat(state: State, player: str, **changes: Any) -> State:

@@ -9,7 +9,7 @@ from typing import Any
 from engine.cards.deck import Card, Deck
 from engine.game import actions
 from engine.game.errors import IllegalAction, InvalidRecord
-from engine.game.events import Created, Event, Undone
+from engine.game.events import Created, Ended, Event, Undone
 from engine.game.evolve import evolve, initial_state
 from engine.game.records import from_record, to_record
 from engine.game.rules.decide import RULES_VERSION, decide
@@ -109,6 +109,21 @@ class Game:
 
     def entry(self, entry_id: str) -> Entry | None:
         return self._by_id.get(entry_id)
+
+    def as_of(self, moment: float) -> "Game":
+        """The game as the players knew it then. It is only to be looked at, and to try an action on."""
+        known = len(self.history)
+        while known > 1 and self.history[known - 1].at > moment:
+            known -= 1
+        if known == len(self.history):
+            return self
+        return Game(self.history[:known], self._states[known - 1], self.history[:known], self._states[:known], {})
+
+    @property
+    def stop(self) -> Entry | None:
+        """The entry that stopped play, while it is stopped."""
+        stops = (it for it in reversed(self.history) if any(isinstance(event, Ended) for event in it.events))
+        return next(stops) if self.state.ending else None
 
     @property
     def undoable(self) -> Entry | None:

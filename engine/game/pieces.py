@@ -68,6 +68,11 @@ class Placement:
     """Where its owner pointed in its picture, in fractions."""
     danger: str | None = None
     """The caller's word for what it is, if that is no thing to run with. The table decides whether it counts."""
+    after_the_finish: bool = False
+    """It came just after a pawn had ended the game, so it counts only if the table says so."""
+    forgotten: bool = False
+    """It was added after the table had seen its player's pawn on the sum of the other cards."""
+    reassigned: bool = False
 
     @property
     def counts(self) -> bool:
@@ -79,7 +84,7 @@ class Placement:
         """The table's ruling beats the camera's. Failing one a no loses, and so does what only the table can grant."""
         if self.ruling is not None:
             return self.ruling
-        if self.same_card_as:
+        if self.same_card_as or self.after_the_finish:
             return False
         if self.doubt_forfeited:
             return self.verdict is Outcome.YES and not self.needs_consent
@@ -87,8 +92,8 @@ class Placement:
 
     @property
     def is_suspect(self) -> bool:
-        """Whatever its verdict: it may be used twice, be dangerous, or not be the object that was brought."""
-        return self.needs_consent or any((self.same_object_as, self.same_card_as, self.danger))
+        """Whatever its verdict: it may be used twice, be dangerous or late, or not be the object that was brought."""
+        return any((self.needs_consent, self.same_object_as, self.same_card_as, self.danger, self.after_the_finish))
 
     @property
     def awaits_verdict(self) -> bool:
@@ -138,7 +143,7 @@ class Challenge:
     interrupted: Stage | None = None
     """The stage at which the end of the game cut it short."""
     passed_on: bool = False
-    """Its winner was refused afterwards, and the next object is in question."""
+    """It is over, yet an object that could take it is in question: the next in line, or one reported late."""
 
     @property
     def is_on(self) -> bool:

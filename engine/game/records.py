@@ -27,7 +27,7 @@ _FAMILIES: dict[type, dict[str, type]] = {
     base: {
         _type_name(kind): kind
         for kind in vars(module).values()
-        if isinstance(kind, type) and issubclass(kind, base) and kind not in (base, actions.Automatic)
+        if isinstance(kind, type) and issubclass(kind, base) and kind not in (base, actions.Automatic, actions.Dated)
     }
     for base, module in ((actions.Action, actions), (events.Event, events))
 }

@@ -40,6 +40,8 @@ class State:
     timer: Timer | None = None
     """A hunt's, from its start."""
     warnings: tuple[Warned, ...] = ()
+    dealt: tuple[tuple[Card, str], ...] = ()
+    """Each card that was drawn, and by whom."""
 
     @property
     def phase(self) -> Phase:
@@ -139,7 +141,10 @@ class State:
         seat = self.seat(player)
         if seat.declared_pawn is not None:
             return seat.declared_pawn
-        return seat.pawn if self.setup.pawns is Pawns.APP or self.moves_recorded else None
+        if self.setup.pawns is Pawns.APP or self.moves_recorded:
+            return seat.pawn
+        forgotten = sum(it.points for it in self.cards_of(player) if it.forgotten)
+        return self.due_square(player) - forgotten if forgotten else None
 
     def square(self, player: str) -> int:
         """Where the pawn stands before the final count or, if that is unknown, where it should."""
@@ -166,7 +171,7 @@ class State:
 
     @property
     def runners_up(self) -> tuple[Placement, ...]:
-        """For each challenge whose winner was refused afterwards, the object that takes it if it counts."""
+        """For each challenge that is over and in question, the object that takes it if it counts."""
         open_lines = (challenge.line for challenge in self.challenges if challenge.passed_on)
         found = (next((it for it in self.attempts(line) if it.is_in_question), None) for line in open_lines)
         return tuple(filter(None, found))
@@ -180,7 +185,7 @@ class State:
         """Those whose points are a guess, for want of their card's colour."""
         return tuple(placement for placement in self._counted if placement.tier is None)
 
-    @property
+    @cached_property
     def unsettled(self) -> tuple[Placement, ...]:
         """What the table must rule on, or leave to the camera, before a winner is crowned: the unsure first."""
         found = [placement for placement in self._counted if not placement.is_settled]
@@ -195,15 +200,21 @@ class State:
         ledger = final_count(map(self._tally, self.seats), self.setup.house)
         return replace(ledger, winners=tuple(seat.player for seat in self.seats)) if self.setup.is_hunt else ledger
 
+    @cached_property
+    def unjudged(self) -> tuple[Placement, ...]:
+        """Neither the camera, for want of a card, nor the table has spoken of these."""
+        return () if self.setup.is_hunt else tuple(it for it in self.unread if not it.is_decided)
+
     @property
     def finds(self) -> int:
         """A hunt's score, which its players share."""
         return sum(it.stands and not (it.awaits_verdict and not it.is_decided) for it in self._counted)
 
     def _tally(self, seat: Seat) -> Tally:
+        unjudged = {it.id for it in self.unjudged}
         cards = tuple(
-            CountedCard(card.points, card.stands, card.id, card.held_back, tier_known=card.tier is not None)
-            for card in self.cards_of(seat.player)
+            CountedCard(it.points, it.stands, it.id, it.held_back, it.tier is not None, it.id not in unjudged)
+            for it in self.cards_of(seat.player)
         )
         player, pawn = self.setup.player(seat.player), self.known_square(seat.player)
         discards = 0 if self.setup.is_hunt else seat.discards

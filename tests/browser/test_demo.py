@@ -19,19 +19,16 @@ def test_the_demo_needs_no_tap(serve, visit):
     game.do("end_game")
     expect(page.get_by_role("alert")).to_have_text("STOP!")
 
-    def spotlight(placement):
-        served.client.put(f"{game.path}/spotlight", json={"placement": placement}).raise_for_status()
-
-    spotlight(good)
+    game.move("examine", placement=good)
     expect(page.locator(".stamp")).to_have_text("Yes")
     expect_squares(page, Gina=3, Léo=2)
-    spotlight(bluff)
+    game.move("examine", placement=bluff)
     expect(page.locator(".stamp")).to_have_text("No")
     expect_squares(page, Gina=3, Léo=0)
     expect(button(page, "Next")).to_have_count(0)
     look(page, "demo-count")
     game.do("rule", placement=bluff, accept=False)
-    spotlight(None)
+    game.move()
     expect(page.get_by_text("And the winner is…")).to_be_visible()
     game.do("close")
     expect_phase(page, "closed")

@@ -72,8 +72,18 @@ class Tracker:
     def lag(self) -> float:
         """Seconds since the frame of the oldest look that waits."""
         with self.lock:
-            times = [it.scene.view.time for it in self.jobs if it.urgency is Urgency.OBJECT]
-        return self.reporter.time - min(times, default=self.reporter.time)
+            return self.reporter.time - min(self._waiting_looks, default=self.reporter.time)
+
+    @property
+    def pending_since(self) -> float | None:
+        """An object may have come to rest a moment before the frame that is looked at."""
+        with self.lock:
+            times = [*(time - settings.REST for time in self._waiting_looks), *(it.laid for it in self._tentative)]
+        return min(times, default=None)
+
+    @property
+    def _waiting_looks(self) -> list[float]:
+        return [it.scene.view.time for it in self.jobs if it.urgency is Urgency.OBJECT]
 
     def see(self, view: View, resumed: bool, conditions: Conditions) -> None:
         self.reporter.time, self.reporter.conditions, self._has_ended = view.time, conditions, False

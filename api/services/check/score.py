@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from api.services.cards.typed import spelt_out
-from api.tables import DISCARDED, Row, TableError, parse_table, read_file
+from api.tables import DISCARDED, MISSING, UNJUDGED, Row, TableError, parse_table, read_file
 from api.translations import say
 from engine.cards.deck import Tier
 from engine.cards.traits import has_one_trait
@@ -49,14 +49,17 @@ class _Sheet:
     together: bool = False
     head_start: int | None = None
     level: Level | None = None
+    incomplete: bool = False
 
     def tally(self) -> Tally:
         fairness = self.head_start or 0, self.level or Level.STANDARD
-        return Tally(self.player, tuple(self.cards), self.pawn, self.discards, self.hand_cost > 0, *fairness)
+        return Tally(
+            self.player, tuple(self.cards), self.pawn, self.discards, self.hand_cost > 0, *fairness, self.incomplete
+        )
 
     @property
     def is_blank(self) -> bool:
-        return not self.cards and not self.discards and self.pawn is None
+        return not (any(card.judged for card in self.cards) or self.discards) and self.pawn is None
 
 
 def read_sheet(path: Path) -> list[Row]:
@@ -99,6 +102,10 @@ def uncounted(rows: Iterable[Row]) -> list[int]:
     return [row.number for row in rows if row["card"] and row["player"] and not (row["tier"] or row["verdict"])]
 
 
+def missing(rows: Iterable[Row]) -> list[Row]:
+    return [row for row in rows if row.verdict() == MISSING]
+
+
 def unpriced(rows: Iterable[Row]) -> list[int]:
     """The rows whose points are a guess, as the app exports a card whose colour it has yet to be told."""
     return [row.number for row in rows if row["verdict"] and row["counted_as"] and not row["tier"]]
@@ -115,7 +122,7 @@ def only_named(rows: Sequence[Row]) -> list[Row]:
 def score_rows(rows: Iterable[Row]) -> Ledger:
     """A card's `placement` in the ledger is its row's number.
 
-    There is no count while a row is unreadable, and no winner while the photos that belong to nobody are ahead.
+    There is no count while a row is unreadable, and no winner while what is unjudged or nobody's may change it.
     """
     sheets: dict[str, _Sheet] = {}
     errors = []
@@ -128,7 +135,8 @@ def score_rows(rows: Iterable[Row]) -> Ledger:
             errors.append(error)
     if errors:
         raise BadSheet(errors)
-    playing = [it for it in sheets.values() if not (it.is_blank and _is_nobody(it.player))]
+    unowned = [it for it in sheets.values() if _is_nobody(it.player)]
+    playing = [it for it in sheets.values() if not (it.is_blank and it in unowned)]
     house = HouseRules(
         card_in_hand_cost=max((it.hand_cost for it in playing), default=0),
         keep_scores_on_board=any(it.kept_on_board for it in playing),
@@ -136,7 +144,17 @@ def score_rows(rows: Iterable[Row]) -> Ledger:
     ledger = final_count((it.tally() for it in playing), house)
     if any(it.together for it in playing):
         return replace(ledger, winners=tuple(it.player for it in playing))
-    return replace(ledger, winners=()) if any(map(_is_nobody, ledger.winners)) else ledger
+    claims = (_claiming(it.tally(), unowned) for it in playing if it not in unowned)
+    is_open = unowned and (any(map(_is_nobody, ledger.winners)) or not final_count(claims, house).winners)
+    return replace(ledger, winners=()) if is_open else ledger
+
+
+def _claiming(tally: Tally, unowned: Sequence[_Sheet]) -> Tally:
+    """What is nobody's may be this player's."""
+    cards = (replace(card, judged=False) for sheet in unowned for card in sheet.cards if card.stands)
+    return replace(
+        tally, cards=(*tally.cards, *cards), incomplete=tally.incomplete or any(it.incomplete for it in unowned)
+    )
 
 
 def standings_json(ledger: Ledger) -> dict[str, object]:
@@ -153,7 +171,8 @@ def word_line(line: LedgerLine, card_sum: int, language: Language, head_start: i
 
 def word_winners(ledger: Ledger, language: Language) -> str:
     if not ledger.winners:
-        return say("review.no_winner", language)
+        has_unowned = not ledger.accounts or any(_is_nobody(account.player) for account in ledger.accounts)
+        return say("review.no_winner" if has_unowned else "ledger.undecided", language)
     *others, last = ledger.winners
     return say("ledger.tie" if others else "ledger.winner", language, players=", ".join(others), player=last)
 
@@ -183,6 +202,10 @@ def _count_row(row: Row, sheet: _Sheet) -> None:
         points = tier.points
     if verdict == DISCARDED:  # a discard lies face down, and costs the same whatever its colour
         sheet.discards += 1
+    elif verdict == MISSING:
+        sheet.incomplete = True
+    elif verdict == UNJUDGED:
+        sheet.cards.append(CountedCard(points or 0, True, str(row.number), tier_known=bool(tier), judged=False))
     elif points is not None and verdict:
         sheet.cards.append(CountedCard(points, verdict is not Outcome.NO, str(row.number), tier_known=bool(tier)))
     elif tier or verdict:  # a row with neither only names a player, or gives their pawn

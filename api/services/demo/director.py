@@ -8,9 +8,10 @@ from api.services.app.live_app import LiveApp
 from api.services.common.errors import NotFound
 from api.services.demo.film import Film
 from api.services.demo.scenario import CHALLENGE_CALLED, CHALLENGE_OVER, CHALLENGE_WINNER, PLAYERS, Scenario
-from api.services.game import moves
+from api.services.game import final_count, moves
 from api.services.game.games import coloured
 from api.services.game.live_game import LiveGame, Options
+from api.services.game.running_order import FINALE
 from engine.game import actions
 from engine.game.errors import IllegalAction
 from engine.game.game import Game
@@ -73,15 +74,17 @@ class Director:
         self._tap(actions.EndGame())
         yield
         self._pause(4)
-        for player in PLAYERS:
-            for placement in sorted(self.game.state.cards_of(player), key=lambda placement: placement.is_settled):
+        state = self.game.state
+        for player in sorted(PLAYERS, key=state.square):
+            for placement in sorted(state.cards_of(player), key=lambda placement: placement.is_settled):
                 with suppress(IllegalAction):
-                    moves.put_in_spotlight(self.game, placement.id, None)
+                    final_count.move(self.game, "examine", placement=placement.id)
                 self._pause(3 if placement.is_settled else 5)
                 if placement.id in (unsettled.id for unsettled in self.game.state.unsettled):
                     self._tap(actions.Rule(placement.id, accept=placement.card != self._scenario.false_match))
                     self._pause(2)
-        moves.put_in_spotlight(self.game, None, None)
+        while (cursor := self.game.cursor) and cursor.beat not in (None, FINALE):
+            final_count.move(self.game, "next")
         self._pause(3)
         self._tap(actions.Close())
         yield

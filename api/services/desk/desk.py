@@ -66,15 +66,17 @@ class Desk:
         name: str | None,
         language: Language,
         spot: tuple[float, float] | None = None,
+        is_left_over: bool = False,
     ) -> dict[str, Any]:
         """Without `card`, the card that lies by the object is taken. `spot` is where a player points, in fractions.
 
+        A card that `is_left_over` from an earlier object gives way to this one's own.
         A crowded picture with no target gets no verdict, only the `choices`: its objects' boxes, in fractions.
         """
         knowledge, subject = tools.referee.knowledge, exhibit.subject(tools.referee.observer, target)
         if subject.choices:
             return {"choices": [area_of(it.box, exhibit.size) for it in subject.choices]}
-        seen, read = subject.seen, None if card else subject.card
+        seen, read = subject.seen, None if card and not is_left_over else subject.card
         card = read.text if read else card
         known, point = tools.memory.recognise(seen, language), spot and point_of(spot, exhibit.size)
         verdict = tools.referee.judge.decide(known, card, language, name, point)

@@ -57,9 +57,9 @@ def _seconds_of_search(game: Game) -> dict[str, float]:
                     started = entry.at
                 case events.Drawn(player, hand):
                     drawn[hand.card] = last_move[player] = entry.at
-                case events.Placed(player=player, card=card) if isinstance(entry.action, actions.Place):
+                case events.Placed(player=player, card=card, at=at) if isinstance(entry.action, actions.Place):
                     since = drawn[card] if card and card in drawn else last_move.get(player, started)
-                    seconds[entry.id], last_move[player] = entry.at - since, entry.at
+                    seconds[entry.id], last_move[player] = at - since, at
     return seconds
 
 
@@ -77,10 +77,12 @@ def _strangest(finds: list[Placement], seen: Mapping[str, SeenObject], lexicon: 
 
 
 def _best_plea(game: Game, finds: list[Placement]) -> Award | None:
-    """It counts although the referee had said no or, failing that, had doubted."""
+    """Its player pleaded, and it counts although the referee had said no or, failing that, had doubted."""
     said = (event for entry in game.history for event in entry.events if isinstance(event, events.Judged))
     verdicts = {(event.placement, event.verdict) for event in said if event.evidence}
-    won = [it for it in finds if it.ruling or (it.claimed_name and it.verdict is Outcome.YES)]
+    pleas = (entry.action for entry in game.history if isinstance(entry.action, actions.Plead))
+    pleaded = {plea.placement for plea in pleas if plea.claimed_name or plea.picture or plea.spot}
+    won = [it for it in finds if it.id in pleaded and (it.ruling or it.verdict is Outcome.YES)]
     overturned = (it for verdict in (Outcome.NO, Outcome.UNSURE) for it in won if (it.id, verdict) in verdicts)
     best = next(overturned, None)
     return Award("plea", best.player, best.id) if best else None

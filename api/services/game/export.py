@@ -9,7 +9,7 @@ from typing import Any
 
 from api.services.common.errors import NotFound
 from api.services.game.live_game import LiveGame
-from api.tables import DISCARDED, format_table
+from api.tables import DISCARDED, UNJUDGED, format_table
 from engine.cards.deck import Tier
 from engine.game.setup import MAX_NUMBER
 
@@ -18,7 +18,7 @@ _COLUMNS = ("player", "tier", "verdict", "pawn", "card", "object", "picture")
 _WHEN_NEEDED = ("counted_as", "card_in_hand", "kept_on_board", "together", "level", "head_start")
 _OF_THE_MOMENT = (
     *("version", "now", "current", "starts_at", "strays"),
-    *("spotlight", "shown_squares", "undo", "may_resume", "warnings"),
+    *("count", "showing", "is_catching_up", "undo", "may_resume", "warnings"),
 )
 _FILES = {"picture": "pictures/{:03}.jpg", "former_picture": "pictures/{:03}-before-plea.jpg"}
 
@@ -56,7 +56,7 @@ def _sheet(view: dict[str, Any]) -> Iterator[dict[str, object]]:
             {
                 "tier": card["tier"],
                 "counted_as": None if card["tier"] and Tier(card["tier"]).points == card["points"] else card["points"],
-                "verdict": "yes" if card["stands"] else "no",
+                "verdict": UNJUDGED if card["id"] in view["unjudged"] else "yes" if card["stands"] else "no",
                 "card": card["card"] and card["card"]["text"],
                 "object": ((card["judgement"] or {}).get("object") or {}).get("name"),
                 "picture": card["picture"],

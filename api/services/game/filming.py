@@ -2,15 +2,18 @@
 
 import logging
 import threading
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 
 from api.capture.recording import LastMinute
 from api.capture.source import Source, Status
 from api.services.common.changes import Changes
 from api.services.common.errors import NotFound
 from api.services.common.pictures import NewPicture
+from api.services.game import arriving
 from api.services.game.games import Games
 from api.services.game.live_game import LiveGame
 from api.services.game.sightings import Sightings, picture_of
@@ -27,6 +30,7 @@ from verifier.track.zones import Zones
 
 _POLL = 0.02  # seconds to wait for a frame before looking for finished verdicts
 _AFTER_FAULT = 1.0
+_DATED_FRAMES = 3600  # two minutes at least
 
 log = logging.getLogger(__name__)
 
@@ -58,6 +62,8 @@ class Filming:
         self._watch: Watch | None = None
         self._cards: tuple[Deck, Language, tuple[Card, ...]] | None = None
         self._was_paused = self._is_afresh = False
+        self._read_at: deque[tuple[float, float]] = deque(maxlen=_DATED_FRAMES)
+        """Each frame's time, and the games' when it came. The two clocks part in sleep, and for a file."""
         self.last_minute = LastMinute()
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._film, name="camera", daemon=True)
@@ -89,7 +95,8 @@ class Filming:
         self._changes.announce()
 
     def _step(self) -> None:
-        frame = self.source.read(_POLL)
+        if frame := self.source.read(_POLL):
+            self._read_at.append((frame.time, self._games.clock()))
         watch = self._follow_game()
         if frame:
             self.size = frame.rgb.shape[1], frame.rgb.shape[0]
@@ -99,6 +106,7 @@ class Filming:
                 if self.sightings:
                     self.sightings.look_for_objects(watch.expect, self.size)
         self._hand_over(watch.feed(frame) if frame and not self._was_paused else watch.poll())
+        self._expect(watch.pending_since)
         self.advice = watch.advice
 
     def _follow_game(self) -> Watch:
@@ -115,6 +123,8 @@ class Filming:
         watch, game = self._watch, current if current and _is_filmed(current) else None
         if game is not (self.sightings.game if self.sightings else None) or self.paused != self._was_paused:
             watch.reset()
+            self._hand_over(watch.poll())
+            self._expect(None)
             self._is_afresh = True
             if self.sightings:
                 self.sightings.forget_table()
@@ -130,9 +140,19 @@ class Filming:
         for event in events:
             if self.sightings:
                 with suppress(NotFound, StorageError):  # the game was deleted; the card will be asked for at the count
-                    self.sightings.take(event, size)
+                    self.sightings.take(event, size, self._moment_of)
             elif isinstance(event, Placed | Doubted | Observed | CardRead):
                 self._note_test_drop(event, size)
+
+    def _moment_of(self, source_time: float) -> float:
+        later = takewhile(lambda it: it[0] >= source_time, reversed(self._read_at))
+        return min((moment for _, moment in later), default=self._games.clock())
+
+    def _expect(self, source_time: float | None) -> None:
+        if self.sightings:
+            arriving.expect(
+                self.sightings.game, "camera", None if source_time is None else self._moment_of(source_time)
+            )
 
     def _note_test_drop(self, event: Placed | Doubted | Observed | CardRead, size: tuple[int, int]) -> None:
         last, placement = self.test_drop, event.placement
@@ -145,6 +165,7 @@ class Filming:
     def _drop_watch(self) -> None:
         if self._watch:
             self._watch.close()
+        self._expect(None)
         if self.sightings:
             self.sightings.forget_table()
         self._watch = self.sightings = None

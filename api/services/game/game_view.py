@@ -8,8 +8,10 @@ from weakref import WeakKeyDictionary
 from api.services.cards.view import CardViews, Json
 from api.services.check.score import standings_json
 from api.services.game.awards import awards
+from api.services.game.final_count import count_view
 from api.services.game.live_game import LiveGame, Options, Stray, own_id
 from api.services.game.placement_view import PlacementView, PlacementViews, compact, picture_url
+from api.services.game.running_order import Cursor
 from api.translations import one_line, say
 from engine.game import actions, arrivals
 from engine.game.errors import IllegalAction
@@ -52,14 +54,14 @@ class GameViews:
         with self._lock:
             view, version = self._latest.get(live), live.version
             if view is None or view.version != version:
-                game = live.game
+                game, cursor = live.snapshot
                 placements = self._placements.of(live, game.state, version, view.placements if view else {})
-                view = self._latest[live] = _View(version, self._build(live, game, version), placements)
+                view = self._latest[live] = _View(version, self._build(live, game, cursor, version), placements)
             return view
 
-    def _build(self, live: LiveGame, game: Game, version: int) -> Json:
+    def _build(self, live: LiveGame, game: Game, cursor: Cursor | None, version: int) -> Json:
         stage, state, setup = live.stage, game.state, game.state.setup
-        spotlight = stage.spotlight if stage.spotlight and state.find(stage.spotlight.placement) else None
+        showing = stage.showing if stage.showing and state.find(stage.showing.placement) else None
         return {
             "id": live.id,
             "version": version,
@@ -79,6 +81,7 @@ class GameViews:
             "players": [self._player(state, player) for player in setup.players],
             "challenges": [self._challenge(state, challenge) for challenge in state.challenges],
             "unread": [placement.id for placement in state.unread],
+            "unjudged": [placement.id for placement in state.unjudged],
             "unpriced": [placement.id for placement in state.unpriced],
             "unsettled": [placement.id for placement in state.unsettled],
             "runners_up": [placement.id for placement in state.runners_up],
@@ -92,8 +95,9 @@ class GameViews:
             "strays": [
                 _stray(live, state, stray) for stray in stage.strays.values() if arrivals.is_open(state, stray.question)
             ],
-            "shown_squares": stage.squares if state.ending else None,
-            "spotlight": to_record(spotlight),
+            "count": count_view(live, game, cursor) if cursor else None,
+            "showing": to_record(showing),
+            "is_catching_up": stage.is_catching_up,
         }
 
     def _player(self, state: State, player: Player) -> Json:

@@ -3,7 +3,7 @@
 import random
 import secrets
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -21,7 +21,6 @@ from engine.game.errors import InvalidRecord
 from engine.game.game import Game
 from engine.game.setup import HouseRules, Player, Setup
 from engine.problem import Problem
-from verifier.judge.verdict import Verdict
 
 PAWN_COLOURS = ("red", "blue", "green", "yellow", "purple", "orange")
 
@@ -79,13 +78,13 @@ class Games:
         options: Options,
         deck: Deck,
         pictures: Sequence[NewPicture] = (),
-        verdicts: Mapping[str, Verdict] | None = None,
+        game_id: str | None = None,
     ) -> LiveGame:
         """Stores a new game whole, or not at all."""
-        game_id, stored, verdicts = secrets.token_hex(6), as_stored(game, options, deck), verdicts or {}
+        game_id, stored = game_id or new_game_id(), as_stored(game, options, deck)
         live = self._live(game_id, stored)
-        live.remember(pictures, verdicts)
-        whole = addition(game, 0, options, pictures, verdicts)
+        live.remember(pictures, {})
+        whole = addition(game, 0, options, pictures, {})
         with self._lock:
             self._store.create(game_id, stored.options, stored.deck, whole, self.clock())
             self._loaded[game_id] = live
@@ -157,6 +156,10 @@ class Games:
         if listed.get("damaged") or self._store.is_damaged(listed["id"]):
             return dates | {"damaged": True, "phase": None, "players": [], "winners": [], "objects": 0, "pictures": []}
         return listed
+
+
+def new_game_id() -> str:
+    return secrets.token_hex(6)
 
 
 def coloured(players: Sequence[Player]) -> tuple[Player, ...]:

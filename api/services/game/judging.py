@@ -129,15 +129,14 @@ class Judging:
         state, lying, scene = game.state, game.stage.lying, game.pictures[picture].scene
         if (now := state.find(placement.id)) is None:
             return
-        is_earlier = True
+        shown = list(game.pictures)  # by their pictures, since a plea may show what another brought later
         for other in state.placements:
-            is_earlier &= other.id != placement.id
             if other.id == placement.id or not other.counts or not other.picture:
                 continue
             in_one_photo = scene is not None and scene == game.pictures[other.picture].scene
             if in_one_photo or (placement.id in lying and other.id in lying):
                 continue  # seen side by side, they can only be twins
-            first, second = (other, now) if is_earlier else (now, other)
+            first, second = (other, now) if shown.index(other.picture) < shown.index(picture) else (now, other)
             seen = self._looker.observe(tools, game, picture), self._looker.observe(tools, game, other.picture)
             if not second.is_decided and second.same_object_as is None and tools.memory.same_object(*seen):
                 game.play(actions.PointOutReuse(second.id, first.id))

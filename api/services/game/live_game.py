@@ -4,17 +4,21 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
 from api.services.cards.box import MyBox
 from api.services.common.errors import Conflict, NotFound
 from api.services.common.pictures import Area, NewPicture, PictureFacts
+from api.services.game.running_order import Cursor, followed
+from api.storage.database import StorageError
 from api.storage.games import Addition, GameStore, Json, StoredGame, StoredPicture
 from engine.cards.deck import Deck
 from engine.game import actions
 from engine.game.arrivals import Question
 from engine.game.errors import InvalidRecord
+from engine.game.finish import overtaken
 from engine.game.game import Entry, Game
 from engine.game.records import from_record, to_record
 from engine.game.state import Phase, State
@@ -60,9 +64,19 @@ class Stray:
 
 
 @dataclass(frozen=True)
-class Spotlight:
+class Showing:
+    """The webcam waits for this placement's object, or its card."""
+
     placement: str
-    awaits: Literal["object", "card"] | None = None
+    awaits: Literal["object", "card"]
+
+
+@dataclass(frozen=True)
+class Expected:
+    """An object that came at `moment`, and is still in line or being looked at."""
+
+    moment: float
+    until: float
 
 
 @dataclass
@@ -70,12 +84,17 @@ class Display:
     """What the screens show besides the game. It is no part of the score, and only the strays are stored."""
 
     starts_at: float | None = None
-    spotlight: Spotlight | None = None
+    showing: Showing | None = None
     strays: dict[str, Stray] = field(default_factory=dict)
     lying: dict[str, Area] = field(default_factory=dict)
     """The placements that are under the camera now."""
-    squares: Mapping[str, int] | None = None
-    """Where the big screen has the pawns, at this point of the final count."""
+    expected: dict[str, Expected] = field(default_factory=dict)
+    is_catching_up: bool = False
+    """Time is up, or play has stopped, and an object that came before that is expected."""
+    pleading: dict[str, float] = field(default_factory=dict)
+    """The placements whose players are making a plea, and until when the count waits for each."""
+    asked_about: set[str] = field(default_factory=set)
+    """The photos that became questions, by their action's id, so that one that is sent twice is asked once."""
 
 
 class LiveGame:
@@ -94,10 +113,13 @@ class LiveGame:
             raise InvalidRecord("record_newer")
         self.id, self.clock = game_id, clock
         self.options, self.deck = Options(**stored.options), from_record(Deck, stored.deck)
-        self.game = Game.replay(map(Entry.from_record, stored.entries))
+        game = Game.replay(map(Entry.from_record, stored.entries))
+        self.snapshot = game, followed(game, _cursor(stored.cursor))
+        """The game and the cursor of its count, which readers take together."""
         self.known_cards = box.cards(self.state.setup.language)
         """The family's box before this game, so that a card that it misreads does not mislead it again."""
         self.pictures = {key: PictureFacts.from_record(facts) for key, facts in stored.picture_facts.items()}
+        """In the order in which they came."""
         self.verdicts = {key: Verdict.from_record(record) for key, record in stored.verdicts.items()}
         self.observations: dict[str, Observation] = {}
         """By picture. Only a cache: a stored picture is looked at again after a restart."""
@@ -111,6 +133,14 @@ class LiveGame:
         self.deleted = False
         self.version = _milliseconds()
         self._store, self._box, self._on_change = store, box, on_change
+
+    @property
+    def game(self) -> Game:
+        return self.snapshot[0]
+
+    @property
+    def cursor(self) -> Cursor | None:
+        return self.snapshot[1]
 
     @property
     def state(self) -> State:
@@ -136,31 +166,43 @@ class LiveGame:
         with self.lock:
             if self.deleted:
                 raise NotFound("game_unknown")
-            before, now = self.game, self.clock()
-            after = before.play(action, id=action_id, at=now if at is None else at)
-            if after is before:
+            at = self.clock() if at is None else at
+            after = self.game.play(action, id=action_id, at=at)
+            if after is self.game:
                 return action_id
-            if self.options.origin == "review" and before.state.ending and not after.state.ending:
-                raise Conflict("count_has_no_play")
-            pictures = [picture] if picture else []
-            verdicts = {action_id: verdict} if verdict else {}
-            self._store.add(self.id, addition(after, len(before.entries), self.options, pictures, verdicts), now)
-            self.remember(pictures, verdicts)
-            self._box.follow(self.id, before.state, after.state)
-            self.game = after
-            self.changed()
+            if lateness := overtaken(after):
+                after = after.play(lateness, id=own_id(), at=at)
+            self.advance(after, [picture] if picture else [], {action_id: verdict} if verdict else {})
         return action_id
 
-    def rewrite(self, game: Game, options: Options, deck: Deck, pictures: Sequence[NewPicture]) -> None:
-        """Other entries in place of its own, all or nothing. It keeps its id, its pictures and its verdicts."""
+    def advance(
+        self,
+        after: Game,
+        pictures: Sequence[NewPicture] = (),
+        verdicts: Mapping[str, Verdict] | None = None,
+        cards: tuple[str | None, Deck] | None = None,
+    ) -> None:
+        """Adopts a game that has more entries, all or nothing. `cards` are another deck, after its id."""
         with self.lock:
             if self.deleted:
                 raise NotFound("game_unknown")
-            whole = addition(game, 0, options, pictures, {})
-            self._store.rewrite(self.id, asdict(options), to_record(deck), whole, self.clock())
-            self.remember(pictures, {})
-            self._box.follow(self.id, self.state, game.state)
-            self.game, self.options, self.deck = game, options, deck
+            before, verdicts = self.game, verdicts or {}
+            if self.options.origin == "review" and before.state.ending and not after.state.ending:
+                raise Conflict("count_has_no_play")
+            options, deck = (replace(self.options, deck=cards[0]), cards[1]) if cards else (self.options, self.deck)
+            cursor = followed(after, self.cursor, after.entries[len(before.entries) :])
+            added = replace(addition(after, len(before.entries), options, pictures, verdicts), cursor=to_record(cursor))
+            self._store.add(self.id, added, self.clock(), (asdict(options), to_record(deck)) if cards else None)
+            self.remember(pictures, verdicts)
+            self._box.follow(self.id, before.state, after.state)
+            self.snapshot, self.options, self.deck = (after, cursor), options, deck
+            self.changed()
+
+    def move_cursor(self, cursor: Cursor) -> None:
+        with self.lock:
+            with suppress(StorageError):  # on a full disk the count goes on, and a restart finds it a little earlier
+                self._store.set_cursor(self.id, to_record(cursor))
+            self.snapshot = self.game, cursor
             self.changed()
 
     def remember(self, pictures: Sequence[NewPicture], verdicts: Mapping[str, Verdict]) -> None:
@@ -233,6 +275,13 @@ def summary(state: State, options: Options) -> Json:
         **({"hunt": {"seconds": state.setup.house.hunt_seconds, "finds": state.finds}} if state.setup.is_hunt else {}),
         "pictures": [placement.picture for placement in counted if placement.picture][:_SHOWN_IN_HISTORY],
     }
+
+
+def _cursor(record: Json | None) -> Cursor | None:
+    """It is no part of the score: if it is damaged, the count starts from its beginning."""
+    with suppress(InvalidRecord):
+        return from_record(Cursor, record)
+    return None
 
 
 def _milliseconds() -> int:

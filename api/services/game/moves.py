@@ -3,10 +3,12 @@
 from collections.abc import Collection, Mapping
 from typing import Any, Literal
 
-from api.services.common.errors import Conflict, Forbidden
+from api.services.common.errors import Forbidden
 from api.services.common.pictures import NewPicture
+from api.services.game import final_count
 from api.services.game.cards import given_card
-from api.services.game.live_game import LiveGame, Spotlight
+from api.services.game.live_game import LiveGame, Showing
+from api.services.game.running_order import Stage
 from engine.cards.deck import Tier
 from engine.game import actions
 from engine.game.errors import IllegalAction, InvalidRecord
@@ -28,14 +30,29 @@ def play_for(
     game: LiveGame, action: actions.Action, action_id: str | None, seats: Seats, picture: NewPicture | None = None
 ) -> str:
     with game.lock:
-        is_retry = action_id is not None and game.game.entry(action_id) is not None
-        if seats is not None and not is_retry:
-            if (player := _actor(game.state, action)) is None:
-                raise Forbidden("host_only")
-            require_seat(seats, player)
-        if isinstance(action, actions.Close) and game.state.phase is Phase.COUNTING and game.state.unpriced:
-            raise Conflict("card_points_needed")
-        return game.play(action, action_id, picture=picture)
+        action = final_count.as_added(game, action)
+        if action_id is not None and game.game.entry(action_id):  # it is sent again
+            return game.play(action, action_id)
+        require_allowed(game, action, seats)
+        if isinstance(action, actions.Close):
+            final_count.require_all_seen(game)
+        elif isinstance(action, actions.LeaveToCamera) and action.placement is None:
+            final_count.require_winner(game)
+        action_id = game.play(action, action_id, picture=picture)
+        if seats is not None and isinstance(action, actions.Plead | actions.Dispute | actions.NameCard):
+            final_count.note_plea(game, action.placement)
+        return action_id
+
+
+def require_allowed(game: LiveGame, action: actions.Action, seats: Seats) -> None:
+    if seats is None:
+        return
+    if (player := _actor(game.state, action)) is None:
+        raise Forbidden("host_only")
+    require_seat(seats, player)
+    is_declaration = isinstance(action, actions.DeclarePawn | actions.DeclareDiscards)
+    if is_declaration and game.cursor and game.cursor.stage is Stage.SHOW:
+        raise Forbidden("declarations_confirmed")
 
 
 def require_seat(seats: Seats, player: str) -> None:
@@ -52,21 +69,16 @@ def count_down(game: LiveGame, seconds: float) -> None:
             game.changed()
 
 
-def show_squares(game: LiveGame, squares: Mapping[str, int]) -> None:
+def await_showing(game: LiveGame, placement: str | None, awaits: Literal["object", "card"]) -> None:
     with game.lock:
-        game.stage.squares = {game.state.seat(player).player: square for player, square in squares.items()}
-        game.changed()
-
-
-def put_in_spotlight(game: LiveGame, placement: str | None, awaits: Literal["object", "card"] | None) -> None:
-    with game.lock:
-        game.stage.spotlight = Spotlight(game.state.placement(placement).id, awaits) if placement else None
+        game.stage.showing = Showing(game.state.placement(placement).id, awaits) if placement else None
         game.changed()
 
 
 def _action_of(game: LiveGame, record: Mapping[str, Any]) -> actions.Action:
-    if record.get("picture") is not None:  # pictures come with a photo, never by name
-        raise InvalidRecord("record_invalid", field="action.picture")
+    for field in ("picture", "laid"):  # they come with a photo, never on the sender's word
+        if record.get(field) is not None:
+            raise InvalidRecord("record_invalid", field=f"action.{field}")
     if record.get("card") is not None:
         record = {**record, "card": to_record(given_card(game.deck, record["card"], _known_tier(game.state, record)))}
     action = from_record(actions.Action, record)

@@ -1,26 +1,39 @@
 """Photos sent to a game, from a phone, the laptop's camera or the webcam's frozen picture."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from api.services.cards.decks import Decks
 from api.services.common.errors import Conflict
 from api.services.common.pictures import KEPT_SIDE, NewPicture, box_of
+from api.services.game import arriving, strays
 from api.services.game.cards import read_card
-from api.services.game.live_game import LiveGame
-from api.services.game.moves import Seats, play_for, require_seat
+from api.services.game.live_game import LiveGame, Stray, own_id
+from api.services.game.moves import Seats, play_for, require_allowed, require_seat
 from engine.cards.deck import Card, Tier
-from engine.game import actions
-from engine.game.arrivals import arrival
+from engine.game import actions, arrivals
 from engine.game.errors import IllegalAction
+from engine.game.state import State
 from engine.problem import Problem
 from verifier.imaging.geometry import Rgb
 from verifier.imaging.resize import fit_within
 
 _SMALLEST_SIDE = 8  # pixels
 
-Purpose = Literal["card", "green", "yellow", "red"]
-"""The player's own card, or the challenge of that line."""
+TRUSTED_FOR = 10.0
+"""Seconds. A phone's photo that is older than this gains nothing from its date without the table's word."""
+
+Purpose = Literal["card", "card_anyway", "green", "yellow", "red"]
+"""The player's own card; the same, although a challenge has only just ended; or the challenge of that line."""
+
+
+@dataclass(frozen=True)
+class Timing:
+    """On the app's clock. None for just now."""
+
+    taken: float | None = None
+    asked_for: float | None = None
+    """When a phone's camera was opened."""
 
 
 class Photo:
@@ -41,19 +54,53 @@ class Photo:
     def of_new_object(
         self, player: str, card: Card | None, tier: Tier | None, name: str | None, meant_for: Purpose | None
     ) -> None:
-        """Taking a photo is slow. `meant_for` keeps it off the wrong card if a challenge began or ended meanwhile."""
+        """One that the table says was missed. `meant_for` keeps it off the wrong card if a challenge came or went."""
+        picture = self._picture()
+        with self._game.lock:
+            if not self._was_played():
+                action = _meant(self._game.state, player, card, tier, meant_for)
+                self._play(replace(action, picture=picture.id, claimed_name=name), picture)
+
+    def of_find(
+        self,
+        player: str,
+        card: Card | None,
+        tier: Tier | None,
+        name: str | None,
+        meant_for: Purpose | None,
+        when: Timing,
+    ) -> None:
+        """A player's own photo or shot, which is judged by the game as it was when it was taken."""
         game, picture = self._game, self._picture()
         with game.lock:
             if self._was_played():
                 return
-            action, challenge = arrival(game.state, player, card, tier), game.state.challenge
-            if meant_for not in (None, "card") and not (challenge and challenge.line == meant_for):
-                raise Conflict("challenge_over")
-            if meant_for == "card" and isinstance(action, actions.Bring):
-                action = actions.AddObject(player, card, tier)
+            taken = arriving.moment_of(game, when.taken)
+            asked_for = min(taken, arriving.moment_of(game, when.asked_for))
+            then = game.game.as_of(taken)
+            action = _meant(then.state, player, card, tier, meant_for)
+            if meant_for == "card" and arrivals.challenge_just_over(game.game.as_of(asked_for), asked_for):
+                raise Conflict("challenge_just_over")
             if self._seats is not None and isinstance(action, actions.AddObject):
                 action = actions.Place(player, card, tier)  # refused, with the rule: only the table adds afterwards
-            self._play(replace(action, picture=picture.id, claimed_name=name), picture)
+            action = replace(action, claimed_name=name, occasion=self._occasion)
+            require_allowed(game, action, self._seats)
+            then.play(action, id=own_id(), at=taken)  # refused, if it would have been then
+            self._record(action, taken, picture)
+
+    def _record(self, action: arrivals.Arrival, taken: float, picture: NewPicture) -> None:
+        game, meant = self._game, arrivals.dated(self._game.game, action, taken)
+        if self._seats is None:
+            arriving.reopen(game)
+        elif game.state.result:
+            raise IllegalAction("R16", "game_closed")
+        elif meant.action and game.clock() - taken > TRUSTED_FOR:
+            meant = arrivals.on_its_word(game.state, meant.action)
+        if meant.action:
+            game.play(replace(meant.action, picture=picture.id), self._id, picture=picture)
+        elif meant.question:
+            game.stage.asked_about.add(self._id or own_id())
+            strays.ask(game, Stray(picture, meant.question))
 
     def of_placement(self, placement_id: str, name: str | None, meant_for: Purpose | None) -> None:
         """The object shown again or, while its card is unknown, that card. One `meant_for` the card is never a plea."""
@@ -83,7 +130,9 @@ class Photo:
 
     def _was_played(self) -> bool:
         """A phone that lost the answer sends the same photo again."""
-        return self._id is not None and self._game.game.entry(self._id) is not None
+        return self._id is not None and (
+            self._id in self._game.stage.asked_about or bool(self._game.game.entry(self._id))
+        )
 
     def _picture(self) -> NewPicture:
         return self._crop or NewPicture.of(fit_within(self._rgb, KEPT_SIDE), "photo")
@@ -95,6 +144,17 @@ class Photo:
         if (card := read_card(self._game, largest, known_tier)) is None:
             raise Problem("card_not_in_photo")
         return card
+
+
+def _meant(
+    state: State, player: str, card: Card | None, tier: Tier | None, purpose: Purpose | None
+) -> arrivals.Arrival:
+    action = arrivals.arrival(state, player, card, tier)
+    if purpose in (None, "card", "card_anyway"):
+        return actions.AddObject(player, card, tier) if purpose and isinstance(action, actions.Bring) else action
+    if not (state.challenge and state.challenge.line == purpose):
+        raise Conflict("challenge_over")
+    return action
 
 
 def cut_out(rgb: Rgb, area: str) -> Rgb:

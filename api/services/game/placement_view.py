@@ -88,6 +88,7 @@ class PlacementViews:
             "votes": dict(placement.votes),
             "same_object_as": placement.same_object_as,
             "same_card_as": placement.same_card_as,
+            "after_the_finish": placement.after_the_finish,
             "needs_consent": placement.needs_consent,
             "doubt_forfeited": placement.doubt_forfeited,
             "judgement": verdict and verdict_json(verdict, self._knowledge, language, details=True),
@@ -98,6 +99,7 @@ class PlacementViews:
 _SECRET: Json = {
     **dict.fromkeys(("revision", "verdict", "stands", "ruling", "same_object_as", "same_card_as", "judgement", "note")),
     **dict.fromkeys(("left_to_camera", "disputed", "contested", "settled", "needs_consent", "doubt_forfeited"), False),
+    "after_the_finish": False,
     "votes": {},
 }
 

@@ -2,7 +2,7 @@
 
 from api.services.common.pictures import box_of
 from api.services.game.cards import read_card
-from api.services.game.live_game import OWN_ID, LiveGame, Spotlight
+from api.services.game.live_game import OWN_ID, LiveGame
 from engine.cards.deck import Tier
 from engine.cards.traits import parse_traits
 from engine.game import actions
@@ -17,10 +17,10 @@ _LAY_ON_IT = 0.3  # of the smaller of the object's box and the card's
 
 def card_shown(game: LiveGame, card: SeenCard, size: tuple[int, int]) -> None:
     state = game.state
-    if (spotlight := game.stage.spotlight) and spotlight.awaits == "card":
-        game.stage.spotlight = Spotlight(spotlight.placement)
+    if (showing := game.stage.showing) and showing.awaits == "card":
+        game.stage.showing = None
         game.changed()
-        name_card(game, spotlight.placement, card, even_if_known=True)
+        name_card(game, showing.placement, card, even_if_known=True)
     elif _is_in_use(game, card):
         return
     elif state.challenge and state.setup.cards is Cards.PAPER and _is_for(game, state.challenge, card):

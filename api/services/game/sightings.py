@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from api.services.common.pictures import Area, NewPicture, area_of, box_of, in_crop
-from api.services.game import strays
+from api.services.game import arriving, strays
 from api.services.game.cards import read_card
-from api.services.game.live_game import OWN_ID, LiveGame, Spotlight, Stray
+from api.services.game.live_game import OWN_ID, LiveGame, Stray
 from api.services.game.shown_cards import card_shown, name_card
-from api.storage.database import StorageError
 from engine.cards.deck import Card
 from engine.game import actions, arrivals
 from engine.game.errors import IllegalAction
@@ -31,9 +29,11 @@ class Sightings:
         self._lifted: dict[str, float] = {}
         self._strays: dict[str, int] = {}
         self._size = (1, 1)
+        self._moment_of: Callable[[float], float] = float
 
-    def take(self, event: seen.Event, size: tuple[int, int]) -> None:
-        self._size = size
+    def take(self, event: seen.Event, size: tuple[int, int], moment_of: Callable[[float], float] | None = None) -> None:
+        """`moment_of` turns the source's time into the game's. Without it, the event's own time is now."""
+        self._size, self._moment_of = size, moment_of or (lambda time: self.game.clock() + time - event.time)
         picture = picture_of(event.placement, size) if isinstance(event, seen.Placed | seen.Doubted) else None
         with self.game.lock, suppress(IllegalAction):
             match event:
@@ -50,7 +50,7 @@ class Sightings:
                 case seen.Removed() if event.id is not None:
                     self._areas.pop(event.id, None)
                     if placement := self._placements.get(event.id):
-                        self._lifted[placement] = self.game.clock()
+                        self._lifted[placement] = self._moment(event.time)
         self._show_areas()
 
     def adopt(self, stray_id: str, placement: str) -> None:
@@ -83,13 +83,13 @@ class Sightings:
     def _placed(self, placed: seen.Placement, picture: NewPicture) -> None:
         game = self.game
         self._areas[placed.id] = area_of(placed.box, self._size)
-        if (spotlight := game.stage.spotlight) and spotlight.awaits == "object":
-            self._placements[placed.id], game.stage.spotlight = spotlight.placement, Spotlight(spotlight.placement)
-            game.play(actions.Plead(spotlight.placement, picture=picture.id), picture=picture)
+        if (showing := game.stage.showing) and showing.awaits == "object":
+            self._placements[placed.id], game.stage.showing = showing.placement, None
+            game.play(actions.Plead(showing.placement, picture=picture.id), picture=picture)
             return
-        player = self._player_at(placed.seat)
-        card = self._card_under(placed.card, player)
-        meant = arrivals.interpret(game.game, player, card, self._still_lifted(placed), game.clock())
+        player, laid = self._player_at(placed.seat), self._moment(placed.laid)
+        card = self._card_under(placed.card, player, laid)
+        meant = arrivals.interpret(game.game, player, card, self._still_lifted(placed), laid)
         if meant.put_back:
             self._placements[placed.id] = meant.put_back
         if question := self._record(placed, picture, meant.action) if meant.action else meant.question:
@@ -97,12 +97,14 @@ class Sightings:
             strays.ask(game, Stray(picture, question))
 
     def _doubted(self, placed: seen.Placement, picture: NewPicture) -> None:
-        if (spotlight := self.game.stage.spotlight) and spotlight.awaits == "object":
+        player, laid = self._player_at(placed.seat), self._moment(placed.laid)
+        if (showing := self.game.stage.showing) and showing.awaits == "object":
             self._placed(placed, picture)
-        elif question := arrivals.about_a_doubtful_thing(
-            self.game.game, self._player_at(placed.seat), self.game.clock()
-        ):
+        elif question := arrivals.about_a_doubtful_thing(self.game.game, player, laid):
             strays.ask(self.game, Stray(picture, question))
+
+    def _moment(self, source_time: float) -> float:
+        return arriving.moment_of(self.game, self._moment_of(source_time))
 
     def _player_at(self, seat: int | None) -> str | None:
         players = self.game.state.setup.players
@@ -118,21 +120,17 @@ class Sightings:
     def _record(
         self, placed: seen.Placement, picture: NewPicture, action: arrivals.Arrival
     ) -> arrivals.Question | None:
-        """What the table must be asked, if it could not be recorded."""
         game, action_id = self.game, f"{OWN_ID}{picture.id}"
         lying, game.stage.lying = game.stage.lying, {**game.stage.lying, action_id: self._areas[placed.id]}
-        try:
-            self._placements[placed.id] = game.play(replace(action, picture=picture.id), action_id, picture=picture)
-        except (IllegalAction, StorageError) as error:
+        if question := arriving.record(game, action, action_id, picture):
             game.stage.lying = lying
-            known = error.code in ("hand_empty", "sand_ran_out", "card_on_table")
-            reason = error.code if known else "not_saved" if isinstance(error, StorageError) else "refused"
-            return arrivals.question_of(game.state, action, reason)
-        return None
+        else:
+            self._placements[placed.id] = action_id
+        return question
 
-    def _card_under(self, card: SeenCard | None, player: str | None) -> Card | None:
+    def _card_under(self, card: SeenCard | None, player: str | None, laid: float) -> Card | None:
         """Words read near an object do not beat the card that the app dealt, but one of our markers does."""
-        hand = self.game.state.holder(player).hand if player else None
+        hand = self.game.game.as_of(laid).state.holder(player).hand if player else None
         if hand and self.game.state.setup.cards is Cards.DEALT and card and card.read_by == "text":
             return None
         return read_card(self.game, card, hand.tier if hand else None)

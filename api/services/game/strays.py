@@ -4,12 +4,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from api.services.common.errors import NotFound
+from api.services.game.final_count import as_added
 from api.services.game.live_game import LiveGame, Stray
 from api.storage.database import StorageError
 from engine.game import actions, arrivals
-
-MOST_STRAYS = 12
-"""Beyond that the camera is seeing things, and the oldest question gives way."""
 
 
 def ask(game: LiveGame, stray: Stray) -> None:
@@ -17,14 +15,14 @@ def ask(game: LiveGame, stray: Stray) -> None:
         game.stage.strays = {**game.stage.strays, stray.picture.id: stray}
         with suppress(StorageError):  # on a full disk, it can still be answered until the app stops
             game.store_stray(stray)
-            for oldest in list(game.stage.strays)[:-MOST_STRAYS]:
-                game.forget_stray(oldest)
         game.changed()
 
 
-def dismiss(game: LiveGame, stray_id: str) -> None:
+def dismiss(game: LiveGame, stray_id: str | None) -> None:
+    """With None, all of them."""
     with game.lock:
-        game.forget_stray(stray_id)
+        for dismissed in [stray_id] if stray_id else list(game.stage.strays):
+            game.forget_stray(dismissed)
         game.changed()
 
 
@@ -36,5 +34,5 @@ def adopt(game: LiveGame, stray_id: str, player: str, occasion: actions.Occasion
         if (stray := game.stage.strays.get(stray_id)) is None:
             raise NotFound("placement_unknown")
         action = replace(arrivals.answer(game.state, stray.question, player), picture=stray_id, occasion=occasion)
-        game.play(action, picture=stray.picture)
+        game.play(as_added(game, action), picture=stray.picture)
         return next(placement.id for placement in game.state.placements if placement.picture == stray_id)

@@ -27,6 +27,7 @@ class _Answer:
     digest: str = ""
 
 
+_UNUSABLE = ("see_nothing", "see_empty", "see_dark")
 _WORTH_LANES = 40
 """Photos. Setting the encoder up for several at once takes half a second, and saves a fifth of the time of each."""
 
@@ -76,8 +77,9 @@ class _Scoring:
     def scored(self, finding: ReviewLine, claim: ClaimRow, digest: str) -> ReviewLine:
         player = claim.row["player"]
         finding = replace(finding, player=player or None)
-        if not digest:
-            return finding.noted("unjudged") if finding.counts else finding
+        if not (finding.verdict and _was_seen(finding.verdict)):
+            is_guess = any(note.code == "tier_assumed" for note in finding.notes)
+            return replace(finding, tier=None if is_guess else finding.tier, counts=False, notes=()).noted("unjudged")
         twin = self._by_claim.setdefault((digest, name_key(player), fold(claim.card)), finding)
         if twin.path != finding.path:
             return replace(finding, duplicate_of=twin.photo, counts=False)
@@ -85,8 +87,11 @@ class _Scoring:
         return finding if first is finding else finding.noted("same_object", row=first.number)
 
 
+def _was_seen(verdict: Verdict) -> bool:
+    return not any(trait.reason.code in _UNUSABLE for trait in verdict.traits)
+
+
 def _tiered(finding: ReviewLine, claim: ClaimRow, knowledge: Knowledge) -> ReviewLine:
-    """A row whose photo cannot be judged still counts, as an unsure match."""
     with suppress(TableError):  # the count names a bad tier; the verdict needs none
         return counted(finding, spelt_out(claim.card, knowledge) if claim.path else None, claim.row.tier())
     return finding

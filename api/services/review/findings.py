@@ -60,6 +60,20 @@ class ReviewLine:
         return self.outcome or "unpaired"
 
     @property
+    def is_missing(self) -> bool:
+        """A photo of any number of objects that could not be opened."""
+        return self.problem is not None and self.row is None
+
+    @property
+    def is_unjudged(self) -> bool:
+        """One object that scores nothing, for want of a usable photo or a card."""
+        return any(note.code == "unjudged" for note in self.notes)
+
+    @property
+    def shows_nothing(self) -> bool:
+        return any(note.code == "nothing" for note in self.notes)
+
+    @property
     def is_doubtful(self) -> bool:
         return self.kind != "copy" and (bool(self.notes) or self.kind not in ("yes", "no"))
 
@@ -88,6 +102,6 @@ def paired(finding: ReviewLine, verdict: Verdict, tier: Tier | None, is_shown: b
     if verdict.seen is None and not is_shown:
         return finding.noted("bare_card" if finding.card or verdict.card else "nothing")
     if verdict.card is None:
-        finding = finding.noted("unread_card" if finding.card else "hidden_card")
+        return finding.noted("unread_card" if finding.card else "hidden_card").noted("unjudged")
     finding = counted(finding, verdict.card, tier)
     return finding.noted("green_assumed") if tier is None and finding.tier is Tier.GREEN else finding

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from engine.cards.words import visible
 from engine.problem import Problem
 from verifier.imaging.decode import begins_as_picture
 
@@ -24,6 +25,8 @@ _SYSTEM_NAMES = (
 )
 HIDDEN_NAME = "|".join([r"\..*", r"@gmt-[0-9.-]+", *(re.sub(r"[$.+]", r"\\\g<0>", name) for name in _SYSTEM_NAMES)])
 """Hidden files, and the bins, snapshots and thumbnails of systems and drives. The page reads this pattern too."""
+STAND_IN_NAME = rf"\.(.+\.(?:{'|'.join(sorted(it[1:] for it in PHOTO_SUFFIXES))}))\.icloud"
+"""What iCloud leaves in place of a photo that is not on this computer, with its name. The page reads it too."""
 _CAMERA_FOLDER = re.compile(r"DCIM|Camera|\d{3}[A-Z_][A-Z_0-9]{4}")
 
 
@@ -115,10 +118,15 @@ def _walk(
 ) -> Iterator[tuple[PhotoFile, tuple[str, ...]]]:
     try:
         with os.scandir(folder) as listing:
-            entries = [entry for entry in listing if not is_hidden(entry.name) and not _hidden_by_windows(entry)]
+            listed = list(listing)
+        entries = [entry for entry in listed if not is_hidden(entry.name) and not _hidden_by_windows(entry)]
     except OSError as error:
         yield PhotoFile(folder, problem=Problem("review_folder_unreadable", folder=folder, cause=error.strerror)), place
         return
+    stand_ins = filter(None, (re.fullmatch(STAND_IN_NAME, entry.name, re.IGNORECASE) for entry in listed))
+    for name in sorted({it[1] for it in stand_ins} - {entry.name for entry in entries}):
+        label = os.path.join(folder, name)  # noqa: PTH118 (a label begins as it was given)
+        yield PhotoFile(label, problem=Problem("review_photo_in_cloud", file=label)), place
     for entry in sorted(entries, key=lambda entry: natural_order(entry.name)):
         if os.path.isdir(entry.path):  # noqa: PTH112
             if (real := os.path.realpath(entry.path)) not in visited:  # a link may lead back up
@@ -136,4 +144,4 @@ def _hidden_by_windows(entry: os.DirEntry[str]) -> bool:
 
 
 def _player(folder: str) -> str | None:
-    return " ".join(as_typed(folder).split()) or None
+    return visible(as_typed(folder)) or None

@@ -16,7 +16,7 @@ import verifier
 from api.services.check.referee import PHOTO_SIDE, Referee
 from api.services.check.spreads import SPREAD_SIDE, Pairing, SpreadReader
 from api.services.review.records import card_from, card_record, observation_from, observation_record
-from api.storage.review_cache import ReviewCache
+from api.storage.review_cache import ReviewCache, digest_of
 from api.translations import USER_ERRORS
 from engine.problem import Problem
 from verifier.imaging.decode import decode_picture, read_picture_bytes
@@ -69,7 +69,7 @@ def remembered(
     is_final: Callable[[Any], bool] = lambda record: True,
 ) -> SeenPhoto[Any]:
     """What was seen for want of a network is not final, and is not kept."""
-    digest = hashlib.sha256(data).hexdigest()
+    digest = digest_of(data)
     key = f"{digest} {way} {_code_fingerprint()}"
     if (record := store.get(key)) is not None:
         return SeenPhoto(record, digest, is_fresh=False)

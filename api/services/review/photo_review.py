@@ -13,7 +13,7 @@ from api.services.review.pace import Gauge
 from api.services.review.pipeline import in_order
 from api.services.review.repeats import Repeats
 from api.services.review.reviewer import Reviewer
-from api.services.review.sittings import game_numbers
+from api.services.review.sittings import game_numbers, time_in_name
 from engine.cards.words import Language
 from engine.problem import Problem
 
@@ -73,6 +73,7 @@ def _sorted(photos: Sequence[PhotoFile], reviewer: Reviewer, language: Language,
     times = {at: sketches[at].taken_at for at in sketches if at not in copies}
     for copy, original in copies.items():  # an edited copy may be the larger, and have lost its time
         times[original] = times[original] or sketches[copy].taken_at
+    times = {at: time or time_in_name(photos[at].path.name) for at, time in times.items()}
     for at, game in zip(times, game_numbers(list(times.values()), [photos[at].player for at in times]), strict=True):
         findings[at] = replace(findings[at], game=game)
     for copy, original in copies.items():

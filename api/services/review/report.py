@@ -134,8 +134,10 @@ def _podium(findings: Sequence[ReviewLine], game: int | None, language: Language
 
 
 def _steps(account: Account, language: Language) -> list[tuple[int, str]]:
-    lines = [line for line in account.lines if line.step not in (Step.MATCH, Step.LEVEL, Step.FALSE_MATCH)]
+    grouped = {Step.FALSE_MATCH: "report.false_matches", Step.NOT_JUDGED: "report.not_judged"}
+    lines = [line for line in account.lines if line.step not in (Step.MATCH, Step.LEVEL, *grouped)]
     steps = [(line.squares, word_line(line, account.card_sum, language)) for line in lines]
-    if lost := [line.squares for line in account.lines if line.step is Step.FALSE_MATCH]:
-        steps.append((sum(lost), say("report.false_matches", language, count=len(lost))))
+    for step, key in grouped.items():
+        if lost := [line.squares for line in account.lines if line.step is step]:
+            steps.append((sum(lost), say(key, language, count=len(lost))))
     return steps

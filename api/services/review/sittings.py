@@ -1,5 +1,6 @@
 """Splitting an evening's photos into games, by when they were taken."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -9,6 +10,23 @@ from engine.game.setup import MAX_PLAYERS, MIN_PLAYERS
 
 PAUSE = timedelta(minutes=10)
 """A game lasts about 15 minutes (R1), and its photos are taken within a few."""
+_TIME_IN_NAME = re.compile(
+    r"(?<!\d)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)\D{1,8}(\d\d?)[-_.h]?(\d\d)[-_.]?(\d\d)\s?(?:([ap])\.?\s?m\b)?",
+    re.IGNORECASE,
+)
+
+
+def time_in_name(name: str) -> datetime | None:
+    """Messengers drop a photo's time, and write when it was sent in its name: "… 2026-12-20 at 6.00.10 PM"."""
+    if not (written := _TIME_IN_NAME.search(name)):
+        return None
+    year, month, day, hour, minute, second = map(int, written.groups()[:6])
+    if half := written[7]:
+        hour = hour % 12 + 12 * (half.lower() == "p")
+    try:
+        return datetime(year, month, day, hour, minute, second)
+    except ValueError:
+        return None
 
 
 def game_numbers(times: Sequence[datetime | None], folders: Sequence[str | None] = ()) -> list[int]:

@@ -23,6 +23,15 @@ def add_deck(file: UploadFile, app: App, language: Spoken) -> dict[str, Any]:
     return listed | {"warnings": list(deck_warnings(read, app.model.knowledge, language))}
 
 
+@router.get("/cards")
+def all_cards(app: App, language: Spoken) -> dict[str, Any]:
+    """Those of the family's own decks, then ours, each once and with no number."""
+    decks = [app.decks.load(it, language) for it in (*(deck["id"] for deck in app.decks.listed()), None)]
+    box = app.decks.box.cards(language)
+    cards = dict.fromkeys(Card(None, card.tier, card.text) for deck in decks for card in deck.cards)
+    return app.views.cards.choices((card for card in cards if card not in box), box)
+
+
 @router.get("/my-box")
 def my_box(app: App, language: Spoken) -> dict[str, Any]:
     return app.views.cards.choices((), app.decks.box.cards(language))

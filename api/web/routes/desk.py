@@ -10,15 +10,16 @@ from api.services.common.errors import NotFound
 from api.services.common.pictures import jpeg
 from api.services.desk.desk import PICTURE_SIDE
 from api.services.desk.exhibit import Exhibit
-from api.web.bodies import Share, tidy
+from api.web.bodies import Share
 from api.web.context import App, Spoken, with_referee
 from api.web.uploads import decoded
 from engine.cards.traits import MAX_TRAITS, parse_traits
+from engine.cards.words import visible
 from verifier.judge.judge import check_name
 
 router = APIRouter(prefix="/api", tags=["page"])
 
-Text = Annotated[str, Field(max_length=1000), AfterValidator(tidy)]
+Text = Annotated[str, Field(max_length=1000), AfterValidator(visible)]
 
 
 class Pointed(BaseModel):
@@ -31,6 +32,8 @@ class QuestionBody(Pointed):
     card: Text | None = None
     spot: tuple[Share, Share] | None = None
     """Where a player points on the object, in fractions of the picture."""
+    is_left_over: bool = False
+    """The card was given for an earlier object."""
 
 
 class Teaching(Pointed):
@@ -62,9 +65,8 @@ async def judge_shown(picture_id: str, body: QuestionBody, app: App, language: S
     if body.card is not None:
         parse_traits(body.card)
     check_name(body.name)
-    return await with_referee(
-        app, lambda tools: desk.judge(tools, exhibit, body.target, body.card, body.name, language, body.spot)
-    )
+    asked = body.target, body.card, body.name, language, body.spot, body.is_left_over
+    return await with_referee(app, lambda tools: desk.judge(tools, exhibit, *asked))
 
 
 @router.post("/desk/{picture_id}/lesson")

@@ -38,4 +38,4 @@ def export(game: ChosenGame, app: App) -> Response:
 @router.delete("/{game_id}", status_code=204)
 def delete_game(game_id: str, app: App) -> None:
     """It need not be readable."""
-    app.games.delete(game_id)
+    app.review.delete_game(game_id)

@@ -4,24 +4,38 @@ import asyncio
 from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form, UploadFile
+from fastapi import APIRouter, Form, Path, UploadFile
 from fastapi.responses import JSONResponse, Response
 from pydantic import Json
 
 from api.services.app.live_app import LiveApp
 from api.services.cards.typed import spelt_out
 from api.services.common.errors import Forbidden
-from api.services.common.pictures import KEPT_SIDE
-from api.services.game import moves, strays
+from api.services.common.pictures import KEPT_SIDE, NewPicture
+from api.services.game import arriving, final_count, moves, strays
 from api.services.game.cards import given_card
-from api.services.game.live_game import LiveGame, Options
-from api.services.game.photos import Photo, Purpose, cut_out
+from api.services.game.live_game import LiveGame, Options, own_id
+from api.services.game.photos import Photo, Purpose, Timing, cut_out
 from api.services.game.shots import SHOT_SIDE, look_at_shot, moments
 from api.services.game.teaching import Correction, correct
-from api.web.bodies import ACTION_ID, Adoption, Countdown, Move, NewGame, Said, ShownGame, SpotlightBody, Squares, tidy
+from api.web.bodies import (
+    ACTION_ID,
+    Adoption,
+    Countdown,
+    CountMove,
+    Moment,
+    Move,
+    NewGame,
+    Press,
+    Said,
+    ShowingBody,
+    ShownGame,
+    Switch,
+)
 from api.web.context import HOST, App, ChosenGame, OwnSeats, with_referee
 from api.web.uploads import decoded
 from engine.cards.deck import Tier
+from engine.cards.words import visible
 from engine.game.actions import Occasion
 from engine.game.records import from_record
 from engine.game.setup import MAX_NAME_LENGTH, Cards
@@ -80,17 +94,23 @@ def send_photo(
     card_id: Annotated[int | None, Form()] = None,
     tier: Annotated[Tier | None, Form()] = None,
     name: Annotated[str | None, Form(max_length=MAX_NAME_LENGTH)] = None,
+    at: Annotated[Moment | None, Form()] = None,
+    asked_at: Annotated[Moment | None, Form()] = None,
     occasion: Annotated[Json[Any] | None, Form()] = None,
     id: Annotated[str | None, Form(pattern=ACTION_ID)] = None,
 ) -> Response:
-    """A `photo` or a `frame`, of a `player`'s new object, of a `placement` again, or of the `challenge_card`."""
+    """A `photo` or a `frame`, of a `player`'s new object, of a `placement` again, or of the `challenge_card`.
+
+    A phone says `at` what moment it was taken, and when its camera was opened (`asked_at`).
+    """
+    received = game.clock()
     if seats is not None and photo is None and frame:
         raise Forbidden("host_only")
     if not (player or placement or challenge_card):
         raise Problem("request_field_missing", field="player")
     sent, name = (
         Photo(game, app.decks, _pixels(app, photo, frame, area), id, seats, _occasion(occasion)),
-        name and tidy(name),
+        name and visible(name),
     )
     if placement:
         sent.of_placement(placement, name, meant_for)
@@ -101,7 +121,11 @@ def send_photo(
             if known
             else None
         )
-        sent.of_new_object(player, chosen, None if chosen else tier, name, meant_for)
+        about = player, chosen, None if chosen else tier, name, meant_for
+        if seats is None and at is None:
+            sent.of_new_object(*about)
+        else:
+            sent.of_find(*about, Timing(received if at is None else at, asked_at))
     else:
         sent.of_challenge_card()
     return _shown(app, game)
@@ -118,29 +142,38 @@ async def send_shot(
     meant_for: Annotated[Purpose | None, Form()] = None,
     name: Annotated[str | None, Form(max_length=MAX_NAME_LENGTH)] = None,
     anyway: Annotated[bool, Form()] = False,
+    at: Annotated[Moment | None, Form()] = None,
     occasion: Annotated[Json[Any] | None, Form()] = None,
     id: Annotated[str | None, Form(pattern=ACTION_ID)] = None,
 ) -> Response:
     """A `player`'s new object, or a `placement` again, held up to the laptop.
 
     A picture that shows no object is answered with the cause, as `miss`, unless it is wanted `anyway`.
+    `at` is when the key was pressed.
     `room` is what the camera saw before, as small squares side by side. It is not kept.
     """
     if not (player or placement):
         raise Problem("request_field_missing", field="player")
-    rgb = (await asyncio.to_thread(decoded, photo, SHOT_SIDE)).rgb
-    earlier = moments((await asyncio.to_thread(decoded, room, SHOT_SIDE)).rgb) if room else []
-    look = partial(look_at_shot, app.decks, game, rgb, earlier, anyway)
-    # While the model is being prepared, nothing can tell the object from its player, and the game must go on.
-    crop = await with_referee(app, look) if app.model.tools else None
-    if isinstance(crop, Hindrance):
-        return JSONResponse({"miss": crop})
-    shot, name = Photo(game, app.decks, rgb, id, None, _occasion(occasion), crop), name and tidy(name)
-    if placement:
-        await asyncio.to_thread(shot.of_placement, placement, name, meant_for)
-    elif player:
-        await asyncio.to_thread(shot.of_new_object, player, None, None, name, meant_for)
+    pressed, key = arriving.moment_of(game, at), id or own_id()
+    await asyncio.to_thread(arriving.expect, game, key, pressed if player else None)
+    try:
+        crop, rgb = await _looked_at(app, game, photo, room, anyway)
+        if isinstance(crop, Hindrance):
+            return JSONResponse({"miss": crop})
+        shot, name = Photo(game, app.decks, rgb, id, None, _occasion(occasion), crop), name and visible(name)
+        if placement:
+            await asyncio.to_thread(shot.of_placement, placement, name, meant_for)
+        elif player:
+            await asyncio.to_thread(shot.of_find, player, None, None, name, meant_for, Timing(pressed))
+    finally:
+        await asyncio.to_thread(arriving.expect, game, key, None)
     return _shown(app, game)
+
+
+@router.put("/{game_id}/presses/{shot_id}", tags=["page"], dependencies=HOST, status_code=204)
+def expect_shot(shot_id: Annotated[str, Path(pattern=ACTION_ID)], body: Press, game: ChosenGame) -> None:
+    """A key was pressed `at` that moment, and no clock runs out before its shot. Without `at`, none will come."""
+    arriving.expect(game, shot_id, None if body.at is None else arriving.moment_of(game, body.at))
 
 
 @router.post("/{game_id}/strays/{stray_id}", tags=["page"], dependencies=HOST)
@@ -155,16 +188,29 @@ def dismiss_stray(stray_id: str, game: ChosenGame, app: App) -> Response:
     return _shown(app, game)
 
 
-@router.put("/{game_id}/spotlight", tags=["page"], dependencies=HOST)
-def spotlight(body: SpotlightBody, game: ChosenGame, app: App) -> Response:
-    moves.put_in_spotlight(game, body.placement, body.awaits)
+@router.delete("/{game_id}/strays", tags=["page"], dependencies=HOST)
+def dismiss_strays(game: ChosenGame, app: App) -> Response:
+    strays.dismiss(game, None)
     return _shown(app, game)
 
 
-@router.put("/{game_id}/shown-squares", tags=["page"], dependencies=HOST)
-def show_squares(body: Squares, game: ChosenGame, app: App) -> Response:
-    """Phones follow the pawns of the final count, and must not run ahead of the big screen."""
-    moves.show_squares(game, body.squares)
+@router.put("/{game_id}/showing", tags=["page"], dependencies=HOST)
+def await_showing(body: ShowingBody, game: ChosenGame, app: App) -> Response:
+    moves.await_showing(game, body.placement, body.awaits)
+    return _shown(app, game)
+
+
+@router.post("/{game_id}/count", tags=["page"], dependencies=HOST)
+def move_count(body: CountMove, game: ChosenGame, app: App) -> Response:
+    final_count.move(game, body.move, body.step, body.placement)
+    return _shown(app, game)
+
+
+@router.put("/{game_id}/placements/{placement_id}/pleading", tags=["page"])
+def note_pleading(placement_id: str, body: Switch, game: ChosenGame, app: App, seats: OwnSeats) -> Response:
+    """The count waits while a player is making a plea."""
+    moves.require_seat(seats, game.state.placement(placement_id).player)
+    final_count.note_pleading(game, placement_id, body.on)
     return _shown(app, game)
 
 
@@ -191,6 +237,16 @@ def picture(picture_id: str, game: ChosenGame) -> Response:
 @router.get("/{game_id}/thumbnails/{picture_id}.jpg", tags=["page"])
 def thumbnail(picture_id: str, game: ChosenGame) -> Response:
     return Response(game.picture_file(picture_id, thumbnail=True), headers=_FOR_EVER, media_type="image/jpeg")
+
+
+async def _looked_at(
+    app: LiveApp, game: LiveGame, photo: UploadFile, room: UploadFile | None, anyway: bool
+) -> tuple[NewPicture | Hindrance | None, Rgb]:
+    rgb = (await asyncio.to_thread(decoded, photo, SHOT_SIDE)).rgb
+    earlier = moments((await asyncio.to_thread(decoded, room, SHOT_SIDE)).rgb) if room else []
+    look = partial(look_at_shot, app.decks, game, rgb, earlier, anyway)
+    # While the model is being prepared, nothing can tell the object from its player, and the game must go on.
+    return await with_referee(app, look) if app.model.tools else None, rgb
 
 
 def _occasion(record: object) -> Occasion | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Form, UploadFile
+from fastapi import APIRouter, Depends, Form, Query, UploadFile
 from fastapi.responses import Response
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -15,7 +15,7 @@ from api.services.review.folders import players_of
 from api.web.bodies import Share
 from api.web.context import App, Spoken
 from api.web.uploads import decoded, label_of
-from engine.cards.words import Language
+from engine.cards.words import Language, visible
 from engine.game.setup import MAX_NAME_LENGTH
 
 router = APIRouter(prefix="/api/review", tags=["page"])
@@ -34,6 +34,7 @@ async def _viewer(app: App, language: Spoken) -> Callable[[], View]:
 
 
 Bench = Annotated[Workbench, Depends(_bench)]
+Confirmed = Annotated[list[str], Query(default_factory=list, description="The codes of refusals to go on in spite of.")]
 Viewer = Annotated[Callable[[], View], Depends(_viewer)]
 
 
@@ -60,6 +61,10 @@ class Renamed(Named):
 
 class Owner(Body):
     player: str | None
+
+
+class Missing(Owner):
+    name: str = Field(max_length=_LONGEST_FOLDER)
 
 
 class GameNumber(Body):
@@ -96,8 +101,8 @@ def retry(bench: Bench, view: Viewer) -> View:
 
 
 @router.put("/cards")
-def choose_cards(cards: CardsBody, bench: Bench, view: Viewer) -> View:
-    bench.choose_cards(cards.language, cards.deck)
+def choose_cards(cards: CardsBody, bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
+    bench.choose_cards(cards.language, cards.deck, confirmed)
     return view()
 
 
@@ -114,8 +119,8 @@ def add_player(body: Named, bench: Bench, view: Viewer) -> View:
 
 
 @router.put("/players")
-def rename_player(body: Renamed, bench: Bench, view: Viewer) -> View:
-    bench.rename_player(body.name, body.new_name)
+def rename_player(body: Renamed, bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
+    bench.rename_player(body.name, body.new_name, confirmed)
     return view()
 
 
@@ -127,47 +132,54 @@ def add_photo(
     return view() | {"duplicate_of": original}
 
 
+@router.post("/missing")
+def note_missing(body: Missing, bench: Bench, view: Viewer) -> View:
+    """A photo that is still in the cloud, damaged, or lost on its way."""
+    bench.note_missing(visible(body.name), (body.player or "")[:MAX_NAME_LENGTH] or None)
+    return view()
+
+
 @router.get("/photos/{photo_id}/picture")
 def picture(photo_id: str, bench: Bench) -> Response:
     return Response(bench.preview(photo_id), media_type="image/jpeg", headers={"cache-control": "private, max-age=600"})
 
 
 @router.delete("/photos/{photo_id}")
-def remove_photo(photo_id: str, bench: Bench, view: Viewer) -> View:
-    bench.remove_photo(photo_id)
+def remove_photo(photo_id: str, bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
+    bench.remove_photo(photo_id, confirmed)
     return view()
 
 
 @router.put("/photos/{photo_id}/player")
-def give_photo(photo_id: str, body: Owner, bench: Bench, view: Viewer) -> View:
-    bench.give_photo(photo_id, body.player or None)
+def give_photo(photo_id: str, body: Owner, bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
+    bench.give_photo(photo_id, body.player or None, confirmed)
     return view()
 
 
 @router.put("/photos/{photo_id}/game")
-def move_photo(photo_id: str, body: GameNumber, bench: Bench, view: Viewer) -> View:
-    bench.move_photo(photo_id, body.game)
+def move_photo(photo_id: str, body: GameNumber, bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
+    bench.regroup(body.game, photo_id, confirmed)
     return view()
 
 
 @router.post("/photos/{photo_id}/spots")
-def add_spot(photo_id: str, body: Missed, bench: Bench, view: Viewer) -> View:
-    bench.fix(photo_id, None, body.model_dump(exclude_none=True))
+def add_spot(photo_id: str, body: Missed, bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
+    bench.fix(photo_id, None, body.model_dump(exclude_none=True), confirmed)
     return view()
 
 
 @router.put("/photos/{photo_id}/spots/{number}")
-def fix_spot(photo_id: str, number: int, body: SpotBody, bench: Bench, view: Viewer) -> View:
-    bench.fix(photo_id, number, body.model_dump(exclude_none=True))
+def fix_spot(photo_id: str, number: int, body: SpotBody, bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
+    bench.fix(photo_id, number, body.model_dump(exclude_none=True), confirmed)
     return view()
 
 
 @router.post("/games/join")
-def join_games(bench: Bench, view: Viewer) -> View:
-    bench.join_games()
+def join_games(bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
+    bench.regroup(1, None, confirmed)
     return view()
 
 
 @router.post("/games/{number}/count")
-def count(number: int, bench: Bench) -> dict[str, str]:
-    return {"id": bench.count(number)}
+def count(number: int, bench: Bench, confirmed: Confirmed) -> dict[str, str]:
+    return {"id": bench.count(number, confirmed)}

@@ -69,12 +69,20 @@ def new_revision(turn: Turn, placement: Placement, card: Card | None) -> str | N
 
 
 def bring(turn: Turn, action: actions.Bring) -> None:
-    challenge = _running(turn)
+    """R12: an attempt takes its place in line by when it was laid, even if the challenge has ended since."""
+    challenge = _chosen(turn, action.line)
+    if challenge.stage is Stage.CALLED:
+        raise IllegalAction("R12", "challenge_not_started")
     turn.state.seat(action.player)
     check_length(action.claimed_name, MAX_NAME_LENGTH)
-    if challenge.seconds_left(turn.at) == 0:
+    if challenge.is_over and action.laid is None:
+        raise IllegalAction(None, "challenge_over")
+    if challenge.seconds_left(turn.moment_of(action)) == 0:
         raise IllegalAction("R12", "sand_ran_out")
     _record_attempt(turn, challenge, action)
+    first = next(it for it in turn.state.attempts(challenge.line) if it.won or it.id == turn.id)
+    if challenge.is_over and not (first.won or challenge.passed_on):
+        turn.record(events.ChallengePassedOn(challenge.line))
 
 
 def award(turn: Turn, action: actions.AwardChallenge) -> None:
@@ -147,15 +155,19 @@ def overrule(turn: Turn, attempt: Placement, accept: bool) -> None:
 
 def pass_on(turn: Turn, challenge: Challenge) -> None:
     """Its winner was refused. The next object takes it if it matches, and nobody does while that is in question."""
-    heir = next((it for it in turn.state.attempts(challenge.line) if it.is_in_question or it.stands), None)
-    card_is_gone = challenge.passed_on and turn.deals and challenge.card and turn.is_on_table(challenge.card)
+    heir = next_in_line(turn, challenge)
+    card_is_gone = challenge.stage is Stage.LOST and turn.deals and challenge.card and turn.is_on_table(challenge.card)
     if heir is None or card_is_gone:
-        lose(turn, challenge, "nobody")
-    elif not heir.is_in_question:
+        lose(turn, challenge, "game_ended" if challenge.interrupted else "nobody")
+    elif heir.won or not heir.is_in_question:
         win(turn, challenge, heir)
     elif not challenge.passed_on:
         lose(turn, challenge, "nobody")
         turn.record(events.ChallengePassedOn(challenge.line))
+
+
+def next_in_line(turn: Turn, challenge: Challenge) -> Placement | None:
+    return next((it for it in turn.state.attempts(challenge.line) if it.is_in_question or it.stands), None)
 
 
 def win(turn: Turn, challenge: Challenge, attempt: Placement) -> None:
@@ -178,6 +190,8 @@ def interrupt(turn: Turn, challenge: Challenge) -> None:
     if challenge.deadline is not None and (seconds := challenge.seconds_left(turn.at)):
         turn.record(events.HourglassSet(challenge.line, None, seconds))
     lose(turn, challenge, "game_ended")
+    if any(attempt.awaits_verdict for attempt in turn.state.attempts(challenge.line)):  # it came in time
+        turn.record(events.ChallengePassedOn(challenge.line))
 
 
 def carry_on(turn: Turn) -> None:
@@ -191,7 +205,8 @@ def carry_on(turn: Turn) -> None:
 
 
 def _record_attempt(turn: Turn, challenge: Challenge, brought: actions.Bring) -> None:
-    points = turn.state.setup.house.challenge_points
+    points, moment = turn.state.setup.house.challenge_points, turn.moment_of(brought)
+    later = (it.id for it in turn.state.attempts(challenge.line) if brought.laid is not None and it.at > moment)
     turn.record(
         events.Placed(
             turn.id,
@@ -199,10 +214,11 @@ def _record_attempt(turn: Turn, challenge: Challenge, brought: actions.Bring) ->
             challenge.card,
             challenge.tier,
             challenge.tier.points if points is None else points,
-            turn.at,
+            moment,
             brought.picture,
             brought.claimed_name,
             challenge.line,
+            ahead_of=next(later, None),
         )
     )
 

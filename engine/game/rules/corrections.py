@@ -1,5 +1,7 @@
 """Putting right what the camera missed, imagined or misread. The table has the last word."""
 
+from dataclasses import replace
+
 from engine.cards.deck import Card, Tier
 from engine.game import actions, events
 from engine.game.errors import IllegalAction
@@ -25,6 +27,8 @@ def remove_object(turn: Turn, action: actions.RemoveObject) -> None:
     turn.record(events.Removed(placement.id))
     if challenge is None:
         _give_back(turn, placement, heir)
+    elif placement.won and challenges.next_in_line(turn, challenge):
+        turn.record(events.ChallengePassedOn(challenge.line))
 
 
 def name_card(turn: Turn, action: actions.NameCard) -> None:
@@ -68,8 +72,8 @@ def _make_room(turn: Turn, mistaken: Placement) -> None:
     state, seat = turn.state, turn.state.holder(mistaken.player)
     if not turn.deals_by_itself or mistaken.challenge or mistaken.card is None or mistaken.card.id is None:
         return
-    last = [it for it in state.placements if it.challenge is None and state.holder(it.player) is seat][-1]
-    if last.id == mistaken.id and seat.hand:
+    later = (it for it in _after(turn, mistaken) if it.challenge is None and state.holder(it.player) is seat)
+    if seat.hand and not any(later):
         turn.record(events.HandPutBack(seat.player))
 
 
@@ -80,13 +84,25 @@ def _swap_card(turn: Turn, placement: Placement, card: Card | None, tier: Tier |
 
 
 def _heir(turn: Turn, placement: Placement) -> Placement | None:
-    """The object that its player brought next and found no card for, as this one had taken the dealt card."""
+    """The object that its player brought next for the dealt card that this one had taken."""
     if not turn.deals or placement.card is None or placement.card.id is None:
         return None
-    placements = turn.state.placements
-    later = placements[[it.id for it in placements].index(placement.id) + 1 :]
-    cardless = (it for it in later if it.player == placement.player and it.card is None and it.challenge is None)
-    return next((it for it in cardless if it.tier in (None, placement.tier)), None)
+    theirs = [it for it in _after(turn, placement) if it.player == placement.player and it.challenge is None]
+    if theirs and _is_on_a_card_by_mistake(turn, theirs[0], is_last=len(theirs) == 1):
+        return theirs[0]
+    return next((it for it in theirs if it.card is None and it.tier in (None, placement.tier)), None)
+
+
+def _is_on_a_card_by_mistake(turn: Turn, placement: Placement, *, is_last: bool) -> bool:
+    """It was given back to its player, and lies on another's card, or on one that had only just come by itself."""
+    holder = _dealt_to(turn, placement)
+    if not placement.reassigned or holder is None or turn.state.setup.is_hunt:
+        return False
+    return holder != placement.player or (turn.deals_by_itself and is_last)
+
+
+def _dealt_to(turn: Turn, placement: Placement) -> str | None:
+    return next((player for card, player in reversed(turn.state.dealt) if card == placement.card), None)
 
 
 def _give_back(turn: Turn, former: Placement, heir: Placement | None) -> None:
@@ -94,9 +110,17 @@ def _give_back(turn: Turn, former: Placement, heir: Placement | None) -> None:
     if heir is None:
         turn.release(former.card, former.player)
         return
+    if holder := _dealt_to(turn, heir):
+        heir = replace(heir, player=holder)  # the card that it leaves goes back to whoever drew it
+        _make_room(turn, heir)
     _swap_card(turn, heir, former.card, former.tier)
     if play.waits_for_verdicts(turn) and not heir.is_decided:
         turn.record(events.HeldBack(heir.id, True))
+
+
+def _after(turn: Turn, placement: Placement) -> tuple[Placement, ...]:
+    placements = turn.state.placements
+    return placements[[it.id for it in placements].index(placement.id) + 1 :]
 
 
 def _challenge_of(turn: Turn, placement: Placement) -> Challenge | None:

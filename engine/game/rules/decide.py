@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.game import actions
 from engine.game.errors import IllegalAction
-from engine.game.rules import challenges, consequences, corrections, disputes, end, hunt, occasions, play
+from engine.game.rules import challenges, consequences, corrections, disputes, end, hunt, occasions, play, players
 from engine.game.rules.turn import Turn
 from engine.game.state import State
 
@@ -29,6 +29,7 @@ _RULES: dict[type[actions.Action], Callable[[Turn, Any], None]] = {
     actions.Judge: disputes.judge,
     actions.PointOutReuse: disputes.point_out_reuse,
     actions.PointOutDanger: disputes.point_out_danger,
+    actions.PointOutLateness: disputes.point_out_lateness,
     actions.Plead: disputes.plead,
     actions.Dispute: disputes.dispute,
     actions.Vote: disputes.vote,
@@ -42,6 +43,10 @@ _RULES: dict[type[actions.Action], Callable[[Turn, Any], None]] = {
     actions.ResumeGame: end.resume_game,
     actions.DeclarePawn: end.declare_pawn,
     actions.DeclareDiscards: end.declare_discards,
+    actions.AddPlayer: players.add,
+    actions.RenamePlayer: players.rename,
+    actions.RemovePlayer: players.remove,
+    actions.SetLanguage: players.set_language,
     actions.Close: end.close,
 }
 _HUNT_RULES: dict[type[actions.Action], Callable[[Turn, Any], None]] = {

@@ -32,6 +32,17 @@ def point_out_danger(turn: Turn, action: actions.PointOutDanger) -> None:
         turn.record(events.DangerPointedOut(placement.id, action.danger))
 
 
+def point_out_lateness(turn: Turn, action: actions.PointOutLateness) -> None:
+    """An object is put to the table. A discard would have been refused, so it costs nothing."""
+    if not turn.state.ending:
+        return
+    for placement in filter(None, map(turn.state.find, action.placements)):
+        if not placement.after_the_finish:
+            turn.record(events.LatenessPointedOut(placement.id))
+    for player in action.discards:
+        turn.record(events.DiscardsDeclared(player, max(0, turn.state.seat(player).discards - 1)))
+
+
 def plead(turn: Turn, action: actions.Plead) -> None:
     placement = _open_to_argument(turn, action.placement)
     check_length(action.claimed_name, MAX_NAME_LENGTH)
@@ -87,6 +98,8 @@ def rule(turn: Turn, action: actions.Rule) -> None:
 def leave_to_camera(turn: Turn, action: actions.LeaveToCamera) -> None:
     chosen = turn.state.unsettled if action.placement is None else (_open_to_argument(turn, action.placement),)
     for placement in chosen:
+        if placement.card is None and placement.counts and not placement.doubt_forfeited:
+            turn.record(events.DoubtForfeited(placement.id))  # there was nothing to hold it against
         turn.record(events.LeftToCamera(placement.id))
 
 

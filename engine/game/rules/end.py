@@ -31,7 +31,7 @@ def end_game(turn: Turn, action: actions.EndGame) -> None:
 
 
 def resume_game(turn: Turn, action: actions.ResumeGame) -> None:
-    _require_stopped(turn)
+    require_stopped(turn)
     turn.record(events.Resumed())
     challenges.carry_on(turn)
     if not turn.state.challenge and reason_to_stop(turn.state):
@@ -39,7 +39,7 @@ def resume_game(turn: Turn, action: actions.ResumeGame) -> None:
 
 
 def declare_pawn(turn: Turn, action: actions.DeclarePawn) -> None:
-    _require_stopped(turn)
+    require_stopped(turn)
     turn.state.seat(action.player)
     if action.square is not None:
         check_range("square", action.square, 0, MAX_NUMBER)
@@ -53,12 +53,12 @@ def declare_discards(turn: Turn, action: actions.DeclareDiscards) -> None:
 
 
 def close(turn: Turn, action: actions.Close) -> None:
-    _require_stopped(turn)
+    require_stopped(turn)
     if unsettled := turn.state.unsettled:
         raise IllegalAction("R15", "matches_unsettled", count=len(unsettled))
     turn.record(events.Closed(turn.state.ledger))
 
 
-def _require_stopped(turn: Turn) -> None:
+def require_stopped(turn: Turn) -> None:
     if not turn.state.ending:
         raise IllegalAction("R13", "game_not_stopped")

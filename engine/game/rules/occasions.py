@@ -31,8 +31,8 @@ def _whose_hand(action: actions.Action) -> str | None:
 
 def _rests_on_challenge(action: actions.Action) -> bool:
     match action:
-        case actions.AwardChallenge() | actions.NameChallengeCard():
+        case actions.AwardChallenge() | actions.NameChallengeCard() | actions.Bring():
             return action.line is None
-        case actions.StartChallenge() | actions.Bring() | actions.PauseHourglass() | actions.ResumeHourglass():
+        case actions.StartChallenge() | actions.PauseHourglass() | actions.ResumeHourglass():
             return True
     return isinstance(action, actions.EndGame)

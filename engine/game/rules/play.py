@@ -111,10 +111,11 @@ def lay(turn: Turn, action: actions.Place | actions.AddObject, hand: Hand | None
             coloured(card, tier),
             tier,
             points_of(turn, card, tier),
-            turn.at,
+            turn.moment_of(action),
             action.picture,
             action.claimed_name,
             held_back=waits_for_verdicts(turn) and card is not None,
+            forgotten=isinstance(action, actions.AddObject) and action.forgotten,
         )
     )
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from engine.cards.deck import Card
+from engine.game.actions import Dated
 from engine.game.errors import IllegalAction
 from engine.game.events import CardReleased, CardTaken, Event
 from engine.game.evolve import evolve
@@ -20,6 +21,9 @@ class Turn:
     def record(self, event: Event) -> None:
         self.state = evolve(self.state, event)
         self.events.append(event)
+
+    def moment_of(self, action: Dated) -> float:
+        return self.at if action.laid is None else min(action.laid, self.at)
 
     @property
     def deals(self) -> bool:

@@ -43,7 +43,7 @@ def test_the_page_stands_alone_with_the_doubts_first(run, game, tmp_path):
     doubts, photos = html.split('id="doubts"')[1].split('id="photos"')
     assert re.findall(r'class="entry (\w+)', doubts) == ["unpaired", "unpaired"]
     assert re.findall(r'class="entry (\w+)', photos) == ["yes", "unpaired", "unpaired", "yes", "no"]
-    assert "Gina and Léo share the win!" in html
+    assert "No winner yet: what could not be judged may change who wins." in html
 
 
 @pytest.mark.parametrize(("language", "delimiter"), [("en", ","), ("fr", ";")])

@@ -35,6 +35,6 @@ def test_a_damaged_draft_is_put_aside(file, tmp_path, damaged):
     file.with_name("0a1b.jpg").write_bytes(b"photo")
     store = DraftStore(tmp_path)
     assert store.load() == Draft()
-    store.sweep(Draft())
+    store.sweep(Draft(), lambda content: None)
     aside = store.problem.values["folder"]
     assert ((aside / "draft.json").read_text(), (aside / "0a1b.jpg").read_bytes()) == (damaged, b"photo")

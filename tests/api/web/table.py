@@ -28,6 +28,10 @@ class Table:
         assert response.status_code == 200, response.text
         return response.json()
 
+    def move(self, move="next", **fields):
+        """Through the final count."""
+        return self.client.post(f"{self.path}/count", json={"move": move, **fields}).raise_for_status().json()
+
     def send(self, picture, by=None, **fields):
         return (by or self.client).post(f"{self.path}/photos", files={"photo": ("a.jpg", picture)}, data=fields)
 

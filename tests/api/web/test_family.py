@@ -81,7 +81,8 @@ def test_everyone_gets_an_award_that_the_record_bears_out(serve):
         found[player] = table.find(player, verdict, tier=None)
     table.judged()
     assert table.do("end_game")["awards"] is None
-    table.do("rule", placement=found["Léo"], accept=True), table.do("leave_to_camera")
+    table.do("rule", placement=found["Zoé"], accept=True)  # with no plea
+    table.do("plead", placement=found["Léo"], claimed_name="radish"), table.judged(), table.do("leave_to_camera")
     assert [tuple(award.values()) for award in table.do("close")["awards"]] == [
         ("fastest", "Gina", found["Gina"], 7),
         ("strangest", "Zoé", found["Zoé"], None),

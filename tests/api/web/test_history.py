@@ -4,14 +4,10 @@ import io
 import json
 import zipfile
 
-import numpy as np
 import pytest
 
 from api.cli.main import main
-from api.services.game.counted import CountedObject, count_objects
-from engine import Card, Tier
-from tests.api.web.fakes import PAINTS, FakeReferee, photo
-from tests.api.web.serving import eventually
+from tests.api.web.fakes import FakeReferee, photo
 from tests.api.web.table import Table, refused
 
 
@@ -80,38 +76,6 @@ def test_a_game_is_played_with_the_users_deck_and_outlives_it(served):
     assert refused(served.client.post("/api/games", json={"players": ["A", "B"], "deck": deck["id"]}))[0] == 404
     assert "tier" in served.client.post("/api/decks", files={"file": ("a.csv", b"card\nB")}).json()["detail"]
     assert served.client.get("/api/decks").json() == {"decks": []}
-
-
-def test_reviewed_photos_become_a_game_to_count_beside_the_live_one(served):
-    live, referee = Table(served.client), FakeReferee()
-    red, green = (np.full((80, 100, 3), PAINTS[verdict], np.uint8) for verdict in ("no", "yes"))
-    seen = referee.observe(red)
-    objects = [
-        CountedObject(
-            "Ana",
-            Card(None, Tier.RED, "B + rond"),
-            red,
-            None,
-            seen,
-            referee.decide(seen, "B + rond", "fr"),
-            origin=(5, 10),
-        ),
-        CountedObject("Bo", Card(None, Tier.GREEN, "rond"), green),
-    ]
-    path = "/api/games/" + count_objects(served.app.games, ["Ana", "Bo"], "fr", objects, pawns={"Ana": 9})
-    game = eventually(lambda: it if not (it := served.client.get(path).json())["awaiting"] else None)
-    assert (game["phase"], game["origin"], live.game["current"]) == ("counting", "review", True)
-    assert game["standings"] == [{"player": "Bo", "points": 1}, {"player": "Ana", "points": 0}]
-    assert game["placements"][0]["judgement"]["object"]["box"] == [20, 10, 50, 40]
-    assert game["undo"] is None
-
-
-def test_look_alikes_are_twins_in_one_reviewed_photo_and_used_twice_in_two(served):
-    rgb, card = np.full((80, 100, 3), PAINTS["yes"], np.uint8), Card(None, Tier.GREEN, "rond")
-    objects = [CountedObject("Ana", card, rgb, scene=scene) for scene in ("first", "first", "second")]
-    path = "/api/games/" + count_objects(served.app.games, ["Ana", "Bo"], "fr", objects)
-    game = eventually(lambda: it if not (it := served.client.get(path).json())["awaiting"] else None)
-    assert [bool(placement["same_object_as"]) for placement in game["placements"]] == [False, False, True]
 
 
 def test_a_correction_is_remembered_and_the_object_judged_anew(served):

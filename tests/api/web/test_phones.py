@@ -18,6 +18,7 @@ OPEN_TO_PHONES = {
     *(f"GET /api/games/{{game_id}}{rest}" for rest in ("", "/cards")),
     *(f"GET /api/games/{{game_id}}/{kind}/{{picture_id}}.jpg" for kind in ("pictures", "thumbnails")),
     *(f"POST /api/games/{{game_id}}/{what}" for what in ("actions", "photos")),
+    "PUT /api/games/{game_id}/placements/{placement_id}/pleading",
 }
 
 
@@ -107,7 +108,8 @@ def test_a_slow_photo_never_lands_on_the_wrong_card(served):
     assert table.send(photo("no"), phone, player="Gina", meant_for="green").json()["challenge"]["attempts"]
     table.do("award_challenge", player="Léo")
     assert refused(table.send(photo(), phone, player="Gina", meant_for="green")) == (409, "challenge_over")
-    assert table.send(photo(), phone, player="Gina", meant_for="card").json()["players"][0]["square"] == 3
+    assert refused(table.send(photo(), phone, player="Gina", meant_for="card")) == (409, "challenge_just_over")
+    assert table.send(photo(), phone, player="Gina", meant_for="card_anyway").json()["players"][0]["square"] == 3
 
 
 def test_seats_are_claimed_once_and_the_host_can_give_several(served):
@@ -169,8 +171,8 @@ def test_the_other_players_vote_on_what_the_table_shows(served):
     table = Table(served.client, ["Gina", "Léo", "Ana"])
     leo, ana, disputed = served.phone("Léo"), served.phone("Ana"), table.find("Gina", "no")
     table.judged(), table.do("end_game")
-    served.client.put(f"{table.path}/spotlight", json={"placement": disputed})
-    assert leo.get(table.path).json()["spotlight"] == {"placement": disputed, "awaits": None}
+    table.move("examine", placement=disputed)
+    assert leo.get(table.path).json()["count"]["beat"]["id"] == disputed
     table.do("vote", leo, placement=disputed, player="Léo", accept=True)
     placement = table.do("vote", ana, placement=disputed, player="Ana", accept=True)["placements"][0]
     assert (placement["verdict"], placement["ruling"], placement["settled"]) == ("no", True, True)

@@ -50,7 +50,10 @@ def test_the_app_its_export_and_the_score_command_agree_on_fair_games(serve, tmp
         check_agreement(table, tmp_path, capsys, seed)
         for placement in table.game["unpriced"]:
             table.do("name_card", placement=placement, tier=random.choice(("green", "yellow", "red")))
-        table.judged(), table.do("leave_to_camera"), table.do("close")
+        while not (game := table.judged())["winners"]:
+            assert table.attempt("leave_to_camera").json()["code"] == "count_unjudged"
+            table.do("rule", placement=game["unjudged"][0], accept=random.random() < 0.5)
+        table.do("leave_to_camera"), table.do("close")
         assert live.state.phase is Phase.CLOSED
         check_fair(live.game)
         check_agreement(table, tmp_path, capsys, seed)

@@ -93,7 +93,7 @@ def test_each_game_of_a_club_night_has_its_own_players(bench):
         bench.send("POST", "/players", name=name)
         bench.send("PUT", f"{photo}/player", player=name)
     assert [it["name"] for it in bench.count(2)["players"]] == ["Ana", "Cy"]
-    games = bench.send("PUT", f"{photo}/game", game=1).json()["games"]
+    games = bench.send("PUT", f"{photo}/game?confirmed=review_new_count", game=1).json()["games"]
     assert [len(game["photos"]) for game in games] == [3, 1]
 
 

@@ -42,7 +42,7 @@ def test_unread_cards_must_get_their_colours_and_then_cost_their_points(served, 
     table = Table(served.client, cards="paper", pawns="players")
     table.do("place", player="Gina"), table.do("place", player="Gina"), table.do("end_game")
     first, second = table.do("declare_pawn", player="Gina", square=6)["unpriced"]
-    table.do("rule", placement=first, accept=False), table.do("leave_to_camera")
+    table.do("rule", placement=first, accept=False), table.do("rule", placement=second, accept=True)
     assert scored(table)["Gina"] == table.game["standings"][0]["points"]
     assert refused(table.attempt("close")) == (409, "card_points_needed")
     table.do("name_card", placement=first, tier="red"), table.do("name_card", placement=second, tier="red")

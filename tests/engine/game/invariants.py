@@ -45,6 +45,8 @@ def said_of_each(game):
             case events.Ruled(it, accept):
                 rulings[it] = accept
                 lost, swapped = (lost - {it}, swapped - {it}) if accept else (lost, swapped)
+            case events.CardReworded(placement=it):
+                verdicts.pop(it, None)
             case events.CardNamed(placement=it, revision=revision) if revision:
                 rulings.pop(it, None), verdicts.pop(it, None), lost.discard(it)
     return rulings, lost, swapped

@@ -156,9 +156,10 @@ def check_ledger(state):
         assert [line.rule for line in account.lines] == sorted(line.rule for line in account.lines)
         seat = state.seat(account.player)
         if state.setup.pawns is Pawns.APP and seat.declared_pawn is None and state.setup.house == HouseRules():
-            standing = sum(placement.points for placement in state.cards_of(seat.player) if placement.stands)
+            standing = sum(it.points for it in state.cards_of(seat.player) if it.stands and it not in state.unjudged)
             player = state.setup.player(seat.player)
             is_free = player.level is Level.CHILD or state.setup.is_hunt
             assert account.points == player.head_start + standing - (0 if is_free else seat.discards)
     best = max(account.points for account in ledger.accounts)
-    assert set(ledger.winners) == {it.player for it in ledger.accounts if it.points == best or state.setup.is_hunt}
+    leaders = {it.player for it in ledger.accounts if it.points == best or state.setup.is_hunt}
+    assert set(ledger.winners) == leaders or (state.unjudged and not ledger.winners)

@@ -1,74 +1,130 @@
-"""From a draft's game to the same final count as a live game's."""
+"""The draft is an inbox: it hands each photo's objects to a final count once, and a later mend is that game's own."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
-import cv2
-import numpy as np
-
-from api.render.pictures import frame_around
-from api.services.common.errors import Conflict
-from api.services.game.counted import CountedObject
+from api.services.common.errors import NotFound
+from api.services.common.pictures import NewPicture
+from api.services.game.games import Games, coloured
+from api.services.game.live_game import LiveGame, own_id
+from api.services.review.draft.crops import picture_of
 from api.services.review.draft.spots import Laid, Spot
-from api.storage.review_draft import Draft, DraftStore
-from engine.game.setup import MAX_PLAYERS
+from api.storage.review_draft import Draft, DraftPhoto, DraftStore, Fix
+from engine.cards.deck import Deck
+from engine.cards.words import Language
+from engine.game import actions
+from engine.game.errors import InvalidRecord
+from engine.game.game import Game
+from engine.game.pieces import Placement
+from engine.game.setup import MAX_PLAYERS, Cards, Pawns, Player, Setup
 from verifier.imaging.decode import read_picture
 from verifier.imaging.geometry import Rgb
-from verifier.imaging.resize import fit_within
 
-_CROP_SIDE = 900
+
+def count_of(games: Games, photo: DraftPhoto) -> LiveGame | None:
+    """The draft is written first, so it may name a game, or objects, that a full disk or a crash kept out."""
+    with suppress(NotFound, InvalidRecord):
+        live = games.get(photo.counted_in) if photo.counted_in else None
+        placements = [fix.placement for fix in photo.fixes if fix.placement]
+        return live if live and (not placements or any(map(live.game.entry, placements))) else None
+    return None
 
 
 def seated(draft: Draft, everything: Sequence[Laid], game: Sequence[Laid]) -> list[str]:
     """With only one game, a player who found nothing played too. On a club night, not everyone played every game."""
-    if len(game) == len(everything) and len(draft.players) <= MAX_PLAYERS:
-        return list(draft.players)
+    counted = [seat.player for laid in game if laid.count for seat in laid.count.state.seats]
     owners = {laid.photo.player for laid in game} | {spot.finding.player for laid in game for spot in laid.spots}
-    return [player for player in draft.players if player in owners]
+    is_alone = len(game) == len(everything) and len(draft.players) <= MAX_PLAYERS
+    return list(dict.fromkeys((*counted, *(player for player in draft.players if is_alone or player in owners))))
 
 
-def require_ready(game: Sequence[Laid]) -> None:
-    for laid in game:
-        if laid.reading is None:
-            raise Conflict("review_still_reading")
-        if any(spot.counts and not spot.finding.player for spot in laid.spots):
-            raise Conflict("review_photo_unowned", photo=laid.photo.name)
+def is_counted(game: Sequence[Laid], players: Sequence[str]) -> bool:
+    """Whether its count has every photo and every player."""
+    return all(laid.count and len(laid.count.state.seats) == len(players) for laid in game)
 
 
-def counted_objects(game: Sequence[Laid], spots: Collection[Spot], store: DraftStore) -> dict[Spot, CountedObject]:
-    """Each with its picture, cut from its photo."""
-    objects: dict[Spot, CountedObject] = {}
-    for laid in game:
-        if wanted := [spot for spot in laid.spots if spot in spots]:
-            rgb = read_picture(store.photo(laid.photo.id)).rgb
-            objects |= {spot: _counted(spot, rgb, laid.photo.size, laid.photo.id) for spot in wanted}
-    return objects
+class Mend:
+    """Changes to a count from photos, of which it adopts all or none."""
 
+    def __init__(self, game: Game, now: float) -> None:
+        self.game, self.pictures = game, list[NewPicture]()
+        self._now = now
 
-def _counted(spot: Spot, rgb: Rgb, size: tuple[int, int], scene: str) -> CountedObject:
-    finding, box, seen = spot.finding, spot.box, spot.observation
-    tier = None if spot.card else finding.tier  # beside a card, it would pass a guess off as known
-    assert finding.player
-    if box is None:  # a card that the table vouches for, with nothing to look at
-        return CountedObject(finding.player, spot.card, tier=tier)
-    if seen and spot.card:
-        frame = frame_around(box, (), size)
-    else:  # this picture will be searched, and must not offer the neighbour's card or object
-        frame = box.grown(max(box.width, box.height) // 20).clipped(*size)
-    crop = fit_within(rgb[frame.slices], _CROP_SIDE).copy()
-    scale, mask = max(crop.shape[:2]) / max(frame.width, frame.height), None
-    if seen and len(seen.outline) > 2:
-        corners = np.rint((np.array(seen.outline) - frame[:2]) * scale).astype(np.int32)
-        mask = np.asarray(cv2.fillPoly(np.zeros(crop.shape[:2], np.uint8), [corners], (1,)) > 0)
-    origin = frame.x, frame.y
-    return CountedObject(
-        finding.player,
-        spot.card,
-        crop,
-        mask,
-        seen,
-        tier=tier,
-        claimed_name=spot.fix.name,
-        origin=origin,
-        scale=scale,
-        scene=scene,
-    )
+    @classmethod
+    def new_count(cls, players: Sequence[str], language: Language, now: float) -> "Mend":
+        setup = Setup(coloured([Player(name) for name in players]), language, cards=Cards.PAPER, pawns=Pawns.PLAYERS)
+        mend = cls(Game.new(setup, at=now), now)
+        mend.arrange(actions.EndGame())
+        return mend
+
+    def correct(self, action: actions.Action) -> None:
+        """As if the table had done it in the count, where it can be undone."""
+        self.game = self.game.play(action, id=own_id(), at=self._now)
+
+    def arrange(self, action: actions.Action, action_id: str | None = None) -> None:
+        """What the draft knows of too bears the time of the first entry, and so is never offered for undoing."""
+        self.game = self.game.play(action, id=action_id or own_id(), at=self.game.entries[0].at)
+
+    def reopen(self) -> None:
+        if self.game.state.result:
+            self.arrange(actions.Undo())
+
+    def seat(self, players: Iterable[str]) -> None:
+        for name in players:
+            if all(seat.player != name for seat in self.game.state.seats):
+                self.arrange(
+                    actions.AddPlayer(name, coloured([*self.game.state.setup.players, Player(name)])[-1].colour)
+                )
+
+    def set_cards(self, language: Language, deck: Deck) -> None:
+        numbers = {it.card.id for it in self.game.state.placements if it.card}
+        self.arrange(actions.SetLanguage(language, tuple(card for card in deck.cards if card.id in numbers)))
+
+    def hand_over(self, laid: Laid, store: DraftStore, game_id: str) -> DraftPhoto:
+        """The photo, whose fixes now name the placements."""
+        rgb = read_picture(store.photo(laid.photo.id)).rgb if any(spot.counts for spot in laid.spots) else None
+        fixes = [
+            self.add(spot, laid.photo, rgb) if rgb is not None and spot.counts else replace(spot.fix, placement=None)
+            for spot in laid.spots
+        ]
+        return replace(laid.photo, fixes=tuple(fixes), counted_in=game_id)
+
+    def add(self, spot: Spot, photo: DraftPhoto, rgb: Rgb) -> Fix:
+        """Its fix, which names the placement."""
+        player, picture, placement = spot.finding.player, picture_of(spot, photo, rgb), own_id()
+        assert player
+        tier = None if spot.card else spot.finding.tier  # beside a card, it would pass a guess off as known
+        self.seat([player])
+        self.arrange(
+            actions.AddObject(player, spot.card, tier, picture.id if picture else None, spot.fix.name), placement
+        )
+        if spot.fix.ruling is not None:
+            self.arrange(actions.Rule(placement, spot.fix.ruling))
+        self.pictures += filter(None, [picture])
+        return replace(spot.fix, placement=placement, lesson=spot.lesson)
+
+    def apply(self, placement: Placement, said: dict[str, Any]) -> None:
+        """`said` has any of a fix's `counts`, `card`, `player` and `name`."""
+        if said.get("counts") is False:
+            self.correct(actions.RemoveObject(placement.id))
+            return
+        if card := said.get("card"):
+            self.correct(actions.NameCard(placement.id, card))
+        if (player := said.get("player")) not in (None, placement.player):
+            self.seat([player])
+            self.correct(actions.Reassign(placement.id, player, keep_card=True))
+        if said.get("name", placement.claimed_name) != placement.claimed_name:
+            self.correct(actions.Plead(placement.id, said["name"] or ""))
+
+    def relearn(self, laid: Laid) -> DraftPhoto:
+        """What the referee has been taught since has an object judged anew, unless the table has ruled on it."""
+        lessons = {spot.fix.placement: spot.lesson for spot in laid.spots if spot.observation}
+        fixes = []
+        for fix in laid.photo.fixes:
+            lesson, placement = lessons.get(fix.placement, fix.lesson), self.game.state.find(fix.placement or "")
+            if placement and placement.ruling is None and lesson != fix.lesson:
+                self.arrange(actions.Plead(placement.id))
+            fixes.append(replace(fix, lesson=lesson))
+        return replace(laid.photo, fixes=tuple(fixes))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from api.services.common.errors import NotFound
 from api.storage.review_draft import Draft
 from api.translations import one_line
+from engine.cards.words import visible
 from engine.game.errors import IllegalAction
 from engine.game.setup import Player, name_key
 from engine.problem import Problem
@@ -41,16 +42,9 @@ def renamed(draft: Draft, name: str, new_name: str | None) -> Draft:
         replace(it, player=swap(it.player), fixes=tuple(replace(fix, player=swap(fix.player)) for fix in it.fixes))
         for it in draft.photos
     )
-    counts = (
-        replace(
-            it,
-            seats=tuple((seat, swap(player)) for seat, player in it.seats),
-            spots=tuple(replace(spot, player=swap(spot.player)) for spot in it.spots),
-        )
-        for it in draft.counts
-    )
+    missing = tuple(replace(it, player=swap(it.player)) for it in draft.missing)
     players = tuple(filter(None, map(swap, draft.players)))
-    return replace(draft, players=players, photos=tuple(photos), counts=tuple(counts))
+    return replace(draft, players=players, photos=tuple(photos), missing=missing)
 
 
 def _find(draft: Draft, name: str) -> str | None:
@@ -58,4 +52,4 @@ def _find(draft: Draft, name: str) -> str | None:
 
 
 def _tidy(name: str) -> str:
-    return Player(" ".join(one_line(name).split())).name
+    return Player(visible(name)).name

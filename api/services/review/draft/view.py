@@ -6,14 +6,17 @@ from typing import Any
 from api.render.pictures import frame_around
 from api.services.cards.view import CardViews
 from api.services.check.wording import object_name
-from api.services.review.draft.recount import Recount
-from api.services.review.draft.spots import Laid, Spot
+from api.services.game.placement_view import picture_url
+from api.services.review.draft.counting import is_counted, seated
+from api.services.review.draft.spots import Laid, Spot, time_of
 from api.services.review.draft.workbench import Workbench
-from api.services.review.folders import HIDDEN_NAME
+from api.services.review.folders import HIDDEN_NAME, STAND_IN_NAME
 from api.services.review.pace import time_left
 from api.services.review.wording import notes
+from api.storage.review_draft import Draft
 from api.translations import explain, say
 from engine.cards.words import Language
+from engine.game.records import to_record
 from verifier.knowledge.knowledge import Knowledge
 
 
@@ -31,19 +34,28 @@ def draft_view(bench: Workbench, cards: CardViews, knowledge: Knowledge, languag
         "problem": explain(failure, language) if (failure := readings.failure) else None,
         "set_aside": explain(damage, language) if (damage := bench.set_aside) else None,
         "hidden_name": HIDDEN_NAME,
-        "games": [
-            _game(cards, knowledge, bench.recount(draft, everything, number), number, language) for number in games
-        ],
+        "stand_in_name": STAND_IN_NAME,
+        "missing": to_record(draft.missing),
+        "games": [_game(cards, knowledge, draft, everything, number, language) for number in games],
     }
 
 
-def _game(cards: CardViews, knowledge: Knowledge, recount: Recount, number: int, language: Language) -> dict[str, Any]:
+def _game(
+    cards: CardViews, knowledge: Knowledge, draft: Draft, everything: list[Laid], number: int, language: Language
+) -> dict[str, Any]:
+    game = [laid for laid in everything if laid.game == number]
+    players, count = seated(draft, everything, game), next((laid.count for laid in game if laid.count), None)
+    in_photos = {fix.placement for laid in game for fix in laid.photo.fixes}
     return {
         "number": number,
-        "players": recount.players,
-        "counted": recount.is_counted,
-        "reopens": recount.reopens,
-        "photos": [_photo(cards, knowledge, laid, language) for laid in recount.photos],
+        "players": players,
+        "counted": is_counted(game, players),
+        "photos": [_photo(cards, knowledge, laid, language) for laid in game],
+        "added": [
+            {"id": it.id, "player": it.player, "card": cards.of(it.card), "picture": picture_url(count.id, it.picture)}
+            for it in (count.state.placements if count else ())
+            if count and it.id not in in_photos
+        ],
     }
 
 
@@ -54,7 +66,7 @@ def _photo(cards: CardViews, knowledge: Knowledge, laid: Laid, language: Languag
         "name": photo.name,
         "picture": f"/api/review/photos/{photo.id}/picture",
         "size": photo.size,
-        "time": photo.taken_at and photo.taken_at[11:16],
+        "time": (time := time_of(photo)) and f"{time:%H:%M}",
         "player": photo.player,
         "waiting": reading is None,
         "problem": explain(reading.problem, language) if reading and reading.problem else None,
@@ -77,6 +89,7 @@ def _spot(
         "asks_points": asks_points,
         "player": finding.player,
         "counts": spot.counts,
+        "ruling": spot.fix.ruling,
         "notes": notes(finding, language) if spot.fix.counts is None or not spot.card else [],
         "box": spot.box,
         "outline": seen.outline if seen else (),

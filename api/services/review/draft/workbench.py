@@ -2,10 +2,11 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,16 +19,17 @@ from api.services.game.games import Games
 from api.services.learning.memory import HomeMemory
 from api.services.review.copies import Originals, Sketch, sketch
 from api.services.review.draft import counting, players
+from api.services.review.draft.migration import migrated
 from api.services.review.draft.reading import Readings
-from api.services.review.draft.recount import Recount, with_counts_of_version_1
-from api.services.review.draft.spots import Laid, lay_out
+from api.services.review.draft.revision import Revision
+from api.services.review.draft.spots import Laid, lay_out, with_changes
 from api.services.worker import ModelWorker
 from api.settings import Settings
+from api.storage.database import StorageError
 from api.storage.review_cache import ReviewCache
-from api.storage.review_draft import Draft, DraftPhoto, DraftStore, Fix, Rectangle
-from api.translations import one_line
+from api.storage.review_draft import Draft, DraftPhoto, DraftStore, Fix, MissingPhoto, Rectangle
 from engine.cards.deck import Card, Deck
-from engine.cards.words import Language
+from engine.cards.words import Language, visible
 from engine.game.setup import MAX_NAME_LENGTH
 from engine.problem import Problem
 from verifier.imaging.decode import Picture
@@ -36,6 +38,9 @@ MOST_PHOTOS = 500
 MOST_FIXES = 100
 _KEPT_QUALITY, _PREVIEW_SIDE = 95, 1600
 _SMALLEST_AREA = 8
+
+Confirmed = Collection[str]
+"""The codes of the refusals that the table has seen, and answered with "do it anyway"."""
 
 
 class Workbench:
@@ -54,7 +59,7 @@ class Workbench:
         """Read at its first use: one that cannot be opened must not keep the family from playing."""
         with self._lock:
             if self._draft is None:
-                self._draft = with_counts_of_version_1(self._store.load(), self._games)
+                self._draft = self._store.load(partial(migrated, self._games))
             return self._draft
 
     def close(self) -> None:
@@ -67,20 +72,26 @@ class Workbench:
             self.readings.want(
                 [self._store.photo(it.id) for it in draft.photos], self._deck(), language, self._memory.fingerprint
             )
-            return draft, lay_out(draft, language, lambda photo: self.readings.of(self._store.photo(photo.id)))
+            counts = partial(counting.count_of, self._games)
+            return draft, lay_out(draft, language, lambda photo: self.readings.of(self._store.photo(photo.id)), counts)
 
-    def choose_cards(self, language: Language, deck: str | None) -> None:
-        self._decks.load(deck, language)
-        self._change(lambda draft: replace(draft, language=language, deck=deck))
+    def choose_cards(self, language: Language, deck: str | None, confirmed: Confirmed = ()) -> None:
+        with self._revising(confirmed) as revision:
+            revision.set_cards(language, deck)
 
     def clear(self) -> None:
-        self._change(lambda draft: Draft())
+        with self._revising() as revision:
+            revision.draft = Draft()
 
     def add_player(self, name: str) -> None:
-        self._change(lambda draft: players.with_player(draft, name)[0])
+        with self._revising() as revision:
+            revision.draft = players.with_player(revision.draft, name)[0]
 
-    def rename_player(self, name: str, new_name: str | None) -> None:
-        self._change(lambda draft: players.renamed(draft, name, new_name))
+    def rename_player(self, name: str, new_name: str | None, confirmed: Confirmed = ()) -> None:
+        with self._revising(confirmed) as revision:
+            old, renamed = players.known_player(self.draft, name), players.renamed(self.draft, name, new_name)
+            revision.rename(old, None if new_name is None else players.known_player(renamed, new_name))
+            revision.draft = players.renamed(revision.draft, name, new_name)
 
     def add_photo(self, picture: Picture, name: str, player: str | None, language: Language) -> str | None:
         """A copy is left out, and its original's name returned. What is kept is upright, and has no metadata."""
@@ -101,7 +112,13 @@ class Workbench:
                 if player:
                     draft, player = players.with_player(draft, player[:MAX_NAME_LENGTH])
                 photos = (*draft.photos, replace(photo, player=player, in_folder=bool(player)))
-                self._change(lambda _: replace(draft, photos=photos, language=draft.language or language))
+                # It may come in another format than its stand-in's, and with no folder.
+                missing = (
+                    it
+                    for it in draft.missing
+                    if Path(it.name).stem != Path(name).stem or player not in (None, it.player)
+                )
+                self._adopt(replace(draft, photos=photos, missing=tuple(missing), language=draft.language or language))
                 return None
             finally:
                 self._sweep()
@@ -112,58 +129,86 @@ class Workbench:
         except OSError:
             raise NotFound("review_photo_unknown") from None
 
-    def remove_photo(self, photo_id: str) -> None:
-        self._change(lambda draft: replace(draft, photos=tuple(it for it in draft.photos if it.id != photo_id)))
+    def note_missing(self, name: str, player: str | None) -> None:
+        """No winner is named without it, unless the table says so."""
+        with self._revising() as revision:
+            if len(revision.draft.missing) >= MOST_PHOTOS:
+                raise Problem("review_too_many_photos", limit=MOST_PHOTOS)
+            draft, player = players.with_player(revision.draft, player) if player else (revision.draft, None)
+            revision.draft = replace(draft, missing=tuple(dict.fromkeys((*draft.missing, MissingPhoto(name, player)))))
 
-    def give_photo(self, photo_id: str, player: str | None) -> None:
-        with self._lock:
-            self._put(replace(self._photo(photo_id), player=player and players.known_player(self.draft, player)))
+    def remove_photo(self, photo_id: str, confirmed: Confirmed = ()) -> None:
+        with self._revising(confirmed) as revision:
+            for photo in (it for it in self.draft.photos if it.id == photo_id):
+                revision.withdraw(photo)
+            revision.draft = replace(self.draft, photos=tuple(it for it in self.draft.photos if it.id != photo_id))
 
-    def move_photo(self, photo_id: str, game: int) -> None:
-        with self._lock:
-            self._put(replace(self._photo(photo_id), game=game))
+    def give_photo(self, photo_id: str, player: str | None, confirmed: Confirmed = ()) -> None:
+        with self._revising(confirmed) as revision:
+            revision.give(self._photo(photo_id), player and players.known_player(self.draft, player))
 
-    def join_games(self) -> None:
-        self._change(lambda draft: replace(draft, photos=tuple(replace(it, game=1) for it in draft.photos)))
+    def regroup(self, game: int, photo_id: str | None = None, confirmed: Confirmed = ()) -> None:
+        """Moves one photo, or all, to this game. A count that would lose a photo, or gain another's, is given up."""
+        with self._revising(confirmed) as revision:
+            everything, photo = self.laid_out()[1], photo_id and self._photo(photo_id)
+            moved = [laid for laid in everything if not photo or laid.photo is photo]
+            counts = dict.fromkeys(laid.count for laid in moved if laid.count and (laid.game != game or not photo))
+            for count in counts if photo or len(counts) > 1 else ():
+                revision.give_up(count)
+            ids = {laid.photo.id for laid in moved}
+            photos = (replace(it, game=game) if it.id in ids else it for it in revision.draft.photos)
+            revision.draft = replace(revision.draft, photos=tuple(photos))
 
-    def fix(self, photo_id: str, number: int | None, said: Mapping[str, Any]) -> None:
+    def fix(self, photo_id: str, number: int | None, said: Mapping[str, Any], confirmed: Confirmed = ()) -> None:
         """`said` has any of `card`, `area`, `player`, `counts` and `name`. With no number, it is a missed object."""
-        with self._lock:
+        with self._revising(confirmed) as revision:
             photo = self._photo(photo_id)
-            spots = next(it.spots for it in self.laid_out()[1] if it.photo is photo)
-            if number is not None and not 1 <= number <= len(spots):
+            laid = next(it for it in self.laid_out()[1] if it.photo is photo)
+            if number is not None and not 1 <= number <= len(laid.spots):
                 raise NotFound("review_object_unknown")
-            old = Fix() if number is None else spots[number - 1].fix
             readers: dict[str, Callable[[Any], object]] = {
                 "card": self._card,
                 "area": lambda area: _rectangle(area, photo),
                 "player": lambda player: players.known_player(self.draft, player),
                 "counts": bool,
-                "name": lambda name: " ".join(one_line(name).split()) or None,
+                "name": lambda name: visible(name) or None,
             }
             changes: dict[str, Any] = {key: readers[key](value) for key, value in said.items()}
+            spot = None if number is None else laid.spots[number - 1]
+            mended = with_changes(laid, spot, changes, self._language)
+            fix = revision.mend_spot(laid, spot.fix if spot else Fix(), changes, mended) if laid.count else mended.fix
             fixes = list(photo.fixes)
-            if number is not None and old in fixes:
-                fixes[fixes.index(old)] = replace(old, **changes)
+            if spot and spot.said in fixes:
+                fixes[fixes.index(spot.said)] = fix
             elif len(fixes) < MOST_FIXES:
-                fixes.append(replace(old, **changes))
+                fixes.append(fix)
             else:
                 raise Problem("review_too_many_objects", limit=MOST_FIXES)
-            self._put(replace(photo, fixes=tuple(fixes)))
+            revision.put(replace(photo, fixes=tuple(fixes)))
 
-    def recount(self, draft: Draft, everything: Sequence[Laid], number: int) -> Recount:
-        return Recount(self._games, draft, everything, number, self._language, self.deck_id)
-
-    def count(self, number: int) -> str:
-        """The id of a game in its final count: the same one as last time, with the fixes made since."""
-        with self._lock:
-            recount = self.recount(*self.laid_out(), number)
-            if not recount.photos:
+    def count(self, number: int, confirmed: Confirmed = ()) -> str:
+        """The id of a game in its final count: the same one as last time, with the photos that have come since."""
+        with self._revising(confirmed) as revision:
+            draft, everything = self.laid_out()
+            if not (game := [laid for laid in everything if laid.game == number]):
                 raise NotFound("game_unknown")
-            counting.require_ready(recount.photos)
-            game_id, draft = recount.count(self._store)
-            self._change(lambda _: draft)
-            return game_id
+            return revision.count(game, counting.seated(draft, everything, game), self._language, self.deck_id)
+
+    def delete_game(self, game_id: str) -> None:
+        """With the photos that it was counted from. Neither it nor the draft need be readable."""
+        with self._lock:
+            draft, scenes = None, set()
+            with suppress(Problem):
+                draft = self.draft
+            with suppress(Problem):
+                scenes = {facts.scene for facts in self._games.get(game_id).pictures.values() if facts.scene}
+            self._games.delete(game_id)
+            self._store.erase_set_aside(scenes)
+            if draft and any(photo.counted_in == game_id for photo in draft.photos):
+                photos = tuple(photo for photo in draft.photos if photo.counted_in != game_id)
+                self._draft = replace(draft, photos=photos) if photos else Draft()
+                self._sweep()  # first, since it makes room
+                self._store.save(self._draft)
 
     @property
     def set_aside(self) -> Problem | None:
@@ -205,21 +250,27 @@ class Workbench:
         original = known.original_of(self._sketches[photo.id])
         return by_path[original.path] if original else None
 
-    def _put(self, photo: DraftPhoto) -> None:
-        self._change(
-            lambda draft: replace(draft, photos=tuple(photo if it.id == photo.id else it for it in draft.photos))
-        )
-
-    def _change(self, change: Callable[[Draft], Draft]) -> None:
-        with self._lock:
-            before, draft = self.draft, change(self.draft)
-            self._store.save(draft)
-            self._draft = draft
-            if len(draft.photos) < len(before.photos):
+    @contextmanager
+    def _revising(self, confirmed: Confirmed = ()) -> Iterator[Revision]:
+        """The draft is stored first, and put back if a count then cannot be."""
+        with self._lock, Revision(self._games, self._store, before := self.draft, confirmed) as revision:
+            yield revision
+            self._adopt(revision.draft)
+            try:
+                revision.commit()
+            except Problem:
+                with suppress(StorageError):
+                    self._adopt(before)
+                raise
+            if len(revision.draft.photos) < len(before.photos):
                 self._sweep()
 
+    def _adopt(self, draft: Draft) -> None:
+        self._store.save(draft)
+        self._draft = draft
+
     def _sweep(self) -> None:
-        self._store.sweep(self.draft)
+        self._store.sweep(self.draft, self._cache.forget)
         self._sketches = {it.id: self._sketches[it.id] for it in self.draft.photos if it.id in self._sketches}
 
 

@@ -21,10 +21,17 @@ export const remove = (path, options) => call("DELETE", path, undefined, options
 export function form(fields) {
   const data = new FormData();
   for (const [name, value] of Object.entries(fields)) {
-    for (const item of [value].flat()) if (item != null && item !== "") data.append(name, item);
+    for (const item of [value].flat()) if (item != null && item !== "") data.append(name, sendable(item));
   }
   return data;
 }
+
+// Safari sends a file that was read back from IndexedDB with no content (WebKit bug 319985).
+const sendable = (item) => (item instanceof File ? new File([item], item.name, { type: item.type }) : item);
+
+/** Whether the server got a request without the photo that was in it. */
+export const lostOnTheWay = ({ code }, photo) =>
+  photo.size > 0 && ["picture_empty", "request_field_missing", "request_field_invalid", "request_unreadable"].includes(code);
 
 /** Runs `work`. A refusal is shown as a toast, and gives `undefined`. */
 export async function attempt(work) {

@@ -14,6 +14,9 @@ let chosen = recall("aloud");
 speech?.addEventListener?.("voiceschanged", redraw);
 speech?.getVoices(); // the first call only starts loading them
 
+// iOS stays silent until something has been spoken inside a gesture. A blank says nothing, and sends nothing.
+addEventListener("click", () => speech?.speak(new SpeechSynthesisUtterance("")), { capture: true, once: true });
+
 /** Unless someone chose, it is on at a table where a player does not read. */
 export const isAloud = () =>
   Boolean(localVoice()) && (chosen ?? status.game?.players.some(({ reads }) => reads === false) ?? false);

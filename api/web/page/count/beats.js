@@ -3,8 +3,9 @@
 import { h } from "../core/dom.js";
 import { status } from "../core/status.js";
 import { counted, t } from "../core/text.js";
+import { act } from "../game/actions.js";
 import { typeCard } from "../game/cards.js";
-import { accountOf, cannotJudge, cardOf, placementOf, playerOf, signed } from "../game/facts.js";
+import { accountOf, cannotJudge, cardOf, haulOf, placementOf, playerOf, signed } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
 import { exhibit, findings, pleadButton, rulingButtons, stampOf, whatIsIt } from "../game/hearing.js";
 import { pointsQuestion } from "../game/questions.js";
@@ -20,7 +21,6 @@ import { lessonButton } from "../table/lesson.js";
 import { strays } from "../table/feed.js";
 import { addForAnyone, addMissedObject } from "../table/missed.js";
 import { ledgerSummary, lineText } from "./ledger.js";
-import { haulOf, isEventful, questionsLeft } from "./running-order.js";
 
 const MOST_IN_A_ROW = 7;
 
@@ -30,7 +30,7 @@ export const BEATS = { haul, sum, object, total, finale };
 function haul(game, { player: name }, examine) {
   const placements = haulOf(game, name);
   const tile = (placement, index) => {
-    const outcome = isEventful(game, placement) ? "waiting" : placement.stands ? "yes" : "no";
+    const outcome = game.count.eventful.includes(placement.id) ? "waiting" : placement.stands ? "yes" : "no";
     return h(
       "li",
       { key: placement.id, style: { "--rank": index } },
@@ -144,8 +144,11 @@ function total(game, { player: name }) {
 }
 
 function finale(game, _, examine) {
-  const open = questionsLeft(game);
-  const unpriced = game.unpriced.map((id) => placementOf(game, id));
+  const [left, unpriced] = [game.count.questions_left, game.unpriced].map((ids) => ids.map((id) => placementOf(game, id)));
+  const [open, unjudged] = [false, true].map((is) => left.filter(({ id }) => game.unjudged.includes(id) === is));
+  const acceptAll = async () => {
+    for (const { id } of unjudged) if (!(await act("rule", { placement: id, accept: true }))) return;
+  };
   const awaited = cannotJudge() ? 0 : open.filter(({ awaiting }) => awaiting).length;
   const item = (placement) =>
     h(
@@ -155,7 +158,14 @@ function finale(game, _, examine) {
     );
   const questions = [
     unpriced.length > 0 && [h("h2", t("count.points_needed")), h("ol.undecided", unpriced.map(item))],
+    game.count.pawns_in_doubt.map((name) => pawnQuestion(playerOf(game, name))),
     game.strays.length > 0 && h(".feed", strays(game)),
+    unjudged.length > 0 && [
+      h("h2", counted("count.unjudged", unjudged.length)),
+      h("p.hint", t(game.winners.length ? "count.unjudged_hint" : "error.count_unjudged")),
+      h("ol.undecided", unjudged.map(item)),
+      h(".row", button(counted("count.accept_all", unjudged.length), acceptAll, { look: "small green", icon: "yes" })),
+    ],
     open.length > 0 && [
       h("h2", counted("count.undecided", open.length)),
       h("p.hint", t(open.every(({ stands }) => stands) ? "count.undecided_hint" : "count.undecided_lost_hint")),
@@ -165,6 +175,20 @@ function finale(game, _, examine) {
   ];
   return [
     h(".stack.centred", mascot(), h("h2.turn", t(game.hunt ? "hunt.drum_roll" : "count.drum_roll"))),
-    questions.some(Boolean) && h(".panel.stack", questions),
+    questions.flat().some(Boolean) && h(".panel.stack", questions),
   ];
+}
+
+// R14: a pawn that is behind stays there, and only the table can see where it stands.
+function pawnQuestion(player) {
+  const { name, square, card_sum: cards, head_start: start } = player;
+  const answer = (square) =>
+    button(t("count.on_square", { square }), () => act("declare_pawn", { player: name, square }), { look: "small" });
+  const title = t("count.pawn_in_doubt", { player: name });
+  return h(
+    ".question",
+    { key: name, role: "group", "aria-label": title },
+    h("h3", title),
+    h(".row", [square, cards + start].map(answer)),
+  );
 }

@@ -1,101 +1,62 @@
-// The final count: what the referee must be told first, then the show.
+// The final count: what the referee must be told first, then the show. The server says where it stands.
 
 import { h } from "../core/dom.js";
-import { recall, remember } from "../core/memory.js";
-import { change } from "../core/redraw.js";
 import { go } from "../core/router.js";
 import { status } from "../core/status.js";
-import { t } from "../core/text.js";
-import { act } from "../game/actions.js";
-import { confirmSquares, needsDeclarations } from "../game/declarations.js";
+import { listed, t } from "../core/text.js";
+import { act, moveCount } from "../game/actions.js";
+import { declarationsSent } from "../game/declarations.js";
+import { placementOf } from "../game/facts.js";
 import { track } from "../game/track.js";
 import { button } from "../parts/button.js";
 import { mascot } from "../parts/drawings.js";
 import { notice } from "../parts/frame.js";
+import { booth } from "../show/booth.js";
+import { boothMirror } from "../show/mirror.js";
 import { gameBar, gameNotices } from "../table/bar.js";
 import { strays } from "../table/feed.js";
 import { addForAnyone } from "../table/missed.js";
 import { cardPoints, declarations, unreadCards } from "./questions.js";
-import { openShow } from "./show.js";
+import { followShow, show } from "./show.js";
 
-export function openCount(game) {
-  const kept = recall("count");
-  const state = {
-    game: game.id,
-    stage: stagesOf(game)[0],
-    show: null,
-    paused: false,
-    asked: [],
-    ...(kept?.game === game.id && kept),
-  };
-  let show = null;
+export const openCount = () => ({ view, close: followShow(goBack) });
 
-  // Before the first stage of a count from photos lie those photos.
-  function turnTo(stage) {
-    if (!stage) return go("review");
-    if (stage !== "show") closeShow();
-    change(state, { stage });
-  }
-
-  function closeShow() {
-    show?.close();
-    show = null;
-  }
-
-  function view(game) {
-    if (status.app.demo && game.spotlight) state.stage = "show";
-    const stages = stagesOf(game, state.stage);
-    if (!stages.includes(state.stage)) state.stage = stages[0];
-    const [back, next] = [-1, 1].map((by) => () => turnTo(stages[stages.indexOf(state.stage) + by]));
-    if (state.stage === "points") state.asked = [...new Set([...state.asked, ...game.unpriced])];
-    const leave = isOutOfTime(game) ? null : () => turnTo(stagesOf(status.game).at(-2));
-    if (state.stage === "show") show ??= openShow(game, state, leave);
-    const content =
-      state.stage === "show"
-        ? show.view(game)
-        : state.stage === "stop"
-          ? stop(game, next)
-          : question(game, state, back, next);
-    remember("count", state); // a reload comes back to the same object
-    return h(
-      ".frame.count",
-      { "data-stage": state.stage },
-      gameBar(game, t(`count.title_${state.stage}`)),
-      gameNotices(game),
-      game.ending !== "called" && game.may_resume && h(".notices", notice(t("count.not_over"), {}, resumeButton())),
-      h("main", { key: state.stage }, content),
-    );
-  }
-
-  function close() {
-    closeShow();
-    if (status.game?.id === state.game && status.game.phase !== "counting") remember("count", null);
-  }
-
-  return { view, close };
+function view(game) {
+  const { stage } = game.count;
+  const content = stage === "show" ? show(game, goBack) : stage === "stop" ? stop(game) : question(game);
+  return h(
+    ".frame.count",
+    { "data-stage": stage },
+    gameBar(game, t(`count.title_${stage}`)),
+    gameNotices(game),
+    h(".notices", countNotices(game)),
+    h("main", { key: stage }, content),
+  );
 }
 
-/** So that a count that is opened again does not run straight back to its end. */
-export const holdCount = (game) => remember("count", { game: game.id, stage: "show", paused: true });
+// Before the first stage of a count from photos lie those photos.
+function goBack() {
+  const { count, origin } = status.game;
+  return count.is_first && origin === "review" ? go("review") : moveCount("back");
+}
 
-const isOutOfTime = (game) => game.ending === "time";
-
-function stagesOf(game, present = null) {
-  const hasUnread = game.unread.length > 0 || present === "unread";
-  const wasPlayed = game.origin !== "review";
-  const hasUnpriced = game.unpriced.length > 0 || present === "points";
+function countNotices(game) {
+  const { pleading, pleas } = game.count;
+  const plea = (id) => {
+    const hear = button(t("count.hear"), () => moveCount("hear", id), { look: "small" });
+    return notice(t("count.plea_waits", { player: placementOf(game, id).player }), { icon: "speech" }, hear);
+  };
   return [
-    wasPlayed && !isOutOfTime(game) && "stop",
-    hasUnread && "unread",
-    hasUnpriced && "points",
-    needsDeclarations(game) && "declare",
-    "show",
-  ].filter(Boolean);
+    game.ending !== "called" && game.may_resume && notice(t("count.not_over"), {}, resumeButton()),
+    game.is_catching_up && notice(t("error.count_still_looking"), { icon: "hourglass" }),
+    pleading.length > 0 && notice(t("count.pleading", { players: listed(pleading) }), { icon: "speech" }),
+    pleas.slice(0, 1).map(plea),
+  ];
 }
 
 const resumeButton = (look = "small") => button(t("count.resume"), () => act("resume_game"), { look, icon: "back" });
 
-function stop(game, next) {
+function stop(game) {
   const leader = game.players.reduce((best, player) => (player.square > best.square ? player : best));
   const created = (element) => element.focus({ preventScroll: true });
   const undoLast =
@@ -106,7 +67,7 @@ function stop(game, next) {
     !game.hunt && track(game),
     h(
       ".stop",
-      mascot(),
+      booth.turn ? boothMirror(game) : mascot(),
       h(
         ".stack",
         h("p.cry", { role: "alert" }, h("span.shout", t("count.stop"))),
@@ -119,22 +80,22 @@ function stop(game, next) {
       h(
         ".actions",
         game.ending === "called" ? resumeButton("ghost") : undoLast,
-        button(t("count.begin"), next, { look: "primary big", icon: "next", created }),
+        button(t("count.begin"), () => moveCount("next"), { look: "primary big", icon: "next", created }),
       ),
   ];
 }
 
-function question(game, { stage, asked }, back, next) {
-  const leave = (onward) => async () => (stage !== "declare" || (await confirmSquares(game))) && onward();
-  const add = () => addForAnyone(game);
+function question(game) {
+  const { stage, asked } = game.count;
   const skipping = stage === "unread" && game.unread.length > 0;
+  const next = () => declarationsSent().then(() => moveCount("next", null, game));
   return [
     { unread: unreadCards, points: cardPoints, declare: declarations }[stage](game, asked),
     h(
       ".actions",
-      button(t("page.back"), back, { look: "ghost", icon: "back" }),
-      button(t("count.add_missed"), leave(add), { look: "ghost", icon: "plus" }),
-      button(t(skipping ? "count.skip_unread" : "page.next"), leave(next), {
+      button(t("page.back"), goBack, { look: "ghost", icon: "back" }),
+      button(t("count.add_missed"), () => addForAnyone(game), { look: "ghost", icon: "plus" }),
+      button(t(skipping ? "count.skip_unread" : "page.next"), next, {
         look: skipping ? "big" : "primary big",
         icon: "next",
         disabled: stage === "points" && game.unpriced.length > 0,

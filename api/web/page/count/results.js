@@ -15,7 +15,6 @@ import { confetti, headline, podium } from "../game/podium.js";
 import { button } from "../parts/button.js";
 import { frame, soundButton } from "../parts/frame.js";
 import { playerTag, tinted } from "../parts/pawn.js";
-import { holdCount } from "./count.js";
 import { hasPictures, keepsakes } from "./keepsakes.js";
 import { ledgerSummary } from "./ledger.js";
 
@@ -23,7 +22,6 @@ export function results(game) {
   const reopen = async () => {
     const question = { title: t("results.reopen_title"), text: t("results.reopen_text"), yes: t("results.reopen_yes") };
     if (!((await confirm(question)) && (game.current || (await makeCurrent())))) return;
-    holdCount(game);
     act("undo", { entry: game.undo?.id });
   };
   const tools = !status.app.demo && [

@@ -22,11 +22,13 @@ export function openHearing() {
   let latest = null;
   let lastName = null;
   let lastCard = null;
+  let leftOver = null;
 
   // A name is said of one object. One that was typed since the last answer is meant for the next.
+  // A card that was judged with one object serves for the next, unless that has its own.
   function leaveObject() {
     if (hearing.name === lastName) change(hearing, { name: "" });
-    lastName = null;
+    [lastName, leftOver] = [null, lastCard];
     change(hearing, { spot: null, isPointing: false });
   }
 
@@ -55,12 +57,14 @@ export function openHearing() {
     const { card, name, picture, target } = hearing;
     if (card !== lastCard) change(hearing, { spot: null, isPointing: false }); // it showed the former card's trait
     [lastName, lastCard] = [name, card];
+    if (card !== leftOver) leftOver = null;
     const answer = await post(
       `${picture.url}/verdict`,
-      { card: card.trim() || null, name: name.trim() || null, target, spot: hearing.spot },
+      { card: card.trim() || null, name: name.trim() || null, target, spot: hearing.spot, is_left_over: Boolean(leftOver) },
       options,
     );
-    if (answer.choices) lastName = null;
+    if (answer.choices) [lastName, lastCard] = [null, leftOver];
+    if (answer.card_read && hearing.card === card) change(hearing, { card: "", tier: null });
     change(hearing, answer.choices ? { choices: answer.choices, answer: null } : { answer });
     if (answer.verdict) play(answer.verdict);
   }
@@ -93,14 +97,18 @@ export function openHearing() {
     freeze: () => show("/api/desk/frames", {}),
 
     /** `[x, y]` for a tap or `[x, y, width, height]` for a box, in fractions. A tap may show a spot instead. */
-    point(target) {
+    async point(target) {
       if (hearing.isPointing && target.length === 2) {
         change(hearing, { spot: target, isPointing: false });
         return ask();
       }
+      const [before, said] = [{ name: hearing.name, target: hearing.target }, [lastName, leftOver]];
       leaveObject();
       change(hearing, { target, answer: null });
-      return ask();
+      await ask();
+      if (!hearing.problem || hearing.target !== target) return;
+      change(hearing, before); // the tap missed, and has used nothing up
+      [lastName, leftOver] = said;
     },
 
     /** One of the names that the referee offered. */

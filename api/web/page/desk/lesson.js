@@ -12,9 +12,10 @@ export const MAX_NAME_LENGTH = 60;
 
 export function askLesson(hearing) {
   const { object, properties } = hearing.answer;
-  const lesson = { name: hearing.name.trim(), colour: null, properties: {} };
+  const lesson = { name: "", colour: null, properties: {} };
   const state = { isSending: false };
-  const others = [...new Set(object.likely_names.map(({ name }) => name))].filter((name) => name !== object.name);
+  const names = [hearing.name.trim(), ...object.likely_names.map(({ name }) => name)];
+  const others = [...new Set(names)].filter((name) => name && name !== object.name);
 
   const view = (close) => {
     const says = lesson.name.trim() || lesson.colour || Object.keys(lesson.properties).length > 0;

@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { change } from "../core/redraw.js";
 import { address, stylesheet } from "../core/router.js";
 import { followGame, status } from "../core/status.js";
-import { onLanguage, t } from "../core/text.js";
+import { language, onLanguage, t } from "../core/text.js";
 import { button, iconButton, photoButton } from "../parts/button.js";
 import { pickCard } from "../parts/card-picker.js";
 import { isPointable } from "../parts/evidence.js";
@@ -50,7 +50,7 @@ export function open() {
 function question(hearing) {
   const submit = () => (hearing.picture ? hearing.ask() : hasPicture() && hearing.freeze());
   const pick = async () => {
-    const card = await pickCard({ scored: false });
+    const card = await pickCard({ scored: false, from: `/api/decks/cards?language=${language()}` });
     if (!card) return;
     change(hearing, { card: card.text, tier: card.tier });
     hearing.ask();

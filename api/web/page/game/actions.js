@@ -59,12 +59,22 @@ export async function undoably(message, send) {
 
 export const correct = (message, type, fields) => undoably(message, (id) => act(type, fields, id));
 
-export const spotlight = (placement, awaits = null) => adopt(() => put(gamePath("spotlight"), { placement, awaits }));
+/** `game` is the game on the screen that asks. If the count has moved on since, nothing happens. */
+export function moveCount(move, placement = null, game = status.game) {
+  const unlessStale = (error) => (error.code === "count_moved_on" ? null : Promise.reject(error));
+  return adopt(() => post(gamePath("count"), { move, placement, step: game.count?.step }).catch(unlessStale));
+}
+
+/** The count waits for a plea. That it does is a courtesy, so a failure is not shown. */
+export const notePleading = (placement, on) =>
+  status.game.count && put(gamePath("placements", placement, "pleading"), { on }).catch(() => {});
+
+export const awaitShowing = (placement, awaits) => adopt(() => put(gamePath("showing"), { placement, awaits }));
 export const teach = (placement, lesson) => adopt(() => post(gamePath("placements", placement, "lesson"), lesson));
-export const showSquares = (squares) => adopt(() => put(gamePath("shown-squares"), { squares }));
 export const adoptStray = (stray, player) =>
   adopt(() => post(gamePath("strays", stray), { player, occasion: occasionOf(status.game, { player }) }));
 export const dismissStray = (stray) => adopt(() => remove(gamePath("strays", stray)));
+export const dismissStrays = () => adopt(() => remove(gamePath("strays")));
 export const startCountdown = () => adopt(() => post(gamePath("countdown"), { seconds: 3 }));
 export const makeCurrent = () => adopt(() => post(gamePath("open")));
 

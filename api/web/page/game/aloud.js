@@ -62,7 +62,7 @@ function readChallenge({ challenge, challenges }, before) {
 function readVerdicts(game, before, concerns) {
   for (const placement of game.placements) {
     const [outcome, former] = [placement, placementOf(before, placement.id)].map((it) => it && standing(it)?.outcome);
-    const [isShown, wasShown] = [game, before].map(({ spotlight }) => spotlight?.placement === placement.id);
+    const [isShown, wasShown] = [game, before].map(({ count }) => count?.beat?.id === placement.id);
     const isNews = hasStopped(game)
       ? status.isHost && isShown && (!wasShown || outcome !== former)
       : concerns(placement.player) && outcome !== former && !placement.won && !placement.danger;

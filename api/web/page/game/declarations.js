@@ -2,11 +2,9 @@
 
 import { h } from "../core/dom.js";
 import { redraw } from "../core/redraw.js";
-import { status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { stepper } from "../parts/fields.js";
 import { act } from "./actions.js";
-import { playerOf } from "./facts.js";
 
 const unsent = new Map();
 let sending = Promise.resolve();
@@ -20,20 +18,8 @@ export function declarationFields(game, player) {
   ];
 }
 
-/**
- * A square that was left as it was offered has been declared too. Until then the pawn follows the sum of its cards, and
- * would catch up with a forgotten object (R14). Resolves to whether every pawn's square is now recorded.
- */
-export function confirmSquares({ pawns, players }) {
-  const confirm = async () => {
-    for (const { name, square } of pawns === "players" ? players : []) {
-      const isDeclared = playerOf(status.game, name).declared_pawn !== null;
-      if (!isDeclared && !(await act("declare_pawn", { player: name, square }))) return false;
-    }
-    return true;
-  };
-  return (sending = sending.then(confirm));
-}
+/** Resolves once the server has every tap. */
+export const declarationsSent = () => sending;
 
 // Taps come faster than answers: each shows at once, and they are sent in order.
 function field(label, type, { name: player }, member, value) {

@@ -14,6 +14,12 @@ export const usesLaptop = (game) => game.laptop && status.isHost;
 export const cannotJudge = () => status.app.model.status === "failed";
 export const signed = (squares) => (squares < 0 ? `−${-squares}` : `+${squares}`);
 
+/** Without a player, everybody's. */
+export const haulOf = (game, player) => game.placements.filter((it) => it.counts && (!player || it.player === player));
+
+/** The final count moves the pawns one step at a time, and no screen may give its end away. */
+export const shownSquare = ({ count }, { name, square }) => (count?.squares ? count.squares[name] : square);
+
 export const objectName = (placement) => placement.claimed_name ?? placement.judgement?.object?.name ?? null;
 
 /** What to show as a placement's verdict, with the table's word before the camera's; `null` while there is none to show. */
@@ -25,6 +31,7 @@ export function standing(placement) {
       ? { outcome: "yes", label: t("outcome.accepted") }
       : { outcome: "no", label: t("outcome.refused") };
   }
+  if (placement.after_the_finish && placement.disputed) return { outcome: "unsure", label: t("standing.after_finish") };
   if (placement.verdict !== "no" && !placement.awaiting) {
     if (placement.danger && placement.disputed) return { outcome: "unsure", label: t("danger.label") };
     if (placement.left_to_camera && !placement.stands) return { outcome: "no", label: t("standing.not_accepted") };

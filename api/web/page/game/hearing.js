@@ -14,7 +14,7 @@ import { objectPicture } from "../parts/object.js";
 import { playerTag } from "../parts/pawn.js";
 import { reasons, verdictMark, verdictStamp } from "../parts/verdict.js";
 import { showToLaptop } from "../show/again.js";
-import { act } from "./actions.js";
+import { act, notePleading } from "./actions.js";
 import { cardOf, placementOf, playerOf, standing, usesLaptop, usesWebcam } from "./facts.js";
 import { sendPhoto } from "./outbox.js";
 import { nameQuestion } from "./questions.js";
@@ -42,6 +42,7 @@ export function findings(game, placement, { stamped = true } = {}) {
     { "aria-live": "polite" },
     stamped && stampOf(placement),
     placement.danger && notice(placement.danger, { problem: true }),
+    placement.after_the_finish && notice(t("hearing.after_finish")),
     bothPictures(placement),
     cardHolder && notice(t("hearing.card_twice", { player: cardHolder.player }), {}, objectPicture(cardHolder)),
     ruling !== null &&
@@ -124,7 +125,7 @@ function pointing({ picture, picture_size: size, spot }, state, onpoint) {
   ];
 }
 
-function plead(placement) {
+async function plead(placement) {
   const { id, player, claimed_name: claimed, picture, judgement } = placement;
   const state = { name: claimed ?? "", sight: [0.5, 0.5] };
   const mayPoint = picture && isPointable(judgement);
@@ -137,10 +138,7 @@ function plead(placement) {
       placeholder: t("hearing.name_example"),
       autocapitalize: "off",
     };
-    const send = (request) => () => {
-      close();
-      request();
-    };
+    const send = (request) => () => close(request);
     return [
       mayPoint && pointing(placement, state, (spot) => send(() => act("plead", { placement: id, spot }))()),
       formOf(
@@ -166,11 +164,17 @@ function plead(placement) {
           ),
         photoButton(
           t("hearing.by_photo"),
-          (photo) => send(() => sendPhoto(game, { placement: id, photo, name: state.name }, player))(),
+          (photo) => {
+            const sending = sendPhoto(game, { placement: id, photo, name: state.name }, player);
+            close(() => sending); // the dialog may have gone while the camera was open
+          },
           { capture: !status.isHost },
         ),
       ),
     ];
   };
-  return dialog({ title: t("hearing.plead_title", { player }), view });
+  const noted = notePleading(id, true);
+  const request = await dialog({ title: t("hearing.plead_title", { player }), view });
+  await request?.();
+  if (await noted) notePleading(id, false);
 }

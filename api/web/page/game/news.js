@@ -31,6 +31,7 @@ export function followNews(concerns = () => true) {
     ];
     const tune = tunes.find(Boolean);
     if (tune) play(tune);
+    announcePlea(game, before);
     for (const { id, player, text } of game.warnings) {
       const isNew = !before.warnings.some((warning) => warning.id === id);
       if (isNew && concerns(player)) toast(withoutRule(text), { problem: true });
@@ -49,6 +50,12 @@ function show(player, ...content) {
     shown = null;
     redraw();
   }, BANNER_MS);
+}
+
+function announcePlea(game, before) {
+  const plea = before.count && game.count?.last_plea;
+  const placement = plea && plea.id !== before.count.last_plea?.id && placementOf(game, plea.placement);
+  if (placement) toast(t("count.plea_came", { player: placement.player }));
 }
 
 function turnOfPhase(game, before) {
@@ -102,7 +109,7 @@ function newVerdict(game, before, concerns) {
     const outcome = standing(placement)?.outcome;
     return !old?.secret && ["yes", "no", "unsure"].includes(outcome) && outcome !== (old && standing(old)?.outcome);
   };
-  const inView = ({ id, player }) => (hasStopped(game) ? id === game.spotlight?.placement : concerns(player));
+  const inView = ({ id, player }) => (hasStopped(game) ? id === game.count?.beat?.id : concerns(player));
   const placement = game.placements.filter(inView).findLast(changed);
   if (!placement) return null;
   const { outcome, label } = standing(placement);

@@ -1,18 +1,21 @@
 // Photos on their way to the game. Each is kept, even through a reload, until the server has taken or refused it.
 
+import { lostOnTheWay } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { change, redraw } from "../core/redraw.js";
 import { shelf } from "../core/shelf.js";
 import { status } from "../core/status.js";
 import { t } from "../core/text.js";
+import { toast } from "../core/toast.js";
 import { button, iconButton } from "../parts/button.js";
 import { newId, occasionOf, sendPicture } from "./actions.js";
+import { placementOf } from "./facts.js";
 
 const STALLED_MS = 5000;
 const KEPT_MS = 24 * 3600 * 1000;
+const NOT_NOW = ["challenge_on", "challenge_just_over", "game_stopped", "game_closed"];
 /** The refusals after which the same photo may yet be taken. Status 0 is a network that failed. */
-const mayPass = ({ status, code }) =>
-  [0, 401, 424, 429].includes(status) || status >= 500 || ["challenge_on", "game_stopped"].includes(code);
+const mayPass = ({ status, code }) => [0, 401, 424, 429].includes(status) || status >= 500 || NOT_NOW.includes(code);
 
 const kept = shelf("photos");
 /** By id: what is kept, with its `url`, and while it is being sent its `upload` and whether that `isStalled`. */
@@ -65,25 +68,36 @@ async function send(parcel) {
   setTimeout(() => parcel.upload === upload && change(parcel, { isStalled: true }), STALLED_MS);
   let failure = null;
   const options = { signal: upload.signal, onfailure: (error) => (failure = error) };
-  await sendPicture({ id: parcel.game }, parcel.fields, parcel.id, options);
+  const game = await sendPicture({ id: parcel.game }, parcel.fields, parcel.id, options);
   if (parcel.upload !== upload) return; // it is being sent again
   change(parcel, { upload: null });
-  if (!failure || !mayPass(failure)) drop(parcel);
+  if (!failure && game && parcel.fields.player && !placementOf(game, parcel.id)) toast(t("outbox.asked"));
+  if (!failure || !(mayPass(failure) || lostOnTheWay(failure, parcel.fields.photo))) return drop(parcel);
+  if (!NOT_NOW.includes(failure.code) || failure.code === "game_closed") return;
+  // It was not allowed when it was taken, so it will count from when it is sent again.
+  const { id, game: gameId, at, owner } = parcel;
+  const fields = { ...parcel.fields, at: null, meant_for: "card_anyway" };
+  change(parcel, { fields, refusal: failure.code });
+  kept.put({ id, game: gameId, at, owner, fields, refusal: failure.code });
 }
 
 function row(game, parcel) {
-  const { id, url, upload, isStalled, owner, fields } = parcel;
-  const mustWait = !upload && fields.player && fields.meant_for === "card" && game.phase !== "playing";
-  const state = upload ? (isStalled ? "stalled" : "sending") : mustWait ? waitingFor(game) : "not_sent";
+  const { id, url, upload, isStalled, owner } = parcel;
+  const state = upload ? (isStalled ? "stalled" : "sending") : waitingFor(game, parcel);
+  const again = state === "just_over" ? "show.for_my_card" : ["stalled", "not_sent"].includes(state) && "outbox.send_again";
   const isShared = status.isHost || status.app.phone?.seats.length > 1;
   return h(
     ".notice",
     { key: id, class: state === "not_sent" && "problem", role: "status" },
     h("img", { src: url, alt: "" }),
     h("p", owner && isShared && h("b", `${owner} · `), t(`outbox.${state}`)),
-    ["stalled", "not_sent"].includes(state) && button(t("outbox.send_again"), () => send(parcel), { look: "small" }),
+    again && button(t(again), () => send(parcel), { look: "small" }),
     !upload && iconButton("bin", t("outbox.forget"), () => drop(parcel), { look: "small ghost" }),
   );
 }
 
-const waitingFor = (game) => (game.challenge ? "after_challenge" : "after_end");
+function waitingFor(game, { refusal }) {
+  if (game.phase === "closed" || (refusal && game.phase === "counting")) return "after_end";
+  if (refusal && game.challenge) return "after_challenge";
+  return refusal === "challenge_just_over" ? "just_over" : "not_sent";
+}

@@ -7,6 +7,8 @@ const USUAL = { level: "standard", head_start: 0, reads: true, pile: null };
 
 const known = new Map(recall("profiles", []));
 
+export const isKnown = (name) => known.has(folded(name));
+
 export const profileOf = (name) => ({ ...USUAL, ...known.get(folded(name)) });
 
 export function keepProfile(name, choices) {

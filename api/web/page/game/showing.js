@@ -7,12 +7,11 @@ import { t } from "../core/text.js";
 import { button } from "../parts/button.js";
 import { waiting } from "../parts/frame.js";
 import { livePicture } from "../parts/live-picture.js";
-import { spotlight } from "./actions.js";
+import { awaitShowing } from "./actions.js";
 
 /** `what` is "object" or "card". */
 export async function showToWebcam(placement, what) {
-  const before = status.game.spotlight?.placement ?? null;
-  if (!(await spotlight(placement, what))) return;
+  if (!(await awaitShowing(placement, what))) return;
   let finish = null;
   const view = (close) => {
     finish = close;
@@ -25,8 +24,8 @@ export async function showToWebcam(placement, what) {
       ),
     ];
   };
-  const stop = onGame((game) => !game?.spotlight?.awaits && finish?.());
+  const stop = onGame((game) => !game?.showing && finish?.());
   await dialog({ title: t(`showing.${what}`), view });
   stop();
-  if (status.game?.spotlight?.placement === placement) await spotlight(before);
+  if (status.game?.showing) await awaitShowing(null);
 }

@@ -23,8 +23,14 @@ export function iconButton(name, label, action, { look, ...attributes } = {}) {
   });
 }
 
-/** `onphoto` is given the file, or with `multiple` the list. It is the one that the button had when it was pressed. */
+/**
+ * `onphoto` is given the file, or with `multiple` the list, and the seconds since the button was pressed. It is the one
+ * that the button had then.
+ */
 export function photoButton(label, onphoto, { multiple = false, capture = false, ...options } = {}) {
-  const pick = () => pickPhotos((files) => onphoto(multiple ? files : files[0]), { multiple, capture });
+  const pick = () => {
+    const pressedAt = Date.now();
+    pickPhotos((files) => onphoto(multiple ? files : files[0], (Date.now() - pressedAt) / 1000), { multiple, capture });
+  };
   return button(label, pick, { icon: "camera", "aria-label": label, ...options });
 }

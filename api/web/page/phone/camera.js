@@ -1,6 +1,7 @@
 // Sending a photo. Over plain HTTP a page has no live camera, so the phone's own is opened instead.
 
 import { h } from "../core/dom.js";
+import { now } from "../core/status.js";
 import { t } from "../core/text.js";
 import { purposeOf } from "../game/facts.js";
 import { sendPhoto } from "../game/outbox.js";
@@ -9,7 +10,8 @@ import { tinted } from "../parts/pawn.js";
 
 /** `isNamed` says whose photo it will be, on a phone that is shared. */
 export function photoSender(game, player, label, { look = "primary big", beside = null, isNamed = false } = {}) {
-  const send = (photo) => sendPhoto(game, { player: player.name, photo, meant_for: purposeOf(game) });
+  const send = (photo, seconds) =>
+    sendPhoto(game, { player: player.name, photo, meant_for: purposeOf(game), at: now(), asked_at: now() - seconds });
   const named = (text) => (isNamed ? `${text} · ${player.name}` : text);
   return h(
     ".sender",

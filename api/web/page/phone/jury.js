@@ -3,21 +3,21 @@
 import { h } from "../core/dom.js";
 import { t } from "../core/text.js";
 import { declarationFields, needsDeclarations } from "../game/declarations.js";
-import { placementOf, playerOf } from "../game/facts.js";
+import { placementOf, playerOf, shownSquare } from "../game/facts.js";
 import { track } from "../game/track.js";
 import { playerTag } from "../parts/pawn.js";
-import { hearing, objectList, ownQuestions } from "./objects.js";
+import { hearing, myObjects, objectList, ownQuestions } from "./objects.js";
 
 export function jury(game, me, seats) {
-  return [!game.hunt && track(game, (player) => shownSquare(game, player)), business(game, me, seats)];
+  return [
+    !game.hunt && track(game, (player) => shownSquare(game, player)),
+    business(game, me, seats),
+    game.count.stage === "show" && myObjects(game, me),
+  ];
 }
 
-/** The final count moves the pawns one step at a time, and a phone must not give its end away. */
-export const shownSquare = (game, { name, square }) =>
-  game.shown_squares && Object.hasOwn(game.shown_squares, name) ? game.shown_squares[name] : square;
-
 function business(game, me, seats) {
-  const placement = placementOf(game, game.spotlight?.placement);
+  const placement = placementOf(game, game.count.beat?.id);
   if (placement)
     return h(
       "section.panel.stack.in-question",
@@ -25,12 +25,15 @@ function business(game, me, seats) {
       h("h2", playerTag(playerOf(game, placement.player))),
       hearing(game, placement),
     );
+  const isShowOn = game.count.stage === "show";
   const unread = game.unread.map((id) => placementOf(game, id)).filter(({ player }) => player === me.name);
   return [
     h(
       ".stack.centred.stopped",
-      h("p.cry", h("span.shout", t("count.stop"))),
-      h("h2", { role: "alert" }, t("challenge.come_back")),
+      !isShowOn && [
+        h("p.cry", h("span.shout", t("count.stop"))),
+        h("h2", { role: "alert" }, t("challenge.come_back")),
+      ],
       h("p", t("phone.watch_screen")),
     ),
     ownQuestions(
@@ -38,6 +41,6 @@ function business(game, me, seats) {
       seats,
     ),
     objectList(t("phone.unread"), game, unread),
-    needsDeclarations(game) && h(".panel.stack", declarationFields(game, me)),
+    !isShowOn && needsDeclarations(game) && h(".panel.stack", declarationFields(game, me)),
   ];
 }

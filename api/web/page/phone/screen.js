@@ -6,13 +6,14 @@ import { h } from "../core/dom.js";
 import { recall, remember } from "../core/memory.js";
 import { change } from "../core/redraw.js";
 import { canRing, isMuted, play } from "../core/sound.js";
-import { followGame, onGame, status } from "../core/status.js";
+import { followGame, onApp, onGame, status } from "../core/status.js";
 import { t } from "../core/text.js";
+import { toast } from "../core/toast.js";
 import { followAloud } from "../game/aloud.js";
 import { awardList } from "../game/awards.js";
 import { countdownLeft, keepTime } from "../game/clock.js";
 import { countdown } from "../game/countdown.js";
-import { accountOf, needsTheTable, placementOf } from "../game/facts.js";
+import { accountOf, needsTheTable, placementOf, shownSquare } from "../game/facts.js";
 import { banner, followNews } from "../game/news.js";
 import { outbox } from "../game/outbox.js";
 import { confetti, headline, podium } from "../game/podium.js";
@@ -26,7 +27,7 @@ import { logo } from "../parts/logo.js";
 import { playerButtons, playerTag, tinted } from "../parts/pawn.js";
 import { challenge } from "./challenge.js";
 import { hand } from "./hand.js";
-import { jury, shownSquare } from "./jury.js";
+import { jury } from "./jury.js";
 import { mayVote } from "./objects.js";
 
 await gameStyles({ count: ["results"], phone: ["phone"] });
@@ -40,7 +41,7 @@ export function open() {
   followGame(null);
   const state = { seat: recall("seat"), choosing: false };
   const isMine = (name) => mySeats().some((seat) => seat.name === name);
-  const stops = [followNews(isMine), followAloud(isMine), keepTime(), onGame(ringForVote)];
+  const stops = [followNews(isMine), followAloud(isMine), keepTime(), onGame(ringForVote), announceSeats()];
 
   function view() {
     const { game, isStranger } = status;
@@ -54,6 +55,7 @@ export function open() {
     if (seats.length === 0 || (state.choosing && game.phase === "ready")) return seatChoice(game, state);
     if (countdownLeft(game) !== null) return countdown(game);
     const me = seats.find(({ name }) => name === state.seat) ?? seats[0];
+    if (state.seat !== me.name) remember("seat", (state.seat = me.name)); // a further seat must not take its place
     const content = {
       ready: (game) => lobby(game, seats, state),
       playing: hand,
@@ -105,6 +107,19 @@ function seatChoice(game, state) {
     playerButtons(t("phone.who"), free, sit, { look: "big" }),
     h("p.hint", t(free.length ? "phone.seat_hint" : "phone.no_seat")),
   );
+}
+
+/** Returns the function that stops it. */
+function announceSeats() {
+  let known = mySeats().map(({ name }) => name);
+  const announce = () => {
+    const names = mySeats().map(({ name }) => name);
+    const player = known.some((name) => names.includes(name)) && names.find((name) => !known.includes(name));
+    if (player) toast(t("phone.new_seat", { player }));
+    known = names;
+  };
+  const stops = [onApp(announce), onGame(announce)];
+  return () => stops.forEach((stop) => stop());
 }
 
 function ringForVote(game, before) {

@@ -1,6 +1,7 @@
 // The server's draft, and the photos on their way to it. Sending goes on behind another screen, and after a reload.
 
-import { attempt, form, get, post, put, Refusal, remove } from "../core/api.js";
+import { attempt, form, get, lostOnTheWay, post, put, Refusal, remove } from "../core/api.js";
+import { confirm } from "../core/dialog.js";
 import { change } from "../core/redraw.js";
 import { shelf } from "../core/shelf.js";
 import { status } from "../core/status.js";
@@ -8,6 +9,7 @@ import { counted, t } from "../core/text.js";
 import { PAWN_COLOURS } from "../parts/pawn.js";
 
 const ROOT = "/api/review";
+const TO_CONFIRM = ["review_reopens", "review_new_count", "review_photos_missing"];
 const POLL_MS = 700;
 const COLOURS = ["red", "blue", "green", "yellow", "purple", "orange"]; // as a game gives them out
 
@@ -39,7 +41,19 @@ function adopted(request) {
   return answer;
 }
 
-export const send = (method, path, body) => attempt(() => adopted(() => method(ROOT + path, body)));
+/** What would reopen a count, start a new one, or leave a photo out is refused until the table has agreed. */
+export async function agreed(path, request, confirmed = []) {
+  try {
+    return await request(`${ROOT}${path}?${new URLSearchParams(confirmed.map((code) => ["confirmed", code]))}`);
+  } catch (error) {
+    const { code, message: text } = error;
+    if (!TO_CONFIRM.includes(code)) throw error;
+    const isAgreed = await confirm({ title: t(`review.${code}`), text, yes: t(`review.${code}_yes`) });
+    return isAgreed ? agreed(path, request, [...confirmed, code]) : undefined;
+  }
+}
+
+export const send = (method, path, body) => attempt(() => agreed(path, (url) => adopted(() => method(url, body))));
 export const fix = (photo, spot, said) => send(put, `/photos/${photo.id}/spots/${spot.number}`, said);
 export const refresh = () => adopted(() => get(ROOT)).catch((error) => void change(review, { refusal: error.message }));
 
@@ -61,14 +75,19 @@ export function startAgain() {
   return send(remove, "");
 }
 
-/** `found` are `{file, folders}`; `skipped` counts the files that are not photos. */
+/** `found` are `{file, folders}`, and `inCloud` if it is only a stand-in; `skipped` counts the files that are not photos. */
 export function addPhotos({ found, skipped }) {
   if (skipped || !found.length) setAside(found.length ? counted("review.not_photos", skipped) : t("review.no_photos"));
   return attempt(async () => {
     const folders = [...new Map(found.map(({ folders }) => [folders.join("/"), folders])).values()];
     const { players } = await post(`${ROOT}/owners`, { folders });
     const owners = new Map(folders.map((path, index) => [path.join("/"), players[index]]));
-    const photos = found.map(({ file, folders }) => ({ id: ++serial, file, player: owners.get(folders.join("/")) }));
+    const ownerOf = ({ folders }) => owners.get(folders.join("/"));
+    for (const it of found.filter(({ inCloud }) => inCloud)) {
+      setAside(t("error.review_photo_in_cloud", { file: it.inCloud }));
+      await noteMissing(it.inCloud, ownerOf(it));
+    }
+    const photos = found.filter((it) => !it.inCloud).map((it) => ({ id: ++serial, file: it.file, player: ownerOf(it) }));
     for (const photo of photos) kept.put(photo).then((isKept) => (photo.isKept = isKept));
     await enqueue(photos);
   });
@@ -93,6 +112,7 @@ async function enqueue(photos) {
 
 async function sendPhoto(photo) {
   const { file, player } = photo;
+  let mustKeep = false;
   try {
     const { duplicate_of: original } = await adopted(() => post(`${ROOT}/photos`, form({ photo: file, player })));
     if (original && !(photo.mayHaveArrived && original === file.name))
@@ -109,10 +129,14 @@ async function sendPhoto(photo) {
       return new Promise((resolve) => setTimeout(resolve, 3 * POLL_MS));
     } else if (error.message.includes(file.name)) setAside(error.message);
     else setAside(t("review.not_sent", { photo: file.name, cause: error.message }));
+    mustKeep = lostOnTheWay(error, file); // it is sent again at the next visit
+    await noteMissing(file.name, player);
   }
-  await kept.delete(photo.id);
+  if (!mustKeep) await kept.delete(photo.id);
   change(review, { unsent: review.unsent.filter((other) => other !== photo) });
 }
+
+const noteMissing = (name, player) => adopted(() => post(`${ROOT}/missing`, { name, player })).catch(() => {});
 
 const canRead = (file) =>
   file.arrayBuffer().then(

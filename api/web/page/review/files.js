@@ -7,6 +7,9 @@ const PHOTO = /\.(jpe?g?|jfif|png|hei[cf]|hif|avif|webp|gif|bmp|tiff?)$/i;
 /** By the command's own list, which comes with the draft. */
 const isHidden = (name) => new RegExp(`^(?:${review.draft.hidden_name})$`, "is").test(name);
 
+/** The name of the photo that iCloud has left this in place of, if it is such a file. */
+const standsInFor = (name) => name.match(new RegExp(`^${review.draft.stand_in_name}$`, "i"))?.[1];
+
 export const chosen = (files) =>
   sifted(files.map((file) => ({ file, path: (file.webkitRelativePath || file.name).split("/") })));
 
@@ -53,7 +56,7 @@ async function walk(entry) {
   const entries = [];
   for (let some; (some = await new Promise((resolve) => reader.readEntries(resolve, () => resolve([])))).length;)
     entries.push(...some);
-  return (await Promise.all(entries.filter(({ name }) => !isHidden(name)).map(walk))).flat();
+  return (await Promise.all(entries.filter(({ name }) => !isHidden(name) || standsInFor(name)).map(walk))).flat();
 }
 
 /** A lone folder is the game's, not a player's. */
@@ -61,14 +64,14 @@ function sifted(all) {
   const isOneFolder = new Set(all.map(({ path }) => path[0])).size === 1 && all[0].path.length > 1;
   const visible = all
     .map(({ file, path }) => ({ file, path: path.slice(isOneFolder ? 1 : 0) }))
-    .filter(({ path }) => !path.some(isHidden));
+    .filter(({ file, path }) => !path.slice(0, standsInFor(file.name) ? -1 : undefined).some(isHidden));
   const photos = visible.filter(
-    ({ file }) => PHOTO.test(file.name) || file.type.startsWith("image/") || !file.name.includes("."),
+    ({ file }) => standsInFor(file.name) || PHOTO.test(file.name) || file.type.startsWith("image/") || !file.name.includes("."),
   );
   const order = ({ path }) => path.join("/").replace(/\.[^.]*$/, "");
   photos.sort((one, other) => order(one).localeCompare(order(other), undefined, { numeric: true }));
   return {
-    found: photos.map(({ file, path }) => ({ file, folders: path.slice(0, -1) })),
+    found: photos.map(({ file, path }) => ({ file, folders: path.slice(0, -1), inCloud: standsInFor(file.name) })),
     skipped: visible.length - photos.length,
   };
 }

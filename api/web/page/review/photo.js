@@ -5,8 +5,11 @@ import { confirm, dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/text.js";
 import { button, iconButton } from "../parts/button.js";
+import { cardFace } from "../parts/card.js";
 import { notice, waiting } from "../parts/frame.js";
-import { review, send } from "./draft.js";
+import { objectPicture } from "../parts/object.js";
+import { playerTag } from "../parts/pawn.js";
+import { playerNamed, review, send } from "./draft.js";
 import { playerButtons } from "./players.js";
 import { addMissed, spotTile, stateOf } from "./spot.js";
 
@@ -35,6 +38,18 @@ export function photoPanel(photo, game) {
     ),
     photo.waiting ? waiting(t("review.waiting")) : found(photo, game),
   );
+}
+
+/** The objects that the table added in the count, which are in no photo here. */
+export function addedPanel(game) {
+  const tile = ({ id, player, card, picture }) =>
+    h(
+      "li.review-spot",
+      { key: id },
+      playerTag(playerNamed(player, game)),
+      h(".review-pair", objectPicture({ picture, thumbnail: picture }), cardFace(card ?? {})),
+    );
+  return h("section.panel.stack", h("h2", t("review.added")), h("ul.review-spots", game.added.map(tile)));
 }
 
 export function showPlace(id) {

@@ -11,9 +11,9 @@ import { button, iconButton } from "../parts/button.js";
 import { choice } from "../parts/fields.js";
 import { frame, notice, waiting } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
-import { addPhotos, keepFresh, lacksCard, lacksPoints, photosOf, refresh, resumeSending, review, send, startAgain } from "./draft.js";
+import { addPhotos, agreed, keepFresh, lacksCard, lacksPoints, photosOf, refresh, resumeSending, review, send, startAgain } from "./draft.js";
 import { takeDrops } from "./files.js";
-import { lacksOwner, photoPanel, showPlace } from "./photo.js";
+import { addedPanel, lacksOwner, photoPanel, showPlace } from "./photo.js";
 import { managePlayers } from "./players.js";
 import { askPoints, stateOf } from "./spot.js";
 import { cardChoices, choosePhotos, tips, welcome } from "./welcome.js";
@@ -70,7 +70,11 @@ function table(draft, game) {
         button(t("review.start_again"), clear, { look: "small", icon: "again" }),
       ),
     ),
+    draft.missing.map(({ name, player }) =>
+      notice(t("review.missing", { photo: [player, name].filter(Boolean).join(" / ") }), { problem: true }),
+    ),
     game.photos.map((photo) => photoPanel(photo, game)),
+    game.added.length > 0 && addedPanel(game),
     h(
       "footer.panel.review-foot",
       progress(draft) || remaining(game),
@@ -126,7 +130,7 @@ const isBusy = (game) => state.isCounting || review.unsent.length > 0 || game.ph
 
 async function count(game) {
   const unowned = game.photos.find(lacksOwner);
-  const cardless = places(game, lacksCard);
+  const cardless = game.counted ? [] : places(game, lacksCard);
   if (unowned)
     return refuse(t("error.review_photo_unowned", { photo: unowned.name }), () => showPlace(`photo-${unowned.id}`));
   if (game.players.length < FEWEST_PLAYERS) return refuse(t("review.too_few_players"), () => managePlayers(game));
@@ -140,12 +144,11 @@ async function count(game) {
   ) {
     return showPlace(cardless[0]);
   }
-  for (const photo of game.photos)
+  for (const photo of game.counted ? [] : game.photos)
     for (const spot of photo.spots.filter(lacksPoints)) if (!(await askPoints(photo, spot))) return;
-  const reopening = { title: t("review.reopen"), text: t("review.reopen_text"), yes: t("review.reopen_yes") };
-  if (game.reopens && !(await confirm(reopening))) return;
   change(state, { isCounting: true });
-  await attempt(async () => go("game", (await post(`/api/review/games/${game.number}/count`)).id));
+  const made = await attempt(() => agreed(`/games/${game.number}/count`, post));
+  if (made) go("game", made.id);
   change(state, { isCounting: false });
 }
 

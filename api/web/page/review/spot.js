@@ -60,6 +60,7 @@ export function spotTile(photo, spot, game) {
     ),
     spot.player && spot.player !== photo.player && playerTag(playerNamed(spot.player, game)),
     state === "out" ? h("p.hint", t("review.left_out")) : spot.notes.map((note) => h("p.review-note", note)),
+    spot.counts && spot.ruling !== null && h("p.hint", t(spot.ruling ? "review.accepted" : "review.refused")),
     nextStep(photo, spot, chooseCard),
   );
 }

@@ -3,7 +3,7 @@
 import { recall, remember } from "../core/memory.js";
 import { language, t } from "../core/text.js";
 import { HUNT } from "../game/creation.js";
-import { keepProfile, profileOf } from "../game/profiles.js";
+import { isKnown, keepProfile, profileOf } from "../game/profiles.js";
 import { PAWN_COLOURS } from "../parts/pawn.js";
 
 export const [MIN_PLAYERS, MAX_PLAYERS] = [2, 6];
@@ -58,13 +58,29 @@ export function nameOf(draft, player) {
   return second ? t("setup.team_name", { first, second }) : first;
 }
 
-/** What is remembered with the row's name, or was chosen while the row was still `unnamed`. */
-export const choicesOf = (draft, player) => ({ ...profileOf(nameOf(draft, player)), ...player.unnamed });
+/**
+ * What is remembered with the row's name, or was chosen while the row was still `unnamed`. A new name takes what the row
+ * had `beforeEdit`.
+ */
+export function choicesOf(draft, player) {
+  const name = nameOf(draft, player);
+  return { ...profileOf(name), ...(!isKnown(name) && player.beforeEdit), ...player.unnamed };
+}
+
+/** A name that is typed over whole is another person's. One that keeps either of its ends is only being mended. */
+export function rename(draft, player, field, text) {
+  const [old, typed] = [player[field], text].map((it) => [...it.toLowerCase()]);
+  const isMend = typed.length > 0 && (field === "partner" || old[0] === typed[0] || old.at(-1) === typed.at(-1));
+  if (!isMend) player.beforeEdit = {};
+  else player.beforeEdit ??= profileOf(nameOf(draft, player));
+  player[field] = text;
+}
 
 export function keepChoices(draft) {
-  for (const player of draft.players.filter((it) => it.unnamed && nameOf(draft, it))) {
-    keepProfile(nameOf(draft, player), player.unnamed);
+  for (const player of draft.players.filter((it) => (it.unnamed || it.beforeEdit) && nameOf(draft, it))) {
+    keepProfile(nameOf(draft, player), choicesOf(draft, player));
     delete player.unnamed;
+    delete player.beforeEdit;
   }
 }
 

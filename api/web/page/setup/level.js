@@ -2,13 +2,12 @@
 
 import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
-import { change, redraw } from "../core/redraw.js";
+import { change } from "../core/redraw.js";
 import { t } from "../core/text.js";
-import { keepProfile } from "../game/profiles.js";
 import { button } from "../parts/button.js";
 import { choice } from "../parts/fields.js";
 import { icon } from "../parts/icons.js";
-import { choicesOf, nameOf } from "./draft.js";
+import { choicesOf, keepChoices, nameOf } from "./draft.js";
 
 const LEVELS = ["child", "standard", "expert"];
 const HEAD_STARTS = [0, 1, 2, 3, 4];
@@ -35,9 +34,8 @@ export function levelButton(draft, player, number) {
 function chooseLevel(draft, player, number) {
   const name = nameOf(draft, player);
   const choose = (field) => (value) => {
-    if (name && !player.unnamed) keepProfile(name, { [field]: value });
-    else change(player, { unnamed: { ...player.unnamed, [field]: value } });
-    redraw();
+    change(player, { unnamed: { ...player.unnamed, [field]: value } });
+    keepChoices({ ...draft, players: [player] });
   };
   const view = (close) => {
     const { level, head_start: start, reads } = choicesOf(draft, player);

@@ -6,7 +6,7 @@ import { MAX_NAME_LENGTH } from "../game/hearing.js";
 import { button, iconButton } from "../parts/button.js";
 import { choice } from "../parts/fields.js";
 import { pawn, PAWN_COLOURS } from "../parts/pawn.js";
-import { addPlayer, MAX_PLAYERS, MIN_PLAYERS } from "./draft.js";
+import { addPlayer, MAX_PLAYERS, MIN_PLAYERS, rename } from "./draft.js";
 import { levelButton } from "./level.js";
 
 const MAX_MEMBER_LENGTH = 28; // two of them make a team's name
@@ -51,7 +51,7 @@ function row(draft, player, index) {
       spellcheck: "false",
       maxlength: draft.teams ? MAX_MEMBER_LENGTH : MAX_NAME_LENGTH,
       required: index < (draft.mode === "hunt" ? 1 : MIN_PLAYERS) && field === "name",
-      oninput: ({ target }) => change(player, { [field]: target.value }),
+      oninput: ({ target }) => (rename(draft, player, field, target.value), redraw()),
       onkeydown: goToNextName,
     });
   const leave = async () => {

@@ -1,13 +1,14 @@
 // One camera for everybody: presses are served in turn, and each becomes a shot for the referee.
 
-import { attempt, form, post } from "../core/api.js";
+import { attempt, form, post, put } from "../core/api.js";
 import { laptopCamera, openOwnCamera } from "../core/own-camera.js";
 import { change, redraw } from "../core/redraw.js";
 import { play } from "../core/sound.js";
-import { adoptAnswer, onGame, status } from "../core/status.js";
+import { adoptAnswer, now, onGame, status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { speak } from "../core/voice.js";
-import { act, newId, occasionOf } from "../game/actions.js";
+import { act, gamePath, newId, occasionOf } from "../game/actions.js";
+import { sandLeft } from "../game/clock.js";
 import { hasStopped, placementOf, playerOf, purposeOf, usesLaptop } from "../game/facts.js";
 import { isPlainPress, playerPressing } from "./keys.js";
 import { openShutter } from "./shutter.js";
@@ -40,7 +41,7 @@ export function openBooth() {
 export const isBoothOpen = () => Boolean(shutter);
 
 function follow(game) {
-  const isWanted = Boolean(game) && usesLaptop(game) && !hasStopped(game);
+  const isWanted = Boolean(game) && usesLaptop(game) && (!hasStopped(game) || Boolean(booth.turn));
   if (isWanted === isBoothOpen()) return;
   shutter?.close();
   shutter = isWanted ? openShutter(laptopCamera) : null;
@@ -73,9 +74,19 @@ export function press(player) {
   const isRepeat = isSame && isClearing() && !booth.last?.miss;
   if (!laptopCamera.isLive || !mayShow(game, player) || isInLine(player) || isRepeat) return;
   const isBehind = Boolean(booth.turn) || (isClearing() && lastShot.player !== player);
-  booth.line.push({ player, isBehind, meant_for: purposeOf(game), occasion: occasionOf(game, { player }) });
+  const sand = game.challenge ?? game.hunt;
+  if (sand && sandLeft(sand) === 0) return booth.turn || showLast({ player, miss: "time" });
+  booth.line.push(inLine({ player, isBehind, meant_for: purposeOf(game), occasion: occasionOf(game, { player }), at: now() }));
   redraw();
   if (!booth.turn) serve();
+}
+
+// A press counts from its own moment, so the server keeps its clocks from running out until the shot has come.
+function inLine(turn) {
+  const id = newId();
+  const tell = (at) => put(gamePath("presses", id), { at }).catch(() => {});
+  const told = tell(turn.at);
+  return { ...turn, id, leave: () => told.then(() => status.game && tell(null)) };
 }
 
 const isClearing = () => performance.now() - lastShot.at < CLEARING_MS;
@@ -84,7 +95,7 @@ const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 async function serve() {
   const turn = booth.line.shift() ?? null;
   change(booth, { turn });
-  if (!turn) return;
+  if (!turn) return follow(status.game);
   const isOn = () => booth.turn === turn;
   if (turn.isBehind) await wait(lastShot.at + CLEARING_MS - performance.now());
   if (isOn() && turn.isBehind && isStillFor(turn)) {
@@ -95,14 +106,14 @@ async function serve() {
   }
   if (isOn() && isStillFor(turn)) await shoot(turn);
   else if (isOn()) showLast({ ...turn, miss: "late" });
+  turn.leave();
   if (isOn()) serve();
 }
 
 // While a player waits, another may win the challenge, or find the hunt's card.
 function isStillFor({ player, meant_for: purpose, occasion }) {
   const { game } = status;
-  const isSameCard = purpose !== "card" || occasionOf(game, { player }).card === occasion.card;
-  return mayShow(game, player) && purposeOf(game) === purpose && isSameCard;
+  return purpose.startsWith("card") ? occasionOf(game, { player }).card === occasion.card : purposeOf(game) === purpose;
 }
 
 async function shoot(turn) {
@@ -111,18 +122,18 @@ async function shoot(turn) {
   play("tick");
   const { photo, room } = (turn.photo ? turn : await shutter.take()) ?? {};
   if (!photo || booth.turn !== turn) return;
-  const { player, meant_for, occasion, anyway } = turn;
-  const id = newId();
-  const answer = await sendShot({ id, photo, room, player, meant_for, anyway, occasion: JSON.stringify(occasion) });
+  const { id, player, meant_for, occasion, anyway, at } = turn;
+  const answer = await sendShot({ id, photo, room, player, meant_for, anyway, at, occasion: JSON.stringify(occasion) });
   lastShot = { player, meant_for, at: performance.now() };
   if (!answer || booth.turn !== turn) return;
-  showLast(answer.miss ? { player, meant_for, occasion, photo, miss: answer.miss } : { player, placement: id });
+  showLast(answer.miss ? { player, meant_for, occasion, photo, at, miss: answer.miss } : { player, placement: id });
 }
 
 /** `fields` are those of POST /api/games/ID/shots. Gives the game or `{miss}`, or `undefined` after showing a refusal. */
 export function sendShot(fields) {
   return attempt(async () => {
-    const answer = await post(`/api/games/${status.game.id}/shots`, form(fields));
+    const asMiss = (error) => (error.code === "challenge_just_over" ? { miss: "just_over" } : Promise.reject(error));
+    const answer = await post(gamePath("shots"), form(fields)).catch(asMiss);
     if (!answer.miss) adoptAnswer(answer);
     return answer;
   });
@@ -140,10 +151,11 @@ const hideLast = () => booth.last && change(booth.last, { isShown: false });
 
 export const missText = ({ miss, player }) => t(`show.miss_${miss}`, { player });
 
-/** The referee may be wrong that there is nothing to see: a doll looks like a person. */
+/** The referee may be wrong that there is nothing to see, for a doll looks like a person, or that it was for the challenge. */
 export function keepAnyway() {
-  const { player, meant_for, occasion, photo } = booth.last;
-  booth.line.unshift({ player, meant_for, occasion, photo, anyway: true });
+  const { player, meant_for, occasion, photo, at, miss } = booth.last;
+  const insisting = miss === "just_over" ? { meant_for: "card_anyway" } : { meant_for, anyway: true };
+  booth.line.unshift(inLine({ player, occasion, photo, at, ...insisting }));
   if (!booth.turn) serve();
 }
 

@@ -10,6 +10,7 @@ import { button, iconButton } from "../parts/button.js";
 import { cardFace } from "../parts/card.js";
 import { gameBar, gameNotices } from "../table/bar.js";
 import { feed } from "../table/feed.js";
+import { addForAnyone } from "../table/missed.js";
 import { isPaused } from "./booth.js";
 import { boothMirror, keyButtons } from "./mirror.js";
 
@@ -23,11 +24,13 @@ export function huntScreen(game) {
     h(
       "main",
       card(game),
-      h(".hunt-camera", game.laptop && [boothMirror(game), keyButtons(game)]),
+      h(".hunt-camera", game.laptop ? [boothMirror(game), keyButtons(game)] : foundButton(game)),
       h(".hunt-side", score(game), feed(game)),
     ),
   );
 }
+
+const foundButton = (game) => button(t("phone.found"), () => addForAnyone(game), { look: "primary big", icon: "plus" });
 
 function card(game) {
   const [player] = game.players; // all hold the same card
@@ -40,6 +43,7 @@ function card(game) {
       ".row.centred",
       button(t("show.skip"), () => act("discard", { player: player.name }), { icon: "next", disabled: !hand }),
       hearButton(player),
+      game.laptop && iconButton("plus", t("table.add_object"), () => addForAnyone(game), { look: "small ghost" }),
     ),
   );
 }

@@ -53,7 +53,7 @@ function caption(game, { player: name }, look, text, ...extras) {
 }
 
 function missed(game, last) {
-  const anyway = last.photo && button(t("show.anyway"), keepAnyway, { look: "small" });
+  const anyway = last.photo && button(t(last.miss === "just_over" ? "show.for_my_card" : "show.anyway"), keepAnyway, { look: "small" });
   return caption(game, last, "missed", missText(last), anyway);
 }
 

@@ -8,7 +8,7 @@ import { canRing, isMuted } from "../core/sound.js";
 import { status } from "../core/status.js";
 import { chooseLanguage, language, LANGUAGES, t } from "../core/text.js";
 import { toast } from "../core/toast.js";
-import { act, correct, makeCurrent, spotlight } from "../game/actions.js";
+import { act, awaitShowing, correct, makeCurrent } from "../game/actions.js";
 import { hasStopped, isOver, usesLaptop, usesWebcam } from "../game/facts.js";
 import { outbox } from "../game/outbox.js";
 import { rules } from "../game/rules.js";
@@ -58,8 +58,7 @@ export function gameNotices(game) {
   return [
     notices(),
     outbox(game),
-    game.spotlight?.awaits &&
-      mend(t(`showing.${game.spotlight.awaits}`), t("page.cancel"), () => spotlight(game.spotlight.placement)),
+    game.showing && mend(t(`showing.${game.showing.awaits}`), t("page.cancel"), () => awaitShowing(null)),
     !game.current && game.origin === "live" && mend(t("table.not_current"), t("home.resume"), makeCurrent),
     watching && camera.status === "off" && mend(t("camera.off"), t("table.camera_on"), turnOn),
     watching &&

@@ -13,6 +13,7 @@ import { bothPictures, rulingButtons, votes } from "../game/hearing.js";
 import { button, photoButton } from "../parts/button.js";
 import { hourglass } from "../parts/hourglass.js";
 import { playerButtons } from "../parts/pawn.js";
+import { booth } from "../show/booth.js";
 import { boothMirror, keyButtons } from "../show/mirror.js";
 import { gameBar, gameNotices } from "./bar.js";
 import { openCorrection } from "./correction.js";
@@ -52,8 +53,14 @@ function call(game) {
         h("p", t(usesWebcam(game) ? "challenge.show_card" : "challenge.draw_card")),
       button(t("challenge.turn"), start, { look: "big", icon: "hourglass", created }),
     ),
-    h(".watch-side", game.cards === "paper" && usesWebcam(game) ? tablePicture(game) : h(".sand", hourglass(0, false))),
+    h(".watch-side", besideTheCall(game)),
   );
+}
+
+// Whoever pressed before the call is still served.
+function besideTheCall(game) {
+  if (booth.turn) return boothMirror(game);
+  return game.cards === "paper" && usesWebcam(game) ? tablePicture(game) : h(".sand", hourglass(0, false));
 }
 
 function race(game) {
@@ -66,15 +73,14 @@ function race(game) {
   return h(
     ".race",
     h(".card-side", challengeCard(challenge), cardButton(game)),
-    h(".stack.centred", sand(game), pause),
+    h(".stack.centred", sand(game), pause, usesLaptop(game) && keyButtons(game)),
     h(
       ".watch-side",
       usesLaptop(game) ? boothMirror(game) : usesWebcam(game) && attempts.length < 2 && tablePicture(game),
-      usesLaptop(game) && keyButtons(game),
       h(
         "section.feed",
         { "aria-label": t("challenge.attempts") },
-        strays(game, ["no_seat", "sand_ran_out", "not_saved", "doubtful"]),
+        strays(game, ["no_seat", "sand_ran_out", "not_saved", "doubtful", "in_time"]),
         h(
           "ol",
           attempts.map((attempt) => attemptRow(game, attempt)),

@@ -1,15 +1,18 @@
 // The objects, newest first. Above them, those that the camera saw and could give to nobody.
 
+import { confirm } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/text.js";
-import { adoptStray, dismissStray } from "../game/actions.js";
+import { adoptStray, dismissStray, dismissStrays } from "../game/actions.js";
 import { feedItem } from "../game/feed-item.js";
 import { pointsQuestion } from "../game/questions.js";
-import { iconButton } from "../parts/button.js";
+import { button, iconButton } from "../parts/button.js";
 import { applePicture } from "../parts/drawings.js";
 import { objectPicture } from "../parts/object.js";
 import { playerButtons } from "../parts/pawn.js";
 import { openCorrection } from "./correction.js";
+
+const FLOOD = 5; // questions, from which the camera may be seeing things
 
 export function feed(game) {
   const placements = game.placements.filter(({ counts }) => counts).reverse();
@@ -45,8 +48,12 @@ export function strays(game, reasons = null) {
       iconButton("no", t("table.nobodys"), () => dismissStray(object.id), { look: "small ghost" }),
       playerButtons(t("table.give_to"), game.players, ({ name }) => adoptStray(object.id, name), { look: "small" }),
     );
-  return game.strays
-    .filter(({ reason }) => !reasons || reasons.includes(reason))
-    .reverse()
-    .map(stray);
+  const asked = game.strays.filter(({ reason }) => !reasons || reasons.includes(reason)).reverse();
+  const isFlood = !reasons && asked.length >= FLOOD;
+  return [isFlood && button(t("table.dismiss_all"), dismissAll, { look: "small", icon: "bin" }), asked.map(stray)];
+}
+
+async function dismissAll() {
+  const question = { title: t("table.dismiss_all"), text: t("table.dismiss_all_text"), yes: t("table.dismiss_all") };
+  if (await confirm({ ...question, danger: true })) dismissStrays();
 }

@@ -19,6 +19,7 @@ const LEAST_DRAG = 0.04;
 const KEY_STEP = 0.03;
 
 export async function addForAnyone(game) {
+  if (game.players.length === 1) return addMissedObject(game.players[0]);
   const player = await dialog({
     title: t("table.whose"),
     view: (close) => playerButtons(t("table.whose"), game.players, close),

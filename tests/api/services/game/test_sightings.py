@@ -28,9 +28,9 @@ class Table:
     def __init__(self, game):
         self.game, self.sightings, self._numbers = game, Sightings(game), itertools.count(1)
 
-    def drop(self, seat, on=None, x=100, looks=None, event=seen.Placed):
+    def drop(self, seat, on=None, x=100, looks=None, event=seen.Placed, ago=0):
         crop, box = np.zeros((40, 40, 3), np.uint8), Box(x, 100, 50, 50)
-        placed = seen.Placement(next(self._numbers), 0, box, seat, crop, np.ones((40, 40), bool), box, on, looks)
+        placed = seen.Placement(next(self._numbers), -ago, box, seat, crop, np.ones((40, 40), bool), box, on, looks)
         self.sightings.take(event(0, placed), SIZE)
         return placed
 
@@ -254,9 +254,9 @@ def test_the_table_can_ask_for_an_object_or_its_card_to_be_shown(paper):
     paper.drop(GINA)
     game.play(actions.EndGame())
     (before,) = game.state.placements
-    moves.put_in_spotlight(game, before.id, "card")
+    moves.await_showing(game, before.id, "card")
     paper.show(card("rond", x=800))
-    moves.put_in_spotlight(game, before.id, "object")
+    moves.await_showing(game, before.id, "object")
     paper.drop(None, x=500)
-    assert (paper.cards, game.stage.spotlight.awaits) == ([("Gina", "rond", 1)], None)
+    assert (paper.cards, game.stage.showing) == ([("Gina", "rond", 1)], None)
     assert game.state.placements[0].picture != before.picture

@@ -18,7 +18,7 @@ def test_a_paper_card_read_late_moves_the_pawn_by_the_rest():
 def test_an_unread_card_does_not_pull_an_honest_pawn_back():
     table = Table(cards=Cards.PAPER, pawns=Pawns.PLAYERS)
     placement = table.do(a.Place("Gina"))
-    table.do(a.EndGame(), a.DeclarePawn("Gina", 3))
+    table.do(a.EndGame(), a.DeclarePawn("Gina", 3), a.Rule(placement, accept=True))
     assert table.points()["Gina"] == 3
     table.do(a.NameCard(placement, tier=YELLOW))
     assert table.points()["Gina"] == 2
@@ -132,3 +132,50 @@ def test_a_card_read_without_its_colour_is_judged_but_stays_unpriced():
     assert ([it.id for it in table.state.unpriced], table.points()["Gina"]) == ([placement], 3)
     table.do(a.NameCard(placement, tier=YELLOW))
     assert (table.state.unpriced, table.state.unsettled, table.points()["Gina"]) == ((), (), 2)
+
+
+@pytest.mark.parametrize("stopped", [False, True])
+def test_a_removed_winner_leaves_the_challenge_to_the_next_object_that_matches(stopped):
+    table = Table()
+    table.do(a.CallChallenge(), a.StartChallenge())
+    first, second = table.do(a.Bring("Gina")), table.do(a.Bring("Léo"))
+    table.do(a.Judge(first, YES), *[a.EndGame()] * stopped, a.RemoveObject(first))
+    assert [it.id for it in table.state.awaiting_verdict] == [it.id for it in table.state.runners_up] == [second]
+    table.do(a.Judge(second, YES))
+    assert table.points() == {"Léo": 1, "Gina": 0}
+
+
+@pytest.mark.parametrize("auto_draw", [False, True])
+@pytest.mark.parametrize("order", [1, -1], ids=["given first", "removed first"])
+def test_an_object_given_back_ends_on_the_card_that_a_false_one_had_taken(auto_draw, order):
+    table = Table(auto_draw=auto_draw)
+    table.do(*([] if auto_draw else [a.Draw("Gina", GREEN), a.Draw("Léo", YELLOW)]), a.ChoosePile("Léo", YELLOW))
+    hers, his = (table.state.seat(it).hand.card for it in ("Gina", "Léo"))
+    false, real = table.do(a.Place("Gina")), table.do(a.Place("Léo"))
+    table.do(*[a.Reassign(real, "Gina"), a.RemoveObject(false)][::order])
+    assert ([(it.player, it.card) for it in table.state.placements], table.state.seat("Léo").hand.card) == (
+        [("Gina", hers)],
+        his,
+    )
+
+
+def test_players_and_the_language_are_put_right_only_in_the_count_and_rulings_hold():
+    table = Table(3, cards=Cards.PAPER, language="en")
+    kept, gone = table.do(a.Place("Gina", Card(7, GREEN, "round"))), table.do(a.Place("Ana", SPOON_CARD))
+    table.refuses(a.RenamePlayer("Gina", "Gigi"), "R13", "game_not_stopped")
+    table.do(a.EndGame(), a.Judge(kept, NO), a.Vote(kept, "Ana", True), a.Rule(kept, accept=True))
+    table.refuses(a.RenamePlayer("Gina", "leo"), "R1", "player_twice")
+    table.do(a.RenamePlayer("Gina", "Gigi"), a.RemovePlayer("Ana"), a.AddPlayer("Tom"))
+    table.do(a.SetLanguage("fr", (Card(7, GREEN, "rond"),)))
+    (left,) = table.state.awaiting_verdict
+    assert (left.card.text, left.ruling, left.votes, table.state.find(gone)) == ("rond", True, (), None)
+    assert table.points() == {"Gigi": 1, "Léo": 0, "Tom": 0}
+
+
+@pytest.mark.parametrize(("lead", "winners"), [(3, ()), (4, ("Gina",))])
+def test_an_unread_card_scores_nothing_and_no_winner_is_named_while_it_could_change_that(lead, winners):
+    table = Table(cards=Cards.PAPER, pawns=Pawns.PLAYERS, start=False)
+    table.do(a.EndGame(), *[a.AddObject("Gina", Card(None, GREEN, "rond"))] * lead, a.AddObject("Léo"))
+    assert (table.points(), table.state.ledger.winners) == ({"Gina": lead, "Léo": 0}, winners)
+    table.do(a.LeaveToCamera(), a.Close())
+    assert table.points() == {"Gina": lead, "Léo": 0}

@@ -1,10 +1,15 @@
 """A count from photos, and the fixes that are made in the review afterwards."""
 
+import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
+from api.storage import review_cache
 from api.storage.database import StorageError
+from api.storage.games import GameStore
 from api.storage.review_draft import DraftStore
 from tests.api.services.review.scenes import card, close_up
 from tests.api.web.table import refused
@@ -60,7 +65,6 @@ def test_a_count_from_photos_never_becomes_a_game_to_play(evening):
 def test_a_later_fix_keeps_the_pawns_the_discards_and_the_rulings(evening):
     evening.bench.send("PUT", f"{evening.leo}/spots/1", card={"text": "blue + M", "tier": "red"})
     evening.bench.send("PUT", f"{evening.gina}/spots/2", area=[0.1, 0.1, 0.3, 0.3])
-    assert not evening.bench.send("GET").json()["games"][0]["counted"]
     evening.bench.served.restart()
     evening.bench.photos()
     game = evening.again()
@@ -107,41 +111,123 @@ def test_another_language_has_the_objects_judged_anew(evening):
     assert [it["judgement"]["object"]["name"] for it in game["placements"]] == ["banane", "pomme", "tasse"]
 
 
-def test_a_finished_count_is_reopened_only_by_a_fix(evening):
+def test_a_finished_count_is_reopened_only_by_a_fix_that_was_confirmed(evening):
     evening.do("leave_to_camera"), evening.do("close")
-    assert evening.again()["phase"] == "closed"
-    evening.bench.send("PUT", f"{evening.gina}/spots/1", counts=False)
-    assert evening.bench.send("GET").json()["games"][0]["reopens"]
+    evening.bench.send("PUT", "/players", name="Léo", new_name="Léon")
+    assert refused(evening.bench.send("PUT", f"{evening.gina}/spots/1", counts=False)) == (409, "review_reopens")
     game = evening.again()
-    assert (game["phase"], cards(game)) == ("counting", [("Gina", "S", True), ("Léo", "M", None)])
+    assert (game["phase"], [it["player"] for it in game["standings"]]) == ("closed", ["Gina", "Léon"])
+    evening.bench.send("PUT", f"{evening.gina}/spots/1?confirmed=review_reopens", counts=False)
+    game = evening.again()
+    assert (game["phase"], cards(game)) == ("counting", [("Gina", "S", True), ("Léon", "M", None)])
 
 
-def test_two_counts_that_were_one_game_become_one(evening):
+def test_regrouping_is_a_new_count_that_says_so_first_and_keeps_the_rulings(evening):
     bench = evening.bench  # noqa: F811
     for photo in (bench.add("Gina", ("lemon", "P")), bench.add("Léo", ("lemon", "L"))):
         bench.send("PUT", f"{photo}/game", game=2)
     second = bench.count(2)
     ruling = {"type": "rule", "placement": second["placements"][0]["id"], "accept": True}
     evening.client.post(f"/api/games/{second['id']}/actions", json=ruling).raise_for_status()
-    bench.send("POST", "/games/join")
-    assert [ruled for *_, ruled in cards(evening.again())] == [None, True, True, None, None]
+    assert refused(bench.send("POST", "/games/join")) == (409, "review_new_count")
+    bench.send("POST", "/games/join?confirmed=review_new_count")
+    joined = bench.count()
+    assert joined["id"] not in (evening.id, second["id"])
+    assert [ruled for *_, ruled in cards(joined)] == [None, True, True, None, None]
 
 
-def test_a_deleted_count_is_made_again(evening):
-    evening.client.delete(f"/api/games/{evening.id}")
-    assert not evening.bench.send("GET").json()["games"][0]["counted"]
-    assert len(evening.bench.count()["placements"]) == 3
+def test_a_deleted_count_takes_its_photos_along_and_no_others(evening, home):
+    other = evening.bench.add("Léo", ("lemon", "L"))
+    aside = home / "review.damaged-20260101-000000"
+    shutil.copytree(home / "review", aside)
+    evening.client.delete(f"/api/games/{evening.id}").raise_for_status()
+    for folder in (home / "review", aside):
+        assert {file.name.partition(".")[0] for file in folder.glob("*.jpg")} == {other.rpartition("/")[2]}
+    assert evening.bench.spots("name") == ["lemon"]
+    with closing(sqlite3.connect(home / review_cache.FILE_NAME)) as cache:
+        assert len({key.split()[0] for (key,) in cache.execute("SELECT key FROM entries")}) == 1
 
 
-def test_a_fix_counts_once_when_the_disk_fills_half_way(evening, monkeypatch):
+@pytest.mark.parametrize("writing", [(DraftStore, "save"), (GameStore, "add")], ids=["the draft", "the game"])
+def test_a_late_photo_counts_once_when_the_disk_fills_half_way(evening, monkeypatch, writing):
     def full(*_):
         raise StorageError("disk_full", folder="home")
 
-    evening.bench.send("PUT", f"{evening.leo}/spots/1", card={"text": "blue"})
+    evening.bench.add("Léo", ("lemon", "L"))
     with monkeypatch.context() as patch:
-        patch.setattr(DraftStore, "save", full)
+        patch.setattr(*writing, full)
         assert refused(evening.bench.send("POST", "/games/1/count")) == (424, "disk_full")
-    assert cards(evening.again()) == [("Gina", "B", None), ("Gina", "S", True), ("Léo", "blue", None)]
+    assert cards(evening.again()) == [("Gina", "B", None), ("Gina", "S", True), ("Léo", "L", None), ("Léo", "M", None)]
+
+
+def test_an_object_removed_in_the_count_stays_out_when_photos_change_hands(evening):
+    evening.do("remove_object", placement=evening.placements[0])
+    evening.bench.send("PUT", f"{evening.gina}/player", player="Léo")
+    evening.bench.send("PUT", f"{evening.leo}/player", player="Gina")
+    assert cards(evening.again()) == [("Gina", "M", None), ("Léo", "S", True)]
+
+
+def test_the_review_draws_what_the_count_has_corrected(evening):
+    banana, apple, mug = evening.placements
+    evening.do("remove_object", placement=mug), evening.do("name_card", placement=banana, card={"text": "yellow"})
+    evening.do("reassign", placement=apple, player="Léo"), evening.do("add_object", player="Léo", card={"text": "R"})
+    spots = evening.bench.spots
+    assert [it["text"] for it in spots("card")] == ["yellow", "S", "M"]
+    assert (spots("counts"), spots("player")[:2], spots("ruling")[1]) == ([True, True, False], ["Gina", "Léo"], True)
+    (added,) = evening.bench.send("GET").json()["games"][0]["added"]
+    assert (added["player"], added["card"]["text"]) == ("Léo", "R")
+
+
+def test_the_show_goes_on_when_players_are_renamed_removed_and_added(evening):
+    def move():
+        return evening.client.post(f"/api/games/{evening.id}/count", json={"move": "next"}).json()["count"]
+
+    def turns():
+        beats = evening.client.get(f"/api/games/{evening.id}").json()["count"]["beats"]
+        return [beat["player"] for beat in beats if beat["kind"] == "haul"]
+
+    assert move()["beat"] == {"kind": "haul", "player": "Léo", "id": None}
+    evening.bench.send("PUT", "/players", name="Léo", new_name="Léon")
+    assert evening.again()["count"]["beat"]["player"] == "Léon"
+    evening.bench.send("POST", "/players", name="Tom")
+    evening.again(), move()
+    assert turns() == ["Tom", "Léon", "Gina"]
+    evening.bench.send("PUT", "/players", name="Tom", new_name=None)
+    assert (turns(), evening.again()["count"]["beat"]["player"]) == (["Léon", "Gina"], "Léon")
+
+
+def test_a_mended_card_moves_a_pawn_that_was_left_as_offered(evening):
+    assert evening.client.post(f"/api/games/{evening.id}/count", json={"move": "next"}).json()["count"]["beat"]
+    evening.bench.send("PUT", f"{evening.leo}/spots/1", card={"text": "blue + M", "tier": "red"})
+    evening.do("rule", placement=evening.placements[2], accept=True)
+    assert {"player": "Léo", "points": 2} in evening.again()["standings"]
+
+
+def test_look_alikes_are_twins_in_one_photo_and_used_twice_in_two(bench):  # noqa: F811
+    bench.add("Ana", ("banana", "B"), ("banana", "yellow")), bench.add("Bo", ("banana", "edible"))
+    assert [bool(placement["same_object_as"]) for placement in bench.count()["placements"]] == [False, False, True]
+
+
+def test_no_winner_is_crowned_on_objects_without_a_card(bench):  # noqa: F811
+    bench.add("Ana", ("banana", "B")), bench.add("Bo", ("mug", None), ("apple", None))
+    game = bench.count()
+    actions, (mug, apple) = f"/api/games/{game['id']}/actions", game["unjudged"]
+    assert (game["standings"][1], game["winners"]) == ({"player": "Bo", "points": 0}, [])
+    assert refused(bench.served.client.post(actions, json={"type": "leave_to_camera"})) == (409, "count_unjudged")
+    for placement in (mug, apple):
+        game = bench.served.client.post(actions, json={"type": "rule", "placement": placement, "accept": True}).json()
+    assert game["winners"] == ["Bo"]
+
+
+def test_a_missing_photo_holds_the_count_until_it_comes_or_the_table_gives_it_up(bench):  # noqa: F811
+    bench.add("Ana", ("banana", "B"))
+    for name in ("IMG.HEIC", "other.jpg"):
+        bench.send("POST", "/missing", name=name, player="Bob")
+    bench.add("Bob", ("mug", "M"))
+    refusal = bench.send("POST", "/games/1/count")
+    assert (refused(refusal), refusal.json()["detail"][-12:]) == ((409, "review_photos_missing"), ": other.jpg.")
+    assert bench.send("POST", "/games/1/count?confirmed=review_photos_missing").is_success
+    assert bench.send("GET").json()["missing"] == []
 
 
 def test_a_lesson_reaches_an_open_review_and_its_count(evening):

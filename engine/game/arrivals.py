@@ -233,6 +233,16 @@ def challenge_just_over(game: Game, at: float) -> Challenge | None:
     return game.state.challenge_at(ends[-1].line) if ends else None
 
 
+def may_be_a_straggler(game: Game, player: str, at: float) -> bool:
+    """Whether a player who acts at this moment may not have seen the challenge end. One who drew since has."""
+    then = game.as_of(at)
+    if challenge_just_over(then, at) is None:
+        return False
+    ends = events.ChallengeWon | events.ChallengeLost
+    since = takewhile(lambda entry: not any(isinstance(it, ends) for it in entry.events), reversed(then.history))
+    return not any(isinstance(it.action, actions.Draw) and it.action.player == player for it in since)
+
+
 def _since(game: Game, moment: float) -> list[events.Event]:
     """Without corrections to a challenge that had ended earlier."""
     recent = reversed(list(takewhile(lambda entry: entry.at > moment, reversed(game.history))))

@@ -102,13 +102,21 @@ def current_game(served):
     return served.client.get(f"/api/games/{game_id}").json()
 
 
+def go_on(page, label="Next"):
+    """One step of the final count, which the server makes."""
+    count = page.locator(".frame.count")
+    step = count.get_attribute("data-step")
+    button(page, label).click()
+    expect(count).not_to_have_attribute("data-step", step)
+
+
 def step_to(page, target, label="Next"):
     """Goes on with the final count until `target` shows."""
     expect(page.locator(".beat")).to_be_visible()
     for _ in range(40):
         if target.count():
             return
-        button(page, label).click()
+        go_on(page, label)
     raise AssertionError("the show never came to it")
 
 

@@ -203,3 +203,29 @@ def test_a_doubt_offers_the_likely_names_and_a_name_stays_with_its_object(serve,
     with page.expect_request("**/verdict") as asked:
         show_next(photo("unsure"))
     assert asked.value.post_data_json["name"] == "lemon"
+
+
+def test_a_card_that_is_left_over_gives_way_and_a_tap_that_misses_uses_nothing_up(serve, visit, referee):
+    visit.tolerate("status of 422")
+    served, table = serve(referee), crowded_table()
+    served.client.post("/api/decks", files={"file": ("ours.csv", b"tier,card\ngreen,zigomar\n")}).raise_for_status()
+    page = visit(served.url + "/#/desk")
+    page.get_by_role("button", name="Deck", exact=True).click()
+    page.get_by_role("dialog").get_by_role("button", name="zigomar").click()
+    upload(page.get_by_label("Choose a photo"), still_photo(drawn_object("banana")).jpeg())
+    expect_verdict(page, "Not sure", "banana")
+
+    page.get_by_role("button", name="Another object").click()
+    upload(page.get_by_label("Choose a photo"), table.jpeg())
+    expect(page.get_by_text("Which one shall I judge?")).to_be_visible()
+    page.mouse.click(*on_screen(page, *table.pairs[3].box.centre))
+    expect(page.locator(".desk-answer")).to_contain_text(re.compile(r"red \+ sweet.*I read this card on the table"))
+
+    judge(page, "C", "carrot")
+    expect_verdict(page, "No", "strawberry")
+    page.get_by_role("button", name="Put me right").click()
+    expect(page.get_by_role("dialog").get_by_label("Its name")).to_have_value("")
+    page.keyboard.press("Escape")
+    page.mouse.click(*on_screen(page, 6, 6))
+    expect(page.locator(".desk-findings .problem")).to_be_visible()
+    expect(page.get_by_label("Its name, if you like")).to_have_value("carrot")

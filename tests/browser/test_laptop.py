@@ -24,7 +24,8 @@ window.voices = [
   { name: "local", lang: "en-GB", localService: true },
 ];
 window.SpeechSynthesisUtterance = function (text) { this.text = text; };
-Object.assign(speechSynthesis, { getVoices: () => voices, speak: ({ text, voice }) => said.push([voice.name, text]) });
+const speak = ({ text, voice }) => (text ? said.push([voice.name, text]) : (window.isUnlocked = true));
+Object.assign(speechSynthesis, { getVoices: () => voices, speak });
 """
 
 

@@ -52,7 +52,7 @@ def test_real_photos_are_read_put_right_and_counted(serve, visit, referee):
     files = [{"name": name, "mimeType": "image/jpeg", "buffer": data} for name, data in photos.items()]
     pick(page.get_by_label("Choose photos"), files)
     expect(page.get_by_text("sent.jpg is a copy of a.jpg")).to_be_visible()
-    expect(page.get_by_text("half.jpg")).to_be_visible()
+    expect(page.get_by_text("half.jpg: the picture is truncated")).to_be_visible()
     expect(page.get_by_text("Judging the photos: 0 of 2")).to_be_visible()
     first, second = (page.get_by_role("region", name=name) for name in ("a.jpg", "b.jpg"))
     new_player(page, first, "Gina")
@@ -82,6 +82,9 @@ def test_real_photos_are_read_put_right_and_counted(serve, visit, referee):
     expect(page.get_by_text("4 objects are ready")).to_be_visible()
 
     press(page, "Final count")
+    visit.tolerate("status of 409")
+    expect(page.get_by_role("dialog")).to_contain_text("may change who wins: half.jpg")
+    press(page, "Count without them")
     game = counted_game(served, page)
     assert [(it["player"], it["points"]) for it in game["standings"]] == [("<b>Léo", 3), ("Gina", 2)]
     assert [it["verdict"] for it in game["placements"]] == ["yes"] * 4

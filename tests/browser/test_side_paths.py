@@ -9,7 +9,7 @@ from engine import Card, Tier, actions
 from tests.api.web.fakes import FakeReferee, photo
 from tests.api.web.serving import eventually
 from tests.api.web.table import Table
-from tests.browser.playing import button, expect_phase, expect_squares, join, open_game, seat, starting, step_to
+from tests.browser.playing import button, expect_phase, expect_squares, go_on, join, open_game, seat, starting, step_to
 from tests.browser.visiting import PHONE, look, upload
 
 BOX = {"cards": "paper", "pawns": "players", "house": {"hourglass_seconds": None}, "webcam": False}
@@ -57,12 +57,16 @@ def test_a_box_game_asks_for_unread_cards_points_and_keeps_the_squares_that_were
     game.do("add_object", player="Léo", card={"text": "round"})
 
     step_to(page, page.get_by_text("Over to Gina!"))
-    button(page, "Next").click()
     expect_squares(phone, Gina=6, Léo=0)
+    go_on(page)
     button(page, "It doesn't count").click()
     expect_squares(phone, Gina=3, Léo=0)
     look(phone, "phone-count-pawns")
     step_to(page, button(page, "Crown the winner"))
+    expect(button(page, "Crown the winner")).to_be_disabled()
+    expect(page.get_by_text("An object was added for Léo. Where did the pawn end?")).to_be_visible()
+    look(page, "count-unjudged")
+    button(page, "It counts").click()
     button(page, "Crown the winner").click()
     expect(page.locator(".podium b")).to_have_text(["3 points", "0 points"])
 

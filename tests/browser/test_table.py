@@ -155,10 +155,10 @@ def test_six_long_names_stay_text_and_fit_a_small_screen(serve, visit):
         for page in (laptop, small):
             expect(page.locator(part)).to_be_visible()
         check(action)
+    button(laptop, "Start the count").click()
+    expect(small.locator(".turn")).to_have_text(f"Over to {names[0]}!")
+    small.keyboard.press("ArrowRight")
     for page in (laptop, small):
-        button(page, "Start the count").click()
-        expect(page.locator(".turn")).to_have_text(f"Over to {names[0]}!")
-        page.keyboard.press("ArrowRight")
         expect(page.locator(".stamp")).to_have_text("Not sure")
     check("object")
     game.do("leave_to_camera")

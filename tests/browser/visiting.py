@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 LAPTOP = {"viewport": {"width": 1366, "height": 700}}
 PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
-PATIENCE_MS = 120_000
+PATIENCE_MS = 1000 * int(os.environ.get("REFEREE_TEST_PATIENCE", "120"))
 """Only a failing test waits this long, and a loaded computer may need most of it."""
 
 # The final count goes on by itself, and would race a test. It waits for `let_the_count_play`.

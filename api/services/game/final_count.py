@@ -26,8 +26,10 @@ def move(game: LiveGame, kind: Move, step: int | None = None, placement: str | N
         state, cursor = game.state, game.cursor
         if cursor is None:
             raise IllegalAction("R16", "game_closed") if state.result else IllegalAction("R13", "game_not_stopped")
-        is_stale = step not in (None, cursor.step) or (kind == "by_itself" and not _plays_itself(game, state, cursor))
-        if is_stale and kind in ("next", "by_itself", "back"):
+        is_stale = step not in (None, cursor.step)
+        if kind == "by_itself" and (is_stale or not _plays_itself(game, state, cursor)):
+            return
+        if is_stale and kind in ("next", "back"):
             raise Conflict("count_moved_on")
         match kind:
             case "next" | "by_itself" if order.on_show(state, cursor) == FINALE and not cursor.pleas:

@@ -79,7 +79,7 @@ class Photo:
             asked_for = min(taken, arriving.moment_of(game, when.asked_for))
             then = game.game.as_of(taken)
             action = _meant(then.state, player, card, tier, meant_for)
-            if meant_for == "card" and arrivals.challenge_just_over(game.game.as_of(asked_for), asked_for):
+            if meant_for == "card" and arrivals.may_be_a_straggler(game.game, player, asked_for):
                 raise Conflict("challenge_just_over")
             if self._seats is not None and isinstance(action, actions.AddObject):
                 action = actions.Place(player, card, tier)  # refused, with the rule: only the table adds afterwards

@@ -2,13 +2,13 @@
 
 import json
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 
 from api.cli.main import main
 from api.services.doctor import examination
-from api.storage.database import FILE_NAME, Database
+from api.storage.database import FILE_NAME, Database, StorageError
 from api.storage.games import GameStore
 from engine import Problem
 from tests.api.storage.test_games import SAMPLE, run
@@ -176,3 +176,36 @@ def test_a_damaged_lesson_is_listed_to_be_forgotten(serve, home, doctor):  # noq
     *sound, bad = client.get("/api/learned").json()["objects"]
     assert bad["damaged"] and sound and not any("damaged" in it for it in sound)
     assert client.delete("/api/learned/bad").status_code == 204
+
+
+@pytest.mark.parametrize("spoilt", [b"the last entry", b"JFIF"], ids=["another game's page", "its own page"])
+def test_a_deleted_game_leaves_no_picture_in_the_copy_of_a_damaged_file(serve, home, spoilt):  # noqa: F811
+    past, _ = two_games(serve)
+    file = home / FILE_NAME
+    with closing(sqlite3.connect(file)) as connection:
+        trace = connection.execute("SELECT jpeg FROM pictures").fetchone()[0][-200:-150]
+    spoil(file, file.read_bytes().index(spoilt) // PAGE)
+    client = serve(FakeReferee()).client
+    assert any(trace in copy.read_bytes() for copy in home.glob("games.damaged-*"))
+    assert client.delete(f"/api/games/{past}").status_code == 204
+    assert not any(trace in kept.read_bytes() for kept in home.glob("games.*"))
+
+
+def test_a_game_is_deleted_on_a_full_disk(serve, home, monkeypatch):  # noqa: F811
+    """The disk is full for as long as the reserve is on it, and then has room for one picture at a time."""
+    served = serve(FakeReferee())
+    table, writing = Table(served.client), Database.writing
+    table.find("Gina"), table.find("Léo"), table.judged()
+
+    @contextmanager
+    def cramped(database):
+        with writing(database) as connection:
+            size = "SELECT count(*) FROM pictures WHERE length(jpeg)"
+            (before,) = connection.execute(size).fetchone()
+            yield connection
+            if (home / "games.reserve").exists() or before - connection.execute(size).fetchone()[0] > 1:
+                raise StorageError("disk_full", folder=home)
+
+    monkeypatch.setattr(Database, "writing", cramped)
+    assert served.client.delete(table.path).status_code == 204
+    assert (served.client.get("/api/games").json()["games"], (home / "games.reserve").exists()) == ([], True)

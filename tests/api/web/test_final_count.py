@@ -82,7 +82,7 @@ def test_the_show_waits_for_a_plea_and_hears_it_next_whichever_object_it_is_for(
     counting.move()
     assert refused(served.phone("Léo").put(pleading, json={"on": True})) == (403, "not_your_seat")
     assert gina.put(pleading, json={"on": True}).json()["count"]["pleading"] == ["Gina"]
-    assert refused(counting.client.post(f"{counting.path}/count", json={"move": "by_itself"}))[1] == "count_moved_on"
+    assert beat(counting.move("by_itself")) == ("total", "Ana")
     count = counting.do("plead", gina, placement=pleaded, claimed_name="ladle")["count"]
     assert (count["pleas"], count["last_plea"]["placement"]) == ([pleaded], pleaded)
     clock.now += 200  # the phone fell silent

@@ -82,6 +82,7 @@ function adoptGame(game) {
     const known = new Map(before.placements.map((placement) => [placement.id, placement]));
     game.placements = game.placements.map((placement) => known.get(placement) ?? placement); // an id, if unchanged
   }
+  if (game) clockLead = Math.max(clockLead, game.now - Date.now() / 1000); // it cannot be earlier than what was seen
   change(status, { game });
   for (const listener of [...listeners]) listener(game, before);
 }

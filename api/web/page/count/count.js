@@ -26,7 +26,7 @@ function view(game) {
   const content = stage === "show" ? show(game, goBack) : stage === "stop" ? stop(game) : question(game);
   return h(
     ".frame.count",
-    { "data-stage": stage },
+    { "data-stage": stage, "data-step": game.count.step },
     gameBar(game, t(`count.title_${stage}`)),
     gameNotices(game),
     h(".notices", countNotices(game)),

@@ -25,10 +25,9 @@ export function openHearing() {
   let leftOver = null;
 
   // A name is said of one object. One that was typed since the last answer is meant for the next.
-  // A card that was judged with one object serves for the next, unless that has its own.
   function leaveObject() {
     if (hearing.name === lastName) change(hearing, { name: "" });
-    [lastName, leftOver] = [null, lastCard];
+    lastName = null;
     change(hearing, { spot: null, isPointing: false });
   }
 
@@ -63,7 +62,7 @@ export function openHearing() {
       { card: card.trim() || null, name: name.trim() || null, target, spot: hearing.spot, is_left_over: Boolean(leftOver) },
       options,
     );
-    if (answer.choices) [lastName, lastCard] = [null, leftOver];
+    if (answer.choices) lastName = null;
     if (answer.card_read && hearing.card === card) change(hearing, { card: "", tier: null });
     change(hearing, answer.choices ? { choices: answer.choices, answer: null } : { answer });
     if (answer.verdict) play(answer.verdict);
@@ -82,6 +81,7 @@ export function openHearing() {
   const show = (path, body) =>
     request(async (options) => {
       leaveObject();
+      leftOver = lastCard; // it serves for this picture too, unless that has a card of its own
       change(hearing, { answer: null, picture: null, target: null, choices: [] });
       change(hearing, { picture: await post(path, body, options) });
       await judge(options);
@@ -102,13 +102,13 @@ export function openHearing() {
         change(hearing, { spot: target, isPointing: false });
         return ask();
       }
-      const [before, said] = [{ name: hearing.name, target: hearing.target }, [lastName, leftOver]];
+      const [before, said] = [{ name: hearing.name, target: hearing.target }, lastName];
       leaveObject();
       change(hearing, { target, answer: null });
       await ask();
       if (!hearing.problem || hearing.target !== target) return;
       change(hearing, before); // the tap missed, and has used nothing up
-      [lastName, leftOver] = said;
+      lastName = said;
     },
 
     /** One of the names that the referee offered. */

@@ -168,7 +168,8 @@ def test_whatever_the_delays_the_result_is_that_of_the_game_with_none_or_the_tab
     for seed in range(GAMES):
         random = Random(seed)
         setup = Setup(
-            (Player("Gina"), Player("Léo"), Player("Ana")),
+            # A pile each: who is dealt the last card of a shared one is luck, which a delay may turn.
+            tuple(Player(name, pile=tier) for name, tier in zip(("Gina", "Léo", "Ana"), Tier, strict=True)),
             cards=Cards.DEALT if seed % 2 else Cards.PAPER,
             verdicts=random.choice(list(Verdicts)),
             mode=Mode.HUNT if seed % 8 == 1 else Mode.RACE,
@@ -216,18 +217,18 @@ class Run:
                 deed = a.StartChallenge()
             elif step == last_step - 2 and not state.challenge:
                 deed = a.EndGame()
-            elif step < busy_until[seat]:
+            elif step < busy_until[seat] or self._has_just_ended_a_challenge():
                 continue
             elif random.random() < 0.02:
                 deed = a.Discard(state.seats[seat].player)
-            elif random.random() < 0.15 and not self._has_just_ended_a_challenge():
+            elif random.random() < 0.15:
                 paper = card(f"thing {step}", random.choice(list(Tier))) if state.setup.cards is Cards.PAPER else None
                 deed = seat, paper, random.choice((Outcome.YES, Outcome.YES, Outcome.NO))
-            asked = len(self.game.stage.strays)
+            asked, before = len(self.game.stage.strays), self.game.game
             if deed is None:
                 continue
             self._do(deed), self._judge(0)
-            if state.ending or asked == len(self.game.stage.strays):
+            if state.ending or (asked == len(self.game.stage.strays) and self.game.game is not before):
                 script.append((step, deed))
                 busy_until[seat] = step + 10
         self._finish()
@@ -244,7 +245,7 @@ class Run:
         self._finish()
 
     def _has_just_ended_a_challenge(self):
-        """A late screen would still show it, and nobody lays their own find then."""
+        """A late screen would still show it, and nobody plays their own card then."""
         return not self.game.state.ending and challenge_just_over(self.game.game, self._clock.now)
 
     def _next_step(self):

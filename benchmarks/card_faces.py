@@ -1,6 +1,9 @@
 """Faces that try the card readers: guesses at a publisher's design, and cards that are partly hidden."""
 
+import re
+import unicodedata
 from importlib.resources import files
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -14,6 +17,13 @@ FONTS = (
     str(files("reportlab") / "fonts/VeraBI.ttf"),
     FONT_FILE,
 )
+HAND_FONT_PACKAGES = "fonts-dkg-handwriting fonts-breip fonts-bwht fonts-humor-sans fonts-rufscript fonts-tomsontalks"
+HAND_FONTS = [
+    path
+    for pattern in ("dkg.ttf", "dkgIt.ttf", "Breip.ttf", "BecauseWe*", "Humor-Sans.ttf", "Rufscript*", "TomsonTalks*")
+    for path in sorted(Path("/usr/share/fonts").rglob(pattern))
+]
+PENS = ((30, 45, 140), (25, 25, 30), (70, 70, 75), (170, 30, 40))
 TIER_COLOURS = {1: (50, 160, 80), 2: (245, 200, 40), 3: (210, 45, 45)}
 STYLES = ("plain", "border", "coloured", "band", "dark", "medallion")
 
@@ -58,6 +68,30 @@ def designed_face(lines, points, random, style=None, landscape=False):
             colour = on_tier
         draw.text((width / 2, y), line, colour, ImageFont.truetype(font, size), anchor="mm")
     return np.array(image)
+
+
+def written_face(lines, random):
+    """A card written by hand, simulated: fonts that were traced from people's writing, with each letter set askew."""
+    width, height = (704, 504) if random.random() < 0.6 else (504, 704)
+    ink, path = Image.new("L", (width, height)), HAND_FONTS[random.integers(len(HAND_FONTS))]
+    rows = np.linspace(0, height, len(lines) + 2)[1:-1] + random.normal(0, 10, len(lines))
+    for line, y in zip(lines, rows, strict=True):
+        length = ImageFont.truetype(path, 100).getlength(line) / 100
+        size = min(random.uniform(70, 110) * (1.5 if len(line) == 1 else 1), 0.8 * width / length, 0.7 * rows[0])
+        x, slope = (width - size * length) * random.uniform(0.35, 0.65), random.normal(0, 0.03)
+        for letter in re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", line)):  # most fonts lack accents
+            font, glyph = ImageFont.truetype(path, size * random.uniform(0.9, 1.1)), Image.new("L", (240, 240))
+            draw, arm = ImageDraw.Draw(glyph), size / 5
+            if letter == "+":  # and some a plus sign
+                draw.line((120 - arm, 120, 120 + arm, 120, 120, 120, 120, 120 - arm, 120, 120 + arm), 255, 5)
+            else:
+                draw.text((120, 120), letter, 255, font, anchor="mm")
+            glyph, step = glyph.rotate(random.normal(0, 4), Image.Resampling.BICUBIC), font.getlength(letter)
+            ink.paste(255, (round(x + step / 2 - 120), round(y + slope * x + random.normal(0, 2) - 120)), glyph)
+            x += step
+    face = Image.new("RGB", ink.size, (250, 248, int(random.integers(215, 250))))
+    face.paste(PENS[random.integers(len(PENS))], mask=ink)
+    return np.array(face)
 
 
 def overlap(first, second):

@@ -11,7 +11,7 @@ from api.services.cards.readers import card_readers
 from api.services.common.detecting import open_detector
 from api.settings import Settings
 from api.simulator.stills import card_photo
-from benchmarks.card_faces import covered, designed_face, overlap
+from benchmarks.card_faces import HAND_FONT_PACKAGES, HAND_FONTS, covered, designed_face, overlap, written_face
 from engine.cards.words import fold
 from verifier.knowledge.knowledge import Knowledge
 
@@ -27,6 +27,8 @@ CONDITIONS = {
     "300 px": ({"width": 300, "softness": 1.2}, None),
     "100 px, lower part covered": ({}, "lower"),
     "100 px, one side covered": ({}, "side"),
+    "By hand, 130 px": ({"width": 130}, "hand"),
+    "By hand, 300 px": ({"width": 300, "softness": 1.2}, "hand"),
 }
 
 
@@ -51,13 +53,25 @@ def printed_lines(points, traits, capitals=True):
     return lines
 
 
+def written_lines(points, traits, random):
+    """People put two traits on one line or on two, and may leave the points out."""
+    heading, *lines = printed_lines(points, traits)
+    if len(lines) == len(traits) == 2 and len("".join(lines)) < 14 and random.random() < 0.5:
+        lines = [" + ".join(lines)]
+    elif len(lines) == len(traits) == 2 and random.random() < 0.4:
+        lines = [lines[0], f"+ {lines[1]}"]
+    return [*([[heading], [f"{points} PTS"], []][random.integers(3)]), *lines]
+
+
 def scenes(knowledge, camera, cover, count, seed):
     for number in range(count):
         random = np.random.default_rng([seed, number])
         points, traits = random_card(knowledge, random)
         lines = printed_lines(points, traits, capitals=random.random() < 0.85)
         face = designed_face(lines, points, random, landscape=random.random() < 0.3)
-        if cover == "lower":
+        if cover == "hand":
+            face = written_face(written_lines(points, traits, random), random)
+        elif cover == "lower":
             face = covered(face, random.uniform(0.3, 0.8), 1, random)
         elif cover == "side":
             face = np.ascontiguousarray(np.rot90(covered(np.rot90(face), 0, random.uniform(0.2, 0.55), random), -1))
@@ -80,11 +94,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=200, help="cards for each condition")
     parser.add_argument("--seed", type=int, default=2, help="the reader was developed on seed 1")
+    parser.add_argument("--only", default="", help="the conditions whose name has these words")
     arguments = parser.parse_args()
     knowledge = Knowledge()
     readers, detector = card_readers(load_deck(None, "fr"), "fr", knowledge), open_detector(Settings.read())
     print("| Cards | Right | Unread | Wrong | Median overlap of the outline |\n|---|---|---|---|---|")
     for name, (camera, cover) in CONDITIONS.items():
+        if arguments.only not in name:
+            continue
+        if cover == "hand" and not HAND_FONTS:
+            print(f"| {name} | needs Debian's {HAND_FONT_PACKAGES} |")
+            continue
         tally, overlaps = Counter(), []
         for rgb, corners, points, text in scenes(knowledge, camera, cover, arguments.count, arguments.seed):
             cards = detector.detect(rgb, readers).cards

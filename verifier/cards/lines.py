@@ -22,6 +22,7 @@ WORD_SHAPE = 1.45  # a line is at least this many times as long as it is high; a
 CLEARLY_UPRIGHT = 0.96  # upside-down text is often legible to the network, but not with this confidence
 MIRROR_DOUBT = 0.02  # of a reading's confidence: mirrors are rare, and TOT is the same in one
 MOST_GAIN = 5
+MISSED_BELOW = 0.75  # of a word's width in another view
 MAX_LINES = 14  # more is a page or a packet
 
 
@@ -60,6 +61,9 @@ class CardView:
 
     def in_picture(self, box: Box) -> Quad:
         return project(self.to_picture, rectangle(*box))
+
+    def from_view(self, other: "CardView", quad: Quad) -> Quad:
+        return project(np.linalg.inv(np.asarray(self.to_picture, float)), project(other.to_picture, quad))
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,9 +110,12 @@ def read_any_way(
     return max(readings, key=lambda it: it[1].confidence - MIRROR_DOUBT * it[0].is_mirrored)
 
 
-def orientation_of(ocr: Ocr, view: CardView, mirrorings: Sequence[bool]) -> Orientation | None:
+def words_in(ocr: Ocr, view: CardView) -> list[Quad]:
+    return [quad for quad in ocr.find_lines(view.rgb) if is_word(quad) and _centred_in(_box(quad), view.frame)]
+
+
+def orientation_of(ocr: Ocr, view: CardView, words: Sequence[Quad], mirrorings: Sequence[bool]) -> Orientation | None:
     """None without legible text."""
-    words = _words_in(ocr, view)
     if len(words) > MAX_LINES:
         return None
     votes: dict[Orientation, float] = defaultdict(float)
@@ -123,11 +130,11 @@ def orientation_of(ocr: Ocr, view: CardView, mirrorings: Sequence[bool]) -> Orie
     return max(votes, key=votes.__getitem__) if max(votes.values(), default=0) > 0.5 else None
 
 
-def read_lines(ocr: Ocr, view: CardView) -> list[TextLine]:
-    """The upright lines and lone letters, from top to bottom."""
+def read_lines(ocr: Ocr, view: CardView, known_words: Sequence[Quad] = ()) -> list[TextLine]:
+    """The upright lines and lone letters, from top to bottom. `known_words` were found in another view."""
     height, width = view.rgb.shape[:2]
-    found = [_box(quad).clipped(width, height) for quad in ocr.find_lines(view.rgb)]
-    boxes = _in_rows([box for box in found if min(box.width, box.height) > 5])
+    found, known = ([_box(quad).clipped(width, height) for quad in it] for it in (ocr.find_lines(view.rgb), known_words))
+    boxes = _in_rows([box for box in _completed(_in_rows(found), known) if min(box.width, box.height) > 5])
     if len(boxes) > 2 * MAX_LINES:
         return []
     spelled = {box: LineReading(ocr.read_line(view.rgb[box.slices])) for box in boxes}
@@ -149,21 +156,26 @@ def read_lines(ocr: Ocr, view: CardView) -> list[TextLine]:
     return sorted(lines, key=lambda line: line.box.centre[1])
 
 
-def lone_letter(ocr: Ocr, view: CardView) -> tuple[int, TextLine] | None:
+def lone_letter(ocr: Ocr, view: CardView, is_upright: bool) -> tuple[int, TextLine] | None:
     """The quarter turns and the line of a card that bears one letter and no word. None if it reads two ways, as M."""
     readings = []
-    for turns in range(4):
+    for turns in range(1 if is_upright else 4):
         rgb = np.ascontiguousarray(np.rot90(view.rgb[view.frame.slices], turns))
         whole = Box(0, 0, rgb.shape[1], rgb.shape[0])
         if glyph := lone_glyph(rgb, whole.square(0.6 * min(whole[2:]))):
             readings.append((turns, TextLine(glyph[0], LineReading(ocr.read_line(glyph[1])))))
     clear = [it for it in readings if it[1].spelling.text.isupper() and it[1].spelling.confidence > CLEARLY_UPRIGHT]
     is_plain = len({line.spelling.letter for _, line in clear}) == 1
-    return clear[0] if is_plain and not _words_in(ocr, view) else None  # illegible words may be another trait
+    return clear[0] if is_plain and not words_in(ocr, view) else None  # illegible words may be another trait
 
 
-def _words_in(ocr: Ocr, view: CardView) -> list[Quad]:
-    return [quad for quad in ocr.find_lines(view.rgb) if is_word(quad) and _centred_in(_box(quad), view.frame)]
+def _completed(boxes: list[Box], words: Sequence[Box]) -> list[Box]:
+    """At one size the network may mark half of a plain word, or none of it, and all of it at another."""
+    for word in (it for it in words if it.width > WORD_SHAPE * it.height):
+        parts = [box for box in boxes if _centred_in(box, word) or _centred_in(word, box)]
+        if sum(box.width for box in parts) < MISSED_BELOW * word.width:
+            boxes = [*(box for box in boxes if box not in parts), word]
+    return boxes
 
 
 def _upright(ocr: Ocr, view: CardView, written: dict[Box, LineReading]) -> list[Box]:

@@ -9,10 +9,9 @@ from itertools import pairwise
 
 from engine.cards.deck import Tier
 from engine.cards.traits import MAX_CARD_LENGTH
-from engine.cards.words import LANGUAGES, fold
+from engine.cards.words import fold
 from verifier.cards.lines import TextLine
-from verifier.cards.spelling import MAX_DOUBT, KnownTraits, LineReading
-from verifier.knowledge.dictionary import is_spelt_rightly
+from verifier.cards.spelling import MAX_DOUBT, KnownTraits, LineReading, is_in_dictionary
 
 LEGIBLE = 0.6  # mean odds of a line's characters; artwork read as text scores less
 FREE_TEXT_CONFIDENCE = 0.9  # no list of words vouches for free text, so the network must be sure of it
@@ -203,7 +202,7 @@ def _phrase(
         or len(spelling.key) < 3
         or _LINKING_WORD.fullmatch(words[-1])
         or (known.is_unfinished(spelling.text) and not is_whole)
-        or (spelling.weakest < NON_WORD_WEAKEST and not any(is_spelt_rightly(spelling.text, it) for it in LANGUAGES))
+        or (spelling.weakest < NON_WORD_WEAKEST and not is_in_dictionary(spelling.text))
     ):
         return None
     return _Phrase(spelling.text.lower(), False, spelling.confidence)

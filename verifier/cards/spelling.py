@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from engine.cards.words import LANGUAGES, Language, fold
 from models.ocr import OTHER, Transcript
+from verifier.knowledge.dictionary import is_spelt_rightly
 from verifier.knowledge.knowledge import Knowledge
 
 MAX_DOUBT = 5.0
@@ -80,7 +81,12 @@ class LineReading:
         doubts = self.doubts(list(_POINTS))
         word = list(_POINTS)[int(doubts.argmin())]
         limit = MAX_POINTS_DOUBT if len(word) > 4 else MAX_DOUBT / 2
-        return _POINTS[word] if doubts.min() < limit and not re.match(r"\d\d|[04-9]", self.key) else None
+        if re.match(r"\d\d|[04-9]", self.key):
+            return None
+        if doubts.min() < limit:
+            return _POINTS[word]
+        is_scrawl = self.key[0].isdigit() and get_close_matches(self.key[1:], ["points"], 1, 0.7)
+        return int(self.key[0]) if is_scrawl and not is_in_dictionary(self.text[1:]) else None
 
     def doubts(self, keys: Sequence[str]) -> NDArray[np.float64]:
         """How much less likely each of these is than the best spelling, in nats."""
@@ -135,7 +141,11 @@ class KnownTraits:
             return None
         doubts = spelling.doubts(near)
         limit = MAX_DOUBT + max(0, len(plain) - 7)  # long words are seldom one letter apart
-        return self._by_key[near[int(doubts.argmin())]] if doubts.min() < limit else None
+        if doubts.min() < limit:
+            return self._by_key[near[int(doubts.argmin())]]
+        # The network is sure of a hand's V that was meant for a U. What it then spells is no word.
+        slips = [it for it in near if len(it) == len(plain) > 3 and sum(map(str.__ne__, it, plain)) == 1]
+        return self._by_key[slips[0]] if len(slips) == 1 and not is_in_dictionary(spelling.text) else None
 
     def is_unfinished(self, text: str) -> bool:
         """Whether these words only open or end a known trait, as "made of" and "a liquid" do."""
@@ -145,6 +155,10 @@ class KnownTraits:
 def key(text: str) -> str:
     """Spaces count for nothing: the network drops and invents them."""
     return fold(text).replace(" ", "")
+
+
+def is_in_dictionary(text: str) -> bool:
+    return any(is_spelt_rightly(text, language) for language in LANGUAGES)
 
 
 @cache

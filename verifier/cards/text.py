@@ -9,7 +9,7 @@ from engine.cards.deck import Tier
 from models.ocr import Ocr
 from verifier.cards.ink import paper_around
 from verifier.cards.layout import Quad, side_lengths
-from verifier.cards.lines import CardView, Orientation, TextLine, lone_letter, orientation_of, read_lines
+from verifier.cards.lines import CardView, Orientation, TextLine, lone_letter, orientation_of, read_lines, words_in
 from verifier.cards.phrases import Wording, interpret, says_points
 from verifier.cards.seen import SeenCard
 from verifier.cards.spelling import KnownTraits, key
@@ -36,23 +36,28 @@ class TextReader:
         self._ocr.find_lines(blank)
         self._ocr.read_line(blank)
 
-    def read(self, rgb: Rgb, corners: Quad, is_card: bool = False, in_mirror: bool = False) -> SeenCard | None:
+    def read(
+        self, rgb: Rgb, corners: Quad, is_card: bool = False, in_mirror: bool = False, is_held: bool = False
+    ) -> SeenCard | None:
         """`corners` go clockwise. Unless it `is_card` by its look, only a card's wording makes it one.
 
         With `in_mirror`, the picture is known to be mirrored. Without, the card's own words say whether it is.
+        A card that `is_held` is the right way up, which tells a lone M from a W.
         """
         short, long = sorted(side_lengths(corners))
         if short < SMALLEST_SIDE or long > LONGEST_SHAPE * short:
             return None
-        quad = Orientation(0, in_mirror).applied(corners)
+        quad = Orientation(int(corners.sum(axis=1).argmin()) if is_held else 0, in_mirror).applied(corners)
         rough = CardView.of(rgb, quad, CARD_SIDE * 0.8, CARD_MARGIN // 2).stretched()
-        way, lines = orientation_of(self._ocr, rough, (False,) if in_mirror else (False, True)), list[TextLine]()
-        if way is None and is_card and (letter := lone_letter(self._ocr, rough)):
+        words, lines = words_in(self._ocr, rough), list[TextLine]()
+        way = orientation_of(self._ocr, rough, words, (False,) if in_mirror else (False, True))
+        if way is None and is_card and (letter := lone_letter(self._ocr, rough, is_held)):
             way, lines = Orientation(letter[0]), [letter[1]]
         if way is None:
             return None
         view = CardView.of(rgb, way.applied(quad), CARD_SIDE, CARD_MARGIN)
-        lines = lines or _on_card(read_lines(self._ocr, view.stretched()), view.frame)
+        words = [view.from_view(rough, word) for word in words]
+        lines = lines or _on_card(read_lines(self._ocr, view.stretched(), words), view.frame)
         if not (wording := interpret(lines, self._known, is_card)):
             return None
         # Illegible print is as likely to read as something the other way round.

@@ -67,28 +67,36 @@ def is_print(faces: KnownFaces, marked: Sequence[SeenCard], search: Search, thin
     return is_surrounded and float(affinity(view.maps.embedding[paper].mean(axis=0), thing.embedding)) > ONE_SHEET
 
 
-def read_card(readers: CardReaders, rgb: Rgb, region: Region, probability: float, in_mirror: bool) -> SeenCard | None:
+def read_card(
+    readers: CardReaders, rgb: Rgb, region: Region, probability: float, in_mirror: bool, hands: Sequence[Region] = ()
+) -> SeenCard | None:
     """What shows of a card is read by marker, or else by its words. None if it bears neither."""
     frame = region.box.square(1.8 * max(region.box[2:])).clipped(rgb.shape[1], rgb.shape[0])
     for card in marked_cards(readers.markers, rgb, frame, CLOSE_SIDE):
         if region.share_in(card.region) > 0.5:
             return card
     corners, is_straight = outline_of(region)
-    return readers.text.read(rgb, corners, is_straight and probability >= CARD_FROM, in_mirror)
+    is_held = any(region.contact_with(hand, 3) for hand in hands)  # then fingers notch its edges
+    return readers.text.read(rgb, corners, (is_straight or is_held) and probability >= CARD_FROM, in_mirror, is_held)
 
 
 def read_cards(
-    things: Sequence[Instance], papers: Sequence[Instance], marked: list[SeenCard], readers: CardReaders, rgb: Rgb
+    things: Sequence[Instance],
+    papers: Sequence[Instance],
+    marked: list[SeenCard],
+    hands: Sequence[Region],
+    readers: CardReaders,
+    rgb: Rgb,
 ) -> tuple[list[Instance], list[SeenCard], list[Instance]]:
     """The objects, the cards, and the papers that bear nothing legible.
 
     Words decide what the look leaves open: a red card is much like a packet.
     """
-    sorted_out = _sorted_out(things, papers, marked, readers, rgb, in_mirror=False)
+    sorted_out = _sorted_out(things, papers, marked, hands, readers, rgb, in_mirror=False)
     mirrored = [card.advice == "mirrored" for card in sorted_out[1] if card.text]
     # A lone J in a mirror is an L. Only the other cards can tell.
     if 2 * sum(mirrored) > len(mirrored) and (sorted_out[2] or not all(mirrored)):
-        return _sorted_out(things, papers, marked, readers, rgb, in_mirror=True)
+        return _sorted_out(things, papers, marked, hands, readers, rgb, in_mirror=True)
     return sorted_out
 
 
@@ -96,6 +104,7 @@ def _sorted_out(
     things: Sequence[Instance],
     papers: Sequence[Instance],
     marked: list[SeenCard],
+    hands: Sequence[Region],
     readers: CardReaders,
     rgb: Rgb,
     in_mirror: bool,
@@ -113,7 +122,7 @@ def _sorted_out(
             objects.append(thing)
     for paper in papers:
         if not any(paper.region.share_in(card.region) > 0.6 for card in cards):
-            card = read_card(readers, rgb, paper.region, float(paper.kinds[CARD]), in_mirror)
+            card = read_card(readers, rgb, paper.region, float(paper.kinds[CARD]), in_mirror, hands)
             cards += [card] if card else []
             blanks += [] if card else [paper]
     return objects, once_each(cards), blanks

@@ -13,6 +13,8 @@ class Detected:
     """Even those that could not be read."""
     held: list[Region] = field(default_factory=list)
     """Those of the objects that are in a hand."""
+    blanks: list[Region] = field(default_factory=list)
+    """Those of the objects that look like a card, and bear nothing legible."""
     hands: list[Region] = field(default_factory=list)
     bodies: list[Region] = field(default_factory=list)
     """Heads, and the clothes that people wear."""

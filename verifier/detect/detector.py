@@ -70,13 +70,16 @@ class Detector:
             things, is_complete = [*found.found, *found.dishes(marked)], found.is_complete
             paper = np.maximum(search.probability(CARD), search.wide.cells(*found.printed))
         papers = search.find(paper, [*(it.region for it in marked), *(it.region for it in things)], most=most + 1)
-        objects, cards = _with_blanks(*read_cards(things, papers, marked, readers, rgb))
+        hands = _regions(search, search.hands)
+        things, cards, blanks = read_cards(things, papers, marked, hands, readers, rgb)
+        objects, cards = _with_blanks(things, cards, blanks)
         objects = _without_scraps(search, objects, cards)
         return Detected(
             objects=[it.region for it in objects],
             cards=cards,
             held=[it.region for it in objects if is_held(search, it.region)],
-            hands=_regions(search, search.hands),
+            blanks=[it.region for it in objects if any(it is blank for blank in blanks)],
+            hands=hands,
             bodies=_regions(search, search.people & ~search.hands),
             is_complete=is_complete and len(papers) <= most,
         )

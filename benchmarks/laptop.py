@@ -3,10 +3,12 @@
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Page, expect, sync_playwright
 
 from api.services.check.referee import Referee, load_photo
 from benchmarks.photos import AMATEUR_CLAIMS, read_rows
@@ -30,17 +32,27 @@ PATIENCE_MS = 10_000
 CLEARING_MS = 1200  # the page takes an earlier press for a repeat
 
 
-def main() -> None:
-    rows = read_rows(AMATEUR_CLAIMS.with_name("photos.csv"))
-    photos = [AMATEUR_CLAIMS.parent / row["photo"] for row in rows if row["setting"] == "hand"]
-    chromium, delays = shutil.which("chromium") or sys.exit("Chromium is not on the PATH."), []
+@contextmanager
+def filmed_app(referee: Referee, script: str) -> Iterator[tuple[Served, FakeCamera, Page]]:
+    """The app on a home of its own, and a page in English whose camera shows what it is given."""
+    chromium = shutil.which("chromium") or sys.exit("Chromium is not on the PATH.")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        served, camera = Served(Path(folder), Referee.open(), None, "en", {}), FakeCamera(Path(folder, "camera.y4m"))
+        served, camera = Served(Path(folder), referee, None, "en", {}), FakeCamera(Path(folder, "camera.y4m"))
         served.app.model.detector.get(wait=True)
         camera.mount(np.zeros((720, 1280, 3), np.uint8))
-        browser = playwright.chromium.launch(executable_path=chromium, args=[*OFFLINE, *camera.flags])
-        page = browser.new_context(**ALLOWED, reduced_motion="reduce").new_page()
-        page.add_init_script(STOPWATCH)
+        with (
+            closing(served),
+            playwright.chromium.launch(executable_path=chromium, args=[*OFFLINE, *camera.flags]) as browser,
+        ):
+            page = browser.new_context(**ALLOWED, reduced_motion="reduce").new_page()
+            page.add_init_script(script)
+            yield served, camera, page
+
+
+def main() -> None:
+    rows = read_rows(AMATEUR_CLAIMS.with_name("photos.csv"))
+    photos, delays = [AMATEUR_CLAIMS.parent / row["photo"] for row in rows if row["setting"] == "hand"], []
+    with filmed_app(Referee.open(), STOPWATCH) as (served, camera, page):
         for photo in photos:
             hunt = Table(served.client, ["Zoé"], False, mode="hunt", laptop=True, webcam=False)
             page.goto(f"{served.url}/#/game/{hunt.id}")
@@ -52,8 +64,6 @@ def main() -> None:
             page.keyboard.press("Space")
             page.wait_for_function("() => delay || document.querySelector('.mirror .missed')", timeout=PATIENCE_MS)
             delays += filter(None, [page.evaluate("() => delay")])
-        browser.close()
-        served.close()
     median, most = np.percentile(delays, (50, 95)) / 1000
     print(f"{len(delays)} verdicts of {len(photos)} photos: median {median:.2f} s, 95th percentile {most:.2f} s")
 

@@ -62,6 +62,7 @@ class NewGame(BaseModel):
     deck: Name | None = None
     webcam: bool = True
     laptop: bool = Field(False, description="Objects are shown to the laptop's own camera.")
+    shown: bool = Field(False, description="It was played with the box, and opens at its count: each pair is shown.")
     mode: Mode = Mode.RACE
     auto_draw: bool = Field(False, description="Whether the next dealt card comes by itself.")
     first_card: str | None = Field(None, max_length=MAX_CARD_LENGTH, description="Put on top of its pile, if there.")
@@ -71,6 +72,8 @@ class NewGame(BaseModel):
             players = tuple(Player(**dict(player)) for player in self.players)
             choices = self.variant, self.verdicts, self.cards, self.pawns, self.rooms
             house = from_record(HouseRules, self.house)
+            if self.shown:
+                return Setup(players, self.language or language, cards=Cards.PAPER, pawns=Pawns.PLAYERS, house=house)
             return Setup(players, self.language or language, *choices, house, mode=self.mode, auto_draw=self.auto_draw)
         except IllegalAction as error:  # here it is a bad value, not a forbidden move
             raise Problem(error.code, **error.values) from None
@@ -119,6 +122,7 @@ class CountMove(BaseModel):
     move: final_count.Move
     step: int | None = Field(None, description="That of the count on the screen. A stale `next` or `back` is refused.")
     placement: str | None = Field(None, max_length=64)
+    player: Name | None = None
 
 
 class ShowingBody(BaseModel):

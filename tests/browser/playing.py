@@ -97,6 +97,13 @@ def join(visit, served, player, **options):
     return phone
 
 
+def name_players(page, names):
+    for number, name in enumerate(names, start=1):
+        if number > 2:
+            button(page, "Add a player").click()
+        page.get_by_role("textbox", name=f"Player {number}").fill(name)
+
+
 def current_game(served):
     game_id = eventually(lambda: served.client.get("/api/app").json()["current_game"])
     return served.client.get(f"/api/games/{game_id}").json()

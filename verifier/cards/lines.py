@@ -133,7 +133,9 @@ def orientation_of(ocr: Ocr, view: CardView, words: Sequence[Quad], mirrorings: 
 def read_lines(ocr: Ocr, view: CardView, known_words: Sequence[Quad] = ()) -> list[TextLine]:
     """The upright lines and lone letters, from top to bottom. `known_words` were found in another view."""
     height, width = view.rgb.shape[:2]
-    found, known = ([_box(quad).clipped(width, height) for quad in it] for it in (ocr.find_lines(view.rgb), known_words))
+    found, known = (
+        [_box(quad).clipped(width, height) for quad in it] for it in (ocr.find_lines(view.rgb), known_words)
+    )
     boxes = _in_rows([box for box in _completed(_in_rows(found), known) if min(box.width, box.height) > 5])
     if len(boxes) > 2 * MAX_LINES:
         return []

@@ -7,6 +7,7 @@ from contextlib import ExitStack, suppress
 from typing import Any, Self
 
 from api.capture.source import Source
+from api.services.app.phone_camera import PhoneCamera
 from api.services.cards.box import MyBox
 from api.services.cards.decks import Decks
 from api.services.check.referee import Referee
@@ -68,6 +69,7 @@ class LiveApp:
         self.looker = GameObserver(self.decks)
         self.camera = Camera(self.games, self.model, preferences, self.changes, settings.language, camera)
         self.phones = Phones(self.games, preferences, self.changes)
+        self.phone_camera = PhoneCamera(self.changes)
         self.desk = Desk(self.decks, self.games.deck_in_play, self.model.detector)
         self.review = Workbench(self.games, self.decks, self.model, self.memory, settings)
         self.problem: StorageError | None = None

@@ -29,6 +29,7 @@ def app_view(app: LiveApp, phone: Phone | None, language: Language) -> Json:
         "phone": phone and _phone(app, phone),
         "taken_seats": app.phones.taken_seats(),
         "phones": None if phone else phones_view(app),
+        "phone_camera": {"purpose": app.phone_camera.purpose, "latest": None if phone else app.phone_camera.latest},
         "camera": None if phone else camera_view(app, language),
     }
 

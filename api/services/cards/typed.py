@@ -1,7 +1,7 @@
 """A card as people type it, often without the plus sign between its traits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from engine.cards.traits import parse_traits
 from engine.cards.words import fold
@@ -19,6 +19,13 @@ def spelt_out(text: str, knowledge: Knowledge) -> str:
     if len(traits) == 1 and knowledge.meaning(traits[0]).kind is TermKind.FREE:
         traits = list(next(_pairs(traits[0], knowledge), None) or knowledge.traits_within(traits[0]) or traits)
     return " + ".join(traits)
+
+
+def as_typed(card: object, knowledge: Knowledge) -> object:
+    """A card's record, with its text spelt out. Any other is left for its reader to take or refuse."""
+    if isinstance(card, Mapping) and card.get("id") is None and isinstance(card.get("text"), str):
+        return {**card, "text": spelt_out(card["text"], knowledge)}
+    return card
 
 
 def _pairs(text: str, knowledge: Knowledge) -> Iterator[tuple[str, ...]]:

@@ -17,10 +17,12 @@ from engine.game.state import Phase, State
 LONGEST_PLEA = 120.0
 """Seconds for which the show waits for a phone that began a plea, and fell silent."""
 
-Move = Literal["next", "by_itself", "back", "examine", "hear", "pause", "play"]
+Move = Literal["next", "by_itself", "back", "examine", "hear", "pause", "play", "turn"]
 
 
-def move(game: LiveGame, kind: Move, step: int | None = None, placement: str | None = None) -> None:
+def move(
+    game: LiveGame, kind: Move, step: int | None = None, placement: str | None = None, player: str | None = None
+) -> None:
     """`step` is the cursor's on the screen that asks. `by_itself` is a "next" that nobody pressed."""
     with game.lock:
         state, cursor = game.state, game.cursor
@@ -44,6 +46,9 @@ def move(game: LiveGame, kind: Move, step: int | None = None, placement: str | N
                 game.move_cursor(order.examined(state, cursor, placement or ""))
             case "hear":
                 game.move_cursor(order.heard(cursor, state.placement(placement or "").id))
+            case "turn":
+                game.stage.halves = {name: it for name, it in game.stage.halves.items() if name != cursor.turn}
+                game.move_cursor(replace(cursor, turn=state.seat(player or "").player))
             case "pause" | "play":
                 game.move_cursor(replace(cursor, paused=kind == "pause"))
 
@@ -72,7 +77,7 @@ def note_pleading(game: LiveGame, placement_id: str, is_pleading: bool) -> None:
 def note_plea(game: LiveGame, placement_id: str) -> None:
     """What a phone says of an object during the show is put before the table."""
     with game.lock:
-        if game.cursor and game.cursor.stage is Stage.SHOW:
+        if game.cursor and game.cursor.stage in (Stage.PAIRS, Stage.SHOW):
             game.move_cursor(order.with_plea(game.state, game.cursor, placement_id))
 
 
@@ -87,15 +92,18 @@ def count_view(game: LiveGame, log: Game, cursor: Cursor) -> Json:
     view = {
         "stage": cursor.stage.value,
         "step": cursor.step,
-        "is_first": cursor.stage is order.stages(state, cursor.stage)[0] and not (cursor.index or cursor.hearing),
+        "is_first": cursor.stage is order.stages(state, cursor)[0] and not (cursor.index or cursor.hearing),
         "asked": cursor.asked,
         "beat": to_record(beat),
         "pleas": cursor.pleas,
         "last_plea": _last_plea(log),
         "pleading": _pleaders(game, state),
-        "squares": order.squares(state, cursor) if beat and not state.setup.is_hunt else None,
+        "squares": order.squares(state, cursor)
+        if (beat or cursor.stage is Stage.PAIRS) and not state.setup.is_hunt
+        else None,
+        "turn": cursor.turn,
     }
-    if beat is None:
+    if cursor.stage is not Stage.SHOW:
         return view
     return view | {
         "beats": to_record(order.beats(state, cursor)),
@@ -103,8 +111,8 @@ def count_view(game: LiveGame, log: Game, cursor: Cursor) -> Json:
         "paused": cursor.paused,
         "plays_itself": _plays_itself(game, state, cursor),
         "awaits_table": _awaits_the_table(game, state, cursor),
-        "eventful": [it.id for it in state.placements if order.is_eventful(state, it)],
-        "questions_left": [it.id for it in order.questions_left(state)],
+        "eventful": [it.id for it in state.placements if order.is_eventful(state, cursor, it)],
+        "questions_left": [it.id for it in order.questions_left(state, cursor)],
         "pawns_in_doubt": order.pawns_in_doubt(state),
     }
 
@@ -132,7 +140,7 @@ def _plays_itself(game: LiveGame, state: State, cursor: Cursor) -> bool:
 def _awaits_the_table(game: LiveGame, state: State, cursor: Cursor) -> bool:
     beat = order.on_show(state, cursor)
     has_strays = any(arrivals.is_open(state, it.question) for it in game.stage.strays.values())
-    return beat is not None and (order.awaits_the_table(state, beat) or (beat == FINALE and has_strays))
+    return beat is not None and (order.awaits_the_table(state, cursor, beat) or (beat == FINALE and has_strays))
 
 
 def _pleaders(game: LiveGame, state: State) -> list[str]:

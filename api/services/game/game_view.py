@@ -9,7 +9,7 @@ from api.services.cards.view import CardViews, Json
 from api.services.check.score import standings_json
 from api.services.game.awards import awards
 from api.services.game.final_count import count_view
-from api.services.game.live_game import LiveGame, Options, Stray, own_id
+from api.services.game.live_game import Half, LiveGame, Options, Stray, own_id
 from api.services.game.placement_view import PlacementView, PlacementViews, compact, picture_url
 from api.services.game.running_order import Cursor
 from api.translations import one_line, say
@@ -96,6 +96,7 @@ class GameViews:
                 _stray(live, state, stray) for stray in stage.strays.values() if arrivals.is_open(state, stray.question)
             ],
             "count": count_view(live, game, cursor) if cursor else None,
+            "halves": {player: self._half(live, half) for player, half in stage.halves.items()},
             "showing": to_record(showing),
             "is_catching_up": stage.is_catching_up,
         }
@@ -118,6 +119,15 @@ class GameViews:
             "hand": holder.hand and {"tier": holder.hand.tier.value, "card": self.cards.of(holder.hand.card)},
             "drawable": to_record(state.drawable(name)),
             "may_move": state.setup.pawns is Pawns.PLAYERS and seat.may_move_for is not None and not state.ending,
+        }
+
+    def _half(self, live: LiveGame, half: Half) -> Json:
+        return {
+            "remark": half.remark,
+            "number": half.number,
+            "card": None if half.remark == "counted" else self.cards.of(half.card),
+            "picture": picture_url(live.id, half.picture.id, thumbnail=True) if half.picture else None,
+            "may_insist": bool(half.card and half.refused),
         }
 
     def _challenge(self, state: State, challenge: Challenge) -> Json:
@@ -165,7 +175,7 @@ def _undo(game: Game, options: Options) -> Json | None:
     # Undoing a pause would let the sand run out for all the time that it lasted.
     if entry is None or isinstance(entry.action, actions.PauseHourglass):
         return None
-    if options.origin == "review" and entry.at == game.entries[0].at:  # it came with the photos
+    if options.origin != "live" and entry.at == game.entries[0].at:  # it came with the count
         return None
     action = to_record(entry.action)
     about = game.state.find(action.get("placement") or "")

@@ -11,12 +11,13 @@ from api.render.pictograms import is_pictured
 from api.services.cards.decks import Decks
 from api.services.common.errors import NotFound
 from api.services.common.pictures import NewPicture
-from api.services.game.live_game import Clock, LiveGame, Options, addition, as_stored, summary
+from api.services.game.live_game import Clock, LiveGame, Options, addition, as_stored, own_id, summary
 from api.storage.database import StorageError
 from api.storage.games import GameStore, Json, StoredGame
 from api.storage.preferences import Preferences
 from engine.cards.deck import Card, Deck
 from engine.cards.words import Language, fold
+from engine.game import actions
 from engine.game.errors import InvalidRecord
 from engine.game.game import Game
 from engine.game.setup import HouseRules, Player, Setup
@@ -63,6 +64,8 @@ class Games:
         deck, setup = self.decks.load(options.deck, setup.language), replace(setup, players=coloured(setup.players))
         pictured = {card.id for card in deck.cards if card.id is not None and is_pictured(card)}
         game = Game.new(setup, deck, shuffle, at=self.clock(), pictured=pictured)
+        if options.origin == "shown":
+            game = game.play(actions.EndGame(), id=own_id(), at=game.entries[0].at)
         if setup.is_hunt:
             options = replace(options, record=self.record(setup.house.hunt_seconds))
         return self.open(self.keep(game, options, deck).id)

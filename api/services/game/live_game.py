@@ -14,7 +14,7 @@ from api.services.common.pictures import Area, NewPicture, PictureFacts
 from api.services.game.running_order import Cursor, followed
 from api.storage.database import StorageError
 from api.storage.games import Addition, GameStore, Json, StoredGame, StoredPicture
-from engine.cards.deck import Deck
+from engine.cards.deck import Card, Deck
 from engine.game import actions
 from engine.game.arrivals import Question
 from engine.game.errors import InvalidRecord
@@ -38,7 +38,8 @@ Clock = Callable[[], float]
 class Options:
     """What the app must know of a game, and the rules need not."""
 
-    origin: Literal["live", "review"] = "live"
+    origin: Literal["live", "review", "shown"] = "live"
+    """Played with the app; or without, and counted from photos or by showing each pair."""
     deck: str | None = None
     webcam: bool = True
     laptop: bool = False
@@ -79,6 +80,23 @@ class Expected:
     until: float
 
 
+Remark = Literal["no_object", "no_card", "unread", "counted", "object_counted", "nothing", "dark", "blurred", "several"]
+
+
+@dataclass(frozen=True)
+class Half:
+    """What a player has shown of a pair, and why it is not counted."""
+
+    remark: Remark
+    number: int
+    """Grows when there is something new to say."""
+    until: float
+    card: Card | None
+    picture: NewPicture | None
+    refused: NewPicture | None
+    """Of an object that seems to be counted already."""
+
+
 @dataclass
 class Display:
     """What the screens show besides the game. It is no part of the score, and only the strays are stored."""
@@ -93,6 +111,8 @@ class Display:
     """Time is up, or play has stopped, and an object that came before that is expected."""
     pleading: dict[str, float] = field(default_factory=dict)
     """The placements whose players are making a plea, and until when the count waits for each."""
+    halves: dict[str, Half] = field(default_factory=dict)
+    """By player."""
     asked_about: set[str] = field(default_factory=set)
     """The photos that became questions, by their action's id, so that one that is sent twice is asked once."""
 
@@ -114,7 +134,7 @@ class LiveGame:
         self.id, self.clock = game_id, clock
         self.options, self.deck = Options(**stored.options), from_record(Deck, stored.deck)
         game = Game.replay(map(Entry.from_record, stored.entries))
-        self.snapshot = game, followed(game, _cursor(stored.cursor))
+        self.snapshot = game, followed(game, _cursor(stored.cursor), self.options.origin == "shown")
         """The game and the cursor of its count, which readers take together."""
         self.known_cards = box.cards(self.state.setup.language)
         """The family's box before this game, so that a card that it misreads does not mislead it again."""
@@ -187,10 +207,10 @@ class LiveGame:
             if self.deleted:
                 raise NotFound("game_unknown")
             before, verdicts = self.game, verdicts or {}
-            if self.options.origin == "review" and before.state.ending and not after.state.ending:
+            if self.options.origin != "live" and before.state.ending and not after.state.ending:
                 raise Conflict("count_has_no_play")
             options, deck = (replace(self.options, deck=cards[0]), cards[1]) if cards else (self.options, self.deck)
-            cursor = followed(after, self.cursor, after.entries[len(before.entries) :])
+            cursor = followed(after, self.cursor, options.origin == "shown", after.entries[len(before.entries) :])
             added = replace(addition(after, len(before.entries), options, pictures, verdicts), cursor=to_record(cursor))
             self._store.add(self.id, added, self.clock(), (asdict(options), to_record(deck)) if cards else None)
             self.remember(pictures, verdicts)
@@ -227,8 +247,10 @@ class LiveGame:
         self.stage.strays = {key: stray for key, stray in self.stage.strays.items() if key != stray_id}
 
     def picture_file(self, picture_id: str, thumbnail: bool = False) -> bytes:
-        if stray := self.stage.strays.get(picture_id):
-            return stray.picture.stored.thumbnail if thumbnail else stray.picture.stored.jpeg
+        strays, halves = self.stage.strays.values(), self.stage.halves.values()
+        for picture in (*(it.picture for it in strays), *(it.picture for it in halves)):
+            if picture and picture.id == picture_id:
+                return picture.stored.thumbnail if thumbnail else picture.stored.jpeg
         data = self._store.picture(self.id, picture_id, "thumbnail" if thumbnail else "jpeg")
         if not data:
             raise NotFound("picture_not_in_game")

@@ -12,6 +12,7 @@ from typing import Protocol
 from api.services.common.changes import Changes
 from api.services.common.errors import Conflict, NotFound, NotJoined
 from api.services.game.games import Games
+from api.services.game.running_order import Stage
 from api.storage.database import StorageError
 from api.storage.preferences import Preferences
 from engine.game.state import Phase, State
@@ -133,7 +134,9 @@ class Phones:
             state.seat(player)
             if player in phone.seats:
                 return phone
-            if self.seats_of(phone) and state.phase not in (Phase.READY, Phase.CLOSED):
+            cursor = self._games.current.cursor if self._games.current else None
+            goes_round = cursor is not None and cursor.stage is Stage.PAIRS  # one phone may photograph for all
+            if self.seats_of(phone) and state.phase not in (Phase.READY, Phase.CLOSED) and not goes_round:
                 raise Conflict("seat_fixed")
             if player in self.taken_seats():
                 raise Conflict("seat_taken", player=player)

@@ -2,7 +2,8 @@
 
 Players go from the last to the leader. Each has their haul at a glance, then only the beats that move their pawn or
 need the table: their sum (R14), an object (R15), their discards (R16). What has been shown keeps its place, whatever
-the table decides. The cursor is stored beside the game's log: as an action, "Next" would be what Undo takes back.
+the table decides. Where the pairs are shown one by one, that comes first, and what was heard then has no beat.
+The cursor is stored beside the game's log: as an action, "Next" would be what Undo takes back.
 """
 
 from collections.abc import Iterator, Sequence
@@ -20,6 +21,7 @@ from engine.outcome import Outcome
 
 
 class Stage(StrEnum):
+    PAIRS = "pairs"
     STOP = "stop"
     UNREAD = "unread"
     POINTS = "points"
@@ -56,10 +58,14 @@ class Cursor:
     pleas: tuple[str, ...] = ()
     """The objects that phones have brought up, and that the table has yet to hear."""
     hearing: str | None = None
-    """One of those, which is on show out of its turn."""
+    """One of those, which is on show out of its turn. While pairs are shown, the latest."""
+    gathers: bool = False
+    """The count begins with nothing, and is shown each pair."""
+    turn: str | None = None
+    """Whose pairs the laptop's camera sees."""
 
 
-def followed(game: Game, cursor: Cursor | None, news: Sequence[Entry] = ()) -> Cursor | None:
+def followed(game: Game, cursor: Cursor | None, gathers: bool, news: Sequence[Entry] = ()) -> Cursor | None:
     """The cursor once the game has changed by these entries. There is none outside the count."""
     state = game.state
     if state.phase is not Phase.COUNTING:
@@ -67,33 +73,35 @@ def followed(game: Game, cursor: Cursor | None, news: Sequence[Entry] = ()) -> C
     stop = game.stop
     since = next(entry for entry in reversed(game.entries) if entry is stop or _crowns(entry))
     if cursor is None or cursor.since != since.id:
-        cursor = Cursor(since.id, Stage.SHOW, paused=True) if _crowns(since) else Cursor(since.id, stages(state)[0])
+        cursor = Cursor(since.id, Stage.SHOW, paused=True, gathers=gathers)
+        cursor = cursor if _crowns(since) else Cursor(since.id, stages(state, cursor)[0], gathers=gathers)
     for event in (event for entry in news for event in entry.events):
         if isinstance(event, events.PlayerRenamed):
             cursor = _renamed(cursor, event.player, event.name)
     return _settled(state, cursor)
 
 
-def stages(state: State, present: Stage | None = None) -> list[Stage]:
+def stages(state: State, cursor: Cursor) -> list[Stage]:
     is_needed = {
+        Stage.PAIRS: cursor.gathers,
         Stage.STOP: state.started and state.ending is not Ending.TIME,
         Stage.UNREAD: bool(state.unread),
         Stage.POINTS: bool(state.unpriced),
         Stage.DECLARE: state.setup.cards is Cards.PAPER or state.setup.pawns is Pawns.PLAYERS,
         Stage.SHOW: True,
     }
-    return [stage for stage in Stage if is_needed[stage] or stage is present]
+    return [stage for stage in Stage if is_needed[stage] or stage is cursor.stage]
 
 
 def beats(state: State, cursor: Cursor) -> list[Beat]:
     """Hunters have one haul, and no pawns."""
     if state.setup.is_hunt:
-        return [Beat("haul"), *_objects(state, None, cursor.seen), FINALE]
-    return [*(beat for player in cursor.players for beat in _turn_of(state, player, cursor.seen)), FINALE]
+        return [Beat("haul"), *_objects(state, None, cursor), FINALE]
+    return [*(beat for player in cursor.players for beat in _turn_of(state, player, cursor)), FINALE]
 
 
 def on_show(state: State, cursor: Cursor) -> Beat | None:
-    if cursor.stage is not Stage.SHOW:
+    if cursor.stage not in (Stage.PAIRS, Stage.SHOW):
         return None
     return _beat_of(state.placement(cursor.hearing)) if cursor.hearing else cursor.beat
 
@@ -104,7 +112,7 @@ def onward(state: State, cursor: Cursor) -> Cursor:
         return _to_stage(state, cursor, 1)
     if cursor.pleas:
         return heard(cursor, cursor.pleas[0])
-    is_resumed = cursor.hearing and cursor.beat and awaits_the_table(state, cursor.beat)
+    is_resumed = cursor.hearing and cursor.beat and awaits_the_table(state, cursor, cursor.beat)
     return _to_beat(state, cursor, cursor.index + (not is_resumed))
 
 
@@ -120,9 +128,11 @@ def back(state: State, cursor: Cursor) -> Cursor:
 def examined(state: State, cursor: Cursor, placement_id: str) -> Cursor:
     """Any object can be called before the table, even one that would have had no beat."""
     placement = state.placement(placement_id)
+    if cursor.stage is Stage.PAIRS:
+        return replace(cursor, hearing=placement.id)
     cursor = _settled(state, replace(cursor, stage=Stage.SHOW))
     seen = tuple(dict.fromkeys((*cursor.seen, placement.id)))
-    cursor = replace(cursor, seen=seen, paused=cursor.paused or not is_open(state, placement))
+    cursor = replace(cursor, seen=seen, paused=cursor.paused or not is_open(state, cursor, placement))
     return _to_beat(state, cursor, beats(state, cursor).index(_beat_of(placement)))
 
 
@@ -133,6 +143,8 @@ def heard(cursor: Cursor, placement_id: str) -> Cursor:
 
 def with_plea(state: State, cursor: Cursor, placement_id: str) -> Cursor:
     """One for the object on show starts its time on screen again."""
+    if cursor.stage is Stage.PAIRS:
+        return examined(state, cursor, placement_id)
     if (beat := on_show(state, cursor)) and beat.id == placement_id:
         return replace(cursor, step=cursor.step + 1)
     return replace(cursor, pleas=tuple(dict.fromkeys((*cursor.pleas, placement_id))))
@@ -140,23 +152,27 @@ def with_plea(state: State, cursor: Cursor, placement_id: str) -> Cursor:
 
 def restarted(state: State, cursor: Cursor) -> Cursor:
     """For when objects have joined the count: its questions are asked again."""
-    return _settled(state, Cursor(cursor.since, stages(state)[0], cursor.step + 1, pleas=cursor.pleas))
+    first = stages(state, replace(cursor, stage=Stage.SHOW))[0]
+    return _settled(state, Cursor(cursor.since, first, cursor.step + 1, pleas=cursor.pleas))
 
 
-def is_open(state: State, placement: Placement) -> bool:
+def is_open(state: State, cursor: Cursor, placement: Placement) -> bool:
     """A no that was announced during play has been heard already. Any other open question is the table's."""
+    if _was_shown(cursor, placement):
+        return False
     was_heard = placement.held_back and placement.verdict is Outcome.NO
     return placement in state.unsettled and not (was_heard and not placement.is_in_question)
 
 
-def is_eventful(state: State, placement: Placement) -> bool:
+def is_eventful(state: State, cursor: Cursor, placement: Placement) -> bool:
     """Whether the object has a beat of its own."""
-    return is_open(state, placement) or any(it.placement == placement.id for it in _moves(state, placement.player))
+    moves = any(it.placement == placement.id for it in _moves(state, placement.player))
+    return is_open(state, cursor, placement) or (moves and not _was_shown(cursor, placement))
 
 
-def questions_left(state: State) -> list[Placement]:
+def questions_left(state: State, cursor: Cursor) -> list[Placement]:
     """At the end. To pass over a no in silence is to agree with it."""
-    return [it for it in state.unsettled if it.stands or it.is_in_question]
+    return [it for it in state.unsettled if (it.stands or it.is_in_question) and not _was_shown(cursor, it)]
 
 
 def pawns_in_doubt(state: State) -> list[str]:
@@ -166,26 +182,35 @@ def pawns_in_doubt(state: State) -> list[str]:
     return [player for player in undeclared if any(it.forgotten for it in state.cards_of(player))]
 
 
-def awaits_the_table(state: State, beat: Beat) -> bool:
+def awaits_the_table(state: State, cursor: Cursor, beat: Beat) -> bool:
     """Whether the show cannot go on by itself from this beat."""
     if beat.id:
         placement = state.placement(beat.id)
-        return is_open(state, placement) or placement in state.unpriced
-    return beat == FINALE and any((questions_left(state), state.unpriced, pawns_in_doubt(state)))
+        return is_open(state, cursor, placement) or placement in state.unpriced
+    return beat == FINALE and any((questions_left(state, cursor), state.unpriced, pawns_in_doubt(state)))
 
 
 def squares(state: State, cursor: Cursor) -> dict[str, int]:
     """Where the pawns stand once the beats up to the cursor's have been shown."""
-    shown = set(beats(state, cursor)[: cursor.index + 1])
+    if cursor.stage is Stage.PAIRS:
+        scoring = [it for it in state.placements if it.stands and not (it.awaits_verdict and it.ruling is None)]
+        return {seat.player: sum(it.points for it in scoring if it.player == seat.player) for seat in state.seats}
+    to_come = set(beats(state, cursor)[cursor.index + 1 :])
 
     def is_shown(player: str, line: LedgerLine) -> bool:
         beat = Beat("object", player, line.placement) if line.placement else Beat("sum", player)
-        return line.rule == "R13" or (Beat("total", player) if line.rule == "R16" else beat) in shown
+        return line.rule == "R13" or (Beat("total", player) if line.rule == "R16" else beat) not in to_come
 
     return {
         account.player: sum(line.squares for line in account.lines if is_shown(account.player, line))
         for account in state.ledger.accounts
     }
+
+
+def _was_shown(cursor: Cursor, placement: Placement) -> bool:
+    """The table has heard its verdict as it was held up, and let that pass."""
+    has_verdict = placement.verdict is not None and not placement.awaits_verdict
+    return cursor.gathers and has_verdict and not (placement.contested or placement.is_suspect)
 
 
 def _crowns(entry: Entry) -> bool:
@@ -197,6 +222,8 @@ def _settled(state: State, cursor: Cursor) -> Cursor:
     pleas = tuple(filter(state.find, cursor.pleas))
     if cursor.hearing and not state.find(cursor.hearing):
         cursor = replace(cursor, hearing=None, step=cursor.step + 1)
+    if cursor.stage is Stage.PAIRS and all(seat.player != cursor.turn for seat in state.seats):
+        cursor = replace(cursor, turn=state.seats[0].player)
     if cursor.stage is Stage.POINTS:
         cursor = replace(cursor, asked=tuple(dict.fromkeys((*cursor.asked, *(it.id for it in state.unpriced)))))
     if cursor.stage is not Stage.SHOW:
@@ -214,9 +241,13 @@ def _settled(state: State, cursor: Cursor) -> Cursor:
 
 
 def _to_stage(state: State, cursor: Cursor, by: int) -> Cursor:
-    order = stages(state, cursor.stage)
+    order = stages(state, cursor)
     stage = order[max(0, order.index(cursor.stage) + by)]
-    return cursor if stage is cursor.stage else _settled(state, replace(cursor, stage=stage, step=cursor.step + 1))
+    if stage is cursor.stage:
+        return cursor
+    if stage is Stage.PAIRS:  # more may come, so the show will start afresh
+        cursor = Cursor(cursor.since, stage, cursor.step, gathers=True, turn=cursor.turn)
+    return _settled(state, replace(cursor, stage=stage, step=cursor.step + 1, hearing=None))
 
 
 def _to_beat(state: State, cursor: Cursor, index: int) -> Cursor:
@@ -229,25 +260,27 @@ def _to_beat(state: State, cursor: Cursor, index: int) -> Cursor:
 
 def _renamed(cursor: Cursor, old: str, new: str) -> Cursor:
     beat = replace(cursor.beat, player=new) if cursor.beat and cursor.beat.player == old else cursor.beat
-    return replace(cursor, beat=beat, players=tuple(new if it == old else it for it in cursor.players))
+    players = tuple(new if it == old else it for it in cursor.players)
+    return replace(cursor, beat=beat, players=players, turn=new if cursor.turn == old else cursor.turn)
 
 
-def _turn_of(state: State, player: str, seen: Sequence[str]) -> Iterator[Beat]:
+def _turn_of(state: State, player: str, cursor: Cursor) -> Iterator[Beat]:
     """In a count from photos, a player with nothing may be one whose photo was forgotten."""
     rules = {line.rule for line in _moves(state, player)}
-    if state.cards_of(player) or not state.started:
+    if (state.cards_of(player) or not state.started) and not cursor.gathers:
         yield Beat("haul", player)
     if "R14" in rules:
         yield Beat("sum", player)
-    yield from _objects(state, player, seen)
+    yield from _objects(state, player, cursor)
     if "R16" in rules:
         yield Beat("total", player)
 
 
-def _objects(state: State, player: str | None, seen: Sequence[str]) -> list[Beat]:
+def _objects(state: State, player: str | None, cursor: Cursor) -> list[Beat]:
     """Those that have been shown, then the doubtful ones."""
-    order = dict.fromkeys((*filter(None, map(state.find, seen)), *state.unsettled, *state.placements))
-    return [_beat_of(it) for it in order if player in (None, it.player) and (it.id in seen or is_eventful(state, it))]
+    order = dict.fromkeys((*filter(None, map(state.find, cursor.seen)), *state.unsettled, *state.placements))
+    own = (it for it in order if player in (None, it.player))
+    return [_beat_of(it) for it in own if it.id in cursor.seen or is_eventful(state, cursor, it)]
 
 
 def _moves(state: State, player: str) -> list[LedgerLine]:

@@ -13,6 +13,9 @@ def tick(game: LiveGame) -> None:
     with game.lock:
         now, sand = game.clock(), game.state.challenge or game.state.timer
         _wait_for_stragglers(game, now)
+        if any(half.until < now for half in game.stage.halves.values()):
+            game.stage.halves = {player: half for player, half in game.stage.halves.items() if half.until >= now}
+            game.changed()
         if sand and sand.deadline is not None and not game.state.ending:
             entries = game.game.entries
             turned = next(it for it in reversed(range(len(entries))) if isinstance(entries[it].action, _TURNS))

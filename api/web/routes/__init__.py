@@ -2,8 +2,23 @@
 
 from types import ModuleType
 
-from api.web.routes import camera, cards, check, decks, demo, desk, history, page, phones, play, review, status
+from api.web.routes import (
+    camera,
+    cards,
+    check,
+    decks,
+    demo,
+    desk,
+    history,
+    page,
+    pairs,
+    phone_camera,
+    phones,
+    play,
+    review,
+    status,
+)
 
 OPEN: list[ModuleType] = [page]
-SHARED: list[ModuleType] = [status, play, phones, cards]
+SHARED: list[ModuleType] = [status, play, pairs, phones, phone_camera, cards]
 HOST_ONLY: list[ModuleType] = [history, camera, decks, check, desk, review, demo]

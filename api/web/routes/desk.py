@@ -45,12 +45,12 @@ class Teaching(Pointed):
 @router.post("/desk/photos", status_code=201)
 def show_photo(photo: UploadFile, app: App, language: Spoken) -> dict[str, Any]:
     picture = decoded(photo, PICTURE_SIDE)
-    return _exhibit_json(app.desk.add(picture.rgb, language))
+    return exhibit_json(app.desk.add(picture.rgb, language))
 
 
 @router.post("/desk/frames", status_code=201)
 def freeze_webcam(app: App, language: Spoken) -> dict[str, Any]:
-    return _exhibit_json(app.desk.add(app.camera.snapshot().rgb, language))
+    return exhibit_json(app.desk.add(app.camera.snapshot().rgb, language))
 
 
 @router.get("/desk/{picture_id}/picture.jpg")
@@ -99,5 +99,5 @@ def forget_all(app: App) -> None:
     app.memory.forget_all()
 
 
-def _exhibit_json(exhibit: Exhibit) -> dict[str, Any]:
+def exhibit_json(exhibit: Exhibit) -> dict[str, Any]:
     return {"id": exhibit.id, "url": f"/api/desk/{exhibit.id}", "size": exhibit.size}

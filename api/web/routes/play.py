@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse, Response
 from pydantic import Json
 
 from api.services.app.live_app import LiveApp
-from api.services.cards.typed import spelt_out
+from api.services.cards.typed import as_typed
 from api.services.common.errors import Forbidden
 from api.services.common.pictures import KEPT_SIDE, NewPicture
 from api.services.game import arriving, final_count, moves, strays
@@ -53,7 +53,9 @@ Text = Annotated[str | None, Form(max_length=200)]
 @router.post("", tags=["public"], dependencies=HOST, status_code=201, response_model=ShownGame)
 def create_game(body: NewGame, app: App) -> Response:
     """It becomes the game that the camera and the phones follow."""
-    options = Options(deck=body.deck, webcam=body.webcam, laptop=body.laptop)
+    options = Options(
+        "shown" if body.shown else "live", body.deck, body.webcam and not body.shown, body.laptop or body.shown
+    )
     game = app.games.create(body.setup(app.settings.language), options, body.first_card)
     return JSONResponse(app.view(game), 201, {"location": f"/api/games/{game.id}"})
 
@@ -72,8 +74,8 @@ def count_down(game: ChosenGame, app: App, body: Countdown | None = None) -> Res
 @router.post("/{game_id}/actions", tags=["page"])
 def act(body: Move, game: ChosenGame, app: App, seats: OwnSeats) -> Response:
     record = {**(body.model_extra or {}), "type": body.type}
-    if isinstance(card := record.get("card"), dict) and card.get("id") is None:
-        record["card"] = {**card, "text": spelt_out(from_record(str, card.get("text")), app.model.knowledge)}
+    if "card" in record:
+        record["card"] = as_typed(record["card"], app.model.knowledge)
     moves.act(game, record, body.id, seats)
     return _shown(app, game, body.since)
 
@@ -116,11 +118,8 @@ def send_photo(
         sent.of_placement(placement, name, meant_for)
     elif player:
         known = card or card_id is not None
-        chosen = (
-            given_card(game.deck, {"id": card_id, "text": card and spelt_out(card, app.model.knowledge)}, tier)
-            if known
-            else None
-        )
+        typed = as_typed({"id": card_id, "text": card}, app.model.knowledge)
+        chosen = given_card(game.deck, typed, tier) if known else None
         about = player, chosen, None if chosen else tier, name, meant_for
         if seats is None and at is None:
             sent.of_new_object(*about)
@@ -202,7 +201,7 @@ def await_showing(body: ShowingBody, game: ChosenGame, app: App) -> Response:
 
 @router.post("/{game_id}/count", tags=["page"], dependencies=HOST)
 def move_count(body: CountMove, game: ChosenGame, app: App) -> Response:
-    final_count.move(game, body.move, body.step, body.placement)
+    final_count.move(game, body.move, body.step, body.placement, body.player)
     return _shown(app, game)
 
 

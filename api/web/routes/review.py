@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Form, Query, UploadFile
 from fastapi.responses import Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from api.services.cards.likely import likeliest
 from api.services.check.spreads import SPREAD_SIDE
 from api.services.review.draft.view import draft_view
 from api.services.review.draft.workbench import MOST_PHOTOS, Workbench
@@ -172,6 +173,20 @@ def add_spot(photo_id: str, body: Missed, bench: Bench, view: Viewer, confirmed:
 def fix_spot(photo_id: str, number: int, body: SpotBody, bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
     bench.fix(photo_id, number, body.model_dump(exclude_none=True), confirmed)
     return view()
+
+
+@router.get("/likely-cards")
+def likely_cards(bench: Bench, app: App) -> View:
+    """Of the family's box, for each object that has no card: by photo, then by number."""
+    draft, everything = bench.laid_out()
+    language, offers = draft.language or app.settings.language, dict[str, dict[int, Any]]()
+    for laid in everything:
+        played = [spot.card for other in everything if other.game == laid.game for spot in other.spots]
+        for spot in (it for it in laid.spots if it.card is None):
+            box, tier = app.decks.box.cards(language), spot.finding.tier
+            cards = likeliest(box, played, tier, spot.observation, app.model.knowledge, language)
+            offers.setdefault(laid.photo.id, {})[spot.finding.number] = list(map(app.views.cards.of, cards))
+    return offers
 
 
 @router.post("/games/join")

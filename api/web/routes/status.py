@@ -11,6 +11,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse, Response, StreamingResponse
 
 from api.services.app.live_app import LiveApp
+from api.services.app.phone_camera import Purpose
 from api.services.app.view import app_view
 from api.services.common.errors import NotJoined, NotReady
 from api.services.game.live_game import LiveGame
@@ -56,18 +57,33 @@ async def retry_model(app: App, language: Spoken) -> dict[str, Any]:
 
 @router.get("/events", tags=["page"])
 async def events(
-    request: Request, app: App, phone: Visitor, language: Spoken, game: str | None = None, brief: bool = False
+    request: Request,
+    app: App,
+    phone: Visitor,
+    language: Spoken,
+    game: str | None = None,
+    brief: bool = False,
+    phone_camera: Purpose | None = None,
 ) -> StreamingResponse:
     """Server-sent events `app`, `game` and `ping`. Each is a whole state, so a screen that was away misses nothing.
 
     If `brief`, a placement that this stream has sent and that has not changed since is just its id.
+    While a host's stream names a `phone_camera`, phones may send photos for that.
     """
     chosen = await asyncio.to_thread(app.games.get, game) if game and not phone else None
-    return StreamingResponse(_stream(request, app, phone, chosen, language, brief), media_type="text/event-stream")
+    return StreamingResponse(
+        _stream(request, app, phone, chosen, language, brief, phone_camera), media_type="text/event-stream"
+    )
 
 
 async def _stream(
-    request: Request, app: LiveApp, phone: Phone | None, chosen: LiveGame | None, language: Language, brief: bool
+    request: Request,
+    app: LiveApp,
+    phone: Phone | None,
+    chosen: LiveGame | None,
+    language: Language,
+    brief: bool,
+    phone_camera: Purpose | None,
 ) -> AsyncIterator[str]:
     loop, changed = asyncio.get_running_loop(), asyncio.Event()
     sent_app: object = None
@@ -81,6 +97,8 @@ async def _stream(
         stack.enter_context(app.changes.listening(wake))
         if phone:
             stack.enter_context(app.phones.connected(phone))
+        elif phone_camera:
+            stack.enter_context(app.phone_camera.asked_for(phone_camera))
         yield "retry: 1000\n\n"
         ping_at = time.monotonic() + PING_SECONDS
         while not request.scope[CLOSING].is_set():

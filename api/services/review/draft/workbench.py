@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from api.services.cards.decks import Decks
-from api.services.cards.typed import spelt_out
+from api.services.cards.typed import as_typed
 from api.services.common.errors import NotFound
 from api.services.common.pictures import Area, box_of, jpeg
 from api.services.game.cards import given_card
@@ -230,9 +230,7 @@ class Workbench:
 
     def _card(self, typed: Mapping[str, Any]) -> Card:
         """Its points owe nothing to those of the card that it replaces."""
-        if isinstance(text := typed.get("text"), str) and typed.get("id") is None:
-            typed = {**typed, "text": spelt_out(text, self._knowledge)}
-        return given_card(self._deck(), typed, None)
+        return given_card(self._deck(), as_typed(typed, self._knowledge), None)
 
     def _photo(self, photo_id: str) -> DraftPhoto:
         if (photo := next((it for it in self.draft.photos if it.id == photo_id), None)) is None:

@@ -31,7 +31,8 @@ const sendable = (item) => (item instanceof File ? new File([item], item.name, {
 
 /** Whether the server got a request without the photo that was in it. */
 export const lostOnTheWay = ({ code }, photo) =>
-  photo.size > 0 && ["picture_empty", "request_field_missing", "request_field_invalid", "request_unreadable"].includes(code);
+  photo.size > 0 &&
+  ["picture_empty", "request_field_missing", "request_field_invalid", "request_unreadable"].includes(code);
 
 /** Runs `work`. A refusal is shown as a toast, and gives `undefined`. */
 export async function attempt(work) {

@@ -133,3 +133,12 @@ function stopped(stream) {
 export const laptopCamera = new OwnCamera({ width: { ideal: 1280 }, height: { ideal: 720 }, facingMode: "user" });
 
 export const openOwnCamera = () => laptopCamera.start({ name: recall("laptop-camera") ?? "" });
+
+let borrowers = 0;
+
+/** Keeps it open. Returns the function that gives it back. */
+export function borrowLaptopCamera() {
+  borrowers++;
+  openOwnCamera();
+  return () => --borrowers || laptopCamera.stop();
+}

@@ -16,6 +16,7 @@ const appListeners = new Set();
 let stream = null;
 let followed = null;
 let missing = null;
+let phoneCamera = null;
 let timer = null;
 let clockLead = 0;
 let hiddenSince = null;
@@ -49,6 +50,13 @@ export function followGame(id) {
   if (id === followed) return;
   followed = id;
   if (status.game?.id !== (id ?? status.app?.current_game)) status.game = undefined;
+  connect();
+}
+
+/** Phones may send photos for this `purpose`, until it is `null` again or the page is closed. */
+export function askForPhoneCamera(purpose) {
+  if (purpose === phoneCamera) return;
+  phoneCamera = purpose;
   connect();
 }
 
@@ -94,6 +102,7 @@ function connect() {
   const query = new URLSearchParams({
     language: language(),
     brief: true,
+    ...(phoneCamera && { phone_camera: phoneCamera }),
     ...(followed && !isMissing && { game: followed }),
   });
   stream = new EventSource(`/api/events?${query}`);

@@ -17,9 +17,11 @@ speech?.getVoices(); // the first call only starts loading them
 // iOS stays silent until something has been spoken inside a gesture. A blank says nothing, and sends nothing.
 addEventListener("click", () => speech?.speak(new SpeechSynthesisUtterance("")), { capture: true, once: true });
 
-/** Unless someone chose, it is on at a table where a player does not read. */
-export const isAloud = () =>
-  Boolean(localVoice()) && (chosen ?? status.game?.players.some(({ reads }) => reads === false) ?? false);
+/** Unless someone chose, it is on at a table where a player does not read, and for players who show their pairs. */
+export const isAloud = () => Boolean(localVoice()) && (chosen ?? isWanted(status.game));
+
+const isWanted = (game) =>
+  Boolean(game) && ((game.origin === "shown" && status.isHost) || game.players.some(({ reads }) => reads === false));
 
 export function toggleAloud() {
   if (!localVoice()) return toast(t("voice.none"), { problem: true });

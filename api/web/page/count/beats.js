@@ -4,10 +4,10 @@ import { h } from "../core/dom.js";
 import { status } from "../core/status.js";
 import { counted, t } from "../core/text.js";
 import { act } from "../game/actions.js";
-import { typeCard } from "../game/cards.js";
+import { offeredCards, typeCard } from "../game/cards.js";
 import { accountOf, cannotJudge, cardOf, haulOf, placementOf, playerOf, signed } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
-import { exhibit, findings, pleadButton, rulingButtons, stampOf, whatIsIt } from "../game/hearing.js";
+import { exhibit, findings, rulingButtons, stampOf, whatIsIt } from "../game/hearing.js";
 import { pointsQuestion } from "../game/questions.js";
 import { button } from "../parts/button.js";
 import { cardChip, cardFace } from "../parts/card.js";
@@ -17,7 +17,7 @@ import { objectPicture } from "../parts/object.js";
 import { pawn } from "../parts/pawn.js";
 import { verdictMark } from "../parts/verdict.js";
 import { openCorrection } from "../table/correction.js";
-import { lessonButton } from "../table/lesson.js";
+import { disagreeButton } from "../table/disagree.js";
 import { strays } from "../table/feed.js";
 import { addForAnyone, addMissedObject } from "../table/missed.js";
 import { ledgerSummary, lineText } from "./ledger.js";
@@ -117,14 +117,11 @@ function object(game, { player, id }) {
         rulingButtons(placement, { look: placement.settled ? "" : "big" }),
         h(
           ".row",
-          placement.card
-            ? pleadButton(placement, { look: "small" })
-            : button(t("challenge.type_card"), () => typeCard(placement), { look: "small", icon: "pencil" }),
-          lessonButton(placement),
-          button(t("count.correct"), () => openCorrection(placement, { withVerdict: false }), {
-            look: "small",
-            icon: "pencil",
-          }),
+          !placement.card && [
+            offeredCards(game, placement),
+            button(t("challenge.type_card"), () => typeCard(placement), { look: "small", icon: "pencil" }),
+          ],
+          disagreeButton(placement, openCorrection),
         ),
       ),
     ),
@@ -144,7 +141,9 @@ function total(game, { player: name }) {
 }
 
 function finale(game, _, examine) {
-  const [left, unpriced] = [game.count.questions_left, game.unpriced].map((ids) => ids.map((id) => placementOf(game, id)));
+  const [left, unpriced] = [game.count.questions_left, game.unpriced].map((ids) =>
+    ids.map((id) => placementOf(game, id)),
+  );
   const [open, unjudged] = [false, true].map((is) => left.filter(({ id }) => game.unjudged.includes(id) === is));
   const acceptAll = async () => {
     for (const { id } of unjudged) if (!(await act("rule", { placement: id, accept: true }))) return;

@@ -16,14 +16,19 @@ import { boothMirror } from "../show/mirror.js";
 import { gameBar, gameNotices } from "../table/bar.js";
 import { strays } from "../table/feed.js";
 import { addForAnyone } from "../table/missed.js";
+import { followPairs } from "./pair-camera.js";
+import { pairs } from "./pairs.js";
 import { cardPoints, declarations, unreadCards } from "./questions.js";
 import { followShow, show } from "./show.js";
 
-export const openCount = () => ({ view, close: followShow(goBack) });
+export function openCount() {
+  const stops = [followShow(goBack), followPairs()];
+  return { view, close: () => stops.forEach((stop) => stop()) };
+}
 
 function view(game) {
   const { stage } = game.count;
-  const content = stage === "show" ? show(game, goBack) : stage === "stop" ? stop(game) : question(game);
+  const content = ({ pairs, stop, show }[stage] ?? question)(game, goBack);
   return h(
     ".frame.count",
     { "data-stage": stage, "data-step": game.count.step },

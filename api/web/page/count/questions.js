@@ -3,7 +3,7 @@
 import { h } from "../core/dom.js";
 import { counted, t } from "../core/text.js";
 import { correct, sendPicture } from "../game/actions.js";
-import { typeCard } from "../game/cards.js";
+import { offeredCards, typeCard } from "../game/cards.js";
 import { declarationFields } from "../game/declarations.js";
 import { placementOf, playerOf, usesWebcam } from "../game/facts.js";
 import { pointsQuestion } from "../game/questions.js";
@@ -73,6 +73,7 @@ function unreadRow(game, placement, index) {
     h(
       ".stack",
       playerTag(playerOf(game, placement.player)),
+      offeredCards(game, placement),
       h(
         ".row",
         usesWebcam(game) &&

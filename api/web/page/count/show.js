@@ -20,14 +20,15 @@ const examine = ({ id }) => moveCount("examine", id);
 /** Its sounds and its arrow keys. Returns the function that stops them. */
 export function followShow(goBack) {
   const stop = onGame((game, before) => {
-    const beat = game?.count?.beat;
-    if (!beat || !before || JSON.stringify(beat) === JSON.stringify(before.count?.beat)) return;
-    const outcome = beat.id && standing(placementOf(game, beat.id))?.outcome;
-    play(outcome && outcome !== "waiting" ? outcome : "tick");
+    const outcomeIn = (view) => view?.count?.beat?.id && standing(placementOf(view, view.count.beat.id))?.outcome;
+    const [beat, outcome] = [game?.count?.beat, outcomeIn(game)];
+    if (!beat || !before) return;
+    const isNew = JSON.stringify(beat) !== JSON.stringify(before.count?.beat);
+    if (isNew || outcome !== outcomeIn(before)) play(outcome && outcome !== "waiting" ? outcome : "tick");
   });
   function onkeydown({ key, target, altKey, metaKey }) {
-    const beat = status.game?.count?.beat;
-    if (!beat || status.app.demo || altKey || metaKey || target.closest("input, dialog")) return;
+    const { beat, stage } = status.game?.count ?? {};
+    if (stage !== "show" || status.app.demo || altKey || metaKey || target.closest("input, dialog")) return;
     if (key === "ArrowLeft") goBack();
     if (key === "ArrowRight" && beat.kind !== "finale") moveCount("next");
   }

@@ -7,7 +7,7 @@ import { button } from "../parts/button.js";
 import { cardChip, PAINTS } from "../parts/card.js";
 import { mascot } from "../parts/drawings.js";
 import { notice, waiting } from "../parts/frame.js";
-import { reasons, verdictStamp } from "../parts/verdict.js";
+import { certainty, reasons, verdictStamp } from "../parts/verdict.js";
 import { forget, nameOf, portrait } from "./learned-object.js";
 import { askLesson } from "./lesson.js";
 
@@ -34,14 +34,14 @@ function contentOf(hearing) {
         h("h2", answer.object?.name ?? t("object.none")),
         answer.card && cardChip(answer.card_read ?? { text: answer.card, tier: hearing.tier }),
       ),
-      answer.teachable && button(t("desk.correct"), () => askLesson(hearing), { icon: "pencil", look: "small" }),
+      answer.teachable && button(t("disagree.open"), () => askLesson(hearing), { icon: "speech", look: "small" }),
     ),
     reasons(answer),
     answer.suggested_names && nameQuestion(hearing, answer.suggested_names),
     remarks(answer),
     answer.warnings.map((warning) => notice(warning)),
     answer.learned && memory(hearing, answer.learned),
-    answer.object && !answer.hindrance && lookedAt(answer.object),
+    answer.object && !answer.hindrance && certainty(answer, lookedAt(answer.object)),
   );
 }
 

@@ -59,7 +59,13 @@ export function openHearing() {
     if (card !== leftOver) leftOver = null;
     const answer = await post(
       `${picture.url}/verdict`,
-      { card: card.trim() || null, name: name.trim() || null, target, spot: hearing.spot, is_left_over: Boolean(leftOver) },
+      {
+        card: card.trim() || null,
+        name: name.trim() || null,
+        target,
+        spot: hearing.spot,
+        is_left_over: Boolean(leftOver),
+      },
       options,
     );
     if (answer.choices) lastName = null;
@@ -78,12 +84,12 @@ export function openHearing() {
     wasOnItsWay = isOnItsWay;
   });
 
-  const show = (path, body) =>
+  const show = (pictureOf) =>
     request(async (options) => {
       leaveObject();
       leftOver = lastCard; // it serves for this picture too, unless that has a card of its own
       change(hearing, { answer: null, picture: null, target: null, choices: [] });
-      change(hearing, { picture: await post(path, body, options) });
+      change(hearing, { picture: await pictureOf(options) });
       await judge(options);
     });
 
@@ -93,8 +99,10 @@ export function openHearing() {
       drop();
       stopWaiting();
     },
-    showPhoto: (photo) => show("/api/desk/photos", form({ photo })),
-    freeze: () => show("/api/desk/frames", {}),
+    showPhoto: (photo) => show((options) => post("/api/desk/photos", form({ photo }), options)),
+    freeze: () => show((options) => post("/api/desk/frames", {}, options)),
+    /** One that a phone has sent. */
+    showSent: ({ picture }) => show(() => picture),
 
     /** `[x, y]` for a tap or `[x, y, width, height]` for a box, in fractions. A tap may show a spot instead. */
     async point(target) {

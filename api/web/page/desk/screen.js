@@ -5,6 +5,7 @@ import { change } from "../core/redraw.js";
 import { address, stylesheet } from "../core/router.js";
 import { followGame, status } from "../core/status.js";
 import { language, onLanguage, t } from "../core/text.js";
+import { phoneCamera } from "../lobby/phone-camera.js";
 import { button, iconButton, photoButton } from "../parts/button.js";
 import { pickCard } from "../parts/card-picker.js";
 import { isPointable } from "../parts/evidence.js";
@@ -26,6 +27,7 @@ export function open() {
   followGame(null);
   const hearing = openHearing();
   const webcam = borrowWebcam();
+  const phone = phoneCamera("desk", hearing.showSent);
   const frozen = frozenPicture(hearing);
   const stopListening = onLanguage(hearing.ask);
   const stopTaking = takeFiles(hearing.showPhoto);
@@ -38,11 +40,16 @@ export function open() {
         isGameFilmed() &&
           isCameraOn() &&
           notice(t("desk.game_paused"), { icon: "pause" }, button(t("desk.back_to_game"), game, { look: "small" })),
-        h(".desk", question(hearing), h("section.desk-stage", stage(hearing, webcam, frozen)), findings(hearing)),
+        h(
+          ".desk",
+          question(hearing),
+          h("section.desk-stage", stage(hearing, webcam, phone, frozen)),
+          findings(hearing),
+        ),
       );
     },
     close() {
-      for (const stop of [hearing.close, webcam.close, stopListening, stopTaking]) stop();
+      for (const stop of [hearing.close, webcam.close, phone.close, stopListening, stopTaking]) stop();
     },
   };
 }
@@ -73,7 +80,7 @@ function question(hearing) {
   );
 }
 
-function stage(hearing, webcam, frozen) {
+function stage(hearing, webcam, phone, frozen) {
   const photo = (look) => photoButton(t("desk.choose_photo"), hearing.showPhoto, { icon: "photos", look });
   if (hearing.picture) {
     const { answer, isPointing } = hearing;
@@ -105,14 +112,19 @@ function stage(hearing, webcam, frozen) {
       disabled: !hasPicture(),
     });
     const other = iconButton("webcam", t("desk.change_camera"), webcam.choose, { look: "ghost" });
-    return staged(livePicture(), status.app.camera.size, "desk.live_hint", freeze, photo(), other);
+    return staged(livePicture(), status.app.camera.size, "desk.live_hint", freeze, photo(), phone.button(), other);
   }
   return h(
     ".desk-empty",
     icon("box"),
     h("h2", t("desk.show")),
     h("p.hint", t("desk.show_hint")),
-    h(".row.centred", button(t("desk.use_webcam"), webcam.turnOn, { look: "primary", icon: "webcam" }), photo()),
+    h(
+      ".row.centred",
+      button(t("desk.use_webcam"), webcam.turnOn, { look: "primary", icon: "webcam" }),
+      phone.button(),
+      photo(),
+    ),
   );
 }
 

@@ -42,8 +42,10 @@ export async function act(type, fields = {}, id = newId()) {
   }
 }
 
-/** `fields` are those of POST /api/games/ID/photos, and `game` is the game as it was when the photo was asked for. */
+/** `fields` are those of POST /api/games/ID/photos or, if it `is_pair`, /pairs. `game` is as it was at the asking. */
 export function sendPicture(game, fields, id = newId(), options = {}) {
+  if (fields.is_pair)
+    return deliver(`/api/games/${game.id}/pairs`, form({ id, player: fields.player, photo: fields.photo }), options);
   const occasion = JSON.stringify(fields.occasion ?? occasionOf(game, fields));
   return deliver(`/api/games/${game.id}/photos`, form({ id, ...fields, occasion }), options);
 }
@@ -64,6 +66,8 @@ export function moveCount(move, placement = null, game = status.game) {
   const unlessStale = (error) => (error.code === "count_moved_on" ? null : Promise.reject(error));
   return adopt(() => post(gamePath("count"), { move, placement, step: game.count?.step }).catch(unlessStale));
 }
+
+export const passTurn = (player) => adopt(() => post(gamePath("count"), { move: "turn", player }));
 
 /** The count waits for a plea. That it does is a courtesy, so a failure is not shown. */
 export const notePleading = (placement, on) =>

@@ -1,10 +1,11 @@
 // What is read aloud as a game goes on: new cards, challenges, warnings and verdicts.
 
 import { onGame, status } from "../core/status.js";
-import { language, listed, t } from "../core/text.js";
+import { counted, language, listed, t } from "../core/text.js";
 import { hush, isAloud, speak } from "../core/voice.js";
 import { iconButton } from "../parts/button.js";
 import { hasStopped, placementOf, playerOf, standing } from "./facts.js";
+import { remarkText } from "./halves.js";
 
 /** `concerns(name)` says whose cards and objects this screen reads. Returns the function that stops listening. */
 export function followAloud(concerns = () => true) {
@@ -16,6 +17,7 @@ export function followAloud(concerns = () => true) {
       if (danger && concerns(player) && !placementOf(before, id)?.danger) speak(danger, game.language);
     }
     readVerdicts(game, before, concerns);
+    readPairs(game, before);
     for (const player of holders(game).filter(({ name }) => game.hunt || concerns(name))) {
       const [card, former] = [player, playerOf(before, player.name)].map((it) => it?.hand?.card);
       const isNew = card?.id !== former?.id || before.phase !== "playing";
@@ -58,6 +60,17 @@ function readChallenge({ challenge, challenges }, before) {
   if (ended) speak(ended.winner ? t("challenge.won", { player: ended.winner }) : t("challenge.nobody_won"));
 }
 
+// Nobody needs telling that nothing is held up, or that what they still hold is counted.
+const UNSAID = ["nothing", "blurred", "counted"];
+
+function readPairs({ count, halves }, before) {
+  if (!status.isHost || count?.stage !== "pairs") return;
+  const half = halves[count.turn];
+  if (count.turn !== before.count?.turn) speak(t("count.turn_of", { player: count.turn }));
+  if (half && half.number !== before.halves[count.turn]?.number && !UNSAID.includes(half.remark))
+    speak(remarkText(half));
+}
+
 // In the final count, an object is read when its turn comes. A secret verdict has no standing, and is never read.
 function readVerdicts(game, before, concerns) {
   for (const placement of game.placements) {
@@ -71,5 +84,7 @@ function readVerdicts(game, before, concerns) {
     speak(t(forOne(`voice.${outcome}`), { player: placement.player }));
     const reason = placement.judgement?.traits.find(({ verdict }) => verdict === outcome)?.reason;
     if (outcome !== "yes" && placement.ruling === null) speak(reason, game.language);
+    if (game.count?.stage === "pairs" && placement.stands)
+      speak(counted("voice.score", game.count.squares[placement.player]));
   }
 }

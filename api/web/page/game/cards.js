@@ -1,8 +1,9 @@
 // Naming the cards of the followed game.
 
+import { attempt, get } from "../core/api.js";
 import { status } from "../core/status.js";
 import { t } from "../core/text.js";
-import { pickCard } from "../parts/card-picker.js";
+import { likelyCards, pickCard } from "../parts/card-picker.js";
 import { objectPicture } from "../parts/object.js";
 import { act, cardField, gamePath } from "./actions.js";
 
@@ -21,9 +22,29 @@ export function choicesFor({ challenge, tier, card }) {
 const usesTheBox = (game) =>
   game.cards === "paper" && game.pawns === "players" && game.house.hourglass_seconds === null && !game.deck;
 
+const offers = new Map();
+
+/** The likeliest cards of the family's box for an object, which `query` names. They are asked for once a `picture`. */
+export function unplayedCards(game, query, picture) {
+  const key = `${game.id} ${query} ${picture}`;
+  if (!offers.has(key)) {
+    offers.set(key, []);
+    attempt(async () => offers.set(key, (await get(`${gamePath("likely-cards")}?${query}`)).cards));
+  }
+  return offers.get(key).filter(({ text }) => game.placements.every(({ card }) => card?.text !== text));
+}
+
+const nameCard = (placement, card) => act("name_card", { placement: placement.id, card: cardField(card) });
+
+/** For an object whose card is unread: one tap gives the card and its points. */
+export function offeredCards(game, placement) {
+  const cards = unplayedCards(game, new URLSearchParams({ placement: placement.id }), placement.picture);
+  return likelyCards(cards, (card) => nameCard(placement, card));
+}
+
 export async function typeCard(placement) {
   const card = await pickCard({ ...choicesFor(placement), beside: objectPicture(placement) });
-  if (card) await act("name_card", { placement: placement.id, card: cardField(card) });
+  if (card) await nameCard(placement, card);
 }
 
 export async function typeChallengeCard({ line, tier }) {

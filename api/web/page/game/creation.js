@@ -4,9 +4,12 @@ import { status } from "../core/status.js";
 
 export const HUNT = { mode: "hunt", laptop: true, webcam: false };
 
-/** Creates a game and goes to it. One that was prepared but never started gives way, and leaves no trace in the history. */
+export const isUntouched = ({ phase, origin, placements }) =>
+  phase === "ready" || (origin === "shown" && phase === "counting" && placements.length === 0);
+
+/** Creates a game and goes to it. One that was prepared but never begun gives way, and leaves no trace in the history. */
 export function createGame(setup) {
-  const abandoned = status.game?.phase === "ready" && status.game;
+  const abandoned = status.game && isUntouched(status.game) && status.game;
   return attempt(async () => {
     const game = await post("/api/games", setup);
     go("game", game.id);
@@ -21,5 +24,5 @@ const picked = (record, keys) => Object.fromEntries(keys.map((key) => [key, reco
 
 export function playAgain(game, changes = {}) {
   const players = game.players.map((player) => picked(player, OF_A_PLAYER));
-  return createGame({ ...picked(game, OF_A_GAME), players, ...changes });
+  return createGame({ ...picked(game, OF_A_GAME), players, shown: game.origin === "shown", ...changes });
 }

@@ -93,10 +93,6 @@ export function rulingButtons(placement, { look } = {}) {
   return h(".ruling", rule(true, t("hearing.accept"), "green", "yes"), rule(false, t("hearing.refuse"), "red", "no"));
 }
 
-export function pleadButton(placement, options = {}) {
-  return placement.card && button(t("hearing.plead"), () => plead(placement), { icon: "speech", ...options });
-}
-
 export function votes(game, placement) {
   const vote = ([name, accept]) =>
     h("li", { key: name }, playerTag(playerOf(game, name)), verdictMark(accept ? "yes" : "no"));
@@ -125,7 +121,7 @@ function pointing({ picture, picture_size: size, spot }, state, onpoint) {
   ];
 }
 
-async function plead(placement) {
+export async function plead(placement) {
   const { id, player, claimed_name: claimed, picture, judgement } = placement;
   const state = { name: claimed ?? "", sight: [0.5, 0.5] };
   const mayPoint = picture && isPointable(judgement);

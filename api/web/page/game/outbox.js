@@ -15,7 +15,8 @@ const STALLED_MS = 5000;
 const KEPT_MS = 24 * 3600 * 1000;
 const NOT_NOW = ["challenge_on", "challenge_just_over", "game_stopped", "game_closed"];
 /** The refusals after which the same photo may yet be taken. Status 0 is a network that failed. */
-const mayPass = ({ status, code }) => [0, 401, 424, 429].includes(status) || status >= 500 || NOT_NOW.includes(code);
+const mayPass = ({ status, code }) =>
+  [0, 401, 424, 429].includes(status) || status >= 500 || [...NOT_NOW, "pairs_over"].includes(code);
 
 const kept = shelf("photos");
 /** By id: what is kept, with its `url`, and while it is being sent its `upload` and whether that `isStalled`. */
@@ -71,7 +72,8 @@ async function send(parcel) {
   const game = await sendPicture({ id: parcel.game }, parcel.fields, parcel.id, options);
   if (parcel.upload !== upload) return; // it is being sent again
   change(parcel, { upload: null });
-  if (!failure && game && parcel.fields.player && !placementOf(game, parcel.id)) toast(t("outbox.asked"));
+  const isFind = parcel.fields.player && !parcel.fields.is_pair;
+  if (!failure && game && isFind && !placementOf(game, parcel.id)) toast(t("outbox.asked"));
   if (!failure || !(mayPass(failure) || lostOnTheWay(failure, parcel.fields.photo))) return drop(parcel);
   if (!NOT_NOW.includes(failure.code) || failure.code === "game_closed") return;
   // It was not allowed when it was taken, so it will count from when it is sent again.
@@ -84,7 +86,8 @@ async function send(parcel) {
 function row(game, parcel) {
   const { id, url, upload, isStalled, owner } = parcel;
   const state = upload ? (isStalled ? "stalled" : "sending") : waitingFor(game, parcel);
-  const again = state === "just_over" ? "show.for_my_card" : ["stalled", "not_sent"].includes(state) && "outbox.send_again";
+  const again =
+    state === "just_over" ? "show.for_my_card" : ["stalled", "not_sent"].includes(state) && "outbox.send_again";
   const isShared = status.isHost || status.app.phone?.seats.length > 1;
   return h(
     ".notice",

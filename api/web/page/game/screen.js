@@ -24,7 +24,7 @@ import { gameStyles } from "./styles.js";
 await gameStyles({
   lobby: ["camera", "phones"],
   table: ["table", "seats", "picture", "feed", "challenge", "dialogs"],
-  count: ["count", "show", "results"],
+  count: ["count", "show", "pairs", "results"],
   show: ["show"],
 });
 

@@ -8,13 +8,13 @@ import { status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { button, iconButton } from "../parts/button.js";
 import { WAY_SKETCHES } from "../parts/drawings.js";
-import { notice } from "../parts/frame.js";
+import { notice, waiting } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
 import { playerTag, tinted } from "../parts/pawn.js";
 
 const state = { network: 0, problem: null };
 
-async function turnPhones(on) {
+export async function turnPhones(on) {
   try {
     await put("/api/phones", { on });
     change(state, { network: 0, problem: null });
@@ -37,6 +37,8 @@ export function phonesDialog() {
   return dialog({ title: t("lobby.phones"), wide: true, view: () => status.game && phonesPanel(status.game) });
 }
 
+export const invitePhones = () => (turnPhones(true), phonesDialog());
+
 export function phonesPanel(game) {
   const { phones } = status.app;
   if (!phones.on) {
@@ -51,7 +53,7 @@ export function phonesPanel(game) {
   }
   return h(
     ".phones-panel",
-    h(".panel.stack.centred.invitation", invitation(phones.urls)),
+    h(".panel.stack.centred.invitation", invitation()),
     h(
       ".panel.stack",
       h("h2", t("phones.joined")),
@@ -72,7 +74,9 @@ export function phonesPanel(game) {
 }
 
 // The computer may leave a network, or all of them, while phones are on.
-function invitation(urls) {
+export function invitation() {
+  const { on, urls } = status.app.phones;
+  if (!on) return state.problem ? notice(state.problem, { problem: true }) : waiting(t("page.loading"));
   if (urls.length === 0) return notice(t("phones.network_lost"), { problem: true });
   const network = state.network % urls.length;
   const url = urls[network];

@@ -33,7 +33,8 @@ export async function turnCameraOn() {
 
 export function chooseCamera() {
   const state = { found: null, own: [], address: "", backend: "" };
-  const search = () => attempt(async () => change(state, { own: await ownCameras(), found: await get("/api/cameras") }));
+  const search = () =>
+    attempt(async () => change(state, { own: await ownCameras(), found: await get("/api/cameras") }));
   const view = (close) => {
     const use = ({ source, name }) =>
       attempt(async () => {

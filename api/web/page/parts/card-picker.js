@@ -11,6 +11,7 @@ import { choice, formOf, textField } from "./fields.js";
 import { notice } from "./frame.js";
 
 const MAX_CARD_LENGTH = 120;
+const MOST_OFFERED = 4;
 const BETWEEN_WORDS = /[\s+,;/&]+/;
 
 /** Resolves to one of the deck's cards, which has an `id`, to a typed `{text, tier}`, or to `undefined`. `beside` stays in sight. */
@@ -18,6 +19,15 @@ export function pickCard({ title = t("card.which"), beside = null, ...options } 
   const chooser = cardChooser({ autofocus: true, ...options });
   return dialog({ title, view: (close) => [beside && h(".row.centred.beside", beside), chooser(close)] });
 }
+
+/** The first few of `cards`, each a tap away. */
+export function likelyCards(cards, onpick) {
+  const offered = cards.slice(0, MOST_OFFERED).map((card) => cardButton(card, onpick));
+  return offered.length > 0 && h(".card-list.likely", { role: "group", "aria-label": t("box.likely") }, offered);
+}
+
+const cardButton = (card, onpick) =>
+  h("button", { key: card.id ?? card.tier + card.text, type: "button", onclick: () => onpick(card) }, cardChip(card));
 
 /**
  * Gives a view, `(onpick) => …`. `from` lists the family's box and the deck, which is offered if `listed`; `tiers` are the
@@ -81,12 +91,7 @@ export function cardChooser({
       autocapitalize: "off",
     };
     const hasCards = listed || state.cards.length > 0;
-    const pick = (card) =>
-      h(
-        "button",
-        { key: card.id ?? card.tier + card.text, type: "button", onclick: () => onpick(card) },
-        cardChip(card),
-      );
+    const pick = (card) => cardButton(card, onpick);
     return [
       formOf(
         () => use(onpick),

@@ -86,6 +86,19 @@ export const WAY_SKETCHES = {
       shape("wood", "M158 92l-16-4-18-14q-3-6 4-6h16l14 8z"),
       at(132, 54, 1.15, apple()),
     ),
+  count: () =>
+    drawing(
+      "way",
+      "0 0 160 100",
+      shape("wood", "M6 96l12-24q3-6 9-4l12 6-9 22z"),
+      shape("wood", "M154 96l-12-24q-3-6-9-4l-12 6 9 22z"),
+      block("white", 50, 34, 60, 46, 6),
+      shape("white", "M42 80h76l-6 10H48z"),
+      disc("blue", 80, 41, 3),
+      shape("none", "M69 61l8 8 15-17"),
+      block("yellow", 14, 28, 32, 44, 4, -8),
+      at(131, 52, 1.25, apple()),
+    ),
   paper: () =>
     drawing(
       "way",

@@ -26,7 +26,8 @@ export function evidence(verdict, size) {
 /** Whether some trait sits at a place on the object, such as a stripe or a handle. */
 export const isPointable = (verdict) => Boolean(verdict?.traits.some(({ pointable }) => pointable));
 
-export const spotMark = ([x, y], look) => h(".spot", { class: look, style: { left: `${100 * x}%`, top: `${100 * y}%` } });
+export const spotMark = ([x, y], look) =>
+  h(".spot", { class: look, style: { left: `${100 * x}%`, top: `${100 * y}%` } });
 
 /** In fractions of the element that listens. */
 export function spotOf({ currentTarget, clientX, clientY }) {

@@ -21,25 +21,23 @@ export function verdictMark(outcome) {
   );
 }
 
-/** Each trait's reason, from a verdict's JSON. A claimed name gets a line if no letter has dealt with it. */
+/** Each trait's answer, from a verdict's JSON. A claimed name has one if no letter has dealt with it. */
+function answersOf({ traits, claim }) {
+  const byName = traits.some(({ trait }) => [...trait].length === 1);
+  return [...traits, ...(claim && !byName ? [{ ...claim, trait: claim.name }] : [])];
+}
+
 export function reasons(verdict) {
-  const byName = verdict.traits.some(({ trait }) => [...trait].length === 1);
-  const answers = [
-    ...verdict.traits,
-    ...(verdict.claim && !byName ? [{ ...verdict.claim, trait: verdict.claim.name }] : []),
-  ];
-  const line = ({ trait, verdict: outcome, reason, confidence }) =>
-    h(
-      "li",
-      verdictMark(outcome),
-      h(
-        "p",
-        h("b", trait),
-        " ",
-        reason,
-        " ",
-        outcome !== "unsure" && h("small", t("outcome.sure", { percent: Math.round(100 * confidence) })),
-      ),
-    );
-  return h("ul.reasons", answers.map(line));
+  const line = ({ trait, verdict: outcome, reason }) =>
+    h("li", verdictMark(outcome), h("p", h("b", trait), " ", reason));
+  return h("ul.reasons", answersOf(verdict).map(line));
+}
+
+/** The figures behind "sure" and "not sure", folded away. */
+export function certainty(verdict, ...more) {
+  const line = ({ trait, verdict: outcome, confidence }) => {
+    const figure = outcome !== "unsure" && `, ${t("outcome.sure", { percent: Math.round(100 * confidence) })}`;
+    return h("li", h("b", trait), " · ", t(`outcome.${outcome}`), figure);
+  };
+  return h("details.certainty", h("summary", t("outcome.details")), h("ul", answersOf(verdict).map(line)), more);
 }

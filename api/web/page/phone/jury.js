@@ -30,10 +30,7 @@ function business(game, me, seats) {
   return [
     h(
       ".stack.centred.stopped",
-      !isShowOn && [
-        h("p.cry", h("span.shout", t("count.stop"))),
-        h("h2", { role: "alert" }, t("challenge.come_back")),
-      ],
+      !isShowOn && [h("p.cry", h("span.shout", t("count.stop"))), h("h2", { role: "alert" }, t("challenge.come_back"))],
       h("p", t("phone.watch_screen")),
     ),
     ownQuestions(

@@ -6,10 +6,10 @@ import { onGame, status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { toast } from "../core/toast.js";
 import { act } from "../game/actions.js";
-import { typeCard } from "../game/cards.js";
+import { offeredCards, typeCard } from "../game/cards.js";
 import { cannotJudge, needsTheTable, placementOf } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
-import { exhibit, findings, pleadButton, whatIsIt } from "../game/hearing.js";
+import { exhibit, findings, plead, whatIsIt } from "../game/hearing.js";
 import { sendPhoto } from "../game/outbox.js";
 import { pointsQuestion, suggestedNames } from "../game/questions.js";
 import { button, photoButton } from "../parts/button.js";
@@ -86,7 +86,10 @@ export function hearing(game, placement) {
         seats.filter((name) => name !== placement.player),
         seats.length > 1,
       ),
-    isMine && !placement.secret && pleadButton(placement),
+    isMine &&
+      !placement.secret &&
+      placement.card &&
+      button(t("disagree.open"), () => plead(placement), { icon: "speech" }),
     isMine && !placement.card && unreadCard(game, placement),
   ];
 }
@@ -112,7 +115,7 @@ async function openHearing({ id, player }) {
 function ballots({ id: placement, settled, awaiting, votes, verdict, ruling }, voters, named) {
   if (voters.length === 0 || (awaiting && !cannotJudge())) return null;
   if (settled)
-    return button(t("phone.dispute"), () => act("dispute", { placement, player: voters[0] }), { icon: "vote" });
+    return button(t("disagree.open"), () => act("dispute", { placement, player: voters[0] }), { icon: "vote" });
   const ballot = (player) => {
     const vote = (accept, label, look, icon) =>
       button(label, () => act("vote", { placement, player, accept }), {
@@ -136,6 +139,7 @@ function unreadCard(game, placement) {
   const photograph = (photo) =>
     sendPhoto(game, { placement: placement.id, photo, meant_for: "card" }, placement.player);
   return [
+    offeredCards(game, placement),
     photoButton(t("phone.photo_card"), photograph, { capture: true }),
     button(t("challenge.type_card"), () => typeCard(placement), { icon: "pencil" }),
   ];

@@ -28,7 +28,9 @@ import { playerButtons, playerTag, tinted } from "../parts/pawn.js";
 import { challenge } from "./challenge.js";
 import { hand } from "./hand.js";
 import { jury } from "./jury.js";
+import { lentCamera } from "./lent.js";
 import { mayVote } from "./objects.js";
+import { pairs } from "./pairs.js";
 
 await gameStyles({ count: ["results"], phone: ["phone"] });
 
@@ -46,13 +48,16 @@ export function open() {
   function view() {
     const { game, isStranger } = status;
     if (isStranger) return plain(t("phone.scan_again"), h("p", t("phone.scan_again_text")));
+    const { purpose } = status.app.phone_camera;
+    if (purpose) return plain(t(`home.${purpose}`), lentCamera(purpose));
     if (!game)
       return plain(
         game === null ? t("phone.no_game") : "",
         waiting(t(game === null ? "phone.wait_for_host" : "page.loading")),
       );
-    const seats = mySeats();
-    if (seats.length === 0 || (state.choosing && game.phase === "ready")) return seatChoice(game, state);
+    const [seats, showsPairs] = [mySeats(), game.count?.stage === "pairs"];
+    if (seats.length === 0 || (state.choosing && (game.phase === "ready" || showsPairs)))
+      return seatChoice(game, state);
     if (countdownLeft(game) !== null) return countdown(game);
     const me = seats.find(({ name }) => name === state.seat) ?? seats[0];
     if (state.seat !== me.name) remember("seat", (state.seat = me.name)); // a further seat must not take its place
@@ -60,7 +65,7 @@ export function open() {
       ready: (game) => lobby(game, seats, state),
       playing: hand,
       challenge,
-      counting: jury,
+      counting: showsPairs ? () => pairs(game, me, seats, () => change(state, { choosing: true })) : jury,
       closed: ending,
     }[game.phase];
     const look = game.challenge && `takeover tier-${game.challenge.line}`;

@@ -87,7 +87,9 @@ export function addPhotos({ found, skipped }) {
       setAside(t("error.review_photo_in_cloud", { file: it.inCloud }));
       await noteMissing(it.inCloud, ownerOf(it));
     }
-    const photos = found.filter((it) => !it.inCloud).map((it) => ({ id: ++serial, file: it.file, player: ownerOf(it) }));
+    const photos = found
+      .filter((it) => !it.inCloud)
+      .map((it) => ({ id: ++serial, file: it.file, player: ownerOf(it) }));
     for (const photo of photos) kept.put(photo).then((isKept) => (photo.isKept = isKept));
     await enqueue(photos);
   });

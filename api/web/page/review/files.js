@@ -26,7 +26,9 @@ export function takeDrops({ ondrop, onhover }) {
     const loose = [...files];
     if (!review.draft && !(await refresh())) return;
     ondrop(
-      entries.some((entry) => entry.isDirectory) ? sifted((await Promise.all(entries.map(walk))).flat()) : chosen(loose),
+      entries.some((entry) => entry.isDirectory)
+        ? sifted((await Promise.all(entries.map(walk))).flat())
+        : chosen(loose),
     );
   };
   const hover = (event) => {
@@ -66,7 +68,8 @@ function sifted(all) {
     .map(({ file, path }) => ({ file, path: path.slice(isOneFolder ? 1 : 0) }))
     .filter(({ file, path }) => !path.slice(0, standsInFor(file.name) ? -1 : undefined).some(isHidden));
   const photos = visible.filter(
-    ({ file }) => standsInFor(file.name) || PHOTO.test(file.name) || file.type.startsWith("image/") || !file.name.includes("."),
+    ({ file }) =>
+      standsInFor(file.name) || PHOTO.test(file.name) || file.type.startsWith("image/") || !file.name.includes("."),
   );
   const order = ({ path }) => path.join("/").replace(/\.[^.]*$/, "");
   photos.sort((one, other) => order(one).localeCompare(order(other), undefined, { numeric: true }));

@@ -7,28 +7,31 @@ import { change } from "../core/redraw.js";
 import { go, stylesheet } from "../core/router.js";
 import { counted, onLanguage, t } from "../core/text.js";
 import { toast } from "../core/toast.js";
+import { phoneCamera } from "../lobby/phone-camera.js";
 import { button, iconButton } from "../parts/button.js";
 import { choice } from "../parts/fields.js";
 import { frame, notice, waiting } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
-import { addPhotos, agreed, keepFresh, lacksCard, lacksPoints, photosOf, refresh, resumeSending, review, send, startAgain } from "./draft.js";
+import { addPhotos, agreed, keepFresh, photosOf, refresh, resumeSending, review, send, startAgain } from "./draft.js";
 import { takeDrops } from "./files.js";
 import { addedPanel, lacksOwner, photoPanel, showPlace } from "./photo.js";
 import { managePlayers } from "./players.js";
-import { askPoints, stateOf } from "./spot.js";
+import { stateOf } from "./spot.js";
+import { mendCards, unreadOf } from "./unread.js";
 import { cardChoices, choosePhotos, tips, welcome } from "./welcome.js";
 
 await stylesheet("review.css", import.meta.url);
 
 const FEWEST_PLAYERS = 2;
 
-const state = { game: 1, decks: [], isHovered: false, isCounting: false };
+const state = { game: 1, decks: [], phone: null, isHovered: false, isCounting: false };
 
 export function open() {
   attempt(async () => change(state, await get("/api/decks")));
   resumeSending();
   const onhover = (isHovered) => isHovered !== state.isHovered && change(state, { isHovered });
-  const stops = [keepFresh(), onLanguage(refresh), takeDrops({ ondrop: addPhotos, onhover })];
+  state.phone = phoneCamera("review", refresh);
+  const stops = [keepFresh(), state.phone.close, onLanguage(refresh), takeDrops({ ondrop: addPhotos, onhover })];
   return { view, close: () => stops.forEach((stop) => stop()) };
 }
 
@@ -52,7 +55,11 @@ function view() {
         {},
         iconButton("no", t("page.close"), () => change(review, { asides: [] }), { look: "small ghost" }),
       ),
-    game ? table(draft, game) : draft && !unsent.length ? welcome(state.decks) : !refusal && waiting(t("page.loading")),
+    game
+      ? table(draft, game)
+      : draft && !unsent.length
+        ? welcome(state.decks, state.phone)
+        : !refusal && waiting(t("page.loading")),
   );
 }
 
@@ -65,6 +72,7 @@ function table(draft, game) {
       h(
         ".tools",
         choosePhotos(t("review.add_photos"), "small"),
+        state.phone.button("small"),
         button(t("review.players"), () => managePlayers(game), { look: "small", icon: "pencil" }),
         button(t("review.cards"), chooseCards, { look: "small", icon: "card" }),
         button(t("review.start_again"), clear, { look: "small", icon: "again" }),
@@ -117,9 +125,11 @@ function remaining(game) {
     ids.length > 0 &&
     button(counted(key, ids.length), () => showPlace(ids[0]), { look: "small ghost", icon: "warning" });
   const ready = h("b", counted("review.ready", places(game, (spot) => spot.counts).length));
+  const unread = unreadOf(game).length;
   return h(
     ".row",
     { role: "status" },
+    unread > 0 && button(counted("review.unread", unread), () => mendCards(game), { look: "small", icon: "card" }),
     unowned.length + doubts.length ? [link("review.unowned", unowned), link("review.to_check", doubts)] : ready,
   );
 }
@@ -130,22 +140,10 @@ const isBusy = (game) => state.isCounting || review.unsent.length > 0 || game.ph
 
 async function count(game) {
   const unowned = game.photos.find(lacksOwner);
-  const cardless = game.counted ? [] : places(game, lacksCard);
   if (unowned)
     return refuse(t("error.review_photo_unowned", { photo: unowned.name }), () => showPlace(`photo-${unowned.id}`));
   if (game.players.length < FEWEST_PLAYERS) return refuse(t("review.too_few_players"), () => managePlayers(game));
-  if (
-    cardless.length &&
-    !(await confirm({
-      title: counted("review.cardless", cardless.length),
-      text: t("review.cardless_text"),
-      yes: t("review.go_on"),
-    }))
-  ) {
-    return showPlace(cardless[0]);
-  }
-  for (const photo of game.counted ? [] : game.photos)
-    for (const spot of photo.spots.filter(lacksPoints)) if (!(await askPoints(photo, spot))) return;
+  if (!game.counted && unreadOf(game).length && !(await mendCards(game, "review.go_on"))) return;
   change(state, { isCounting: true });
   const made = await attempt(() => agreed(`/games/${game.number}/count`, post));
   if (made) go("game", made.id);

@@ -16,9 +16,14 @@ import { cutOut, frameObject } from "./framing.js";
 import { playerButtons } from "./players.js";
 
 export const stateOf = (spot) =>
-  !spot.counts && !spot.notes.length ? "out" : spot.notes.length || lacksCard(spot) || lacksPoints(spot) ? "doubt" : "fine";
+  !spot.counts && !spot.notes.length
+    ? "out"
+    : spot.notes.length || lacksCard(spot) || lacksPoints(spot)
+      ? "doubt"
+      : "fine";
 
-const nameOf = (spot) => spot.claimed_name ?? spot.name ?? t(spot.box ? "review.your_object" : "review.no_object");
+export const nameOf = (spot) =>
+  spot.claimed_name ?? spot.name ?? t(spot.box ? "review.your_object" : "review.no_object");
 
 export function spotTile(photo, spot, game) {
   const state = stateOf(spot);
@@ -76,23 +81,12 @@ function nextStep(photo, spot, chooseCard) {
   return spot.notes.length > 0 && offer("all_well", "yes", vouch);
 }
 
-const givePoints = (photo, spot, tier) => fix(photo, spot, { card: { text: spot.card.text, tier } });
+export const givePoints = (photo, spot, tier) => fix(photo, spot, { card: { text: spot.card.text, tier } });
 
-function pointButtons(onchoose) {
+export function pointButtons(onchoose) {
   const one = (tier) =>
     button(counted("card.points", POINTS[tier]), () => onchoose(tier), { look: `small tier-${tier}` });
   return h(".row.centred.review-points", { role: "group", "aria-label": t("review.which_points") }, TIERS.map(one));
-}
-
-/** Resolves to the draft once the card has its points. */
-export async function askPoints(photo, spot) {
-  const view = (close) => [
-    h(".row.centred.beside", cutOut(photo, spot.frame, nameOf(spot)), cardFace({ ...spot.card, tier: null })),
-    h("p", t("review.points_unread")),
-    pointButtons(close),
-  ];
-  const tier = await dialog({ title: t("review.which_points"), view });
-  return tier && givePoints(photo, spot, tier);
 }
 
 export async function addMissed(photo) {
@@ -105,7 +99,7 @@ export async function addMissed(photo) {
   send(post, `/photos/${photo.id}/spots`, { area, card });
 }
 
-async function askCard(photo, frame, tier = null) {
+export async function askCard(photo, frame, tier = null) {
   const { deck, language } = review.draft;
   const card = await pickCard({
     from: `/api/decks/${deck ?? "built-in"}/cards?language=${language}`,

@@ -11,7 +11,7 @@ import { chosen } from "./files.js";
 
 const TIPS = { player: "phone", apart: "frame", card: "card", light: "bulb" };
 
-export function welcome(decks) {
+export function welcome(decks, phone) {
   return h(
     ".review-welcome",
     h("section.panel.stack", h("h2", t("review.how")), tips()),
@@ -21,7 +21,7 @@ export function welcome(decks) {
         "section.review-drop",
         icon("photos"),
         h("h2", t("review.drop")),
-        h(".row.centred", choosePhotos(t("review.choose_photos"), "primary"), chooseFolder()),
+        h(".row.centred", choosePhotos(t("review.choose_photos"), "primary"), chooseFolder(), phone.button()),
         h("p.hint", t("review.drop_hint")),
       ),
       h("section.panel.review-cards", cardChoices(decks)),

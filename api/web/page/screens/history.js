@@ -28,7 +28,7 @@ export function open() {
       ".stack.centred.no-games",
       mascot(),
       h("h2", t("history.empty")),
-      button(t("home.play"), address("setup"), { look: "primary big", icon: "play" }),
+      button(t("home.setup"), address("setup"), { look: "primary big", icon: "play" }),
     );
   };
   return { view: () => frame({ title: t("home.history") }, content()) };

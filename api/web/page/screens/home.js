@@ -1,21 +1,26 @@
+// Three doors, the first try, and a menu for the rest.
+
 import { attempt, post } from "../core/api.js";
+import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { change } from "../core/redraw.js";
 import { address, goInstead, stylesheet } from "../core/router.js";
 import { followGame, status } from "../core/status.js";
 import { language, listed, t } from "../core/text.js";
-import { createGame, HUNT } from "../game/creation.js";
+import { createGame, HUNT, isUntouched } from "../game/creation.js";
 import { button } from "../parts/button.js";
 import { cardFace, paintDrop } from "../parts/card.js";
 import { mascot } from "../parts/drawings.js";
 import { heading, languageButton, notices, soundButton } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
 import { logo } from "../parts/logo.js";
-import { SCREENS } from "../screens.js";
 import { printButton } from "../setup/deck.js";
 import { setAside } from "./set-aside.js";
 
 await stylesheet("home.css", import.meta.url);
+
+const DOORS = { setup: "play", desk: "whistle", count: "box" };
+const IN_THE_MENU = { rules: "book", history: "trophy", review: "photos", learned: "bulb" };
 
 export function open() {
   followGame(null);
@@ -43,10 +48,18 @@ function view(state) {
     change(state, { isLeaving: true });
     change(state, { isLeaving: Boolean(await leave()) });
   };
-  const unfinished = game && game.phase !== "closed" && game;
+  const unfinished = game && game.phase !== "closed" && !(game.origin === "shown" && isUntouched(game));
   return h(
     ".frame.home",
-    h("header.bar", h(".tools", soundButton(), languageButton())),
+    h(
+      "header.bar",
+      h(
+        ".tools",
+        soundButton(),
+        languageButton(),
+        button(t("table.menu"), () => menu(once), { look: "ghost", icon: "menu" }),
+      ),
+    ),
     notices(),
     h(".notices", setAside()),
     h(
@@ -57,25 +70,17 @@ function view(state) {
           ".pitch",
           heading(logo()),
           h("p.tagline", t("home.tagline")),
-          h(
-            ".row",
-            button(t(unfinished ? "home.new_game" : "home.play"), address("setup"), {
-              look: unfinished ? "big" : "primary big",
-              icon: unfinished ? "plus" : "play",
-            }),
-            unfinished && button(t("home.resume"), address("game", game.id), { look: "primary big", icon: "play" }),
-          ),
-          unfinished && h("p.hint", unfinishedText(game)),
+          unfinished &&
+            h(
+              ".row",
+              button(t("home.resume"), address("game", game.id), { look: "primary big", icon: "play" }),
+              h("p.hint", unfinishedText(game)),
+            ),
           h(
             "button.button.first-try",
             { type: "button", onclick: once(firstTry) },
             paintDrop("red"),
             h("span", h("b", t("home.first_try")), h("small", t("home.first_try_hint"))),
-          ),
-          h(
-            ".row",
-            button(t("home.demo"), once(watchDemo), { look: "small ghost", icon: "webcam" }),
-            printButton({ deck: null }, "small ghost"),
           ),
         ),
         h(
@@ -85,10 +90,7 @@ function view(state) {
           mascot(),
         ),
       ),
-      h(
-        "nav.tiles",
-        Object.entries(SCREENS).map(([name, { tile }]) => tile && tileOf(name, tile)),
-      ),
+      h("nav.doors", Object.entries(DOORS).map(door)),
       h("p.hint.centred", t("home.unofficial")),
     ),
   );
@@ -97,12 +99,23 @@ function view(state) {
 const unfinishedText = ({ hunt, players }) =>
   hunt ? t("home.unfinished_hunt") : t("home.unfinished", { players: listed(players.map(({ name }) => name)) });
 
-function tileOf(name, picture) {
+function door([name, picture]) {
   return h(
-    "a.tile.panel",
+    "a.door.panel",
     { href: address(name) },
     h("span.disc", icon(picture)),
     h("b", t(`home.${name}`)),
     h("small", t(`home.${name}_hint`)),
   );
+}
+
+function menu(once) {
+  const view = () =>
+    h(
+      ".menu",
+      Object.entries(IN_THE_MENU).map(([name, icon]) => button(t(`home.${name}`), address(name), { icon })),
+      printButton({ deck: null }, null),
+      button(t("home.demo"), once(watchDemo), { icon: "webcam" }),
+    );
+  return dialog({ title: t("table.menu"), view });
 }

@@ -8,6 +8,6 @@ import { frame } from "../parts/frame.js";
 await stylesheet("../game/rules.css", import.meta.url);
 
 export function open() {
-  const play = () => button(t("home.play"), address("setup"), { look: "primary big", icon: "play" });
+  const play = () => button(t("home.setup"), address("setup"), { look: "primary big", icon: "play" });
   return { view: () => frame({ title: t("home.rules") }, rules(), h(".row.centred", play())) };
 }

@@ -1,6 +1,7 @@
 // What the set-up screen is filling in. It is remembered, so that the next game needs one tap.
 
 import { recall, remember } from "../core/memory.js";
+import { status } from "../core/status.js";
 import { language, t } from "../core/text.js";
 import { HUNT } from "../game/creation.js";
 import { isKnown, keepProfile, profileOf } from "../game/profiles.js";
@@ -27,6 +28,7 @@ const DEFAULTS = {
 export function loadDraft() {
   const draft = { ...structuredClone(DEFAULTS), ...recall("setup", {}) };
   while (draft.players.length < MIN_PLAYERS) addPlayer(draft);
+  draft.way ??= suggestedWay();
   return draft;
 }
 
@@ -46,12 +48,23 @@ export function withMaterial(material) {
   };
 }
 
+export const withBox = (hasBox) =>
+  hasBox ? { way: "count", ...withMaterial("box") } : { way: suggestedWay(), ...withMaterial("screen") };
+
 export function withWay(draft, way) {
-  const material = way === "paper" ? (draft.material === "screen" ? "printed" : draft.material) : "screen";
+  const material = draft.material === "box" ? "box" : way === "paper" ? "printed" : "screen";
   return { way, ...(material !== draft.material && withMaterial(material)) };
 }
 
-const membersOf = (draft, { name, partner }) => [name, draft.teams ? partner : ""].map((it) => it.trim()).filter(Boolean);
+// The laptop alone, unless a webcam or the phones have been set up.
+function suggestedWay() {
+  const { camera, phones } = status.app;
+  if (camera.status !== "off" || camera.source) return "dealt";
+  return phones.on ? "photos" : "laptop";
+}
+
+const membersOf = (draft, { name, partner }) =>
+  [name, draft.teams ? partner : ""].map((it) => it.trim()).filter(Boolean);
 
 export function nameOf(draft, player) {
   const [first = "", second] = membersOf(draft, player);
@@ -84,15 +97,23 @@ export function keepChoices(draft) {
   }
 }
 
-/** The body of POST /api/games. Rows that were left blank are no players. */
-export function gameOf(draft) {
+/** Rows that were left blank are no players. */
+function tableOf(draft) {
   const player = (row) => {
     const members = membersOf(draft, row);
     return { name: nameOf(draft, row), colour: row.colour, ...choicesOf(draft, row), ...(members[1] && { members }) };
   };
   const players = draft.players.filter((row) => nameOf(draft, row)).map(player);
-  const common = { players, language: language(), rooms: draft.rooms.trim(), deck: draft.deck };
+  return { players, language: language(), rooms: draft.rooms.trim(), deck: draft.deck };
+}
+
+export const countOf = (draft) => ({ ...tableOf(draft), shown: true });
+
+/** The body of POST /api/games, or `null` for a game with no screen. */
+export function gameOf(draft) {
+  const common = tableOf(draft);
   if (draft.mode === "hunt") return { ...common, ...HUNT };
+  if (draft.way === "count") return null;
   return {
     ...common,
     variant: draft.variant,

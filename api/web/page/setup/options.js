@@ -10,40 +10,46 @@ import { WAY_SKETCHES } from "../parts/drawings.js";
 import { choice, textField } from "../parts/fields.js";
 import { myBoxButton } from "./box.js";
 import { deckField, printButton } from "./deck.js";
-import { OUR_HOURGLASS, withMaterial, withWay } from "./draft.js";
+import { OUR_HOURGLASS, withBox, withMaterial, withWay } from "./draft.js";
 
 const MAX_ROOMS_LENGTH = 500;
-const MATERIALS = { laptop: [], dealt: [], paper: ["printed", "box"], photos: ["screen", "printed", "box"] };
+const WAYS = { withBox: ["count", "paper", "photos"], without: ["laptop", "dealt", "paper", "photos"] };
 
 export function wayPanel(draft) {
-  const way = (value) => ({
-    value,
-    label: [WAY_SKETCHES[value](), h("b", t(`setup.way_${value}`)), h("small", t(`setup.way_${value}_hint`))],
-  });
-  const materials = MATERIALS[draft.way].map((value) => ({ value, label: t(`setup.material_${value}`) }));
+  const hasBox = draft.material === "box";
+  const way = (value) => {
+    const key = `setup.way_${value}${hasBox && value === "paper" ? "_box" : ""}`;
+    return { value, label: [WAY_SKETCHES[value](), h("b", t(key)), h("small", t(`${key}_hint`))] };
+  };
+  const answers = [false, true].map((value) => ({ value, label: t(value ? "setup.box_yes" : "setup.box_no") }));
+  const materials = ["screen", "printed"].map((value) => ({ value, label: t(`setup.material_${value}`) }));
   return h(
     "section.panel.options-panel",
+    h(
+      ".material",
+      choice(t("setup.box"), answers, hasBox, (has) => change(draft, withBox(has)), { look: "has-box" }),
+      hasBox && myBoxButton(),
+      draft.material === "printed" && printButton(draft),
+    ),
     choice(
       t("setup.how"),
-      Object.keys(MATERIALS).map(way),
+      WAYS[hasBox ? "withBox" : "without"].map(way),
       draft.way,
       (value) => change(draft, withWay(draft, value)),
       { look: "ways" },
     ),
-    materials.length > 0 &&
-      h(
-        ".material",
-        choice(t("setup.material"), materials, draft.material, (value) => change(draft, withMaterial(value)), {
-          look: "unlabelled",
-        }),
-        draft.material === "printed" && printButton(draft),
-        draft.material === "box" && myBoxButton(),
-      ),
+    !hasBox &&
+      draft.way === "photos" &&
+      choice(t("setup.material"), materials, draft.material, (value) => change(draft, withMaterial(value)), {
+        look: "unlabelled",
+      }),
     h(
       ".settings",
       languageChoice(),
-      setting(draft, "variant", ["gentle", "standard", "extreme"]),
-      setting(draft, "verdicts", ["classic", "instant"]),
+      draft.way !== "count" && [
+        setting(draft, "variant", ["gentle", "standard", "extreme"]),
+        setting(draft, "verdicts", ["classic", "instant"]),
+      ],
     ),
   );
 }
@@ -57,7 +63,7 @@ export function huntPanel() {
   return h("section.panel.options-panel", huntRules(), h(".settings", languageChoice()));
 }
 
-function languageChoice() {
+export function languageChoice() {
   const languages = Object.entries(LANGUAGES).map(([value, label]) => ({ value, label }));
   return choice(t("setup.language"), languages, language(), chooseLanguage, { hint: t("setup.language_hint") });
 }

@@ -11,7 +11,7 @@ import { levelButton } from "./level.js";
 
 const MAX_MEMBER_LENGTH = 28; // two of them make a team's name
 
-export function playersPanel(draft) {
+export function playersPanel(draft, mayBeAlone) {
   const sides = [
     { value: false, label: t("setup.alone") },
     { value: true, label: t("setup.in_teams") },
@@ -26,7 +26,7 @@ export function playersPanel(draft) {
     h("h2", t("setup.who")),
     h(
       "ol",
-      draft.players.map((player, index) => row(draft, player, index)),
+      draft.players.map((player, index) => row(draft, player, index, index < (mayBeAlone ? 1 : MIN_PLAYERS))),
     ),
     draft.players.length < MAX_PLAYERS &&
       button(t(draft.teams ? "setup.add_team" : "setup.add_player"), add, { icon: "plus", look: "ghost" }),
@@ -38,7 +38,7 @@ export function focusName(index) {
   document.querySelectorAll(".players li")[index]?.querySelector("input").focus();
 }
 
-function row(draft, player, index) {
+function row(draft, player, index, isNeeded) {
   const number = index + 1;
   const input = (field, label) =>
     h("input", {
@@ -50,7 +50,7 @@ function row(draft, player, index) {
       autocapitalize: "words",
       spellcheck: "false",
       maxlength: draft.teams ? MAX_MEMBER_LENGTH : MAX_NAME_LENGTH,
-      required: index < (draft.mode === "hunt" ? 1 : MIN_PLAYERS) && field === "name",
+      required: isNeeded && field === "name",
       oninput: ({ target }) => (rename(draft, player, field, target.value), redraw()),
       onkeydown: goToNextName,
     });

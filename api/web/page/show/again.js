@@ -2,19 +2,19 @@
 
 import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
-import { laptopCamera, openOwnCamera } from "../core/own-camera.js";
+import { borrowLaptopCamera, laptopCamera } from "../core/own-camera.js";
 import { change } from "../core/redraw.js";
 import { t } from "../core/text.js";
 import { newId } from "../game/actions.js";
 import { button } from "../parts/button.js";
-import { isBoothOpen, missText, sendShot } from "./booth.js";
+import { missText, sendShot } from "./booth.js";
 import { mirror } from "./mirror.js";
 import { openShutter } from "./shutter.js";
 
 export async function showToLaptop({ id: placement, player }, name) {
   const state = { isLooking: false, miss: null };
   const shutter = openShutter(laptopCamera);
-  openOwnCamera();
+  const giveBack = borrowLaptopCamera();
   const view = (close) => {
     const take = async () => {
       if (state.isLooking) return;
@@ -32,5 +32,5 @@ export async function showToLaptop({ id: placement, player }, name) {
   };
   await dialog({ title: t("showing.object"), view });
   shutter.close();
-  if (!isBoothOpen()) laptopCamera.stop();
+  giveBack();
 }

@@ -1,7 +1,7 @@
 // One camera for everybody: presses are served in turn, and each becomes a shot for the referee.
 
 import { attempt, form, post, put } from "../core/api.js";
-import { laptopCamera, openOwnCamera } from "../core/own-camera.js";
+import { borrowLaptopCamera, laptopCamera } from "../core/own-camera.js";
 import { change, redraw } from "../core/redraw.js";
 import { play } from "../core/sound.js";
 import { adoptAnswer, now, onGame, status } from "../core/status.js";
@@ -24,6 +24,7 @@ const SHOWN_MS = { object: 2200, miss: 6000 };
 export const booth = { turn: null, line: [], last: null };
 
 let shutter = null;
+let giveBack = null;
 let lastShot = { player: null, at: -Infinity };
 
 /** Keeps the camera open, and the keys live, while the followed game needs them. Returns the function that stops it. */
@@ -38,15 +39,13 @@ export function openBooth() {
   };
 }
 
-export const isBoothOpen = () => Boolean(shutter);
-
 function follow(game) {
   const isWanted = Boolean(game) && usesLaptop(game) && (!hasStopped(game) || Boolean(booth.turn));
-  if (isWanted === isBoothOpen()) return;
+  if (isWanted === Boolean(shutter)) return;
   shutter?.close();
   shutter = isWanted ? openShutter(laptopCamera) : null;
-  if (isWanted) openOwnCamera();
-  else laptopCamera.stop();
+  if (isWanted) giveBack = borrowLaptopCamera();
+  else giveBack();
   change(booth, { turn: null, line: [], last: null });
 }
 
@@ -76,7 +75,9 @@ export function press(player) {
   const isBehind = Boolean(booth.turn) || (isClearing() && lastShot.player !== player);
   const sand = game.challenge ?? game.hunt;
   if (sand && sandLeft(sand) === 0) return booth.turn || showLast({ player, miss: "time" });
-  booth.line.push(inLine({ player, isBehind, meant_for: purposeOf(game), occasion: occasionOf(game, { player }), at: now() }));
+  booth.line.push(
+    inLine({ player, isBehind, meant_for: purposeOf(game), occasion: occasionOf(game, { player }), at: now() }),
+  );
   redraw();
   if (!booth.turn) serve();
 }

@@ -30,7 +30,8 @@ export function huntScreen(game) {
   );
 }
 
-const foundButton = (game) => button(t("table.add_object"), () => addForAnyone(game), { look: "primary big", icon: "plus" });
+const foundButton = (game) =>
+  button(t("table.add_object"), () => addForAnyone(game), { look: "primary big", icon: "plus" });
 
 function card(game) {
   const [player] = game.players; // all hold the same card

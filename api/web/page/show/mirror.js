@@ -17,7 +17,13 @@ import { booth, isInLine, keepAnyway, mayShow, missText, press, retakable, takeA
 import { keyCap, keyName, keysOf } from "./keys.js";
 
 /** It is square, as the shots are, and fills the room that its parent gives. */
-export function mirror(...overlays) {
+export const mirror = (...overlays) => shaped(1, h(".aim"), overlays);
+
+/** All that the camera sees, for a card and an object side by side. */
+export const wholeMirror = (...overlays) =>
+  shaped(laptopCamera.video.videoWidth / laptopCamera.video.videoHeight || 16 / 9, overlays);
+
+function shaped(shape, ...overlays) {
   const { isLive, stream, trouble } = laptopCamera;
   const created = (video) => Object.assign(video, { muted: true, srcObject: stream });
   const message = trouble
@@ -27,9 +33,9 @@ export function mirror(...overlays) {
     ".picture-room.mirror-room",
     h(
       ".live-picture.mirror",
-      { style: { "--shape": 1 }, role: "group", "aria-label": t("show.mirror") },
+      { style: { "--shape": shape }, role: "group", "aria-label": t("show.mirror") },
       isLive
-        ? [h("video", { key: stream.id, created, autoplay: true, playsinline: true }), h(".aim"), overlays]
+        ? [h("video", { key: stream.id, created, autoplay: true, playsinline: true }), overlays]
         : h(".no-picture", { role: "status" }, message),
     ),
   );
@@ -53,7 +59,9 @@ function caption(game, { player: name }, look, text, ...extras) {
 }
 
 function missed(game, last) {
-  const anyway = last.photo && button(t(last.miss === "just_over" ? "show.for_my_card" : "show.anyway"), keepAnyway, { look: "small" });
+  const anyway =
+    last.photo &&
+    button(t(last.miss === "just_over" ? "show.for_my_card" : "show.anyway"), keepAnyway, { look: "small" });
   return caption(game, last, "missed", missText(last), anyway);
 }
 

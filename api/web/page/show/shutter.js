@@ -5,15 +5,18 @@ const EVERY_MS = 60;
 const BEFORE_MS = 200; // any earlier, and the object may not be there yet
 const AFTER_MS = 120;
 const MOMENTS = Math.ceil((BEFORE_MS + AFTER_MS) / EVERY_MS) + 1;
-const LONGEST_SIDE = 720;
+const MOST_HEIGHT = 720;
 const MEASURED_SIDE = 160;
 const MIDDLE = 0.6; // of the frame: the room behind is always sharp
 const ROOM = { side: 96, kept: 8, everyMs: 6000 };
 const ROOM_BEFORE_MS = 5000; // in any later picture, the object may be on its way
 const SETTLING_MS = 500; // a camera's first pictures are dark
 
-/** Keeps the last moments of `camera`, cut to the square that the mirror shows. They are never stored. */
-export function openShutter(camera) {
+/**
+ * Keeps the last moments of `camera`, cut to the square that the mirror shows unless it `isWhole`. They are never
+ * stored. `onframe(picture, at)` is given each.
+ */
+export function openShutter(camera, { isWhole = false, onframe = null } = {}) {
   const moments = Array.from({ length: MOMENTS }, () => ({ canvas: document.createElement("canvas"), at: -Infinity }));
   let room = [];
   let liveSince = null;
@@ -22,13 +25,16 @@ export function openShutter(camera) {
   function note() {
     const { videoWidth: width, videoHeight: height } = camera.video;
     if (!camera.isLive || !width) return void ([room, liveSince] = [[], null]);
-    const [moment, side] = [moments.shift(), Math.min(width, height)];
-    const kept = Math.min(side, LONGEST_SIDE);
-    if (moment.canvas.width !== kept) Object.assign(moment.canvas, { width: kept, height: kept });
-    const square = [(width - side) / 2, (height - side) / 2, side, side];
-    moment.canvas.getContext("2d").drawImage(camera.video, ...square, 0, 0, kept, kept);
-    moments.push({ ...moment, at: performance.now() });
-    noteRoom(moments.at(-1));
+    const [across, down] = isWhole ? [width, height] : Array(2).fill(Math.min(width, height));
+    const [{ canvas }, scale] = [moments.shift(), Math.min(1, MOST_HEIGHT / Math.min(across, down))];
+    const size = { width: Math.round(scale * across), height: Math.round(scale * down) };
+    if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
+    const shown = [(width - across) / 2, (height - down) / 2, across, down];
+    canvas.getContext("2d").drawImage(camera.video, ...shown, 0, 0, size.width, size.height);
+    const at = performance.now();
+    moments.push({ canvas, at });
+    noteRoom({ canvas, at });
+    if (at - liveSince >= SETTLING_MS) onframe?.(canvas, at);
   }
 
   function noteRoom({ canvas, at }) {
@@ -42,13 +48,18 @@ export function openShutter(camera) {
     const pressedAt = performance.now();
     note();
     await new Promise((resolve) => setTimeout(resolve, AFTER_MS));
+    return latest(pressedAt);
+  }
+
+  /** The same, with no moment to wait for. */
+  function latest(pressedAt = performance.now()) {
     const recent = moments.filter(({ at }) => at >= pressedAt - BEFORE_MS).map(({ canvas }) => canvas);
     if (!camera.isLive || !recent.length) return null;
     const earlier = room.filter(({ at }) => at < pressedAt - ROOM_BEFORE_MS).map(({ canvas }) => canvas);
     return { photo: jpeg(sharpest(recent)), room: earlier.length ? jpeg(sideBySide(earlier)) : undefined };
   }
 
-  return { take, close: () => clearInterval(timer) };
+  return { take, latest, close: () => clearInterval(timer) };
 }
 
 function sideBySide(pictures) {
@@ -68,8 +79,9 @@ export function sharpest(pictures) {
 function sharpness(picture) {
   const side = MEASURED_SIDE;
   const context = new OffscreenCanvas(side, side).getContext("2d", { willReadFrequently: true });
-  const [from, span] = [(picture.width * (1 - MIDDLE)) / 2, picture.width * MIDDLE];
-  context.drawImage(picture, from, from, span, span, 0, 0, side, side);
+  const size = [picture.width, picture.height];
+  const middle = [...size.map((it) => (it * (1 - MIDDLE)) / 2), ...size.map((it) => it * MIDDLE)];
+  context.drawImage(picture, ...middle, 0, 0, side, side);
   const { data } = context.getImageData(0, 0, side, side);
   const green = (x, y) => data[4 * (y * side + x) + 1];
   let energy = 0;

@@ -59,7 +59,7 @@ export function gameNotices(game) {
     notices(),
     outbox(game),
     game.showing && mend(t(`showing.${game.showing.awaits}`), t("page.cancel"), () => awaitShowing(null)),
-    !game.current && game.origin === "live" && mend(t("table.not_current"), t("home.resume"), makeCurrent),
+    !game.current && game.origin !== "review" && mend(t("table.not_current"), t("home.resume"), makeCurrent),
     watching && camera.status === "off" && mend(t("camera.off"), t("table.camera_on"), turnOn),
     watching &&
       camera.paused &&
@@ -90,9 +90,11 @@ function menu() {
           item("home.rules", "book", () => dialog({ title: t("home.rules"), wide: true, view: () => rules(game) })),
           item("phones.add", "phone", phonesDialog),
           usesWebcam(game) && item("table.camera_and_zones", "webcam", cameraDialog),
-          usesLaptop(game) && !hasStopped(game) && item("show.other_camera", "webcam", chooseOwnCamera),
+          usesLaptop(game) &&
+            (!hasStopped(game) || game.count?.stage === "pairs") &&
+            item("show.other_camera", "webcam", chooseOwnCamera),
           game.challenges.some(isOver) && item("table.past_challenges", "bolt", pastChallenges),
-          item("table.referee_mode", "whistle", address("desk")),
+          item("home.desk", "whistle", address("desk")),
           item("game.home", "home", address()),
         ),
         choice(t("table.screen_language"), languages, language(), chooseLanguage),

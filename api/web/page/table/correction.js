@@ -7,11 +7,11 @@ import { t } from "../core/text.js";
 import { cardField, correct, occasionOf } from "../game/actions.js";
 import { choicesFor } from "../game/cards.js";
 import { placementOf } from "../game/facts.js";
-import { exhibit, findings, pleadButton, rulingButtons, whatIsIt } from "../game/hearing.js";
+import { exhibit, findings, rulingButtons, whatIsIt } from "../game/hearing.js";
 import { button } from "../parts/button.js";
 import { cardChooser } from "../parts/card-picker.js";
 import { playerButtons } from "../parts/pawn.js";
-import { lessonButton } from "./lesson.js";
+import { disagreeButton } from "./disagree.js";
 
 /** In the final count the verdict is on the screen already, so `withVerdict` is false there. */
 export function openCorrection(opened, { withVerdict = true } = {}) {
@@ -46,7 +46,7 @@ export function openCorrection(opened, { withVerdict = true } = {}) {
             findings(game, placement),
             whatIsIt(placement),
             rulingButtons(placement),
-            h(".row", pleadButton(placement, { look: "small" }), lessonButton(placement)),
+            h(".row", disagreeButton(placement)),
           ],
       ),
       h(

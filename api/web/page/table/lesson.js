@@ -11,14 +11,7 @@ import { button } from "../parts/button.js";
 import { paintDrop, PAINTS } from "../parts/card.js";
 import { choice, formOf, textField } from "../parts/fields.js";
 
-export function lessonButton(placement) {
-  return (
-    placement.judgement?.object &&
-    button(t("lesson.open"), () => openLesson(placement), { look: "small", icon: "bulb" })
-  );
-}
-
-function openLesson({ id, card, judgement }) {
+export function openLesson({ id, card, judgement }) {
   const seen = judgement.object;
   const lesson = { name: "", colour: seen.colour, properties: {} };
   const properties = card.traits.filter(({ kind }) => ["property", "free"].includes(kind)).map(({ text }) => text);

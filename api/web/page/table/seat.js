@@ -21,7 +21,9 @@ export function seat(game, player) {
       "header",
       h("h2", playerTag(player)),
       hearButton(player),
-      discards > 0 && player.level !== "child" && h("small", { title: counted("hand.discards", discards) }, `−${discards}`),
+      discards > 0 &&
+        player.level !== "child" &&
+        h("small", { title: counted("hand.discards", discards) }, `−${discards}`),
       h("b.score", { key: square, "aria-label": t("table.square", { square }) }, square),
       !isDealt && game.laptop && keyButton(game, player),
       !isDealt && iconButton("plus", t("table.add_object"), add, { look: "small" }),

@@ -14,7 +14,7 @@ from benchmarks.card_text import printed_lines
 from benchmarks.held_up import EMPTY_HANDS, ROOMS, Props, room, scene
 from benchmarks.laptop import filmed_app
 from engine.cards.words import fold, initial
-from tests.browser.playing import button, current_game, name_players, starting
+from tests.browser.playing import button, current_game, go_on, name_players, starting
 
 PLAYERS, DISPUTES = ("Ana", "Bob", "Cléo", "Dan"), (3, 17, 31)
 MOST_TRIES = 3
@@ -102,7 +102,7 @@ def main():
             hold(scene(behind, palm().holding_card(face, random), palm().holding(thing, random), random))
             tally["counted again when raised again"] += len(current_game(served)["placements"]) > len(placements)
             if number in DISPUTES:
-                button(page, "Refuse" if verdict == "yes" else "Accept").click()
+                button(page, "It doesn't count" if verdict == "yes" else "It counts").click()
         before = len(current_game(served)["placements"])
         for name in EMPTY_HANDS:
             hold(room(name))
@@ -111,11 +111,15 @@ def main():
             len(game["placements"]) - before + any(it["picture"] for it in game["halves"].values())
         )
         button(page, "That's all").click()
-        button(page, "Next").click()
+        for unpriced in current_game(served)["unpriced"]:
+            tally["asked for their points"] += 1
+            page.locator(".question").nth(game["unpriced"].index(unpriced)).get_by_role("button").first.click()
+        for _ in range(1 + bool(game["unpriced"])):
+            go_on(page)
         while not page.locator(".podium").count():
             if page.locator(".beat.object").count():  # an object that looks used twice
                 tally["asked again in the show"] += 1
-                button(page, "Accept").click()
+                button(page, "It counts").click()
             page.wait_for_timeout(3000)
         touches = page.evaluate("() => touches")
     median, most = np.percentile(delays, (50, 95))

@@ -2,17 +2,18 @@
 
 import { h } from "../core/dom.js";
 import { laptopCamera } from "../core/own-camera.js";
+import { status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { moveCount, passTurn } from "../game/actions.js";
 import { placementOf, playerOf, standing } from "../game/facts.js";
 import { halfOf } from "../game/halves.js";
 import { exhibit, findings, rulingButtons, stampOf, whatIsIt } from "../game/hearing.js";
 import { pointsQuestion } from "../game/questions.js";
-import { invitePhones } from "../lobby/phones.js";
+import { invitation, invitePhones } from "../lobby/phones.js";
 import { button } from "../parts/button.js";
 import { WAY_SKETCHES } from "../parts/drawings.js";
 import { objectPicture } from "../parts/object.js";
-import { playerTag, tinted } from "../parts/pawn.js";
+import { pawn, playerTag, tinted } from "../parts/pawn.js";
 import { verdictMark } from "../parts/verdict.js";
 import { wholeMirror } from "../show/mirror.js";
 import { openCorrection } from "../table/correction.js";
@@ -57,15 +58,18 @@ function score({ count }, player) {
   );
 }
 
+// Without a camera of its own, the laptop shows the code that phones scan.
 function camera(game, player) {
   const { isLooking, problem } = pairCamera;
-  const half = laptopCamera.isLive && !problem && halfOf(game, player.name);
+  const words = problem ?? t("pairs.your_turn", { player: player.name });
   return h(
     ".pair-camera",
     { style: tinted(player), "aria-busy": isLooking },
-    wholeMirror(
-      h(".caption", { role: "status" }, half || h("p", problem ?? t("pairs.your_turn", { player: player.name }))),
-    ),
+    laptopCamera.trouble === "missing" && status.app.phones.on
+      ? h(".panel.stack.centred.invitation", invitation())
+      : wholeMirror(),
+    laptopCamera.isLive &&
+      h(".pair-caption", { role: "status" }, pawn(player), (!problem && halfOf(game, player.name)) || h("p", words)),
   );
 }
 

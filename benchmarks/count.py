@@ -103,13 +103,12 @@ def main():
             tally["counted again when raised again"] += len(current_game(served)["placements"]) > len(placements)
             if number in DISPUTES:
                 button(page, "It doesn't count" if verdict == "yes" else "It counts").click()
-        before = len(current_game(served)["placements"])
+        before = current_game(served)
         for name in EMPTY_HANDS:
             hold(room(name))
         game = current_game(served)
-        tally["taken of an empty hand"] += (
-            len(game["placements"]) - before + any(it["picture"] for it in game["halves"].values())
-        )
+        held = [{half["picture"] for half in it["halves"].values()} - {None} for it in (game, before)]
+        tally["taken of an empty hand"] += len(game["placements"]) - len(before["placements"]) + len(held[0] - held[1])
         button(page, "That's all").click()
         for unpriced in current_game(served)["unpriced"]:
             tally["asked for their points"] += 1
@@ -123,9 +122,8 @@ def main():
             page.wait_for_timeout(3000)
         touches = page.evaluate("() => touches")
     median, most = np.percentile(delays, (50, 95))
-    print(
-        f"{len(shown)} pairs, {touches} touches. From still to verdict: median {median:.2f} s, 95th percentile {most:.2f} s"
-    )
+    print(f"{len(shown)} pairs, {touches} touches")
+    print(f"From still to verdict: median {median:.2f} s, 95th percentile {most:.2f} s")
     print(*(f"{count:3} {what}" for what, count in sorted(tally.items())), sep="\n")
 
 

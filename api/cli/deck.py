@@ -8,10 +8,9 @@ from PIL import Image
 
 from api.cli.output import DONE, print_json, print_line, tell
 from api.render.faces import PRINT_DPI, render_face
-from api.render.lettering import is_printable
 from api.render.pictograms import is_pictured
 from api.render.sheets import PAPERS, render_pdf
-from api.services.cards.deck_files import DeckFile, deck_warnings, load_deck, read_deck_file
+from api.services.cards.deck_files import deck_warnings, load_deck, read_deck_file
 from api.services.common.knowledge import load_knowledge
 from api.settings import Settings
 from api.storage.files import write_whole
@@ -39,8 +38,8 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     language = settings.language
     file = read_deck_file(arguments.deck, language) if arguments.deck else None
     deck = file.deck if file else load_deck(None, language)
-    if file:
-        _warn(file, settings, printing=bool(arguments.pdf or arguments.png))
+    for warning in deck_warnings(file, load_knowledge(settings), language) if file else ():
+        tell(warning)
     notes = []
     if arguments.pdf:
         _check_pdf_place(arguments.pdf)
@@ -60,14 +59,6 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     for note in notes:
         tell(note)
     return DONE
-
-
-def _warn(file: DeckFile, settings: Settings, printing: bool) -> None:
-    for warning in deck_warnings(file, load_knowledge(settings), settings.language):
-        tell(warning)
-    for card in file.deck.cards:
-        if printing and not is_printable(card.text.upper()):
-            tell(say("deck.unprintable", settings.language, id=card.id, card=card.text))
 
 
 def _check_pdf_place(path: Path) -> None:

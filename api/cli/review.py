@@ -3,8 +3,9 @@
 import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from api.cli.output import BAD_INPUT, DONE, WRONG_CALL, complain, print_json, tell
 from api.cli.progress import open_referee, progress_display
@@ -14,6 +15,7 @@ from api.services.cards.deck_files import load_deck
 from api.services.check.spreads import FINDERS, SpreadReader
 from api.services.check.wording import typo_warnings
 from api.services.learning.memory import HomeMemory
+from api.services.review.archives import is_archive, unpacked
 from api.services.review.claim_review import review_claims
 from api.services.review.claims import read_claims
 from api.services.review.findings import ReviewLine
@@ -54,6 +56,11 @@ def add_arguments(parser: ArgumentParser, language: Language) -> None:
 
 
 def run(arguments: Namespace, settings: Settings) -> int:
+    with ExitStack() as scratch:
+        return _run(arguments, settings, scratch)
+
+
+def _run(arguments: Namespace, settings: Settings, scratch: ExitStack) -> int:
     language, paths = settings.language, arguments.paths
     if len(paths) > 1 and all(Path(path).suffix.lower() in _TABLE_SUFFIXES for path in paths):
         complain(Problem("review_several_tables"), language)
@@ -62,7 +69,7 @@ def run(arguments: Namespace, settings: Settings) -> int:
         complain(Problem("review_weights_need_yolo"), language)
         return WRONG_CALL
     # Bad input is named before the model's long preparation.
-    job = _claims_job(arguments, settings) if _is_claims_file(paths) else _photos_job(arguments, settings)
+    job = _claims_job(arguments, settings) if _is_claims_file(paths) else _photos_job(arguments, settings, scratch)
     if job is None:
         return BAD_INPUT
     folder = ReportFolder(arguments.report) if arguments.report else None
@@ -112,10 +119,12 @@ def _claims_job(arguments: Namespace, settings: Settings) -> Job:
     return job
 
 
-def _photos_job(arguments: Namespace, settings: Settings) -> Job | None:
+def _photos_job(arguments: Namespace, settings: Settings, scratch: ExitStack) -> Job | None:
     """None if there is no photo at all: an empty report must not replace a good one."""
     language = settings.language
     deck, album = load_deck(arguments.deck, language), find_photos(arguments.paths)
+    if any(map(is_archive, album.photos)):
+        album = unpacked(album, Path(scratch.enter_context(TemporaryDirectory(prefix="referee-"))))
     if album.skipped:
         names = ", ".join(album.skipped[:_NAMES_SHOWN]) + "…" * (len(album.skipped) > _NAMES_SHOWN)
         tell(say("review.skipped", language, count=len(album.skipped), names=names))

@@ -3,20 +3,23 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from api.tables.encodings import decode_text
 from api.tables.rows import Row, TableError
 from api.tables.spellings import spellings_of, word_key
+from api.tables.workbooks import sheets_of
 from api.tables.writing import unguarded
 from engine.cards.words import fold
 
 _DELIMITERS = ",;\t|"
 _HEADER_SEARCH_ROWS = 50
 _LONGEST_CELL = 2**17
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls, or a password, which are refused
+_VAGUE = {"table_no_header": 1, "table_empty": 2}  # what the other sheets of a workbook give
 _COMMENT_MARKS = ("# ", "```")
 _FIGURE = re.compile(r"[+\-−]?[0-9]|[=#]|[-–—]$")  # "12 objects", a formula, its error, or a dash for none
 
@@ -53,9 +56,30 @@ def parse_table(
     totals: bool = False,
 ) -> list[Row]:
     """As `read_table`, for an upload. `label` names it in errors. With `totals`, those rows stay, marked."""
-    if data.startswith(_WORKBOOK_SIGNATURES):
-        raise TableError("table_is_workbook", file=label)
-    text = re.sub(r"\r+\n?", "\n", decode_text(data)).lstrip("\ufeff").rstrip("\x1a\x00")
+    parse = partial(_rows, label=label, required=required, optional=optional, kind=kind)
+    is_workbook = data.startswith(_WORKBOOK_SIGNATURES)
+    rows = _only_table(sheets_of(data, label), parse, label) if is_workbook else parse(decode_text(data))
+    return [row for row in rows if totals or not row.like_total]
+
+
+def _only_table(sheets: Mapping[str, str], parse: Callable[[str], list[Row]], label: str) -> list[Row]:
+    """A sheet of notes is passed over. One of two tables is not, since its rows would be lost."""
+    tables, errors = {}, []
+    for name, text in sheets.items():
+        try:
+            tables[name] = parse(text)
+        except TableError as error:
+            errors.append(error)
+    filled = [name for name in tables if tables[name]]
+    if len(filled) > 1:
+        raise TableError("table_several_sheets", file=label, sheets=", ".join(filled))
+    if not tables:
+        raise min(errors, key=lambda it: _VAGUE.get(it.code, 0), default=TableError("table_empty", file=label))
+    return tables[filled[0]] if filled else []
+
+
+def _rows(text: str, label: str, required: Sequence[str], optional: Sequence[str], kind: str) -> list[Row]:
+    text = re.sub(r"\r+\n?", "\n", text).lstrip("\ufeff").rstrip("\x1a\x00")
     if re.search(r"[\x00-\x08]", text):
         raise TableError("table_not_text", file=label)
     delimiters = _DELIMITERS
@@ -79,7 +103,7 @@ def parse_table(
         is_comment = _lone_cell(record).startswith(_COMMENT_MARKS)
         if any(row[name] for name in columns) and not (repeats_header or is_comment):
             rows.append(replace(row, like_total=True) if _is_total(row, record) else row)
-    return [row for row in rows if totals or not row.like_total]
+    return rows
 
 
 def _lone_cell(record: Sequence[str]) -> str:

@@ -18,6 +18,8 @@ from verifier.imaging.budget import MemoryBudget
 JSON_KILOBYTES = 64
 PHOTO_MEGABYTES = 40
 """A phone's 50-megapixel JPEG weighs about 20."""
+ARCHIVE_MEGABYTES = 1000
+"""From the host alone. It is spooled to a temporary file, and so weighs no more in memory than a photo."""
 UPLOADS_MEGABYTES = 4 * PHOTO_MEGABYTES
 _UPLOAD_PATIENCE = 60  # seconds
 
@@ -74,7 +76,8 @@ class _Uploads:
         """Returns the bytes to give back."""
         if not request.headers.get("content-type", "").lower().startswith("multipart/"):
             return 0
-        weight = int(request.headers.get("content-length", PHOTO_MEGABYTES * 1_000_000))
+        most = PHOTO_MEGABYTES * 1_000_000
+        weight = min(most, int(request.headers.get("content-length", most)))
         deadline = time.monotonic() + _UPLOAD_PATIENCE
         while not self.room.take(weight, wait=False):  # each listener has its own event loop, so nothing else is shared
             if time.monotonic() > deadline:
@@ -102,7 +105,9 @@ def _limited(request: Request, receive: Receive) -> Receive:
     """A stated length is refused at once, and an unstated one as soon as it is passed."""
     kind = request.headers.get("content-type", "").lower()
     if kind.startswith("multipart/"):
-        limit, words = PHOTO_MEGABYTES * 1_000_000, f"{PHOTO_MEGABYTES} MB"
+        is_archive = request.scope["path"] == "/api/review/archives" and not request.scope.get(PHONES_DOOR)
+        megabytes = ARCHIVE_MEGABYTES if is_archive else PHOTO_MEGABYTES
+        limit, words = megabytes * 1_000_000, f"{megabytes} MB"
     else:
         limit, words = JSON_KILOBYTES * 1000, f"{JSON_KILOBYTES} kB"
     too_heavy, received = Problem("request_too_heavy", limit=words), 0

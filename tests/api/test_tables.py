@@ -83,7 +83,7 @@ def test_any_column_can_be_asked_for_and_a_file_name_is_kept_as_written():
     [
         (b"", "is empty"),
         (codecs.BOM_UTF8 + b"\n;;\n", "is empty"),
-        (b"PK\x03\x04\x14\x00", "save it as CSV"),
+        (b"PK\x03\x04\x14\x00", "save it as .xlsx, .ods or CSV"),
         (b"\xff\xd8\xff\xe0\x00\x10JFIF\x00\x01", "not a table"),
         ("player;tier\nGina;red", "lacks the column card"),
         ("Gina,B", "no row of column names"),

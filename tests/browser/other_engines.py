@@ -126,7 +126,7 @@ def test_a_phone_plays_a_game_to_its_winner(serve, referee, window, banana):
 
 def test_referee_mode_settles_an_argument(serve, referee, window, banana):
     page = window(serve(referee).url, (1366, 768))
-    page.press("Ask the referee")
+    page.press("Settle an argument")
     page.type("The card", "B + yellow")
     page.send("Choose a photo", banana)
     page.expect(".desk-answer header", "Yesbanana")

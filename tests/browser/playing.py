@@ -104,6 +104,17 @@ def name_players(page, names):
         page.get_by_role("textbox", name=f"Player {number}").fill(name)
 
 
+def from_the_menu(page, link):
+    """Of the home screen."""
+    button(page, "Menu").click()
+    page.get_by_role("link", name=link).click()
+
+
+def disagree(page, way):
+    button(page, "I disagree").last.click()
+    button(page, starting(way)).click()
+
+
 def current_game(served):
     game_id = eventually(lambda: served.client.get("/api/app").json()["current_game"])
     return served.client.get(f"/api/games/{game_id}").json()

@@ -7,7 +7,17 @@ from playwright.sync_api import expect
 from models.errors import ModelError
 from tests.api.web.fakes import FakeReferee, photo
 from tests.api.web.table import Table
-from tests.browser.playing import FilmedTable, button, expect_phase, expect_squares, join, open_game, step_to
+from tests.browser.playing import (
+    FilmedTable,
+    button,
+    disagree,
+    expect_phase,
+    expect_squares,
+    from_the_menu,
+    join,
+    open_game,
+    step_to,
+)
 from tests.browser.visiting import look
 
 
@@ -31,7 +41,7 @@ def test_an_object_used_twice_is_pointed_out_and_a_reload_keeps_the_place(serve,
 
     page.reload()
     expect(page.locator(".stamp")).to_have_text("Refused")
-    button(page, "Correct").click()
+    disagree(page, "Wrong card")
     button(page, "Remove it").click()
     expect(page.get_by_text("And the winner is…")).to_be_visible()  # his other object needs no step
 
@@ -47,7 +57,7 @@ def test_an_object_is_shown_again_to_the_webcam_and_another_is_taught(serve, vis
     button(page, "End").click()
     button(page, "Start the count").click()
     step_to(page, page.locator(".stamp"))
-    button(page, "Plead").click()
+    disagree(page, "Look again")
     button(page, "To the webcam").click()
     expect(page.get_by_role("dialog", name="Show the object")).to_be_visible()
     look(page, "count-show-again")
@@ -60,7 +70,7 @@ def test_an_object_is_shown_again_to_the_webcam_and_another_is_taught(serve, vis
 
     button(page, "Next").click()
     expect_squares(page, Gina=1)
-    button(page, "Teach the referee").click()
+    disagree(page, "You saw it wrong")
     page.get_by_label("Its real name").fill("ladle")
     button(page, "Remember it").click()
     expect(page.locator(".stamp")).to_have_text("Yes")
@@ -109,7 +119,7 @@ def test_past_games_are_reopened_exported_resumed_and_deleted(serve, visit):
     finished.do("close")
     Table(served.client, ("Zoé", "Sam"), webcam=False)
     page = visit(served.url)
-    page.get_by_role("link", name="Past games").click()
+    from_the_menu(page, "Past games")
     entry = page.locator(".games > li", has_text="Léo wins!")
     expect(entry.locator("img")).to_have_count(1)
     look(page, "history")

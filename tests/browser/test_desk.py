@@ -56,7 +56,7 @@ def expect_verdict(page, word, name):
 @pytest.mark.parametrize(("size", "device"), [("laptop", LAPTOP), ("phone", PHONE)])
 def test_an_argument_is_settled_from_a_photo_and_the_lesson_can_be_forgotten(serve, visit, referee, size, device):
     page = visit(serve(referee).url, device)
-    page.get_by_role("link", name="Ask the referee").click()
+    page.get_by_role("link", name="Settle an argument").click()
     page.get_by_label("The card").fill("B + yellow")
     look(page, f"desk-empty-{size}")
     upload(page.get_by_label("Choose a photo"), still_photo(drawn_object("banana")).jpeg())
@@ -70,7 +70,7 @@ def test_an_argument_is_settled_from_a_photo_and_the_lesson_can_be_forgotten(ser
     judge(page, "Z + made of plastic")
     expect(page.locator(".reasons")).to_contain_text("made of plastic")
 
-    page.get_by_role("button", name="Put me right").click()
+    page.get_by_role("button", name="I disagree").click()
     lesson = page.get_by_role("dialog")
     expect(lesson.get_by_role("button", name="Remember it")).to_be_disabled()
     lesson.get_by_label("Its name").fill("Zigomar <b>")
@@ -223,7 +223,7 @@ def test_a_card_that_is_left_over_gives_way_and_a_tap_that_misses_uses_nothing_u
 
     judge(page, "C", "carrot")
     expect_verdict(page, "No", "strawberry")
-    page.get_by_role("button", name="Put me right").click()
+    page.get_by_role("button", name="I disagree").click()
     expect(page.get_by_role("dialog").get_by_label("Its name")).to_have_value("")
     page.keyboard.press("Escape")
     page.mouse.click(*on_screen(page, 6, 6))

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.api.web.serving import eventually
 from tests.api.web.table import Table
 from tests.api.web.test_awaited import NeedsASecondOpinion
+from tests.browser.playing import disagree
 from tests.browser.test_desk import judge
 from tests.browser.visiting import LAPTOP, PHONE, look, upload
 
@@ -18,7 +19,7 @@ def cap(shared):
 @pytest.mark.parametrize(("size", "device"), [("laptop", LAPTOP), ("phone", PHONE)])
 def test_referee_mode_outlines_what_it_read_and_looks_where_one_points(serve, visit, referee, cap, size, device):
     page = visit(serve(referee).url, device)
-    page.get_by_role("link", name="Ask the referee").click()
+    page.get_by_role("link", name="Settle an argument").click()
     page.get_by_label("The card").fill("with writing on it + with some red")
     upload(page.get_by_label("Choose a photo"), cap)
     expect(page.locator(".reasons")).to_contain_text("I read “DANMARK")
@@ -42,7 +43,7 @@ def test_a_plea_on_a_phone_points_at_the_picture(serve, visit, referee, cap):
     page = visit(served.join_url(), PHONE)
     page.get_by_role("button", name="Gina").click()
     page.locator(".feed-item").click()
-    page.get_by_role("button", name="Plead").click()
+    disagree(page, "Look again")
     look(page, "plea-pointing")
     page.get_by_role("application").tap()
     expect(page.locator(".reasons")).to_contain_text("I looked where you pointed.")
@@ -52,7 +53,7 @@ def test_a_plea_on_a_phone_points_at_the_picture(serve, visit, referee, cap):
 def test_a_download_shows_its_progress_and_referee_mode_asks_again_when_it_ends(serve, visit, cap):
     referee = NeedsASecondOpinion()
     page = visit(serve(referee).url)
-    page.get_by_role("link", name="Ask the referee").click()
+    page.get_by_role("link", name="Settle an argument").click()
     page.get_by_label("The card").fill("open")
     upload(page.get_by_label("Choose a photo"), cap)
     expect(page.get_by_role("progressbar", name="Downloading the second opinion")).to_be_visible()

@@ -159,7 +159,7 @@ def test_the_space_bar_calls_the_challenge_and_my_box_offers_its_cards(serve, vi
 
     page.goto(served.url + "/#/setup")
     page.get_by_text("Phones only").click()
-    page.get_by_text("The box, with its board").click()
+    page.get_by_text("Yes, I have the box").click()
     button(page, "My box").click()
     expect(page.get_by_role("dialog")).to_contain_text("1 card")
     look(page, "my-box")
@@ -171,6 +171,7 @@ def test_the_home_screen_has_the_cards_to_print_and_a_demo_that_leaves_no_trace(
     served = serve(FakeReferee())
     page = visit(served.url)
     look(page, "home")
+    button(page, "Menu").click()
     expect(page.get_by_role("link", name="Print the cards")).to_have_attribute("href", re.compile("cards.pdf"))
     button(page, "Watch a demo").click()
     expect(page.get_by_text("The table is simulated")).to_be_visible()

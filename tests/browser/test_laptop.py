@@ -11,7 +11,18 @@ from benchmarks.photos import clip_frame
 from tests.api.web.fakes import FakeReferee, photo
 from tests.api.web.table import Table
 from tests.browser.filming import ALLOWED
-from tests.browser.playing import button, current_game, expect_phase, expect_squares, feed, open_game, seat, step_to
+from tests.browser.playing import (
+    button,
+    current_game,
+    disagree,
+    expect_phase,
+    expect_squares,
+    feed,
+    open_game,
+    seat,
+    starting,
+    step_to,
+)
 from tests.browser.visiting import look
 
 NIGHT = np.zeros((360, 640, 3), np.uint8)
@@ -44,7 +55,7 @@ def test_a_race_from_the_home_screen_with_a_queue_a_miss_a_retake_and_a_challeng
     camera.mount(NIGHT)
     served = serve(FakeReferee())
     page = visit(served.url, ALLOWED)
-    page.get_by_role("link", name="Play", exact=True).click()
+    page.get_by_role("link", name=starting("Play With")).click()
     page.get_by_role("textbox", name="Player 1").fill("Léo")
     page.get_by_role("textbox", name="Player 2").fill("Lina")
     button(page, "Next").click()
@@ -102,7 +113,7 @@ def test_a_race_from_the_home_screen_with_a_queue_a_miss_a_retake_and_a_challeng
     button(page, "Start the count").click()
     step_to(page, page.locator(".stamp"))
     expect(page.locator(".stamp")).to_have_text("No")
-    button(page, "Plead").click()
+    disagree(page, "Look again")
     button(page, "To the laptop").click()
     camera.hold_up(page, thing())
     look(page, "laptop-plea")

@@ -10,7 +10,7 @@ from tests.api.web.fakes import FakeReferee, photo
 from tests.api.web.table import Table
 from tests.api.web.test_review import OPENING, Bench
 from tests.browser.filming import ALLOWED
-from tests.browser.playing import button, expect_phase, expect_squares, go_on, join, open_game, seat, step_to
+from tests.browser.playing import button, expect_phase, expect_squares, go_on, join, open_game, seat, starting, step_to
 from tests.browser.test_laptop import VOICES, thing
 from tests.browser.visiting import let_the_count_play, look, upload
 
@@ -126,7 +126,7 @@ def test_a_vote_outlives_a_restart_and_a_plea_holds_the_show(served, visit):
         expect_squares(screen, Gina=1, Léo=2)
 
     phone.get_by_role("region", name="My objects").locator(".feed-item").click()
-    button(phone.get_by_role("dialog"), "Plead").click()
+    button(phone.get_by_role("dialog"), "I disagree").click()
     expect(page.get_by_text("The count waits for a plea: Léo.")).to_be_visible()
     button(page, "It counts").click()
     expect(page.locator(".stamp")).to_have_text("Accepted")
@@ -210,7 +210,7 @@ def test_a_childs_discard_shows_no_cost_and_a_second_seat_is_announced(served, v
 
 def test_a_mended_name_keeps_its_level_and_another_name_does_not(served, visit):
     page = visit(served.url, ALLOWED)
-    page.get_by_role("link", name="Play", exact=True).click()
+    page.get_by_role("link", name=starting("Play With")).click()
     name, level = page.get_by_role("textbox", name="Player 1"), page.locator(".level-button").first
     name.fill("Zoe")
     level.click()

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.api.services.review.scenes import ScriptedReader, real_spread, saved
 from tests.api.web.serving import eventually
+from tests.browser.playing import from_the_menu
 from tests.browser.visiting import PHONE, look, pick
 
 DROP = """(files) => {
@@ -41,7 +42,7 @@ def counted_game(served, page):
 def test_real_photos_are_read_put_right_and_counted(serve, visit, referee):
     served = serve()
     page = visit(served.url)
-    page.get_by_role("link", name="Count from photos").click()
+    from_the_menu(page, "Count from photos")
     expect(page.get_by_text("Slide each object just off its card")).to_be_visible()
     look(page, "review-welcome")
 

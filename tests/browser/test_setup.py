@@ -136,7 +136,7 @@ def test_a_game_by_keyboard_alone(serve, visit):
             page.keyboard.press("Tab")
         raise AssertionError(f"Tab never reaches {control}")
 
-    press(page.get_by_role("link", name="Play", exact=True))
+    press(page.get_by_role("link", name=starting("Play With")))
     expect(page.get_by_label("Player 1")).to_be_focused()
     page.keyboard.type("Gina\nLeo\n")
     expect_phase(page, "ready")

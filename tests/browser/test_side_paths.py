@@ -207,7 +207,7 @@ def test_phones_are_asked_for_a_challenges_card_a_name_and_their_vote(served, vi
     expect(gina.get_by_text("Decide together on the big screen")).to_be_visible()
 
     gina.locator(".feed-item").click()
-    button(gina, "Plead").click()
+    button(gina, "I disagree").click()
     gina.route("**/photos", lambda route: route.abort())
     upload(gina.get_by_label("With a photo"), photo("yes"))
     button(gina, "Close").click()

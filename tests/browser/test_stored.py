@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.api.storage.test_games import SAMPLE, run
+from tests.browser.playing import from_the_menu
 from tests.browser.test_review import press
 from tests.browser.visiting import look
 
@@ -37,7 +38,7 @@ def test_a_damaged_game_is_named_at_the_start_and_can_be_deleted(serve, visit, h
     page = visit(serve().url)
     expect(page.get_by_text("is damaged, and was set aside")).to_be_visible()
     look(page, "damage-home")
-    page.get_by_role("link", name="Past games").click()
+    from_the_menu(page, "Past games")
     expect(page.get_by_role("heading", name="Damaged game")).to_be_visible()
     look(page, "damage-history")
     press(page, "Delete")

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.cards.deck import Card, Deck
+from engine.cards.traits import parse_traits
 from engine.cards.words import fold
 
 Bits = NDArray[np.bool_]
@@ -110,7 +111,7 @@ def markings(deck: Deck) -> Mapping[Card, Marking]:
 
 
 def _content(card: Card) -> str:
-    return f"{card.tier.value} {'+'.join(fold(trait.text) for trait in card.traits)}"
+    return f"{card.tier.value} {'+'.join(fold(trait.text) for trait in parse_traits(card.written or card.text))}"
 
 
 def _numbered(card: Card, rank: int) -> Marking:

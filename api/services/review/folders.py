@@ -37,10 +37,12 @@ class PhotoFile:
     player: str | None = None
     problem: Problem | None = None
     """Set for a folder that cannot be used, or a path that leads nowhere."""
+    unpacked: Path | None = None
+    """Where it lies for now, if it came in an archive."""
 
     @property
     def path(self) -> Path:
-        return Path(self.label)
+        return self.unpacked or Path(self.label)
 
 
 @dataclass(frozen=True)

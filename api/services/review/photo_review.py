@@ -3,6 +3,7 @@
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 from api.services.check.spreads import Pairing, SpreadReader
 from api.services.review.copies import Originals, Sketch, sketch
@@ -29,7 +30,7 @@ def review_photos(
         try:
             look = look_at_spread(blank.path, reader, reviewer.store)
         except Problem as problem:
-            return [replace(blank, problem=problem)], False
+            return [replace(blank, problem=_about(blank.photo, problem))], False
         pairs = look.seen or [Pairing(None, None)]
         return [_judged(replace(blank, number=at), pair, reviewer) for at, pair in enumerate(pairs, 1)], look.is_fresh
 
@@ -39,6 +40,11 @@ def review_photos(
         for findings, is_fresh in results:
             yield from map(repeats.checked, findings)
             gauge.advance(is_fresh)
+
+
+def _about(label: str, problem: Problem) -> Problem:
+    """An archive's photo is named by its place in the archive."""
+    return Problem(problem.code, **problem.values | {"file": label})
 
 
 def _judged(finding: ReviewLine, pair: Pairing, reviewer: Reviewer) -> ReviewLine:
@@ -53,7 +59,7 @@ def _sorted(photos: Sequence[PhotoFile], reviewer: Reviewer, language: Language,
         try:
             return photo.problem or sketch(photo.path, reviewer.store)
         except Problem as problem:
-            return problem
+            return _about(photo.label, problem)
 
     gauge.start("sorting", len(photos))
     findings = [ReviewLine(photo.label, language, photo.path, player=photo.player) for photo in photos]
@@ -73,7 +79,7 @@ def _sorted(photos: Sequence[PhotoFile], reviewer: Reviewer, language: Language,
     times = {at: sketches[at].taken_at for at in sketches if at not in copies}
     for copy, original in copies.items():  # an edited copy may be the larger, and have lost its time
         times[original] = times[original] or sketches[copy].taken_at
-    times = {at: time or time_in_name(photos[at].path.name) for at, time in times.items()}
+    times = {at: time or time_in_name(Path(photos[at].label).name) for at, time in times.items()}
     for at, game in zip(times, game_numbers(list(times.values()), [photos[at].player for at in times]), strict=True):
         findings[at] = replace(findings[at], game=game)
     for copy, original in copies.items():

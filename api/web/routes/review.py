@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from api.services.cards.likely import likeliest
 from api.services.check.spreads import SPREAD_SIDE
+from api.services.review.archives import open_archive
+from api.services.review.draft.unpacking import add_photos_of
 from api.services.review.draft.view import draft_view
 from api.services.review.draft.workbench import MOST_PHOTOS, Workbench
 from api.services.review.folders import players_of
@@ -131,6 +133,13 @@ def add_photo(
 ) -> View:
     original = bench.add_photo(decoded(photo, SPREAD_SIDE), label_of(photo), player.strip() or None, language)
     return view() | {"duplicate_of": original}
+
+
+@router.post("/archives")
+def add_archive(archive: UploadFile, bench: Bench, language: Spoken) -> dict[str, list[str]]:
+    """A .zip of photos. The answer says which files were left out, and why."""
+    with open_archive(archive.file, label_of(archive)) as opened:
+        return {"asides": list(add_photos_of(opened, bench, language))}
 
 
 @router.post("/missing")

@@ -17,7 +17,7 @@ from api.services.common.errors import NotJoined, NotReady
 from api.services.game.live_game import LiveGame
 from api.services.game.phones import Phone
 from api.web.context import CLOSING, HOST, LOOK_SECONDS, App, Spoken, Visitor, phone_of
-from api.web.guard import PHOTO_MEGABYTES
+from api.web.guard import ARCHIVE_MEGABYTES, PHOTO_MEGABYTES
 from api.web.refusals import refusal
 from engine.cards.traits import MAX_CARD_LENGTH
 from engine.cards.words import Language
@@ -29,6 +29,7 @@ _LIMITS = {
     "card": MAX_CARD_LENGTH,
     "rooms": MAX_ROOMS_LENGTH,
     "photo_megabytes": PHOTO_MEGABYTES,
+    "archive_megabytes": ARCHIVE_MEGABYTES,
 }
 
 router = APIRouter(prefix="/api")

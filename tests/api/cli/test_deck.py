@@ -42,7 +42,8 @@ def test_slips_are_pointed_out_before_printing(tmp_path, capsys):
     path = tmp_path / "deck.csv"
     path.write_text("tier,card\ngreen,transparant\nyellow,赤い\nred,smells good\n", encoding="utf-8")
     assert deck("--deck", path, "--pdf", tmp_path / "cards.pdf") == 0
-    typo, unseeable, letters, _ = capsys.readouterr().err.splitlines()
+    typo, letters, unknown, unseeable, _ = capsys.readouterr().err.splitlines()
+    assert unknown.startswith("Card 2") and "do not understand" in unknown
     assert typo.startswith("Card 1") and "“transparent”" in typo
     assert letters.startswith("Card 2") and "typeface" in letters
     assert unseeable.startswith("Card 3") and "table" in unseeable

@@ -1,9 +1,12 @@
+import numpy as np
 import pytest
 
 from api.services.cards.deck_files import deck_warnings, load_deck, parse_deck_file
 from api.translations import explain
 from engine import Card, Problem, Tier
+from engine.cards.deck import Deck
 from tests.api.web.fakes import knowledge
+from verifier.cards.codes import markings
 
 
 def test_a_deck_from_french_excel_is_numbered_from_1(tmp_path):
@@ -72,3 +75,20 @@ def test_a_huge_cell_gets_a_short_message_with_its_true_cause(row, words):
     with pytest.raises(Problem) as error:
         parse_deck_file(f"tier,card\n{row}".encode(), "deck.csv", "en")
     assert words in (message := explain(error.value, "en")) and len(message) < 300
+
+
+def test_two_traits_need_no_plus_sign_and_keep_the_markers_that_they_were_printed_with():
+    deck = parse_deck_file(b"tier,card\nyellow,rond bleu\ngreen,bleu clair", "deck.csv", "fr").deck
+    assert [card.text for card in deck.cards] == ["rond + bleu", "bleu clair"]
+    printed = Deck((Card(1, Tier.YELLOW, "rond bleu"), Card(2, Tier.GREEN, "bleu clair")))
+    now, before = ([(it.ids, np.array(it.bits).tolist()) for it in markings(one).values()] for one in (deck, printed))
+    assert now == before
+
+
+def test_a_deck_says_which_cards_the_table_will_mostly_judge():
+    cards = ["blue + round", "found in a kitchen", "useful on a desert island", "reminds me of grandma", "red + 赤い"]
+    sheet = "tier,card\n" + "".join(f"{tier},{card}\n" for tier, card in zip("12311", cards, strict=True))
+    varies, unknown, sign, _ = deck_warnings(parse_deck_file(sheet.encode(), "deck.csv", "en"), knowledge(), "en")
+    assert varies.startswith("Card 3") and "mostly" in varies
+    assert unknown.startswith("Card 4") and "table will decide" in unknown
+    assert sign.startswith("Card 5") and "typeface" in sign

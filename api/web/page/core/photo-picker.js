@@ -4,11 +4,11 @@
 const input = Object.assign(document.createElement("input"), { type: "file", hidden: true });
 document.body.append(input);
 
-/** `onphotos` is given the list of files, unless none is chosen. `capture` opens the camera at once. */
+/** `onphotos` is given the list of files, unless none is chosen. `capture` opens the camera at once. `multiple` ones may come as a .zip. */
 export function pickPhotos(onphotos, { multiple = false, capture = false } = {}) {
   input.multiple = multiple;
   // Android opens the camera only if it knows every type as an image. Computers need the extensions to list these.
-  input.accept = capture ? "image/*" : "image/*,.heic,.heif,.avif";
+  input.accept = capture ? "image/*" : `image/*,.heic,.heif,.avif${multiple ? ",.zip" : ""}`;
   if (capture) input.setAttribute("capture", "environment");
   else input.removeAttribute("capture");
   input.onchange = () => {

@@ -14,7 +14,7 @@ const POLL_MS = 700;
 const COLOURS = ["red", "blue", "green", "yellow", "purple", "orange"]; // as a game gives them out
 
 /** `draft` is GET /api/review. `unsent` are `{id, file, player}`. `asides` say which files were left out, and why. */
-export const review = { draft: null, refusal: null, unsent: [], asides: [] };
+export const review = { draft: null, refusal: null, unsent: [], unpacking: 0, asides: [] };
 
 const kept = shelf("review");
 let last = Promise.resolve();
@@ -61,7 +61,7 @@ export const refresh = () => adopted(() => get(ROOT)).catch((error) => void chan
 export function keepFresh() {
   let timer;
   const poll = async (always) => {
-    if (always || review.refusal || review.draft?.waiting) await refresh();
+    if (always || review.refusal || review.unpacking || review.draft?.waiting) await refresh();
     if (timer !== null) timer = setTimeout(poll, review.refusal ? 5 * POLL_MS : POLL_MS);
   };
   poll(true);
@@ -76,9 +76,11 @@ export function startAgain() {
 }
 
 /** `found` are `{file, folders}`, and `inCloud` if it is only a stand-in; `skipped` counts the files that are not photos. */
-export function addPhotos({ found, skipped }) {
-  if (skipped || !found.length) setAside(found.length ? counted("review.not_photos", skipped) : t("review.no_photos"));
+export function addPhotos({ found, archives, skipped }) {
+  const hasAny = found.length + archives.length > 0;
+  if (skipped || !hasAny) setAside(hasAny ? counted("review.not_photos", skipped) : t("review.no_photos"));
   return attempt(async () => {
+    for (const archive of archives) await sendArchive(archive);
     const folders = [...new Map(found.map(({ folders }) => [folders.join("/"), folders])).values()];
     const { players } = await post(`${ROOT}/owners`, { folders });
     const owners = new Map(folders.map((path, index) => [path.join("/"), players[index]]));
@@ -109,6 +111,22 @@ async function enqueue(photos) {
     while (review.unsent.length) await sendPhoto(review.unsent[0]);
   } finally {
     isSending = false;
+  }
+}
+
+// Its photos are shown as the server unpacks them.
+async function sendArchive(archive) {
+  const { archive_megabytes: limit } = status.app.limits;
+  if (archive.size > 1e6 * limit) return setAside(t("error.picture_too_heavy", { file: archive.name, limit }));
+  change(review, { unpacking: review.unpacking + 1 });
+  try {
+    (await post(`${ROOT}/archives`, form({ archive }))).asides.forEach(setAside);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    setAside(error.message);
+  } finally {
+    await refresh();
+    change(review, { unpacking: review.unpacking - 1 });
   }
 }
 

@@ -67,6 +67,7 @@ function sifted(all) {
   const visible = all
     .map(({ file, path }) => ({ file, path: path.slice(isOneFolder ? 1 : 0) }))
     .filter(({ file, path }) => !path.slice(0, standsInFor(file.name) ? -1 : undefined).some(isHidden));
+  const archives = visible.map(({ file }) => file).filter(({ name }) => /\.zip$/i.test(name));
   const photos = visible.filter(
     ({ file }) =>
       standsInFor(file.name) || PHOTO.test(file.name) || file.type.startsWith("image/") || !file.name.includes("."),
@@ -75,6 +76,7 @@ function sifted(all) {
   photos.sort((one, other) => order(one).localeCompare(order(other), undefined, { numeric: true }));
   return {
     found: photos.map(({ file, path }) => ({ file, folders: path.slice(0, -1), inCloud: standsInFor(file.name) })),
-    skipped: visible.length - photos.length,
+    archives,
+    skipped: visible.length - photos.length - archives.length,
   };
 }

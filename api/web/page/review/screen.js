@@ -57,7 +57,7 @@ function view() {
       ),
     game
       ? table(draft, game)
-      : draft && !unsent.length
+      : draft && !unsent.length && !review.unpacking
         ? welcome(state.decks, state.phone)
         : !refusal && waiting(t("page.loading")),
   );
@@ -136,7 +136,8 @@ function remaining(game) {
 
 const places = (game, test) =>
   game.photos.flatMap((photo) => photo.spots.filter(test).map((spot) => `spot-${photo.id}-${spot.number}`));
-const isBusy = (game) => state.isCounting || review.unsent.length > 0 || game.photos.some((photo) => photo.waiting);
+const isBusy = (game) =>
+  state.isCounting || review.unsent.length + review.unpacking > 0 || game.photos.some((photo) => photo.waiting);
 
 async function count(game) {
   const unowned = game.photos.find(lacksOwner);

@@ -76,7 +76,7 @@ export function deckField(draft, decks) {
         "label.button.small",
         icon("plus"),
         t("setup.load_deck"),
-        h("input.unseen", { type: "file", accept: ".csv,.txt,.tsv", onchange: load }),
+        h("input.unseen", { type: "file", accept: ".csv,.txt,.tsv,.xlsx,.ods", onchange: load }),
       ),
       printButton(draft),
       chosen && button(t("setup.forget_deck"), () => forget(chosen), { look: "small ghost", icon: "bin" }),

@@ -22,9 +22,10 @@ def sheets_of(data: bytes, label: str) -> dict[str, str]:
 
     try:
         _check_size(data, label)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        return {name: _as_csv(book.get_sheet_by_name(name).to_python(skip_empty_area=False)) for name in names}
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        return {sheet.name: _as_csv(sheet.to_python(skip_empty_area=False)) for sheet in sheets}
     except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, RuntimeError, ValueError, EOFError):
         raise TableError("table_is_workbook", file=label) from None
 

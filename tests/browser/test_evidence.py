@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 from tests.api.web.serving import eventually
 from tests.api.web.table import Table
 from tests.api.web.test_awaited import NeedsASecondOpinion
-from tests.browser.playing import disagree
 from tests.browser.test_desk import judge
 from tests.browser.visiting import LAPTOP, PHONE, look, upload
 
@@ -43,7 +42,7 @@ def test_a_plea_on_a_phone_points_at_the_picture(serve, visit, referee, cap):
     page = visit(served.join_url(), PHONE)
     page.get_by_role("button", name="Gina").click()
     page.locator(".feed-item").click()
-    disagree(page, "Look again")
+    page.get_by_role("button", name="I disagree").click()
     look(page, "plea-pointing")
     page.get_by_role("application").tap()
     expect(page.locator(".reasons")).to_contain_text("I looked where you pointed.")

@@ -160,6 +160,7 @@ def test_the_space_bar_calls_the_challenge_and_my_box_offers_its_cards(serve, vi
     page.goto(served.url + "/#/setup")
     page.get_by_text("Phones only").click()
     page.get_by_text("Yes, I have the box").click()
+    look(page, "setup-box")
     button(page, "My box").click()
     expect(page.get_by_role("dialog")).to_contain_text("1 card")
     look(page, "my-box")

@@ -4,7 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.api.services.review.scenes import ScriptedReader, real_spread, saved
+from tests.api.test_workbooks import zipped
 from tests.api.web.serving import eventually
+from tests.api.web.table import Table
 from tests.browser.playing import from_the_menu
 from tests.browser.visiting import PHONE, look, pick
 
@@ -97,7 +99,7 @@ def test_real_photos_are_read_put_right_and_counted(serve, visit, referee):
 def test_a_club_night_is_dropped_sorted_and_checked_on_a_small_screen(serve, visit, referee, reader):
     served = serve(referee)
     page = visit(f"{served.url}/#/review", device=PHONE, language="fr")
-    expect(page.get_by_text("Déposez les photos ici")).to_be_visible()
+    expect(page.get_by_text("Déposez ici les photos")).to_be_visible()
     look(page, "review-welcome-phone")
     page.get_by_text("English").click()
     plays = {
@@ -185,5 +187,26 @@ def test_a_reload_loses_no_photo_and_no_card_gets_points_unasked(serve, visit, r
     press(page, "Done")
     press(page, "Final count")
     press(page.get_by_role("dialog"), "3 points")
+    press(page, "Go on")
     game = counted_game(served, page)
     assert [(it["player"], it["points"]) for it in game["placements"]] == [("Gina", 1), ("Léo", 3), ("Tom", 3)]
+
+
+def test_a_zip_is_dropped_and_its_hidden_cards_are_each_one_tap_on_one_screen(serve, visit, referee, reader):
+    served = serve(referee)
+    earlier = Table(served.client, cards="paper", pawns="players", webcam=False)
+    for text, tier in (("soft", "green"), ("M + blue", "yellow"), ("B + yellow", "red"), ("red + edible", "yellow")):
+        earlier.do("place", player="Gina", card={"text": text, "tier": tier})
+    photos = {"Gina/1.jpg": reader.photo(("banana", None), ("apple", None)), "Léo/2.jpg": reader.photo(("mug", None))}
+    page = visit(f"{served.url}/#/review")
+    pick(page.get_by_label("Choose photos"), {"name": "a.zip", "mimeType": "application/zip", "buffer": zipped(photos)})
+    press(page, "3 cards to give")
+    for thing, card in (("banana", "B + yellow"), ("apple", "red + edible"), ("mug", "M + blue")):
+        likeliest = page.get_by_role("dialog").get_by_role("group", name=thing).locator(".likely button").first
+        expect(likeliest).to_have_text(card)
+        look(page, f"review-unread-{thing}")
+        likeliest.click()
+    expect(page.locator(".likely")).to_have_count(0)
+    press(page, "Done")
+    press(page, "Final count")
+    assert counted_game(served, page)["standings"] == [{"player": "Gina", "points": 5}, {"player": "Léo", "points": 2}]

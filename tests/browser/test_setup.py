@@ -24,7 +24,7 @@ def test_every_choice_reaches_the_game_and_is_remembered(serve, visit):
     page.get_by_text("90 s").click()
     page.get_by_label("Rooms in play").fill("Kitchen only")
     deck = "tier;card\ngreen;épais\nyellow;C + violet\n".encode("cp1252")
-    page.get_by_label("Load a deck (CSV)").set_input_files({"name": "ours.csv", "mimeType": "text/csv", "buffer": deck})
+    page.get_by_label("Load a deck").set_input_files({"name": "ours.csv", "mimeType": "text/csv", "buffer": deck})
     expect(button(page, "Remove this deck")).to_be_visible()
     look(page, "setup-more")
     button(page, "Done").click()

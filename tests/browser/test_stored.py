@@ -12,9 +12,7 @@ def test_a_loaded_deck_is_shown_with_its_slips_and_removed_only_on_purpose(serve
     page = visit(f"{serve().url}/#/setup")
     press(page, "More options")
     sheet = b"Points,Trait 1,Trait 2,Author\n1,round,,Tom\n1,violett,,\n3,C,<b>blue,"
-    page.get_by_label("Load a deck (CSV)").set_input_files(
-        {"name": "ours.csv", "mimeType": "text/csv", "buffer": sheet}
-    )
+    page.get_by_label("Load a deck").set_input_files({"name": "ours.csv", "mimeType": "text/csv", "buffer": sheet})
     preview = page.get_by_role("region", name="The deck's cards")
     for words in ("3 cards", "C + <b>blue", "“Author” is not used", "no yellow card", "Did you mean"):
         expect(preview).to_contain_text(words)

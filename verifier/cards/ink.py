@@ -76,6 +76,17 @@ def lone_glyph(view: Rgb, box: Box) -> tuple[Box, Rgb] | None:
     return None
 
 
+def has_more_writing(face: Rgb, glyph: Box) -> bool:
+    """Whether other marks of about a letter's size stand free on the card, though no line was found in them."""
+    paper, whole = paper_around(face, glyph.grown(2).clipped(*face.shape[1::-1])), Box(0, 0, *face.shape[1::-1])
+    others = [
+        mark
+        for mark in marks(face, paper, 0.45 * contrast(face, glyph, paper))[1]
+        if _within(mark.grown(min(whole[2:]) // 16), whole) and not mark.intersection(glyph).area
+    ]
+    return sum(max(mark[2:]) > SMALLEST_LETTER * max(glyph[2:]) for mark in others) > 1
+
+
 def _largest_free_mark(patch: Rgb, box: Box, paper: Colour) -> tuple[Box, Mask] | None:
     """With its accent, and any piece that blur has broken off."""
     numbers, boxes = marks(patch, paper, 0.45 * contrast(patch, box, paper))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.ocr import Ocr
-from verifier.cards.ink import SMALLEST_LETTER, intrusions, lone_glyph, stray_marks
+from verifier.cards.ink import SMALLEST_LETTER, has_more_writing, intrusions, lone_glyph, stray_marks
 from verifier.cards.layout import Quad, rectangle, side_lengths
 from verifier.cards.spelling import LineReading
 from verifier.cards.squares import project
@@ -75,6 +75,8 @@ class TextLine:
     hemmed_left: bool = False
     hemmed_right: bool = False
     """Something touches that end: a border, or an object that hides more of the line."""
+    is_part: bool = False
+    """Of a line that a plus sign divides. `box` is the whole line's."""
 
 
 def is_word(quad: Quad) -> bool:
@@ -164,7 +166,7 @@ def lone_letter(ocr: Ocr, view: CardView, is_upright: bool) -> tuple[int, TextLi
     for turns in range(1 if is_upright else 4):
         rgb = np.ascontiguousarray(np.rot90(view.rgb[view.frame.slices], turns))
         whole = Box(0, 0, rgb.shape[1], rgb.shape[0])
-        if glyph := lone_glyph(rgb, whole.square(0.6 * min(whole[2:]))):
+        if (glyph := lone_glyph(rgb, whole.square(0.6 * min(whole[2:])))) and not has_more_writing(rgb, glyph[0]):
             readings.append((turns, TextLine(glyph[0], LineReading(ocr.read_line(glyph[1])))))
     clear = [it for it in readings if it[1].spelling.text.isupper() and it[1].spelling.confidence > CLEARLY_UPRIGHT]
     is_plain = len({line.spelling.letter for _, line in clear}) == 1
@@ -196,9 +198,9 @@ def _upright(ocr: Ocr, view: CardView, written: dict[Box, LineReading]) -> list[
 
 
 def _lines_up(letter: Box, words: list[Box]) -> bool:
-    """A letter is set in line with some word, and no smaller. A scrap of border or tablecloth is not."""
+    """A letter stands above, below or beside some word, and no smaller. A scrap of border or tablecloth is not."""
     return letter.height > SMALLEST_LETTER * min(word.height for word in words) and any(
-        abs(letter.centre[0] - word.centre[0]) < 0.8 * word.height
+        abs(letter.centre[0] - word.centre[0]) < max(0.8 * word.height, 0.5 * word.width)
         or abs(letter.x - word.x) < 0.5 * word.height
         or (abs(letter.centre[1] - word.centre[1]) < 0.3 * word.height and letter.width > 0.3 * letter.height)
         for word in words

@@ -25,6 +25,7 @@ _POINT_WORDS = ("point", "points", "pts")
 _CAPTIONS = ("commencepar", "startswith", "beginswith", "lettre", "letter", "couleur", "colour", "color")
 _TITLE = ("sensdessusdessous", "sensdessus", "dessusdessous", "sens", "dessus", "dessous")
 _CAPTIONED_LETTER = re.compile(rf"(?:{'|'.join(_CAPTIONS[:5])})([a-z])")
+_GARBLED = re.compile(r"(?!\d+(?:[cm]?m|k?g|[cm]?l|d)$)(?=.*\d)(?=.*[a-z]).{3,}")  # figures among letters, but for "10cm"
 _LINKING_WORD = re.compile("an?|the|of|to|in|for|with|than|and|une?|l[ea]|les|d[eu]|des|en|pour|avec|que|et")
 
 
@@ -64,7 +65,7 @@ def interpret(lines: Sequence[TextLine], known: KnownTraits, is_card: bool = Fal
     tier = next((_TIERS[points] for line in headings if (points := points_of(line, lines))), None)
     smallest = SMALL_PRINT * min((line.box.height for line in headings), default=0)
     body = [
-        dataclasses.replace(line, spelling=part)
+        dataclasses.replace(line, spelling=part, is_part="+" in line.spelling.text)
         for line in lines
         if line not in headings and line not in figures
         for part in line.spelling.split()
@@ -182,7 +183,8 @@ def _phrase(
     spelling = LineReading.joined([line.spelling for line in lines])
     if len(spelling.key) == 1:
         letter = lines[0].spelling.letter
-        scrap = letter == "I" and lines[0].box.width > 0.8 * lines[0].box.height  # any slanting stroke reads as one
+        is_wide = lines[0].box.width > 0.8 * lines[0].box.height and not lines[0].is_part
+        scrap = letter == "I" and is_wide  # any slanting stroke reads as one
         usable = letter and not scrap and not lines[0].crossed
         return _Phrase(letter, True, max(spelling.confidence, LEGIBLE)) if letter and usable else None
     if captioned := _CAPTIONED_LETTER.fullmatch(spelling.key):
@@ -200,6 +202,7 @@ def _phrase(
         or spelling.confidence < FREE_TEXT_CONFIDENCE
         or spelling.weakest < FREE_TEXT_WEAKEST
         or len(spelling.key) < 3
+        or any(map(_GARBLED.fullmatch, words))
         or _LINKING_WORD.fullmatch(words[-1])
         or (known.is_unfinished(spelling.text) and not is_whole)
         or (spelling.weakest < NON_WORD_WEAKEST and not is_in_dictionary(spelling.text))

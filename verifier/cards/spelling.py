@@ -25,7 +25,8 @@ _SYMBOLS = " " + string.ascii_lowercase + string.digits + OTHER  # the space sta
 _LOOK_ALIKES = {"0": "o", "1": "il", "l": "i", "i": "l1", "5": "s", "8": "b", "2": "z", "6": "g"}
 _LOOK_ALIKE_ODDS = 0.3
 _LONE_LOOK_ALIKES = {"0": "O", "1": "I", "l": "I", "|": "I", "5": "S", "8": "B", "2": "Z", "6": "G", "×": "X"}
-_POINTS = {f"{points}{word}": points for points in (1, 2, 3) for word in ("point", "points", "pt", "pts")}
+_POINT_WORDS = ("point", "points")
+_POINTS = {f"{points}{word}": points for points in (1, 2, 3) for word in (*_POINT_WORDS, "pt", "pts")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,7 @@ class LineReading:
             return None
         if doubts.min() < limit:
             return _POINTS[word]
-        is_scrawl = self.key[0].isdigit() and get_close_matches(self.key[1:], ["points"], 1, 0.7)
+        is_scrawl = self.key[0].isdigit() and get_close_matches(self.key[1:], _POINT_WORDS, 1, 0.65)
         return int(self.key[0]) if is_scrawl and not is_in_dictionary(self.text[1:]) else None
 
     def doubts(self, keys: Sequence[str]) -> NDArray[np.float64]:

@@ -25,7 +25,10 @@ _POINT_WORDS = ("point", "points", "pts")
 _CAPTIONS = ("commencepar", "startswith", "beginswith", "lettre", "letter", "couleur", "colour", "color")
 _TITLE = ("sensdessusdessous", "sensdessus", "dessusdessous", "sens", "dessus", "dessous")
 _CAPTIONED_LETTER = re.compile(rf"(?:{'|'.join(_CAPTIONS[:5])})([a-z])")
-_GARBLED = re.compile(r"(?!\d+(?:[cm]?m|k?g|[cm]?l|d)$)(?=.*\d)(?=.*[a-z]).{3,}")  # figures among letters, but for "10cm"
+_CUT_HEADING = re.compile("[123]p(o(in?)?)?")
+_GARBLED = re.compile(
+    r"(?!\d+(?:[cm]?m|k?g|[cm]?l|d)$)(?=.*\d)(?=.*[a-z]).{3,}"
+)  # figures among letters, but for "10cm"
 _LINKING_WORD = re.compile("an?|the|of|to|in|for|with|than|and|une?|l[ea]|les|d[eu]|des|en|pour|avec|que|et")
 
 
@@ -61,6 +64,8 @@ def says_points(spelling: LineReading) -> bool:
 def interpret(lines: Sequence[TextLine], known: KnownTraits, is_card: bool = False) -> Wording | None:
     """What a card says. None if these lines are not a card's. With `is_card`, its look has settled that they are."""
     headings = [line for line in lines if says_points(line.spelling)]
+    if not headings and (cut := next((it for it in lines if _CUT_HEADING.fullmatch(it.spelling.key)), None)):
+        return Wording(_TIERS[int(cut.spelling.key[0])], (), covered=True) if is_card else None
     figures = [_figure_of(line, lines) for line in headings if not line.spelling.points]
     tier = next((_TIERS[points] for line in headings if (points := points_of(line, lines))), None)
     smallest = SMALL_PRINT * min((line.box.height for line in headings), default=0)

@@ -59,6 +59,18 @@ def test_a_card_with_one_trait_covered_is_not_read_as_the_other_alone(reader):
     assert [(card.text, card.advice) for card in reader.read(rgb)] == [(None, "covered")]
 
 
+def test_a_heading_that_is_cut_short_is_not_read_as_a_trait(reader):
+    assert [(card.text, card.advice) for card in reader.read(photo(["1 POI", "GRE"], 1)[0])] == [(None, "covered")]
+
+
+@pytest.mark.parametrize(
+    ("lines", "text"),
+    [(["3 PTS", "L + BLEV"], "L + bleu"), (["2 POWTS", "C", "ROND"], "C + rond"), (["I + ROUGE"], "I + rouge")],
+)
+def test_what_a_hand_writes_and_the_network_misreads_is_still_understood(reader, lines, text):
+    assert [card.text for card in reader.read(photo(lines)[0])] == [text]
+
+
 def test_a_part_of_a_known_trait_is_not_read_as_a_trait(reader):
     assert [card.text for card in reader.read(photo(["2 POINTS", "ROUGE", "PEUT CONTENIR"], 2)[0])] == [None]
 

@@ -26,9 +26,8 @@ _CAPTIONS = ("commencepar", "startswith", "beginswith", "lettre", "letter", "cou
 _TITLE = ("sensdessusdessous", "sensdessus", "dessusdessous", "sens", "dessus", "dessous")
 _CAPTIONED_LETTER = re.compile(rf"(?:{'|'.join(_CAPTIONS[:5])})([a-z])")
 _CUT_HEADING = re.compile("[123]p(o(in?)?)?")
-_GARBLED = re.compile(
-    r"(?!\d+(?:[cm]?m|k?g|[cm]?l|d)$)(?=.*\d)(?=.*[a-z]).{3,}"
-)  # figures among letters, but for "10cm"
+_GARBLED = re.compile(r"(?!\d+(?:[cm]?m|k?g|[cm]?l|d)$)(?=.*\d)(?=.*[a-z]).{3,}")
+"""Figures among letters, except in a measure such as 10cm."""
 _LINKING_WORD = re.compile("an?|the|of|to|in|for|with|than|and|une?|l[ea]|les|d[eu]|des|en|pour|avec|que|et")
 
 

@@ -15,9 +15,11 @@ OPEN_TO_PHONES = {
     "GET /api/translations/{language}",
     "GET /api/typed-card",
     "PUT /api/phone/seat",
-    *(f"GET /api/games/{{game_id}}{rest}" for rest in ("", "/cards")),
+    *(f"GET /api/games/{{game_id}}{rest}" for rest in ("", "/cards", "/likely-cards")),
     *(f"GET /api/games/{{game_id}}/{kind}/{{picture_id}}.jpg" for kind in ("pictures", "thumbnails")),
-    *(f"POST /api/games/{{game_id}}/{what}" for what in ("actions", "photos")),
+    *(f"POST /api/games/{{game_id}}/{what}" for what in ("actions", "photos", "pairs", "pairs/card")),
+    "DELETE /api/games/{game_id}/pairs/half",
+    *(f"{route} /api/phone-camera/{it}" for route, it in (("POST", "desk"), ("POST", "review"), ("GET", "review"))),
     "PUT /api/games/{game_id}/placements/{placement_id}/pleading",
 }
 

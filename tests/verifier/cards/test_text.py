@@ -65,7 +65,11 @@ def test_a_heading_that_is_cut_short_is_not_read_as_a_trait(reader):
 
 @pytest.mark.parametrize(
     ("lines", "text"),
-    [(["3 PTS", "L + BLEV"], "L + bleu"), (["2 POWTS", "C", "ROND"], "C + rond"), (["I + ROUGE"], "I + rouge")],
+    [
+        (["3 PTS", "L + BLEV"], "L + bleu"),
+        (["2 POWTS", "C", "ROND"], "C + rond"),
+        (["2 PTS", "I + ROUGE"], "I + rouge"),
+    ],
 )
 def test_what_a_hand_writes_and_the_network_misreads_is_still_understood(reader, lines, text):
     assert [card.text for card in reader.read(photo(lines)[0])] == [text]

@@ -17,32 +17,34 @@ import locale
 import os
 import re
 import sys
-import time
 
 ROOT = os.path.dirname(os.path.realpath(__file__))
 RECIPE = os.path.join(ROOT, "pyproject.toml"), os.path.join(ROOT, "constraints.txt")
 WINDOWS = sys.platform == "win32"
-# An unzipped download is too deep for Windows' path limit. Not AppData: the Store's Python moves that deeper still.
+# Not AppData on Windows: the Store's Python moves that to a long path.
 INSTALL = os.environ.get("REFEREE_INSTALL") or os.path.join(os.path.expanduser("~"), ".sens-dessus-dessous")
-VENV = os.path.join(os.path.abspath(INSTALL), "venv") if WINDOWS else os.path.join(ROOT, ".venv")
-PYTHON = os.path.join(VENV, "Scripts", "python.exe") if WINDOWS else os.path.join(VENV, "bin", "python")
-DOWNLOADS = os.path.join(VENV, "downloads")  # kept only until the set-up has gone to its end
-LOG = VENV + ".log"
+# On Windows an unzipped download lies too deep for the path limit. On a Mac it may lie in iCloud, which would upload
+# the environment and mark its .pth file as hidden, so that Python skips it.
+IS_OUTSIDE = WINDOWS or sys.platform == "darwin"
+VENV = os.path.join(os.path.abspath(INSTALL), "venv") if IS_OUTSIDE else os.path.join(ROOT, ".venv")
+PYTHON_INSIDE = os.path.join("Scripts", "python.exe") if WINDOWS else os.path.join("bin", "python")
+PYTHON = os.path.join(VENV, PYTHON_INSIDE)
+DOWNLOADS = os.path.join(VENV, "downloads")  # uv's cache, kept only until the set-up has gone to its end
 
 OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
-# The oldest glibc or macOS for which torch, OpenVINO and OpenCV all publish wheels.
-OLDEST_SYSTEM = {"linux x86_64": (2, 28), "linux aarch64": (2, 35), "macos arm64": (15,), "windows amd64": ()}
-NEEDED_GIGABYTES = 3
-LONGEST_WINDOWS_VENV = 259 - len("/Lib/site-packages/") - 167  # the limit, less the longest path in torch's wheel
+# The oldest glibc or macOS for which every pinned library has a wheel.
+OLDEST_SYSTEM = {"linux x86_64": (2, 28), "linux aarch64": (2, 35), "macos arm64": (14,), "windows amd64": ()}
+NEEDED_GIGABYTES = 2
+LONGEST_WINDOWS_VENV = 259 - len("/Lib/site-packages/") - 167  # the limit, less the longest path in any wheel
 # How pip, uv and venv word each cause. The first that fits is told.
 CAUSES = (
-    ("space", r"No space left|Errno 28|Disk quota|not enough space|WinError 112"),
-    ("deep", r"Long Path|WinError 206"),
-    ("certificate", r"CERTIFICATE_VERIFY_FAILED|invalid peer certificate"),
-    ("damaged", r"DO NOT MATCH THE HASHES|BadZipFile|Wheel .* is invalid|incomplete-download"),
-    ("locked", r"Permission denied|WinError (5|32|225)\b"),
-    ("network", r"Retrying \(Retry\(total=0|Max retries|timed out|Connection ?(broken|reset|Error)|HTTP error"),
-    ("unavailable", r"No matching distribution|ResolutionImpossible"),
+    ("space", r"No space left|Errno 28|Disk quota|not enough space|(WinError|os error) 112"),
+    ("deep", r"Long Path|(WinError|os error) 206"),
+    ("certificate", r"CERTIFICATE_VERIFY_FAILED|invalid peer certificate|UnknownIssuer"),
+    ("damaged", r"DO NOT MATCH THE HASHES|Hash mismatch|BadZipFile|Wheel .* is invalid|Failed to extract"),
+    ("locked", r"Permission denied|(WinError|os error) (5|32|225)\b"),
+    ("network", r"Retry\(total=0|Max retries|timed out|Connection ?(broken|reset|Error)|HTTP error|Failed to fetch"),
+    ("unavailable", r"No matching distribution|No solution found"),
 )
 
 SENTENCES = {
@@ -51,9 +53,9 @@ SENTENCES = {
         "Ceci est {0}. Il faut à l'arbitre un Python standard, de 3.11 à 3.14. Lancez {1}, qui en télécharge un.",
     ),
     "system": (
-        "This Python runs on {0}. The referee needs a 64-bit Python on Windows (x64), macOS 15 or later (Apple "
+        "This Python runs on {0}. The referee needs a 64-bit Python on Windows (x64), macOS 14 or later (Apple "
         "silicon), or Linux with glibc 2.28 or later (2.35 on Arm).",
-        "Ce Python tourne sur {0}. Il faut à l'arbitre un Python 64 bits sous Windows (x64), macOS 15 ou plus (puce "
+        "Ce Python tourne sur {0}. Il faut à l'arbitre un Python 64 bits sous Windows (x64), macOS 14 ou plus (puce "
         "Apple), ou Linux avec glibc 2.28 ou plus (2.35 sur Arm).",
     ),
     "incomplete": (
@@ -104,16 +106,15 @@ SENTENCES = {
         "Les bibliothèques n'ont pas pu être téléchargées. Vérifiez la connexion à internet, puis relancez.",
     ),
     "unavailable": (
-        "A library (see above) is not offered in the version that constraints.txt names. Check pip's settings, or "
-        "get a newer copy of the referee.",
+        "A library (see above) is not offered in the version that constraints.txt names. Check the settings of pip "
+        "and uv, or get a newer copy of the referee.",
         "Une bibliothèque (voir plus haut) n'est pas proposée dans la version que demande constraints.txt. Vérifiez "
-        "les réglages de pip, ou prenez une version plus récente de l'arbitre.",
+        "les réglages de pip et d'uv, ou prenez une version plus récente de l'arbitre.",
     ),
-    "waiting": ("Waiting for another set-up to end…", "Attente de la fin d'une autre installation…"),
     "installing": (
-        "Installing the referee's libraries in {0}. This happens once, downloads 0.5 GB, and takes a few minutes…",
-        "Installation des bibliothèques de l'arbitre dans {0} : une seule fois, 0,5 Go à télécharger, en quelques "
-        "minutes…",
+        "Installing the referee's libraries in {0}. This happens once, downloads 0.3 GB, and takes a minute or two…",
+        "Installation des bibliothèques de l'arbitre dans {0} : une seule fois, 0,3 Go à télécharger, en une ou "
+        "deux minutes…",
     ),
     "large": (
         "PyTorch's small build is out of reach. Trying the standard one, a download of about 3 GB…",
@@ -175,7 +176,7 @@ def refuse_unready_windows():  # type: () -> None
 
     if len(VENV) > LONGEST_WINDOWS_VENV:
         sys.exit(say("deep", VENV))
-    try:  # OpenVINO and torch need these, and ship neither
+    try:  # OpenVINO needs these, and ships neither
         ctypes.CDLL("msvcp140.dll")
         ctypes.CDLL("msvcp140_atomic_wait.dll")
     except OSError:
@@ -206,56 +207,27 @@ def stamp(purpose):  # type: (str) -> str
     return os.path.join(VENV, "ready-{0}-{1}".format(purpose, fingerprint()))
 
 
-def wait_for_turn(lock):  # type: (int) -> None
-    """The system frees the lock when its holders end, however they do."""
-    told = False
-    while True:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return
-        except (BlockingIOError, PermissionError):
-            if not told:
-                tell("waiting")
-            told = True
-            time.sleep(0.2)
-
-
-def succeeds(command, lock, silent=False):  # type: (list[str], int, bool) -> bool
-    """Its errors go to the log. It shares the lock, since it goes on writing if this process is killed."""
+def errors_of(command, shown=True):  # type: (list[str], bool) -> str | None
+    """None if it succeeds. All that it prints goes to standard error, which leaves the output to the referee's JSON."""
     import subprocess
 
-    output = subprocess.DEVNULL if silent else 2  # standard output is kept for the referee's JSON
-    shared = () if WINDOWS else (lock,)
-    environment = dict(os.environ, PIP_USER="0", PIP_DISABLE_PIP_VERSION_CHECK="1", PIP_NO_INPUT="1")
-    with open(LOG, "wb") as log:
-        return not subprocess.call(command, stdout=output, stderr=log, cwd=ROOT, env=environment, pass_fds=shared)
+    patient = {"UV_HTTP_TIMEOUT": "180"}  # uv's own 30 s is short for a slow line
+    environment = dict(patient, **dict(os.environ, PIP_USER="0", PIP_DISABLE_PIP_VERSION_CHECK="1", PIP_NO_INPUT="1"))
+    lines = []
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, cwd=ROOT, env=environment) as step:
+        for line in step.stdout or ():
+            lines.append(line.decode("utf-8", "replace"))
+            if shown:
+                sys.stderr.write(lines[-1])
+    return "".join(lines) if step.returncode else None
 
 
-def give_up():  # type: () -> None
-    """Shows how the last command ended, and names the cause."""
-    import shutil
-
-    errors = read(LOG)
-    sys.stderr.write("".join(errors.splitlines(True)[-12:]))
-    cause = next((cause for cause, words in CAUSES if re.search(words, errors)), "failed")
-    if cause == "damaged":
-        shutil.rmtree(DOWNLOADS, ignore_errors=True)
-    sys.exit(say(cause, VENV, NEEDED_GIGABYTES))
-
-
-def pip_install(arguments, lock, silent=False):  # type: (list[str], int, bool) -> bool
-    options = ["--only-binary=:all:", "--constraint", "constraints.txt", "--cache-dir", DOWNLOADS]
-    options += ["--no-warn-script-location"] + ([] if sys.stderr.isatty() else ["--quiet"])
-    if not sys.dont_write_bytecode:  # Python then compiles the few modules that are used, which saves a minute
-        options.append("--no-compile")
-    return succeeds([PYTHON, "-I", "-X", "utf8", "-m", "pip", "install"] + options + arguments, lock, silent)
+def run_step(command):  # type: (list[str]) -> None
+    """If it fails, the set-up ends and names the cause."""
+    errors = errors_of(command)
+    if errors is not None:
+        cause = next((cause for cause, words in CAUSES if re.search(words, errors)), "failed")
+        sys.exit(say(cause, VENV, NEEDED_GIGABYTES))
 
 
 def installed(pattern):  # type: (str) -> list[str]
@@ -263,47 +235,14 @@ def installed(pattern):  # type: (str) -> list[str]
     return glob.glob(os.path.join(glob.escape(VENV), libraries, "site-packages", pattern))
 
 
-def is_whole(dist_info):  # type: (str) -> bool
-    import csv
-
-    try:
-        with open(os.path.join(dist_info, "RECORD"), encoding="utf-8", newline="") as file:
-            sizes = {os.path.join(dist_info, "..", name): int(size) for name, _, size in csv.reader(file) if size}
-        finished = os.path.exists(os.path.join(dist_info, "INSTALLER"))
-        return finished and bool(sizes) and all(os.path.getsize(path) == size for path, size in sizes.items())
-    except (OSError, ValueError, csv.Error):
-        return False
-
-
-def make_environment(lock):  # type: (int) -> None
-    """Keeps what an earlier attempt finished. Half-written packages are forgotten, so that pip installs them again."""
-    import shutil
-
-    for dist_info in installed("*.dist-info"):
-        if not is_whole(dist_info):
-            shutil.rmtree(dist_info)
-    probe = "import sys, importlib.metadata as m; m.version('pip'); assert {0} <= sys.version_info[:2] <= {1}"
-    if fingerprint() and succeeds([PYTHON, "-I", "-c", probe.format(OLDEST_PYTHON, NEWEST_PYTHON)], lock, silent=True):
-        return
-    refuse_without_venv()
-    if shutil.disk_usage(os.path.dirname(VENV)).free < NEEDED_GIGABYTES * 1e9:
-        sys.exit(say("space", VENV, NEEDED_GIGABYTES))
-    base_python = getattr(sys, "_base_executable", sys.executable)  # this process may come from the old environment
-    if not succeeds([base_python, "-I", "-m", "venv", "--clear", VENV], lock):
-        give_up()
-
-
-def install_small_torch(lock):  # type: (int) -> None
-    """On Linux the standard torch brings gigabytes of CUDA, of no use for converting a model once."""
+def install_small_torch(pip, uv_install):  # type: (list[str], list[str]) -> None
+    """The tests compare our networks with torch's. On Linux its standard build brings gigabytes of CUDA."""
     [version] = re.findall(r"^torch==([\d.]+)", read(RECIPE[1]), re.MULTILINE)
-    if installed("torch-{0}*.dist-info".format(version)):
+    if installed("torch-{0}*.dist-info/INSTALLER".format(version)):
         return
-    if pip_install(["--no-deps", "torch=={0}+cpu".format(version)], lock, silent=True):
-        return  # pip's own sources had it
-    if not pip_install(["uv"], lock):  # uv knows where PyTorch publishes its CPU builds
-        give_up()
-    options = ["--python", PYTHON, "--no-deps", "--no-cache", "--torch-backend=cpu", "torch==" + version]
-    if not succeeds([PYTHON, "-I", "-m", "uv", "pip", "install"] + options, lock):
+    from_pips_sources = pip + ["--python", PYTHON, "install", "--no-compile", "--no-deps", "torch==" + version + "+cpu"]
+    from_pytorch = uv_install + ["--no-deps", "--torch-backend=cpu", "torch==" + version]
+    if errors_of(from_pips_sources, shown=False) is not None and errors_of(from_pytorch) is not None:
         tell("large")
 
 
@@ -311,7 +250,7 @@ def link_code():  # type: () -> None
     """Makes the environment import this very folder, even after a move or a copy. The line is ASCII, since older
     Pythons read it in the system's code page."""
     for link in installed("*sens_dessus_dessous*.pth"):
-        if WINDOWS:
+        if IS_OUTSIDE:
             line = "import sys; sys.path.append({0!a})\n".format(ROOT)
         else:
             line = os.path.relpath(ROOT, os.path.dirname(link)) + "\n"
@@ -320,24 +259,49 @@ def link_code():  # type: () -> None
                 file.write(line)
 
 
-def install(purpose, lock):  # type: (str, int) -> None
-    import shutil
+def install(purpose, scratch):  # type: (str, str) -> None
+    """pip fetches uv into `scratch`, and uv does the rest. It locks the environment against a second copy of this
+    script, and keeps its downloads for the next try."""
+    base_python = getattr(sys, "_base_executable", sys.executable)  # this process may come from the old environment
+    pip, uv = ([os.path.join(scratch, PYTHON_INSIDE), "-I", "-X", "utf8", "-m", tool] for tool in ("pip", "uv"))
+    uv += ["--cache-dir", DOWNLOADS, "--system-certs", "--no-python-downloads"]
+    pinned = ["--only-binary=:all:", "--constraint", "constraints.txt"]
+    run_step([base_python, "-I", "-m", "venv", scratch])
+    run_step(pip + ["install", "--quiet", "--no-cache-dir"] + pinned + ["uv"])
 
-    for path in glob.glob(os.path.join(glob.escape(VENV), "ready-*")):
-        if path != stamp("app"):  # the app still works if the tests' tools cannot be had
-            os.remove(path)
-    make_environment(lock)
-    tell("installing", VENV)
-    if sys.platform == "linux":
-        install_small_torch(lock)
-    if not pip_install(["--editable", ".[dev]" if purpose == "test" else "."], lock):
-        give_up()
+    if not fingerprint():
+        run_step(uv + ["venv", "--quiet", "--allow-existing", "--python", base_python, VENV])
+    uv_install = uv + ["pip", "install", "--python", PYTHON] + pinned
+    for dist_info in installed("*.dist-info"):
+        if not os.path.exists(os.path.join(dist_info, "INSTALLER")):  # it is written last, so this one was cut off
+            uv_install += ["--reinstall-package", os.path.basename(dist_info).partition("-")[0]]
+    if purpose == "test" and sys.platform == "linux":
+        install_small_torch(pip, uv_install)
+    compiled = ["--compile-bytecode"] if sys.dont_write_bytecode else []  # or else every start would compile again
+    # pip is for the commands that the referee's messages suggest.
+    run_step(uv_install + compiled + ["pip", "--editable", ".[dev]" if purpose == "test" else "."])
     link_code()
-    if sys.dont_write_bytecode:  # or else every start would compile our code again
-        succeeds([PYTHON, "-m", "compileall", "api", "engine", "models", "verifier"], lock, silent=True)
-    shutil.rmtree(DOWNLOADS, ignore_errors=True)
+    if compiled:
+        errors_of([PYTHON, "-m", "compileall", "api", "engine", "models", "verifier"], shown=False)
     for done in {"app", purpose}:
         open(stamp(done), "w").close()
+    errors_of(uv + ["cache", "clean"], shown=False)
+
+
+def make_room():  # type: () -> None
+    """Leaves the environment's folder there, with nothing in it that is out of date."""
+    import shutil
+
+    if not fingerprint():
+        os.makedirs(os.path.dirname(VENV), exist_ok=True)
+        if os.path.exists(os.path.join(VENV, "pyvenv.cfg")):  # its Python is gone
+            shutil.rmtree(VENV)
+        if shutil.disk_usage(os.path.dirname(VENV)).free < NEEDED_GIGABYTES * 1e9:
+            sys.exit(say("space", VENV, NEEDED_GIGABYTES))
+    os.makedirs(VENV, exist_ok=True)
+    for path in glob.glob(os.path.join(glob.escape(VENV), "ready-*")):
+        if path not in (stamp("app"), stamp("test")):
+            os.remove(path)
 
 
 def set_up(purpose):  # type: (str) -> None
@@ -353,15 +317,17 @@ def set_up(purpose):  # type: (str) -> None
         refuse_unsupported()
         if WINDOWS:
             refuse_unready_windows()
-        os.makedirs(os.path.dirname(VENV), exist_ok=True)
-        with open(VENV + ".lock", "ab") as lock:
-            wait_for_turn(lock.fileno())
-            if not os.path.exists(stamp(purpose)):
-                install(purpose, lock.fileno())
+        refuse_without_venv()
+        import tempfile
+
+        make_room()
+        with tempfile.TemporaryDirectory(dir=VENV) as scratch:  # the system's own may forbid running programs
+            tell("installing", VENV)
+            install(purpose, scratch)
     except OSError as error:
         if error.errno == errno.ENOSPC:
             sys.exit(say("space", VENV, NEEDED_GIGABYTES))
-        sys.exit(say("locked", VENV) if WINDOWS else say("folder", ROOT, error.strerror))
+        sys.exit(say("locked", VENV) if IS_OUTSIDE else say("folder", ROOT, error.strerror))
     except KeyboardInterrupt:
         tell("interrupted")
         sys.exit(130)

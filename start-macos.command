@@ -17,9 +17,8 @@ fail() {
 }
 
 # Apple's own python3 is too old, and calling it opens an offer to install the developer tools.
-# 3.14 comes last: torch does not vouch for the model's conversion there.
 installed_python() {
-    for version in 3.13 3.12 3.11 3.14; do
+    for version in 3.14 3.13 3.12 3.11; do
         for folder in "" "/Library/Frameworks/Python.framework/Versions/$version/bin/" /opt/homebrew/bin/; do
             python="${folder}python$version"
             "$python" "$script" --check-python </dev/null >/dev/null 2>&1 && return

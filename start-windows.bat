@@ -11,15 +11,14 @@ rem Or else asking "py" for a version could install it, unannounced.
 set "PYTHON_MANAGER_AUTOMATIC_INSTALL=false"
 
 rem "python" may be the Microsoft Store's stand-in, or an Arm build, so each candidate is asked.
-rem 3.14 comes last: torch does not vouch for the model's conversion there.
 set "REFEREE_PYTHON="
 call :find_downloaded
+call :consider py -3.14
 call :consider py -3.13
 call :consider py -3.12
 call :consider py -3.11
 call :consider python
 call :consider python3
-call :consider py -3.14
 if defined REFEREE_PYTHON goto start
 
 echo L'arbitre a besoin de Python, un programme gratuit. Je vais télécharger Python 3.13 et uv, l'outil qui l'installe
@@ -62,7 +61,15 @@ popd
 exit /b
 
 :download
-curl.exe --fail --location --progress-bar --output uv.zip "%UV_DOWNLOAD_URL%/uv-x86_64-pc-windows-msvc.zip"
+rem Some antivirus programs keep Windows from checking whether a certificate was revoked. The checksum is checked instead.
+set "REFEREE_CURL=curl.exe --fail --location --progress-bar --ssl-revoke-best-effort"
+%REFEREE_CURL% --output uv.zip "%UV_DOWNLOAD_URL%/uv-x86_64-pc-windows-msvc.zip"
+if not "%errorlevel%"=="0" exit /b
+%REFEREE_CURL% --output uv.sha256 "%UV_DOWNLOAD_URL%/uv-x86_64-pc-windows-msvc.zip.sha256"
+if not "%errorlevel%"=="0" exit /b
+set "REFEREE_CHECKSUM=none"
+for /f %%H in (uv.sha256) do set "REFEREE_CHECKSUM=%%H"
+certutil -hashfile uv.zip SHA256 | findstr /i /c:"%REFEREE_CHECKSUM%" >nul
 if not "%errorlevel%"=="0" exit /b
 rem Windows' own tar reads a zip. Git's, which may come first on the PATH, does not.
 "%SystemRoot%\System32\tar.exe" -xf uv.zip

@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 
 from api.services.check.referee import Referee
-from benchmarks import samples
-from benchmarks.made_claims import Claim, given_claims, made_claims, pictured_claims
-from benchmarks.photos import CLAIMS
-from benchmarks.samples import CONDITIONS, Sample
+from corpus import samples
+from corpus.made_claims import Claim, given_claims, made_claims, pictured_claims
+from corpus.photos import CLAIMS
+from corpus.samples import CONDITIONS, Sample
 from engine.outcome import Outcome
 from training.calibrate import Looks, calibrate, look_at, named_without_its_kind, with_thresholds
 from verifier.judge.verdict import Verdict

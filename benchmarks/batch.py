@@ -21,7 +21,7 @@ from api.services.review import copies
 from api.simulator.faces import printed_face, text_face
 from api.simulator.objects import drawn_objects
 from api.simulator.stills import spread
-from benchmarks.photos import CLAIMS, read_rows
+from corpus.photos import CLAIMS, read_rows
 from verifier.imaging.decode import decode_picture
 
 REVIEW = (sys.executable, "-m", "api.cli.main", "review", "--json")

@@ -94,7 +94,7 @@ def written_face(lines, random):
     return np.array(face)
 
 
-def overlap(first, second):
+def outline_iou(first, second):
     """Intersection over union of two convex outlines."""
     first, second = (cv2.convexHull(outline.astype(np.float32)) for outline in (first, second))
     shared, _ = cv2.intersectConvexConvex(first, second)

@@ -11,7 +11,7 @@ from api.services.cards.readers import card_readers
 from api.services.common.detecting import open_detector
 from api.settings import Settings
 from api.simulator.stills import card_photo
-from benchmarks.card_faces import HAND_FONT_PACKAGES, HAND_FONTS, covered, designed_face, overlap, written_face
+from benchmarks.card_faces import HAND_FONT_PACKAGES, HAND_FONTS, covered, designed_face, outline_iou, written_face
 from engine.cards.words import fold
 from verifier.knowledge.knowledge import Knowledge
 
@@ -109,7 +109,7 @@ def main():
         for rgb, corners, points, text in scenes(knowledge, camera, cover, arguments.count, arguments.seed):
             cards = detector.detect(rgb, readers).cards
             tally[outcome(cards, points, text)] += 1
-            overlaps += [overlap(card.corners, corners) for card in cards]
+            overlaps += [outline_iou(card.corners, corners) for card in cards]
         shares = " | ".join(f"{tally[kind] / arguments.count:.1%}" for kind in ("right", "unread", "wrong"))
         print(f"| {name} | {shares} | {np.median(overlaps):.2f} |", flush=True)
 

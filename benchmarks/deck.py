@@ -42,11 +42,11 @@ def odds(thing, meaning, language):
 def answers(card, knowledge, language):
     """Each kind of thing that may answer the card, with the odds that a home has one that does."""
     meanings = [knowledge.meaning(trait.text) for trait in card.traits]
-    chances = (
+    probabilities = (
         (thing, IN_A_HOME[thing.common] * math.prod(odds(thing, meaning, language) for meaning in meanings))
         for thing in knowledge.lexicon.things
     )
-    return {thing: chance for thing, chance in chances if chance}
+    return {thing: chance for thing, chance in probabilities if chance}
 
 
 def safe_answers(card, knowledge, language):

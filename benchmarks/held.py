@@ -7,9 +7,9 @@ import numpy as np
 
 from api.services.check.referee import Referee, load_photo
 from benchmarks.accuracy import Result, print_tables
-from benchmarks.made_claims import given_claims, made_claims
-from benchmarks.photos import AMATEUR_CLAIMS, DATA, SHARED, Labelled, claim_photos, clip_frame, read_rows
-from benchmarks.samples import Sample
+from corpus.made_claims import given_claims, made_claims
+from corpus.photos import AMATEUR_CLAIMS, DATA, SHARED, Labelled, claim_photos, clip_frame, read_rows
+from corpus.samples import Sample
 from verifier.imaging.geometry import Box, Point, Rgb
 from verifier.observe.observation import Observation
 from verifier.observe.room import Room
@@ -46,7 +46,7 @@ def main() -> None:
         random, chosen = np.random.default_rng(0), []
         for sample, point, room in cases:
             seen = observe(sample.rgb, room)
-            chosen += [seen.hindrance is None and seen.box.overlap(Box(*point, 1, 1)) > 0] if point else []
+            chosen += [seen.fault is None and seen.box.iou(Box(*point, 1, 1)) > 0] if point else []
             for claim in list(given_claims(sample)) or made_claims(sample, referee, random):
                 verdict = referee.judge.decide(seen, claim.card, claim.language, claim.name)
                 results.append(Result(f"as {way}", sample.group, sample, claim, verdict))

@@ -14,7 +14,7 @@ from api.services.cards.deck_files import load_deck
 from api.services.cards.readers import card_readers
 from api.services.check.referee import Referee, load_photo
 from api.simulator.faces import card_sprite
-from benchmarks.photos import AMATEUR_CLAIMS, SHARED, read_rows
+from corpus.photos import AMATEUR_CLAIMS, SHARED, read_rows
 from engine.cards.words import fold
 from verifier.cards.lines import CardView
 from verifier.imaging import masks

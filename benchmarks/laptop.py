@@ -11,7 +11,7 @@ import numpy as np
 from playwright.sync_api import Page, expect, sync_playwright
 
 from api.services.check.referee import Referee, load_photo
-from benchmarks.photos import AMATEUR_CLAIMS, read_rows
+from corpus.photos import AMATEUR_CLAIMS, read_rows
 from tests.api.web.serving import Served
 from tests.api.web.table import Table
 from tests.browser.conftest import OFFLINE

@@ -14,7 +14,7 @@ from api.services.check.referee import Referee, load_photo
 from api.services.learning.lessons import lesson_of
 from api.services.learning.memory import HomeMemory
 from api.settings import Settings
-from benchmarks.photos import CLAIMS, DATA, Labelled, claim_photos, read_rows
+from corpus.photos import CLAIMS, DATA, Labelled, claim_photos, read_rows
 from engine.outcome import Outcome
 from verifier.observe.learned import Gallery, KnownObject, outlined, ways_to_see
 from verifier.observe.observation import Observation

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from api.services.check.referee import Referee
-from benchmarks import samples
 from benchmarks.accuracy import Result, print_tables, reliability
-from benchmarks.look_claims import FOLDS, LookClaim, Observed, blind_claims, fitted_claims, given_claims
-from benchmarks.made_claims import Claim
+from corpus import samples
+from corpus.look_claims import FOLDS, LookClaim, Observed, blind_claims, fitted_claims, given_claims
+from corpus.made_claims import Claim
 from training.calibrate import with_thresholds
 from training.fit_looks import cases, fit_looks, spot_for
 from verifier.imaging.decode import Picture

@@ -9,8 +9,8 @@ import numpy as np
 from api.render.faces import render_face
 from api.services.cards.deck_files import load_deck
 from api.simulator.stills import card_photo
-from benchmarks.card_faces import covered, overlap
-from benchmarks.photos import claim_photos
+from benchmarks.card_faces import covered, outline_iou
+from corpus.photos import claim_photos
 from engine.cards.deck import Card, Deck
 from verifier.cards.markers import MarkerReader
 from verifier.imaging.decode import read_picture
@@ -26,7 +26,7 @@ CAMERAS = {
 FACE_WIDTH = 252
 
 
-def sightings(faces, camera, count, one_end=False, mirrored=False):
+def matches(faces, camera, count, one_end=False, mirrored=False):
     for number in range(count):
         random = np.random.default_rng(number)
         card, face = faces[number * 7 % len(faces)]
@@ -39,11 +39,11 @@ def read_cards(name, reader, faces, count, **how):
     cells, wrong, overlaps = [], 0, []
     for camera in CAMERAS.values():
         right = 0
-        for card, rgb, corners in sightings(faces, camera, count, **how):
+        for card, rgb, corners in matches(faces, camera, count, **how):
             seen = [found for found in reader.read(rgb) if found.text]
             right += [(found.card_id, found.text) for found in seen] == [(card.id, card.text)]
             wrong += sum(found.text != card.text for found in seen)
-            overlaps += [overlap(found.corners, corners) for found in seen]
+            overlaps += [outline_iou(found.corners, corners) for found in seen]
         cells.append(f"{right / count:.1%}")
     outline = f"{np.percentile(overlaps, 5):.2f}" if overlaps else ""
     print(f"| {name} |", " | ".join(cells), f"| {wrong} | {outline} |", flush=True)
@@ -79,8 +79,8 @@ def main():
 
 
 def speed(reader, faces):
-    crops = [rgb for _, rgb, _ in sightings(faces, {}, 32)]
-    large = [rgb for _, rgb, _ in sightings(faces, {"width": 312, "softness": 1.2}, 16)]
+    crops = [rgb for _, rgb, _ in matches(faces, {}, 32)]
+    large = [rgb for _, rgb, _ in matches(faces, {"width": 312, "softness": 1.2}, 16)]
     frame = np.vstack([np.hstack(crops[row::4]) for row in range(4)])
     spread = np.pad(np.vstack([np.hstack(large[row::4]) for row in range(4)]), ((2, 2), (502, 502), (0, 0)), "edge")
     for name, pictures in (("one card", crops), ("32 cards, 1080p", [frame] * 5), ("16 cards, 12 MP", [spread] * 3)):

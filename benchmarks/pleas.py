@@ -7,8 +7,8 @@ from pathlib import Path
 
 from api.services.check.referee import Referee, load_photo
 from benchmarks.accuracy import Result, print_tables
-from benchmarks.made_claims import Claim
-from benchmarks.photos import DATA, SHARED, read_rows
+from corpus.made_claims import Claim
+from corpus.photos import DATA, SHARED, read_rows
 
 FILES = {
     "given pleas": (SHARED / "amateur" / "pleas.csv", SHARED / "amateur"),

@@ -20,12 +20,12 @@ from api.services.check.referee import Referee, load_photo
 from api.services.check.spreads import SPREAD_SIDE, SpreadReader
 from api.services.check.wording import verdict_json
 from api.services.desk.desk import PICTURE_SIDE
-from api.services.desk.exhibit import Exhibit
+from api.services.desk.picture import DeskPicture
 from api.settings import Settings
-from benchmarks.look_claims import blind_claims
-from benchmarks.photos import CLAIMS, SHARED, read_rows
 from benchmarks.plain import Plain
 from benchmarks.spread_cases import LANGUAGE, make_case
+from corpus.look_claims import blind_claims
+from corpus.photos import CLAIMS, SHARED, read_rows
 from models.prepared import PreparedFolder
 from models.record import find_record
 from verifier.imaging.decode import read_picture
@@ -156,11 +156,11 @@ def taps() -> None:
     seconds = []
     readers = card_readers(load_deck(None, LANGUAGE), LANGUAGE, referee.knowledge, settings.threads)
     for photo in sorted((SHARED / "spreads").glob("*.jpg")):
-        exhibit = Exhibit(read_picture(photo, PICTURE_SIDE).rgb, referee.networks.finder, lambda _: readers)
-        width, height = exhibit.size
-        for box in (it.box for it in exhibit.subject(referee.observer, None).choices):
+        shown = DeskPicture(read_picture(photo, PICTURE_SIDE).rgb, referee.networks.finder, lambda _: readers)
+        width, height = shown.size
+        for box in (it.box for it in shown.subject(referee.observer, None).choices):
             start = time.perf_counter()
-            subject = exhibit.subject(
+            subject = shown.subject(
                 referee.observer, ((box.x + box.width / 2) / width, (box.y + box.height / 2) / height)
             )
             referee.judge.decide(subject.seen, "C + violet", LANGUAGE)

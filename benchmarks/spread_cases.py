@@ -15,7 +15,7 @@ from api.simulator.faces import Face, printed_face, text_face
 from api.simulator.sprites import Sprite, load_cutouts
 from api.simulator.stills import Pair, Still, spread
 from benchmarks import card_faces
-from benchmarks.photos import SHARED, cutout, stamps
+from corpus.photos import SHARED, cutout, stamps
 from engine.cards.deck import Card
 from engine.cards.words import Language, initial
 from verifier.cards.layout import OUTLINE, SLOTS

@@ -86,7 +86,7 @@ def check_review(folder: Path, weights: Path) -> bool:
         any(
             line["photo"].endswith(name)
             and fold(line["card"]) == fold(pair.card)
-            and pair.box.overlap(Box(*line["object"]["box"])) >= 0.5
+            and pair.box.iou(Box(*line["object"]["box"])) >= 0.5
             for line in lines
         )
         for name, still in stills.items()

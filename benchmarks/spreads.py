@@ -8,16 +8,17 @@ import numpy as np
 
 from api.services.cards.deck_files import load_deck
 from api.services.check.referee import Referee
-from api.services.check.spreads import SPREAD_SIDE, Pairing, SpreadReader
+from api.services.check.spreads import SPREAD_SIDE, SpreadReader
 from api.settings import Settings
 from api.simulator.cloths import CLOTHS
 from api.simulator.stills import still_photo
-from benchmarks.photos import SHARED, claim_photos, read_rows
 from benchmarks.spread_cases import LANGUAGE, Case, Truth, make_case
+from corpus.photos import SHARED, claim_photos, read_rows
 from engine.cards.words import fold
 from engine.outcome import Outcome
 from verifier.imaging.decode import decode_picture, read_picture
 from verifier.imaging.geometry import Box
+from verifier.observe.survey import Pairing
 
 MIN_OVERLAP = 0.5
 SIZE = (2400, 1800)
@@ -26,8 +27,8 @@ PARTS = ("word-cards", "markers", "text", "overhead", "close", "empty")
 
 def match(truth: Truth, pairings: Sequence[Pairing]) -> Pairing | None:
     if truth.box:
-        return next((p for p in pairings if p.observation and p.box.overlap(truth.box) >= MIN_OVERLAP), None)
-    return next((p for p in pairings if p.card and p.card.box.overlap(truth.card_box) >= MIN_OVERLAP), None)
+        return next((p for p in pairings if p.observation and p.box.iou(truth.box) >= MIN_OVERLAP), None)
+    return next((p for p in pairings if p.card and p.card.box.iou(truth.card_box) >= MIN_OVERLAP), None)
 
 
 def marks(truth: Truth, found: Pairing | None, referee: Referee) -> dict[str, bool]:
@@ -74,8 +75,8 @@ def measure_overhead(reader: SpreadReader) -> None:
         boxes = [pairing.box for pairing in reader.read(read_picture(SHARED / "overhead" / photo, SPREAD_SIDE))]
         for label, box in laid:
             kind = "coins found" if label == "coin" else "foods found"
-            all_marks.append({kind: any(box.overlap(found) >= MIN_OVERLAP for found in boxes)})
-        extra += sum(all(box.overlap(found) < MIN_OVERLAP for _, box in laid) for found in boxes)
+            all_marks.append({kind: any(box.iou(found) >= MIN_OVERLAP for found in boxes)})
+        extra += sum(all(box.iou(found) < MIN_OVERLAP for _, box in laid) for found in boxes)
     print_shares(all_marks)
     print(f"  other lines: {extra}")
 

@@ -24,8 +24,8 @@ from api.services.watch import Watch
 from api.settings import Settings
 from api.simulator.clip import Clip
 from api.simulator.cloths import CLOTHS
-from benchmarks.photos import SHARED
 from benchmarks.watcher_games import DECK, LANGUAGE, Score, game, score, six_together
+from corpus.photos import SHARED
 
 REFEREE = str(Path(sys.executable).with_name("referee"))
 TIMED_CLIPS = ("orion-breakfast", "seedo-blocks", "orion-rearrange", "okami-snack", "demodiffusion-toy")

@@ -149,32 +149,32 @@ def score(truths: list[Truth], events: list[dict]) -> Score:
         reported = [event for event in events if event["event"] == name]
         result.counts[name] += len(wanted)
         candidates = [
-            (truth.box.overlap(Box(*event["object"]["box"])), truth, event)
+            (truth.box.iou(Box(*event["object"]["box"])), truth, event)
             for truth in wanted
             for event in reported
             if truth.touched <= event["heard"] <= truth.hand_left + 8
         ]
-        for overlap, truth, event in sorted(candidates, key=lambda candidate: -candidate[0]):
-            if overlap >= 0.3 and truth in wanted and event in reported:
+        for iou, truth, event in sorted(candidates, key=lambda candidate: -candidate[0]):
+            if iou >= 0.3 and truth in wanted and event in reported:
                 wanted.remove(truth)
                 reported.remove(event)
                 result.counts[f"{name} found"] += 1
                 if name == "placed":
                     result.delays.append(event["heard"] - truth.hand_left)
-                    _score_placement(result, truth, latest[event["id"]], overlap)
+                    _score_placement(result, truth, latest[event["id"]], iou)
         result.counts[f"{name} falsely"] += len(reported)
         result.faults += [(f"missed {name}", truth.in_view, tuple(truth.box), truth.name) for truth in wanted]
         result.faults += [(f"false {name}", event["heard"], tuple(event["object"]["box"]), "") for event in reported]
     return result
 
 
-def _score_placement(result: Score, truth: Truth, event: dict, overlap: float) -> None:
+def _score_placement(result: Score, truth: Truth, event: dict, iou: float) -> None:
     def fault(what: str, detail: object) -> None:
         result.faults.append((what, event["heard"], tuple(truth.box), f"{truth.name}: {detail}"))
 
-    result.counts["tight box"] += overlap >= 0.8
-    if overlap < 0.8:
-        fault("loose box", f"{overlap:.2f}")
+    result.counts["tight box"] += iou >= 0.8
+    if iou < 0.8:
+        fault("loose box", f"{iou:.2f}")
     if truth.card is None or truth.piece.card is None or truth.piece.card.face is None:
         return
     read = event["card"]

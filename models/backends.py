@@ -7,12 +7,13 @@ from models.network import Role
 from models.openvino_encoder import OpenVinoEncoder, siglip_network
 from models.prepared import PreparedFolder
 from models.record import ModelRecord
+from models.runtime import has_torch
 
 
 def open_encoder(
     record: ModelRecord, folder: PreparedFolder, backend: str, threads: int | None, progress: Progress
 ) -> Encoder:
-    """`backend` is auto, int8, openvino (float32) or torch. Only auto falls back."""
+    """`backend` is auto, int8, openvino (float32) or torch. Only auto falls back, and on torch only if it is there."""
     if backend != "torch":
         try:
             return open_checked(
@@ -24,9 +25,11 @@ def open_encoder(
                 record.min_agreement,
             )
         except ModelError as error:
-            if backend != "auto" or not _is_openvinos(error):
+            if backend != "auto" or not _is_openvinos(error) or not has_torch():
                 raise
         progress("fallback", 0)
+    if not has_torch():
+        raise ModelError("torch_missing")
     from models.torch_encoder import TorchEncoder
 
     return TorchEncoder(record, folder.downloads, threads, progress)

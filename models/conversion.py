@@ -1,4 +1,4 @@
-"""The process in which any network is converted, so that the memory, and torch if it is needed, leave with it."""
+"""The process in which any network is converted, so that the memory it takes is freed when it ends."""
 
 import errno
 import json

@@ -68,7 +68,7 @@ def tokenizer_file(record: ModelRecord, downloads: Path, progress: Progress) -> 
 
 
 def _in_hub_cache(record: Published) -> Path | None:
-    """An earlier release, or another program, may have put the model there."""
+    """Another program may have put the model there."""
     weights = _hub().try_to_load_from_cache(record.repository, _WEIGHTS, revision=record.revision)
     if not isinstance(weights, str) or not _is_json(Path(weights).with_name("config.json")):
         return None

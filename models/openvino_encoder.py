@@ -15,7 +15,7 @@ from models.errors import ModelError
 from models.network import Network, Role
 from models.prepared import PreparedFolder
 from models.record import PICTURE, TEXT, ModelRecord
-from models.runtime import FLOAT32
+from models.runtime import FLOAT32, has_torch
 from models.shipped_vectors import CHECK_TEXT, ShippedVectors
 from models.tokens import Tokenizer, embedded
 
@@ -59,12 +59,12 @@ class OpenVinoEncoder:
         return is_prepared(self._text_network, _TEXT_VARIANTS)
 
     def open_texts(self, progress: Progress) -> EncodeTexts:
-        """On torch, if this processor does not give the shipped vectors."""
+        """On torch, if it is installed and this processor does not give the shipped vectors."""
         least = self.record.min_agreement
         try:
             return open_checked(self._text_network, _TEXT_VARIANTS, self._texts, self._text_agreement, progress, least)
         except ModelError as error:
-            if error.code != "text_unfaithful":
+            if error.code != "text_unfaithful" or not has_torch():
                 raise
         from models.torch_encoder import TorchEncoder
 

@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,11 @@ def silence_telemetry() -> None:
         vars(hub)["HF_HUB_DISABLE_TELEMETRY"] = True
     # OpenVINO has no switch but a file in the user's home, and falls back on a stub if this import fails.
     sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+
+
+def has_torch() -> bool:
+    """Whether the `torch` extra is installed."""
+    return all(map(find_spec, ("torch", "transformers")))
 
 
 def openvino() -> Any:

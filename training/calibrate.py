@@ -16,10 +16,10 @@ from sklearn.linear_model import LogisticRegression
 
 from api.services.check.referee import Referee
 from api.settings import Settings
-from benchmarks import samples
-from benchmarks.made_claims import Claim, given_claims, made_claims
-from benchmarks.photos import AMATEUR_CLAIMS, CLAIMS, claim_photos
-from benchmarks.samples import CONDITIONS, Sample
+from corpus import samples
+from corpus.made_claims import Claim, given_claims, made_claims
+from corpus.photos import AMATEUR_CLAIMS, CLAIMS, claim_photos
+from corpus.samples import CONDITIONS, Sample
 from engine.cards.traits import parse_traits
 from engine.cards.words import LANGUAGES, initial
 from models.record import ModelRecord

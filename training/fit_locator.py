@@ -5,8 +5,8 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from api.simulator.sprites import Rgba, load_cutouts
-from benchmarks.photos import SHARED, claim_photos, cutout, stamps
-from benchmarks.scenes import NOTE_WORDS, OBJECT, TABLE, Scene, compose, random_card, random_note
+from corpus.photos import SHARED, claim_photos, cutout, stamps
+from corpus.scenes import NOTE_WORDS, OBJECT, TABLE, Scene, compose, random_card, random_note
 from models.encoder import Encoder, Floats
 from models.finders.readout import BODY, HAND
 from training.scenes import any_scene

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from api.services.check.referee import Referee
-from benchmarks.look_claims import LookClaim, Observed, fitted_claims
+from corpus.look_claims import LookClaim, Observed, fitted_claims
 from training.calibrate import with_thresholds, write_thresholds
 from verifier.imaging import masks
 from verifier.imaging.geometry import Point
@@ -67,7 +67,7 @@ def cases(
     for it in claims:
         seen, language = observed(it.photo), it.claim.language
         for leaf, holds in labelled_leaves(referee, referee.knowledge.parse(it.claim.card, language), it.claim.holds):
-            if not (seen.hindrance or looks.obstacle(seen, leaf)):
+            if not (seen.fault or looks.obstacle(seen, leaf)):
                 yield it, Case(seen, language, subject=looks.subject(seen)), leaf, holds
 
 

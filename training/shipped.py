@@ -12,7 +12,7 @@ import numpy as np
 
 from api.services.check.referee import load_photo
 from api.settings import Settings
-from benchmarks.photos import AMATEUR_CLAIMS, claim_photos
+from corpus.photos import AMATEUR_CLAIMS, claim_photos
 from models.backends import open_encoder
 from models.blip.answerer import RANGES_FILE, SOURCE, square
 from models.blip.graphs import PictureWeights, picture_graph
@@ -28,17 +28,17 @@ from models.graphs.ranges import choose_ranges, measure
 from models.graphs.weights import Weights
 from models.prepared import PreparedFolder
 from models.record import PICTURE, TEXT, ModelRecord, find_record
-from models.shipped_vectors import CHECK_TEXT, ShippedVectors
+from models.shipped_vectors import ShippedVectors
 from models.text_vectors import TextVectors
 from verifier.imaging.geometry import Rgb
 from verifier.imaging.resize import resize
 from verifier.knowledge.knowledge import Knowledge
-from verifier.observe.concepts import prompts
+from verifier.observe.concepts import shipped_prompts
 
 
 def vectors(record: ModelRecord, folder: PreparedFolder) -> None:
     """Only the prompts that the table lacks are encoded."""
-    ensembles = sorted({CHECK_TEXT, *(ensemble for group in prompts(Knowledge()).values() for ensemble in group)})
+    ensembles = shipped_prompts(Knowledge())
     rows = TextVectors(open_encoder(record, folder, "auto", None, no_progress), folder)(ensembles)
     ShippedVectors.write(record.vectors_file, record.revision, dict(zip(ensembles, rows, strict=True)))
 

@@ -25,7 +25,7 @@ from api.settings import Settings
 from api.simulator.faces import card_back, card_sprite, text_face
 from api.simulator.objects import drawn_objects
 from api.simulator.sprites import Rgba, trimmed
-from benchmarks.photos import SHARED, STAMPS, claim_photos, clip_frame, cutout, read_rows, stamps
+from corpus.photos import SHARED, STAMPS, claim_photos, clip_frame, cutout, read_rows, stamps
 from models.finders.readout import BODY, CARD, DISH, HAND, OBJECT, TABLE
 from training.teacher import Teacher
 from verifier.imaging import masks

@@ -45,5 +45,5 @@ class Teacher:
         found = [cv2.resize(logits, (SIDE, SIDE)) > 0 for logits in output.pred_masks[0, 0].numpy()]
         rated = zip(found, output.iou_scores[0, 0].tolist(), strict=True)
         regions = [(Region.within(frame, masks.without_crumbs(mask)), quality) for mask, quality in rated if mask.any()]
-        region, quality = max(regions, key=lambda pair: pair[1] + pair[0].box.overlap(box))
+        region, quality = max(regions, key=lambda pair: pair[1] + pair[0].box.iou(box))
         return region.drawn(whole, *whole[2:]), quality

@@ -7,6 +7,7 @@ from typing import Any
 
 from api.cli.output import tell
 from api.services.check.referee import Referee
+from api.services.common.time_left import TimeLeft
 from api.settings import Settings
 from api.translations import say
 from engine.cards.words import Language
@@ -37,7 +38,7 @@ class _Display:
         self._draws_bars = draws_bars
         self._bars: Any = None
         self._steps: list[str] = []
-        self._is_late, self._tenths = False, 0
+        self._is_late, self._tenths, self._left = False, 0, TimeLeft()
 
     def show(self, step: str, fraction: float) -> None:
         if step not in self._steps:
@@ -45,7 +46,9 @@ class _Display:
                 return  # over at once, or perhaps about to fail with a line of its own
             self._begin(step)
         if self._bars:
-            self._bars.update(self._bars.task_ids[self._steps.index(step)], completed=fraction)
+            self._left.note(step, fraction)
+            left = self._left.text(1 - fraction, self._language) or ""
+            self._bars.update(self._bars.task_ids[self._steps.index(step)], completed=fraction, left=left)
         elif self._is_late and step.startswith("download") and 0 < (tenths := int(10 * fraction)) != self._tenths:
             self._tenths = tenths
             tell(f"{say(f'preparing.{step}', self._language)}… {10 * tenths} %")
@@ -65,8 +68,8 @@ class _Display:
             return
         self._bars = self._bars or _start_bars()
         for earlier in self._bars.task_ids:
-            self._bars.update(earlier, completed=1)
-        self._bars.add_task(label, total=1)
+            self._bars.update(earlier, completed=1, left="")
+        self._bars.add_task(label, total=1, left="")
 
 
 def _start_bars() -> Any:
@@ -76,7 +79,7 @@ def _start_bars() -> Any:
     columns = progress.SpinnerColumn(), "{task.description}", progress.BarColumn(), progress.TaskProgressColumn()
     bars = progress.Progress(
         *columns,
-        progress.TimeRemainingColumn(elapsed_when_finished=True),
+        "{task.fields[left]}",
         console=Console(stderr=True),
         redirect_stdout=False,
     )

@@ -12,8 +12,9 @@ from api.cli.progress import open_referee, progress_display
 from api.cli.review_output import Printer
 from api.cli.review_progress import ReviewProgress
 from api.services.cards.deck_files import load_deck
-from api.services.check.spreads import FINDERS, SpreadReader
+from api.services.check.spreads import SpreadReader
 from api.services.check.wording import typo_warnings
+from api.services.common.detecting import FINDERS
 from api.services.learning.memory import HomeMemory
 from api.services.review.archives import is_archive, unpacked
 from api.services.review.claim_review import review_claims

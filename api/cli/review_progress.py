@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Self
 
 from api.cli.output import tell
-from api.services.review.pace import Pace, time_left
+from api.services.review.pace import Pace
 from api.translations import say
 from engine.cards.words import Language
 
@@ -70,4 +70,4 @@ class ReviewProgress:
     def _words(self) -> str:
         pace = self._pace
         words = say(f"review.step.{pace.step}", self._language, done=pace.done, total=pace.total)
-        return f"{words}, {time_left(pace.seconds_left, self._language)}" if pace.seconds_left else words
+        return ", ".join(filter(None, (words, pace.time_left(self._language))))

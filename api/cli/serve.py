@@ -35,7 +35,7 @@ def _serve(arguments: argparse.Namespace, settings: Settings, lock: HomeLock) ->
     language = settings.language
     with listen(arguments.port) as listener, LiveApp(settings, camera=arguments.camera) as app, Server(app, listener):
         lock.publish(listener.port)
-        app.model.fetch_behind()
+        app.model.load_detector()
         if arguments.lan:
             try:
                 app.phones.turn_on()

@@ -54,11 +54,15 @@ class Watch:
         card: str | None = None,
         zones: Zones | None = None,
         live: bool = False,
+        judges: bool = True,
         readers: CardReaders | None = None,
         threads: int | None = None,
     ) -> None:
-        """`card` fixes one card for every object. With `live`, no network holds up `feed`."""
-        self.detector, self.referee = detector, referee
+        """`card` fixes one card for every object. With `live`, no network holds up `feed`.
+
+        A game gives its own verdicts, with its dealt cards and its lessons, so its watch never `judges`.
+        """
+        self.detector, self.referee, self._judges = detector, referee, judges
         self.card, self.language, self.zones = card, language, zones or Zones()
         self._readers, self._lexicon = readers or card_readers(deck, language, knowledge, threads), knowledge.lexicon
         self._pool = ThreadPoolExecutor(1, "watch") if live else None
@@ -172,8 +176,10 @@ class Watch:
         yield from (advice for advice, since in self._noted_at.items() if 0 <= time - since < TOLD_FOR[advice])
 
     def _conditions(self) -> Conditions:
-        model = (referee.observer, referee.judge) if (referee := self.referee) else None
-        return Conditions(self.language, self.detector, model, self.card, self.zones)
+        observer, judge = (self.referee.observer, self.referee.judge) if self.referee else (None, None)
+        return Conditions(
+            self.language, self.detector, observer, judge if self._judges else None, self.card, self.zones
+        )
 
 
 def _trim_heap() -> None:

@@ -75,15 +75,25 @@ class ModelWorker:
     def start(self) -> None:
         self._thread.start()
 
-    def fetch_behind(self) -> None:
-        """Once the model is open: what most games call for next, while people play."""
+    def load_detector(self) -> None:
+        """Every way of playing needs it within seconds, so it follows the image encoder unasked."""
+        self._in_background(lambda: self.detector.fetch(load=True))
+
+    def fetch_text_encoder(self) -> None:
+        """For a game whose cards are likely to need it. A failure is shown only once a verdict does."""
+        self._in_background(lambda: self.networks[Role.TEXT].fetch())
+
+    def fetch_all(self) -> None:
+        """For playing offline. One at a time, which spares memory, and no further than the first failure."""
 
         def fetch() -> None:
-            self.detector.fetch(load=True)
-            if text := self.networks.get(Role.TEXT):
-                text.fetch()
+            for network in self.networks.values():
+                network.is_wanted, network.failure = True, None
+                network.fetch()
+                if network.failure:
+                    return
 
-        self.submit_first(lambda _: threading.Thread(target=fetch, name="networks", daemon=True).start())
+        self._in_background(fetch)
 
     def retry(self) -> None:
         """After a failure: the network may be back, or the disk freed."""
@@ -113,12 +123,15 @@ class ModelWorker:
 
     def status(self, language: Language) -> dict[str, Any]:
         if self.tools:
-            return {"status": "ready", "step": None, "fraction": 1.0, "text": None, "networks": self._awaited(language)}
+            ready = {"status": "ready", "step": None, "fraction": 1.0, "text": None}
+            works_offline = all(network.is_at_hand for network in self.networks.values())
+            return ready | {"networks": self._awaited(language), "works_offline": works_offline}
         step, fraction = self._progress
         if failure := self.failure:
             return {"status": "failed", "step": step, "fraction": fraction, "text": explain(failure, language)}
         text = say(f"preparing.{step}" if step else "app.model_loading", language)
-        left = {"time_left": worded} if step and (worded := self._time_left.text(language)) else {}
+        worded = self._time_left.text(1 - fraction, language)
+        left = {"time_left": say("preparing.step_left", language, step=text, left=worded)} if worded else {}
         return {"status": "preparing", "step": step, "fraction": fraction, "text": text, **left}
 
     def close(self) -> None:
@@ -129,6 +142,10 @@ class ModelWorker:
         if self._thread.is_alive():
             self._thread.join(None if self.tools else _PATIENCE)
         self._drop_jobs(from_priority=_Priority.STOP)
+
+    def _in_background(self, fetch: Callable[[], None]) -> None:
+        """It starts once the image encoder is open, and holds up no verdict."""
+        self.submit_first(lambda _: threading.Thread(target=fetch, name="networks", daemon=True).start())
 
     def _put(self, priority: _Priority, job: Callable[[Tools], Result]) -> Future[Result]:
         future: Future[Result] = Future()

@@ -42,6 +42,10 @@ MIGRATIONS: tuple[Sequence[str], ...] = (
             PRIMARY KEY (game, id))""",
     ),
     ("CREATE TABLE cursors (game TEXT PRIMARY KEY REFERENCES games ON DELETE CASCADE, record TEXT NOT NULL)",),
+    (
+        """UPDATE preferences SET value = json_insert(value, '$.name', '')
+            WHERE key = 'camera' AND json_valid(value) AND value LIKE '{%'""",
+    ),
 )
 
 

@@ -47,7 +47,7 @@ class StoredGame:
     entries: list[Json]
     picture_facts: dict[str, Json]
     verdicts: dict[str, Json]
-    strays: Sequence[tuple[Json, StoredPicture]] = ()
+    unassigned: Sequence[tuple[Json, StoredPicture]] = ()
     """Objects that wait for the table to say whose they are, the oldest first."""
     cursor: Json | None = None
 
@@ -101,7 +101,9 @@ class GameStore:
             entries = rows("SELECT number, record FROM entries WHERE game = ? ORDER BY number")
             pictures = rows("SELECT id, facts FROM pictures WHERE game = ? ORDER BY rowid")
             verdicts = rows("SELECT id, record FROM verdicts WHERE game = ?")
-            strays = rows("SELECT record, id, facts, thumbnail, mask, jpeg FROM strays WHERE game = ? ORDER BY rowid")
+            unassigned = rows(
+                "SELECT record, id, facts, thumbnail, mask, jpeg FROM strays WHERE game = ? ORDER BY rowid"
+            )
             cursors = rows("SELECT record FROM cursors WHERE game = ? AND json_valid(record)")
         if not games:
             return None
@@ -113,7 +115,9 @@ class GameStore:
             [_parsed(record) for _, record in entries],
             {key: _parsed(facts) for key, facts in pictures},
             {key: _parsed(record) for key, record in verdicts},
-            strays=[(_parsed(it), StoredPicture(key, _parsed(facts), *files)) for it, key, facts, *files in strays],
+            unassigned=[
+                (_parsed(it), StoredPicture(key, _parsed(facts), *files)) for it, key, facts, *files in unassigned
+            ],
             cursor=_parsed(cursors[0][0]) if cursors else None,
         )
 
@@ -147,14 +151,14 @@ class GameStore:
         problem = self._database.set_aside.get(game_id)
         return problem is not None and problem.code == "aside_game_damaged"
 
-    def add_stray(self, game_id: str, record: Json, picture: StoredPicture) -> None:
+    def add_unassigned(self, game_id: str, record: Json, picture: StoredPicture) -> None:
         with self._database.writing() as connection:
             query = "INSERT INTO strays SELECT id, ?, ?, ?, ?, ?, ? FROM games WHERE id = ?"
             connection.execute(query, [*_columns(picture), json.dumps(record), game_id])
 
-    def delete_stray(self, game_id: str, stray_id: str) -> None:
+    def delete_unassigned(self, game_id: str, object_id: str) -> None:
         with self._database.writing() as connection:
-            connection.execute("DELETE FROM strays WHERE game = ? AND id = ?", [game_id, stray_id])
+            connection.execute("DELETE FROM strays WHERE game = ? AND id = ?", [game_id, object_id])
 
     def delete(self, game_id: str) -> bool:
         """Also from the copies of damaged files, and also on a full disk."""

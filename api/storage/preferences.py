@@ -25,7 +25,7 @@ class _Zones(BaseModel):
 class _Camera(BaseModel):
     source: str
     backend: str | None
-    name: str = ""
+    name: str
 
 
 class _Phone(BaseModel, extra="forbid"):

@@ -1,6 +1,6 @@
 """The one reader and writer of tables: decks, score sheets, claims and lexicon additions, as people save them."""
 
-from api.tables.reading import parse_table, read_file, read_table
+from api.tables.reading import parse_table, parse_text, read_file, read_table
 from api.tables.rows import DISCARDED, MISSING, UNJUDGED, Row, TableError
 from api.tables.writing import format_table
 
@@ -12,6 +12,7 @@ __all__ = [
     "TableError",
     "format_table",
     "parse_table",
+    "parse_text",
     "read_file",
     "read_table",
 ]

@@ -56,7 +56,7 @@ def parse_table(
     totals: bool = False,
 ) -> list[Row]:
     """As `read_table`, for an upload. `label` names it in errors. With `totals`, those rows stay, marked."""
-    parse = partial(_rows, label=label, required=required, optional=optional, kind=kind)
+    parse = partial(parse_text, label=label, required=required, optional=optional, kind=kind)
     is_workbook = data.startswith(_WORKBOOK_SIGNATURES)
     rows = _only_table(sheets_of(data, label), parse, label) if is_workbook else parse(decode_text(data))
     return [row for row in rows if totals or not row.like_total]
@@ -78,7 +78,10 @@ def _only_table(sheets: Mapping[str, str], parse: Callable[[str], list[Row]], la
     return tables[filled[0]] if filled else []
 
 
-def _rows(text: str, label: str, required: Sequence[str], optional: Sequence[str], kind: str) -> list[Row]:
+def parse_text(
+    text: str, label: str, required: Sequence[str], optional: Sequence[str] = (), kind: str = ""
+) -> list[Row]:
+    """With its rows of totals."""
     text = re.sub(r"\r+\n?", "\n", text).lstrip("\ufeff").rstrip("\x1a\x00")
     if re.search(r"[\x00-\x08]", text):
         raise TableError("table_not_text", file=label)

@@ -27,8 +27,8 @@ def catalogue(language: Language) -> dict[str, str]:
 
 
 def say(key: str, language: Language, /, **values: object) -> str:
-    """Any sentence may use `{pip}`, the command that installs into this very environment."""
-    return catalogue(language)[key].format(pip=_PIP, **values)
+    """Any sentence may use `{environment}`, this Python's folder, and `{pip}`, the command that installs there."""
+    return catalogue(language)[key].format(pip=_PIP, environment=sys.prefix, **values)
 
 
 def explain(error: Problem | ModelError, language: Language) -> str:

@@ -9,6 +9,7 @@ from safetensors import SafetensorError, safe_open
 
 from models.encoder import Floats
 from models.errors import ModelError
+from models.runtime import has_torch
 
 
 class Weights:
@@ -44,6 +45,8 @@ class Weights:
                 tensor = file.get_slice(self._prefix + name)
                 if tensor.get_dtype() != "BF16":
                     return np.asarray(tensor[rows], np.float32)
+            if not has_torch():
+                raise ModelError("model_needs_torch", folder=str(self._file.parent))
             with safe_open(self._file, "torch") as file:  # numpy has no bfloat16
                 return np.asarray(file.get_slice(self._prefix + name)[rows].float())
         except SafetensorError as error:

@@ -7,7 +7,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from api.services.check.referee import load_photo
-from benchmarks.photos import clip_frame
+from corpus.photos import clip_frame
 from tests.api.web.fakes import FakeReferee, photo
 from tests.api.web.table import Table
 from tests.browser.filming import ALLOWED
@@ -195,3 +195,17 @@ def test_the_sharpest_moment_is_judged_by_its_middle(serve, visit):
       return moments.indexOf(sharpest(moments));
     }"""
     assert visit(serve(FakeReferee()).url).evaluate(choose) == 1
+
+
+def test_an_ordinary_voice_is_chosen_where_every_voice_is_marked_as_the_default(serve, visit):
+    as_in_safari = """window.voices = [
+      ["Albert", "en-US", "com.apple.speech.synthesis.voice.Albert"],
+      ["Bulles", "en-US", "com.apple.speech.synthesis.voice.Bubbles"],
+      ["Eddy (English (US))", "en-US", "Eddy (English (US))"],
+      ["Karen", "en-AU", "com.apple.voice.compact.en-AU.Karen"],
+      ["Samantha", "en-US", "com.apple.voice.compact.en-US.Samantha"],
+    ].map(([name, lang, voiceURI]) => ({ name, lang, voiceURI, localService: true, default: true }));"""
+    page = visit(serve(FakeReferee()).url, script=VOICES + as_in_safari)
+    expect(page.locator(".doors")).to_be_visible()
+    page.evaluate("async () => (await import('/page/core/voice.js')).toggleAloud()")
+    assert [voice for voice, _ in page.evaluate("() => said")] == ["Samantha"]

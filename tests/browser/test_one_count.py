@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.api.services.review.scenes import ScriptedReader, close_up
 from tests.api.web.fakes import FakeReferee, photo
 from tests.api.web.table import Table
-from tests.api.web.test_review import OPENING, Bench
+from tests.api.web.test_review import OPENING, Editor
 from tests.browser.filming import ALLOWED
 from tests.browser.playing import button, expect_phase, expect_squares, go_on, join, open_game, seat, starting, step_to
 from tests.browser.test_laptop import VOICES, thing
@@ -29,10 +29,10 @@ def served(serve):
 
 
 @pytest.fixture
-def bench(serve, referee, monkeypatch):
+def editor(serve, referee, monkeypatch):
     reader = ScriptedReader(referee)
     monkeypatch.setattr(OPENING, lambda *_, **__: reader)
-    return Bench(serve(referee), reader)
+    return Editor(serve(referee), reader)
 
 
 def overlap(one, other):
@@ -40,11 +40,11 @@ def overlap(one, other):
     return all(a[at] < b[at] + b[by] and b[at] < a[at] + a[by] for at, by in (("x", "width"), ("y", "height")))
 
 
-def test_a_count_from_photos_is_left_midway_mended_in_every_way_and_finished_after_a_restart(bench, visit):
+def test_a_count_from_photos_is_left_midway_mended_in_every_way_and_finished_after_a_restart(editor, visit):
     visit.tolerate("net::ERR_", "status of 409")
-    served = bench.served
-    bench.add("Gina", ("banana", "B"), ("apple", "S")), bench.add("Léo", ("mug", "M"), ("lemon", "L"))
-    bench.send("POST", "/players", name="Tom")
+    served = editor.served
+    editor.add("Gina", ("banana", "B"), ("apple", "S")), editor.add("Léo", ("mug", "M"), ("lemon", "L"))
+    editor.send("POST", "/players", name="Tom")
     page = visit(f"{served.url}/#/review")
     button(page, "Final count").click()
     go_on(page)
@@ -70,7 +70,7 @@ def test_a_count_from_photos_is_left_midway_mended_in_every_way_and_finished_aft
         owners = page.locator(".review-photo > header").nth(number)
         button(owners, owner).click()
         expect(button(owners, owner)).to_have_attribute("aria-pressed", "true")
-    bench.add("Zoé", ("carrot", "C"))
+    editor.add("Zoé", ("carrot", "C"))
     served.client.post(
         f"/api/games/{served.client.get('/api/games').json()['games'][0]['id']}/actions",
         json={"type": "add_object", "player": "Gina", "card": {"text": "round"}},
@@ -98,11 +98,11 @@ def test_a_count_from_photos_is_left_midway_mended_in_every_way_and_finished_aft
     assert served.client.get("/api/games").json()["games"][0]["phase"] == "closed"
 
 
-def test_a_photo_that_is_still_in_the_cloud_is_named_and_holds_the_count(bench, visit):
+def test_a_photo_that_is_still_in_the_cloud_is_named_and_holds_the_count(editor, visit):
     visit.tolerate("status of 409")
-    page = visit(f"{bench.served.url}/#/review")
+    page = visit(f"{editor.served.url}/#/review")
     expect(page.get_by_label("Choose photos")).to_be_visible()
-    files = {"Ana/1.jpg": bench.reader.photo(("banana", "B")), "Bob/.IMG_5.HEIC.icloud": b"bplist"}
+    files = {"Ana/1.jpg": editor.reader.photo(("banana", "B")), "Bob/.IMG_5.HEIC.icloud": b"bplist"}
     page.evaluate(DROP_FOLDERS, [[path, [*data]] for path, data in files.items()])
     expect(page.get_by_text("Bob / IMG_5.HEIC is missing")).to_be_visible()
     button(page, "Final count").click()

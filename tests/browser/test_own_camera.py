@@ -108,3 +108,29 @@ def test_a_camera_that_the_app_was_given_stays(serve, visit, camera):
     served.client.delete("/api/camera")
     open_game(visit, served, Table(served.client, start=False), device=ALLOWED)
     assert eventually(lambda: camera_of(served)["source"]) == "given"
+
+
+def test_a_video_that_the_browser_pauses_is_a_frozen_camera_until_it_plays_again(serve, visit, camera):
+    camera.mount(HandCamera()._rgb)
+    served = serve(FakeReferee())
+    page = open_game(visit, served, Table(served.client, start=False), device=ALLOWED)
+    eventually(lambda: camera_of(served)["status"] == "live")
+    page.evaluate(
+        """async () => {
+            window.video = (await import("/page/core/camera-feed.js")).tableCamera.video;
+            video.play = () => Promise.reject(new DOMException("", "NotAllowedError"));
+            video.pause();
+        }"""
+    )
+    eventually(lambda: "gives no picture" in (camera_of(served)["problem"] or ""))
+    page.evaluate("() => delete video.play")
+    eventually(lambda: camera_of(served)["status"] == "live")
+
+
+def test_a_mac_is_told_to_turn_off_what_draws_on_the_picture(serve, visit, camera):
+    camera.mount(HandCamera()._rgb)
+    served = serve(FakeReferee())
+    mac = 'Object.defineProperty(navigator, "userAgent", { value: "Mozilla/5.0 (Macintosh)" })'
+    page = open_game(visit, served, Table(served.client, start=False), device=ALLOWED, script=mac)
+    expect(page.get_by_text("turn off Reactions and Center Stage")).to_be_visible()
+    look(page, "camera-mac")

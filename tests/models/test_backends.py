@@ -72,6 +72,18 @@ def test_torch_takes_over_where_openvino_fails(preparation, folder, monkeypatch,
         open_encoder(preparation.record, folder, "openvino", None, no_progress)
 
 
+@pytest.mark.parametrize(("backend", "code"), [("auto", "model_failed"), ("torch", "torch_missing")])
+def test_without_torch_the_cause_is_named(preparation, folder, monkeypatch, backend, code):
+    def fail():
+        raise ImportError("DLL load failed")
+
+    monkeypatch.setattr(agreement, "processor", fail)
+    monkeypatch.setattr("models.backends.has_torch", lambda: False)
+    with pytest.raises(ModelError) as raised:
+        open_encoder(preparation.record, folder, backend, None, no_progress)
+    assert raised.value.code == code
+
+
 def test_a_model_from_a_folder_gives_the_same_vectors_on_both_back_ends(preparation, folder):
     [picture] = drawn_pictures(1, seed=5)
     ours, reference = (

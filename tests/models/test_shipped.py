@@ -11,14 +11,14 @@ from models.prepared import PreparedFolder
 from models.record import find_record
 from models.shipped_vectors import CHECK_TEXT, ShippedVectors
 from verifier.knowledge.knowledge import Knowledge
-from verifier.observe.concepts import prompts
+from verifier.observe.concepts import shipped_prompts
 
 RECORD = find_record(None)
 
 
 @pytest.fixture(scope="module")
 def ensembles():
-    return sorted({CHECK_TEXT, *(ensemble for group in prompts(Knowledge()).values() for ensemble in group)})
+    return shipped_prompts(Knowledge())
 
 
 @pytest.fixture(scope="module")

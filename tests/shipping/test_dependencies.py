@@ -15,15 +15,21 @@ from tests.shipping.conftest import ROOT
 PACKAGES = ("api", "engine", "models", "verifier")
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 NEEDED = [Requirement(line) for line in PROJECT["dependencies"]]
-DEVELOPMENT, YOLO = ([*map(Requirement, PROJECT["optional-dependencies"][extra])] for extra in ("dev", "yolo"))
+DEVELOPMENT, TORCH, YOLO = (
+    [*map(Requirement, PROJECT["optional-dependencies"][extra])] for extra in ("dev", "torch", "yolo")
+)
 NEVER_IMPORTED = {
     "font-fredoka-one": "its font file is read",
     "python-multipart": "FastAPI parses uploads with it",
     "rapidocr": "its networks are read",
 }
-ELSEWHERE = {"ultralytics": [YOLO[0].name], "AVFoundation": ["pyobjc-framework-avfoundation"]}
+ELSEWHERE = {"ultralytics": [YOLO[-1].name], "AVFoundation": ["pyobjc-framework-avfoundation"]}
 PINS = (ROOT / "constraints.txt").read_text(encoding="utf-8")
-PINNED = dict(re.findall(r"^([\w-]+)==([^\s;]+)", PINS, re.MULTILINE))
+EVERY_PIN = [Requirement(line) for line in PINS.splitlines() if not line.startswith("#")]
+PINNED = {
+    pin.name: str(pin.specifier).removeprefix("==") for pin in EVERY_PIN if not pin.marker or pin.marker.evaluate()
+}
+"""On this system."""
 
 
 def names(requirements):
@@ -45,17 +51,18 @@ def imported_distributions():
 
 
 def test_whatever_the_product_imports_is_declared():
-    assert imported_distributions() - names(NEEDED + YOLO) == set()
+    assert imported_distributions() - names(NEEDED + TORCH + YOLO) == set()
 
 
 def test_whatever_is_declared_is_used():
     assert names(NEEDED) - imported_distributions() - set(NEVER_IMPORTED) == set()
 
 
-@pytest.mark.parametrize("requirement", NEEDED + DEVELOPMENT + YOLO, ids=lambda requirement: requirement.name)
+@pytest.mark.parametrize("requirement", NEEDED + DEVELOPMENT + TORCH + YOLO, ids=lambda requirement: requirement.name)
 def test_each_dependency_has_both_bounds_and_is_pinned_within_them(requirement):
     assert {bound.operator for bound in requirement.specifier} == {">=", "<"}
-    assert PINNED.get(canonicalize_name(requirement.name), "0") in requirement.specifier, "run .ci/pin"
+    pins = [pin for pin in EVERY_PIN if pin.name == canonicalize_name(requirement.name)]
+    assert any(str(pin.specifier).removeprefix("==") in requirement.specifier for pin in pins), "run .ci/pin"
 
 
 def test_the_tests_run_on_the_versions_that_a_newcomer_gets():

@@ -104,7 +104,7 @@ def test_a_download_that_was_cut_short_is_said_to_be_so_and_made_again(programs,
 @pytest.mark.parametrize("status", [0, 3])
 def test_the_best_python_that_works_is_used_and_an_error_stays_on_screen(programs, status):
     add_program(programs, "python3.13", "#!/bin/sh\nexit 127")
-    for version in ("3.12", "3.14"):
+    for version in ("3.11", "3.12"):
         add_program(programs, f"python{version}", PYTHON.format(version, status))
     result = double_click(programs)
     assert result.stdout.splitlines()[0] == f"3.12 started {programs.parent}/Soirée d'été/run.py"

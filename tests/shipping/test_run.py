@@ -5,6 +5,7 @@ import os
 import runpy
 import shutil
 import signal
+import socket
 import sys
 import time
 from pathlib import Path
@@ -15,11 +16,11 @@ import pytest
 import run
 from tests.shipping.conftest import ROOT
 
-CPU_TORCH, PROJECT = "pip torch==2.13.0+cpu", "pip ."
+APP, CPU_TORCH = ["pip uv", "uv ."], "pip torch==2.13.0+cpu"
 
 
 def wait_for_the_long_install(checkout, process):
-    while "--editable" not in checkout.notes.read_text():
+    while not checkout.notes.with_name("building").exists():
         assert process.poll() is None
         time.sleep(0.02)
 
@@ -34,7 +35,9 @@ def test_the_first_run_sets_up_then_hands_over_arguments_folder_output_and_statu
     }
     assert result.returncode == 2
     assert "Installing" in result.stderr
-    assert checkout.installs() == [CPU_TORCH, PROJECT]
+    assert checkout.installs() == APP
+    assert not list(checkout.folder.glob(".venv/tmp*")) + list(checkout.folder.glob(".venv/downloads/*/*"))
+    assert not list(checkout.folder.glob(".venv/lib/*/site-packages/torch*"))
 
 
 def test_a_later_run_is_silent_and_needs_no_network(ready):
@@ -47,7 +50,7 @@ def test_the_tests_get_their_tools_once_and_their_arguments(ready):
     assert (called["arguments"], called["folder"]) == (["-k", "a and b"], str(ready.folder))
     assert ready.run("test", STATUS="5").returncode == 5
     assert ready.run().returncode == 0
-    assert ready.installs() == ["pip .[dev]"]
+    assert ready.installs() == ["pip uv", CPU_TORCH, "uv .[dev]"]
 
 
 def test_the_app_still_starts_after_the_tests_tools_could_not_be_had(ready):
@@ -60,7 +63,7 @@ def test_a_change_of_recipe_installs_again(ready, name):
     with (ready.folder / name).open("a") as file:
         file.write("# changed\n")
     assert ready.run().returncode == 0
-    assert ready.installs() == [PROJECT]
+    assert ready.installs() == APP
 
 
 @pytest.mark.parametrize("carry", [shutil.move, lambda old, new: shutil.copytree(old, new, symlinks=True)])
@@ -74,7 +77,7 @@ def test_an_environment_whose_python_is_gone_is_made_again(ready):
     python.unlink()
     python.symlink_to(ready.folder / "uninstalled")
     assert ready.run().returncode == 0
-    assert ready.installs() == [CPU_TORCH, PROJECT]
+    assert ready.installs() == APP
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
@@ -86,33 +89,38 @@ def test_an_interrupted_set_up_goes_on_from_where_it_was(checkout, stop):
     if stop == signal.SIGINT:
         assert (process.returncode, "Start again" in messages) == (130, True)
     assert checkout.run().returncode == 0
-    assert checkout.installs() == [CPU_TORCH, PROJECT, PROJECT]
+    assert checkout.installs() == APP * 2
 
 
-@pytest.mark.parametrize("emptied", ["torch.py", "torch-*/RECORD"])
-def test_a_half_written_package_is_installed_again(ready, emptied):
+@pytest.mark.parametrize("also_missing", [[], ["RECORD"], ["METADATA", "RECORD", "WHEEL"]])
+def test_a_half_written_package_is_installed_again(ready, also_missing):
+    [libraries] = ready.folder.glob(".venv/lib/*/site-packages")
     next(ready.folder.glob(".venv/ready-*")).unlink()
-    next(ready.folder.glob(f".venv/lib/*/site-packages/{emptied}")).write_text("")
-    assert ready.run().returncode == 0
-    assert ready.installs() == [CPU_TORCH, PROJECT]
+    (libraries / "library.py").unlink()
+    for name in ["INSTALLER", *also_missing]:
+        (libraries / "library-1.dist-info" / name).unlink()
+    result = ready.run()
+    assert result.returncode == 0, result.stderr
 
 
-def test_two_copies_at_once_install_once(checkout):
+def test_two_copies_at_once_both_start_and_install_once(checkout):
     first = checkout.start(PRETEND="slow")
     wait_for_the_long_install(checkout, first)
     second = checkout.start()
-    waiting = second.stderr.readline()
+    while checkout.notes.read_text().count("--editable") < 2:
+        assert second.poll() is None
+        time.sleep(0.02)
     checkout.notes.with_name("go").touch()
-    assert [json.loads(process.communicate()[0])["arguments"] for process in (first, second)] == [[], []]
-    assert "Waiting" in waiting
-    assert checkout.installs() == [CPU_TORCH, PROJECT]
+    outputs, messages = zip(*(process.communicate() for process in (first, second)), strict=True)
+    assert [json.loads(output)["arguments"] for output in outputs] == [[], []]
+    assert "".join(messages).count("+ library==1") == 1
 
 
-@pytest.mark.parametrize(("pretend", "warned"), [("no-cpu-torch", False), ("no-cpu-torch no-uv", True)])
+@pytest.mark.parametrize(("pretend", "warned"), [("no-cpu-torch", False), ("no-cpu-torch no-pytorch-site", True)])
 def test_the_large_torch_is_the_last_resort(checkout, pretend, warned):
-    result = checkout.run(PRETEND=pretend)
-    assert (result.returncode, "3 GB" in result.stderr) == (0, warned)
-    assert checkout.installs() == [CPU_TORCH, "pip uv", "uv torch==2.13.0", PROJECT]
+    result = checkout.run("test", PRETEND=pretend)
+    assert (result.returncode, "about 3 GB" in result.stderr) == (0, warned)
+    assert checkout.installs() == ["pip uv", CPU_TORCH, "uv torch==2.13.0", "uv .[dev]"]
 
 
 def test_a_failed_set_up_is_explained_in_the_language_of_the_game_and_tried_again(checkout):
@@ -131,12 +139,35 @@ def test_a_failed_set_up_is_explained_in_the_language_of_the_game_and_tried_agai
         ("ERROR: THESE PACKAGES DO NOT MATCH THE HASHES FROM THE REQUIREMENTS FILE.", "damaged"),
         ("ERROR: Could not install packages due to an OSError: [WinError 32] The process cannot", "other windows"),
         ("ERROR: No matching distribution found for openvino", "constraints.txt"),
+        ("error: failed to remove file `cv2.pyd`: Access is denied. (os error 5)", "other windows"),
         ("Segmentation fault", "The set-up failed"),
     ],
 )
 def test_a_failure_is_shown_and_blamed_on_its_real_cause(ready, complaint, advice):
     *_, shown, told = ready.run("test", PRETEND="offline", COMPLAINT=complaint).stderr.splitlines()
     assert (shown, advice in told, "internet" in told) == (complaint, True, False)
+
+
+def test_uvs_own_words_for_no_connection_and_for_a_missing_version_are_understood(checkout):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        offline = checkout.run(INDEX=f"http://127.0.0.1:{closed.getsockname()[1]}", UV_HTTP_RETRIES="0")
+    assert "internet connection" in offline.stderr.splitlines()[-1]
+    (checkout.folder / "constraints.txt").write_text("library==3\n")
+    assert "constraints.txt" in checkout.run().stderr.splitlines()[-1]
+
+
+def test_on_a_mac_nothing_is_installed_in_a_folder_that_icloud_may_hold(checkout, tmp_path):
+    on_a_mac = {"before": "import sys, subprocess, sysconfig, venv; sysconfig.get_paths(); sys.platform = 'darwin'\n"}
+    on_a_mac |= {"HOME": str(tmp_path / "Éloïse"), "REFEREE_INSTALL": ""}
+    assert checkout.run(**on_a_mac).returncode == 0
+    assert (list(checkout.folder.glob(".venv*")), (tmp_path / "Éloïse/.sens-dessus-dessous/venv").is_dir()) == (
+        [],
+        True,
+    )
+    checkout.folder = shutil.move(checkout.folder, tmp_path / "Bureau")
+    moved = checkout.run(PRETEND="offline", **on_a_mac)
+    assert json.loads(moved.stdout)["code"] == str(tmp_path / "Bureau/api/cli/main.py")
 
 
 @pytest.fixture
@@ -195,11 +226,11 @@ def changed(code):
         ("p.libc_ver = lambda: ('glibc', '2.27')", "glibc 2.27"),
         ("p.libc_ver = lambda: ('glibc', '2.31'); p.machine = lambda: 'aarch64'", "aarch64, glibc 2.31"),
         (mac("15.1", "x86_64"), "macos x86_64"),
-        (mac("14.7.1", "arm64"), "14.7.1"),
+        (mac("13.7.1", "arm64"), "13.7.1"),
         (windows("win-arm64"), "windows arm64"),
         ("p.system = lambda: 'FreeBSD'", "freebsd"),
         ("sys.modules['ensurepip'] = None", "sudo apt install python3."),
-        ("shutil.disk_usage = lambda path: types.SimpleNamespace(free=10**8)", "3 GB free"),
+        ("shutil.disk_usage = lambda path: types.SimpleNamespace(free=10**8)", "2 GB free"),
     ],
 )
 def test_what_cannot_work_is_named_in_one_line_before_any_download(checkout, change, named):
@@ -209,14 +240,14 @@ def test_what_cannot_work_is_named_in_one_line_before_any_download(checkout, cha
     assert (result.returncode, checkout.installs(), (checkout.folder / ".venv").exists()) == (1, [], False)
 
 
-@pytest.mark.parametrize("change", [mac("15.0", "arm64"), mac("26.1", "arm64"), windows("win-amd64")])
+@pytest.mark.parametrize("change", [mac("14.0", "arm64"), mac("26.1", "arm64"), windows("win-amd64")])
 def test_supported_systems_are_let_through(checkout, change):
     assert checkout.run(before=changed(change)).returncode == 0
 
 
 def test_a_folder_that_cannot_be_written_to_is_named(checkout):
-    (checkout.folder / ".venv.lock").mkdir()  # root may write anywhere, but not over a folder
-    [line] = checkout.run().stderr.splitlines()
+    refused = "import os\ndef mkdir(*_): raise PermissionError(13, 'Permission denied')\nos.mkdir = mkdir\n"
+    [line] = checkout.run(before=refused).stderr.splitlines()  # root may write anywhere
     assert line.startswith(f"Cannot set up in {checkout.folder}")
 
 

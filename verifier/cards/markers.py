@@ -12,7 +12,16 @@ from engine.cards.deck import Card, Deck
 from verifier.cards.codes import Family, Marking, family, markings, signs, slots_by_id
 from verifier.cards.layout import OUTLINE, QUIET, SLOTS, Quad, rectangle
 from verifier.cards.seen import Advice, SeenCard
-from verifier.cards.squares import Grey, Guess, Sighting, find_squares, guess_marker, project, shows_a_marker, sight
+from verifier.cards.squares import (
+    Grey,
+    Guess,
+    MarkerMatch,
+    find_squares,
+    guess_marker,
+    match_marker,
+    project,
+    shows_a_marker,
+)
 from verifier.imaging.geometry import Rgb
 
 # The three limits below were set with `benchmarks.markers`, for no wrong card and no false one on clutter.
@@ -31,7 +40,7 @@ TYPICAL_SLANT = 7e-4
 @dataclass(frozen=True, eq=False)
 class _Find:
     card: Card | None
-    sightings: Mapping[int, Sighting]
+    matches: Mapping[int, MarkerMatch]
     """By slot."""
     advice: Advice | None
 
@@ -58,7 +67,7 @@ class MarkerReader:
         for guess in sorted(guesses, key=lambda guess: -guess.likeness):
             if not _lies_in(guess.corners, explained) and (find := self._follow(grey, guess)):
                 finds.append(find)
-                explained += [sighting.corners for sighting in find.sightings.values()]
+                explained += [match.corners for match in find.matches.values()]
         return [_seen(rgb, find) for find in _without_repeats(finds)]
 
     def _follow(self, grey: Grey, guess: Guess) -> _Find | None:
@@ -66,15 +75,15 @@ class MarkerReader:
         slot = self._slots.get(guess.marker)
         if slot is None:
             return None
-        first = sight(grey, guess.corners, self._markers.bits[guess.marker])
+        first = match_marker(grey, guess.corners, self._markers.bits[guess.marker])
         if first is None or first.errors > MAX_ERRORS or first.likeness < MIN_LIKENESS:
             return None
         sure = stands_alone(first, guess.marker, self._markers)
         candidates = self._markings.get(guess.marker, [])
         readings = [(marking, _other_corners(grey, marking, {slot: first})) for marking in candidates]
         if proven := [reading for reading in readings if _is_proven(*reading, sure)]:
-            marking, sightings = max(proven, key=lambda reading: _support(reading[1]))
-            return _Find(marking.card, sightings, "mirrored" if guess.mirrored else None)
+            marking, matches = max(proven, key=lambda reading: _support(reading[1]))
+            return _Find(marking.card, matches, "mirrored" if guess.mirrored else None)
         if not sure:
             return None
         seal = project(_placement({slot: first}), SLOTS[slot ^ 1])
@@ -82,45 +91,45 @@ class MarkerReader:
         return _Find(None, {slot: first}, "covered" if hidden else "other_deck")
 
 
-def _is_proven(marking: Marking, sightings: Mapping[int, Sighting], sure: bool) -> bool:
+def _is_proven(marking: Marking, matches: Mapping[int, MarkerMatch], sure: bool) -> bool:
     if None not in marking.ids:
-        return sure or len(sightings) > 1
+        return sure or len(matches) > 1
     # Users' cards share their ids, so with a single end to go by, the seal must be exact.
-    allowed = MAX_SEAL_ERRORS if len(sightings) > 2 else 0
-    return any(marking.ids[slot] is None and sighting.errors <= allowed for slot, sighting in sightings.items())
+    allowed = MAX_SEAL_ERRORS if len(matches) > 2 else 0
+    return any(marking.ids[slot] is None and match.errors <= allowed for slot, match in matches.items())
 
 
-def _support(sightings: Mapping[int, Sighting]) -> float:
-    return sum(sighting.likeness for sighting in sightings.values())
+def _support(matches: Mapping[int, MarkerMatch]) -> float:
+    return sum(match.likeness for match in matches.values())
 
 
-def stands_alone(sighting: Sighting, marker: int, markers: Family) -> bool:
+def stands_alone(match: MarkerMatch, marker: int, markers: Family) -> bool:
     """Whether this one marker is clear enough to be believed with no other."""
-    agreement = markers.views @ sighting.cells.ravel()
-    own = float(signs(markers.bits[marker]).ravel() @ sighting.cells.ravel())
+    agreement = markers.views @ match.cells.ravel()
+    own = float(signs(markers.bits[marker]).ravel() @ match.cells.ravel())
     agreement[8 * marker] = -np.inf
     lead = (own - float(agreement.max())) / 2
-    return sighting.errors <= 1 and sighting.likeness >= MIN_LIKENESS_ALONE and lead >= MIN_LEAD_ALONE
+    return match.errors <= 1 and match.likeness >= MIN_LIKENESS_ALONE and lead >= MIN_LEAD_ALONE
 
 
-def _other_corners(grey: Grey, marking: Marking, sightings: dict[int, Sighting]) -> dict[int, Sighting]:
-    (first,) = sightings
+def _other_corners(grey: Grey, marking: Marking, matches: dict[int, MarkerMatch]) -> dict[int, MarkerMatch]:
+    (first,) = matches
     for slot in (first ^ 1, 3 - first, first ^ 2):  # nearest first: each one found places the next better
-        found = sight(grey, project(_placement(sightings), SLOTS[slot]), marking.bits[slot])
+        found = match_marker(grey, project(_placement(matches), SLOTS[slot]), marking.bits[slot])
         allowed = MAX_SEAL_ERRORS if marking.ids[slot] is None else MAX_ERRORS
         if found and found.errors <= allowed and found.likeness >= MIN_LIKENESS:
-            sightings[slot] = found
-    return sightings
+            matches[slot] = found
+    return matches
 
 
-def _placement(sightings: Mapping[int, Sighting]) -> NDArray[np.float64]:
+def _placement(matches: Mapping[int, MarkerMatch]) -> NDArray[np.float64]:
     """The homography from the card's millimetres to the picture.
 
     One small marker says little about perspective, and a free fit would fling the far corners about, so the
     perspective terms are held towards zero in proportion to the corners' noise.
     """
-    printed = np.concatenate([SLOTS[slot] for slot in sightings]).astype(np.float64)
-    seen = np.concatenate([sighting.corners for sighting in sightings.values()]).astype(np.float64)
+    printed = np.concatenate([SLOTS[slot] for slot in matches]).astype(np.float64)
+    seen = np.concatenate([match.corners for match in matches.values()]).astype(np.float64)
     (x0, y0), (u0, v0) = printed.mean(axis=0), seen.mean(axis=0)
     (x, y), (u, v) = (printed - (x0, y0)).T, (seen - (u0, v0)).T
     one, zero = np.ones_like(x), np.zeros_like(x)
@@ -147,16 +156,16 @@ def _without_repeats(finds: list[_Find]) -> list[_Find]:
     """Drops a find whose markers all lie where a better find has its own."""
     kept: list[_Find] = []
     taken: list[Quad] = []
-    for find in sorted(finds, key=lambda find: (find.card is None, -len(find.sightings))):
-        if not all(_lies_in(sighting.corners, taken) for sighting in find.sightings.values()):
+    for find in sorted(finds, key=lambda find: (find.card is None, -len(find.matches))):
+        if not all(_lies_in(match.corners, taken) for match in find.matches.values()):
             kept.append(find)
-            placement = _placement(find.sightings)
+            placement = _placement(find.matches)
             taken += [project(placement, slot) for slot in SLOTS]
     return kept
 
 
 def _seen(rgb: Rgb, find: _Find) -> SeenCard:
-    placement = _placement(find.sightings)
+    placement = _placement(find.matches)
     card = find.card
     return SeenCard(
         corners=project(placement, OUTLINE),
@@ -164,8 +173,8 @@ def _seen(rgb: Rgb, find: _Find) -> SeenCard:
         tier=card.tier if card else None,
         card_id=card.id if card else None,
         read_by="marker",
-        white=_paper(rgb, placement, list(find.sightings)),
-        confidence=0.0 if card is None else 1.0 if len(find.sightings) > 1 else 0.95,
+        white=_paper(rgb, placement, list(find.matches)),
+        confidence=0.0 if card is None else 1.0 if len(find.matches) > 1 else 0.95,
         advice=find.advice,
     )
 

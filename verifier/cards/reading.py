@@ -4,10 +4,7 @@ from dataclasses import dataclass
 
 from verifier.cards.faces import KnownFaces
 from verifier.cards.markers import MarkerReader
-from verifier.cards.seen import SeenCard
 from verifier.cards.text import TextReader
-
-__all__ = ["CardReaders", "MarkerReader", "SeenCard", "TextReader"]
 
 
 @dataclass(frozen=True)

@@ -44,9 +44,6 @@ class SeenCard:
         x, y = self.corners.mean(axis=0)
         return float(x), float(y)
 
-    def contains(self, point: tuple[float, float]) -> bool:
-        return cv2.pointPolygonTest(self.corners, (float(point[0]), float(point[1])), False) >= 0
-
     @cached_property
     def region(self) -> Region:
         return Region.of_polygon(self.corners)

@@ -26,7 +26,7 @@ LARGE_PICTURE = 3_000_000  # pixels: above this, the full-size pass uses a singl
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting:
+class MarkerMatch:
     """A place in the picture, compared with the marker expected there."""
 
     corners: Quad
@@ -78,7 +78,7 @@ def guess_marker(grey: Grey, square: Quad, markers: Family) -> Guess | None:
     return Guess(best // 8, mirrored, corners[[0, 3, 2, 1]] if mirrored else corners, float(likeness[best]))
 
 
-def sight(grey: Grey, corners: Quad, bits: Bits) -> Sighting | None:
+def match_marker(grey: Grey, corners: Quad, bits: Bits) -> MarkerMatch | None:
     """Aligns a marker on the picture to a fraction of a pixel, from roughly where it is expected."""
     side = len(bits)
     patch, to_picture = _straighten(grey, corners, side)
@@ -96,7 +96,7 @@ def sight(grey: Grey, corners: Quad, bits: Bits) -> Sighting | None:
         return None
     corners = project(to_picture, aligned)
     cells = _cells(_shades(_straighten(grey, corners, side)[0]))
-    return Sighting(corners, cells, float(likeness), int((cells * signs(bits) <= 0).sum()))
+    return MarkerMatch(corners, cells, float(likeness), int((cells * signs(bits) <= 0).sum()))
 
 
 def shows_a_marker(grey: Grey, corners: Quad, side: int) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from models.encoder import Floats, unit
@@ -35,7 +34,7 @@ class FeatureMap:
         return np.asarray(self.maps.kinds[..., kinds].sum(axis=2))
 
     def cells(self, *regions: Region) -> Mask:
-        near = [region.drawn(self.frame, *self.size) for region in regions if region.box.overlap(self.frame)]
+        near = [region.drawn(self.frame, *self.size) for region in regions if region.box.iou(self.frame)]
         return np.asarray(np.logical_or.reduce([np.zeros(self.size[::-1], bool), *near]))
 
     def cover(self, region: Region) -> Floats:
@@ -57,13 +56,6 @@ class FeatureMap:
         weights = self.cover(region).reshape(rows, CELLS, columns, CELLS).mean(axis=(1, 3)) ** 2 + 1e-9
         return unit(np.tensordot(weights, self.maps.features, 2))
 
-    def distance_to(self, other: "FeatureMap") -> Floats:
-        """The cosine distance of each cell to the likest of its neighbours in another map of the same frame."""
-        mine, theirs = self.maps.features, np.pad(other.maps.features, ((1, 1), (1, 1), (0, 0)), "edge")
-        rows, columns = mine.shape[:2]
-        cosines = [np.einsum("yxf,yxf->yx", mine, theirs[y : y + rows, x : x + columns]) for y, x in np.ndindex(3, 3)]
-        return np.asarray(cv2.resize(1 - np.max(cosines, axis=0), self.size), np.float32)
-
     def blended_with(self, wider: "FeatureMap", weights: Sequence[float]) -> "FeatureMap":
         """With the wider map's probability of each kind added to its own, by that kind's weight."""
         theirs = [resample(wider.probability(kind), wider.frame, self.frame, *self.size) for kind in range(KINDS)]
@@ -72,7 +64,7 @@ class FeatureMap:
     def favouring(self, kind: int, regions: Sequence[Region], times: float) -> "FeatureMap":
         """With the odds of that kind so many times greater in these regions."""
         odds = self.maps.kinds.copy()
-        for region in (it for it in regions if it.box.overlap(self.frame)):
+        for region in (it for it in regions if it.box.iou(self.frame)):
             odds[..., kind] *= times ** self.cover(region)
         return self._with_kinds(odds)
 

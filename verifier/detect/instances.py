@@ -123,7 +123,7 @@ class Candidates:
         frame, depth = self._window.frame, masks.depth(self._own) * self._probability * (1.2 - self._outline)
         row, column = np.unravel_index(depth.argmax(), depth.shape)
         point = frame.x + (column + 0.5) / GRID * frame.width, frame.y + (row + 0.5) / GRID * frame.height
-        boxes = [self._box, wider] if wider and wider.overlap(self._box) < 0.85 else [self._box]
+        boxes = [self._box, wider] if wider and wider.iou(self._box) < 0.85 else [self._box]
         pointed = self._distinct(self._window.at_point((float(point[0]), float(point[1]))))
         boxed = self._distinct([it for box in boxes for it in self._window.in_box(box.intersection(frame))])
         described = []

@@ -130,7 +130,7 @@ def _bridged(one: Region, other: Region) -> Region:
 def pair_cues(smaller: Instance, larger: Instance, view: FeatureMap) -> PairCues | None:
     """None if they lie too far apart to be one."""
     reach = WIDEST_GAP * max(larger.region.box[2:])
-    if not smaller.region.box.overlap(larger.region.box.grown(round(reach))):
+    if not smaller.region.box.iou(larger.region.box.grown(round(reach))):
         return None
     both = Box.enclosing([smaller.region.box, larger.region.box])
     frame = both.square(1.1 * max(both[2:]) + 2)

@@ -23,7 +23,7 @@ def objects(network: BoxNetwork, search: Search) -> list[Instance]:
     for found in sorted(network.detect(fit_within(search.rgb, DETECTED_SIDE)), key=lambda found: -found.score):
         left, top, right, bottom = (np.array(found.corners) * (size * 2)).round().astype(int).tolist()
         box = Box(left, top, right - left, bottom - top).intersection(search.bounds)
-        if box.area and found.label.lower() not in SURROUNDINGS and all(box.overlap(it) <= 0.5 for it in outlines):
+        if box.area and found.label.lower() not in SURROUNDINGS and all(box.iou(it) <= 0.5 for it in outlines):
             outlines[box] = found.outline or []
     regions = [
         Region.of_polygon(np.array(outline) * size) if len(outline) > 2 else search.cut_out(box)

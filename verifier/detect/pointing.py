@@ -17,14 +17,14 @@ def tapped(objects: Sequence[Region], whole: Box, x: float, y: float) -> Region 
     near = [
         (distance, found)
         for found in objects
-        if (distance := _distance(found, x, y)) <= reach or found.box.overlap(Box(int(x), int(y), 1, 1))
+        if (distance := _distance(found, x, y)) <= reach or found.box.iou(Box(int(x), int(y), 1, 1))
     ]
     return min(near, key=lambda pair: (pair[0], pair[1].area))[1] if near else None
 
 
 def boxed(objects: Sequence[Region], box: Box) -> Region | None:
     """The object that a drawn box fits, if it is one of those found."""
-    return next((found for found in objects if found.box.overlap(box) > _FITS_FROM), None)
+    return next((found for found in objects if found.box.iou(box) > _FITS_FROM), None)
 
 
 def _distance(found: Region, x: float, y: float) -> float:

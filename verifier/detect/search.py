@@ -125,7 +125,7 @@ class Search:
         if self._is_short_of(PLAIN_FROM, found):
             found += first.from_segmenter(kin)
         if self._is_short_of(SETTLED_FROM, found):
-            if masks.area(seed.core) >= SMALLEST_CORE and core.overlap(box) < 0.6:
+            if masks.area(seed.core) >= SMALLEST_CORE and core.iou(box) < 0.6:
                 found += through(core, seed.core).from_segmenter()
             else:
                 found += through(Box.enclosing([kin, box.grown(max(box[2:]) // 3)]), seed.cells).from_segmenter(kin)
@@ -199,5 +199,5 @@ class Search:
 
 def cut_out(window: Window, box: Box) -> Region | None:
     """The thing that a box was drawn around."""
-    best = max(window.in_box(box), key=lambda it: it.quality + it.region.box.overlap(box), default=None)
+    best = max(window.in_box(box), key=lambda it: it.quality + it.region.box.iou(box), default=None)
     return best.region if best else None

@@ -75,7 +75,7 @@ class Box(NamedTuple):
     def clipped(self, width: int, height: int) -> "Box":
         return self.intersection(Box(0, 0, width, height))
 
-    def overlap(self, other: "Box") -> float:
+    def iou(self, other: "Box") -> float:
         """Intersection over union."""
         shared = self.intersection(other).area
         return shared / (self.area + other.area - shared) if shared else 0.0

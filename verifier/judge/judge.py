@@ -65,8 +65,8 @@ class Judge:
     ) -> Verdict:
         texts = [trait.text for trait in parse_traits(card)] if card is not None else []
         plea, missing = None, set[str]()
-        if seen is None or seen.hindrance or seen.lacks_finder:
-            reason = Reason(f"see_{seen.hindrance}" if seen else "see_nothing")
+        if seen is None or seen.fault or seen.lacks_finder:
+            reason = Reason(f"see_{seen.fault}" if seen else "see_nothing")
             if seen and seen.lacks_finder:
                 reason, missing = missing_reason(Role.FINDER, is_coming=False), {Role.FINDER.value}
             traits = [Settled(Outcome.UNSURE, reason).weigh(text, self._weights) for text in texts]
@@ -129,7 +129,7 @@ class Judge:
         if lesson and lesson.thing and lesson.thing in self._lexicon:
             things = np.zeros_like(seen.things)
             things[self._lexicon.position[lesson.thing]] = 1
-            seen = replace(seen, things=things, hindrance=None)
+            seen = replace(seen, things=things, fault=None)
         if lesson and lesson.colour in seen.colours:
             colours = {colour: float(colour == lesson.colour) for colour in seen.colours}
             seen = replace(seen, colours=colours)

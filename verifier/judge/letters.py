@@ -49,8 +49,8 @@ class Letters:
         strict, lenient = logit(support, _SLIPS), logit(lenient, _SLIPS)
         return Evidence("letter", (strict,), yes, likeliest, unsure, (lenient,), may_hold=not outweighed)
 
-    def _reason(self, code: str, chances: Floats, letter: str, language: Language) -> Reason:
-        thing = self._lexicon.things[int(np.argmax(chances))]
+    def _reason(self, code: str, probabilities: Floats, letter: str, language: Language) -> Reason:
+        thing = self._lexicon.things[int(np.argmax(probabilities))]
         names = [name for names in _fair_and_arguable(thing, language) for name in names]
         name = next((name for name in names if initial(name, language) == letter), names[0])
         if code == "letter_yes" and name != names[0]:

@@ -18,6 +18,7 @@ from verifier.judge.writing import given_cascade
 from verifier.knowledge.details import Detail, Family
 from verifier.knowledge.knowledge import Knowledge
 from verifier.knowledge.nodes import Looked, ManyColours, SomeColour, Visible, Written, has_a_place
+from verifier.observe.concepts import UNNAMED
 from verifier.observe.instruments import Instruments
 from verifier.observe.observation import Observation
 from verifier.observe.odds import logit
@@ -39,7 +40,7 @@ class Looks:
     def subject(self, seen: Observation) -> str:
         best = int(np.argmax(seen.things))
         names = self._knowledge.lexicon.things[best].names["en"]
-        return names[0] if seen.things[best] > _NAMED_FROM else "object"
+        return names[0] if seen.things[best] > _NAMED_FROM else UNNAMED
 
     def judge(self, case: Case, leaf: Looked) -> TraitVerdict:
         if obstacle := self.obstacle(case.seen, leaf):

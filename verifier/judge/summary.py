@@ -13,7 +13,7 @@ def summary(seen: Observation, lexicon: Lexicon) -> SeenObject:
     likely = tuple(
         (lexicon.things[at].id, round(float(seen.things[at]), 3))
         for at in ranked
-        if seen.things[at] >= 0.01 and not seen.hindrance
+        if seen.things[at] >= 0.01 and not seen.fault
     )
     shares = sorted(_corrected_shares(seen).items(), key=lambda entry: -entry[1])
     return SeenObject(

@@ -56,7 +56,7 @@ class ColourReader:
         columns = (seen - seen.max(), np.log(covered + 0.03), painted / painted.max(), things @ self._usual)
         return np.stack(columns, axis=1).astype(np.float32)
 
-    def chances(self, vector: Floats, things: Floats, shares: Mapping[str, float]) -> dict[str, float]:
+    def probabilities(self, vector: Floats, things: Floats, shares: Mapping[str, float]) -> dict[str, float]:
         biases = [self._thresholds["biases"].get(name, 0.0) for name in self.names]
         scores = self.features(vector, things, shares) @ self._thresholds["weights"] + biases
         return dict(zip(self.names, softmax(scores).tolist(), strict=True))

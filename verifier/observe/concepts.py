@@ -1,13 +1,13 @@
 """The text vectors that pictures are compared with. Every prompt is here."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Protocol
 
 import numpy as np
 
 from models.encoder import Floats, Progress, no_progress, unit
-from models.shipped_vectors import Ensemble
+from models.shipped_vectors import CHECK_TEXT, Ensemble
 from verifier.knowledge.details import Detail
 from verifier.knowledge.knowledge import Knowledge
 
@@ -35,14 +35,18 @@ _SHOWN = (
 )
 """Unlike each other, so that only the carrier is left in their mean."""
 _PLAIN = "a plain object of one colour"
+UNNAMED = "object"
+"""What a caption calls an object whose kind is in doubt."""
+_ON_OUR_CARDS = ("transparent",)
+"""The details that our own deck asks about. Their captions are shipped, so that it needs no text encoder."""
 
 
 class Texts(Protocol):
     def __call__(self, ensembles: Sequence[Ensemble], progress: Progress = no_progress) -> Floats: ...
 
 
-def prompts(knowledge: Knowledge) -> dict[str, list[Ensemble]]:
-    """All that is known before a card is read. After a change, `python -m training.shipped vectors` renews theirs."""
+def _prompts(knowledge: Knowledge) -> dict[str, list[Ensemble]]:
+    """All that every picture is compared with, whatever the card."""
     lexicon, properties = knowledge.lexicon, knowledge.listed_properties.values()
     pairs = combinations(knowledge.colours, 2)
     return {
@@ -62,9 +66,16 @@ def prompts(knowledge: Knowledge) -> dict[str, list[Ensemble]]:
     }
 
 
+def shipped_prompts(knowledge: Knowledge) -> list[Ensemble]:
+    """After a change, `python -m training.shipped vectors` renews their table."""
+    names = {UNNAMED, *(thing.names["en"][0] for thing in knowledge.lexicon.things)}
+    captions = (_captions(knowledge.details[detail], name) for detail in _ON_OUR_CARDS for name in names)
+    return sorted({CHECK_TEXT, *chain(*_prompts(knowledge).values(), *captions)})
+
+
 class Concepts:
     def __init__(self, knowledge: Knowledge, texts: Texts, progress: Progress = no_progress) -> None:
-        self._texts, lexicon, groups = texts, knowledge.lexicon, prompts(knowledge)
+        self._texts, lexicon, groups = texts, knowledge.lexicon, _prompts(knowledge)
         rows = texts([ensemble for group in groups.values() for ensemble in group], progress)
         found = dict(zip(groups, np.split(rows, np.cumsum([*map(len, groups.values())])[:-1]), strict=True))
         self.colour_pairs = list(combinations(knowledge.colours, 2))
@@ -82,8 +93,12 @@ class Concepts:
         """The direction from lacking a property to having it."""
 
     def captions(self, detail: Detail, name: str) -> Floats:
-        """The vectors of the object with the detail, and without. They are not shipped: each names the object."""
-        return self._texts([(_photo(caption.format(name), ""),) for caption in (detail.having, detail.lacking)])
+        """The vectors of the object with the detail, and without. Each names the object, so few are shipped."""
+        return self._texts(_captions(detail, name))
+
+
+def _captions(detail: Detail, name: str) -> list[Ensemble]:
+    return [(_photo(caption.format(name), ""),) for caption in (detail.having, detail.lacking)]
 
 
 def _photo(subject: str, article: str = "a ") -> str:

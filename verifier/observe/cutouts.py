@@ -14,7 +14,7 @@ from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.imaging.region import Region
 from verifier.imaging.resize import fit_within
 from verifier.observe.light import White
-from verifier.observe.observation import Hindrance, Observation
+from verifier.observe.observation import Observation, PictureFault
 from verifier.observe.observer import Observer
 
 OBSERVED_SIDE, WHOLE_SIDE = 448, 1000
@@ -31,14 +31,14 @@ def observe_region(rgb: Rgb, region: Region, found: Detected, observer: Observer
     is_held = is_seen_in_hand(region, found)
     seen = placed(observer.observe(crop, mask, _white_near(region, cards), is_held), frame, frame.width / crop.shape[1])
     seen = seen.in_picture(partial(Picture.of, rgb))  # small print is lost in the crop
-    if seen.hindrance in (Hindrance.CARD, Hindrance.EMPTY) and sum(region.share_in(it.region) for it in cards) < 0.5:
-        return replace(seen, hindrance=Hindrance.WRITING)  # a notebook or a ticket: reported, and left to the table
+    if seen.fault in (PictureFault.CARD, PictureFault.EMPTY) and sum(region.share_in(it.region) for it in cards) < 0.5:
+        return replace(seen, fault=PictureFault.WRITING)  # a notebook or a ticket: reported, and left to the table
     return seen
 
 
 def is_seen_in_hand(region: Region, found: Detected) -> bool:
     """Not beside a card, whose words would sway the model."""
-    return region in found.held and not any(card.box.overlap(_frame_of(region)) for card in found.cards)
+    return region in found.held and not any(card.box.iou(_frame_of(region)) for card in found.cards)
 
 
 def _frame_of(region: Region) -> Box:

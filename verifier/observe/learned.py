@@ -9,7 +9,7 @@ import numpy as np
 
 from models.encoder import unit
 from verifier.imaging.geometry import Box, Mask, Rgb
-from verifier.observe.observation import Hindrance, Lesson, Observation, Vector
+from verifier.observe.observation import Lesson, Observation, PictureFault, Vector
 from verifier.observe.observer import Observer
 
 # The first three were chosen on four kinds of object that `benchmarks.learning` leaves out.
@@ -61,7 +61,7 @@ def ways_to_see(observer: Observer, rgb: Rgb, mask: Mask | None) -> list[Appeara
         return [Appearance.of(in_photo)]
     turns = [observer.observe(np.rot90(rgb, turn).copy(), np.rot90(mask, turn).copy()) for turn in range(4)]
     cut_out = Appearance(unit(np.sum([seen.vector for seen in turns], axis=0)), turns[0].colour_shares)
-    is_the_same = in_photo.box.overlap(Box.around(mask)) > 0.5  # and not its neighbour, or its card
+    is_the_same = in_photo.box.iou(Box.around(mask)) > 0.5  # and not its neighbour, or its card
     return [cut_out, Appearance.of(in_photo)] if is_the_same and is_recognisable(in_photo) else [cut_out]
 
 
@@ -74,7 +74,7 @@ def outlined(seen: Observation, height: int, width: int) -> Mask:
 
 def is_recognisable(seen: Observation) -> bool:
     """Dark, blurred or empty pictures resemble each other, whatever lies in them."""
-    return seen.hindrance in (None, Hindrance.WRITING)
+    return seen.fault in (None, PictureFault.WRITING)
 
 
 def same_object(one: Observation, other: Observation) -> bool:

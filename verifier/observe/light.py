@@ -5,14 +5,19 @@ import numpy as np
 
 from models.encoder import Floats
 from verifier.imaging.geometry import Rgb
+from verifier.imaging.masks import local_range
+from verifier.imaging.resize import resize
 
 White = tuple[float, float, float]
 
 DARK_BELOW = 30
 """The brightest hundredth of the picture. Below this, a webcam shows more noise than object."""
 DIM_BELOW = 150
-BLURRED_BELOW = 0.075
-"""The steepest edges' share of the whole contrast, per pixel of 224. A blur of 2% of the width gives about this."""
+SHARP_FROM = 0.55
+"""The share of an edge's rise that lies within three pixels. A Gaussian blur of 1.7 pixels leaves about this."""
+NAMEABLE_SIDE = 64
+"""An object can still be named if its picture is sharp at this size."""
+_EDGE_RISE, _LEAST_EDGES = 50, 0.0025  # levels within nine pixels; and a share of the picture
 _BRIGHTEST = 0.0488
 """The share of the pixels that stands in for white."""
 _GREY_NOISE = 1.5
@@ -20,14 +25,23 @@ _GREY_NOISE = 1.5
 
 
 def brightness(rgb: Rgb) -> float:
-    return _quantiles(np.asarray(cv2.max(cv2.max(rgb[::4, ::4, 0], rgb[::4, ::4, 1]), rgb[::4, ::4, 2])), 0.99)[0]
+    levels = np.asarray(cv2.max(cv2.max(rgb[::4, ::4, 0], rgb[::4, ::4, 1]), rgb[::4, ::4, 2]))
+    counts = np.cumsum(np.bincount(levels.ravel(), minlength=256))
+    return float(np.searchsorted(counts, 0.99 * counts[-1]))
 
 
-def is_blurred(square: Rgb) -> bool:
-    grey = cv2.GaussianBlur(cv2.cvtColor(square, cv2.COLOR_RGB2GRAY), (3, 3), 0)
-    slopes = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
-    darkest, brightest = _quantiles(np.asarray(grey), 0.001, 0.999)
-    return _quantiles(np.asarray(slopes), 0.999)[0] < BLURRED_BELOW * (brightest - darkest)
+def is_blurred(rgb: Rgb) -> bool:
+    """Whether even its sharpest edges are soft, at the size that it has. A plain surface has no edge, and passes."""
+    green = np.ascontiguousarray(rgb[..., 1])
+    rise = local_range(green, 4)
+    edges = rise > _EDGE_RISE
+    return bool(
+        edges.mean() > _LEAST_EDGES and np.quantile(local_range(green, 1)[edges] / rise[edges], 0.98) < SHARP_FROM
+    )
+
+
+def is_too_blurred_to_name(rgb: Rgb) -> bool:
+    return is_blurred(resize(rgb, NAMEABLE_SIDE, NAMEABLE_SIDE))
 
 
 def is_colourless(rgb: Rgb) -> bool:
@@ -60,8 +74,3 @@ def guessed_gains(small: Rgb) -> Floats:
     if abs(red - blue) > 0.5 or abs(green - (red + blue) / 2) > 0.12:
         return np.ones(3, np.float32)
     return np.asarray(white.max() / white * np.clip(235 / white.max(), 1, 1.35), np.float32)
-
-
-def _quantiles(levels: np.ndarray, *shares: float) -> list[float]:
-    counts = np.cumsum(np.bincount(levels.ravel(), minlength=256))
-    return [float(np.searchsorted(counts, share * counts[-1])) for share in shares]

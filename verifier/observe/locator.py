@@ -48,9 +48,9 @@ class Locator:
 
     def layout(self, patches: Floats) -> Layout:
         odds = np.exp(np.clip(patches @ self._weights + self._bias, -30, 30))
-        chances = odds / (1 + odds.sum(axis=-1, keepdims=True))
+        probabilities = odds / (1 + odds.sum(axis=-1, keepdims=True))
         person = logistic(patches @ self._person[:-1] + self._person[-1])
-        return Layout(*map(_without_specks, (chances[..., 0], chances[..., 1], person)))
+        return Layout(*map(_without_specks, (probabilities[..., 0], probabilities[..., 1], person)))
 
 
 def main_object(small: Rgb, chance: Floats) -> Mask:

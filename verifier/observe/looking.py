@@ -46,7 +46,7 @@ class Look:
     """What would undo the light's tint, where nothing known to be white has done so."""
 
 
-class Looker:
+class ViewEncoder:
     def __init__(self, encoder: Encoder, locator: Locator) -> None:
         self._encoder, self._locator = encoder, locator
         self._side = encoder.record.image_side

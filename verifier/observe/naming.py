@@ -46,12 +46,12 @@ class Namer:
         # sights such as a dog or a sofa.
         sharpness = self._thresholds["sharpness"]
         scores = sharpness * cosines + self.priors
-        chances = softmax(np.concatenate([scores, sharpness * others[self._kinds["other"]]]))
+        probabilities = softmax(np.concatenate([scores, sharpness * others[self._kinds["other"]]]))
         # Clutter or a printed motif lowers every cosine alike. An unknown thing shows as no name standing out.
         pooled = (scores.max() - np.log(softmax(scores).max())) / sharpness
         prominence = (100 * float(pooled), 100 * float(np.partition(cosines, -_CROWD)[-_CROWD]))
         listed = 1 - logistic(self._thresholds["unlisted"], prominence)
-        things = np.bincount(self._concepts.owners, listed * chances[: len(cosines)]).astype(np.float32)
+        things = np.bincount(self._concepts.owners, listed * probabilities[: len(cosines)]).astype(np.float32)
         best = float(cosines.max())
         rivals = {kind: float(others[rows].max()) - best for kind, rows in self._kinds.items()}
         return Naming(things, best, rivals, prominence)

@@ -15,7 +15,7 @@ from verifier.observe.view import ObjectView
 Vector = NDArray[np.float32]
 
 
-class Hindrance(StrEnum):
+class PictureFault(StrEnum):
     """Why a picture cannot be trusted to show an object."""
 
     EMPTY = "empty"
@@ -52,7 +52,7 @@ class Observation:
     """How much of the object each colour covers."""
     box: Box
     outline: tuple[Point, ...]
-    hindrance: Hindrance | None = None
+    fault: PictureFault | None = None
     lesson: Lesson | None = None
     colourless: bool = False
     """The whole picture is in shades of grey, so `colours` says nothing of the object."""
@@ -68,7 +68,7 @@ class Observation:
 
     @property
     def shows_object(self) -> bool:
-        return self.hindrance not in (Hindrance.EMPTY, Hindrance.CARD, Hindrance.BODY)
+        return self.fault not in (PictureFault.EMPTY, PictureFault.CARD, PictureFault.BODY)
 
     def in_picture(self, load: Callable[[], Picture]) -> "Observation":
         """With a view of the picture in whose pixels `box` and `outline` are. It is loaded only if a card needs it."""

@@ -15,9 +15,9 @@ from verifier.observe import light
 from verifier.observe.colour import ColourReader
 from verifier.observe.concepts import Concepts
 from verifier.observe.locator import Locator
-from verifier.observe.looking import Look, Looker
+from verifier.observe.looking import Look, ViewEncoder
 from verifier.observe.naming import Namer
-from verifier.observe.observation import Hindrance, Observation
+from verifier.observe.observation import Observation, PictureFault
 from verifier.observe.pictured import Pictured
 from verifier.observe.presence import Presence
 
@@ -32,7 +32,7 @@ class Observer:
     def __init__(
         self, encoder: Encoder, knowledge: Knowledge, concepts: Concepts, thresholds: Mapping[str, Any]
     ) -> None:
-        self.looker = Looker(encoder, Locator(thresholds["locator"], thresholds["person"]))
+        self.views = ViewEncoder(encoder, Locator(thresholds["locator"], thresholds["person"]))
         self.namer = Namer(knowledge, concepts, thresholds["naming"])
         self.colours = ColourReader(knowledge, concepts, thresholds["colour"])
         self.presence = Presence(knowledge.lexicon, self.namer, thresholds["absence"])
@@ -56,28 +56,26 @@ class Observer:
             rgb = light.relit(rgb, light.gains_for(white))
         elif (mask is None or is_held) and brightness < light.DIM_BELOW:
             rgb = light.relit(rgb, np.full(3, min(3, light.DIM_BELOW / max(brightness, 1)), np.float32))
-        look = (
-            self.looker.at_masked(rgb, mask, is_held) if mask is not None and mask.any() else self.looker.at_photo(rgb)
-        )
-        blurred = mask is None and light.is_blurred(look.view)
+        look = self.views.at_masked(rgb, mask, is_held) if mask is not None and mask.any() else self.views.at_photo(rgb)
+        blurred = mask is None and light.is_too_blurred_to_name(look.view)
         gains = light.guessed_gains(look.small) if mask is None and white is None else None
         look = replace(look, dark=brightness < light.DARK_BELOW, blurred=blurred, guessed_gains=gains)
         return GreyLook(**vars(look)) if colourless else look
 
     def interpret(self, look: Look) -> Observation:
         naming = self.namer.name(look.vector)
-        hindrance = Hindrance.DARK if look.dark else self.presence.hindrance(look, naming)
-        if look.blurred and not hindrance:
-            hindrance = Hindrance.BLURRED
+        fault = PictureFault.DARK if look.dark else self.presence.fault(look, naming)
+        if look.blurred and not fault:
+            fault = PictureFault.BLURRED
         shares = self.shares(look)
         scores = self.pictured.scores(look.vector, look.scene)
         things, pictured = self.pictured.unmasked(naming.things, scores)
-        if pictured and self.pictured.is_screen(scores) and hindrance in (Hindrance.CARD, Hindrance.WRITING):
-            hindrance = None  # a bright screen, and no card
-        colours, grey = self.colours.chances(look.vector, things, shares), isinstance(look, GreyLook)
-        seen = Observation(look.vector, things, colours, shares, look.box, look.outline, hindrance)
+        if pictured and self.pictured.is_screen(scores) and fault in (PictureFault.CARD, PictureFault.WRITING):
+            fault = None  # a bright screen, and no card
+        colours, grey = self.colours.probabilities(look.vector, things, shares), isinstance(look, GreyLook)
+        seen = Observation(look.vector, things, colours, shares, look.box, look.outline, fault)
         is_single = look.count == 1 or (look.count == 2 and things.max() >= SURE_NAME)  # a pair, or a thing and its lid
-        is_plain = look.is_cut_out or (look.is_plain and is_single and hindrance is not Hindrance.BODY)
+        is_plain = look.is_cut_out or (look.is_plain and is_single and fault is not PictureFault.BODY)
         return replace(seen, colourless=grey, pictured=pictured, is_cut_out=look.is_cut_out, is_plain=is_plain)
 
     def shares(self, look: Look) -> dict[str, float]:

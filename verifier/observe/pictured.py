@@ -39,9 +39,9 @@ class Pictured:
         """The probabilities, with the pictured thing's given to its carrier; and whether most of it was."""
         # All of it from an even chance: a mere remnant would still bear out a player who claims the thing.
         chance = self._chance(scores)
-        chances = (1.0 if chance > 0.5 else chance) * softmax(scores)
-        kept = things * np.maximum(0, 1 - chances @ ~self._itself)
-        moved = chances * (1 - self._itself @ things)
+        probabilities = (1.0 if chance > 0.5 else chance) * softmax(scores)
+        kept = things * np.maximum(0, 1 - probabilities @ ~self._itself)
+        moved = probabilities * (1 - self._itself @ things)
         pictured = bool(moved.sum() > 0.5)  # short of that, it is only a doubt
         return np.asarray(kept + pictured * moved @ self._things, np.float32), pictured
 

@@ -7,7 +7,7 @@ import numpy as np
 from verifier.knowledge.lexicon import Lexicon
 from verifier.observe.looking import Look
 from verifier.observe.naming import Namer, Naming
-from verifier.observe.observation import Hindrance
+from verifier.observe.observation import PictureFault
 from verifier.observe.odds import logistic
 
 ABSENT_FROM = 0.35
@@ -37,14 +37,14 @@ class Presence:
             float(scene.things @ naming.things) ** 0.5,
         )
 
-    def hindrance(self, look: Look, naming: Naming) -> Hindrance | None:
+    def fault(self, look: Look, naming: Naming) -> PictureFault | None:
         if naming.rivals["body"] > 0:
-            return Hindrance.BODY
+            return PictureFault.BODY
         if look.printed:
-            return Hindrance.CARD
+            return PictureFault.CARD
         if logistic(self._weights, self.features(look, naming)) < ABSENT_FROM:
             return None
-        rivals = {kind: naming.rivals[kind] for kind in (Hindrance.CARD, Hindrance.WRITING, Hindrance.EMPTY)}
+        rivals = {kind: naming.rivals[kind] for kind in (PictureFault.CARD, PictureFault.WRITING, PictureFault.EMPTY)}
         if look.layout.card_area > 0.1:
-            del rivals[Hindrance.EMPTY]
+            del rivals[PictureFault.EMPTY]
         return max(rivals, key=rivals.__getitem__)

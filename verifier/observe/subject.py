@@ -12,15 +12,13 @@ from verifier.detect.detection import Detected
 from verifier.detect.pairing import pair_up
 from verifier.imaging.geometry import Box, Rgb
 from verifier.imaging.region import Region
-from verifier.imaging.resize import resize
 from verifier.observe import light
 from verifier.observe.cutouts import is_seen_in_hand, observe_region, observe_whole
 from verifier.observe.looking import RIVALS_FROM
-from verifier.observe.observation import Hindrance, Observation
+from verifier.observe.observation import Observation, PictureFault
 from verifier.observe.observer import Observer
 from verifier.observe.room import Room
 
-_BLUR_SIDE = 224
 MOST_CANDIDATES = 6
 """The objects worth cutting out, where one is meant."""
 UNSEEN_FROM = 0.15
@@ -37,7 +35,7 @@ AIMED_WITHIN = 0.55
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    """An object; or several, in `choices`; or nothing, and then the hindrance of `seen` says why."""
+    """An object; or several, in `choices`; or nothing, and then the fault of `seen` says why."""
 
     seen: Observation
     region: Region | None = None
@@ -53,10 +51,10 @@ def choose_subject(
 ) -> Subject:
     """With `may_glance`, a plain close-up needs no call to `detect`. With a `room`, the picture is a laptop's."""
     whole, glance = Box(0, 0, *rgb.shape[1::-1]), cache(partial(observe_whole, rgb, observer))
-    if may_glance and (glance().is_plain or glance().hindrance is Hindrance.DARK):
+    if may_glance and (glance().is_plain or glance().fault is PictureFault.DARK):
         return Subject(glance())
-    if room and light.is_blurred(resize(rgb, _BLUR_SIDE, _BLUR_SIDE)):
-        return Subject(replace(glance(), hindrance=glance().hindrance or Hindrance.BLURRED))
+    if room and light.is_too_blurred_to_name(rgb):
+        return Subject(replace(glance(), fault=glance().fault or PictureFault.BLURRED))
     found = detect()
     if found.lacks_finder:
         seen = replace(glance(), lacks_finder=bool(found.cards) or not glance().is_plain)
@@ -107,23 +105,23 @@ def _is_shown(thing: Region, found: Detected, whole: Box, room: Room) -> bool:
 
 def _unfound(seen: Observation, found: Detected, whole: Box, is_final: bool) -> Observation:
     """The detector has found no object. Unless that `is_final`, the glance may have seen one that fills the picture."""
-    if seen.hindrance in (Hindrance.DARK, Hindrance.BLURRED):
+    if seen.fault in (PictureFault.DARK, PictureFault.BLURRED):
         return seen
     if any(card.text or card.read_by == "marker" for card in found.cards):
-        return replace(seen, hindrance=Hindrance.CARD)
+        return replace(seen, fault=PictureFault.CARD)
     if is_final:
-        return replace(seen, hindrance=Hindrance.BODY if found.hands or found.bodies else Hindrance.EMPTY)
+        return replace(seen, fault=PictureFault.BODY if found.hands or found.bodies else PictureFault.EMPTY)
     is_speck = seen.shows_object and seen.box.area < UNSEEN_FROM * whole.area  # a dot or a flower of the cloth
-    return replace(seen, hindrance=Hindrance.EMPTY) if is_speck else seen
+    return replace(seen, fault=PictureFault.EMPTY) if is_speck else seen
 
 
 def _agrees(glance: Observation, chief: Region) -> bool:
-    return glance.shows_object and glance.box.overlap(chief.box) > 0.25
+    return glance.shows_object and glance.box.iou(chief.box) > 0.25
 
 
 def _is_detail(thing: Region, glance: Observation) -> bool:
     is_inside = glance.box.intersection(thing.box).area > 0.8 * thing.box.area
-    return glance.hindrance is None and is_inside and thing.box.area < DETAIL_BELOW * glance.box.area
+    return glance.fault is None and is_inside and thing.box.area < DETAIL_BELOW * glance.box.area
 
 
 def _serious(chief: Region, rivals: Sequence[Region], whole: Box) -> list[Region]:
@@ -137,7 +135,7 @@ def _of_several(seen: Sequence[Observation], found: Detected, chief: Region) -> 
     """A pair of shoes or three mugs are seen as one: what they share stays sure, and the rest becomes a doubt."""
     first = seen[0]
     if not all(it.things.argmax() == first.things.argmax() or it.vector @ first.vector > ALIKE_FROM for it in seen):
-        return Subject(replace(first, hindrance=Hindrance.SEVERAL), choices=found.objects)
+        return Subject(replace(first, fault=PictureFault.SEVERAL), choices=found.objects)
     colours = {name: float(np.mean([it.colours[name] for it in seen])) for name in first.colours}
     mean = replace(first, things=np.mean([it.things for it in seen], axis=0), colours=colours)
     looks = {(int(it.things.argmax()), max(it.colours, key=it.colours.__getitem__)) for it in seen}

@@ -8,7 +8,7 @@ import numpy as np
 
 from verifier.cards.layout import side_lengths
 from verifier.cards.seen import SeenCard
-from verifier.imaging.masks import local_range
+from verifier.observe.light import is_blurred
 from verifier.track.view import View
 
 BLIND_LEVEL = 22  # of 255, for the brightest twentieth of the picture: a lens cap, or a camera still waking
@@ -17,7 +17,6 @@ BURNT_SHARE = 0.3
 SMALL_CARD = 62  # pixels wide: under it, a marker has less than three pixels a cell
 PATIENCE, LONG_PATIENCE = 1.0, 3.0  # seconds, so that a passing arm or a hunting autofocus raises no alarm
 BLUR_EVERY = 0.5  # seconds
-SHARP_FROM = 0.55  # the share of an edge's rise that lies within three coarse pixels: 0.5 for a blur of 1.5
 
 
 class Advice(StrEnum):
@@ -43,7 +42,7 @@ class Adviser:
     def note_frame(self, view: View, others: Iterable[Advice] = ()) -> None:
         """`others` hold just now, and do not show in the frame."""
         if view.time // BLUR_EVERY != self._time // BLUR_EVERY:
-            self._is_blurred = _is_blurred(view)
+            self._is_blurred = is_blurred(view.coarse)
         self._time = view.time
         red, green, blue = view.coarse[::8, ::8].reshape(-1, 3).T
         burnt = float(np.mean(np.minimum(np.minimum(red, green), blue) > 250))
@@ -67,11 +66,3 @@ def _patience(advice: Advice) -> float:
     if advice in (Advice.MOVED, Advice.BEHIND):
         return 0
     return LONG_PATIENCE if advice in (Advice.BLURRED, Advice.NO_DETECTOR) else PATIENCE
-
-
-def _is_blurred(view: View) -> bool:
-    """Whether even its sharpest edges are soft. A plain table has none, and is not."""
-    green = np.ascontiguousarray(view.coarse[..., 1])
-    rise = local_range(green, 4)
-    edges = rise > 50
-    return bool(edges.sum() > 300 and np.quantile(local_range(green, 1)[edges] / rise[edges], 0.98) < SHARP_FROM)

@@ -87,7 +87,7 @@ class Background:
         view = scene.view
         box, gone = view.region(place).box, []
         for at, layer in enumerate(layers := list(self._layers)):
-            is_touched = layer.region.box.overlap(box) and masks.share(place, view.mask(layer.region)) > 0.1
+            is_touched = layer.region.box.iou(box) and masks.share(place, view.mask(layer.region)) > 0.1
             if is_touched and layer.is_uncovered(self.full, scene, layers[at + 1 :]):
                 self._peel(layer, view)
                 gone.append(layer.region)

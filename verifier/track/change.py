@@ -27,7 +27,7 @@ class Change:
     """It changes nothing itself. `place` is on the coarse picture; other masks are of the maps' cells."""
 
     def __init__(self, maps: ComparedMaps, place: Mask, known: Sequence[KnownThing]) -> None:
-        self.maps, self._known = maps, [it for it in known if it.region.box.overlap(maps.frame)]
+        self.maps, self._known = maps, [it for it in known if it.region.box.iou(maps.frame)]
         self._near = masks.dilate(maps.cells(place), 1)
         self._moving = maps.now.wide.cover(Region(maps.view.bounds, ~maps.scene.still)) > 0.5
         self._hidden = maps.people | self._moving
@@ -218,7 +218,7 @@ class Change:
         shown = [
             it
             for it in arrivals
-            if it.appearance is not None and it.region.box.overlap(thing.region.box) > settings.PUSHED_FROM
+            if it.appearance is not None and it.region.box.iou(thing.region.box) > settings.PUSHED_FROM
         ]
         if shown and self.maps.was[cells, PUSHED].mean() > self.maps.was[cells, NEW].mean():
             return replace(shown[0], cause=Cause.NUDGED, track=thing.id)
@@ -235,5 +235,5 @@ def _cut_out(search: Search, probability: Floats) -> tuple[Region, bool]:
     # A box says little of a thin thing, so the detector's own search has its turn.
     parts = search.assembled(search.find(probability, most=3), linked=probability > settings.NECK)
     whole = max(parts, key=lambda it: it.region.iou(rough), default=None)
-    is_whole = whole and whole.score > WHOLE_FROM and whole.region.box.overlap(rough.box) > settings.AGREES_FROM
+    is_whole = whole and whole.score > WHOLE_FROM and whole.region.box.iou(rough.box) > settings.AGREES_FROM
     return (whole.region, True) if whole and is_whole else (rough, False)

@@ -8,13 +8,12 @@ import numpy as np
 from verifier.imaging import masks
 from verifier.imaging.geometry import Mask, Rgb
 from verifier.imaging.masks import highest
+from verifier.observe.light import is_colourless
 from verifier.track.light import Light
 from verifier.track.settings import EDGE_SLACK, LEAST_CONTRAST, NOISE_TIMES
 
 BLURS = (0.8, 1.3, 2.0, 3.0, 4.5)
 """The Gaussian widths that are tried, in coarse pixels."""
-_COLOURLESS = (4, 0.05), (20, 0.002)
-"""Levels between a pixel's channels, and the share of pixels that may reach them: compression leaves stains."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +33,7 @@ class FramePair:
     @classmethod
     def of(cls, remembered: Rgb, frame: Rgb, changed: Mask) -> "FramePair":
         """`changed` is where things lay a moment ago: they say nothing of the light."""
-        if is_grey := _is_colourless(remembered) != _is_colourless(frame):
+        if is_grey := is_colourless(remembered) != is_colourless(frame):
             remembered, frame = _greyed(remembered), _greyed(frame)
         light = Light.between(remembered, frame, changed)
         before = light.expected(remembered, frame)
@@ -54,12 +53,6 @@ def differs(one: Rgb, other: Rgb, noise: float) -> Mask:
     excess = cv2.addWeighted(highest(cv2.absdiff(one, other)), 1, relief, -EDGE_SLACK, 0)
     found = masks.as_bytes(excess > LEAST_CONTRAST + NOISE_TIMES * noise)
     return np.asarray(found & (cv2.boxFilter(found, -1, (3, 3), normalize=False) >= 3), bool)
-
-
-def _is_colourless(rgb: Rgb) -> bool:
-    sample = rgb[::5, ::5]
-    chroma = highest(cv2.absdiff(sample, sample[..., [1, 2, 0]]))
-    return all(masks.area(chroma >= level) < share * chroma.size for level, share in _COLOURLESS)
 
 
 def _greyed(rgb: Rgb) -> Rgb:

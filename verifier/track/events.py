@@ -29,7 +29,7 @@ class Placement:
     observation: Observation | None = None
     """None until there is a model. Its box and outline are in the frame's pixels."""
     verdict: Verdict | None = None
-    """Set whenever `observation` is. Its outcome is None while no card is known."""
+    """Set whenever `observation` is, if the watch judges. Its outcome is None while no card is known."""
 
 
 @dataclass(frozen=True)

@@ -90,4 +90,4 @@ class Jobs:
         self._waiting = [it for it in self._waiting if it is not job]
 
     def at(self, box: Box) -> list[Job]:
-        return [it for it in self._waiting if it.urgency <= Urgency.OTHER and it.box.overlap(box)]
+        return [it for it in self._waiting if it.urgency <= Urgency.OTHER and it.box.iou(box)]

@@ -149,7 +149,7 @@ class Look:
 
     def _marked(self, rgb: Rgb, box: Box, margin: float = 0) -> list[SeenCard]:
         frame = box.grown(round(margin + 0.02 * self._view.span)).intersection(self._view.bounds)
-        return [it for it in marked_cards(self._readers.markers, rgb, frame, 2 * CLOSE_SIDE) if it.box.overlap(box)]
+        return [it for it in marked_cards(self._readers.markers, rgb, frame, 2 * CLOSE_SIDE) if it.box.iou(box)]
 
     def _dated(self, found: Finding) -> Finding:
         """What showed of it beside the fingers has been still for the longest."""

@@ -34,7 +34,7 @@ def marks_of(tracker: Tracker, word: Callable[[str], str]) -> list[Mark]:
     latest = [
         it
         for at, it in enumerate(recent)
-        if all(it.region.box.overlap(later.region.box) < 0.4 for later in recent[at + 1 :])
+        if all(it.region.box.iou(later.region.box) < 0.4 for later in recent[at + 1 :])
     ]
     return [
         *(Mark(job.scene.view.region(job.place), _REGION) for job in tracker.jobs if job.place.any()),

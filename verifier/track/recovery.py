@@ -19,7 +19,7 @@ def recovered(detector: Detector, view: View, boxes: Mapping[int, Box]) -> list[
         search = detector.search(view.full, frame, settings.VIEW_PATCHES[0])
         probability, among = search.probability(OBJECT, DISH, BODY), search.wide.cells(Region.of_box(box))
         near = search.find(probability, [it.region for it in tracks], among)
-        best = max(near, key=lambda it: it.region.box.overlap(box), default=None)
-        if best and best.region.box.overlap(box) > settings.FOUND_AGAIN:
+        best = max(near, key=lambda it: it.region.box.iou(box), default=None)
+        if best and best.region.box.iou(box) > settings.FOUND_AGAIN:
             tracks.append(Track(number, best.region, best.appearance, TrackState.RESTING, view.time, view.time))
     return tracks

@@ -31,7 +31,9 @@ class Conditions:
 
     language: Language
     detector: Detector | None = None
-    model: tuple[Observer, Judge] | None = None
+    observer: Observer | None = None
+    judge: Judge | None = None
+    """None where a game gives the verdicts itself."""
     card: str | None = None
     """One card for every object."""
     zones: Zones = field(default_factory=Zones)
@@ -49,7 +51,7 @@ class Reporter:
 
     @property
     def is_owing(self) -> bool:
-        return bool(self.conditions.model and self._unobserved)
+        return bool(self.conditions.observer and self._unobserved)
 
     def picture(self, track: Track, view: View) -> None:
         """Keeps the frame in which it was found: by the time that it is named, another arm may be over it."""
@@ -61,7 +63,7 @@ class Reporter:
     def is_unnamed(self, track: Track) -> bool:
         placement = self._placements.get(track.id)
         return bool(
-            self.conditions.model and placement and not placement.observation and not self._ignores(placement.box)
+            self.conditions.observer and placement and not placement.observation and not self._ignores(placement.box)
         )
 
     def name(self, track: Track, card: SeenCard | None) -> None:
@@ -119,20 +121,21 @@ class Reporter:
         yield Placed(self.time, self._placements[track.id])
 
     def _observed(self, placement: Placement) -> Placement:
-        if placement.observation or not (model := self.conditions.model):
+        if placement.observation or not (observer := self.conditions.observer):
             return placement
         white = next((card.white for card in (placement.card, *reversed(self.cards_read)) if card and card.white), None)
-        seen = placed(model[0].observe(placement.crop, placement.mask, white), placement.crop_box, 1)
+        seen = placed(observer.observe(placement.crop, placement.mask, white), placement.crop_box, 1)
         return replace(placement, observation=replace(seen, box=placement.box))
 
     def _judged(self, placement: Placement) -> Placement:
         placement, conditions = self._observed(placement), self.conditions
-        if not (conditions.model and (seen := placement.observation)):
+        if not (seen := placement.observation):
             return placement
         if not seen.shows_object:  # but it was seen to be put down
-            seen = replace(seen, hindrance=None)
+            seen = replace(seen, fault=None)
         card = conditions.card or (placement.card.text if placement.card else None)
-        return replace(placement, observation=seen, verdict=conditions.model[1].decide(seen, card, conditions.language))
+        verdict = conditions.judge.decide(seen, card, conditions.language) if conditions.judge else None
+        return replace(placement, observation=seen, verdict=verdict)
 
     def _card_width(self) -> float:
         widths = [card_width(card) for card in self.cards_read if card.text]

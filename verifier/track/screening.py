@@ -1,7 +1,7 @@
 """The naming model's word on what belongs to the game, or to a player, and is nobody's find."""
 
 from verifier.knowledge.lexicon import Lexicon
-from verifier.observe.observation import Hindrance, Observation
+from verifier.observe.observation import Observation, PictureFault
 from verifier.track import settings
 from verifier.track.findings import Cause
 from verifier.track.tracks import Track
@@ -28,7 +28,7 @@ def mistaken_for(
         return sum(float(seen.things[lexicon.position[it]]) for it in things if seen and it in lexicon.position)
 
     def is_named(unless: frozenset[str]) -> bool:
-        if seen is None or seen.hindrance in (Hindrance.EMPTY, Hindrance.CARD):
+        if seen is None or seen.fault in (PictureFault.EMPTY, PictureFault.CARD):
             return False
         return float(seen.things.max()) > max(settings.NAMED, share_of(unless))
 
@@ -40,7 +40,7 @@ def mistaken_for(
         return Cause.DOUBTFUL  # most likely a discard
     if max(track.region.box[2:]) < settings.PAWN_LENGTH * card_width and (has_cards or not is_named(PAWN_LIKE)):
         return Cause.PAWN if share_of(PAWNS) > settings.A_PAWN else Cause.DOUBTFUL
-    if seen and seen.hindrance is Hindrance.BODY:
+    if seen and seen.fault is PictureFault.BODY:
         return Cause.PERSON
     needed = settings.LIKELY_NEW if seen is None or is_named(frozenset()) else settings.PLAINLY_NEW
     return Cause.DOUBTFUL if track.probability < needed else None

@@ -9,12 +9,12 @@ from typing import Any, Self
 from api.capture.source import Source
 from api.services.app.phone_camera import PhoneCamera
 from api.services.cards.box import MyBox
-from api.services.cards.decks import Decks
+from api.services.cards.decks import BUILT_IN, Decks
 from api.services.check.referee import Referee
 from api.services.common.changes import Changes
 from api.services.common.errors import NotFound
 from api.services.desk.desk import Desk
-from api.services.game import strays, timekeeping
+from api.services.game import timekeeping, unassigned
 from api.services.game.camera import Camera
 from api.services.game.game_view import GameViews
 from api.services.game.games import Games
@@ -23,14 +23,16 @@ from api.services.game.live_game import Clock, LiveGame
 from api.services.game.looking import GameObserver
 from api.services.game.phones import Phones
 from api.services.learning.memory import HomeMemory
-from api.services.review.draft.workbench import Workbench
+from api.services.review.draft.editor import DraftEditor
 from api.services.worker import ModelWorker, OpenReferee
 from api.settings import Settings
 from api.storage.database import Database, StorageError
 from api.storage.games import GameStore
 from api.storage.preferences import DeckStore, Preferences
 from engine.game.actions import Occasion
+from engine.game.setup import Cards, Pawns
 from engine.game.state import Phase
+from verifier.knowledge.nodes import Visible, Written, leaves
 
 RESUMES_WITHIN = 2 * 3600
 """Seconds since a game's last move in which a restart switches its camera and phones back on."""
@@ -66,16 +68,18 @@ class LiveApp:
         )
         self.games = Games(GameStore(self.database), preferences, self.decks, clock, self._game_changed)
         self.views = GameViews(self.model.knowledge)
-        self.looker = GameObserver(self.decks)
+        self.observer = GameObserver(self.decks)
         self.camera = Camera(self.games, self.model, preferences, self.changes, settings.language, camera)
         self.phones = Phones(self.games, preferences, self.changes)
         self.phone_camera = PhoneCamera(self.changes)
         self.desk = Desk(self.decks, self.games.deck_in_play, self.model.detector)
-        self.review = Workbench(self.games, self.decks, self.model, self.memory, settings)
+        self.review = DraftEditor(self.games, self.decks, self.model, self.memory, settings)
         self.problem: StorageError | None = None
         """Why the app's own moves, such as verdicts, cannot be stored just now."""
         self.closing = threading.Event()
-        self._judging = Judging(self.games, self.model, self.looker)
+        self._judging = Judging(self.games, self.model, self.observer)
+        self._foreseen: str | None = None
+        """The last game whose networks were sent for."""
         self._open = ExitStack()
 
     def __enter__(self) -> Self:
@@ -118,15 +122,31 @@ class LiveApp:
     def view_text(self, game: LiveGame, since: int = 0) -> tuple[str, int]:
         return self.views.text(game, game is self.games.current, since)
 
-    def adopt_stray(self, game: LiveGame, stray_id: str, player: str, occasion: Occasion | None = None) -> None:
+    def assign_object(self, game: LiveGame, object_id: str, player: str, occasion: Occasion | None = None) -> None:
         """The watcher goes on following it, and may yet read its card."""
-        placement, filming = strays.adopt(game, stray_id, player, occasion), self.camera.filming
-        if placement and filming and (sightings := filming.sightings) and sightings.game is game:
-            sightings.adopt(stray_id, placement)
+        placement, filming = unassigned.adopt(game, object_id, player, occasion), self.camera.filming
+        if placement and filming and (camera_events := filming.camera_events) and camera_events.game is game:
+            camera_events.adopt(object_id, placement)
 
     def _game_changed(self, game: LiveGame) -> None:
         self.changes.announce()
         self._judging.attend(game)
+        if game is self.games.current and game.id != self._foreseen:
+            self._foreseen = game.id
+            if self._may_need_captions(game):
+                self.model.fetch_text_encoder()
+
+    def _may_need_captions(self, game: LiveGame) -> bool:
+        """A close look needs them. The box's cards are not known in advance, and many call for one."""
+        setup, knowledge = game.state.setup, self.model.knowledge
+        if game.state.phase is Phase.CLOSED:
+            return False
+        if setup.cards is Cards.PAPER and setup.pawns is Pawns.PLAYERS:
+            return True
+        own_cards = () if game.options.deck in (None, BUILT_IN) else game.deck.cards
+        texts = {trait.text for card in own_cards for trait in card.traits}
+        asked = (leaf for text in texts for leaf in leaves(knowledge.parse(text, setup.language)))
+        return any(isinstance(leaf, Visible | Written) for leaf in map(knowledge.looked, asked))
 
     def _keep_time(self) -> None:
         ticks = 0

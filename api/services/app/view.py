@@ -10,6 +10,7 @@ from api.translations import explain, say
 from engine.cards.words import Language
 from engine.game.records import to_record
 from engine.problem import Problem
+from verifier.judge.summary import summary
 
 Json = dict[str, Any]
 
@@ -70,7 +71,7 @@ def _phone(app: LiveApp, phone: Phone) -> Json:
 
 def _test_drop(app: LiveApp, drop: TrialDrop, language: Language) -> Json:
     placement = drop.placement
-    seen = placement.verdict.seen if placement.verdict else None
+    seen = summary(placement.observation, app.model.knowledge.lexicon) if placement.observation else None
     return {
         "number": drop.number,
         "picture": f"/api/camera/test-drop.jpg?picture={drop.picture.id}",

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from api.services.cards.typed import spelt_out
-from api.tables import Row, parse_table, read_table
+from api.tables import Row, parse_table, parse_text, read_table
 from api.translations import explain, one_line, say, shortened
 from engine.cards.deck import Card, Deck, InvalidDeck, Tier
 from engine.cards.traits import InvalidCard, parse_traits
@@ -32,7 +32,7 @@ class DeckFile(NamedTuple):
 def load_deck(path: Path | None, language: Language) -> Deck:
     """The deck in a table with the columns `tier` and `card`, numbered from 1; without a file, our own."""
     if path is None:
-        rows = read_table(BUILT_IN_DECK, ("id", "tier", language))
+        rows = parse_text(BUILT_IN_DECK.read_text(encoding="utf-8-sig"), BUILT_IN_DECK.name, ("id", "tier", language))
         return Deck(tuple(_card(row, row.whole_number("id"), (language,), language) for row in rows))
     return read_deck_file(path, language).deck
 

@@ -8,8 +8,11 @@ from engine.cards.deck import Card, Deck
 from engine.cards.words import Language
 from models.ocr import Ocr
 from verifier.cards.faces import KnownFaces
-from verifier.cards.reading import CardReaders, MarkerReader, SeenCard, TextReader
+from verifier.cards.markers import MarkerReader
+from verifier.cards.reading import CardReaders
+from verifier.cards.seen import SeenCard
 from verifier.cards.spelling import KnownTraits
+from verifier.cards.text import TextReader
 from verifier.imaging.geometry import Rgb
 from verifier.knowledge.knowledge import Knowledge
 

@@ -4,15 +4,13 @@ import hashlib
 
 from api.services.cards.readers import card_readers
 from api.services.check.referee import Referee
-from api.services.common.detecting import FINDERS, open_detector
+from api.services.common.detecting import open_detector
 from api.settings import Settings
 from engine.cards.deck import Deck
 from engine.cards.words import Language
 from models.encoder import Progress, no_progress
 from verifier.imaging.decode import Picture
 from verifier.observe.survey import Pairing, survey
-
-__all__ = ["FINDERS", "SPREAD_SIDE", "Pairing", "SpreadReader"]
 
 SPREAD_SIDE = 4096
 """Decode a photo with this `max_side`: a 12-megapixel one stays whole, for its small objects and far cards."""

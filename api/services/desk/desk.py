@@ -10,7 +10,7 @@ from api.services.cards.decks import Decks
 from api.services.check.wording import typo_warnings, verdict_json
 from api.services.common.errors import NotFound
 from api.services.common.pictures import area_of, point_of
-from api.services.desk.exhibit import Exhibit, Target
+from api.services.desk.picture import DeskPicture, Target
 from api.services.learning.lessons import learned_json
 from api.services.worker import Tools
 from api.translations import explain
@@ -39,28 +39,28 @@ class Desk:
         self, decks: Decks, deck_in_play: Callable[[Language], Deck | None], finder: OnDemand[Detector]
     ) -> None:
         self._decks, self._deck_in_play, self._finder = decks, deck_in_play, finder
-        self._exhibits: OrderedDict[str, Exhibit] = OrderedDict()
+        self._pictures: OrderedDict[str, DeskPicture] = OrderedDict()
         self._lock = threading.Lock()
 
-    def add(self, rgb: Rgb, language: Language) -> Exhibit:
-        exhibit = Exhibit(fit_within(rgb, PICTURE_SIDE), self._finder, partial(self._readers, language))
+    def add(self, rgb: Rgb, language: Language) -> DeskPicture:
+        shown = DeskPicture(fit_within(rgb, PICTURE_SIDE), self._finder, partial(self._readers, language))
         with self._lock:
-            self._exhibits[exhibit.id] = exhibit
-            if len(self._exhibits) > MOST_PICTURES:
-                self._exhibits.popitem(last=False)
-        return exhibit
+            self._pictures[shown.id] = shown
+            if len(self._pictures) > MOST_PICTURES:
+                self._pictures.popitem(last=False)
+        return shown
 
-    def find(self, exhibit_id: str) -> Exhibit:
+    def find(self, picture_id: str) -> DeskPicture:
         with self._lock:
-            if exhibit_id not in self._exhibits:
+            if picture_id not in self._pictures:
                 raise NotFound("desk_picture_gone")
-            self._exhibits.move_to_end(exhibit_id)
-            return self._exhibits[exhibit_id]
+            self._pictures.move_to_end(picture_id)
+            return self._pictures[picture_id]
 
     def judge(
         self,
         tools: Tools,
-        exhibit: Exhibit,
+        shown: DeskPicture,
         target: Target,
         card: str | None,
         name: str | None,
@@ -73,12 +73,12 @@ class Desk:
         A card that `is_left_over` from an earlier object gives way to this one's own.
         A crowded picture with no target gets no verdict, only the `choices`: its objects' boxes, in fractions.
         """
-        knowledge, subject = tools.referee.knowledge, exhibit.subject(tools.referee.observer, target)
+        knowledge, subject = tools.referee.knowledge, shown.subject(tools.referee.observer, target)
         if subject.choices:
-            return {"choices": [area_of(it.box, exhibit.size) for it in subject.choices]}
+            return {"choices": [area_of(it.box, shown.size) for it in subject.choices]}
         seen, read = subject.seen, None if card and not is_left_over else subject.card
         card = read.text if read else card
-        known, point = tools.memory.recognise(seen, language), spot and point_of(spot, exhibit.size)
+        known, point = tools.memory.recognise(seen, language), spot and point_of(spot, shown.size)
         verdict = tools.referee.judge.decide(known, card, language, name, point)
         traits = [trait.trait for trait in verdict.traits]
         problems = [explain(tools.memory.problem, language)] if tools.memory.problem else []
@@ -86,7 +86,7 @@ class Desk:
         return {
             **verdict_json(verdict, knowledge, language, details=True),
             "card_read": read and {"text": read.text, "tier": read.tier and read.tier.value},
-            "hindrance": seen.hindrance,
+            "fault": seen.fault,
             "teachable": is_recognisable(seen),
             "properties": [text for text in traits if knowledge.is_teachable(text, language)],
             "learned": likeliest and {**learned_json(likeliest[0], knowledge, language), "recognised": likeliest[1]},
@@ -96,7 +96,7 @@ class Desk:
     def teach(
         self,
         tools: Tools,
-        exhibit: Exhibit,
+        shown: DeskPicture,
         target: Target,
         language: Language,
         *,
@@ -105,11 +105,11 @@ class Desk:
         properties: Mapping[str, bool],
         same_as: str | None,
     ) -> dict[str, Any]:
-        subject = exhibit.subject(tools.referee.observer, target)
+        subject = shown.subject(tools.referee.observer, target)
         if not is_recognisable(subject.seen):
             raise Problem("desk_not_teachable")
         rgb, mask = (
-            cropped(exhibit.rgb, subject.region)[:2] if subject.region else (fit_within(exhibit.rgb, WHOLE_SIDE), None)
+            cropped(shown.rgb, subject.region)[:2] if subject.region else (fit_within(shown.rgb, WHOLE_SIDE), None)
         )
         learned = tools.memory.teach(rgb, mask, subject.seen, language, name, colour, properties, same_as)
         if learned is None:

@@ -32,7 +32,7 @@ def system(settings: Settings) -> Iterator[Diagnosis]:
 
 def libraries(settings: Settings) -> Iterator[Diagnosis]:
     faults = list(_library_faults())
-    versions = (f"{name} {_version(name)}" for name in ("openvino", "torch", "transformers", OPENCV_BUILDS[0]))
+    versions = (f"{name} {_version(name)}" for name in ("openvino", OPENCV_BUILDS[0], "torch") if _version(name))
     yield from faults or [Diagnosis("ok", "libraries", {"versions": ", ".join(versions)})]
 
 

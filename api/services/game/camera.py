@@ -84,9 +84,11 @@ class Camera:
         cameras = [{"source": str(webcam.number), "name": webcam.name} for webcam in list_webcams()]
         given = [{"source": GIVEN, "name": self._given_name}] if self._given_name else []
         saved = self._preferences.get("camera")
-        was_webcam = saved and saved["source"].isdecimal()
-        key = "name" if was_webcam and saved["name"] else "source"  # numbers move; an old preference has no name
-        last = next((camera["source"] for camera in cameras if was_webcam and camera[key] == saved[key]), None)
+        webcam = ChosenWebcam(int(saved["source"]), saved["name"]) if saved and saved["source"].isdecimal() else None
+        last = next(
+            (it["source"] for it in cameras if webcam and it == {"source": str(webcam.number), "name": webcam.name}),
+            None,
+        )
         return {"cameras": given + cameras, "backends": list(camera_backends()), "last": last}
 
     def choose(self, source: str, backend: str | None = None, name: str = "") -> None:

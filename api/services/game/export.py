@@ -17,7 +17,7 @@ EXPORT_VERSION = 1
 _COLUMNS = ("player", "tier", "verdict", "pawn", "card", "object", "picture")
 _WHEN_NEEDED = ("counted_as", "card_in_hand", "kept_on_board", "together", "level", "head_start")
 _OF_THE_MOMENT = (
-    *("version", "now", "current", "starts_at", "strays"),
+    *("version", "now", "current", "starts_at", "unassigned"),
     *("count", "showing", "is_catching_up", "undo", "may_resume", "warnings"),
 )
 _FILES = {"picture": "pictures/{:03}.jpg", "former_picture": "pictures/{:03}-before-plea.jpg"}

@@ -14,9 +14,9 @@ from api.services.common.changes import Changes
 from api.services.common.errors import NotFound
 from api.services.common.pictures import NewPicture
 from api.services.game import arriving
+from api.services.game.camera_events import CameraEvents, picture_of
 from api.services.game.games import Games
 from api.services.game.live_game import LiveGame
-from api.services.game.sightings import Sightings, picture_of
 from api.services.watch import Watch
 from api.services.worker import ModelWorker
 from api.storage.database import StorageError
@@ -57,7 +57,7 @@ class Filming:
         self.size: tuple[int, int] | None = None
         self.advice: tuple[Advice, ...] = ()
         self.test_drop: TrialDrop | None = None
-        self.sightings: Sightings | None = None
+        self.camera_events: CameraEvents | None = None
         self._games, self._model, self._changes, self._zones, self._language = games, model, changes, zones, language
         self._watch: Watch | None = None
         self._cards: tuple[Deck, Language, tuple[Card, ...]] | None = None
@@ -103,8 +103,8 @@ class Filming:
             self.last_minute.add(frame)
             if self._is_afresh and not self._was_paused:
                 self._is_afresh = False
-                if self.sightings:
-                    self.sightings.look_for_objects(watch.expect, self.size)
+                if self.camera_events:
+                    self.camera_events.look_for_objects(watch.expect, self.size)
         self._hand_over(watch.feed(frame) if frame and not self._was_paused else watch.poll())
         self._expect(watch.pending_since)
         self.advice = watch.advice
@@ -118,18 +118,20 @@ class Filming:
         if self._watch is None or cards != self._cards:
             self._drop_watch()
             readers = self._games.decks.readers(deck, language)
-            self._watch = Watch(deck, self._model.knowledge, language, live=self.source.live, readers=readers)
+            self._watch = Watch(
+                deck, self._model.knowledge, language, live=self.source.live, judges=False, readers=readers
+            )
             self._cards = cards
         watch, game = self._watch, current if current and _is_filmed(current) else None
-        if game is not (self.sightings.game if self.sightings else None) or self.paused != self._was_paused:
+        if game is not (self.camera_events.game if self.camera_events else None) or self.paused != self._was_paused:
             watch.reset()
             self._hand_over(watch.poll())
             self._expect(None)
             self._is_afresh = True
-            if self.sightings:
-                self.sightings.forget_table()
-            if game is None or self.sightings is None or game is not self.sightings.game:
-                self.sightings, self.test_drop = Sightings(game) if game else None, None
+            if self.camera_events:
+                self.camera_events.forget_table()
+            if game is None or self.camera_events is None or game is not self.camera_events.game:
+                self.camera_events, self.test_drop = CameraEvents(game) if game else None, None
             self._was_paused = self.paused
         watch.zones, watch.referee = self._zones(), self._model.tools.referee if self._model.tools else None
         watch.detector = self._model.detector.get(wait=not self.source.live)
@@ -138,9 +140,9 @@ class Filming:
     def _hand_over(self, events: list[Event]) -> None:
         size = self.size or (1, 1)
         for event in events:
-            if self.sightings:
+            if self.camera_events:
                 with suppress(NotFound, StorageError):  # the game was deleted; the card will be asked for at the count
-                    self.sightings.take(event, size, self._moment_of)
+                    self.camera_events.take(event, size, self._moment_of)
             elif isinstance(event, Placed | Doubted | Observed | CardRead):
                 self._note_test_drop(event, size)
 
@@ -149,9 +151,9 @@ class Filming:
         return min((moment for _, moment in later), default=self._games.clock())
 
     def _expect(self, source_time: float | None) -> None:
-        if self.sightings:
+        if self.camera_events:
             arriving.expect(
-                self.sightings.game, "camera", None if source_time is None else self._moment_of(source_time)
+                self.camera_events.game, "camera", None if source_time is None else self._moment_of(source_time)
             )
 
     def _note_test_drop(self, event: Placed | Doubted | Observed | CardRead, size: tuple[int, int]) -> None:
@@ -166,9 +168,9 @@ class Filming:
         if self._watch:
             self._watch.close()
         self._expect(None)
-        if self.sightings:
-            self.sightings.forget_table()
-        self._watch = self.sightings = None
+        if self.camera_events:
+            self.camera_events.forget_table()
+        self._watch = self.camera_events = None
 
 
 def _is_filmed(game: LiveGame) -> bool:

@@ -139,8 +139,8 @@ def _plays_itself(game: LiveGame, state: State, cursor: Cursor) -> bool:
 
 def _awaits_the_table(game: LiveGame, state: State, cursor: Cursor) -> bool:
     beat = order.on_show(state, cursor)
-    has_strays = any(arrivals.is_open(state, it.question) for it in game.stage.strays.values())
-    return beat is not None and (order.awaits_the_table(state, cursor, beat) or (beat == FINALE and has_strays))
+    has_unassigned = any(arrivals.is_open(state, it.question) for it in game.stage.unassigned.values())
+    return beat is not None and (order.awaits_the_table(state, cursor, beat) or (beat == FINALE and has_unassigned))
 
 
 def _pleaders(game: LiveGame, state: State) -> list[str]:

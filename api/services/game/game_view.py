@@ -9,7 +9,7 @@ from api.services.cards.view import CardViews, Json
 from api.services.check.score import standings_json
 from api.services.game.awards import awards
 from api.services.game.final_count import count_view
-from api.services.game.live_game import Half, LiveGame, Options, Stray, own_id
+from api.services.game.live_game import Half, LiveGame, Options, UnassignedObject, own_id
 from api.services.game.placement_view import PlacementView, PlacementViews, compact, picture_url
 from api.services.game.running_order import Cursor
 from api.translations import one_line, say
@@ -92,8 +92,10 @@ class GameViews:
             "undo": _undo(game, live.options),
             "may_resume": live.options.origin == "live" and _may_resume(game),
             "warnings": _warnings(state),
-            "strays": [
-                _stray(live, state, stray) for stray in stage.strays.values() if arrivals.is_open(state, stray.question)
+            "unassigned": [
+                _unassigned(live, state, thing)
+                for thing in stage.unassigned.values()
+                if arrivals.is_open(state, thing.question)
             ],
             "count": count_view(live, game, cursor) if cursor else None,
             "halves": {player: self._half(live, half) for player, half in stage.halves.items()},
@@ -206,14 +208,14 @@ def _warnings(state: State) -> list[Json]:
     ]
 
 
-def _stray(live: LiveGame, state: State, stray: Stray) -> Json:
-    question, winner = stray.question, arrivals.unseen_winner(state, stray.question)
+def _unassigned(live: LiveGame, state: State, thing: UnassignedObject) -> Json:
+    question, winner = thing.question, arrivals.unseen_winner(state, thing.question)
     asked, player = ("won_challenge", winner) if winner else (question.reason, question.player)
     return {
-        "id": stray.picture.id,
-        "picture": picture_url(live.id, stray.picture.id),
-        "area": stray.picture.facts.area,
+        "id": thing.picture.id,
+        "picture": picture_url(live.id, thing.picture.id),
+        "area": thing.picture.facts.area,
         "player": question.player,
         "reason": question.reason,
-        "text": say(f"app.stray_{asked}", state.setup.language, player=player),
+        "text": say(f"app.unassigned_{asked}", state.setup.language, player=player),
     }

@@ -28,10 +28,10 @@ log = logging.getLogger(__name__)
 
 
 class Judging:
-    def __init__(self, games: Games, model: ModelWorker, looker: GameObserver) -> None:
+    def __init__(self, games: Games, model: ModelWorker, observer: GameObserver) -> None:
         self.problem: StorageError | None = None
         """Why the last verdict could not be stored. Call `retry` now and then."""
-        self._games, self._model, self._looker = games, model, looker
+        self._games, self._model, self._observer = games, model, observer
         self._queued = threading.Lock()
         self._searched: set[tuple[str, bool]] = set()
         """Pictures, and whether the detector was there: without it, only markers are read."""
@@ -104,7 +104,7 @@ class Judging:
         assert placement.card
         language, verdict = game.state.setup.language, None
         try:
-            seen = tools.memory.recognise(self._looker.observe(tools, game, picture), language)
+            seen = tools.memory.recognise(self._observer.observe(tools, game, picture), language)
             spot = placement.spot and point_of(placement.spot, game.pictures[picture].size)
             verdict = tools.referee.judge.decide(seen, placement.card.text, language, placement.claimed_name, spot)
             self._point_out_danger(game, placement, picture, tools)
@@ -119,7 +119,7 @@ class Judging:
         """Whatever its card, which may still be hidden, and whatever its player calls it."""
         self._minded.add(picture)
         if (setup := game.state.setup).minds_danger:
-            seen = tools.memory.recognise(self._looker.observe(tools, game, picture), setup.language)
+            seen = tools.memory.recognise(self._observer.observe(tools, game, picture), setup.language)
             sight = tools.referee.judge.decide(seen, None, setup.language).seen
             if danger := danger_in(sight, tools.referee.knowledge.lexicon):
                 game.play(actions.PointOutDanger(placement.id, danger))
@@ -137,7 +137,7 @@ class Judging:
             if in_one_photo or (placement.id in lying and other.id in lying):
                 continue  # seen side by side, they can only be twins
             first, second = (other, now) if shown.index(other.picture) < shown.index(picture) else (now, other)
-            seen = self._looker.observe(tools, game, picture), self._looker.observe(tools, game, other.picture)
+            seen = self._observer.observe(tools, game, picture), self._observer.observe(tools, game, other.picture)
             if not second.is_decided and second.same_object_as is None and tools.memory.same_object(*seen):
                 game.play(actions.PointOutReuse(second.id, first.id))
                 return
@@ -146,7 +146,7 @@ class Judging:
         self._searched.add((picture, self._model.detector.is_at_hand))
         action_id = f"{OWN_ID}read-{picture}"  # once only, so that an undo holds after a restart
         try:
-            seen = None if game.game.entry(action_id) else self._looker.card_in(tools, game, picture)
+            seen = None if game.game.entry(action_id) else self._observer.card_in(tools, game, picture)
         except Exception:
             log.exception("A card could not be read")
             return

@@ -49,7 +49,7 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Stray:
+class UnassignedObject:
     """An object that the camera saw, and could give to nobody."""
 
     picture: NewPicture
@@ -59,7 +59,7 @@ class Stray:
         return {"version": 1, **to_record(self.question)}
 
     @classmethod
-    def from_record(cls, record: Json, stored: StoredPicture) -> "Stray":
+    def from_record(cls, record: Json, stored: StoredPicture) -> "UnassignedObject":
         question = from_record(Question, {key: value for key, value in record.items() if key != "version"})
         return cls(NewPicture(stored, PictureFacts.from_record(stored.facts)), question)
 
@@ -99,11 +99,11 @@ class Half:
 
 @dataclass
 class Display:
-    """What the screens show besides the game. It is no part of the score, and only the strays are stored."""
+    """What the screens show besides the game. It is no part of the score, and only the unassigned are stored."""
 
     starts_at: float | None = None
     showing: Showing | None = None
-    strays: dict[str, Stray] = field(default_factory=dict)
+    unassigned: dict[str, UnassignedObject] = field(default_factory=dict)
     lying: dict[str, Area] = field(default_factory=dict)
     """The placements that are under the camera now."""
     expected: dict[str, Expected] = field(default_factory=dict)
@@ -144,7 +144,9 @@ class LiveGame:
         self.observations: dict[str, Observation] = {}
         """By picture. Only a cache: a stored picture is looked at again after a restart."""
         self.stage = Display(
-            strays={picture.id: Stray.from_record(record, picture) for record, picture in stored.strays}
+            unassigned={
+                picture.id: UnassignedObject.from_record(record, picture) for record, picture in stored.unassigned
+            }
         )
         self.entries_when_loaded = self.entries_when_alive = len(self.game.entries)
         self.alive_at = self.game.entries[-1].at
@@ -229,7 +231,7 @@ class LiveGame:
         self.verdicts.update(verdicts)
         for picture in pictures:
             self.pictures[picture.id] = picture.facts
-            self.stage.strays = {key: stray for key, stray in self.stage.strays.items() if key != picture.id}
+            self.stage.unassigned = {key: thing for key, thing in self.stage.unassigned.items() if key != picture.id}
             if picture.observation:
                 self.observations[picture.id] = replace(picture.observation, view=None)
 
@@ -239,16 +241,16 @@ class LiveGame:
             self.version = max(self.version + 1, _milliseconds())
             self._on_change(self)
 
-    def store_stray(self, stray: Stray) -> None:
-        self._store.add_stray(self.id, stray.to_record(), stray.picture.stored)
+    def store_unassigned(self, thing: UnassignedObject) -> None:
+        self._store.add_unassigned(self.id, thing.to_record(), thing.picture.stored)
 
-    def forget_stray(self, stray_id: str) -> None:
-        self._store.delete_stray(self.id, stray_id)
-        self.stage.strays = {key: stray for key, stray in self.stage.strays.items() if key != stray_id}
+    def forget_unassigned(self, object_id: str) -> None:
+        self._store.delete_unassigned(self.id, object_id)
+        self.stage.unassigned = {key: thing for key, thing in self.stage.unassigned.items() if key != object_id}
 
     def picture_file(self, picture_id: str, thumbnail: bool = False) -> bytes:
-        strays, halves = self.stage.strays.values(), self.stage.halves.values()
-        for picture in (*(it.picture for it in strays), *(it.picture for it in halves)):
+        unassigned, halves = self.stage.unassigned.values(), self.stage.halves.values()
+        for picture in (*(it.picture for it in unassigned), *(it.picture for it in halves)):
             if picture and picture.id == picture_id:
                 return picture.stored.thumbnail if thumbnail else picture.stored.jpeg
         data = self._store.picture(self.id, picture_id, "thumbnail" if thumbnail else "jpeg")

@@ -18,7 +18,7 @@ from engine.game import actions
 from engine.game.pieces import Placement
 from verifier.imaging.geometry import Box, Rgb
 from verifier.observe.learned import same_object
-from verifier.observe.observation import Hindrance
+from verifier.observe.observation import PictureFault
 from verifier.observe.pair import chief_cards, with_shown_cards
 from verifier.observe.room import Room
 from verifier.observe.subject import ALIKE_FROM
@@ -28,10 +28,10 @@ PAIR_SIDE = 1280
 HELD_FOR, KEPT_FOR = 20.0, 120.0
 """Seconds for which half a pair waits for the other: at the laptop, and where someone must type or take a photo."""
 
-_REMARKS: dict[Hindrance | None, Remark] = {
-    Hindrance.DARK: "dark",
-    Hindrance.BLURRED: "blurred",
-    Hindrance.SEVERAL: "several",
+_REMARKS: dict[PictureFault | None, Remark] = {
+    PictureFault.DARK: "dark",
+    PictureFault.BLURRED: "blurred",
+    PictureFault.SEVERAL: "several",
 }
 _numbers = itertools.count(1)
 
@@ -44,7 +44,7 @@ class Shown:
     picture: NewPicture | None = None
     """Of the object alone."""
     has_unread_card: bool = False
-    miss: Hindrance | None = None
+    miss: PictureFault | None = None
     is_photo: bool = False
     """It was taken on purpose, unlike a moment of the laptop's camera."""
 
@@ -59,13 +59,13 @@ def look_at_pair(decks: Decks, game: LiveGame, rgb: Rgb, earlier: Sequence[Rgb] 
     if found.objects or not found.cards:
         subject = tools.referee.subject_in(rgb, lambda: found, may_glance=False, room=room)
         cards = [subject.card] if subject.card and (room is None or subject.card in cards) else cards
-        if subject.seen.hindrance in (*MISSES, Hindrance.CARD):
-            shown = replace(shown, miss=subject.seen.hindrance)
+        if subject.seen.fault in (*MISSES, PictureFault.CARD):
+            shown = replace(shown, miss=subject.seen.fault)
         else:
             crop, frame = object_alone(rgb, subject.seen)
             shown = replace(shown, picture=NewPicture.of(crop, "photo", observation=in_crop(subject.seen, frame[:2])))
     if len(cards) > 1:
-        return replace(shown, picture=None, miss=Hindrance.SEVERAL)
+        return replace(shown, picture=None, miss=PictureFault.SEVERAL)
     return replace(
         shown, card=read_card(game, cards[0]) if cards else None, has_unread_card=bool(found.cards and not cards)
     )

@@ -6,9 +6,9 @@ from typing import Literal
 from api.services.cards.decks import Decks
 from api.services.common.errors import Conflict
 from api.services.common.pictures import KEPT_SIDE, NewPicture, box_of
-from api.services.game import arriving, strays
+from api.services.game import arriving, unassigned
 from api.services.game.cards import read_card
-from api.services.game.live_game import LiveGame, Stray, own_id
+from api.services.game.live_game import LiveGame, UnassignedObject, own_id
 from api.services.game.moves import Seats, play_for, require_allowed, require_seat
 from engine.cards.deck import Card, Tier
 from engine.game import actions, arrivals
@@ -100,7 +100,7 @@ class Photo:
             game.play(replace(meant.action, picture=picture.id), self._id, picture=picture)
         elif meant.question:
             game.stage.asked_about.add(self._id or own_id())
-            strays.ask(game, Stray(picture, meant.question))
+            unassigned.ask(game, UnassignedObject(picture, meant.question))
 
     def of_placement(self, placement_id: str, name: str | None, meant_for: Purpose | None) -> None:
         """The object shown again or, while its card is unknown, that card. One `meant_for` the card is never a plea."""

@@ -13,12 +13,12 @@ from api.services.worker import Tools
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Rgb
 from verifier.imaging.resize import resize
-from verifier.observe.observation import Hindrance, Observation
+from verifier.observe.observation import Observation, PictureFault
 from verifier.observe.room import Room
 
 SHOT_SIDE = 720
 MOST_MOMENTS = 8
-MISSES = (Hindrance.BODY, Hindrance.EMPTY, Hindrance.DARK, Hindrance.BLURRED, Hindrance.SEVERAL)
+MISSES = (PictureFault.BODY, PictureFault.EMPTY, PictureFault.DARK, PictureFault.BLURRED, PictureFault.SEVERAL)
 """Another try mends these, so they cost no card."""
 _MARGIN, _FRINGE = 0.12, 0.04  # of the object's length: around the crop, and left sharp around its outline
 _GROUND_CELLS = 4
@@ -26,13 +26,13 @@ _GROUND_CELLS = 4
 
 def look_at_shot(
     decks: Decks, game: LiveGame, rgb: Rgb, earlier: Sequence[Rgb], anyway: bool, tools: Tools
-) -> NewPicture | Hindrance:
+) -> NewPicture | PictureFault:
     """`earlier` pictures show the room. It belongs to the model's thread."""
     detect = partial(decks.detect, rgb, game.deck, game.state.setup.language)
     room = None if anyway else Room(rgb, earlier)
     seen = tools.referee.subject_in(rgb, detect, may_glance=False, room=room).seen
-    if seen.hindrance in MISSES and not anyway:
-        return seen.hindrance
+    if seen.fault in MISSES and not anyway:
+        return seen.fault
     crop, frame = object_alone(rgb, seen)
     return NewPicture.of(crop, "photo", observation=in_crop(seen, frame[:2]))
 

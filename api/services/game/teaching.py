@@ -20,14 +20,14 @@ class Correction:
     properties: Mapping[str, bool] = field(default_factory=dict)
 
 
-def correct(looker: GameObserver, game: LiveGame, placement_id: str, correction: Correction, tools: Tools) -> None:
+def correct(observer: GameObserver, game: LiveGame, placement_id: str, correction: Correction, tools: Tools) -> None:
     """The table says what the object is: it is remembered at once, and judged anew."""
     placement = game.state.placement(placement_id)
     if not game.state.shows_verdict(placement):
         raise IllegalAction("R15", "argument_too_early")
     if placement.picture is None:
         raise Conflict("lesson_needs_picture")
-    (rgb, mask), seen = game.pixels(placement.picture), looker.observe(tools, game, placement.picture)
+    (rgb, mask), seen = game.pixels(placement.picture), observer.observe(tools, game, placement.picture)
     said = correction.name, correction.colour, correction.properties
     if tools.memory.teach(rgb, mask, seen, game.state.setup.language, *said) is None:
         raise Problem("lesson_empty")

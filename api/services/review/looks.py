@@ -14,13 +14,14 @@ from typing import Any, Generic, TypeVar
 import models
 import verifier
 from api.services.check.referee import PHOTO_SIDE, Referee
-from api.services.check.spreads import SPREAD_SIDE, Pairing, SpreadReader
+from api.services.check.spreads import SPREAD_SIDE, SpreadReader
 from api.services.review.records import card_from, card_record, observation_from, observation_record
 from api.storage.review_cache import ReviewCache, digest_of
 from api.translations import USER_ERRORS
 from engine.problem import Problem
 from verifier.imaging.decode import decode_picture, read_picture_bytes
 from verifier.observe.observation import Observation
+from verifier.observe.survey import Pairing
 
 Seen = TypeVar("Seen")
 

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from api.services.check.spreads import Pairing, SpreadReader
+from api.services.check.spreads import SpreadReader
 from api.services.review.copies import Originals, Sketch, sketch
 from api.services.review.findings import ReviewLine, paired
 from api.services.review.folders import PhotoFile
@@ -17,6 +17,7 @@ from api.services.review.reviewer import Reviewer
 from api.services.review.sittings import game_numbers, time_in_name
 from engine.cards.words import Language
 from engine.problem import Problem
+from verifier.observe.survey import Pairing
 
 
 def review_photos(

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, Field
 from api.services.common.errors import NotFound
 from api.services.common.pictures import jpeg
 from api.services.desk.desk import PICTURE_SIDE
-from api.services.desk.exhibit import Exhibit
+from api.services.desk.picture import DeskPicture
 from api.web.bodies import Share
 from api.web.context import App, Spoken, with_referee
 from api.web.uploads import decoded
@@ -45,12 +45,12 @@ class Teaching(Pointed):
 @router.post("/desk/photos", status_code=201)
 def show_photo(photo: UploadFile, app: App, language: Spoken) -> dict[str, Any]:
     picture = decoded(photo, PICTURE_SIDE)
-    return exhibit_json(app.desk.add(picture.rgb, language))
+    return picture_json(app.desk.add(picture.rgb, language))
 
 
 @router.post("/desk/frames", status_code=201)
 def freeze_webcam(app: App, language: Spoken) -> dict[str, Any]:
-    return exhibit_json(app.desk.add(app.camera.snapshot().rgb, language))
+    return picture_json(app.desk.add(app.camera.snapshot().rgb, language))
 
 
 @router.get("/desk/{picture_id}/picture.jpg")
@@ -61,19 +61,19 @@ def shown_picture(picture_id: str, app: App) -> Response:
 @router.post("/desk/{picture_id}/verdict")
 async def judge_shown(picture_id: str, body: QuestionBody, app: App, language: Spoken) -> dict[str, Any]:
     desk = app.desk
-    exhibit = desk.find(picture_id)
+    shown = desk.find(picture_id)
     if body.card is not None:
         parse_traits(body.card)
     check_name(body.name)
     asked = body.target, body.card, body.name, language, body.spot, body.is_left_over
-    return await with_referee(app, lambda tools: desk.judge(tools, exhibit, *asked))
+    return await with_referee(app, lambda tools: desk.judge(tools, shown, *asked))
 
 
 @router.post("/desk/{picture_id}/lesson")
 async def teach_shown(picture_id: str, body: Teaching, app: App, language: Spoken) -> dict[str, Any]:
     desk, said = app.desk, body.model_dump(exclude={"target"})
-    exhibit = desk.find(picture_id)
-    return await with_referee(app, lambda tools: desk.teach(tools, exhibit, body.target, language, **said))
+    shown = desk.find(picture_id)
+    return await with_referee(app, lambda tools: desk.teach(tools, shown, body.target, language, **said))
 
 
 @router.get("/learned")
@@ -99,5 +99,5 @@ def forget_all(app: App) -> None:
     app.memory.forget_all()
 
 
-def exhibit_json(exhibit: Exhibit) -> dict[str, Any]:
-    return {"id": exhibit.id, "url": f"/api/desk/{exhibit.id}", "size": exhibit.size}
+def picture_json(shown: DeskPicture) -> dict[str, Any]:
+    return {"id": shown.id, "url": f"/api/desk/{shown.id}", "size": shown.size}

@@ -8,7 +8,7 @@ from api.services.check.spreads import SPREAD_SIDE
 from api.services.desk.desk import PICTURE_SIDE
 from api.web.bodies import Name
 from api.web.context import App, Spoken
-from api.web.routes.desk import exhibit_json
+from api.web.routes.desk import picture_json
 from api.web.uploads import decoded, label_of
 
 router = APIRouter(prefix="/api/phone-camera", tags=["page"])
@@ -17,8 +17,8 @@ router = APIRouter(prefix="/api/phone-camera", tags=["page"])
 @router.post("/desk", status_code=204)
 def show_at_desk(photo: UploadFile, app: App, language: Spoken) -> None:
     app.phone_camera.require("desk")
-    exhibit = app.desk.add(decoded(photo, PICTURE_SIDE).rgb, language)
-    app.phone_camera.announce("desk", picture=exhibit_json(exhibit))
+    shown = app.desk.add(decoded(photo, PICTURE_SIDE).rgb, language)
+    app.phone_camera.announce("desk", picture=picture_json(shown))
 
 
 @router.get("/review")

@@ -12,7 +12,7 @@ from api.services.app.live_app import LiveApp
 from api.services.cards.typed import as_typed
 from api.services.common.errors import Forbidden
 from api.services.common.pictures import KEPT_SIDE, NewPicture
-from api.services.game import arriving, final_count, moves, strays
+from api.services.game import arriving, final_count, moves, unassigned
 from api.services.game.cards import given_card
 from api.services.game.live_game import LiveGame, Options, own_id
 from api.services.game.photos import Photo, Purpose, Timing, cut_out
@@ -41,7 +41,7 @@ from engine.game.records import from_record
 from engine.game.setup import MAX_NAME_LENGTH, Cards
 from engine.problem import Problem
 from verifier.imaging.geometry import Rgb
-from verifier.observe.observation import Hindrance
+from verifier.observe.observation import PictureFault
 
 router = APIRouter(prefix="/api/games")
 
@@ -157,7 +157,7 @@ async def send_shot(
     await asyncio.to_thread(arriving.expect, game, key, pressed if player else None)
     try:
         crop, rgb = await _looked_at(app, game, photo, room, anyway)
-        if isinstance(crop, Hindrance):
+        if isinstance(crop, PictureFault):
             return JSONResponse({"miss": crop})
         shot, name = Photo(game, app.decks, rgb, id, None, _occasion(occasion), crop), name and visible(name)
         if placement:
@@ -175,21 +175,21 @@ def expect_shot(shot_id: Annotated[str, Path(pattern=ACTION_ID)], body: Press, g
     arriving.expect(game, shot_id, None if body.at is None else arriving.moment_of(game, body.at))
 
 
-@router.post("/{game_id}/strays/{stray_id}", tags=["page"], dependencies=HOST)
-def adopt_stray(stray_id: str, body: Adoption, game: ChosenGame, app: App) -> Response:
-    app.adopt_stray(game, stray_id, body.player, _occasion(body.occasion))
+@router.post("/{game_id}/unassigned/{object_id}", tags=["page"], dependencies=HOST)
+def assign_object(object_id: str, body: Adoption, game: ChosenGame, app: App) -> Response:
+    app.assign_object(game, object_id, body.player, _occasion(body.occasion))
     return _shown(app, game)
 
 
-@router.delete("/{game_id}/strays/{stray_id}", tags=["page"], dependencies=HOST)
-def dismiss_stray(stray_id: str, game: ChosenGame, app: App) -> Response:
-    strays.dismiss(game, stray_id)
+@router.delete("/{game_id}/unassigned/{object_id}", tags=["page"], dependencies=HOST)
+def dismiss_object(object_id: str, game: ChosenGame, app: App) -> Response:
+    unassigned.dismiss(game, object_id)
     return _shown(app, game)
 
 
-@router.delete("/{game_id}/strays", tags=["page"], dependencies=HOST)
-def dismiss_strays(game: ChosenGame, app: App) -> Response:
-    strays.dismiss(game, None)
+@router.delete("/{game_id}/unassigned", tags=["page"], dependencies=HOST)
+def dismiss_objects(game: ChosenGame, app: App) -> Response:
+    unassigned.dismiss(game, None)
     return _shown(app, game)
 
 
@@ -216,7 +216,7 @@ def note_pleading(placement_id: str, body: Switch, game: ChosenGame, app: App, s
 @router.post("/{game_id}/placements/{placement_id}/lesson", tags=["page"], dependencies=HOST)
 async def teach(placement_id: str, body: Said, game: ChosenGame, app: App) -> Response:
     correction = Correction(body.name, body.colour, body.properties)
-    await with_referee(app, partial(correct, app.looker, game, placement_id, correction))
+    await with_referee(app, partial(correct, app.observer, game, placement_id, correction))
     return _shown(app, game)
 
 
@@ -240,7 +240,7 @@ def thumbnail(picture_id: str, game: ChosenGame) -> Response:
 
 async def _looked_at(
     app: LiveApp, game: LiveGame, photo: UploadFile, room: UploadFile | None, anyway: bool
-) -> tuple[NewPicture | Hindrance | None, Rgb]:
+) -> tuple[NewPicture | PictureFault | None, Rgb]:
     rgb = (await asyncio.to_thread(decoded, photo, SHOT_SIDE)).rgb
     earlier = moments((await asyncio.to_thread(decoded, room, SHOT_SIDE)).rgb) if room else []
     look = partial(look_at_shot, app.decks, game, rgb, earlier, anyway)

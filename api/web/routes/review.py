@@ -11,9 +11,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from api.services.cards.likely import likeliest
 from api.services.check.spreads import SPREAD_SIDE
 from api.services.review.archives import open_archive
+from api.services.review.draft.editor import MOST_PHOTOS, DraftEditor
 from api.services.review.draft.unpacking import add_photos_of
 from api.services.review.draft.view import draft_view
-from api.services.review.draft.workbench import MOST_PHOTOS, Workbench
 from api.services.review.folders import players_of
 from api.web.bodies import Share
 from api.web.context import App, Spoken
@@ -28,7 +28,7 @@ _LONGEST_FOLDER = 255  # as on any file system
 View = dict[str, Any]
 
 
-async def _bench(app: App) -> Workbench:
+async def _editor(app: App) -> DraftEditor:
     return app.review
 
 
@@ -36,7 +36,7 @@ async def _viewer(app: App, language: Spoken) -> Callable[[], View]:
     return partial(draft_view, app.review, app.views.cards, app.model.knowledge, language)
 
 
-Bench = Annotated[Workbench, Depends(_bench)]
+Editor = Annotated[DraftEditor, Depends(_editor)]
 Confirmed = Annotated[list[str], Query(default_factory=list, description="The codes of refusals to go on in spite of.")]
 Viewer = Annotated[Callable[[], View], Depends(_viewer)]
 
@@ -92,20 +92,20 @@ def show(view: Viewer) -> View:
 
 
 @router.delete("")
-def start_again(bench: Bench, view: Viewer) -> View:
-    bench.clear()
+def start_again(editor: Editor, view: Viewer) -> View:
+    editor.clear()
     return view()
 
 
 @router.post("/retry")
-def retry(bench: Bench, view: Viewer) -> View:
-    bench.readings.retry()
+def retry(editor: Editor, view: Viewer) -> View:
+    editor.readings.retry()
     return view()
 
 
 @router.put("/cards")
-def choose_cards(cards: CardsBody, bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
-    bench.choose_cards(cards.language, cards.deck, confirmed)
+def choose_cards(cards: CardsBody, editor: Editor, view: Viewer, confirmed: Confirmed) -> View:
+    editor.choose_cards(cards.language, cards.deck, confirmed)
     return view()
 
 
@@ -116,78 +116,80 @@ def owners(body: Folders) -> dict[str, list[str | None]]:
 
 
 @router.post("/players")
-def add_player(body: Named, bench: Bench, view: Viewer) -> View:
-    bench.add_player(body.name)
+def add_player(body: Named, editor: Editor, view: Viewer) -> View:
+    editor.add_player(body.name)
     return view()
 
 
 @router.put("/players")
-def rename_player(body: Renamed, bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
-    bench.rename_player(body.name, body.new_name, confirmed)
+def rename_player(body: Renamed, editor: Editor, view: Viewer, confirmed: Confirmed) -> View:
+    editor.rename_player(body.name, body.new_name, confirmed)
     return view()
 
 
 @router.post("/photos")
 def add_photo(
-    photo: UploadFile, bench: Bench, view: Viewer, language: Spoken, player: Annotated[str, Form()] = ""
+    photo: UploadFile, editor: Editor, view: Viewer, language: Spoken, player: Annotated[str, Form()] = ""
 ) -> View:
-    original = bench.add_photo(decoded(photo, SPREAD_SIDE), label_of(photo), player.strip() or None, language)
+    original = editor.add_photo(decoded(photo, SPREAD_SIDE), label_of(photo), player.strip() or None, language)
     return view() | {"duplicate_of": original}
 
 
 @router.post("/archives")
-def add_archive(archive: UploadFile, bench: Bench, language: Spoken) -> dict[str, list[str]]:
+def add_archive(archive: UploadFile, editor: Editor, language: Spoken) -> dict[str, list[str]]:
     """A .zip of photos. The answer says which files were left out, and why."""
     with open_archive(archive.file, label_of(archive)) as opened:
-        return {"asides": list(add_photos_of(opened, bench, language))}
+        return {"asides": list(add_photos_of(opened, editor, language))}
 
 
 @router.post("/missing")
-def note_missing(body: Missing, bench: Bench, view: Viewer) -> View:
+def note_missing(body: Missing, editor: Editor, view: Viewer) -> View:
     """A photo that is still in the cloud, damaged, or lost on its way."""
-    bench.note_missing(visible(body.name), (body.player or "")[:MAX_NAME_LENGTH] or None)
+    editor.note_missing(visible(body.name), (body.player or "")[:MAX_NAME_LENGTH] or None)
     return view()
 
 
 @router.get("/photos/{photo_id}/picture")
-def picture(photo_id: str, bench: Bench) -> Response:
-    return Response(bench.preview(photo_id), media_type="image/jpeg", headers={"cache-control": "private, max-age=600"})
+def picture(photo_id: str, editor: Editor) -> Response:
+    return Response(
+        editor.preview(photo_id), media_type="image/jpeg", headers={"cache-control": "private, max-age=600"}
+    )
 
 
 @router.delete("/photos/{photo_id}")
-def remove_photo(photo_id: str, bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
-    bench.remove_photo(photo_id, confirmed)
+def remove_photo(photo_id: str, editor: Editor, view: Viewer, confirmed: Confirmed) -> View:
+    editor.remove_photo(photo_id, confirmed)
     return view()
 
 
 @router.put("/photos/{photo_id}/player")
-def give_photo(photo_id: str, body: Owner, bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
-    bench.give_photo(photo_id, body.player or None, confirmed)
+def give_photo(photo_id: str, body: Owner, editor: Editor, view: Viewer, confirmed: Confirmed) -> View:
+    editor.give_photo(photo_id, body.player or None, confirmed)
     return view()
 
 
 @router.put("/photos/{photo_id}/game")
-def move_photo(photo_id: str, body: GameNumber, bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
-    bench.regroup(body.game, photo_id, confirmed)
+def move_photo(photo_id: str, body: GameNumber, editor: Editor, view: Viewer, confirmed: Confirmed) -> View:
+    editor.regroup(body.game, photo_id, confirmed)
     return view()
 
 
 @router.post("/photos/{photo_id}/spots")
-def add_spot(photo_id: str, body: Missed, bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
-    bench.fix(photo_id, None, body.model_dump(exclude_none=True), confirmed)
+def add_spot(photo_id: str, body: Missed, editor: Editor, view: Viewer, confirmed: Confirmed) -> View:
+    editor.fix(photo_id, None, body.model_dump(exclude_none=True), confirmed)
     return view()
 
 
 @router.put("/photos/{photo_id}/spots/{number}")
-def fix_spot(photo_id: str, number: int, body: SpotBody, bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
-    bench.fix(photo_id, number, body.model_dump(exclude_none=True), confirmed)
+def fix_spot(photo_id: str, number: int, body: SpotBody, editor: Editor, view: Viewer, confirmed: Confirmed) -> View:
+    editor.fix(photo_id, number, body.model_dump(exclude_none=True), confirmed)
     return view()
 
 
 @router.get("/likely-cards")
-def likely_cards(bench: Bench, app: App) -> View:
+def likely_cards(editor: Editor, app: App) -> View:
     """Of the family's box, for each object that has no card: by photo, then by number."""
-    draft, everything = bench.laid_out()
+    draft, everything = editor.laid_out()
     language, offers = draft.language or app.settings.language, dict[str, dict[int, Any]]()
     for laid in everything:
         played = [spot.card for other in everything if other.game == laid.game for spot in other.spots]
@@ -199,11 +201,11 @@ def likely_cards(bench: Bench, app: App) -> View:
 
 
 @router.post("/games/join")
-def join_games(bench: Bench, view: Viewer, confirmed: Confirmed) -> View:
-    bench.regroup(1, None, confirmed)
+def join_games(editor: Editor, view: Viewer, confirmed: Confirmed) -> View:
+    editor.regroup(1, None, confirmed)
     return view()
 
 
 @router.post("/games/{number}/count")
-def count(number: int, bench: Bench, confirmed: Confirmed) -> dict[str, str]:
-    return {"id": bench.count(number, confirmed)}
+def count(number: int, editor: Editor, confirmed: Confirmed) -> dict[str, str]:
+    return {"id": editor.count(number, confirmed)}

@@ -56,6 +56,13 @@ async def retry_model(app: App, language: Spoken) -> dict[str, Any]:
     return app.model.status(language)
 
 
+@router.post("/model/prepare", tags=["page"], dependencies=HOST)
+async def prepare_models(app: App, language: Spoken) -> dict[str, Any]:
+    """Starts to fetch every network, as `referee prepare` does."""
+    app.model.fetch_all()
+    return app.model.status(language)
+
+
 @router.get("/events", tags=["page"])
 async def events(
     request: Request,

@@ -31,7 +31,7 @@ def test_a_whole_process_prints_only_json_and_needs_neither_torch_nor_network(re
     script = "import sys; from api.cli.main import main; status = main(); sys.exit(status or 'torch' in sys.modules)"
     command = [sys.executable, "-c", script, "check", spoon, "--card", "C + VIOLETTE", "--language", "fr", "--json"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8")
-    assert (done.returncode, done.stderr) == (referee.encoder.backend == "torch", "")
+    assert (done.returncode, done.stderr) == (0, "")
     verdict = json.loads(done.stdout)
     assert (verdict["photo"], verdict["card"], verdict["verdict"]) == (str(spoon), "C + VIOLETTE", "yes")
     assert (verdict["object"]["name"], verdict["object"]["colour"]) == ("cuillère", "purple")
@@ -42,7 +42,7 @@ def test_a_likely_typo_gets_a_warning(opened, spoon, capsys):
     assert main(["check", str(spoon), "--card", "violt", "--json"]) == 0
     printed = capsys.readouterr()
     assert "“violet”" in printed.err
-    assert json.loads(printed.out)["verdict"] != "no"
+    assert json.loads(printed.out)["verdict"] == "unsure"
 
 
 @pytest.mark.parametrize(

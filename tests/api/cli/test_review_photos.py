@@ -14,12 +14,12 @@ def test_real_spreads_are_paired_judged_and_counted(run, tmp_path):
     ran = run("review", "Soirée", "--json", files=files)
     found = {(it["player"], it["object"] and it["object"]["name"], it["card"]): it["verdict"] for it in ran.lines}
     assert ran.status == 0
-    assert found.pop(("Léo", None, "C")) in ("no", "unsure")
     assert found == {
         ("Gina", "banana", "B"): "yes",
         ("Gina", "apple", "edible"): "yes",
         ("Léo", "mug", "S"): "no",
         ("Léo", "lemon", None): None,
+        ("Léo", None, "C"): "no",
     }
     assert "Gina: 2\n  Léo: 0\nNo winner yet" in ran.err  # the lemon's card may be red
     assert all((tmp_path / name).read_bytes() == data for name, data in files.items())

@@ -9,8 +9,12 @@ from api.services.cards.deck_files import load_deck
 from benchmarks.deck import HAZARDS, answers, is_safe, safe_answers, safe_share
 from engine import Card, Tier
 from engine.cards.words import LANGUAGES
+from models.record import find_record
+from models.shipped_vectors import ShippedVectors
 from verifier.knowledge.knowledge import Knowledge
+from verifier.knowledge.nodes import leaves
 from verifier.knowledge.terms import TermKind
+from verifier.observe.concepts import UNNAMED, Concepts
 
 in_each_language = pytest.mark.parametrize("language", LANGUAGES)
 
@@ -68,3 +72,19 @@ def test_the_proof_would_catch_a_hopeless_card_and_a_dangerous_one(knowledge):
     knives = Card(1, Tier.RED, "sharp + for the kitchen")
     assert answers(knives, knowledge, "en")
     assert not any(map(is_safe, answers(knives, knowledge, "en")))
+
+
+def test_its_close_looks_need_no_text_encoder(knowledge):
+    record = find_record(None)
+    shipped = ShippedVectors(record.vectors_file, record.revision)
+
+    def texts(ensembles, progress=None):
+        assert all(ensemble in shipped for ensemble in ensembles), "name its detail in concepts.py"
+        return shipped(ensembles)
+
+    concepts = Concepts(knowledge, texts)
+    traits = {trait.text for card in load_deck(None, "en").cards for trait in card.traits}
+    looks = {knowledge.looked(leaf) for trait in traits for leaf in leaves(knowledge.parse(trait, "en"))} - {None}
+    names = [UNNAMED, *(thing.names["en"][0] for thing in knowledge.lexicon.things)]
+    captions = [concepts.captions(detail, name) for look in looks for detail in look.senses for name in names]
+    assert len(captions) >= len(names)

@@ -10,6 +10,7 @@ from api.services.check.spreads import SPREAD_SIDE, SpreadReader
 from api.settings import Settings
 from verifier.imaging.decode import read_picture
 from verifier.imaging.geometry import Box
+from verifier.imaging.region import Region
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +46,7 @@ def test_foods_are_told_from_each_other_and_from_their_plate(read, shared):
     for photo in sorted({row["photo"] for row in laid})[::2]:
         truths = [Box(*(int(row[side]) for side in Box._fields)) for row in laid if row["photo"] == photo]
         boxes = [pairing.box for pairing in read(shared / "overhead" / photo)]
-        assert [sum(truth.overlap(box) >= 0.5 for box in boxes) for truth in truths] == [1] * len(boxes), photo
+        assert [sum(truth.iou(box) >= 0.5 for box in boxes) for truth in truths] == [1] * len(boxes), photo
 
 
 def test_an_object_in_a_hand_is_the_one_object(read, shared):
@@ -63,11 +64,13 @@ def test_faults_24_and_32_mirrored_words_and_a_lone_i(read, shared, photo, cards
 def test_an_object_on_its_card_is_found_once_and_alone(read, shared):
     assert sum(it.observation is not None for it in read(shared / "reports" / "count" / "covered.jpg")) == 6
     boxes = [it.box for it in read(shared / "spreads" / "27.jpg") if it.observation]
-    (remote,) = (box for box in boxes if box.overlap(Box(306, 225, 1, 1)))
+    (remote,) = (box for box in boxes if box.iou(Box(306, 225, 1, 1)))
     assert remote.x > 230  # its playing card starts at 200
 
 
 def test_a_card_by_a_close_object_is_paired_with_it_and_not_with_its_own_drop(read, shared):
     for photo in sorted((shared / "reports" / "paint-drop").iterdir()):
         (pair,) = read(photo)
-        assert pair.card.text == photo.stem.rpartition("-")[2] and not pair.card.contains(pair.box.centre)
+        assert pair.card.text == photo.stem.rpartition("-")[2] and not Region.of_box(
+            Box(*map(round, pair.box.centre), 1, 1)
+        ).share_in(pair.card.region)

@@ -14,7 +14,7 @@ from api.simulator.faces import printed_face, text_face
 from api.simulator.objects import drawn_object
 from api.simulator.sprites import load_cutouts
 from api.simulator.stills import spread, still_photo
-from benchmarks.photos import claim_photos
+from corpus.photos import claim_photos
 from engine.cards.words import fold
 from engine.problem import Problem
 from verifier.detect.detector import Detector
@@ -45,7 +45,7 @@ def read(reader, rgb):
 def assert_read_as_laid(pairings, still):
     assert len(pairings) == len(still.pairs)
     for laid in still.pairs:
-        (found,) = (p for p in pairings if (p.box.overlap(laid.box) > 0.7 if laid.box else not p.observation))
+        (found,) = (p for p in pairings if (p.box.iou(laid.box) > 0.7 if laid.box else not p.observation))
         assert (found.card and fold(found.card.text)) == (laid.card and fold(laid.card))
 
 

@@ -41,7 +41,7 @@ def test_the_truth_is_what_the_frames_show(camera):
     assert (removed.event, removed.box) == ("removed", placed.box)
     assert 0.7 < placed.card_shown < 1.4
     whole = blue(clip.at(3.6))
-    assert Box.around(whole).overlap(placed.box) > 0.88
+    assert Box.around(whole).iou(placed.box) > 0.88
     assert blue(clip.at(placed.touched + 0.1))[whole].mean() < 0.7
     assert blue(clip.at(placed.hand_left))[whole].mean() > 0.97
     assert not blue(clip.at(removed.hand_left))[whole].any()
@@ -97,7 +97,7 @@ def test_a_bump_moves_the_picture_and_the_truth_together():
     clip = Clip(script, SMALL)
     placed, removed = clip.truth
     assert np.subtract(removed.box, placed.box) == pytest.approx((12, -8, 0, 0), abs=1)
-    assert Box.around(blue(clip.at(3.9))).overlap(removed.box) > 0.88
+    assert Box.around(blue(clip.at(3.9))).iou(removed.box) > 0.88
 
 
 def test_only_objects_that_come_or_go_are_in_the_truth():
@@ -136,7 +136,7 @@ def test_a_written_clip_reads_back(tmp_path):
     with open_source(clip.write(tmp_path / "été.mp4")) as video:
         frames = list(video)
     assert len(frames) == len(clip)
-    assert Box.around(blue(frames[36].rgb)).overlap(clip.truth[0].box) > 0.85
+    assert Box.around(blue(frames[36].rgb)).iou(clip.truth[0].box) > 0.85
 
 
 def test_the_manuals_example_runs(tmp_path, monkeypatch):

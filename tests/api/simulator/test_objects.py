@@ -11,4 +11,4 @@ def test_the_real_model_names_each_drawn_object_and_gives_its_colour(referee, th
     seen = referee.observer.observe(still.rgb, still.mask())
     assert referee.knowledge.lexicon.things[seen.things.argmax()].id == thing
     assert max(seen.colours, key=seen.colours.get) == sprite.colour
-    assert seen.hindrance is None
+    assert seen.fault is None

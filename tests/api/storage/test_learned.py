@@ -14,7 +14,7 @@ from api.settings import Settings
 from api.storage.learned import FILE_NAME, MAX_VIEWS, VERSION, LearnedStoreError
 from tests.api.web.fakes import FakeReferee, photo
 from verifier.imaging.decode import decode_picture
-from verifier.observe.observation import Hindrance
+from verifier.observe.observation import PictureFault
 
 
 def opened():
@@ -36,7 +36,7 @@ def test_nothing_is_written_until_something_is_taught(home):
     assert memory.recognise(seen) is seen
     assert (memory.objects(), memory.forget("a"), memory.forget_all(), memory.picture("a")) == ([], False, 0, None)
     assert memory.teach(rgb, None, seen, "fr", properties={"chaud": True}) is None
-    assert memory.teach(rgb, None, replace(seen, hindrance=Hindrance.DARK), "fr", "Bob") is None
+    assert memory.teach(rgb, None, replace(seen, fault=PictureFault.DARK), "fr", "Bob") is None
     assert not home.exists()
 
 

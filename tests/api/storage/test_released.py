@@ -8,11 +8,11 @@ import zipfile
 import pytest
 
 from api.cli.main import main
-from api.services.check.spreads import Pairing
 from api.services.doctor import examination
 from api.services.review.draft import reading
 from tests.api.web.fakes import FakeReferee
 from tests.api.web.serving import eventually, serve  # noqa: F401
+from verifier.observe.survey import Pairing
 
 HOMES = {"cc33d63": ("played", "reviewed"), "2cdfbcc": ("laptop", "phones", "reviewed")}
 

@@ -22,7 +22,7 @@ from verifier.imaging.geometry import Box
 from verifier.judge.judge import check_name
 from verifier.judge.verdict import Reason, SeenObject, TraitVerdict, Verdict
 from verifier.knowledge.knowledge import Knowledge
-from verifier.observe.observation import Hindrance, Observation
+from verifier.observe.observation import Observation, PictureFault
 from verifier.observe.subject import Subject
 
 PAINTS = {"yes": (40, 170, 60), "no": (200, 40, 40), "unsure": (50, 70, 200)}
@@ -48,7 +48,7 @@ class FakeReferee:
     def __init__(self):
         self.knowledge, self.observer, self.judge = knowledge(), self, self
         self.networks = Networks(
-            *(OnDemand(role, bool, object) for role in (Role.TEXT, Role.FINDER, Role.ANSWERER)), None
+            *(OnDemand(role, bool, lambda progress: object()) for role in (Role.TEXT, Role.FINDER, Role.ANSWERER)), None
         )
         self.looks = 0
         self.free = threading.Event()
@@ -66,8 +66,8 @@ class FakeReferee:
         height, width = rgb.shape[:2]
         box = Box(width // 4, height // 4, width // 2, height // 2)
         outline = tuple((box.x + x * box.width, box.y + y * box.height) for x, y in ((0, 0), (1, 0), (1, 1), (0, 1)))
-        hindrance, shares = Hindrance.DARK if pixels.max() < _DARK else None, {colour: 1.0}
-        return Observation(vector / np.linalg.norm(vector), things, shares, shares, box, outline, hindrance)
+        fault, shares = PictureFault.DARK if pixels.max() < _DARK else None, {colour: 1.0}
+        return Observation(vector / np.linalg.norm(vector), things, shares, shares, box, outline, fault)
 
     def observe_picture(self, picture):
         return self.observe(picture.rgb)

@@ -108,3 +108,59 @@ def test_a_plea_points_in_the_pixels_of_the_picture_and_outlives_a_restart(plead
 def test_a_spot_that_is_not_in_the_picture_is_refused(pleading, spot):
     _, _, table, placement = pleading
     assert refused(table.attempt("plead", placement=placement, spot=spot))[1] in ("spot_outside", "record_invalid")
+
+
+class Downloads(FakeReferee):
+    """Notes which networks are fetched. Each of `failures` comes first."""
+
+    def __init__(self, *failures):
+        super().__init__()
+        self.fetched, self.failures = [], list(failures)
+        self.networks.text, self.networks.answerer = map(self._network, (Role.TEXT, Role.ANSWERER))
+
+    def _network(self, role):
+        def download(progress):
+            if self.failures:
+                raise self.failures.pop(0)
+            self.fetched.append(role)
+
+        return OnDemand(role, lambda: role in self.fetched, download)
+
+
+@pytest.mark.parametrize(
+    ("options", "deck", "fetched"),
+    [
+        ({}, None, []),
+        ({"cards": "paper"}, None, []),
+        ({}, "C + purple", []),
+        ({}, "with a handle", [Role.TEXT]),
+        ({"cards": "paper", "pawns": "players"}, None, [Role.TEXT]),
+        ({"shown": True}, None, [Role.TEXT]),
+    ],
+)
+def test_the_text_encoder_is_fetched_only_for_the_box_or_a_deck_that_needs_it(serve, options, deck, fetched):
+    referee = Downloads()
+    served = serve(referee)
+    if deck:
+        file = {"file": ("ours.csv", f"tier,card\ngreen,{deck}\nyellow,red\nred,blue\n")}
+        options = {"deck": served.client.post("/api/decks", files=file).raise_for_status().json()["id"]}
+    served.client.post("/api/games", json={"players": ["Gina", "Léo"], **options}).raise_for_status()
+    served.app.model.submit(lambda tools: None).result()
+    eventually(lambda: not any(thread.name == "networks" for thread in threading.enumerate()))
+    assert referee.fetched == fetched
+
+
+def test_everything_is_fetched_on_request_and_a_failure_is_shown_once(serve, monkeypatch):
+    referee = Downloads(DownloadFailed("text_unreachable", model="siglip", size=1))
+    served = serve(referee)
+    monkeypatch.setattr(served.app.model.detector, "is_prepared", lambda: True)
+
+    def model():
+        return served.client.get("/api/app").json()["model"]
+
+    served.client.post("/api/model/prepare").raise_for_status()
+    [failed] = eventually(lambda: model().get("networks"))
+    assert (failed["role"], failed["status"], model()["works_offline"]) == ("text", "failed", False)
+    served.client.post("/api/model/prepare").raise_for_status()
+    eventually(lambda: model()["works_offline"])
+    assert (referee.fetched, model()["networks"]) == ([Role.TEXT, Role.ANSWERER], [])

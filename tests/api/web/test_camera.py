@@ -55,7 +55,7 @@ def test_a_test_drop_then_a_game_with_dealt_cards_drawn_zones_and_a_pause(serve)
     film.run_to(8)
     served.client.put("/api/camera/paused", json={"paused": False})
     film.run_to(9.5)
-    assert (table.squares(), table.game["strays"]) == ([0, 3], [])
+    assert (table.squares(), table.game["unassigned"]) == ([0, 3], [])
 
 
 def test_a_frozen_frame_can_be_boxed_as_a_missed_object(serve):

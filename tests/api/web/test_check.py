@@ -24,7 +24,7 @@ def test_the_verdict_is_the_commands_with_its_box_in_full_size_pixels(serve, ref
     verdict = check(client, still.jpeg(), "cuillère.jpg", card="C+violet", language="FR").json()
     assert (verdict["photo"], verdict["card"], verdict["verdict"]) == ("cuillère.jpg", "C+violet", "yes")
     assert (verdict["object"]["name"], verdict["object"]["colour"]) == ("cuillère", "purple")
-    assert still.pairs[0].box.overlap(Box(*verdict["object"]["box"])) > 0.5
+    assert still.pairs[0].box.iou(Box(*verdict["object"]["box"])) > 0.5
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("api.cli.check.Referee.open", lambda *_: referee)

@@ -69,7 +69,7 @@ def test_on_a_real_crowded_photo_the_referee_asks_which_and_a_tap_tells(serve, r
         truth = Box(*(int(row[side]) for side in Box._fields))
         answer = verdict(client, url, card="B + edible", target=[truth.centre[0] / width, truth.centre[1] / height])
         assert (answer["verdict"] == "yes") == (row["label"] == "banana")
-        assert Box(*answer["object"]["box"]).overlap(truth) > 0.5
+        assert Box(*answer["object"]["box"]).iou(truth) > 0.5
 
 
 def test_a_lesson_shows_in_the_verdict_the_list_and_scripts_until_it_is_forgotten(client):

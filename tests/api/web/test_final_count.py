@@ -165,7 +165,7 @@ def test_a_phones_photo_taken_before_the_end_counts_or_is_asked_about_once(serve
     clock.now += delay
     for _ in range(2):
         game = table.send(photo(), phone, id="one", player="Gina", meant_for="card", at=1019, occasion=seen).json()
-    assert (len(game["placements"]), len(game["strays"])) == (finds, questions)
+    assert (len(game["placements"]), len(game["unassigned"])) == (finds, questions)
     assert refused(table.attempt("place", phone, player="Gina", laid=1019)) == (422, "record_invalid")
 
 

@@ -8,7 +8,7 @@ OPENING = "api.services.review.draft.reading.SpreadReader"
 AS_JSON = {"content-type": "application/json"}
 
 
-class Bench:
+class Editor:
     def __init__(self, served, reader):
         self.served, self.reader = served, reader
 
@@ -33,119 +33,119 @@ class Bench:
 
 
 @pytest.fixture
-def bench(serve, referee, monkeypatch):  # noqa: F811
+def editor(serve, referee, monkeypatch):  # noqa: F811
     reader = ScriptedReader(referee)
     monkeypatch.setattr(OPENING, lambda *_, **__: reader)
-    return Bench(serve(referee), reader)
+    return Editor(serve(referee), reader)
 
 
-def test_fixes_reach_the_final_count(bench):
-    photo = bench.add("Gina", ("banana", "C"), ("apple", None), ("mug", "P"), ("lemon", "edible"), (None, "S"))
-    bench.send("POST", "/players", name="Léo")
-    bench.send("PUT", f"{photo}/spots/1", card={"id": card("B").id})
-    bench.send("PUT", f"{photo}/spots/2", card={"text": "red+edible", "tier": "red"})
-    bench.send("PUT", f"{photo}/spots/3", counts=False)
-    bench.send("PUT", f"{photo}/spots/4", player="leo")
-    game = bench.count()
+def test_fixes_reach_the_final_count(editor):
+    photo = editor.add("Gina", ("banana", "C"), ("apple", None), ("mug", "P"), ("lemon", "edible"), (None, "S"))
+    editor.send("POST", "/players", name="Léo")
+    editor.send("PUT", f"{photo}/spots/1", card={"id": card("B").id})
+    editor.send("PUT", f"{photo}/spots/2", card={"text": "red+edible", "tier": "red"})
+    editor.send("PUT", f"{photo}/spots/3", counts=False)
+    editor.send("PUT", f"{photo}/spots/4", player="leo")
+    game = editor.count()
     assert [(it["player"], it["card"]["text"], it["verdict"]) for it in game["placements"]] == [
         ("Gina", "B", "yes"),
         ("Gina", "red + edible", "yes"),
         ("Léo", "edible", "yes"),
     ]
     assert (game["phase"], game["winners"]) == ("counting", ["Gina"])
-    assert bench.count()["id"] == game["id"]
-    bench.send("PUT", f"{photo}/spots/5", area=[0.7, 0.1, 0.2, 0.2])
-    assert len(bench.count()["placements"]) == 4
+    assert editor.count()["id"] == game["id"]
+    editor.send("PUT", f"{photo}/spots/5", area=[0.7, 0.1, 0.2, 0.2])
+    assert len(editor.count()["placements"]) == 4
 
 
-def test_a_restart_keeps_everything_and_reads_nothing_again(bench):
-    photo = bench.add("Gina", ("banana", None))
-    bench.send("PUT", f"{photo}/spots/1", card={"text": "B"})
-    before = bench.photos()
-    bench.served.restart()
-    assert (bench.photos(), bench.reader.reads) == (before, 1)
+def test_a_restart_keeps_everything_and_reads_nothing_again(editor):
+    photo = editor.add("Gina", ("banana", None))
+    editor.send("PUT", f"{photo}/spots/1", card={"text": "B"})
+    before = editor.photos()
+    editor.served.restart()
+    assert (editor.photos(), editor.reader.reads) == (before, 1)
 
 
-def test_a_fix_follows_its_object_when_a_new_model_sees_more(bench, monkeypatch):
-    photo = bench.add("Gina", ("banana", None), ("mug", None))
-    bench.send("PUT", f"{photo}/spots/2", card={"text": "blue"})
-    read = bench.reader.read
-    monkeypatch.setattr(bench.reader, "read", lambda picture: read(picture)[::-1])
-    bench.reader.fingerprint = "newer"
-    bench.served.restart()
-    assert bench.spots("name") == ["mug", "banana"]
-    assert [it and it["text"] for it in bench.spots("card")] == ["blue", None]
+def test_a_fix_follows_its_object_when_a_new_model_sees_more(editor, monkeypatch):
+    photo = editor.add("Gina", ("banana", None), ("mug", None))
+    editor.send("PUT", f"{photo}/spots/2", card={"text": "blue"})
+    read = editor.reader.read
+    monkeypatch.setattr(editor.reader, "read", lambda picture: read(picture)[::-1])
+    editor.reader.fingerprint = "newer"
+    editor.served.restart()
+    assert editor.spots("name") == ["mug", "banana"]
+    assert [it and it["text"] for it in editor.spots("card")] == ["blue", None]
 
 
-def test_overlapping_photos_count_once_until_they_are_two_players(bench):
-    bench.add("Gina", ("banana", "B"))
-    second = bench.add("Gina", ("banana", "B"))
-    assert bench.spots("counts") == [True, False]
-    bench.send("POST", "/players", name="Léo")
-    bench.send("PUT", f"{second}/player", player="Léo")
-    assert bench.spots("counts") == [True, True]
-    assert "only once" in bench.spots("notes")[1][0]
+def test_overlapping_photos_count_once_until_they_are_two_players(editor):
+    editor.add("Gina", ("banana", "B"))
+    second = editor.add("Gina", ("banana", "B"))
+    assert editor.spots("counts") == [True, False]
+    editor.send("POST", "/players", name="Léo")
+    editor.send("PUT", f"{second}/player", player="Léo")
+    assert editor.spots("counts") == [True, True]
+    assert "only once" in editor.spots("notes")[1][0]
 
 
-def test_each_game_of_a_club_night_has_its_own_players(bench):
+def test_each_game_of_a_club_night_has_its_own_players(editor):
     for name, time in (("Ana", "20:00"), ("Bob", "20:01"), ("Cy", "21:00"), ("Ana", "21:01")):
-        photo = bench.add("", ("banana", "B"), taken_at=time)
-        bench.send("POST", "/players", name=name)
-        bench.send("PUT", f"{photo}/player", player=name)
-    assert [it["name"] for it in bench.count(2)["players"]] == ["Ana", "Cy"]
-    games = bench.send("PUT", f"{photo}/game?confirmed=review_new_count", game=1).json()["games"]
+        photo = editor.add("", ("banana", "B"), taken_at=time)
+        editor.send("POST", "/players", name=name)
+        editor.send("PUT", f"{photo}/player", player=name)
+    assert [it["name"] for it in editor.count(2)["players"]] == ["Ana", "Cy"]
+    games = editor.send("PUT", f"{photo}/game?confirmed=review_new_count", game=1).json()["games"]
     assert [len(game["photos"]) for game in games] == [3, 1]
 
 
-def test_a_player_who_leaves_takes_no_photo_away(bench):
-    bench.add("Gina", ("banana", "B"))
-    bench.send("PUT", "/players", name="gina", new_name="Ginette")
-    assert bench.spots("player") == ["Ginette"]
-    bench.send("PUT", "/players", name="Ginette", new_name=None)
-    assert bench.send("POST", "/games/1/count").json()["code"] == "review_photo_unowned"
+def test_a_player_who_leaves_takes_no_photo_away(editor):
+    editor.add("Gina", ("banana", "B"))
+    editor.send("PUT", "/players", name="gina", new_name="Ginette")
+    assert editor.spots("player") == ["Ginette"]
+    editor.send("PUT", "/players", name="Ginette", new_name=None)
+    assert editor.send("POST", "/games/1/count").json()["code"] == "review_photo_unowned"
 
 
-def test_kept_photos_carry_no_metadata(bench, home):
-    photo = bench.add("Gina", taken_at="20:00")
-    assert bench.photos()[0]["time"] == "20:00"
+def test_kept_photos_carry_no_metadata(editor, home):
+    photo = editor.add("Gina", taken_at="20:00")
+    assert editor.photos()[0]["time"] == "20:00"
     assert [b"Exif" in file.read_bytes() for file in (home / "review").glob("*.jpg")] == [False, False]
-    assert bench.send("GET", f"{photo}/picture").headers["content-type"] == "image/jpeg"
-    bench.send("DELETE", photo)
+    assert editor.send("GET", f"{photo}/picture").headers["content-type"] == "image/jpeg"
+    editor.send("DELETE", photo)
     assert list((home / "review").glob("*.jpg")) == []
 
 
-def test_bad_requests_are_refused_and_change_nothing(bench):
-    photo = bench.add("Gina", ("banana", "B"))
-    before = bench.send("GET").json()
+def test_bad_requests_are_refused_and_change_nothing(editor):
+    photo = editor.add("Gina", ("banana", "B"))
+    before = editor.send("GET").json()
     refusals = [
-        bench.send("PUT", f"{photo}/spots/1", card={"text": "a + b + c"}),
-        bench.send("PUT", f"{photo}/spots/1", card={"id": 9999}),
-        bench.send("PUT", f"{photo}/spots/1", player="Nobody"),
-        bench.send("PUT", f"{photo}/spots/2", counts=True),
-        bench.send("POST", f"{photo}/spots", area=[1, 1, 0.5, 0.5]),
-        bench.send("POST", f"{photo}/spots", counts=True),
-        bench.send("POST", "/players", name=" "),
-        bench.send("POST", "/players", name="x" * 61),
-        bench.served.client.post("/api/review/owners", content='{"folders": [["\\ud800"]]}', headers=AS_JSON),
-        bench.send("PUT", "/cards", language="fr", deck="gone"),
-        bench.send("GET", "/photos/draft/picture"),
-        bench.send("POST", "/games/1/count"),
-        bench.send("POST", "/games/2/count"),
-        bench.served.client.post("/api/review/photos", files={"photo": ("a.jpg", b"not a photo")}),
+        editor.send("PUT", f"{photo}/spots/1", card={"text": "a + b + c"}),
+        editor.send("PUT", f"{photo}/spots/1", card={"id": 9999}),
+        editor.send("PUT", f"{photo}/spots/1", player="Nobody"),
+        editor.send("PUT", f"{photo}/spots/2", counts=True),
+        editor.send("POST", f"{photo}/spots", area=[1, 1, 0.5, 0.5]),
+        editor.send("POST", f"{photo}/spots", counts=True),
+        editor.send("POST", "/players", name=" "),
+        editor.send("POST", "/players", name="x" * 61),
+        editor.served.client.post("/api/review/owners", content='{"folders": [["\\ud800"]]}', headers=AS_JSON),
+        editor.send("PUT", "/cards", language="fr", deck="gone"),
+        editor.send("GET", "/photos/draft/picture"),
+        editor.send("POST", "/games/1/count"),
+        editor.send("POST", "/games/2/count"),
+        editor.served.client.post("/api/review/photos", files={"photo": ("a.jpg", b"not a photo")}),
     ]
     assert all(400 <= it.status_code < 500 and it.json()["detail"] for it in refusals)
-    assert bench.send("GET").json() == before
-    assert bench.served.phone().get("/api/review").status_code == 403
+    assert editor.send("GET").json() == before
+    assert editor.served.phone().get("/api/review").status_code == 403
 
 
-def test_a_finder_that_cannot_be_opened_is_named_and_tried_again(bench, monkeypatch):
+def test_a_finder_that_cannot_be_opened_is_named_and_tried_again(editor, monkeypatch):
     def fail(*_, **__):
         raise ModelError("model_unavailable")
 
     with monkeypatch.context() as patch:
         patch.setattr(OPENING, fail)
-        bench.served.client.post("/api/review/photos", files={"photo": bench.reader.photo(("banana", "B"))})
-        eventually(lambda: bench.send("GET").json()["problem"])
-    assert bench.send("POST", "/games/1/count").json()["code"] == "review_still_reading"
-    bench.send("POST", "/retry")
-    assert bench.spots("name") == ["banana"]
+        editor.served.client.post("/api/review/photos", files={"photo": editor.reader.photo(("banana", "B"))})
+        eventually(lambda: editor.send("GET").json()["problem"])
+    assert editor.send("POST", "/games/1/count").json()["code"] == "review_still_reading"
+    editor.send("POST", "/retry")
+    assert editor.spots("name") == ["banana"]

@@ -10,7 +10,7 @@ from api.services.cards.deck_files import load_deck
 from api.services.cards.readers import card_advice
 from api.simulator.cloths import CLOTHS
 from api.simulator.stills import card_photo, still_photo
-from benchmarks.card_faces import FONTS, covered, overlap
+from benchmarks.card_faces import FONTS, covered, outline_iou
 from benchmarks.markers import users_deck
 from verifier.cards.markers import MarkerReader
 from verifier.imaging.decode import read_picture
@@ -51,7 +51,7 @@ def test_one_end_is_enough(deck, hidden):
         rgb, corners = shot(covered(face(deck, card_id), *hidden, np.random.default_rng(card_id)), card_id)
         (seen,) = reader(deck).read(rgb)
         assert seen.card_id == card_id
-        assert overlap(seen.corners, corners) > 0.75
+        assert outline_iou(seen.corners, corners) > 0.75
 
 
 def test_one_corner_names_a_built_in_card_and_gets_advice_for_a_users():

@@ -10,7 +10,7 @@ from api.services.cards.readers import card_readers
 from api.services.common.detecting import open_detector
 from api.settings import Settings
 from api.simulator.stills import card_photo, still_photo
-from benchmarks.card_faces import STYLES, covered, designed_face, overlap
+from benchmarks.card_faces import STYLES, covered, designed_face, outline_iou
 from engine.cards.deck import Tier
 from verifier.imaging.decode import read_picture
 from verifier.knowledge.knowledge import Knowledge
@@ -38,7 +38,7 @@ def test_the_rulebooks_card_is_read_in_any_style_at_any_rotation(reader, style, 
     rgb, corners = photo(EXAMPLE, style=style, angle=angle)
     (card,) = reader.read(rgb)
     assert (card.text, card.tier, card.read_by) == ("C + violet", Tier.RED, "text")
-    assert overlap(card.corners, corners) > 0.6
+    assert outline_iou(card.corners, corners) > 0.6
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def find():
 
 def test_a_box_is_cut_down_to_its_object(find):
     (ball,) = find(LabelledBox("apple", 0.9, (0.1, 0.1, 0.3, 0.3)))
-    assert ball.box.overlap(Box(50, 50, 100, 100)) > 0.9
+    assert ball.box.iou(Box(50, 50, 100, 100)) > 0.9
     assert 0.7 < ball.mask.mean() < 0.85
 
 

@@ -16,7 +16,7 @@ def painted(box):
 @given(BOXES, BOXES)
 def test_boxes_meet_as_their_pixels_do(one, other):
     assert np.array_equal(painted(one.intersection(other)), painted(one) & painted(other))
-    assert 0 <= one.overlap(other) == other.overlap(one) <= one.overlap(one) == 1
+    assert 0 <= one.iou(other) == other.iou(one) <= one.iou(one) == 1
 
 
 @given(BOXES)

@@ -11,7 +11,7 @@ boxes = st.builds(Box, st.integers(-200, 400), st.integers(-200, 400), st.intege
 
 @given(boxes, boxes)
 def test_the_iou_of_two_full_regions_is_that_of_their_boxes(one, other):
-    assert Region.of_box(one).iou(Region.of_box(other)) == pytest.approx(one.overlap(other), abs=0.04)
+    assert Region.of_box(one).iou(Region.of_box(other)) == pytest.approx(one.iou(other), abs=0.04)
 
 
 @given(boxes)

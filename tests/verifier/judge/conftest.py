@@ -12,13 +12,13 @@ def seeing(referee):
 
     def seeing(things, colour="purple", shares=None):
         lexicon = referee.knowledge.lexicon
-        chances = np.zeros(len(lexicon), np.float32)
+        probabilities = np.zeros(len(lexicon), np.float32)
         for thing, chance in things.items():
-            chances[lexicon.position[thing]] = chance
-        vector = 0.2 * referee.concepts.things[chances.argmax()] + average
+            probabilities[lexicon.position[thing]] = chance
+        vector = 0.2 * referee.concepts.things[probabilities.argmax()] + average
         given = {colour: 1.0} if isinstance(colour, str) else colour
         colours = dict.fromkeys(referee.knowledge.colours, 0.0) | given
         vector = (vector / np.linalg.norm(vector)).astype(np.float32)
-        return Observation(vector, chances, colours, shares or given, Box(0, 0, 10, 10), ())
+        return Observation(vector, probabilities, colours, shares or given, Box(0, 0, 10, 10), ())
 
     return seeing

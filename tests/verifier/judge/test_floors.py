@@ -9,7 +9,7 @@ import pytest
 
 from api.services.check.referee import load_photo
 
-OUR_PLEAS = Path(__file__).parents[3] / "benchmarks/data/pleas.csv"
+OUR_PLEAS = Path(__file__).parents[3] / "corpus/data/pleas.csv"
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ from api.services.check.wording import verdict_json
 from engine import Outcome, Problem
 from verifier import Verdict
 from verifier.imaging.geometry import Box
-from verifier.observe.observation import Hindrance, Lesson
+from verifier.observe.observation import Lesson, PictureFault
 
 
 @pytest.mark.parametrize(
@@ -114,11 +114,11 @@ def test_the_rulebooks_banknote_is_not_thick(referee, seeing):
     assert referee.judge.decide(seeing({"banknote": 1}), "épais", "fr").outcome is Outcome.NO
 
 
-@pytest.mark.parametrize("hindrance", Hindrance)
-def test_a_picture_that_cannot_be_trusted_is_unsure_and_says_why(referee, seeing, hindrance):
-    verdict = referee.judge.decide(replace(seeing({"spoon": 1}), hindrance=hindrance), "C + violet", "fr")
+@pytest.mark.parametrize("fault", PictureFault)
+def test_a_picture_that_cannot_be_trusted_is_unsure_and_says_why(referee, seeing, fault):
+    verdict = referee.judge.decide(replace(seeing({"spoon": 1}), fault=fault), "C + violet", "fr")
     assert verdict.outcome is Outcome.UNSURE
-    assert {trait.reason.code for trait in verdict.traits} == {f"see_{hindrance}"}
+    assert {trait.reason.code for trait in verdict.traits} == {f"see_{fault}"}
 
 
 def test_what_the_table_taught_beats_what_the_model_sees(referee, seeing):

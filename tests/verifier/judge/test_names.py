@@ -76,8 +76,8 @@ def test_no_question_where_no_name_would_help(referee, seeing, card):
 @given(st.data(), st.sampled_from(["fr", "en"]), st.sampled_from(["{}", "pas {}", "heavy", "ends with E", "edible"]))
 def test_an_offered_name_is_never_refused_nor_asked_about_again(referee, seeing, data, language, card):
     things = data.draw(st.lists(st.sampled_from(referee.knowledge.lexicon.things), min_size=3, max_size=3, unique=True))
-    chances = data.draw(st.sampled_from([(0.6, 0.3, 0.1), (0.8, 0.15, 0.02), (0.2, 0.1, 0.05)]))
-    seen = seeing({thing.id: chance for thing, chance in zip(things, chances, strict=True)})
+    probabilities = data.draw(st.sampled_from([(0.6, 0.3, 0.1), (0.8, 0.15, 0.02), (0.2, 0.1, 0.05)]))
+    seen = seeing({thing.id: chance for thing, chance in zip(things, probabilities, strict=True)})
     card = card.format(initial(things[1].names[language][0], language))
     for name in referee.judge.decide(seen, card, language).suggested_names:
         answer = referee.judge.decide(seen, card, language, name)

@@ -5,14 +5,14 @@ import pytest
 
 from verifier.imaging.geometry import Box
 from verifier.observe.learned import Appearance, Gallery, KnownObject, contradict, same_object
-from verifier.observe.observation import Hindrance, Lesson, Observation
+from verifier.observe.observation import Lesson, Observation, PictureFault
 
 MUG, BOWL = Lesson("mug"), Lesson("bowl")
 
 
-def seen(degrees, colour="red", hindrance=None):
+def seen(degrees, colour="red", fault=None):
     vector = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], np.float32)
-    return Observation(vector, np.zeros(1, np.float32), {colour: 1.0}, {colour: 1.0}, Box(0, 0, 1, 1), (), hindrance)
+    return Observation(vector, np.zeros(1, np.float32), {colour: 1.0}, {colour: 1.0}, Box(0, 0, 1, 1), (), fault)
 
 
 def known(name, lesson, *degrees):
@@ -29,10 +29,10 @@ def test_an_object_is_known_by_its_nearest_view(shown, recognised):
     assert (Gallery([mug]).recognise(shown) is mug) == recognised
 
 
-@pytest.mark.parametrize("hindrance", [Hindrance.DARK, Hindrance.BLURRED, Hindrance.EMPTY, Hindrance.CARD])
-def test_a_poor_picture_is_nobody(hindrance):
-    assert Gallery([known("a", MUG, 0)]).recognise(seen(0, hindrance=hindrance)) is None
-    assert not same_object(seen(0, hindrance=hindrance), seen(0, hindrance=hindrance))
+@pytest.mark.parametrize("fault", [PictureFault.DARK, PictureFault.BLURRED, PictureFault.EMPTY, PictureFault.CARD])
+def test_a_poor_picture_is_nobody(fault):
+    assert Gallery([known("a", MUG, 0)]).recognise(seen(0, fault=fault)) is None
+    assert not same_object(seen(0, fault=fault), seen(0, fault=fault))
 
 
 def test_between_two_look_alikes_that_disagree_no_lesson_applies():

@@ -35,7 +35,7 @@ def test_the_rulebooks_spoon_with_a_violet_handle_is_accepted(judge):
     still = still_photo(drawn_object("spoon"), angle=30)
     verdict = judge(still.rgb, "C + violet", "fr")
     assert (verdict.outcome, verdict.seen.thing, verdict.seen.colour) == ("yes", "spoon", "purple")
-    assert verdict.seen.box.overlap(Box.around(still.mask())) > 0.5
+    assert verdict.seen.box.iou(Box.around(still.mask())) > 0.5
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_fault_21_a_phone_that_shows_a_fruit_is_a_phone(referee, shared, fruit, 
 def test_a_cards_pictogram_is_not_the_thing(referee):
     deck = load_deck(None, "fr")
     seen = [referee.observer.observe(printed_face(card, deck, "fr").rgb) for card in deck.cards[1::6]]
-    assert sum(it.hindrance is None for it in seen) <= 1
+    assert sum(it.fault is None for it in seen) <= 1
 
 
 @pytest.mark.parametrize("card", ["tout sauf rouge", "ni rouge ni vert", "anything but red"])

@@ -12,9 +12,9 @@ from api.simulator.objects import drawn_object
 from api.simulator.sprites import load_cutouts
 from api.simulator.stills import spread, still_photo
 from benchmarks.held import at_laptop, filmed, photographed
-from benchmarks.photos import clip_frame
+from corpus.photos import clip_frame
 from verifier.imaging.geometry import Box
-from verifier.observe.observation import Hindrance
+from verifier.observe.observation import PictureFault
 
 
 @pytest.fixture(scope="module")
@@ -40,18 +40,18 @@ def test_the_drop_printed_on_a_card_is_not_the_object(referee, shared, photo, ou
 def test_a_bare_card_from_close_up_is_no_object_in_either_language(referee, language):
     deck = load_deck(None, language)
     stills = (still_photo(None, printed_face(card, deck, language)).rgb[120:480, 160:640] for card in deck.cards[::12])
-    assert {referee.subject_in(rgb.copy()).seen.hindrance for rgb in stills} == {Hindrance.CARD}
+    assert {referee.subject_in(rgb.copy()).seen.fault for rgb in stills} == {PictureFault.CARD}
 
 
 def test_a_small_red_thing_that_lies_on_the_red_drop_is_the_object(referee, cutouts):
     still = still_photo(replace(cutouts["strawberry"], size=35), face("red", "en"))
     subject = referee.subject_in(still.rgb)
-    assert subject.seen.box.overlap(still.pairs[0].box) > 0.6 and subject.card.text == "red"
+    assert subject.seen.box.iou(still.pairs[0].box) > 0.6 and subject.card.text == "red"
 
 
 def test_a_plain_close_up_needs_no_detector(referee):
     subject = referee.subject_in(still_photo(drawn_object("banana")).rgb, detect=pytest.fail)
-    assert subject.seen.hindrance is None
+    assert subject.seen.fault is None
 
 
 def test_of_several_things_none_is_judged_unless_they_are_twins(referee, cutouts):
@@ -61,7 +61,7 @@ def test_of_several_things_none_is_judged_unless_they_are_twins(referee, cutouts
         )
 
     several, twins = subject("strawberry", "baseball", "mouse", "scissors"), subject(*["strawberry"] * 4)
-    assert (several.seen.hindrance, len(several.choices)) == (Hindrance.SEVERAL, 4)
+    assert (several.seen.fault, len(several.choices)) == (PictureFault.SEVERAL, 4)
     assert referee.judge.decide(several.seen, "red", "en").outcome == "unsure"
     assert referee.judge.decide(twins.seen, "red", "en").outcome == "yes"
 
@@ -75,11 +75,11 @@ def test_with_nothing_held_up_the_laptop_takes_nothing(referee, shared):
 
 def test_what_is_held_up_when_the_camera_starts_is_found(referee, shared):
     seen = [at_laptop(referee, it.rgb, it.rgb) for it in photographed()]
-    assert sum(it.hindrance is None for it in seen) >= len(seen) - 1
+    assert sum(it.fault is None for it in seen) >= len(seen) - 1
 
 
 def test_in_real_clips_the_held_object_is_chosen_and_not_what_stands_around(referee, shared):
-    chosen = [at_laptop(referee, it.rgb, room).box.overlap(Box(*point, 1, 1)) > 0 for it, point, room in filmed()]
+    chosen = [at_laptop(referee, it.rgb, room).box.iou(Box(*point, 1, 1)) > 0 for it, point, room in filmed()]
     assert np.mean(chosen) >= 0.75
 
 

@@ -79,7 +79,7 @@ def test_what_came_is_one_object_with_its_mask_though_a_thin_neck_parts_it(table
     table.now.show(Box(110, 110, 25, 60), NEW)
     table.now.show(Box(140, 110, 30, 60), NEW, MUG)
     (found,) = table.change().findings()
-    assert found.cause is Cause.OBJECT and found.region.box.overlap(MIDDLE) > 0.85 and found.probability > 0.9
+    assert found.cause is Cause.OBJECT and found.region.box.iou(MIDDLE) > 0.85 and found.probability > 0.9
 
 
 def test_a_thin_thing_that_came_across_its_card_is_one_object_and_no_half_of_the_card_is_read(table):
@@ -171,6 +171,6 @@ def test_a_card_stays_under_an_object_that_passes_for_the_table_and_goes_when_th
 def test_a_card_is_left_to_be_read_once_no_hand_is_on_it(table):
     table.now.show(MIDDLE, NEW_CARD, kind=CARD)
     (paper,) = table.change().papers([])
-    assert paper.has_come and paper.region.box.overlap(MIDDLE) > 0.7
+    assert paper.has_come and paper.region.box.iou(MIDDLE) > 0.7
     table.now.show(Box(0, 110, 130, 60), HELD, SKIN, HAND)
     assert (table.change().papers([]), table.story()) == ([], [(Cause.HIDDEN, None)])

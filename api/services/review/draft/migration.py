@@ -112,7 +112,7 @@ def _photo_linked(mend: Mend, photo: DraftPhoto, spots: Sequence[_CountedSpot]) 
 def _is_of(fix: Fix, spot: _CountedSpot) -> bool:
     place = fix.anchor or fix.area
     if place and spot.place:
-        return Box(*place).overlap(Box(*spot.place)) >= SAME_PLACE_FROM
+        return Box(*place).iou(Box(*spot.place)) >= SAME_PLACE_FROM
     return fix.card is not None and fix.card == spot.card
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from api.services.check.spreads import Pairing, SpreadReader
+from api.services.check.spreads import SpreadReader
 from api.services.common.errors import Busy, NotReady
 from api.services.review.looks import look_at_spread
 from api.services.review.pace import Pace
@@ -22,6 +22,7 @@ from engine.problem import Problem
 from models.errors import ModelError
 from verifier.judge.verdict import SeenObject
 from verifier.observe.observation import Observation
+from verifier.observe.survey import Pairing
 
 log = logging.getLogger(__name__)
 

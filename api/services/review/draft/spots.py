@@ -8,7 +8,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from api.services.check.spreads import Pairing
 from api.services.game.live_game import LiveGame
 from api.services.review.draft.reading import Reading
 from api.services.review.findings import ReviewLine, paired
@@ -21,6 +20,7 @@ from engine.game.state import State
 from verifier.imaging.geometry import Box, Point
 from verifier.judge.verdict import SeenObject, Verdict
 from verifier.observe.observation import Observation
+from verifier.observe.survey import Pairing
 
 SAME_PLACE_FROM = 0.5
 """The overlap at which a fix still applies, once another model has drawn the box a little otherwise."""
@@ -152,7 +152,7 @@ def _places(photo: DraftPhoto, reading: Reading) -> Iterator[tuple[Pairing, Seen
 def _likeness(fix: Fix, box: Box, pair: Pairing) -> float:
     """A fix with no place at all is known by its card."""
     if fix.anchor or fix.area:
-        return box.overlap(Box(*fix.anchor)) if fix.anchor else 0
+        return box.iou(Box(*fix.anchor)) if fix.anchor else 0
     return (fix.card and fix.card.text) == (pair.card and pair.card.text)
 
 

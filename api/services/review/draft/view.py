@@ -8,10 +8,9 @@ from api.services.cards.view import CardViews
 from api.services.check.wording import object_name
 from api.services.game.placement_view import picture_url
 from api.services.review.draft.counting import is_counted, seated
+from api.services.review.draft.editor import DraftEditor
 from api.services.review.draft.spots import Laid, Spot, time_of
-from api.services.review.draft.workbench import Workbench
 from api.services.review.folders import HIDDEN_NAME, STAND_IN_NAME
-from api.services.review.pace import time_left
 from api.services.review.wording import notes
 from api.storage.review_draft import Draft
 from api.translations import explain, say
@@ -20,19 +19,18 @@ from engine.game.records import to_record
 from verifier.knowledge.knowledge import Knowledge
 
 
-def draft_view(bench: Workbench, cards: CardViews, knowledge: Knowledge, language: Language) -> dict[str, Any]:
-    draft, everything = bench.laid_out()
-    readings, games = bench.readings, {laid.game: None for laid in everything}
-    seconds = readings.pace.seconds_left
+def draft_view(editor: DraftEditor, cards: CardViews, knowledge: Knowledge, language: Language) -> dict[str, Any]:
+    draft, everything = editor.laid_out()
+    readings, games = editor.readings, {laid.game: None for laid in everything}
     return {
         "language": draft.language or language,
-        "deck": bench.deck_id,
+        "deck": editor.deck_id,
         "players": draft.players,
         "waiting": sum(laid.reading is None for laid in everything),
-        "time_left": time_left(seconds, language) if seconds else None,
+        "time_left": readings.pace.time_left(language),
         "preparing": say(f"preparing.{step}", language) if (step := readings.preparing) else None,
         "problem": explain(failure, language) if (failure := readings.failure) else None,
-        "set_aside": explain(damage, language) if (damage := bench.set_aside) else None,
+        "set_aside": explain(damage, language) if (damage := editor.set_aside) else None,
         "hidden_name": HIDDEN_NAME,
         "stand_in_name": STAND_IN_NAME,
         "missing": to_record(draft.missing),

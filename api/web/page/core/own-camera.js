@@ -92,9 +92,20 @@ export class OwnCamera {
     clearTimeout(this.#timer);
     const [track] = stream.getVideoTracks();
     track.onended = () => isWanted() && this.retry();
-    track.onmute = track.onunmute = () => isWanted() && change(this, { trouble: track.muted ? "frozen" : null });
+    // A paused video still shows its last picture. Safari may pause one whose window is minimised.
+    const check = () => isWanted() && change(this, { trouble: track.muted || this.video.paused ? "frozen" : null });
+    track.onmute = track.onunmute = this.video.onplaying = check;
+    this.video.onpause = () => {
+      check();
+      if (isWanted()) this.#resume();
+    };
     change(this, { trouble: null, name: track.label });
     return true;
+  }
+
+  #resume() {
+    clearTimeout(this.#timer);
+    this.video.play().catch(() => this.stream && (this.#timer = setTimeout(() => this.#resume(), RETRY_MS)));
   }
 
   #fail(trouble) {

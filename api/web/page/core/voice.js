@@ -8,6 +8,11 @@ import { language, t } from "./text.js";
 import { toast } from "./toast.js";
 
 const RATE = 0.95;
+const HOME_REGIONS = ["fr-FR", "en-GB", "en-US"];
+// Apple's joke and character voices. Safari tells them by their address; other browsers give only their names.
+const NOVELTY_ADDRESS = /^com\.apple\.(eloquence|speech\.synthesis\.voice\.(?!Alex))/;
+const NOVELTY_NAMES = `Albert|Bad News|Bahh|Bells|Boing|Bubbles|Cellos|Eddy|Flo|Fred|Good News|Grandma|Grandpa|Jester
+|Junior|Kathy|Organ|Ralph|Reed|Rocko|Sandy|Shelley|Superstar|Trinoids|Whisper|Wobble|Zarvox`.split(/\s*\|/);
 const speech = window.speechSynthesis;
 
 let chosen = recall("aloud");
@@ -43,5 +48,10 @@ export function speak(text, spoken = language()) {
 // With no voice set, a browser picks one by itself, which may be online: so no local voice means silence.
 function localVoice(spoken = language()) {
   const voices = speech?.getVoices().filter(({ localService, lang }) => localService && lang.startsWith(spoken)) ?? [];
-  return voices.find((voice) => voice.default) ?? voices.find(({ lang }) => lang === navigator.language) ?? voices[0];
+  const ordinary = voices.filter((voice) => !isNovelty(voice));
+  const defaults = voices.filter((voice) => voice.default); // Safari marks every voice so
+  const regional = [navigator.language, ...HOME_REGIONS].map((region) => ordinary.find(({ lang }) => lang === region));
+  return (defaults.length === 1 && defaults[0]) || regional.find(Boolean) || ordinary[0] || voices[0];
 }
+
+const isNovelty = ({ name, voiceURI }) => NOVELTY_ADDRESS.test(voiceURI) || NOVELTY_NAMES.includes(name.split(" (")[0]);

@@ -7,7 +7,7 @@ import { act } from "../game/actions.js";
 import { offeredCards, typeCard } from "../game/cards.js";
 import { accountOf, cannotJudge, cardOf, haulOf, placementOf, playerOf, signed } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
-import { exhibit, findings, rulingButtons, stampOf, whatIsIt } from "../game/hearing.js";
+import { cardAndObject, findings, rulingButtons, stampOf, whatIsIt } from "../game/hearing.js";
 import { pointsQuestion } from "../game/questions.js";
 import { button } from "../parts/button.js";
 import { cardChip, cardFace } from "../parts/card.js";
@@ -18,7 +18,7 @@ import { pawn } from "../parts/pawn.js";
 import { verdictMark } from "../parts/verdict.js";
 import { openCorrection } from "../table/correction.js";
 import { disagreeButton } from "../table/disagree.js";
-import { strays } from "../table/feed.js";
+import { unassigned } from "../table/feed.js";
 import { addForAnyone, addMissedObject } from "../table/missed.js";
 import { ledgerSummary, lineText } from "./ledger.js";
 
@@ -101,7 +101,7 @@ function object(game, { player, id }) {
   return [
     h(
       ".on-show",
-      exhibit(placement),
+      cardAndObject(placement),
       h(".stamp-place", { "aria-live": "polite" }, stampOf(placement)),
       squares !== 0 && h("b.shout.penalty", { key: squares, class: squares > 0 && "gain" }, signed(squares)),
     ),
@@ -158,7 +158,7 @@ function finale(game, _, examine) {
   const questions = [
     unpriced.length > 0 && [h("h2", t("count.points_needed")), h("ol.undecided", unpriced.map(item))],
     game.count.pawns_in_doubt.map((name) => pawnQuestion(playerOf(game, name))),
-    game.strays.length > 0 && h(".feed", strays(game)),
+    game.unassigned.length > 0 && h(".feed", unassigned(game)),
     unjudged.length > 0 && [
       h("h2", counted("count.unjudged", unjudged.length)),
       h("p.hint", t(game.winners.length ? "count.unjudged_hint" : "error.count_unjudged")),

@@ -14,7 +14,7 @@ import { notice } from "../parts/frame.js";
 import { booth } from "../show/booth.js";
 import { boothMirror } from "../show/mirror.js";
 import { gameBar, gameNotices } from "../table/bar.js";
-import { strays } from "../table/feed.js";
+import { unassigned } from "../table/feed.js";
 import { addForAnyone } from "../table/missed.js";
 import { followPairs } from "./pair-camera.js";
 import { pairs } from "./pairs.js";
@@ -79,7 +79,7 @@ function stop(game) {
         h("h2", t(`count.ending_${game.may_resume ? "called" : game.ending}`, { player: leader.name })),
         !game.hunt && h("p", t("count.not_won_yet")),
       ),
-      game.strays.length > 0 && h(".feed", strays(game)),
+      game.unassigned.length > 0 && h(".feed", unassigned(game)),
     ),
     !status.app.demo &&
       h(

@@ -7,7 +7,7 @@ import { t } from "../core/text.js";
 import { moveCount, passTurn } from "../game/actions.js";
 import { placementOf, playerOf, standing } from "../game/facts.js";
 import { halfOf } from "../game/halves.js";
-import { exhibit, findings, rulingButtons, stampOf, whatIsIt } from "../game/hearing.js";
+import { cardAndObject, findings, rulingButtons, stampOf, whatIsIt } from "../game/hearing.js";
 import { pointsQuestion } from "../game/questions.js";
 import { invitation, invitePhones } from "../lobby/phones.js";
 import { button } from "../parts/button.js";
@@ -88,7 +88,7 @@ function verdict(game, placement) {
     { key: placement.id, style: tinted(player), "aria-label": t("table.object_of", { player: player.name }) },
     h(
       ".pair-shown",
-      exhibit(placement),
+      cardAndObject(placement),
       h(".stack", playerTag(player), h("div", { "aria-live": "polite" }, stampOf(placement))),
     ),
     findings(game, placement, { stamped: false }),

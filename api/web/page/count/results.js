@@ -10,7 +10,7 @@ import { awardList } from "../game/awards.js";
 import { playAgain } from "../game/creation.js";
 import { playerOf } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
-import { exhibit, findings } from "../game/hearing.js";
+import { cardAndObject, findings } from "../game/hearing.js";
 import { confetti, headline, podium } from "../game/podium.js";
 import { button } from "../parts/button.js";
 import { frame, soundButton } from "../parts/frame.js";
@@ -72,7 +72,7 @@ function accountPanel(game, account) {
   const look = (placement) => () =>
     dialog({
       title: t("table.object_of", { player: player.name }),
-      view: () => [exhibit(placement), findings(game, placement)],
+      view: () => [cardAndObject(placement), findings(game, placement)],
     });
   return h(
     "section.seat",

@@ -41,7 +41,7 @@ function contentOf(hearing) {
     remarks(answer),
     answer.warnings.map((warning) => notice(warning)),
     answer.learned && memory(hearing, answer.learned),
-    answer.object && !answer.hindrance && certainty(answer, lookedAt(answer.object)),
+    answer.object && !answer.fault && certainty(answer, lookedAt(answer.object)),
   );
 }
 
@@ -62,11 +62,11 @@ function nameQuestion(hearing, names) {
   );
 }
 
-function remarks({ card, card_read: read, verdict, hindrance, suggested_names: names }) {
+function remarks({ card, card_read: read, verdict, fault, suggested_names: names }) {
   const keys = [
     read && "desk.card_read",
-    verdict === "unsure" && !hindrance && !names && "desk.table_decides",
-    !card && (hindrance ? `reason.see_${hindrance}` : "desk.need_card"),
+    verdict === "unsure" && !fault && !names && "desk.table_decides",
+    !card && (fault ? `reason.see_${fault}` : "desk.need_card"),
   ];
   return (
     keys.some(Boolean) &&

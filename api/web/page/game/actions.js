@@ -75,10 +75,10 @@ export const notePleading = (placement, on) =>
 
 export const awaitShowing = (placement, awaits) => adopt(() => put(gamePath("showing"), { placement, awaits }));
 export const teach = (placement, lesson) => adopt(() => post(gamePath("placements", placement, "lesson"), lesson));
-export const adoptStray = (stray, player) =>
-  adopt(() => post(gamePath("strays", stray), { player, occasion: occasionOf(status.game, { player }) }));
-export const dismissStray = (stray) => adopt(() => remove(gamePath("strays", stray)));
-export const dismissStrays = () => adopt(() => remove(gamePath("strays")));
+export const assignObject = (thing, player) =>
+  adopt(() => post(gamePath("unassigned", thing), { player, occasion: occasionOf(status.game, { player }) }));
+export const dismissObject = (thing) => adopt(() => remove(gamePath("unassigned", thing)));
+export const dismissObjects = () => adopt(() => remove(gamePath("unassigned")));
 export const startCountdown = () => adopt(() => post(gamePath("countdown"), { seconds: 3 }));
 export const makeCurrent = () => adopt(() => post(gamePath("open")));
 

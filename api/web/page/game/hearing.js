@@ -22,9 +22,9 @@ import { showToWebcam } from "./showing.js";
 
 export const MAX_NAME_LENGTH = 60;
 
-export function exhibit(placement) {
+export function cardAndObject(placement) {
   const picture = objectPicture(placement, { large: true, withEvidence: !placement.awaiting });
-  return h(".exhibit", cardFace(cardOf(placement)), picture);
+  return h(".card-and-object", cardFace(cardOf(placement)), picture);
 }
 
 export function stampOf(placement) {

@@ -16,6 +16,8 @@ import { playerTag } from "../parts/pawn.js";
 import { verdictMark } from "../parts/verdict.js";
 import { openZoneEditor } from "./zones.js";
 
+const IS_MAC = navigator.userAgent.includes("Macintosh");
+
 export function openCameraPanel() {
   const zones = openZoneEditor();
   const earlierDrop = status.app.camera.test_drop?.number;
@@ -40,7 +42,13 @@ export function openCameraPanel() {
       ),
       h(
         "ol.panel.guide",
-        h("li", mountingSketch(), h("h2", t("lobby.mount")), h("p", t("lobby.mount_text"))),
+        h(
+          "li",
+          mountingSketch(),
+          h("h2", t("lobby.mount")),
+          h("p", t("lobby.mount_text")),
+          IS_MAC && h("p.hint", t("lobby.mac_effects")),
+        ),
         h("li", h("h2", t("lobby.zones")), h("p", t("lobby.zones_text"))),
         game.phase === "ready" &&
           h("li", h("h2", t("lobby.try")), h(".test-drop", { "aria-live": "polite" }, testDrop(game, drop))),

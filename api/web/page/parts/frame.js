@@ -83,4 +83,5 @@ function networkNotice({ status: state, text, fraction }) {
 }
 
 const retry = () => button(t("page.retry"), () => attempt(() => post("/api/model/retry")), { look: "small" });
-const progress = (fraction, text) => h("progress", { value: fraction ?? 0, max: 1, "aria-label": text, title: text });
+export const progress = (fraction, text) =>
+  h("progress", { value: fraction ?? 0, max: 1, "aria-label": text, title: text });

@@ -9,7 +9,7 @@ import { act } from "../game/actions.js";
 import { offeredCards, typeCard } from "../game/cards.js";
 import { cannotJudge, needsTheTable, placementOf } from "../game/facts.js";
 import { feedItem } from "../game/feed-item.js";
-import { exhibit, findings, plead, whatIsIt } from "../game/hearing.js";
+import { cardAndObject, findings, plead, whatIsIt } from "../game/hearing.js";
 import { sendPhoto } from "../game/outbox.js";
 import { pointsQuestion, suggestedNames } from "../game/questions.js";
 import { button, photoButton } from "../parts/button.js";
@@ -76,7 +76,7 @@ export function hearing(game, placement) {
   const seats = status.app.phone.seats.filter((name) => game.players.some((player) => player.name === name));
   const isMine = seats.includes(placement.player);
   return [
-    exhibit(placement),
+    cardAndObject(placement),
     placement.secret ? h("p.hint.centred", t("correction.secret")) : findings(game, placement),
     isMine && whatIsIt(placement),
     isMine && placement.card && !placement.tier && pointsQuestion(placement),

@@ -15,6 +15,7 @@ import { heading, languageButton, notices, soundButton } from "../parts/frame.js
 import { icon } from "../parts/icons.js";
 import { logo } from "../parts/logo.js";
 import { printButton } from "../setup/deck.js";
+import { offerOfflinePlay } from "./offline.js";
 import { setAside } from "./set-aside.js";
 
 await stylesheet("home.css", import.meta.url);
@@ -115,6 +116,7 @@ function menu(once) {
       ".menu",
       Object.entries(IN_THE_MENU).map(([name, icon]) => button(t(`home.${name}`), address(name), { icon })),
       printButton({ deck: null }, null),
+      button(t("offline.title"), offerOfflinePlay, { icon: "download" }),
       button(t("home.demo"), once(watchDemo), { icon: "webcam" }),
     );
   return dialog({ title: t("table.menu"), view });

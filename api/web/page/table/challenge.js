@@ -17,7 +17,7 @@ import { booth } from "../show/booth.js";
 import { boothMirror, keyButtons } from "../show/mirror.js";
 import { gameBar, gameNotices } from "./bar.js";
 import { openCorrection } from "./correction.js";
-import { strays } from "./feed.js";
+import { unassigned } from "./feed.js";
 import { addForAnyone } from "./missed.js";
 import { tablePicture } from "./table-picture.js";
 
@@ -80,7 +80,7 @@ function race(game) {
       h(
         "section.feed",
         { "aria-label": t("challenge.attempts") },
-        strays(game, ["no_seat", "sand_ran_out", "not_saved", "doubtful", "in_time"]),
+        unassigned(game, ["no_seat", "sand_ran_out", "not_saved", "doubtful", "in_time"]),
         h(
           "ol",
           attempts.map((attempt) => attemptRow(game, attempt)),

@@ -7,7 +7,7 @@ import { t } from "../core/text.js";
 import { cardField, correct, occasionOf } from "../game/actions.js";
 import { choicesFor } from "../game/cards.js";
 import { placementOf } from "../game/facts.js";
-import { exhibit, findings, rulingButtons, whatIsIt } from "../game/hearing.js";
+import { cardAndObject, findings, rulingButtons, whatIsIt } from "../game/hearing.js";
 import { button } from "../parts/button.js";
 import { cardChooser } from "../parts/card-picker.js";
 import { playerButtons } from "../parts/pawn.js";
@@ -39,7 +39,7 @@ export function openCorrection(opened, { withVerdict = true } = {}) {
       ".correction",
       h(
         ".stack",
-        exhibit(placement),
+        cardAndObject(placement),
         placement.secret && h("p.hint.centred", t("correction.secret")),
         !placement.secret &&
           withVerdict && [

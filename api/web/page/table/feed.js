@@ -3,7 +3,7 @@
 import { confirm } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/text.js";
-import { adoptStray, dismissStray, dismissStrays } from "../game/actions.js";
+import { assignObject, dismissObject, dismissObjects } from "../game/actions.js";
 import { feedItem } from "../game/feed-item.js";
 import { pointsQuestion } from "../game/questions.js";
 import { button, iconButton } from "../parts/button.js";
@@ -16,11 +16,11 @@ const FLOOD = 5; // questions, from which the camera may be seeing things
 
 export function feed(game) {
   const placements = game.placements.filter(({ counts }) => counts).reverse();
-  const isEmpty = placements.length === 0 && game.strays.length === 0;
+  const isEmpty = placements.length === 0 && game.unassigned.length === 0;
   return h(
     "section.feed",
     { "aria-label": t("table.feed") },
-    strays(game),
+    unassigned(game),
     h(
       "ol",
       placements.map((placement) =>
@@ -38,22 +38,22 @@ export function feed(game) {
   );
 }
 
-export function strays(game, reasons = null) {
-  const stray = (object) =>
+export function unassigned(game, reasons = null) {
+  const thing = (object) =>
     h(
-      ".stray",
+      ".unassigned",
       { key: object.id, role: "group", "aria-label": t("table.whose") },
       objectPicture(object),
       h("p", object.text),
-      iconButton("no", t("table.nobodys"), () => dismissStray(object.id), { look: "small ghost" }),
-      playerButtons(t("table.give_to"), game.players, ({ name }) => adoptStray(object.id, name), { look: "small" }),
+      iconButton("no", t("table.nobodys"), () => dismissObject(object.id), { look: "small ghost" }),
+      playerButtons(t("table.give_to"), game.players, ({ name }) => assignObject(object.id, name), { look: "small" }),
     );
-  const asked = game.strays.filter(({ reason }) => !reasons || reasons.includes(reason)).reverse();
+  const asked = game.unassigned.filter(({ reason }) => !reasons || reasons.includes(reason)).reverse();
   const isFlood = !reasons && asked.length >= FLOOD;
-  return [isFlood && button(t("table.dismiss_all"), dismissAll, { look: "small", icon: "bin" }), asked.map(stray)];
+  return [isFlood && button(t("table.dismiss_all"), dismissAll, { look: "small", icon: "bin" }), asked.map(thing)];
 }
 
 async function dismissAll() {
   const question = { title: t("table.dismiss_all"), text: t("table.dismiss_all_text"), yes: t("table.dismiss_all") };
-  if (await confirm({ ...question, danger: true })) dismissStrays();
+  if (await confirm({ ...question, danger: true })) dismissObjects();
 }

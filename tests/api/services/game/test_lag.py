@@ -7,13 +7,13 @@ from random import Random
 import pytest
 
 from api.services.common.errors import Conflict
-from api.services.game import arriving, final_count, strays
+from api.services.game import arriving, final_count, unassigned
 from api.services.game.live_game import Options
 from api.services.game.timekeeping import tick
 from engine import Card, Cards, HouseRules, IllegalAction, Mode, Outcome, Phase, Player, Setup, Tier, Verdicts
 from engine import actions as a
 from engine.game.arrivals import challenge_just_over, is_open
-from tests.api.services.game.test_sightings import GINA, LEO, Table, card
+from tests.api.services.game.test_camera_events import GINA, LEO, Table, card
 
 GAMES = int(os.environ.get("REFEREE_TEST_LAGGED_GAMES", "60"))
 STEP = 0.5
@@ -55,7 +55,7 @@ def test_an_object_laid_before_the_end_of_a_race_counts(race, clock, delay):
     race.game.play(a.EndGame())
     clock.now += delay
     race.drop(GINA, ago=delay + 1)
-    assert (points(race), race.strays) == ({"Gina": 3, "Léo": 0}, [])
+    assert (points(race), race.unassigned) == ({"Gina": 3, "Léo": 0}, [])
 
 
 def test_an_object_laid_before_the_end_of_a_hunt_counts_even_after_the_crowning(start_game, clock):
@@ -77,7 +77,7 @@ def test_an_attempt_laid_before_the_sand_ran_out_is_an_attempt(challenge, clock,
     wait(challenge, clock, 47)
     challenge.drop(GINA, ago=8), judge(challenge, verdict)
     state = challenge.game.state
-    assert (state.challenges[0].winner, points(challenge)["Gina"], challenge.strays) == (winner, score, [])
+    assert (state.challenges[0].winner, points(challenge)["Gina"], challenge.unassigned) == (winner, score, [])
     assert state.seat("Gina").hand is not None
 
 
@@ -107,8 +107,8 @@ def test_an_attempt_that_came_before_the_tables_tap_is_a_question(app, challenge
     clock.now += 10
     challenge.game.play(a.AwardChallenge(None))
     challenge.drop(GINA, ago=1)
-    (question,) = app.view(challenge.game)["strays"]
-    app.adopt_stray(challenge.game, question["id"], "Gina")
+    (question,) = app.view(challenge.game)["unassigned"]
+    app.assign_object(challenge.game, question["id"], "Gina")
     assert (challenge.game.state.challenges[0].winner, points(challenge)["Gina"]) == ("Gina", 1)
 
 
@@ -117,8 +117,8 @@ def test_a_find_whose_card_was_discarded_meanwhile_is_a_question_about_that_card
     clock.now += 10
     race.game.play(a.Discard("Gina")), race.game.play(a.Draw("Gina", Tier.GREEN))
     race.drop(GINA, ago=1)
-    (question,) = app.view(race.game)["strays"]
-    app.adopt_stray(race.game, question["id"], "Gina")
+    (question,) = app.view(race.game)["unassigned"]
+    app.assign_object(race.game, question["id"], "Gina")
     assert race.cards == [("Gina", held.text, 3)]
 
 
@@ -156,9 +156,9 @@ def test_no_clock_runs_out_and_nobody_is_crowned_while_an_object_is_on_its_way(c
 def test_no_question_gives_way_to_a_later_one(app, race, open_app):
     for _ in range(30):
         race.drop(None)
-    assert len(open_app().games.get(race.game.id).stage.strays) == 30
-    strays.dismiss(race.game, None)
-    assert open_app().games.get(race.game.id).stage.strays == {}
+    assert len(open_app().games.get(race.game.id).stage.unassigned) == 30
+    unassigned.dismiss(race.game, None)
+    assert open_app().games.get(race.game.id).stage.unassigned == {}
 
 
 def test_whatever_the_delays_the_result_is_that_of_the_game_with_none_or_the_table_was_asked(app, clock):
@@ -198,7 +198,7 @@ class Run:
     @property
     def has_asked(self):
         state = self.game.state
-        is_asking = any(is_open(state, it.question) for it in self.game.stage.strays.values())
+        is_asking = any(is_open(state, it.question) for it in self.game.stage.unassigned.values())
         return is_asking or any(it.after_the_finish for it in state.placements)
 
     def improvise(self, random):
@@ -224,11 +224,11 @@ class Run:
             elif random.random() < 0.15:
                 paper = card(f"thing {step}", random.choice(list(Tier))) if state.setup.cards is Cards.PAPER else None
                 deed = seat, paper, random.choice((Outcome.YES, Outcome.YES, Outcome.NO))
-            asked, before = len(self.game.stage.strays), self.game.game
+            asked, before = len(self.game.stage.unassigned), self.game.game
             if deed is None:
                 continue
             self._do(deed), self._judge(0)
-            if state.ending or (asked == len(self.game.stage.strays) and self.game.game is not before):
+            if state.ending or (asked == len(self.game.stage.unassigned) and self.game.game is not before):
                 script.append((step, deed))
                 busy_until[seat] = step + 10
         self._finish()

@@ -7,13 +7,13 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from api.services.cards.deck_files import load_deck
-from api.services.check.spreads import Pairing
 from api.simulator.faces import printed_face
 from api.simulator.objects import drawn_object
 from api.simulator.stills import spread, still_photo
 from verifier.cards.seen import SeenCard
 from verifier.imaging.geometry import Box
 from verifier.observe.observation import Observation
+from verifier.observe.survey import Pairing
 
 DECK = load_deck(None, "en")
 _WIDTH, _HEIGHT = 640, 480

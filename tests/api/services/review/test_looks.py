@@ -6,7 +6,7 @@ from models.errors import DownloadFailed
 from models.network import Role
 from models.on_demand import OnDemand
 from tests.api.services.review.scenes import close_up
-from verifier.observe.observation import Hindrance
+from verifier.observe.observation import PictureFault
 
 
 def test_a_hand_held_photo_that_was_seen_without_the_detector_says_so_and_is_not_cached(
@@ -19,7 +19,7 @@ def test_a_hand_held_photo_that_was_seen_without_the_detector_says_so_and_is_not
     store, observe = ReviewCache(home), referee.observer.observe
     with monkeypatch.context() as patch:
         patch.setattr(
-            referee.observer, "observe", lambda rgb: replace(observe(rgb), hindrance=Hindrance.BODY, is_plain=False)
+            referee.observer, "observe", lambda rgb: replace(observe(rgb), fault=PictureFault.BODY, is_plain=False)
         )
         patch.setattr(referee.networks, "finder", OnDemand(Role.FINDER, bool, unreachable))
         verdict = referee.judge.decide(look_at_object(photo, referee, store).seen, "B", "en")

@@ -1,6 +1,6 @@
 import threading
 
-from api.services.review.pace import Pace, time_left
+from api.services.review.pace import Pace
 from api.services.review.pipeline import in_order
 
 
@@ -9,11 +9,10 @@ def test_photos_from_the_cache_do_not_make_the_rest_look_quick():
     pace.start("judging", 10)
     pace.advance(is_fresh=False)
     pace.advance(is_fresh=False)
-    assert pace.seconds_left is None
+    assert pace.time_left("en") is None
     pace.advance()
     pace.advance()
-    assert pace.seconds_left == 18
-    assert (time_left(18, "en"), time_left(200, "fr")) == ("about 20 seconds left", "encore 3 minutes environ")
+    assert pace.time_left("en") == "about 20 seconds left"
 
 
 def test_work_runs_side_by_side_and_only_a_little_ahead():

@@ -9,7 +9,7 @@ from engine.cards.deck import Tier
 from tests.api.services.review.scenes import close_up
 from verifier.cards.seen import SeenCard
 from verifier.imaging.geometry import Box
-from verifier.observe.observation import Hindrance, Observation
+from verifier.observe.observation import Observation, PictureFault
 
 
 def assert_kept(value, to_record, from_record, but=()):
@@ -19,7 +19,7 @@ def assert_kept(value, to_record, from_record, but=()):
 
 
 def test_an_observation_comes_back_whole(referee):
-    seen = replace(referee.observe_picture(load_photo(close_up("banana"))), hindrance=Hindrance.DARK, view=None)
+    seen = replace(referee.observe_picture(load_photo(close_up("banana"))), fault=PictureFault.DARK, view=None)
     assert_kept(seen, observation_record, observation_from, but=["lesson", "view"])
 
 

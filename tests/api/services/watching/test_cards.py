@@ -60,7 +60,7 @@ def test_a_mirrored_picture_gets_advice_and_no_wrong_card(referee):
     mirrored = (dataclasses.replace(frame, rgb=np.ascontiguousarray(frame.rgb[:, ::-1])) for frame in film(script))
     events = watched(referee, mirrored)
     assert Advice.MIRRORED in [event.advice for event in of_kind(events, Advised)]
-    assert of_kind(events, Placed)[0].placement.verdict.card in (None, DECK.card(1).text)
+    assert of_kind(events, Placed)[0].placement.card is None
 
 
 def test_an_object_of_a_cards_size_is_not_taken_for_the_card_under_it(referee):
@@ -78,7 +78,7 @@ def test_a_thin_object_that_comes_with_its_text_card_is_found_and_cut_out(refere
     script.place_with_card(0, 0, drawn_object(thing), text_face("C + vert", points=3), SPOT, size=size)
     clip = film(script)
     (placement,) = (event.placement for event in of_kind(watched(referee, clip), Placed))
-    assert placement.box.overlap(clip.truth[0].box) > 0.4
-    assert placement.verdict.seen.thing in (thing, "ice-cream-scoop")  # the drawn spoon is much like one
+    assert placement.box.iou(clip.truth[0].box) > 0.4
+    assert placement.verdict.seen.thing == thing
     assert placement.verdict.seen.colour == colour
     assert placement.mask.sum() < 0.6 * CARD_AREA

@@ -26,7 +26,7 @@ def test_an_object_is_placed_once_and_removed_once_whatever_happens_to_it_betwee
     (placed,), (removed,), truth = of_kind(events, Placed), of_kind(events, Removed), clip.truth[0]
     assert truth.hand_left - 0.2 < placed.time < truth.hand_left + 1
     assert truth.touched - 0.15 < placed.placement.laid < truth.hand_left
-    assert placed.placement.box.overlap(truth.box) > 0.85
+    assert placed.placement.box.iou(truth.box) > 0.85
     assert placed.placement.card.text == DECK.card(1).text
     assert removed.id == of_kind(events, Moved)[0].id == placed.placement.id
 
@@ -78,7 +78,7 @@ def test_an_object_that_touches_another_is_its_own_placement(referee):
     clip = film(script, "felt")
     events = watched(referee, clip)
     assert story(events) == ["apple", "lemon"]
-    assert of_kind(events, Placed)[1].placement.box.overlap(clip.truth[1].box) > 0.8
+    assert of_kind(events, Placed)[1].placement.box.iou(clip.truth[1].box) > 0.8
 
 
 @pytest.mark.parametrize("thing", ["spoon", "pencil", "key"])
@@ -87,7 +87,7 @@ def test_a_thin_object_is_found_on_a_cards_print(referee, thing):
     script.place(0, 0, drawn_object(thing), script.card(face(), SPOT), size=135, angle=70)
     clip = film(script)
     (placed,) = of_kind(watched(referee, clip), Placed)
-    assert placed.placement.box.overlap(clip.truth[0].box) > 0.5
+    assert placed.placement.box.iou(clip.truth[0].box) > 0.5
 
 
 def test_seats_ignored_areas_and_a_fixed_card(referee):
@@ -121,7 +121,7 @@ def test_a_small_thing_on_no_card_is_not_dropped_without_a_word(referee):
     script.place(0, 0, drawn_object("lemon"), SPOT, size=26)
     clip = film(script)
     (told,) = of_kind(watched(referee, clip), Placed | Doubted)
-    assert told.placement.box.overlap(clip.truth[0].box) > 0.5
+    assert told.placement.box.iou(clip.truth[0].box) > 0.5
 
 
 def test_a_reflection_in_a_polished_table_is_no_second_object(referee):

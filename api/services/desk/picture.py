@@ -23,7 +23,7 @@ Target = tuple[float, float] | Area | None
 """A tap or a box, in fractions of the picture, or None for its main object."""
 
 
-class Exhibit:
+class DeskPicture:
     """Its methods belong to the model's thread."""
 
     def __init__(self, rgb: Rgb, finder: OnDemand[Detector], readers: Callable[[Rgb], CardReaders]) -> None:

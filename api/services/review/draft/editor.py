@@ -43,7 +43,7 @@ Confirmed = Collection[str]
 """The codes of the refusals that the table has seen, and answered with "do it anyway"."""
 
 
-class Workbench:
+class DraftEditor:
     """Each change is on disk before it is answered, so a closed tab or a restart loses nothing."""
 
     def __init__(self, games: Games, decks: Decks, model: ModelWorker, memory: HomeMemory, settings: Settings) -> None:

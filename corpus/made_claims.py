@@ -8,8 +8,8 @@ from itertools import product
 import numpy as np
 
 from api.services.check.referee import Referee
-from benchmarks.photos import AMATEUR_CLAIMS, CLAIMS, DATA, read_rows
-from benchmarks.samples import PAINTS, Sample
+from corpus.photos import AMATEUR_CLAIMS, CLAIMS, DATA, read_rows
+from corpus.samples import PAINTS, Sample
 from engine.cards.words import LANGUAGES, Language, initial
 from verifier.knowledge.lexicon import Thing
 from verifier.knowledge.nodes import is_read, leaves

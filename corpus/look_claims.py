@@ -7,8 +7,8 @@ from pathlib import Path
 
 from api.services.check.referee import Referee, load_photo
 from api.services.common.pictures import point_of
-from benchmarks.made_claims import Claim
-from benchmarks.photos import AMATEUR_CLAIMS, CLAIMS, DATA, SHARED, claim_photos, read_rows
+from corpus.made_claims import Claim
+from corpus.photos import AMATEUR_CLAIMS, CLAIMS, DATA, SHARED, claim_photos, read_rows
 from verifier.imaging.geometry import Point
 from verifier.observe.observation import Observation
 

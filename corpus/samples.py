@@ -12,9 +12,9 @@ from api.services.check.referee import load_photo
 from api.simulator.objects import drawn_objects
 from api.simulator.sprites import Rgba
 from api.simulator.stills import still_photo
-from benchmarks.photos import AMATEUR_CLAIMS, Labelled, claim_photos, cutout, stamps
-from benchmarks.pictured import CARRIERS, pictured
-from benchmarks.scenes import NOTE_WORDS, OBJECT, compose, random_card, random_note
+from corpus.photos import AMATEUR_CLAIMS, Labelled, claim_photos, cutout, stamps
+from corpus.pictured import CARRIERS, pictured
+from corpus.scenes import NOTE_WORDS, OBJECT, compose, random_card, random_note
 from verifier.imaging.decode import read_picture
 from verifier.imaging.geometry import Mask, Rgb
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from api.services.common.pictures import Area, NewPicture, area_of, box_of, in_crop
-from api.services.game import arriving, strays
+from api.services.game import arriving, unassigned
 from api.services.game.cards import read_card
-from api.services.game.live_game import OWN_ID, LiveGame, Stray
+from api.services.game.live_game import OWN_ID, LiveGame, UnassignedObject
 from api.services.game.shown_cards import card_shown, name_card
 from engine.cards.deck import Card
 from engine.game import actions, arrivals
@@ -18,7 +18,7 @@ from verifier.observe.learned import same_object
 from verifier.track import events as seen
 
 
-class Sightings:
+class CameraEvents:
     """For one game and one watcher, whose numbers for objects it matches with placements."""
 
     def __init__(self, game: LiveGame) -> None:
@@ -27,7 +27,7 @@ class Sightings:
         self._areas: dict[int, Area] = {}
         self._last_areas: dict[str, Area] = {}
         self._lifted: dict[str, float] = {}
-        self._strays: dict[str, int] = {}
+        self._unassigned: dict[str, int] = {}
         self._size = (1, 1)
         self._moment_of: Callable[[float], float] = float
 
@@ -53,10 +53,10 @@ class Sightings:
                         self._lifted[placement] = self._moment(event.time)
         self._show_areas()
 
-    def adopt(self, stray_id: str, placement: str) -> None:
+    def adopt(self, object_id: str, placement: str) -> None:
         with self.game.lock:
-            if stray_id in self._strays:  # or an earlier watcher saw it, whose numbers mean nothing here
-                self._placements[self._strays.pop(stray_id)] = placement
+            if object_id in self._unassigned:  # or an earlier watcher saw it, whose numbers mean nothing here
+                self._placements[self._unassigned.pop(object_id)] = placement
                 self._show_areas()
 
     def look_for_objects(self, expect: Callable[[list[Box]], list[int]], size: tuple[int, int]) -> None:
@@ -93,15 +93,15 @@ class Sightings:
         if meant.put_back:
             self._placements[placed.id] = meant.put_back
         if question := self._record(placed, picture, meant.action) if meant.action else meant.question:
-            self._strays[picture.id] = placed.id
-            strays.ask(game, Stray(picture, question))
+            self._unassigned[picture.id] = placed.id
+            unassigned.ask(game, UnassignedObject(picture, question))
 
     def _doubted(self, placed: seen.Placement, picture: NewPicture) -> None:
         player, laid = self._player_at(placed.seat), self._moment(placed.laid)
         if (showing := self.game.stage.showing) and showing.awaits == "object":
             self._placed(placed, picture)
         elif question := arrivals.about_a_doubtful_thing(self.game.game, player, laid):
-            strays.ask(self.game, Stray(picture, question))
+            unassigned.ask(self.game, UnassignedObject(picture, question))
 
     def _moment(self, source_time: float) -> float:
         return arriving.moment_of(self.game, self._moment_of(source_time))

@@ -1,0 +1,1 @@
+"""The labelled pictures and claims that `training` fits on and `benchmarks` measures with."""

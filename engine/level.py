@@ -1,4 +1,4 @@
-"""What makes a game fair between ages."""
+"""Player levels, which make a game fair between ages."""
 
 from enum import StrEnum
 
@@ -6,7 +6,7 @@ from engine.cards.deck import Tier
 
 
 class Level(StrEnum):
-    """Ours. A child draws no red card and discards for free; an expert draws no green one."""
+    """Not in the rulebook. A child draws no red cards and discards for free; an expert draws no green cards."""
 
     CHILD = "child"
     STANDARD = "standard"

@@ -2,7 +2,7 @@
 
 
 class Problem(Exception):
-    """A named cause and its particulars. The application words it, under the key `error.<code>`."""
+    """An error code and its details. The application translates it under the key `error.<code>`."""
 
     def __init__(self, code: str, /, **values: object) -> None:
         super().__init__(code)

@@ -33,9 +33,9 @@ class Card:
     tier: Tier
     text: str
     tier_known: bool = field(default=True, kw_only=True, repr=False, metadata={"omit_default": True})
-    """False if its words were read and its colour was not: `tier` is then a guess, which the table must replace."""
+    """False if the text was read but not the colour: `tier` is then a guess that the table must replace."""
     written: str | None = field(default=None, kw_only=True, repr=False, metadata={"omit_default": True})
-    """As its deck's file has it, if that leaves the plus sign out. Its printed markers are made from this."""
+    """The deck file's own text, if that omits the plus sign. The printed markers are derived from it."""
 
     def __post_init__(self) -> None:
         parse_traits(self.text)

@@ -22,7 +22,7 @@ class Trait:
 
     @property
     def letter(self) -> str | None:
-        """The capital asked for, if this is a letter trait."""
+        """The capital letter that the trait asks for, or None if it is not a letter trait."""
         written = [character for character in self.text if character.isalnum()]
         folded = fold(self.text)
         return folded[0].upper() if len(written) == 1 and folded.isascii() and folded.isalpha() else None

@@ -1,4 +1,4 @@
-"""Comparing words as a table does: whatever their case, accents or article."""
+"""Comparing words as players do, ignoring case, accents and articles."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ Language = Literal["fr", "en"]
 LANGUAGES: tuple[Language, ...] = ("fr", "en")
 
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "’": "'", "‘": "'", "ʼ": "'"})
-_BLANKS = "\u034f\u115f\u1160\u2800\u3164\uffa0"  # they show nothing, although Unicode counts them as signs
+_BLANKS = "\u034f\u115f\u1160\u2800\u3164\uffa0"  # invisible, although Unicode classes them as visible characters
 _JOINER = re.compile("[\u200c\u200d\U000e0020-\U000e007f]")
 _APOSTROPHE = "['’‘ʼ´`]"
 _ARTICLES: dict[Language, re.Pattern[str]] = {
@@ -46,7 +46,7 @@ def initial(name: str, language: Language) -> str:
 
 
 def visible(text: str) -> str:
-    """On one line, spelt one way, and without the invisible characters that come along when a name is pasted."""
+    """The text on one line, in NFC form, without the invisible characters that come with a pasted name."""
     kept = ""
     for character in unicodedata.normalize("NFC", text):
         category = unicodedata.category(character)

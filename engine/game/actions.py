@@ -10,14 +10,14 @@ from engine.outcome import Outcome
 
 @dataclass(frozen=True)
 class Occasion:
-    """What the sender had before their eyes. An action is refused if the part that it rests on has changed since."""
+    """What the sender saw on screen. An action is refused if the part that it depends on has changed since."""
 
     card: int | None = None
     """The number of the dealt card in the hand of the action's `player`, or None for an empty hand."""
     challenge: Tier | None = None
-    """The line of the challenge that was on, or None if none was."""
+    """The line of the challenge in progress, or None if there was none."""
     revision: str | None = None
-    """That of the action's `placement`."""
+    """The revision of the action's `placement`."""
 
 
 @dataclass(frozen=True)
@@ -27,15 +27,15 @@ class Action:
 
 @dataclass(frozen=True)
 class Automatic(Action):
-    """Comes from the camera or the clock. It is ignored if it comes too late, and undo passes over it."""
+    """An action from the camera or the clock. It is ignored if it comes too late, and undo skips it."""
 
 
 @dataclass(frozen=True)
 class Dated(Action):
-    """About an object that may be reported some time after it came."""
+    """An action about an object, which may be reported some time after the object arrived."""
 
     laid: float | None = field(default=None, kw_only=True, metadata=LATER)
-    """When it was laid or shown, on the clock of `at`. None for just now."""
+    """When the object was laid or shown, in seconds on the same clock as `Entry.at`. None means now."""
 
 
 # Play
@@ -57,7 +57,7 @@ class Draw(Action):
 
 @dataclass(frozen=True)
 class ChoosePile(Action):
-    """Where the player's next cards come from, when they come by themselves."""
+    """Chooses the pile from which the player's next cards are dealt automatically."""
 
     player: str
     tier: Tier
@@ -92,7 +92,7 @@ class Discard(Action):
 
 @dataclass(frozen=True)
 class CallChallenge(Action):
-    """R11: the Défi button. Without `line`, the first that has not been played."""
+    """R11: the Défi button. Without `line`, it calls the first challenge that has not been played."""
 
     caller: str | None = None
     line: Tier | None = None
@@ -113,7 +113,7 @@ class NameChallengeCard(Action):
 
 @dataclass(frozen=True)
 class Bring(Dated):
-    """With `line`, it was `laid` in time for a challenge that may have ended since."""
+    """R12: an attempt at a challenge. With `line`, it was `laid` in time for one that may have ended since."""
 
     player: str
     picture: str | None = None
@@ -128,7 +128,7 @@ class AwardChallenge(Action):
     player: str | None
     line: Tier | None = None
     picture: str | None = field(default=None, metadata=LATER)
-    """Of the winning object, if it has none yet."""
+    """A picture of the winning object, used only if the object has none yet."""
 
 
 @dataclass(frozen=True)
@@ -143,7 +143,7 @@ class PauseHourglass(Action):
 
 @dataclass(frozen=True)
 class ResumeHourglass(Action):
-    """With the sand that was left, or with `seconds`."""
+    """Restarts the hourglass with the time that was left, or with `seconds`."""
 
     seconds: float | None = None
 
@@ -153,7 +153,7 @@ class ResumeHourglass(Action):
 
 @dataclass(frozen=True)
 class Judge(Automatic):
-    """The camera's verdict on this `revision` of the placement; without one, on the present one."""
+    """The camera's verdict on this `revision` of the placement, or on the current revision if none is given."""
 
     placement: str
     verdict: Outcome
@@ -169,7 +169,7 @@ class PointOutReuse(Automatic):
 
 @dataclass(frozen=True)
 class PointOutDanger(Automatic):
-    """It is surely no thing for a child to run with. Ignored at a table of grown-ups."""
+    """Flags an object that is clearly unsafe for a child to run with. Ignored if only adults are playing."""
 
     placement: str
     danger: str
@@ -177,7 +177,10 @@ class PointOutDanger(Automatic):
 
 @dataclass(frozen=True)
 class PointOutLateness(Automatic):
-    """R13: these came after a pawn had reached the finish, before anybody was told. `discards` has a name for each."""
+    """R13: flags finds and discards made after a pawn reached the finish, but before anybody was told.
+
+    `discards` holds the player's name once for each late discard.
+    """
 
     placements: tuple[str, ...] = ()
     discards: tuple[str, ...] = ()
@@ -215,7 +218,7 @@ class Rule(Action):
 
 @dataclass(frozen=True)
 class LeaveToCamera(Action):
-    """One placement, or all that are unsettled: a no loses its points, as does an unread card."""
+    """Accepts the camera's verdict on one placement, or on all unsettled ones. A no or an unread card scores 0."""
 
     placement: str | None = None
 
@@ -261,7 +264,7 @@ class Reassign(Action):
 
 @dataclass(frozen=True)
 class Undo(Action):
-    """Takes back the action with this id or, without one, the last that was not automatic."""
+    """Takes back the entry with this id or, by default, the last action that was not automatic."""
 
     entry: str | None = None
 
@@ -276,7 +279,7 @@ class EndGame(Action):
 
 @dataclass(frozen=True)
 class ResumeGame(Action):
-    """The game was stopped by mistake. A challenge that this cut short goes on, with its hourglass paused."""
+    """Resumes a game that was stopped by mistake. An interrupted challenge goes on, with its hourglass paused."""
 
 
 @dataclass(frozen=True)
@@ -289,7 +292,7 @@ class DeclarePawn(Action):
 
 @dataclass(frozen=True)
 class DeclareDiscards(Action):
-    """R16: the player's discards in all, in place of those that were recorded."""
+    """R16: sets the player's total number of discards, replacing the recorded number."""
 
     player: str
     count: int
@@ -297,7 +300,7 @@ class DeclareDiscards(Action):
 
 @dataclass(frozen=True)
 class AddPlayer(Action):
-    """Once play has stopped, like the next three."""
+    """Allowed only once play has stopped, as are `RenamePlayer`, `RemovePlayer` and `SetLanguage`."""
 
     player: str
     colour: str = ""
@@ -311,14 +314,14 @@ class RenamePlayer(Action):
 
 @dataclass(frozen=True)
 class RemovePlayer(Action):
-    """Their objects and votes go with them."""
+    """Removes a player, along with their objects and votes."""
 
     player: str
 
 
 @dataclass(frozen=True)
 class SetLanguage(Action):
-    """Every object is judged anew, and rulings hold. `cards` replace those on the table that have the same numbers."""
+    """Every object is judged again, but rulings hold. `cards` replace the played cards with the same numbers."""
 
     language: Language
     cards: tuple[Card, ...] = ()

@@ -1,4 +1,4 @@
-"""What an object that turns up on the table is to a game: a find, an attempt, an old find, or a question."""
+"""Interpreting a new object on the table: a find, a challenge attempt, a find put back, or a question to ask."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -16,9 +16,9 @@ GRACE = 3.0
 STRAGGLERS = 5.0
 """Seconds after a challenge in which an object on no paper card was likely meant for it, not for the card in hand."""
 PUT_BACK_WITHIN = 15.0
-"""Seconds in which an object that was lifted and is put down again is no new find."""
+"""Seconds within which an object that is lifted and put down again is not a new find."""
 IN_TIME = "in_time"
-"""The reason for asking about an attempt that came in time, and was reported too late to take its place in line."""
+"""The `Question.reason` for an attempt that came in time, but was reported too late to be queued automatically."""
 _ATTEMPTS = ("no_seat", "sand_ran_out", "not_saved", "doubtful")
 
 Arrival = actions.Place | actions.Bring | actions.AddObject
@@ -31,12 +31,12 @@ class Lifted:
     placement: str
     at: float
     looks_the_same: bool
-    """As the object that has turned up."""
+    """Whether the lifted object looks like the one that has just appeared."""
 
 
 @dataclass(frozen=True)
 class Question:
-    """An object that can be given to nobody without the table's word."""
+    """An object that cannot be assigned to a player until the table is asked."""
 
     player: str | None
     card: Card | None
@@ -47,16 +47,16 @@ class Question:
 
 @dataclass(frozen=True)
 class Interpretation:
-    """With nothing set, the object is of no concern to the game."""
+    """What a new object means. If no field is set, the game ignores the object."""
 
     action: Arrival | None = None
     put_back: str | None = None
-    """The placement whose object it is."""
+    """The id of the earlier placement, if this is its object being put back."""
     question: Question | None = None
 
 
 def arrival(state: State, player: str, card: Card | None = None, tier: Tier | None = None) -> Arrival:
-    """What an object that a player shows just now is: an attempt at the challenge, a find, or a late addition."""
+    """The action for an object shown now: an attempt at the challenge, a find, or a late addition."""
     if _running(state):
         return actions.Bring(player)
     if state.phase in (Phase.READY, Phase.PLAYING):
@@ -65,12 +65,13 @@ def arrival(state: State, player: str, card: Card | None = None, tier: Tier | No
 
 
 def interpret(game: Game, player: str | None, card: Card | None, lifted: Iterable[Lifted], at: float) -> Interpretation:
-    """An object was put in `player`'s zone at the moment `at`, on `card`. `lifted` has the latest first."""
+    """Interprets an object put on `card` in `player`'s zone at time `at`. `lifted` is ordered latest first."""
     then = game.as_of(at)
     meant = _when_laid(then, player, card, lifted, at)
     if player and card and (challenge := then.state.challenge) and isinstance(meant.action, actions.Bring):
         was_won = any(it.won and it.at < at for it in game.state.attempts(challenge.line))
-        if was_won and not (_may_be_for(challenge, card) or _is_played(game.state, card)):  # the table saw that first
+        # The players saw the win before the app did.
+        if was_won and not (_may_be_for(challenge, card) or _is_played(game.state, card)):
             meant = Interpretation(actions.Place(player, card))
     if meant.question and meant.question.reason == "no_seat" and _has_ended_since(game, meant.question):
         return Interpretation(question=replace(meant.question, reason=IN_TIME))
@@ -78,7 +79,7 @@ def interpret(game: Game, player: str | None, card: Card | None, lifted: Iterabl
 
 
 def dated(game: Game, action: Arrival, at: float) -> Interpretation:
-    """What to play now for an arrival as it was at the moment `at`, so that it scores as it would have then."""
+    """The action to play now for an object that arrived at time `at`, so that it scores as it would have then."""
     then, now, action = game.as_of(at).state, game.state, replace(action, laid=at, occasion=None)
     if isinstance(action, actions.Bring):
         assert then.challenge
@@ -100,7 +101,7 @@ def dated(game: Game, action: Arrival, at: float) -> Interpretation:
 
 
 def on_its_word(state: State, action: Arrival) -> Interpretation:
-    """For a dated arrival whose date nobody can vouch for: the table is asked where it would matter."""
+    """Interprets an arrival whose timestamp cannot be trusted: the table is asked wherever the time matters."""
     if isinstance(action, actions.Bring):
         return Interpretation(question=question_of(state, action, IN_TIME))
     if state.ending:
@@ -125,7 +126,7 @@ def _when_laid(
         return Question(player, card, reason, challenge.line if challenge and is_attempt else None)
 
     if not _running(state) and (former := _put_back(state, card, lifted, at)):
-        # With a new card in hand, it may yet be meant for that one.
+        # If the player holds a new card, the object may be meant for that card instead.
         return Interpretation(put_back=former, question=ask("put_back") if hand else None)
     if state.phase is Phase.PLAYING and challenge and _may_be_for(challenge, card):
         return Interpretation(question=ask("challenge_over"))
@@ -144,7 +145,10 @@ def _when_laid(
 
 
 def about_a_doubtful_thing(game: Game, player: str | None, at: float) -> Question | None:
-    """It may be a pawn or a trick of the light. It lies on no card, so it matters only where finds do not."""
+    """The question, if any, about a detection that may be only a pawn or a trick of the light.
+
+    The detection lies on no card, so it matters only when finds need none: with a dealt card, or in a challenge.
+    """
     then = game.as_of(at)
     action, state = _when_laid(then, player, None, (), at).action, then.state
     is_dealt = player is not None and state.setup.cards is Cards.DEALT and state.holder(player).hand is not None
@@ -153,7 +157,7 @@ def about_a_doubtful_thing(game: Game, player: str | None, at: float) -> Questio
 
 
 def question_of(state: State, refused: Arrival, reason: str) -> Question:
-    """An arrival that could not be played."""
+    """The question to ask the table about an arrival that could not be played."""
     if isinstance(refused, actions.Bring):
         return Question(
             refused.player, None, reason, refused.line or (state.challenge.line if state.challenge else None)
@@ -162,7 +166,7 @@ def question_of(state: State, refused: Arrival, reason: str) -> Question:
 
 
 def answer(state: State, question: Question, player: str) -> Arrival | actions.AwardChallenge:
-    """The table says that the object is this player's."""
+    """The action to play when the table answers that the object is this player's."""
     challenge = _challenge_of(state, question)
     if challenge and challenge.stage is Stage.RUNNING and question.reason in (*_ATTEMPTS, IN_TIME):
         return actions.Bring(player)
@@ -172,14 +176,14 @@ def answer(state: State, question: Question, player: str) -> Arrival | actions.A
 
 
 def is_open(state: State, question: Question) -> bool:
-    """An attempt at a challenge that is over no longer matters, unless it may be the object that won."""
+    """Whether a question still matters. One about a finished challenge does only if the object may have won."""
     challenge = _challenge_of(state, question)
     is_spent = challenge and challenge.is_over and question.reason in _ATTEMPTS and not unseen_winner(state, question)
     return not (state.result or is_spent)
 
 
 def unseen_winner(state: State, question: Question) -> str | None:
-    """Who won the question's challenge by a tap, with an object that the game has no picture of."""
+    """The player whom the table declared winner of the question's challenge, if their object has no picture."""
     challenge = _challenge_of(state, question)
     if challenge is None or not _may_be_for(challenge, question.card):
         return None
@@ -192,12 +196,12 @@ def _has_ended_since(game: Game, question: Question) -> bool:
 
 
 def _is_the_tables_word(entry: Entry) -> bool:
-    """On a challenge: the camera does not go back on that by itself."""
+    """Whether the table itself awarded a challenge or ended the game, which the camera never overrides."""
     return isinstance(entry.action, actions.AwardChallenge | actions.EndGame)
 
 
 def _put_back(state: State, card: Card | None, lifted: Iterable[Lifted], at: float) -> str | None:
-    """The placement whose object this is, lifted to make room or to show it, and put down again."""
+    """The id of the placement whose object was lifted (to make room, or to show it) and is now put down again."""
     for it in lifted:
         if (former := state.find(it.placement)) and former.counts:
             is_soon = at - it.at < PUT_BACK_WITHIN
@@ -207,7 +211,7 @@ def _put_back(state: State, card: Card | None, lifted: Iterable[Lifted], at: flo
 
 
 def _is_played(state: State, card: Card) -> bool:
-    """A deck may hold the same words twice, but never the same number. A challenge's card stays on the table."""
+    """Whether this card is already on the table. Text may repeat, so only numbered and challenge cards match."""
     return any(it.counts and it.card == card and (card.id is not None or it.challenge) for it in state.placements)
 
 
@@ -234,7 +238,7 @@ def challenge_just_over(game: Game, at: float) -> Challenge | None:
 
 
 def may_be_a_straggler(game: Game, player: str, at: float) -> bool:
-    """Whether a player who acts at this moment may not have seen the challenge end. One who drew since has."""
+    """Whether a player acting at `at` may have missed the end of a challenge. Drawing since shows they did not."""
     then = game.as_of(at)
     if challenge_just_over(then, at) is None:
         return False
@@ -244,7 +248,7 @@ def may_be_a_straggler(game: Game, player: str, at: float) -> bool:
 
 
 def _since(game: Game, moment: float) -> list[events.Event]:
-    """Without corrections to a challenge that had ended earlier."""
+    """The events after `moment`, leaving out corrections to a challenge that had ended earlier."""
     recent = reversed(list(takewhile(lambda entry: entry.at > moment, reversed(game.history))))
     played = (it for it in recent if not (isinstance(it.action, actions.AwardChallenge) and it.action.line))
     return [event for entry in played for event in entry.events]

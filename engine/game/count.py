@@ -18,12 +18,12 @@ class CountedCard:
     """In instant mode: the card had not moved the pawn when the game stopped."""
     tier_known: bool = True
     judged: bool = True
-    """If not, for want of a photo or a card, it scores nothing, and may yet score up to a red card's points."""
+    """False if a photo or the card is missing. The card then scores nothing, but could be worth up to a red card."""
 
 
 @dataclass(frozen=True)
 class Tally:
-    """What lies in front of a player when the game stops. Without `pawn`, it stands on the sum of the cards."""
+    """What a player has when the game stops. Without `pawn`, the pawn is taken to be on the sum of the cards."""
 
     player: str
     cards: tuple[CountedCard, ...] = ()
@@ -33,7 +33,7 @@ class Tally:
     head_start: int = 0
     level: Level = Level.STANDARD
     incomplete: bool = False
-    """A photo of theirs is missing, which may hold any number of cards."""
+    """Whether one of the player's photos is missing. It could hold any number of cards."""
 
 
 class Step(StrEnum):
@@ -78,9 +78,9 @@ class Account:
 @dataclass(frozen=True)
 class Ledger:
     accounts: tuple[Account, ...]
-    """By final square, highest first; equals stay in seating order."""
+    """Sorted by final square, highest first. Ties stay in seating order."""
     winners: tuple[str, ...]
-    """Empty while what was not judged could change who wins."""
+    """Empty while the unjudged cards could still change who wins."""
 
 
 def final_count(tallies: Iterable[Tally], house: HouseRules | None = None) -> Ledger:
@@ -90,13 +90,13 @@ def final_count(tallies: Iterable[Tally], house: HouseRules | None = None) -> Le
     accounts.sort(key=lambda account: -account.points)
     # R16: the furthest pawn wins. Sharing the win on a tie is our choice.
     winners = tuple(account.player for account in accounts if account.points == accounts[0].points)
-    # Only a lone leader's gains change nothing.
+    # The result is open if unjudged cards could take anyone but a sole leader to the top score.
     is_open = any(it.points < best >= accounts[0].points and (it.player,) != winners for it, best in hopes)
     return Ledger(tuple(accounts), () if is_open else winners)
 
 
 def _at_best(tally: Tally) -> Tally:
-    """As if all that was not judged were to match."""
+    """The tally as it would be if every unjudged card matched."""
 
     def matched(card: CountedCard) -> CountedCard:
         return replace(card, points=card.points if card.tier_known else Tier.RED.points, stands=True, judged=True)

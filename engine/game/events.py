@@ -1,4 +1,4 @@
-"""What happened. Events record outcomes, so replaying them asks no rule. Class and field names are a stored format."""
+"""What happened. Events record outcomes, so replay runs no rules. Class and field names are a stored format."""
 
 from dataclasses import dataclass, field
 
@@ -21,7 +21,7 @@ class Created(Event):
     setup: Setup
     stock: tuple[Card, ...]
     pictured: tuple[int, ...] = field(default=(), metadata=LATER)
-    """The numbers of the cards that need no reading, if a player needs them."""
+    """The ids of the cards that need no reading. Empty unless a player does not read."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class PileChosen(Event):
 
 @dataclass(frozen=True)
 class HandPutBack(Event):
-    """A card that came by itself returns to the top of its pile."""
+    """An automatically dealt card returns to the top of its pile."""
 
     player: str
 
@@ -66,7 +66,7 @@ class Discarded(Event):
 
 @dataclass(frozen=True)
 class CardTaken(Event):
-    """A dealt card leaves the pile, hand or heap where it lay, for the place that the next event names."""
+    """A dealt card leaves the stock, a hand or the out-of-play heap. The next event says where it goes."""
 
     card: Card
 
@@ -93,7 +93,7 @@ class Placed(Event):
     held_back: bool = False
     forgotten: bool = field(default=False, metadata=LATER)
     ahead_of: str | None = field(default=None, metadata=LATER)
-    """An attempt that came after it, and was reported first."""
+    """The id of an attempt that was laid later but reported first. This placement is inserted before it."""
 
 
 @dataclass(frozen=True)
@@ -179,14 +179,14 @@ class ChallengeLost(Event):
 
 @dataclass(frozen=True)
 class ChallengeResumed(Event):
-    """The end of the game had cut it short."""
+    """A challenge that the end of the game had interrupted goes on."""
 
     line: Tier
 
 
 @dataclass(frozen=True)
 class ChallengePassedOn(Event):
-    """It is over, yet an object that could take it awaits the camera or the table."""
+    """The challenge is over, but an object that could win it still awaits the camera or the table."""
 
     line: Tier
 
@@ -217,7 +217,7 @@ class ReusePointedOut(Event):
 
 @dataclass(frozen=True)
 class CardRepeated(Event):
-    """Its paper card already scores for the placement `same_card_as` or, with None, no longer does."""
+    """The placement's paper card already scores for `same_card_as`. None clears that link."""
 
     placement: str
     same_card_as: str | None
@@ -225,14 +225,14 @@ class CardRepeated(Event):
 
 @dataclass(frozen=True)
 class DoubtForfeited(Event):
-    """It was lost when its owner pleaded, or its card was never read, so a doubt no longer saves it."""
+    """The placement loses the benefit of the doubt: it had no points when pleaded, or its card was never read."""
 
     placement: str
 
 
 @dataclass(frozen=True)
 class ConsentAsked(Event):
-    """A plea replaces its picture, which may show another object."""
+    """A plea replaces the picture. The new one may show another object, so the table must accept it."""
 
     placement: str
     former_picture: str | None
@@ -279,7 +279,7 @@ class Removed(Event):
 
 @dataclass(frozen=True)
 class CardNamed(Event):
-    """With a `revision`, the card asks something else than before, and what was decided is void."""
+    """With a `revision`, the card's text has changed, so earlier verdicts and rulings are void."""
 
     placement: str
     card: Card | None
@@ -345,7 +345,7 @@ class LanguageSet(Event):
 
 @dataclass(frozen=True)
 class CardReworded(Event):
-    """The camera's verdict is void, and the table's ruling is not."""
+    """The card or the language changed. The camera's verdict is void, but the table's ruling holds."""
 
     placement: str
     card: Card

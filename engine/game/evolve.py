@@ -187,7 +187,7 @@ def _players(state: State, event: e.Event) -> State | None:
 
 
 def _renamed(state: State, old: str, new: str | None) -> State:
-    """With None, the player leaves."""
+    """Renames a player everywhere in the state, or removes them if `new` is None."""
 
     def name(player: str | None) -> str | None:
         return new if player == old else player

@@ -10,7 +10,10 @@ from engine.game.state import Phase, State
 
 
 def overtaken(game: Game) -> actions.PointOutLateness | None:
-    """What the last entry shows to have come after the finish. A correction shows nothing: the table played on."""
+    """The action that flags the finds and discards which, given the last entry, came after the finish.
+
+    A correction never triggers this, because the table chose to play on.
+    """
     state = game.state
     if state.phase is not Phase.COUNTING or state.setup.is_hunt or state.setup.pawns is not Pawns.APP:
         return None
@@ -18,7 +21,8 @@ def overtaken(game: Game) -> actions.PointOutLateness | None:
     if news is None or finish is None:
         return None
     since = [entry for entry in game.history if entry.at > finish]
-    if any(isinstance(entry.action, actions.StartChallenge) for entry in since):  # one that is called is played out
+    # A challenge that has been called is played to its end.
+    if any(isinstance(entry.action, actions.StartChallenge) for entry in since):
         return None
     late = tuple(it.id for it in state.placements if it.at > finish and _was_played(game, it))
     if news.at > finish:
@@ -31,7 +35,7 @@ def overtaken(game: Game) -> actions.PointOutLateness | None:
 
 
 def _reported(game: Game) -> Placement | None:
-    """The object that the last entry brought, or gave its first verdict."""
+    """The placement that the last entry added, or gave its first verdict."""
     entry = game.entries[-1]
     if isinstance(entry.action, actions.Judge) and game.state.setup.verdicts is Verdicts.INSTANT:
         judged = game.state.find(entry.action.placement)
@@ -51,6 +55,6 @@ def _finish(state: State) -> float | None:
 
 
 def _was_played(game: Game, placement: Placement) -> bool:
-    """As a find. What the table added has no moment of its own."""
+    """Whether the placement was a find during play. One that the table added has no real timestamp."""
     action = entry.action if (entry := game.entry(placement.id)) else None
     return isinstance(action, actions.Place) or (isinstance(action, actions.AddObject) and action.laid is not None)

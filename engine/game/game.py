@@ -49,9 +49,9 @@ class Game:
     entries: tuple[Entry, ...]
     state: State
     history: tuple[Entry, ...] = field(repr=False, compare=False)
-    """The entries in force: without those that were undone, or the undoing."""
+    """The entries in force: all but the undone entries and the undo entries themselves."""
     _states: tuple[State, ...] = field(repr=False, compare=False)
-    """After each entry of `history`, so that an undo replays only what came since."""
+    """The state after each entry of `history`, so that an undo replays only the later entries."""
     _by_id: Mapping[str, Entry] = field(repr=False, compare=False)
 
     @classmethod
@@ -92,7 +92,7 @@ class Game:
         return cls(entries, states[-1], history, states, {entry.id: entry for entry in reversed(entries)})
 
     def play(self, action: actions.Action, *, id: str, at: float) -> "Game":
-        """The game after an action, or this very game if the action was already counted or came too late to matter."""
+        """The game after an action. Returns `self` if the action was already played or came too late to matter."""
         if not math.isfinite(at):
             raise ValueError("the time must be a finite number of seconds")
         if earlier := self.entry(id):
@@ -111,7 +111,7 @@ class Game:
         return self._by_id.get(entry_id)
 
     def as_of(self, moment: float) -> "Game":
-        """The game as the players knew it then. It is only to be looked at, and to try an action on."""
+        """The game as the players knew it at `moment`. Use it only to read the state or to try out an action."""
         known = len(self.history)
         while known > 1 and self.history[known - 1].at > moment:
             known -= 1
@@ -136,7 +136,7 @@ class Game:
                 yield place
 
     def _undo(self, action: actions.Undo, action_id: str, at: float) -> "Game":
-        """The entry goes, and the automatic ones that rest on it. What people did since must stay just as it was."""
+        """Removes an entry and the automatic ones that depend on it. Refused if a later human action would change."""
         place = next((it for it in self._undoable_places() if action.entry in (None, self.history[it].id)), None)
         if place is None:
             raise IllegalAction(None, "undo_nothing")

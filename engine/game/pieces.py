@@ -9,7 +9,7 @@ from engine.outcome import Outcome
 
 @dataclass(frozen=True)
 class Hand:
-    """A drawn card. Of a paper card, only the pile may be known."""
+    """A drawn card. For a paper card, `card` may be None when only the pile is known."""
 
     tier: Tier
     card: Card | None
@@ -26,7 +26,7 @@ class Seat:
     may_move_for: str | None = None
     """R9: the placement for which the player may still move their own pawn."""
     pile: Tier | None = None
-    """The one that they chose for the cards that come by themselves."""
+    """The pile from which the player chose to be dealt cards automatically."""
 
 
 @dataclass(frozen=True)
@@ -41,14 +41,14 @@ class Placement:
     points: int
     at: float
     revision: str
-    """Changes whenever the object must be judged anew, so that a verdict on the old question can be told apart."""
+    """Changes whenever the object must be judged again, so that a stale verdict can be ignored."""
     picture: str | None = None
     claimed_name: str | None = None
     challenge: Tier | None = None
-    """The line of the challenge that it was brought to."""
+    """The line of the challenge that the object was brought to, if any."""
     won: bool = False
     held_back: bool = False
-    """In instant mode: it does not move the pawn, for it was refused or awaits its verdict."""
+    """In instant mode: the placement does not move the pawn, because it was refused or awaits its verdict."""
     verdict: Outcome | None = None
     evidence: str | None = None
     judged_revision: str | None = None
@@ -58,30 +58,30 @@ class Placement:
     ruling: bool | None = None
     left_to_camera: bool = False
     same_card_as: str | None = None
-    """An earlier placement for which this very card scores."""
+    """The id of an earlier placement for which the same paper card already scores."""
     doubt_forfeited: bool = False
-    """It was lost when its owner pleaded: only a yes on the same picture, or the table, gives it back."""
+    """Whether "unsure" no longer scores (see `DoubtForfeited`): only a yes on the same picture, or a ruling, does."""
     needs_consent: bool = False
-    """A plea replaced its picture, and the table has not accepted it since."""
+    """Whether a plea replaced the picture, and the table has not accepted the object since."""
     former_picture: str | None = None
     spot: tuple[float, float] | None = None
-    """Where its owner pointed in its picture, in fractions."""
+    """Where the owner pointed, in fractions of the picture's width and height."""
     danger: str | None = None
-    """The caller's word for what it is, if that is no thing to run with. The table decides whether it counts."""
+    """What the object is, if it is unsafe to run with, as `PointOutDanger` named it. The table decides if it counts."""
     after_the_finish: bool = False
-    """It came just after a pawn had ended the game, so it counts only if the table says so."""
+    """Whether the object came just after a pawn ended the game. If so, it counts only if the table says so."""
     forgotten: bool = False
-    """It was added after the table had seen its player's pawn on the sum of the other cards."""
+    """Whether the object was added after the table had seen the player's pawn on the sum of the other cards."""
     reassigned: bool = False
 
     @property
     def counts(self) -> bool:
-        """Whether it is among its player's cards. Of the objects brought to a challenge, only the winner is."""
+        """Whether this is one of the player's cards. Of the objects brought to a challenge, only the winner is."""
         return self.challenge is None or self.won
 
     @property
     def stands(self) -> bool:
-        """The table's ruling beats the camera's. Failing one a no loses, and so does what only the table can grant."""
+        """Whether the match is valid. A ruling decides; without one, a no fails, as does what needs a ruling."""
         if self.ruling is not None:
             return self.ruling
         if self.same_card_as or self.after_the_finish:
@@ -92,7 +92,7 @@ class Placement:
 
     @property
     def is_suspect(self) -> bool:
-        """Whatever its verdict: it may be used twice, be dangerous or late, or not be the object that was brought."""
+        """Whether the object may be reused, dangerous, late or swapped for another, whatever its verdict."""
         return any((self.needs_consent, self.same_object_as, self.same_card_as, self.danger, self.after_the_finish))
 
     @property
@@ -114,13 +114,13 @@ class Placement:
 
     @property
     def is_in_question(self) -> bool:
-        """Whether a challenge must wait for the camera or the table to speak of it. A plain no holds nothing up."""
+        """Whether a challenge must wait for a verdict or a ruling on this object. A plain no does not delay it."""
         return not self.is_settled and (self.verdict is not Outcome.NO or self.contested or self.awaits_verdict)
 
 
 class Stage(StrEnum):
     DUE = "due"
-    """Its line was crossed while another challenge was on."""
+    """The challenge's line was crossed while another challenge was in progress."""
     CALLED = "called"
     RUNNING = "running"
     WON = "won"
@@ -131,19 +131,19 @@ class Stage(StrEnum):
 class Challenge:
     line: Tier
     tier: Tier
-    """The colour of its card, which in a gentle game may not be the line's."""
+    """The colour of the challenge's card, which in a gentle game may differ from the line's."""
     caller: str | None
     stage: Stage
     by_hand: bool = False
-    """Called with the button, not by a pawn that the engine follows."""
+    """Whether it was called with the button, rather than by a tracked pawn crossing the line."""
     card: Card | None = None
     deadline: float | None = None
     paused_seconds: float | None = None
     winner: str | None = None
     interrupted: Stage | None = None
-    """The stage at which the end of the game cut it short."""
+    """The stage that the challenge had reached when the end of the game interrupted it."""
     passed_on: bool = False
-    """It is over, yet an object that could take it is in question: the next in line, or one reported late."""
+    """Whether the challenge is over, but a possible winner (the next in line, or one reported late) is undecided."""
 
     @property
     def is_on(self) -> bool:
@@ -154,7 +154,7 @@ class Challenge:
         return self.stage in (Stage.WON, Stage.LOST)
 
     def seconds_left(self, now: float) -> float | None:
-        """None while no hourglass of ours has been turned."""
+        """None if the app's hourglass has not been started."""
         return self.paused_seconds if self.deadline is None else max(0.0, self.deadline - now)
 
 

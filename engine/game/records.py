@@ -92,7 +92,7 @@ def _read_fields(kind: type, record: dict[str, object], where: str) -> object:
 
 @cache
 def _written_fields(kind: Any) -> tuple[tuple[str, object], ...]:
-    """With the value to omit: one that joined a stored format is written only when set, so that old records hold."""
+    """Each field's name, and the value to omit. Later fields omit their default, so that old records are unchanged."""
     return tuple(
         (it.name, it.default if it.metadata.get("omit_default") else MISSING) for it in fields(kind) if it.compare
     )

@@ -14,9 +14,9 @@ LINES = {Tier.GREEN: 5, Tier.YELLOW: 9, Tier.RED: 13}
 """R11: the first square beyond each line."""
 FINISH = 16
 MAX_HEAD_START = 4
-"""Short of the first line, so that a head start calls no challenge."""
+"""In squares. This is short of the first line, so that a head start never calls a challenge."""
 
-# Ours: far beyond any real game, they only keep slips of the keyboard off the screen.
+# These limits are not in the rulebook. They are far beyond any real game, and only catch typing mistakes.
 MAX_NAME_LENGTH = 60
 MAX_ROOMS_LENGTH = 500
 MAX_NUMBER = 999
@@ -24,13 +24,13 @@ MAX_SECONDS = 3600
 
 
 LATER = {"omit_default": True}
-"""Marks a field that joined a stored format."""
+"""Field metadata for a field added to an existing stored format: it is written only when it is not the default."""
 
 
 class Mode(StrEnum):
     RACE = "race"
     HUNT = "hunt"
-    """Ours: everyone together against the clock, for a point a find."""
+    """Not in the rulebook: everyone plays together against the clock, for one point per find."""
 
 
 class Variant(StrEnum):
@@ -63,11 +63,11 @@ class Player:
     members: tuple[str, ...] = ()
     level: Level = field(default=Level.STANDARD, kw_only=True, metadata=LATER)
     head_start: int = field(default=0, kw_only=True, metadata=LATER)
-    """The square on which the pawn starts. It joins the sum of the cards in R14."""
+    """The square on which the pawn starts. R14 adds it to the sum of the cards."""
     reads: bool = field(default=True, kw_only=True, metadata=LATER)
-    """If not, they are dealt only pictured cards."""
+    """Whether the player can read. One who cannot is dealt only pictured cards."""
     pile: Tier | None = field(default=None, kw_only=True, metadata=LATER)
-    """Where their cards come from by themselves, until they choose another. None for the easiest that is open."""
+    """The pile for automatic draws, until the player chooses another. None means the easiest one allowed."""
 
     def __post_init__(self) -> None:
         check_range("head_start", self.head_start, 0, MAX_HEAD_START)
@@ -123,7 +123,7 @@ class Setup:
     house: HouseRules = field(default_factory=HouseRules)
     mode: Mode = field(default=Mode.RACE, kw_only=True, metadata=LATER)
     auto_draw: bool = field(default=False, kw_only=True, metadata=LATER)
-    """Whether an empty hand is dealt a card at once. In a hunt it always is, and a paper card never."""
+    """Whether an empty hand is dealt a card at once. Always true in a hunt, and ignored with paper cards."""
 
     def __post_init__(self) -> None:
         if self.is_hunt:
@@ -142,7 +142,7 @@ class Setup:
         check_length(self.rooms, MAX_ROOMS_LENGTH)
 
     def _settle_hunt(self) -> None:
-        """A hunt has no board, and keeps no verdict secret."""
+        """Forces the settings that a hunt needs: it has no board, and shows verdicts at once."""
         if not 1 <= len(self.players) <= MAX_PLAYERS:
             raise IllegalAction(None, "hunter_count", count=len(self.players))
         if self.cards is Cards.PAPER:
@@ -164,7 +164,7 @@ class Setup:
 
     @property
     def minds_danger(self) -> bool:
-        """With a child at the table. A hunt may start with no set-up, so nobody knows who is running."""
+        """Whether to flag dangerous objects: if a child plays, or in a hunt, whose players may never be set up."""
         return self.is_hunt or any(player.level is Level.CHILD or not player.reads for player in self.players)
 
     def player(self, name: str) -> Player:
@@ -174,7 +174,7 @@ class Setup:
         raise IllegalAction(None, "player_unknown", player=name)
 
     def dealt_as(self, name: str) -> Player:
-        """Whom the cards are chosen for. Hunters share one card: the first holds it, and it suits the youngest."""
+        """The player whom cards are chosen for. Hunters share one card: the first holds it, at the easiest level."""
         player = self.player(name)
         if not self.is_hunt:
             return player
@@ -187,7 +187,7 @@ class Setup:
         return (Tier.GREEN, Tier.YELLOW) if self.variant is Variant.GENTLE else tuple(Tier)
 
     def tiers_from(self, square: int, level: Level = Level.STANDARD) -> tuple[Tier, ...]:
-        """R19: on the extreme side, no card easier than the square. A child is spared that."""
+        """R19: in the extreme variant, no card may be easier than the pawn's square. Children are exempt."""
         if self.variant is not Variant.EXTREME or level is Level.CHILD or square < self.house.first_yellow_square:
             return self.tiers
         return (Tier.YELLOW, Tier.RED) if square < self.house.first_red_square else (Tier.RED,)
@@ -198,7 +198,7 @@ class Setup:
 
 
 def name_key(name: str) -> str:
-    """ "Léo" and "leo" are one player. Signs count, so that "Léo 🦊" and "Léo 🐻" are two."""
+    """A key under which "Léo" and "leo" are one player. Symbols count, so "Léo 🦊" and "Léo 🐻" are two."""
     return "".join(
         fold(character) or character
         for character in name

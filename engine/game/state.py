@@ -38,7 +38,7 @@ class State:
     result: Ledger | None = None
     pictured: tuple[int, ...] = ()
     timer: Timer | None = None
-    """A hunt's, from its start."""
+    """A hunt's clock. None until the hunt starts, and in a race."""
     warnings: tuple[Warned, ...] = ()
     dealt: tuple[tuple[Card, str], ...] = ()
     """Each card that was drawn, and by whom."""
@@ -53,7 +53,7 @@ class State:
 
     @property
     def challenge(self) -> Challenge | None:
-        """The challenge that is on."""
+        """The challenge in progress, if any."""
         return next((challenge for challenge in self.challenges if challenge.is_on), None)
 
     def challenge_at(self, line: Tier) -> Challenge | None:
@@ -103,12 +103,12 @@ class State:
         return tuple(card for card in self.stock if card.tier is tier)
 
     def top_card(self, tier: Tier, player: str | None = None) -> Card | None:
-        """For a player who does not read, the first that is pictured."""
+        """The next card of a pile. For a player who does not read, the next pictured card."""
         reads = player is None or self.setup.dealt_as(player).reads
         return next((card for card in self.stock if card.tier is tier and (reads or card.id in self.pictured)), None)
 
     def challenge_card(self, tier: Tier) -> Card | None:
-        """One that everybody can understand, while there is one."""
+        """The next card for a challenge: a pictured one if a player does not read and any is left."""
         child = next((player.name for player in self.setup.players if not player.reads), None)
         return self.top_card(tier, child) or self.top_card(tier)
 
@@ -117,7 +117,10 @@ class State:
         return self.piles_from(self.reach(player), player)
 
     def piles_from(self, square: int, player: str | None = None) -> tuple[Tier, ...]:
-        """On the players' own board, R19 only warns. A level's piles come first: once they are empty, any will do."""
+        """The piles open from a square: those of the player's level or, once they are empty, any other.
+
+        R19 does not restrict them when players move their own pawns: it then only warns.
+        """
         setup = self.setup
         level = Level.STANDARD if player is None else setup.dealt_as(player).level
         tiers = setup.tiers_from(square, level) if setup.pawns is Pawns.APP else setup.tiers
@@ -125,7 +128,7 @@ class State:
         return tuple(tier for tier in stocked if tier in level.tiers) or stocked
 
     def next_pile(self, player: str) -> Tier | None:
-        """Where a card that comes by itself is from: the pile that the player chose, or the nearest that is open."""
+        """The pile for the next automatic draw: the one that the player chose, or the nearest that is open."""
         chosen = self.holder(player).pile or Tier.GREEN
         return min(self.drawable(player), key=lambda tier: abs(tier.points - chosen.points), default=None)
 
@@ -137,7 +140,7 @@ class State:
         return self.card_sum(player) + self.setup.player(player).head_start
 
     def known_square(self, player: str) -> int | None:
-        """None for a pawn on the players' own board of which nobody has told us."""
+        """The pawn's square, or None if it is on the players' own board and nobody has reported it."""
         seat = self.seat(player)
         if seat.declared_pawn is not None:
             return seat.declared_pawn
@@ -152,7 +155,7 @@ class State:
         return self.due_square(player) if known is None else known
 
     def reach(self, player: str) -> int:
-        """The square that R19 goes by: objects that await a verdict count, or a quick player would outrun the rule."""
+        """The square used for R19. Objects that await a verdict count, or a quick player would outrun the rule."""
         return self.square(player) + self._sums[1][player]
 
     def shows_verdict(self, placement: Placement) -> bool:
@@ -161,7 +164,7 @@ class State:
 
     @cached_property
     def awaiting_verdict(self) -> tuple[Placement, ...]:
-        """The camera's work list, a running challenge first."""
+        """The placements that the camera must judge, those of a running challenge first."""
         line = self.challenge.line if self.challenge else None
         urgent = self.attempts(line) if line else ()
         # An object that lost a challenge is judged only if its owner pleads against a verdict.
@@ -171,7 +174,7 @@ class State:
 
     @property
     def runners_up(self) -> tuple[Placement, ...]:
-        """For each challenge that is over and in question, the object that takes it if it counts."""
+        """For each challenge that is over but undecided, the object that wins it if accepted."""
         open_lines = (challenge.line for challenge in self.challenges if challenge.passed_on)
         found = (next((it for it in self.attempts(line) if it.is_in_question), None) for line in open_lines)
         return tuple(filter(None, found))
@@ -182,7 +185,7 @@ class State:
 
     @property
     def unpriced(self) -> tuple[Placement, ...]:
-        """Those whose points are a guess, for want of their card's colour."""
+        """The placements whose points are a guess, because their card's colour is unknown."""
         return tuple(placement for placement in self._counted if placement.tier is None)
 
     @cached_property
@@ -202,7 +205,7 @@ class State:
 
     @cached_property
     def unjudged(self) -> tuple[Placement, ...]:
-        """Neither the camera, for want of a card, nor the table has spoken of these."""
+        """The placements with no verdict, because their card is unread, and no decision from the table."""
         return () if self.setup.is_hunt else tuple(it for it in self.unread if not it.is_decided)
 
     @property

@@ -1,1 +1,1 @@
-"""What each action may do, one chapter of the rulebook a module."""
+"""What each action may do. Each module covers one chapter of the rulebook."""

@@ -10,7 +10,7 @@ from engine.game.setup import LINES, MAX_NAME_LENGTH, MAX_SECONDS, Pawns, check_
 
 
 def call(turn: Turn, action: actions.CallChallenge) -> None:
-    """R11, for a pawn on a board that we cannot see. R12: one challenge of each colour."""
+    """R11: a call by button, for pawns on a board that the app cannot see. R12: one challenge of each colour."""
     turn.require_open_play()
     if action.caller is not None:
         turn.state.seat(action.caller)
@@ -54,7 +54,7 @@ def set_card(turn: Turn, challenge: Challenge, card: Card) -> None:
     turn.take(card)
     if challenge.stage is not Stage.LOST:
         turn.release(challenge.card)
-    else:  # its former card is out of play already
+    else:  # a lost challenge's former card is already out of play
         turn.release(card)
     turn.record(events.ChallengeCardKnown(challenge.line, card))
     for attempt in turn.state.attempts(challenge.line):
@@ -62,7 +62,7 @@ def set_card(turn: Turn, challenge: Challenge, card: Card) -> None:
 
 
 def new_revision(turn: Turn, placement: Placement, card: Card | None) -> str | None:
-    """Other words void what was decided. The table ruled on an unread card with its own eyes, so that holds."""
+    """A new revision if the card's text changes, else None. A ruling on an unread card holds: the table saw it."""
     if placement.card is None:
         return turn.id if card and placement.ruling is None else None
     return None if card and card.text == placement.card.text else turn.id
@@ -86,7 +86,7 @@ def bring(turn: Turn, action: actions.Bring) -> None:
 
 
 def award(turn: Turn, action: actions.AwardChallenge) -> None:
-    """The table has the last word, even on a challenge that it played without telling us."""
+    """The table's decision is final, even on a challenge that it played without telling the app."""
     challenge = _chosen(turn, action.line)
     if action.player is None:
         lose(turn, challenge, "nobody")
@@ -106,7 +106,7 @@ def award(turn: Turn, action: actions.AwardChallenge) -> None:
 
 
 def check_hourglass(turn: Turn, action: actions.CheckHourglass) -> None:
-    """Has nothing of its own to do: `settle` follows every action."""
+    """Does nothing itself: `settle` runs after every action."""
 
 
 def pause(turn: Turn, action: actions.PauseHourglass) -> None:
@@ -132,7 +132,7 @@ def settle(turn: Turn, *, by_the_clock: bool) -> None:
         return
     for attempt in turn.state.attempts(challenge.line):
         if attempt.is_in_question:
-            return  # it came in time, so it waits for the camera or the table, even after the sand
+            return  # it came in time, so wait for a verdict or a ruling, even past the deadline
         if attempt.stands:
             win(turn, challenge, attempt)
             return
@@ -154,7 +154,7 @@ def overrule(turn: Turn, attempt: Placement, accept: bool) -> None:
 
 
 def pass_on(turn: Turn, challenge: Challenge) -> None:
-    """Its winner was refused. The next object takes it if it matches, and nobody does while that is in question."""
+    """Gives a challenge whose winner was refused to the next matching object. Nobody wins while that is undecided."""
     heir = next_in_line(turn, challenge)
     card_is_gone = challenge.stage is Stage.LOST and turn.deals and challenge.card and turn.is_on_table(challenge.card)
     if heir is None or card_is_gone:
@@ -186,7 +186,7 @@ def lose(turn: Turn, challenge: Challenge, reason: str) -> None:
 
 
 def interrupt(turn: Turn, challenge: Challenge) -> None:
-    """The game was stopped. The sand that is left is kept, in case that was a mistake."""
+    """Ends a challenge because the game was stopped. The time left is kept, in case the game is resumed."""
     if challenge.deadline is not None and (seconds := challenge.seconds_left(turn.at)):
         turn.record(events.HourglassSet(challenge.line, None, seconds))
     lose(turn, challenge, "game_ended")

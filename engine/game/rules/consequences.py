@@ -29,7 +29,7 @@ def follow(turn: Turn, *, by_the_clock: bool) -> None:
 
 
 def _point_out_repeated_cards(turn: Turn) -> None:
-    """A numbered paper card scores once. The table may know better: it was printed twice, or misread."""
+    """Flags a numbered paper card that scores twice. The table may overrule: it was printed twice, or misread."""
     holders: dict[Card, str] = {}
     for placement in turn.state.placements:
         card = placement.card if placement.counts and placement.card and placement.card.id is not None else None
@@ -51,7 +51,7 @@ def _hold_back_refused_matches(turn: Turn) -> None:
 
 
 def _move_pawns(turn: Turn) -> None:
-    """R8. Our pawns never forget nor miscount, so they also follow every correction."""
+    """R8: pawns that the app moves always stand on their due square, so they also follow every correction."""
     for seat in turn.state.seats:
         if squares := turn.state.due_square(seat.player) - seat.pawn:
             turn.record(events.PawnMoved(seat.player, squares))
@@ -71,7 +71,7 @@ def _watch_lines(turn: Turn) -> None:
 
 
 def _go_on(turn: Turn) -> None:
-    """A challenge that is on is played out. Then the end of the game comes before any further challenge."""
+    """Once no challenge is in progress, ends the game if it is over, or else calls the next challenge that is due."""
     while not turn.state.challenge:
         if ended := end.reason_to_stop(turn.state):
             turn.record(ended)

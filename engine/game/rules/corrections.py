@@ -14,7 +14,7 @@ def add_object(turn: Turn, action: actions.AddObject) -> None:
     if not turn.state.ending:
         turn.require_not_stopped()
     hand = turn.state.holder(action.player).hand
-    # A player cannot draw a dealt card until the last one is played, but has long gone on to another paper one.
+    # A dealt card stays in hand until played, so the object is for that card. A paper card in hand is a later one.
     play.lay(turn, action, hand if turn.deals else None)
 
 
@@ -68,7 +68,7 @@ def reassign(turn: Turn, action: actions.Reassign) -> None:
 
 
 def _make_room(turn: Turn, mistaken: Placement) -> None:
-    """Its player is still searching for its card, so the one that came by itself goes back on its pile."""
+    """Returns the automatically dealt card to its pile, so that the mistaken placement's card can go back in hand."""
     state, seat = turn.state, turn.state.holder(mistaken.player)
     if not turn.deals_by_itself or mistaken.challenge or mistaken.card is None or mistaken.card.id is None:
         return
@@ -84,7 +84,7 @@ def _swap_card(turn: Turn, placement: Placement, card: Card | None, tier: Tier |
 
 
 def _heir(turn: Turn, placement: Placement) -> Placement | None:
-    """The object that its player brought next for the dealt card that this one had taken."""
+    """The player's later object that was really meant for the dealt card which this placement took."""
     if not turn.deals or placement.card is None or placement.card.id is None:
         return None
     theirs = [it for it in _after(turn, placement) if it.player == placement.player and it.challenge is None]
@@ -94,7 +94,7 @@ def _heir(turn: Turn, placement: Placement) -> Placement | None:
 
 
 def _is_on_a_card_by_mistake(turn: Turn, placement: Placement, *, is_last: bool) -> bool:
-    """It was given back to its player, and lies on another's card, or on one that had only just come by itself."""
+    """Whether a reassigned object lies on another player's card, or on one that was only just dealt automatically."""
     holder = _dealt_to(turn, placement)
     if not placement.reassigned or holder is None or turn.state.setup.is_hunt:
         return False
@@ -106,12 +106,12 @@ def _dealt_to(turn: Turn, placement: Placement) -> str | None:
 
 
 def _give_back(turn: Turn, former: Placement, heir: Placement | None) -> None:
-    """A dealt card that an object should not have taken goes to the object that it was meant for, or to the hand."""
+    """Moves a wrongly taken dealt card to the object that it was meant for (`heir`), or else back to the hand."""
     if heir is None:
         turn.release(former.card, former.player)
         return
     if holder := _dealt_to(turn, heir):
-        heir = replace(heir, player=holder)  # the card that it leaves goes back to whoever drew it
+        heir = replace(heir, player=holder)  # the heir's old card goes back to whoever drew it
         _make_room(turn, heir)
     _swap_card(turn, heir, former.card, former.tier)
     if play.waits_for_verdicts(turn) and not heir.is_decided:

@@ -68,6 +68,6 @@ def decide(state: State, action: actions.Action, action_id: str, at: float) -> T
         raise IllegalAction("R16", "game_closed")
     occasions.check(state, action)
     (_HUNT_RULES if state.setup.is_hunt else _RULES)[type(action)](turn, action)
-    # Only the clock times a challenge out, so that after a restart no stray action does it before the table is back.
+    # Only the clock times a challenge out, so that no stray action does so after a restart, before players return.
     consequences.follow(turn, by_the_clock=isinstance(action, actions.CheckHourglass))
     return turn

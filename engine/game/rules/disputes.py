@@ -19,21 +19,21 @@ def judge(turn: Turn, action: actions.Judge) -> None:
 
 
 def point_out_reuse(turn: Turn, action: actions.PointOutReuse) -> None:
-    """One object on two cards is not allowed, but it may be a twin: this opens a dispute, and costs nothing."""
+    """Opens a dispute, with no penalty: one object may not be on two cards, but these may be two identical ones."""
     placement, other = turn.state.find(action.placement), turn.state.find(action.same_object_as)
     if placement and other and other.counts and placement.id != other.id and placement.same_object_as != other.id:
         turn.record(events.ReusePointedOut(placement.id, other.id))
 
 
 def point_out_danger(turn: Turn, action: actions.PointOutDanger) -> None:
-    """It opens a dispute, and costs nothing unless the table says so."""
+    """Opens a dispute. There is no penalty unless the table refuses the object."""
     placement = turn.state.find(action.placement)
     if placement and placement.danger is None and turn.state.setup.minds_danger:
         turn.record(events.DangerPointedOut(placement.id, action.danger))
 
 
 def point_out_lateness(turn: Turn, action: actions.PointOutLateness) -> None:
-    """An object is put to the table. A discard would have been refused, so it costs nothing."""
+    """Late objects go to the table for a ruling. Late discards would have been refused, so they are cancelled."""
     if not turn.state.ending:
         return
     for placement in filter(None, map(turn.state.find, action.placements)):
@@ -51,7 +51,7 @@ def plead(turn: Turn, action: actions.Plead) -> None:
     name = placement.claimed_name if action.claimed_name is None else action.claimed_name.strip() or None
     picture = action.picture or placement.picture
     is_swap = picture != placement.picture
-    # A new picture keeps the points that the former one had earned. An unjudged one, or an attempt, had earned none.
+    # A new picture keeps the points that the old one earned. An unjudged object or a mere attempt had earned none.
     had_earned = placement.verdict is not None and placement.counts
     if not placement.doubt_forfeited and (placement.verdict is Outcome.NO or (is_swap and not had_earned)):
         turn.record(events.DoubtForfeited(placement.id))
@@ -99,12 +99,12 @@ def leave_to_camera(turn: Turn, action: actions.LeaveToCamera) -> None:
     chosen = turn.state.unsettled if action.placement is None else (_open_to_argument(turn, action.placement),)
     for placement in chosen:
         if placement.card is None and placement.counts and not placement.doubt_forfeited:
-            turn.record(events.DoubtForfeited(placement.id))  # there was nothing to hold it against
+            turn.record(events.DoubtForfeited(placement.id))  # there was no card to judge the object against
         turn.record(events.LeftToCamera(placement.id))
 
 
 def _only_the_table_can_award(turn: Turn, attempt: Placement) -> bool:
-    """A doubt keeps a player's own card, but must not take a challenge from someone who came with a sure match."""
+    """Whether an attempt needs a ruling. "Unsure" keeps a player's own card, but must not beat a sure match here."""
     challenge = turn.state.challenge_at(attempt.challenge) if attempt.challenge else None
     if challenge is None or not (challenge.is_on or challenge.passed_on) or attempt.ruling is not None:
         return False

@@ -1,4 +1,4 @@
-"""The end, R13, and what the final count must be told."""
+"""The end of play (R13), and the declarations that the final count needs."""
 
 from engine.game import actions, events
 from engine.game.errors import IllegalAction
@@ -10,7 +10,7 @@ from engine.game.state import State
 
 
 def reason_to_stop(state: State) -> events.Ended | None:
-    """R13: a pawn reaches square 16. Ours: nobody has a card, or can draw one; a hunt's time is up."""
+    """R13: a pawn reaches square 16. Our own additions: nobody holds or can draw a card, or a hunt's time is up."""
     if state.timer and state.timer.paused_seconds == 0:
         return events.Ended(Ending.TIME)
     for seat in state.seats:

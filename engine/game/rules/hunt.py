@@ -1,4 +1,4 @@
-"""The hunt's clock. It answers to the same actions as a challenge's hourglass."""
+"""The hunt's clock, which is controlled by the same actions as a challenge's hourglass."""
 
 from engine.game import actions, events
 from engine.game.errors import IllegalAction
@@ -29,7 +29,7 @@ def resume(turn: Turn, action: actions.ResumeHourglass) -> None:
 
 
 def stop_clock(turn: Turn) -> bool:
-    """Whether it was running."""
+    """Pauses the clock, and returns whether it was running."""
     timer = turn.state.timer
     if timer is None or timer.deadline is None:
         return False

@@ -1,4 +1,4 @@
-"""An action must not land on something that its sender did not see."""
+"""Refusing stale actions: those whose card, challenge or placement has changed since the sender saw it."""
 
 from engine.game import actions
 from engine.game.errors import IllegalAction

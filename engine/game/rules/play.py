@@ -48,7 +48,7 @@ def draw(turn: Turn, action: actions.Draw) -> None:
 
 
 def choose_pile(turn: Turn, action: actions.ChoosePile) -> None:
-    """The card in hand stays: to change it is a discard."""
+    """Affects only later cards. Changing the card in hand takes a discard."""
     state, player = turn.state, action.player
     if action.tier not in state.setup.tiers:
         raise IllegalAction("R18", "gentle_no_red")
@@ -83,7 +83,7 @@ def place(turn: Turn, action: actions.Place) -> None:
     if turn.deals and hand is None and action.card is None:
         raise IllegalAction("R8", "hand_empty", player=player)
     tier = tier_of(action.card, action.tier)
-    if hand is None and tier and tier in state.setup.tiers:  # the paper card was drawn unseen
+    if hand is None and tier and tier in state.setup.tiers:  # the app was not told of the draw
         if _is_too_easy(state, player, tier):
             turn.record(events.Warned("R19", "extreme_too_easy", player))
         elif _is_off_level(state, player, tier):
@@ -121,7 +121,7 @@ def lay(turn: Turn, action: actions.Place | actions.AddObject, hand: Hand | None
 
 
 def waits_for_verdicts(turn: Turn) -> bool:
-    """In instant mode our pawn does, lest a false match call a challenge or end the game."""
+    """Whether pawns wait for verdicts. In instant mode they do, so a false match cannot call a challenge or finish."""
     setup = turn.state.setup
     return setup.verdicts is Verdicts.INSTANT and setup.pawns is Pawns.APP and not turn.state.ending
 
@@ -174,7 +174,7 @@ def points_of(turn: Turn, card: Card | None, tier: Tier | None) -> int:
 
 
 def warn_about_card(turn: Turn, player: str, card: Card | None, tier: Tier | None) -> None:
-    """A paper card on the table is a fact, or a misreading: either way it is recorded, and the table is told."""
+    """Warns of a card that breaks a rule. It is recorded anyway, whether it is really there or was misread."""
     if tier and tier not in turn.state.setup.tiers:
         turn.record(events.Warned("R18", "gentle_no_red", player))
     if card and turn.is_on_table(card):

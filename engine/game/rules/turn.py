@@ -45,7 +45,7 @@ class Turn:
             raise IllegalAction("R11", "challenge_on")
 
     def is_on_table(self, card: Card) -> bool:
-        """Whether this very card, and not just one with the same words, lies under an object or in a challenge."""
+        """Whether this exact card, not just one with the same text, is under an object or in a challenge."""
         if card.id is None:
             return False
         challenges = (challenge.card for challenge in self.state.challenges if challenge.is_on)

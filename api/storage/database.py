@@ -17,7 +17,7 @@ from engine.problem import Problem
 
 FILE_NAME = "games.sqlite3"
 RESERVE_BYTES = 3_000_000
-_LOG_PAGES = 200  # of 4 kB, after which the log is moved to the file: the reserve must have room for that, twice over
+_LOG_PAGES = 200  # 4 kB pages after which the write-ahead log is checkpointed. The reserve must hold twice this much
 
 # Step N takes a file from version N to N + 1, all or nothing. Released steps never change.
 MIGRATIONS: tuple[Sequence[str], ...] = (
@@ -50,18 +50,18 @@ MIGRATIONS: tuple[Sequence[str], ...] = (
 
 
 class StorageError(Problem):
-    """The file of games cannot be read or written. Nothing was changed."""
+    """The games database cannot be read or written. Nothing was changed."""
 
 
 class Database:
     """Safe to share between threads."""
 
     def __init__(self, home: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS, *, on_copy: bool = False) -> None:
-        """With `on_copy`, all is done on a temporary copy, to see what would happen."""
+        """With `on_copy`, everything runs on a temporary copy, as a dry run."""
         self.path = home / FILE_NAME
         self._reserve = home / "games.reserve"
         self.set_aside: dict[str, Problem] = {}
-        """What was found damaged since it was opened, by item. The rest is served."""
+        """The items found damaged since the database was opened. Everything else is still served."""
         self._lock = threading.RLock()
         with self._explained():
             home.mkdir(parents=True, exist_ok=True)
@@ -86,7 +86,7 @@ class Database:
                     connection.execute("ROLLBACK")
 
     def keep_reserve(self) -> None:
-        """Deleting needs room too, for its log. This file holds that room until the disk is full."""
+        """Creates a file that reserves disk space, because even deleting a game needs room for the log."""
         with suppress(OSError):
             if not self._reserve.exists():
                 write_whole(self._reserve, os.urandom(RESERVE_BYTES))  # zeros would be compressed to nothing
@@ -101,7 +101,7 @@ class Database:
         return sorted(self.path.parent.glob("games.damaged-*.sqlite3"))
 
     def wipe_log(self) -> None:
-        """After a deletion, so that the pictures do not live on in the write-ahead log."""
+        """Truncates the write-ahead log. Call it after a deletion, so that deleted pictures do not survive there."""
         with suppress(StorageError), self.reading() as connection:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
@@ -111,7 +111,8 @@ class Database:
 
     def _open(self, migrations: Sequence[Sequence[str]], on_copy: bool) -> None:
         self._connection = sqlite3.connect("" if on_copy else self.path, isolation_level=None, check_same_thread=False)
-        self._connection.text_factory = lambda data: data.decode(errors="replace")  # its reader will call it damaged
+        # The caller then reports invalid text as damage.
+        self._connection.text_factory = lambda data: data.decode(errors="replace")
         try:
             if on_copy:
                 with closing(sqlite3.connect(self.path)) as original:
@@ -122,12 +123,12 @@ class Database:
             raise
 
     def _salvage(self, migrations: Sequence[Sequence[str]], on_copy: bool) -> None:
-        """A damaged page would refuse later games too, so what can be read moves to a new file."""
+        """Copies what is readable to a new file, because a damaged page would make later games fail too."""
         self.set_aside["file"] = Problem("aside_file_damaged", file=self.path)
         if on_copy:
             return
         kept = self.path.with_name(f"games.damaged-{datetime.now():%Y%m%d-%H%M%S}.sqlite3")
-        # Without room for that, the sound games are still read from the old one.
+        # If there is no room for a copy, the undamaged games are still read from the old file.
         with suppress(OSError, sqlite3.Error, StorageError), TemporaryDirectory(dir=self.path.parent) as folder:
             with closing(Database(Path(folder), migrations)) as new, new.writing() as connection:
                 copy_readable(self._connection, connection)
@@ -145,8 +146,8 @@ class Database:
         if version > len(migrations):
             raise StorageError("games_newer", file=str(self.path))
         if version == 0:
-            run("PRAGMA auto_vacuum = FULL")  # deleting a game gives its room back
-        # FULL syncs every commit; macOS needs fullfsync too before that outlives a power cut.
+            run("PRAGMA auto_vacuum = FULL")  # deleting a game shrinks the file
+        # FULL syncs every commit. macOS also needs fullfsync for a commit to survive a power cut.
         for pragma in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
             run(f"PRAGMA {pragma}")
         run("PRAGMA secure_delete = ON")

@@ -8,11 +8,11 @@ from pathlib import Path
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """An `OSError` names `path`."""
+    """Writes the file atomically. Any `OSError` names `path`, not the temporary file."""
     if path.exists() and not path.is_file():  # a pipe or a device, which must not be replaced
         path.write_bytes(data)
         return
-    target = path.resolve()  # a link stays a link
+    target = path.resolve()  # write through a symbolic link instead of replacing it
     part = target.with_name(f".{secrets.token_hex(4)}.part")
     try:
         if target.exists():

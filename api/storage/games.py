@@ -33,7 +33,7 @@ class Addition:
     first_number: int
     entries: Sequence[Json]
     summary: Json
-    """For the list of games, which need not replay them all."""
+    """Stored so that listing the games does not have to replay each one."""
     pictures: Sequence[StoredPicture] = ()
     verdicts: Mapping[str, Json] = field(default_factory=dict)
     cursor: Json | None = None
@@ -107,7 +107,8 @@ class GameStore:
             cursors = rows("SELECT record FROM cursors WHERE game = ? AND json_valid(record)")
         if not games:
             return None
-        if [number for number, _ in entries] != list(range(len(entries))):  # the rest could replay to another score
+        # With an entry missing, the game could replay to another score.
+        if [number for number, _ in entries] != list(range(len(entries))):
             raise InvalidRecord("record_invalid", field="entries")
         return StoredGame(
             _parsed(games[0][0]),
@@ -122,7 +123,7 @@ class GameStore:
         )
 
     def summaries(self) -> list[Json]:
-        """The newest first. One that cannot be read has only its id and dates, and `damaged`."""
+        """Every game's summary, newest first. An unreadable one has only its id, its dates and `damaged`."""
         with self._database.reading() as connection:
             query = "SELECT id, created_at, updated_at, summary FROM games ORDER BY created_at DESC, rowid DESC"
             rows = connection.execute(query).fetchall()
@@ -161,7 +162,7 @@ class GameStore:
             connection.execute("DELETE FROM strays WHERE game = ? AND id = ?", [game_id, object_id])
 
     def delete(self, game_id: str) -> bool:
-        """Also from the copies of damaged files, and also on a full disk."""
+        """Deletes a game, also from the saved copies of damaged databases. Works even on a full disk."""
         try:
             is_deleted = self._delete(game_id)
         except StorageError:
@@ -181,7 +182,7 @@ class GameStore:
         return is_deleted
 
     def _delete_pixels(self, game_id: str) -> None:
-        """One picture at a time, since each gives back the room that the next needs."""
+        """Empties one picture per transaction, since each frees the disk space that the next one needs."""
         for table in ("pictures", "strays"):
             with self._database.reading() as connection:
                 keys = connection.execute(f"SELECT game, id FROM {table} WHERE game = ?", [game_id]).fetchall()

@@ -1,4 +1,4 @@
-"""One app at a time for a home. The system lifts the lock when its process dies, however that happens."""
+"""A file lock that allows one app per data folder. The system releases it when the process dies, however it dies."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -34,7 +34,7 @@ class HomeLock:
         self._lock.release()
 
     def publish(self, port: int) -> None:
-        """For a second copy to send its user to the first."""
+        """Records the app's port, so that a second instance can send its user to this one."""
         with suppress(OSError):
             self._port_file.write_text(str(port), encoding="ascii")
 

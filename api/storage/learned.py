@@ -1,4 +1,4 @@
-"""Learned objects, in one SQLite file. Pictures and what the table said are the truth; appearances are a cache."""
+"""Learned objects, in one SQLite file. Pictures and lessons are the source of truth; appearances are a cache."""
 
 import json
 import secrets
@@ -47,9 +47,9 @@ class LearnedObject:
     thing: str | None = None
     """A lexicon id."""
     name: str | None = None
-    """The table's own word, where the lexicon does not accept it."""
+    """The players' own name for the object, unless that is the lexicon's everyday name."""
     language: Language | None = None
-    """Of `name`."""
+    """The language of `name`."""
     colour: str | None = None
     properties: dict[str, bool] = field(default_factory=dict)
     wording: dict[str, str] = field(default_factory=dict)
@@ -86,7 +86,7 @@ class Records:
         self._database = database
 
     def revision(self) -> str:
-        """Empty while there is no object; otherwise new after every lesson and every forgetting."""
+        """A token that changes whenever an object is taught or forgotten. Empty while there are no objects."""
         row = self._database.execute("SELECT token FROM revision WHERE EXISTS (SELECT 1 FROM objects)").fetchone()
         return str(row[0]) if row else ""
 
@@ -95,7 +95,7 @@ class Records:
             raise sqlite3.DatabaseError
 
     def objects(self) -> list[LearnedObject]:
-        """What was said of one is left out if it cannot be read: it is `damaged`, and can only be forgotten."""
+        """Every object, latest first. An unreadable one is marked `damaged`, and can only be forgotten."""
         rows = self._database.execute(
             """SELECT id, thing, name, language, colour, properties, wording, taught_at,
                 (SELECT count(*) FROM views WHERE object = objects.id) FROM objects ORDER BY taught_at DESC"""
@@ -128,7 +128,7 @@ class Records:
         self._revise()
 
     def add_view(self, object_id: str, crop: Crop) -> int:
-        """The same picture taught again is one view."""
+        """Stores a view and returns its id. A picture that is already stored is not added again."""
         run = self._database.execute
         if row := run("SELECT id FROM views WHERE object = ? AND picture = ?", [object_id, crop.picture]).fetchone():
             return int(row[0])
@@ -158,7 +158,7 @@ class Records:
 
 
 class LearnedStore:
-    """Each transaction has its own connection, so threads and processes meet only at SQLite's lock."""
+    """Each transaction has its own connection, so threads and processes share nothing but SQLite's lock."""
 
     def __init__(self, home: Path) -> None:
         self.path = home / FILE_NAME
@@ -168,7 +168,7 @@ class LearnedStore:
 
     @contextmanager
     def transaction(self, writing: bool = False) -> Iterator[Records]:
-        """All of it is on disk at the end, or none of it."""
+        """Commits everything when the block ends, or nothing if it raises."""
         try:
             if writing:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -193,7 +193,7 @@ class LearnedStore:
         return version
 
     def _migrate(self, database: sqlite3.Connection) -> None:
-        for version in range(self._version(database), VERSION):  # read again: another process may have come first
+        for version in range(self._version(database), VERSION):  # read again: another process may have migrated first
             for statement in _MIGRATIONS[version]:
                 database.execute(statement)
             database.execute(f"PRAGMA user_version = {version + 1}")

@@ -71,12 +71,12 @@ _SHAPES: dict[str, TypeAdapter[Any]] = {
 class Preferences:
     def __init__(self, database: Database) -> None:
         self._database = database
-        with suppress(StorageError):  # so that what is damaged is said at the start
+        with suppress(StorageError):  # read every key, so that damage is reported at start-up
             for key in _SHAPES:
                 self.get(key)
 
     def get(self, key: str) -> Any:
-        """None if it was never set. One that cannot be used is set aside, under another key."""
+        """The stored value, or None if unset. An invalid value is moved to `damaged.<key>`, and reads as None."""
         with self._database.reading() as connection:
             row = connection.execute("SELECT value FROM preferences WHERE key = ?", [key]).fetchone()
         try:
@@ -97,7 +97,7 @@ class DeckStore:
         self._database = database
 
     def all(self) -> dict[str, tuple[str, Deck]]:
-        """Each deck with its name, by id. One that cannot be read is set aside, among the preferences."""
+        """Each deck with its name, by id. An unreadable deck is moved to the preference `damaged.deck.<id>`."""
         with self._database.reading() as connection:
             rows = connection.execute("SELECT id, name, cards FROM decks ORDER BY name").fetchall()
         decks = {}

@@ -24,7 +24,7 @@ def digest_of(content: bytes) -> str:
 class ReviewCache:
     """JSON values by key. Safe to share between threads and processes.
 
-    It never fails: a damaged file starts again, and on a full or read-only disk it remembers nothing.
+    It never raises: a damaged file is recreated, and on a full or read-only disk nothing is cached.
     """
 
     def __init__(self, home: Path) -> None:
@@ -46,7 +46,7 @@ class ReviewCache:
             self._open().execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", entry)
 
     def forget(self, content: bytes) -> None:
-        """All that was seen in this file: keys begin with its digest."""
+        """Deletes every entry for the photo with this content. Their keys begin with its digest."""
         with self._guarded():
             self._open().execute("DELETE FROM entries WHERE key GLOB ?", (f"{digest_of(content)}*",))
             self._open().execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,6 +1,6 @@
 """The review that is under way in the app: its photos, and what people have said about them.
 
-What the referee saw is not here but in the cache, so that a new model or lexicon looks again and the fixes still hold.
+Detections are in the review cache instead, so that a new model or lexicon redoes them and the fixes still apply.
 """
 
 import json
@@ -28,7 +28,7 @@ Rectangle = tuple[int, int, int, int]
 
 @dataclass(frozen=True)
 class Fix:
-    """What people said of one place in a photo. None leaves the matter to the referee."""
+    """The players' corrections to one place in a photo. A field left as None is up to the referee."""
 
     anchor: Rectangle | None = None
     """Where the referee found something. None for an object that it missed."""
@@ -38,13 +38,13 @@ class Fix:
     player: str | None = None
     counts: bool | None = None
     name: str | None = None
-    """What its owner calls it."""
+    """The name that the owner gives the object."""
     placement: str | None = None
-    """What it became in its photo's count, which has had the last word on it since."""
+    """The id of the object's placement in the final count. Once this is set, the count overrides the fix."""
     lesson: str = ""
-    """A digest of what the referee had been taught about it when that count last judged it."""
+    """A digest of what the referee had been taught about the object when the count last judged it."""
     ruling: bool | None = None
-    """The table's, in a count that its photo has left."""
+    """The table's ruling, carried over from a count that the photo was withdrawn from."""
 
 
 @dataclass(frozen=True)
@@ -57,13 +57,13 @@ class DraftPhoto:
     """Whether it came in a player's folder."""
     player: str | None = None
     game: int | None = None
-    """Set by people, against its time."""
+    """The game number that the players chose, overriding the one inferred from the photo's time."""
     fixes: tuple[Fix, ...] = ()
     counted_in: str | None = None
-    """The game that its objects were handed to."""
+    """The id of the game that the photo's objects were added to."""
 
     def __post_init__(self) -> None:
-        if not re.fullmatch(r"[0-9a-f]+", self.id):  # it names files
+        if not re.fullmatch(r"[0-9a-f]+", self.id):  # the id is used in file names
             raise ValueError(self.id)
         if self.taken_at:
             datetime.fromisoformat(self.taken_at)
@@ -71,7 +71,7 @@ class DraftPhoto:
 
 @dataclass(frozen=True)
 class MissingPhoto:
-    """One that was given, and never arrived whole."""
+    """A photo that was submitted but never arrived intact."""
 
     name: str
     player: str | None = None
@@ -80,7 +80,7 @@ class MissingPhoto:
 @dataclass(frozen=True)
 class Draft:
     language: Literal[Language, ""] = ""
-    """Until it is chosen, or the first photo comes, it is the page's."""
+    """Empty until a language is chosen or the first photo arrives. The page's language applies meanwhile."""
     deck: str | None = None
     players: tuple[str, ...] = ()
     photos: tuple[DraftPhoto, ...] = ()
@@ -88,11 +88,11 @@ class Draft:
 
 
 Migration = Callable[[Draft, dict[str, Any]], Draft]
-"""Is given a draft of an earlier version, and the fields of its record that today's draft lacks."""
+"""Upgrades an older draft, given that draft and the stored fields that the current `Draft` lacks."""
 
 
 class DamagedDraft(Problem):
-    """The file holds no draft."""
+    """The draft file cannot be parsed."""
 
 
 class DraftStore:
@@ -100,10 +100,10 @@ class DraftStore:
         self._folder = home / "review"
         self._file = self._folder / "draft.json"
         self.problem: Problem | None = None
-        """Says where a damaged draft went."""
+        """Tells the user where a damaged draft was moved."""
 
     def load(self, migrate: Migration | None = None) -> Draft:
-        """A damaged draft is put aside with its photos, and a newer one left untouched."""
+        """Reads the draft. A damaged one is moved aside with its photos; one from a newer version is left alone."""
         try:
             return self.read(migrate)
         except DamagedDraft:
@@ -114,7 +114,7 @@ class DraftStore:
             return Draft()
 
     def read(self, migrate: Migration | None = None) -> Draft:
-        """With `migrate`, one of an earlier version is brought up to date, on disk too."""
+        """With `migrate`, a draft of an earlier version is upgraded and saved."""
         with self._guarded():
             if not self._file.exists():
                 return Draft()
@@ -148,16 +148,16 @@ class DraftStore:
         self._write(self.preview(photo_id), preview)
 
     def sweep(self, draft: Draft, forget: Callable[[bytes], None]) -> None:
-        """Deletes the pictures that are not the draft's, and what a crash left half written. `forget` is given each."""
+        """Deletes pictures that are not in the draft, and half-written files. `forget` gets each one's content."""
         kept = {photo.id for photo in draft.photos}
         for file in (*self._folder.glob("*.jpg"), *self._folder.glob(".*.part")):
             if file.name.partition(".")[0] not in kept:
-                with suppress(OSError):  # Windows keeps a file that is being read: the next sweep takes it
+                with suppress(OSError):  # Windows cannot delete an open file: the next sweep retries
                     forget(file.read_bytes())
                     file.unlink()
 
     def erase_set_aside(self, photo_ids: Collection[str]) -> None:
-        """These photos, in the folders of damaged drafts."""
+        """Deletes these photos from the folders of damaged drafts."""
         for file in self._folder.parent.glob("review.damaged-*/*.jpg"):
             if file.name.partition(".")[0] in photo_ids:
                 with suppress(OSError):

@@ -1,4 +1,4 @@
-"""Getting what can still be read out of a file of games that has damaged pages."""
+"""Recovering what is still readable from a games database with damaged pages."""
 
 import sqlite3
 import time
@@ -18,14 +18,14 @@ def is_sound(connection: sqlite3.Connection) -> bool:
 
 
 def copy_readable(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
-    """`new` has the same tables, empty. A game that lost an entry keeps none, lest it replay to another score."""
+    """`new` has the same tables, empty. A game that lost an entry keeps none, as it could replay to a wrong score."""
     tables = [name for (name,) in new.execute("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid")]
     for table in tables:
         keys = [name for _, name, *_, place in new.execute(f"PRAGMA table_info({table})") if place]
         found = dict(_keys(old, table, keys))
         lost = [key for rowid, key in sorted(found.items()) if not _copy_row(old, new, table, rowid, keys, key)]
         for first, *_ in lost:
-            if table == "games":  # it stays in the list, for its owner to see what became of it
+            if table == "games":  # keep a stub, so that the game is listed as damaged
                 new.execute("INSERT OR IGNORE INTO games VALUES (?1, ?2, ?2, '', '', '')", [first, time.time()])
             elif table == "entries":
                 new.execute("DELETE FROM entries WHERE game = ?", [first])
@@ -33,7 +33,7 @@ def copy_readable(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
 
 
 def erase_game(damaged: Path, game_id: str) -> None:
-    """From the copy of a damaged file. If the damage keeps any of the game from being erased, the whole copy goes."""
+    """Erases a game from the copy of a damaged database. If any trace of it remains, the whole copy is deleted."""
     with suppress(OSError):
         if game_id.encode() not in damaged.read_bytes():
             return
@@ -48,7 +48,7 @@ def erase_game(damaged: Path, game_id: str) -> None:
 
 
 def _keys(old: sqlite3.Connection, table: str, keys: list[str]) -> Iterator[tuple[int, list[Any]]]:
-    """From the table and then from its index, each from both ends: one damaged page stops only some of the four."""
+    """Scans the keys in the table and in its index, each from both ends, as a damaged page stops only some scans."""
     select = f"SELECT {', '.join(['rowid', *keys])} FROM {table}"
     queries = [f"{select} NOT INDEXED ORDER BY rowid {way}" for way in ("ASC", "DESC")]
     queries += [f"{select} ORDER BY {', '.join(f'{key} {way}' for key in keys)}" for way in ("ASC", "DESC")]
@@ -60,7 +60,7 @@ def _keys(old: sqlite3.Connection, table: str, keys: list[str]) -> Iterator[tupl
 def _copy_row(
     old: sqlite3.Connection, new: sqlite3.Connection, table: str, rowid: int, keys: list[str], key: list[Any]
 ) -> bool:
-    is_that_row = "".join(f" AND +{name} = ?" for name in keys)  # the plus keeps the index out of it
+    is_that_row = "".join(f" AND +{name} = ?" for name in keys)  # the unary plus stops SQLite from using the index
     for columns in ("*", _PICTURE_WITHOUT_PIXELS) if table == "pictures" else ("*",):
         row = None
         with suppress(sqlite3.DatabaseError):

@@ -38,7 +38,7 @@ from verifier.track.view import View
 from verifier.track.zones import Zones
 
 TOLD_FOR = {Advice.MOVED: 15.0, Advice.BEHIND: 3.0}
-"""Seconds, so that there is time to read it."""
+"""Seconds that each piece of advice stays on show, so that there is time to read it."""
 TRIM_EVERY = 20.0  # seconds
 
 
@@ -58,9 +58,9 @@ class Watch:
         readers: CardReaders | None = None,
         threads: int | None = None,
     ) -> None:
-        """`card` fixes one card for every object. With `live`, no network holds up `feed`.
+        """`card` is the card for every object. With `live`, networks run on another thread and never block `feed`.
 
-        A game gives its own verdicts, with its dealt cards and its lessons, so its watch never `judges`.
+        A game passes `judges=False`, because it gives its own verdicts, with its dealt cards and its lessons.
         """
         self.detector, self.referee, self._judges = detector, referee, judges
         self.card, self.language, self.zones = card, language, zones or Zones()
@@ -85,7 +85,7 @@ class Watch:
         return self._tracker.pending_since if self._tracker and self.detector else None
 
     def feed(self, frame: Frame) -> list[Event]:
-        """Give every frame, or as many as there is time for. What lies in the first is scenery."""
+        """Pass every frame, or as many as there is time for. Whatever is in the first frame is scenery."""
         if self._last and 0 <= frame.time - self._last.time < STEP and not frame.resumed:
             return self.poll()
         if self._last and self._last.full.shape != frame.rgb.shape:
@@ -115,7 +115,7 @@ class Watch:
         return [self._events.get() for _ in range(self._events.qsize())]
 
     def expect(self, boxes: Sequence[Box]) -> list[int]:
-        """Before the first frame: objects that were placed earlier. Each that still lies there has a `Moved`."""
+        """Before the first frame, takes earlier objects' boxes and returns their ids. Each one found gets a `Moved`."""
         self._expected = {next(self._ids): box for box in boxes}
         return list(self._expected)
 
@@ -183,6 +183,6 @@ class Watch:
 
 
 def _trim_heap() -> None:
-    """glibc keeps the holes that frames leave in its heap, which add up to 200 MB over an evening."""
+    """Returns free heap memory to the system. glibc keeps what frames leave behind: 200 MB over an evening."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

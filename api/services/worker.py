@@ -30,7 +30,7 @@ Result = TypeVar("Result")
 OpenReferee = Callable[[Settings, Progress], Referee]
 
 MOST_WAITING = 32
-"""Requests, each of which holds a photo. A game's verdicts wait in the game itself, and take one place here."""
+"""The most jobs in the queue, as each request holds a photo. All of the games' pending verdicts take one place."""
 
 _PATIENCE = 3  # seconds
 
@@ -38,7 +38,7 @@ log = logging.getLogger(__name__)
 
 
 class _Abandoned(BaseException):
-    """Ends a preparation, past the handlers that would try another back end."""
+    """Aborts the model's preparation. As a `BaseException`, it skips the handlers that would try another back end."""
 
 
 class _Priority(IntEnum):
@@ -60,7 +60,7 @@ class ModelWorker:
         self.detector = detector_on_demand(settings)
         self.detector.never_wait(changes.announce)
         self.networks: dict[str, OnDemand[Any]] = {Role.FINDER: self.detector}
-        """By role. The others join once the model is open."""
+        """The on-demand networks by role. Only the finder is here until the model is open."""
         self.tools: Tools | None = None
         self.failure: Problem | ModelError | None = None
         self._settings, self._changes, self._open_referee = settings, changes, open_referee
@@ -76,15 +76,15 @@ class ModelWorker:
         self._thread.start()
 
     def load_detector(self) -> None:
-        """Every way of playing needs it within seconds, so it follows the image encoder unasked."""
+        """Loads the detector right after the image encoder, as every way of playing needs it within seconds."""
         self._in_background(lambda: self.detector.fetch(load=True))
 
     def fetch_text_encoder(self) -> None:
-        """For a game whose cards are likely to need it. A failure is shown only once a verdict does."""
+        """Prefetches the text encoder for a game likely to need it. A failure is shown only once a verdict needs it."""
         self._in_background(lambda: self.networks[Role.TEXT].fetch())
 
     def fetch_all(self) -> None:
-        """For playing offline. One at a time, which spares memory, and no further than the first failure."""
+        """Fetches every network for offline play: one at a time, to save memory, stopping at the first failure."""
 
         def fetch() -> None:
             for network in self.networks.values():
@@ -96,7 +96,7 @@ class ModelWorker:
         self._in_background(fetch)
 
     def retry(self) -> None:
-        """After a failure: the network may be back, or the disk freed."""
+        """Retries whatever failed, as the connection may be back or disk space freed."""
         for network in list(self.networks.values()):
             network.retry()
         if self.failure:
@@ -105,7 +105,7 @@ class ModelWorker:
             self._changes.announce()
 
     def submit(self, job: Callable[[Tools], Result], background: bool = False) -> Future[Result]:
-        """It waits while the model is being prepared. Background jobs yield to all others."""
+        """Queues a job, which waits while the model is being prepared. Background jobs run after all others."""
         if self.failure or self._closed:
             raise NotReady("model_unavailable")
         if self._jobs.qsize() >= MOST_WAITING:
@@ -113,7 +113,7 @@ class ModelWorker:
         return self._put(_Priority.BACKGROUND if background else _Priority.REQUEST, job)
 
     def submit_first(self, job: Callable[[Tools], object]) -> None:
-        """Never refused, and first in line: the caller keeps to one job at a time."""
+        """Queues a job ahead of all requests, ignoring the limit. The caller must queue only one at a time."""
         self._put(_Priority.GAME, job)
 
     def require_ready(self) -> Tools:
@@ -135,7 +135,7 @@ class ModelWorker:
         return {"status": "preparing", "step": step, "fraction": fraction, "text": text, **left}
 
     def close(self) -> None:
-        """A preparation under way stops at its next step, or is left behind: it is safe to cut off."""
+        """Stops the thread. A preparation stops at its next step, or is abandoned after a timeout, which is safe."""
         self._closed = True
         self._put(_Priority.STOP, lambda tools: None)
         self._wanted.set()
@@ -144,7 +144,7 @@ class ModelWorker:
         self._drop_jobs(from_priority=_Priority.STOP)
 
     def _in_background(self, fetch: Callable[[], None]) -> None:
-        """It starts once the image encoder is open, and holds up no verdict."""
+        """Runs `fetch` on its own thread once the image encoder is open, so that it delays no verdict."""
         self.submit_first(lambda _: threading.Thread(target=fetch, name="networks", daemon=True).start())
 
     def _put(self, priority: _Priority, job: Callable[[Tools], Result]) -> Future[Result]:

@@ -35,7 +35,7 @@ from engine.game.state import Phase
 from verifier.knowledge.nodes import Visible, Written, leaves
 
 RESUMES_WITHIN = 2 * 3600
-"""Seconds since a game's last move in which a restart switches its camera and phones back on."""
+"""A restart switches the camera and phones back on if the game's last move was less than this many seconds ago."""
 _TICK = 0.1
 _TICKS_BEFORE_RETRY = 20
 
@@ -43,7 +43,7 @@ log = logging.getLogger(__name__)
 
 
 class LiveApp:
-    """Use it with `with`. The caller sees to it that no other process runs one on the same home."""
+    """A context manager. The caller must ensure that no other process runs an app on the same data folder."""
 
     def __init__(
         self,
@@ -57,7 +57,7 @@ class LiveApp:
     ) -> None:
         self.settings, self.demo, self.clock = settings, demo, clock
         self.started_from = started_from
-        """For a demo: the page of the app that started it."""
+        """For a demo: the URL of the app that started it."""
         self.changes = Changes()
         self.model = ModelWorker(settings, self.changes, open_referee or Referee.open)
         self.memory = HomeMemory(settings)
@@ -79,14 +79,14 @@ class LiveApp:
         self.closing = threading.Event()
         self._judging = Judging(self.games, self.model, self.observer)
         self._foreseen: str | None = None
-        """The last game whose networks were sent for."""
+        """The id of the last game that was checked for networks to prefetch."""
         self._open = ExitStack()
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             stack.callback(self.database.close)
             self.games.resume()
-            with suppress(StorageError):  # so that what is damaged is said at the start
+            with suppress(StorageError):  # read everything, so that damage is reported at start-up
                 self.games.summaries()
                 self.decks.listed()
             if not self.resumes_game:
@@ -123,7 +123,7 @@ class LiveApp:
         return self.views.text(game, game is self.games.current, since)
 
     def assign_object(self, game: LiveGame, object_id: str, player: str, occasion: Occasion | None = None) -> None:
-        """The watcher goes on following it, and may yet read its card."""
+        """Gives an unassigned object to a player. The watcher keeps tracking it, and may still read its card."""
         placement, filming = unassigned.adopt(game, object_id, player, occasion), self.camera.filming
         if placement and filming and (camera_events := filming.camera_events) and camera_events.game is game:
             camera_events.adopt(object_id, placement)
@@ -137,7 +137,7 @@ class LiveApp:
                 self.model.fetch_text_encoder()
 
     def _may_need_captions(self, game: LiveGame) -> bool:
-        """A close look needs them. The box's cards are not known in advance, and many call for one."""
+        """Whether to prefetch the text encoder for close looks. Many paper cards need it, and none is known ahead."""
         setup, knowledge = game.state.setup, self.model.knowledge
         if game.state.phase is Phase.CLOSED:
             return False
@@ -155,7 +155,7 @@ class LiveApp:
             try:
                 self._tick(retry=ticks % _TICKS_BEFORE_RETRY == 0)
                 self.camera.follow_game()
-            except Exception:  # no other game's hourglass should stop for it
+            except Exception:  # one error must not stop the clock for every game
                 log.exception("The clock missed a tick")
 
     def _tick(self, retry: bool = False) -> None:

@@ -13,7 +13,7 @@ Purpose = Literal["desk", "review"]
 class PhoneCamera:
     def __init__(self, changes: Changes) -> None:
         self.latest: dict[str, Any] | None = None
-        """What the host's screen is told of the last photo that came."""
+        """What the host's screen is told about the last photo received."""
         self._changes, self._asked = changes, list[Purpose]()
 
     @property
@@ -22,7 +22,7 @@ class PhoneCamera:
 
     @contextmanager
     def asked_for(self, purpose: Purpose) -> Iterator[None]:
-        """For the life of a screen's event stream, so that a closed tab leaves nothing open."""
+        """Hold this for the life of a screen's event stream, so that closing the tab withdraws the request."""
         self._asked.append(purpose)
         self._changes.announce()
         try:

@@ -16,7 +16,7 @@ Json = dict[str, Any]
 
 
 def app_view(app: LiveApp, phone: Phone | None, language: Language) -> Json:
-    """Without a phone, it is the host's."""
+    """The app's state for one phone, or for the host if `phone` is None."""
     game, problem = app.games.current, app.problem or (_no_page_films(app) if phone else None)
     return {
         "role": "phone" if phone else "host",
@@ -59,7 +59,7 @@ def camera_view(app: LiveApp, language: Language) -> Json:
 
 
 def _no_page_films(app: LiveApp) -> Problem | None:
-    """With the host's page closed, only the phones are left to say so."""
+    """The browser camera's problem during a game. If the host's page is closed, only the phones can report it."""
     game, source = app.games.current, app.camera.browser
     is_filmed = game and game.options.webcam and game.state.started and not game.state.ending
     return source.problem if source and is_filmed else None

@@ -12,7 +12,7 @@ from engine.game.setup import Cards
 from engine.game.state import State
 
 MOST_CARDS = 500
-"""In each language. Beyond that, the oldest give way."""
+"""The limit for each language. Beyond it, the oldest cards are dropped."""
 _VERSION = 1
 
 
@@ -25,19 +25,19 @@ class MyBox:
             for language in LANGUAGES
         }
         self._brought: set[tuple[str, Card]] = set()
-        """By game, the cards that it was the first to show."""
+        """A (game id, card) pair for each card that a game added to the box."""
 
     def cards(self, language: Language) -> tuple[Card, ...]:
         return self._cards[language]
 
     def follow(self, game_id: str, before: State | None, after: State) -> None:
-        """A card joins when a game shows it, and leaves if that game corrects it: it was misread."""
+        """Adds the cards that a game shows, and removes any that the same game corrects, as those were misread."""
         if after.setup.cards is not Cards.PAPER:
             return
         (had, has), language = (_own_cards(before), _own_cards(after)), after.setup.language
         if had == has:
             return
-        with self._lock, suppress(StorageError):  # the game has them, and they will come again
+        with self._lock, suppress(StorageError):  # the cards are stored in the game, and will be seen again
             kept = [it for it in self._cards[language] if it in has or (game_id, it) not in self._brought]
             for card in has:
                 known = (words(it.text) for it in kept if it.tier is card.tier)
@@ -47,7 +47,7 @@ class MyBox:
             self._keep(language, kept)
 
     def forget(self, language: Language, card: Card | None) -> None:
-        """Without a card, all of them."""
+        """Removes a card from the box, or every card if `card` is None."""
         with self._lock:
             self._keep(language, [it for it in self._cards[language] if card not in (None, it)])
 
@@ -59,11 +59,11 @@ class MyBox:
 
 
 def words(card: str) -> tuple[str, ...]:
-    """The same whatever the traits' order, case and accents."""
+    """A key for a card's text that ignores the traits' order, case and accents."""
     return tuple(sorted(fold(trait.text) for trait in parse_traits(card)))
 
 
 def _own_cards(state: State | None) -> dict[Card, None]:
-    """In their order. A numbered card is its deck's, and one whose points are a guess is not known yet."""
+    """The game's cards in order, except numbered ones (they belong to a deck) and those of unknown colour."""
     shown = (*(it.card for it in state.placements), *(it.card for it in state.challenges)) if state else ()
     return {card: None for card in shown if card and card.id is None and card.tier_known}

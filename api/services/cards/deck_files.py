@@ -21,7 +21,7 @@ BUILT_IN_DECK = Path(__file__).parents[2] / "data" / "deck.csv"
 _COLUMNS = ("tier", "card")
 _MORE_TRAITS = ("second_trait", "third_trait")  # a third is read only to be refused
 _SURE_BELOW = 0.1
-"""Players bring what plainly fits, so few such things are enough."""
+"""A trait is flagged if under this share of the things that may fit it surely do. Low, as players bring clear fits."""
 
 
 class DeckFile(NamedTuple):
@@ -42,12 +42,12 @@ def read_deck_file(path: Path, language: Language) -> DeckFile:
 
 
 def parse_deck_file(data: bytes, label: str, language: Language) -> DeckFile:
-    """For an upload. `label` names it in errors."""
+    """Parses an uploaded deck. `label` is the file's name in error messages."""
     return _own_deck(parse_table(data, label, _COLUMNS, _MORE_TRAITS, "deck"), label, language)
 
 
 def deck_warnings(file: DeckFile, knowledge: Knowledge, language: Language) -> Iterator[str]:
-    """A slip is best caught before the cards are printed or played."""
+    """Warnings about likely mistakes in a deck, so that they are caught before it is printed or played."""
     from api.render.lettering import is_printable  # slow to import
 
     for column in file.ignored_columns:
@@ -70,11 +70,11 @@ def deck_warnings(file: DeckFile, knowledge: Knowledge, language: Language) -> I
 
 
 def _mostly_varies(leaf: Leaf, knowledge: Knowledge) -> bool:
-    """Of the things that a player might bring for it, most kinds leave it open, and no look at the object helps."""
+    """Whether the trait is uncertain for most things that might be brought for it, and no look can settle it."""
     if isinstance(leaf, Fact):
         truths = knowledge.facts.truths(leaf.row)
     elif isinstance(leaf, Prepared) and leaf.meaning.kind is TermKind.PROPERTY and not knowledge.looked(leaf):
-        if knowledge.properties[leaf.meaning.key].family == "material":  # the picture chooses among those
+        if knowledge.properties[leaf.meaning.key].family == "material":  # the material is judged from the picture
             return False
         truths = knowledge.truths(leaf.meaning.key)
         truths = 1 - truths if leaf.meaning.negated else truths

@@ -51,20 +51,20 @@ class Decks:
         return found[1]
 
     def readers(self, deck: Deck, language: Language) -> CardReaders:
-        """They know the words of the family's box, as it is now."""
+        """The card readers for a deck, which also expect the cards currently in the family's box."""
         with self._lock:
             return self._readers(deck, language, self.box.cards(language))
 
     def detect(self, rgb: Rgb, deck: Deck, language: Language) -> Detected:
-        """Of a picture that was taken of one object, or of one card."""
+        """Detects the objects and cards in a picture that was taken of one object or one card."""
         return detected(rgb, self.readers(deck, language), self._finder, MOST_CANDIDATES)
 
     def listed(self) -> list[dict[str, Any]]:
         return [{"id": key, "name": name, "cards": len(deck.cards)} for key, (name, deck) in self._store.all().items()]
 
     def add(self, data: bytes, file_name: str, language: Language) -> tuple[dict[str, Any], DeckFile]:
-        """The same cards loaded twice are one deck."""
-        path = PureWindowsPath(one_line(file_name))  # it knows both kinds of slash
+        """Stores an uploaded deck. Its id is a hash of its cards, so uploading it twice gives one deck."""
+        path = PureWindowsPath(one_line(file_name))  # accepts both kinds of slash
         if len(data) > MOST_KILOBYTES * 1000:
             raise Problem("request_too_heavy", limit=f"{MOST_KILOBYTES} kB")
         file = parse_deck_file(data, path.name[:MAX_NAME_LENGTH], language)
@@ -76,6 +76,6 @@ class Decks:
         return {"id": deck_id, "name": name, "cards": len(deck.cards)}, file
 
     def delete(self, deck_id: str) -> None:
-        """Games keep their own copy."""
+        """Existing games are unaffected: each stores its own copy of its deck."""
         if not self._store.delete(deck_id):
             raise NotFound("deck_unknown")

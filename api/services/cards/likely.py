@@ -15,9 +15,9 @@ from verifier.observe.observation import Observation
 
 MOST_OFFERED = 12
 _BLUFFS = 0.03
-"""The chance of a trait that the object does not fit."""
+"""The probability that a card has a trait which its object does not fit."""
 _UNKNOWN = 0.15
-"""That of a trait which only a closer look could decide."""
+"""The probability of a fit assumed for a trait that only a closer look could decide."""
 
 
 def likeliest(
@@ -28,7 +28,7 @@ def likeliest(
     knowledge: Knowledge,
     language: Language,
 ) -> list[Card]:
-    """Players bring what fits, and a card is played once. No network runs, so that forty cards are ranked at once."""
+    """Ranks the unplayed cards by how well the object fits. No network runs, so forty cards are ranked at once."""
     used = {words(card.text) for card in played if card}
 
     def odds(card: Card) -> tuple[bool, float]:

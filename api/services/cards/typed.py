@@ -22,7 +22,7 @@ def spelt_out(text: str, knowledge: Knowledge) -> str:
 
 
 def as_typed(card: object, knowledge: Knowledge) -> object:
-    """A card's record, with its text spelt out. Any other is left for its reader to take or refuse."""
+    """Adds the missing plus sign to a typed card's record. Any other value is returned unchanged, unvalidated."""
     if isinstance(card, Mapping) and card.get("id") is None and isinstance(card.get("text"), str):
         return {**card, "text": spelt_out(card["text"], knowledge)}
     return card
@@ -41,5 +41,5 @@ def _pairs(text: str, knowledge: Knowledge) -> Iterator[tuple[str, ...]]:
 
 
 def _is_shade(first: str, kind: TermKind, next_kind: TermKind) -> bool:
-    """As in "bleu vert", or "light blue", where light is no weight."""
+    """Whether two words name one shade, as in "bleu vert", or "light blue", where "light" is not a weight."""
     return next_kind is TermKind.COLOUR and (kind is TermKind.COLOUR or fold(first) == "light")

@@ -19,7 +19,7 @@ _STATEMENTS = {
     "fact_yes",
     "fact_no",
 }
-"""They speak of a kind of thing without saying that the object is one."""
+"""Reason codes whose sentence describes a kind of thing without saying that the object is one."""
 
 
 def reason_text(reason: Reason, knowledge: Knowledge, language: Language) -> str:
@@ -40,7 +40,7 @@ def _sentences(reason: Reason, knowledge: Knowledge, language: Language) -> list
 
 
 def _worded(reason: Reason, knowledge: Knowledge, language: Language) -> dict[str, str]:
-    """Each value also comes with a capital, under its key with one: {Thing}."""
+    """The values for a reason's sentence. Each also has a capitalised form under a capitalised key, as in {Thing}."""
     values = dict(reason.values)
     for key in ("colour", "main", "other"):
         if values.get(key) in knowledge.colours:
@@ -92,7 +92,7 @@ def _detail(values: dict[str, str], language: Language) -> dict[str, str]:
 
 
 def _shares(listed: str, knowledge: Knowledge, language: Language) -> str:
-    """From "red 62 white 30"."""
+    """Words the colour percentages in a string such as "red 62 white 30"."""
     names = {name: term.label[language] for name, term in knowledge.colours.items()}
     pairs = re.findall(r"(\w+) (\d+)", listed)
     return ", ".join(
@@ -134,14 +134,14 @@ def _is_plural(introduced: str, language: Language) -> bool:
 
 
 def _predicate(property_id: str, denied: bool, knowledge: Knowledge, language: Language) -> str:
-    """ "C'est dur", but "ça tient dans la poche"."""
+    """Words a property, with its own phrase if it has one: "c'est dur", but "ça tient dans la poche"."""
     ending, term = ".not" if denied else "", knowledge.properties.get(property_id)
     key = f"property.{property_id}" if f"property.{property_id}" in catalogue(language) else "property"
     return say(key + ending, language, label=term.label[language] if term else property_id)
 
 
 def _agreed(predicate: str) -> str:
-    """English, after a plural."""
+    """Makes an English predicate agree with a plural subject: "is hard" gives "are hard"."""
     verb, space, rest = predicate.partition(" ")
     return _PLURAL_VERBS.get(verb, verb.removesuffix("s")) + space + rest
 

@@ -1,4 +1,4 @@
-"""The one way from a picture to a verdict."""
+"""The single entry point from a picture to a verdict."""
 
 import hashlib
 import json
@@ -44,7 +44,7 @@ from verifier.observe.room import Room
 from verifier.observe.subject import MOST_CANDIDATES, Subject, choose_subject
 
 PHOTO_SIDE = 1000
-"""Enough for a closer look at an object a fifth of the photo wide. A 12-megapixel JPEG decodes at a quarter size."""
+"""Pixels: enough to look closely at an object a fifth of the photo wide. A 12-megapixel JPEG decodes at 1/4 size."""
 
 
 def load_photo(photo: Path | str | bytes) -> Picture:
@@ -53,7 +53,7 @@ def load_photo(photo: Path | str | bytes) -> Picture:
 
 @dataclass
 class Networks:
-    """Those that a verdict may call for, beyond the image encoder."""
+    """The networks that a verdict may need, besides the image encoder."""
 
     text: OnDemand[EncodeTexts]
     finder: OnDemand[Detector]
@@ -105,7 +105,7 @@ class Referee:
         networks = Networks(texts.network, detector_on_demand(settings, progress), answerer, shared_ocr(threads))
         try:
             concepts = Concepts(knowledge, texts, progress)
-        except NetworkMissing as missing:  # the user's own things cannot be known without it
+        except NetworkMissing as missing:  # the user's own lexicon entries need the text encoder
             raise texts.network.failure or missing from None
         return cls(encoder, knowledge, concepts, record.thresholds(), networks)
 
@@ -135,5 +135,5 @@ class Referee:
 
     @cached_property
     def _readers(self) -> CardReaders:
-        """The card is given in words. One that lies in the photo is read only to keep it out of the verdict."""
+        """Card readers that only keep a card in the photo out of the verdict. The card to judge is given as text."""
         return card_readers(load_deck(None, "en"), "en", self.knowledge, self.networks.ocr.threads)

@@ -28,7 +28,7 @@ _knowledge = cache(Knowledge)
 
 
 class BadSheet(TableError):
-    """Every row that cannot be counted, so that they can all be mended at once. It reads as the first of them."""
+    """Holds the errors of all bad rows, so that they can be fixed at once. Its message is that of the first."""
 
     def __init__(self, errors: list[TableError]) -> None:
         super().__init__(errors[0].code, **errors[0].values)
@@ -78,7 +78,7 @@ def read_sheet(path: Path) -> list[Row]:
 
 
 def _is_cardless_player(row: Row, rows: Sequence[Row]) -> bool:
-    """A player may be called "Total". Their row has no figure but a pawn near the start, which is not a sum."""
+    """Whether a row that looks like a total is a player called "Total": its only figures are small, and not sums."""
     filled = {column for column in row.cells if row[column]}
     if "player" not in filled or filled - {"player", *_OF_A_PLAYER} or row.ignored or row.surplus:
         return False
@@ -112,7 +112,7 @@ def unpriced(rows: Iterable[Row]) -> list[int]:
 
 
 def only_named(rows: Sequence[Row]) -> list[Row]:
-    """The first row of each player of whom nothing else is said. It may be a remark under the table."""
+    """The first row of each player who has nothing but a name. Such a row may be just a remark under the table."""
     telling = ("card", "tier", "verdict", "level", *_OF_A_PLAYER)
     known = {name_key(row["player"]) for row in rows if any(row[it] for it in telling)}
     first = {name_key(row["player"]): row for row in reversed(rows) if not _is_nobody(row["player"])}
@@ -122,7 +122,7 @@ def only_named(rows: Sequence[Row]) -> list[Row]:
 def score_rows(rows: Iterable[Row]) -> Ledger:
     """A card's `placement` in the ledger is its row's number.
 
-    There is no count while a row is unreadable, and no winner while what is unjudged or nobody's may change it.
+    Any unreadable row raises `BadSheet`. There is no winner while unjudged or unowned cards could change the result.
     """
     sheets: dict[str, _Sheet] = {}
     errors = []
@@ -150,7 +150,7 @@ def score_rows(rows: Iterable[Row]) -> Ledger:
 
 
 def _claiming(tally: Tally, unowned: Sequence[_Sheet]) -> Tally:
-    """What is nobody's may be this player's."""
+    """The tally with the unowned cards added as unjudged, since they may be this player's."""
     cards = (replace(card, judged=False) for sheet in unowned for card in sheet.cards if card.stands)
     return replace(
         tally, cards=(*tally.cards, *cards), incomplete=tally.incomplete or any(it.incomplete for it in unowned)
@@ -178,7 +178,7 @@ def word_winners(ledger: Ledger, language: Language) -> str:
 
 
 def _is_nobody(player: str) -> bool:
-    """What a review writes for a photo in no player's folder."""
+    """Whether this is the placeholder name that a review gives to a photo in no player's folder."""
     return any(player == say("review.unassigned", language) for language in LANGUAGES)
 
 
@@ -213,14 +213,14 @@ def _count_row(row: Row, sheet: _Sheet) -> None:
 
 
 def _agreed(row: Row, column: str, value: T | None, earlier: T | None) -> T | None:
-    """What is said of a player may stand on one of their rows, or on all."""
+    """A player's value may be on one of their rows or on several, but the rows must agree."""
     if value is not None and earlier not in (None, value):
         raise row.problem("sheet_two_values", player=row["player"], column=column, value=value, other=earlier)
     return earlier if value is None else value
 
 
 def _level(row: Row) -> Level | None:
-    """A column "level" may also repeat the card's, beside its tier."""
+    """The player's level. None if the "level" column holds the card's tier instead."""
     with suppress(TableError):
         if row.tier("level"):
             return None
@@ -235,5 +235,5 @@ def _squares(row: Row, column: str, limit: int = FINISH) -> int | None:
 
 
 def _has_one_trait(card: str) -> bool:
-    """Not "rond bleu", whose writer left out the plus sign."""
+    """Whether the card has one trait. "rond bleu" has two: its writer left out the plus sign."""
     return has_one_trait(card) and (card.isalpha() or has_one_trait(spelt_out(card, _knowledge())))

@@ -1,11 +1,11 @@
-"""Waking whoever shows the app's state."""
+"""Notifying the screens that the app's state has changed."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
 class Changes:
-    """It says only that something changed. Listeners read the whole state again, so they cannot miss a step."""
+    """A notification carries no data. Listeners read the whole state again, so they cannot miss an update."""
 
     def __init__(self) -> None:
         self._listeners: set[Callable[[], None]] = set()

@@ -30,7 +30,7 @@ _loading = threading.Lock()
 def open_detector(
     settings: Settings, finder: str = "auto", weights: str | None = None, progress: Progress = no_progress
 ) -> Detector:
-    """Only Ultralytics takes weights, so giving some chooses it. The first time, this downloads two networks."""
+    """Giving `weights` selects YOLO, the only finder that takes any. The first call downloads two networks."""
     if finder not in FINDERS:
         raise Problem("finder_unknown", name=finder, allowed=", ".join(FINDERS))
     boxes = Yolo(weights, settings.cache, settings.threads) if finder == "yolo" or weights else None

@@ -8,11 +8,11 @@ class NotFound(Problem):
 
 
 class Conflict(Problem):
-    """It cannot be done as things stand."""
+    """The request conflicts with the current state."""
 
 
 class Forbidden(Problem):
-    """It is not for this caller to do."""
+    """This caller is not allowed to make the request."""
 
 
 class NotJoined(Problem):
@@ -24,4 +24,4 @@ class NotReady(Problem):
 
 
 class Busy(Problem):
-    """Too much is waiting to be judged."""
+    """The model's queue is full."""

@@ -14,7 +14,7 @@ from verifier.judge.verdict import SeenObject
 from verifier.observe.observation import Observation
 
 KEPT_SIDE = 1600
-"""Enough to read a card that lies beside the object."""
+"""A stored photo's longest side, in pixels: enough to read a card that lies beside the object."""
 _THUMBNAIL_SIDE = 320
 
 Area = tuple[float, float, float, float]
@@ -27,10 +27,10 @@ class PictureFacts:
     source: Literal["camera", "photo"]
     size: tuple[int, int]
     area: Area | None = None
-    """Where the camera saw it on the table."""
+    """Where the object was in the camera's frame."""
     white: tuple[float, float, float] | None = None
     scene: str | None = None
-    """The same for all the objects that were cut from one photo."""
+    """The id of the source photo, shared by all the objects that were cut from it."""
 
     @classmethod
     def from_record(cls, record: Json) -> "PictureFacts":
@@ -40,7 +40,7 @@ class PictureFacts:
 
 @dataclass(frozen=True, eq=False)
 class NewPicture:
-    """Encoded before any game is locked, and stored with the action that names it."""
+    """A picture that is encoded before any game is locked, then stored with the action that refers to it."""
 
     stored: StoredPicture
     facts: PictureFacts

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from api.translations import say
 from engine.cards.words import Language
 
-_WINDOW = 30  # seconds: a connection's speed changes
+_WINDOW = 30  # seconds of history, kept short because a connection's speed changes
 _SETTLING = 3
 
 
@@ -18,7 +18,7 @@ class TimeLeft:
         self._seconds_each: float | None = None
 
     def note(self, step: str, done: float) -> None:
-        """`done` is in any unit. Zero starts afresh, since a download that resumes jumps from there to where it was."""
+        """Records progress, in any unit. Zero resets the estimate, since a resumed download jumps ahead from zero."""
         now, recent = self._clock(), self._recent
         if step != self._step or not done:
             self._step, self._seconds_each = step, None
@@ -32,7 +32,7 @@ class TimeLeft:
                 self._seconds_each = (now - then) / (done - before)
 
     def text(self, left: float, language: Language) -> str | None:
-        """None until the step has a pace, and once nothing is `left`."""
+        """The time left in words. None until the step's speed is known, and once nothing is `left`."""
         if self._seconds_each is None or left <= 0:
             return None
         if (seconds := left * self._seconds_each) < 90:

@@ -25,13 +25,13 @@ class Stopped(Exception):
 
 
 class Director:
-    """With an `audience` it leaves time to read each screen. Whoever watches may tap too, and has the last word."""
+    """Plays the demo. With an `audience` it pauses on each screen, and a viewer's own taps take priority."""
 
     def __init__(self, app: LiveApp, scenario: Scenario, film: Film, audience: bool) -> None:
         self._app, self._scenario, self._film, self._audience = app, scenario, film, audience
         house = (
             HouseRules() if audience else HouseRules(MAX_SECONDS)
-        )  # nobody sees the sand, nor a slow computer's pace
+        )  # with no audience, a slow computer must not time the challenge out
         players = coloured([Player(name) for name in PLAYERS])
         setup = Setup(players, app.settings.language, cards=Cards.PAPER, house=house)
         kept = app.games.keep(Game.new(setup, at=app.clock()), Options(), scenario.deck)

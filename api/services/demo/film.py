@@ -1,4 +1,4 @@
-"""The simulated clip as a camera that waits for its director."""
+"""The simulated clip as a camera source, which advances only as far as the director allows."""
 
 import threading
 import time
@@ -6,11 +6,11 @@ import time
 from api.capture.source import Frame, Source, Status
 from api.simulator.clip import Clip
 
-_FPS = 15  # the watcher looks at no more
+_FPS = 15  # the watcher processes no more frames a second than this
 
 
 class Film(Source):
-    """A slow computer plays it slowly and misses nothing, so that the game is the same everywhere."""
+    """No frame is dropped: a slow computer plays the clip more slowly, so the game is the same everywhere."""
 
     live = False
 
@@ -36,7 +36,7 @@ class Film(Source):
             self._allowed = max(self._allowed, round(seconds * _FPS))
             self._changed.notify_all()
             while self._watched < self._allowed and not self._closed:
-                self._changed.wait(0.25)  # an endless wait would not hear Ctrl+C on Windows
+                self._changed.wait(0.25)  # a wait with no timeout ignores Ctrl+C on Windows
 
     def read(self, timeout: float | None = None) -> Frame | None:
         with self._changed:

@@ -34,7 +34,7 @@ class Scenario:
     deck: Deck
     clip: Clip
     false_match: Card
-    """The one that the table will refuse, if it is asked."""
+    """The card whose match the table will refuse, if it is asked."""
 
 
 def scenario(language: Language) -> Scenario:

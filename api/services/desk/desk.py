@@ -1,4 +1,4 @@
-"""Referee mode: an object is observed once, then held against as many cards and names as the table likes."""
+"""Referee mode: an object is observed once, then judged against any number of cards and names."""
 
 import threading
 from collections import OrderedDict
@@ -28,12 +28,12 @@ from verifier.observe.cutouts import WHOLE_SIDE, cropped
 from verifier.observe.learned import is_recognisable
 
 PICTURE_SIDE = 2048
-"""Enough for one object among dozens."""
+"""The longest side in pixels: enough to pick out one object among dozens."""
 MOST_PICTURES = 4
 
 
 class Desk:
-    """Any thread may add and find pictures. `judge` and `teach` belong to the model's thread."""
+    """Any thread may add and find pictures. `judge` and `teach` must run on the model's thread."""
 
     def __init__(
         self, decks: Decks, deck_in_play: Callable[[Language], Deck | None], finder: OnDemand[Detector]
@@ -70,7 +70,7 @@ class Desk:
     ) -> dict[str, Any]:
         """Without `card`, the card that lies by the object is taken. `spot` is where a player points, in fractions.
 
-        A card that `is_left_over` from an earlier object gives way to this one's own.
+        If `card` `is_left_over` from an earlier object, a card read beside this object replaces it.
         A crowded picture with no target gets no verdict, only the `choices`: its objects' boxes, in fractions.
         """
         knowledge, subject = tools.referee.knowledge, shown.subject(tools.referee.observer, target)
@@ -117,7 +117,7 @@ class Desk:
         return learned_json(learned, tools.referee.knowledge, language)
 
     def _readers(self, language: Language, rgb: Rgb) -> CardReaders:
-        """Of the game's deck, unless the markers in the picture are those of another that the family has loaded."""
+        """The readers for the game's deck, unless the picture's markers belong to another deck that is loaded."""
         decks, whole = self._decks, Box(0, 0, rgb.shape[1], rgb.shape[0])
         played = filter(None, [self._deck_in_play(language)])
         known = [*played, decks.load(None, language), *(decks.load(it["id"], language) for it in decks.listed())]

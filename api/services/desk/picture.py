@@ -1,4 +1,4 @@
-"""A picture that a table argues over, with all that has been seen in it. It is never written to disk."""
+"""A picture in referee mode, with its cached detections. It is never written to disk."""
 
 import secrets
 from collections.abc import Callable
@@ -24,17 +24,17 @@ Target = tuple[float, float] | Area | None
 
 
 class DeskPicture:
-    """Its methods belong to the model's thread."""
+    """Its methods must run on the model's thread."""
 
     def __init__(self, rgb: Rgb, finder: OnDemand[Detector], readers: Callable[[Rgb], CardReaders]) -> None:
-        """Without a detector, as offline before its download, only what is plain at one glance gets a verdict."""
+        """Without a detector (offline, before its download), only an obvious single object gets a verdict."""
         self.id, self.rgb, self.size = secrets.token_hex(8), rgb, (rgb.shape[1], rgb.shape[0])
         self._whole, self._finder, self._readers = Box(0, 0, *self.size), finder, readers
         self._detected: Detected | None = None
         self._subjects: dict[Target | Region, Subject] = {}
 
     def subject(self, observer: Observer, target: Target) -> Subject:
-        found = self._detections()  # the detector may have come since the last look
+        found = self._detections()  # the detector may have loaded since the last call
         key = self._tapped(*target) if target and len(target) == 2 else target
         if key not in self._subjects:
             if region := key if isinstance(key, Region) else self._boxed(key) if key and len(key) == 4 else None:

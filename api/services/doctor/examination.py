@@ -47,7 +47,7 @@ def _findings(check: Check, settings: Settings) -> Iterator[Diagnosis]:
         yield from check(settings)
     except USER_ERRORS as error:
         yield Diagnosis("problem", "unusable", error=error)
-    except Exception as error:  # a broken installation is just what this command is run on
+    except Exception as error:  # this command must survive a broken installation
         yield Diagnosis("problem", "crashed", {"cause": f"{type(error).__name__}: {str(error).strip()[-200:]}"})
 
 

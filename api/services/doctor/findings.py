@@ -17,4 +17,4 @@ class Diagnosis:
     """Worded under `doctor.<code>`, and its remedy, unless all is well, under `doctor.<code>.mend`."""
     values: dict[str, object] = field(default_factory=dict)
     error: Problem | ModelError | None = None
-    """If given, its sentence is the remedy."""
+    """If given, this error's message is shown as the remedy."""

@@ -39,7 +39,7 @@ def backend(settings: Settings) -> Iterator[Diagnosis]:
     try:
         record = find_record(settings.model)
     except ModelError:
-        return  # the check of the model has said so
+        return  # the `model` check has already reported this
     folder = PreparedFolder.of(record, settings.cache)
     try:
         if settings.backend != "torch" and not folder.path.is_dir():

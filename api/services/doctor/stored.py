@@ -29,7 +29,7 @@ def games(settings: Settings) -> Iterator[Diagnosis]:
         try:
             found["decks"], found["games"] = len(decks.listed()), len(listed := store.summaries())
             for summary in listed:
-                with suppress(Problem):  # it has been noted
+                with suppress(Problem):  # the damage is recorded in `database.set_aside`
                     stored.read(summary["id"])
                     if summary.get("damaged"):
                         yield Diagnosis("problem", "summary_damaged")

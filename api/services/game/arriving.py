@@ -1,4 +1,4 @@
-"""Recording an object by the moment at which it came, however late it is reported, or else asking the table."""
+"""Recording an object at the time it arrived, however late it is reported, or else asking the table about it."""
 
 from dataclasses import replace
 
@@ -9,18 +9,18 @@ from engine.game import actions, arrivals
 from engine.game.errors import IllegalAction
 
 LONGEST_WAIT = 30.0
-"""Seconds for which a clock or a count waits for an object on its way. Six players may be in line at the laptop."""
+"""Seconds that the clock or the count waits for an object still to be reported. Six players may queue at the laptop."""
 
 
 def expect(game: LiveGame, key: str, moment: float | None) -> None:
-    """Something that came at `moment` is yet to be reported. None withdraws that."""
+    """Notes that an object which arrived at `moment` is still to be reported. None cancels the note."""
     with game.lock:
         others = {other: it for other, it in game.stage.expected.items() if other != key}
         game.stage.expected = others | ({} if moment is None else {key: Expected(moment, moment + LONGEST_WAIT)})
 
 
 def moment_of(game: LiveGame, claimed: float | None) -> float:
-    """Within the game's life, whatever the sender's clock says."""
+    """The sender's timestamp, clamped between the game's creation and now."""
     now = game.clock()
     return now if claimed is None else max(game.game.entries[0].at, min(claimed, now))
 
@@ -28,7 +28,7 @@ def moment_of(game: LiveGame, claimed: float | None) -> float:
 def record(
     game: LiveGame, action: arrivals.Arrival, action_id: str | None, picture: NewPicture
 ) -> arrivals.Question | None:
-    """What the table must be asked, if it could not be recorded."""
+    """Plays the arrival. If that fails, returns the question to ask the table."""
     try:
         reopen(game)
         game.play(replace(action, picture=picture.id), action_id, picture=picture)
@@ -40,6 +40,6 @@ def record(
 
 
 def reopen(game: LiveGame) -> None:
-    """A winner who was crowned without an object that came in time was crowned too soon."""
+    """Reopens a closed game, because an object that came in time was missing from its count."""
     if game.state.result:
         game.play(actions.Undo())

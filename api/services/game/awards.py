@@ -46,7 +46,7 @@ def _fastest(game: Game, finds: list[Placement]) -> Award | None:
 
 
 def _seconds_of_search(game: Game) -> dict[str, float]:
-    """From the draw or, where a paper card was drawn unseen, from the player's previous find."""
+    """Each find's search time: from the draw or, if the draw was not recorded, from the player's previous find."""
     started, seconds = 0.0, {}
     drawn: dict[Card | None, float] = {}
     last_move: dict[str, float] = {}
@@ -64,7 +64,7 @@ def _seconds_of_search(game: Game) -> dict[str, float]:
 
 
 def _strangest(finds: list[Placement], seen: Mapping[str, SeenObject], lexicon: Lexicon) -> Award | None:
-    """What the fewest homes have. Among equals, the kind that came least often, then the most puzzling."""
+    """The object that the fewest homes have. Ties go to the kind brought least often, then the hardest to identify."""
     kinds = Counter(sight.thing for sight in seen.values())
 
     def usualness(find: Placement) -> tuple[int, int, float]:
@@ -77,7 +77,7 @@ def _strangest(finds: list[Placement], seen: Mapping[str, SeenObject], lexicon: 
 
 
 def _best_plea(game: Game, finds: list[Placement]) -> Award | None:
-    """Its player pleaded, and it counts although the referee had said no or, failing that, had doubted."""
+    """A pleaded object that counts although the referee had said no or, failing that, had been unsure."""
     said = (event for entry in game.history for event in entry.events if isinstance(event, events.Judged))
     verdicts = {(event.placement, event.verdict) for event in said if event.evidence}
     pleas = (entry.action for entry in game.history if isinstance(entry.action, actions.Plead))
@@ -89,7 +89,7 @@ def _best_plea(game: Game, finds: list[Placement]) -> Award | None:
 
 
 def _others(game: Game, finds: list[Placement], seen: Mapping[str, SeenObject]) -> Iterator[Award]:
-    """The more remarkable first. The last kinds fit anybody."""
+    """The remaining awards, most remarkable first. The last kinds can go to anybody."""
     state = game.state
     own = {seat.player: [it for it in finds if it.player == seat.player] for seat in state.seats}
     records = (

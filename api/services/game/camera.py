@@ -27,7 +27,7 @@ from verifier.imaging.geometry import Rgb
 from verifier.track.zones import Polygon, Zones
 
 GIVEN = "given"
-"""Stands for the source that the app was started with, which alone may be a file."""
+"""The name for the source that the app was started with. Only that source may be a file."""
 BROWSER = "browser"
 _MOST_FROZEN = 4
 _CHOOSABLE = re.compile(rf"[0-9]{{1,2}}|({'|'.join(STREAM_SCHEMES)})://.+", re.IGNORECASE)
@@ -45,7 +45,7 @@ class Camera:
     ) -> None:
         self.filming: Filming | None = None
         self.chosen: str | None = None
-        """Fit to be shown: it holds no password."""
+        """The chosen source, without any password, so that it is safe to display."""
         self._games, self._model, self._preferences, self._changes = games, model, preferences, changes
         self._language, self._given = language, given
         self._given_name = given.name if isinstance(given, Source) else None
@@ -57,7 +57,7 @@ class Camera:
         self._lock = threading.RLock()
 
     def start(self, resuming: bool) -> None:
-        """A camera is switched on unasked only for a game that it was filming."""
+        """Opens the source given at start-up. The saved camera is opened only to resume a game that it was filming."""
         self._rewound_for = self._game_in_play()
         if self._given is not None:
             self._film(self._open_given(None), GIVEN)
@@ -69,7 +69,7 @@ class Camera:
                     self.choose(saved["source"], saved["backend"], saved["name"])
 
     def follow_game(self) -> None:
-        """A video given as the camera starts again with each game: the set-up would have used it up."""
+        """Rewinds a video file for each new game, because it would have played to its end during the set-up."""
         if (game_id := self._game_in_play()) in (None, self._rewound_for):
             return
         self._rewound_for, filming = game_id, self.filming
@@ -92,7 +92,7 @@ class Camera:
         return {"cameras": given + cameras, "backends": list(camera_backends()), "last": last}
 
     def choose(self, source: str, backend: str | None = None, name: str = "") -> None:
-        """`name` is the one that a webcam had when it was last chosen. It may have another number by now."""
+        """`name` is the webcam's name when it was last chosen, as its number may have changed since."""
         source = source.strip()
         with self._lock:
             if source == GIVEN and self._given is not None:
@@ -106,14 +106,14 @@ class Camera:
                 webcam = ChosenWebcam(int(source), name)
                 source, name = str(webcam.number), webcam.name
             if source == self.chosen or self.chosen == GIVEN:
-                self.close()  # a webcam opens only once
+                self.close()  # a webcam cannot be opened twice
             opened = open_source(source, backend=backend, name=name)
             self.close()
             self._film(opened, source if source.isdecimal() else shown_address(source))
             self._preferences.set("camera", {"source": source, "backend": backend, "name": name})
 
     def choose_browser(self, name: str) -> None:
-        """The host's page opens the camera of that name, or any if it is empty, and feeds `browser`."""
+        """Uses the host page's camera of that name, or any if the name is empty. The page sends frames to `feed`."""
         with self._lock:
             if self.browser is None or name not in ("", self.browser.name):
                 self.close()
@@ -126,7 +126,7 @@ class Camera:
         return source if isinstance(source, BrowserSource) else None
 
     def feed(self, page: str, name: str, rgb: Rgb, filmed: float | None) -> bool:
-        """Whether the frame was taken. The first names the camera, for good: no other stands in if it is unplugged."""
+        """Returns whether the frame was accepted. The first frame fixes the camera, even if it is later unplugged."""
         if (source := self.browser) is None or source.name not in ("", name):
             return False
         is_named = name == source.name
@@ -148,7 +148,7 @@ class Camera:
             self._changes.announce()
 
     def zones(self, seats: int | None = None) -> Zones:
-        """Those that were drawn, if they are for this many players."""
+        """The zones that the user drew, if they are for this many players, or else the default zones."""
         game, drawn = self._games.current, self._zones
         seats = seats or (len(game.state.seats) if game else len(drawn.seats) or MIN_PLAYERS)
         return drawn if len(drawn.seats) == seats else Zones.for_seats(seats, drawn.ignored)
@@ -181,7 +181,7 @@ class Camera:
         return clip
 
     def snapshot(self) -> Frame:
-        """Filmed after this call."""
+        """A frame that was captured after this call."""
         filming = self.filming
         if (frame := filming.source.snapshot() if filming else None) is None:
             raise Conflict("camera_no_picture")

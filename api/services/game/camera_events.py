@@ -19,7 +19,7 @@ from verifier.track import events as seen
 
 
 class CameraEvents:
-    """For one game and one watcher, whose numbers for objects it matches with placements."""
+    """Serves one game and one watcher, and maps the watcher's object ids to the game's placements."""
 
     def __init__(self, game: LiveGame) -> None:
         self.game = game
@@ -55,7 +55,7 @@ class CameraEvents:
 
     def adopt(self, object_id: str, placement: str) -> None:
         with self.game.lock:
-            if object_id in self._unassigned:  # or an earlier watcher saw it, whose numbers mean nothing here
+            if object_id in self._unassigned:  # otherwise an earlier watcher saw it, and its ids mean nothing here
                 self._placements[self._unassigned.pop(object_id)] = placement
                 self._show_areas()
 
@@ -129,7 +129,7 @@ class CameraEvents:
         return question
 
     def _card_under(self, card: SeenCard | None, player: str | None, laid: float) -> Card | None:
-        """Words read near an object do not beat the card that the app dealt, but one of our markers does."""
+        """The card under an object. Text read nearby never overrides the dealt card, but a printed marker does."""
         hand = self.game.game.as_of(laid).state.holder(player).hand if player else None
         if hand and self.game.state.setup.cards is Cards.DEALT and card and card.read_by == "text":
             return None

@@ -14,7 +14,7 @@ from verifier.cards.seen import SeenCard
 
 
 def given_card(deck: Deck, record: object, known_tier: Tier | None) -> Card:
-    """`{"id": 12}`, or `{"text": "C + violet"}` with a `tier` if nothing else tells it."""
+    """Parses `{"id": 12}`, or `{"text": "C + violet"}` with a `tier` if that cannot be inferred."""
     if not isinstance(record, Mapping):
         raise InvalidRecord("record_invalid", field="card")
     if record.get("id") is not None:
@@ -29,7 +29,7 @@ def given_card(deck: Deck, record: object, known_tier: Tier | None) -> Card:
 
 
 def read_card(game: LiveGame, seen: SeenCard | None, known_tier: Tier | None = None) -> Card | None:
-    """Two traits are yellow or red. If nothing tells which, the card says so, and the table is asked."""
+    """A card with two traits is yellow or red. If nothing says which, `tier_known` is False and the table is asked."""
     if seen is None or not seen.text:
         return None
     if seen.card_id is not None and (card := game.deck.card(seen.card_id)):
@@ -39,7 +39,7 @@ def read_card(game: LiveGame, seen: SeenCard | None, known_tier: Tier | None = N
     if tier := _tier_by_words(game.known_cards, seen.text):
         return Card(None, tier, seen.text)
     tier = _tier_by_words(game.deck.cards, seen.text)
-    # A card with no marker may come from the box, where the words of our own deck need not be worth the same.
+    # A card with no marker may be from the family's box, where the same words may be worth other points than in ours.
     is_sure = tier is Tier.GREEN or (tier is not None and game.options.deck not in (None, BUILT_IN))
     return Card(None, tier or Tier.YELLOW, seen.text, tier_known=is_sure)
 

@@ -6,13 +6,13 @@ from verifier.judge.verdict import SeenObject
 from verifier.knowledge.lexicon import Lexicon, Thing
 
 SURE = 0.8
-"""The probability, over all dangerous things together, from which the table is told."""
+"""The table is warned when the probabilities of all dangerous things add up to at least this."""
 _WARNED_OF = {"knife", "medicine"}
-"""The lexicon says that these only may be dangerous, but the players were told to leave them where they are."""
+"""The lexicon only says that these may be dangerous, but the players were told to leave them alone."""
 
 
 def danger_in(seen: SeenObject | None, lexicon: Lexicon) -> str | None:
-    """The lexicon id of the dangerous thing that it surely is."""
+    """The lexicon id of the dangerous thing that the object most likely is, or None if danger is not `SURE`."""
     likely = seen.likely_things if seen else ()
     dangers = {thing: odds for thing, odds in likely if thing in lexicon and _is_dangerous(lexicon[thing])}
     return max(dangers, key=dangers.__getitem__) if sum(dangers.values()) >= SURE else None

@@ -24,13 +24,13 @@ _FILES = {"picture": "pictures/{:03}.jpg", "former_picture": "pictures/{:03}-bef
 
 
 def export_game(game: LiveGame, view: dict[str, Any]) -> bytes:
-    """It is made from the view, so it keeps the same secrets. The sheet comes with the final count."""
+    """Built from the view, so it hides whatever the screens hide. The sheet is added once the final count starts."""
     packed, placements = io.BytesIO(), []
     with zipfile.ZipFile(packed, "w") as archive:
         for number, placement in enumerate(view["placements"], start=1):
             names: dict[str, str | None] = dict.fromkeys(_FILES)
             for key in filter(placement.get, _FILES):
-                with suppress(NotFound):  # a file of games that was damaged may have lost it
+                with suppress(NotFound):  # a damaged database may have lost the picture
                     data = game.picture_file(placement[key].rpartition("/")[2].removesuffix(".jpg"))
                     names[key] = name = _FILES[key].format(number)
                     archive.writestr(name, data)
@@ -46,7 +46,7 @@ def export_game(game: LiveGame, view: dict[str, Any]) -> bytes:
 
 
 def _sheet(view: dict[str, Any]) -> Iterator[dict[str, object]]:
-    """As `referee score` reads it. A card that never moved its pawn is added to the pawn, as if it had."""
+    """The rows that `referee score` reads. A held-back card is added to the pawn's square, as if it had moved it."""
     house = view["house"]
     for player in view["players"]:
         name = player["name"]

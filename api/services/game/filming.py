@@ -30,7 +30,7 @@ from verifier.track.zones import Zones
 
 _POLL = 0.02  # seconds to wait for a frame before looking for finished verdicts
 _AFTER_FAULT = 1.0
-_DATED_FRAMES = 3600  # two minutes at least
+_DATED_FRAMES = 3600  # frames: at least two minutes of video
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +63,7 @@ class Filming:
         self._cards: tuple[Deck, Language, tuple[Card, ...]] | None = None
         self._was_paused = self._is_afresh = False
         self._read_at: deque[tuple[float, float]] = deque(maxlen=_DATED_FRAMES)
-        """Each frame's time, and the games' when it came. The two clocks part in sleep, and for a file."""
+        """Each frame's source time, and the game clock when it was read. The two drift in sleep, and for a file."""
         self.last_minute = LastMinute()
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._film, name="camera", daemon=True)
@@ -110,7 +110,7 @@ class Filming:
         self.advice = watch.advice
 
     def _follow_game(self) -> Watch:
-        """What lies on the table when a game starts, or a pause ends, is scenery, but for the game's own objects."""
+        """Syncs the watcher with the current game. After a start or a pause, all but the game's objects are scenery."""
         current = self._games.current
         language = current.state.setup.language if current else self._language
         deck = current.deck if current else self._games.decks.load(None, language)
@@ -141,7 +141,8 @@ class Filming:
         size = self.size or (1, 1)
         for event in events:
             if self.camera_events:
-                with suppress(NotFound, StorageError):  # the game was deleted; the card will be asked for at the count
+                # The game was deleted, or a card was not saved and will be asked for at the count.
+                with suppress(NotFound, StorageError):
                     self.camera_events.take(event, size, self._moment_of)
             elif isinstance(event, Placed | Doubted | Observed | CardRead):
                 self._note_test_drop(event, size)

@@ -15,7 +15,7 @@ from engine.game.records import to_record
 from engine.game.state import Phase, State
 
 LONGEST_PLEA = 120.0
-"""Seconds for which the show waits for a phone that began a plea, and fell silent."""
+"""Seconds that the count waits for a phone that began a plea and then went silent."""
 
 Move = Literal["next", "by_itself", "back", "examine", "hear", "pause", "play", "turn"]
 
@@ -23,7 +23,7 @@ Move = Literal["next", "by_itself", "back", "examine", "hear", "pause", "play", 
 def move(
     game: LiveGame, kind: Move, step: int | None = None, placement: str | None = None, player: str | None = None
 ) -> None:
-    """`step` is the cursor's on the screen that asks. `by_itself` is a "next" that nobody pressed."""
+    """`step` is the cursor step that the sender's screen shows. `by_itself` is an automatic "next"."""
     with game.lock:
         state, cursor = game.state, game.cursor
         if cursor is None:
@@ -54,7 +54,7 @@ def move(
 
 
 def require_winner(game: LiveGame) -> None:
-    """What was never judged is not passed over while it could change who wins."""
+    """Refuses to go on while unjudged objects could change who wins."""
     if game.state.phase is Phase.COUNTING and not game.state.ledger.winners:
         raise Conflict("count_unjudged")
 
@@ -75,14 +75,14 @@ def note_pleading(game: LiveGame, placement_id: str, is_pleading: bool) -> None:
 
 
 def note_plea(game: LiveGame, placement_id: str) -> None:
-    """What a phone says of an object during the show is put before the table."""
+    """Brings an object before the table when a phone pleads, disputes or names its card during the count."""
     with game.lock:
         if game.cursor and game.cursor.stage in (Stage.PAIRS, Stage.SHOW):
             game.move_cursor(order.with_plea(game.state, game.cursor, placement_id))
 
 
 def as_added(game: LiveGame, action: actions.Action) -> actions.Action:
-    """R14: once the table has seen the pawns, one that it left on its sum does not catch up with a missed object."""
+    """R14: marks an object added after the pawns were checked as `forgotten`, so an undeclared pawn stays put."""
     has_seen_pawns = game.cursor is not None and game.cursor.stage in (Stage.DECLARE, Stage.SHOW)
     return replace(action, forgotten=True) if isinstance(action, actions.AddObject) and has_seen_pawns else action
 
@@ -118,7 +118,7 @@ def count_view(game: LiveGame, log: Game, cursor: Cursor) -> Json:
 
 
 def _last_plea(game: Game) -> Json | None:
-    """A lesson has an object judged anew too, and is no plea."""
+    """The last real plea. Teaching also plays `Plead`, to have an object judged again, and is skipped here."""
     for entry in reversed(game.history):
         if isinstance(plea := entry.action, actions.Plead) and (plea.picture or not entry.id.startswith(OWN_ID)):
             return {"id": entry.id, "placement": plea.placement}

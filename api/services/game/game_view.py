@@ -44,7 +44,7 @@ class GameViews:
         return _just_now(view, live, current) | {"placements": [it.json for it in view.placements.values()]}
 
     def text(self, live: LiveGame, current: bool, since: int = 0) -> tuple[str, int]:
-        """As JSON, with its version. A placement that is still as it was in the version `since` is just its id."""
+        """The view as JSON text, and its version. A placement unchanged since version `since` is just its id."""
         view = self._view(live)
         placements = ",".join([it.text if it.version > since else it.id_text for it in view.placements.values()])
         return f'{compact(_just_now(view, live, current))[:-1]},"placements":[{placements}]}}', view.version
@@ -177,7 +177,7 @@ def _undo(game: Game, options: Options) -> Json | None:
     # Undoing a pause would let the sand run out for all the time that it lasted.
     if entry is None or isinstance(entry.action, actions.PauseHourglass):
         return None
-    if options.origin != "live" and entry.at == game.entries[0].at:  # it came with the count
+    if options.origin != "live" and entry.at == game.entries[0].at:  # the entry is part of how the count was created
         return None
     action = to_record(entry.action)
     about = game.state.find(action.get("placement") or "")

@@ -1,4 +1,4 @@
-"""Every game of this home, and the one that is being played."""
+"""Every game in the data folder, and the one that is being played."""
 
 import random
 import secrets
@@ -106,7 +106,7 @@ class Games:
         return game
 
     def read(self, game_id: str) -> LiveGame:
-        """As it is on disk, only to look at. One that is damaged, or too new, is noted as set aside."""
+        """Loads a read-only copy from disk. A game that is damaged, or too new, is recorded as set aside."""
         try:
             if stored := self._store.load(game_id):
                 if not (game := self._live(game_id, stored)).is_whole:
@@ -143,7 +143,7 @@ class Games:
                     game.changed()
 
     def summaries(self) -> list[Json]:
-        """A summary that cannot be read is made again. A game that cannot be read is `damaged`."""
+        """Every game's summary. An unreadable summary is rebuilt, and an unreadable game is marked `damaged`."""
         return [self._summarised(listed) for listed in self._store.summaries()]
 
     def _live(self, game_id: str, stored: StoredGame) -> LiveGame:

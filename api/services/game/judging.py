@@ -1,4 +1,4 @@
-"""Verdicts catch up with the games. The work list is the games' own state, so a crash or a late model loses nothing."""
+"""Judging objects in the background. The queue is derived from game state, so a crash or a slow model loses nothing."""
 
 import logging
 import threading
@@ -34,15 +34,15 @@ class Judging:
         self._games, self._model, self._observer = games, model, observer
         self._queued = threading.Lock()
         self._searched: set[tuple[str, bool]] = set()
-        """Pictures, and whether the detector was there: without it, only markers are read."""
+        """Each picture searched for a card, and whether the detector was ready. Without it, only markers are read."""
         self._minded: set[str] = set()
 
     def attend(self, game: LiveGame) -> None:
-        """Call it after every change, those that it makes included."""
+        """Schedules the game's pending work. Call it after every change, including those that it makes itself."""
         unseen = (it for it in game.state.awaiting_verdict if it.picture is None and it.ruling is None)
         if (placement := next(unseen, None)) and not game.deleted:
             try:
-                _record(game, placement, None)  # with nothing to look at, it need not wait for the model
+                _record(game, placement, None)  # with no picture, there is no need to wait for the model
             except StorageError as error:
                 self.problem = error
         if any(self._steps(game)):
@@ -54,7 +54,7 @@ class Judging:
             self.attend(game)
 
     def attend_awaited(self) -> None:
-        """Call it now and then: a verdict that was unsure for want of a network is given again when that comes."""
+        """Call it periodically: a verdict that was unsure because a network was missing is redone once that loads."""
         for game in self._games.loaded:
             roles = {role for _, awaited in _awaiting(game) for role in awaited}
             for network in filter(None, map(self._model.networks.get, roles)):
@@ -68,7 +68,7 @@ class Judging:
             self._model.submit_first(self._work)
 
     def _work(self, tools: Tools) -> None:
-        """One step a job, so that a challenge never waits for more than one."""
+        """Runs one step per job, so that a challenge never waits for more than one step."""
         self._queued.release()
         games = sorted(self._games.loaded, key=lambda game: game is not self._games.current)
         if (step := next((step for game in games for step in self._steps(game)), None)) is None:
@@ -116,7 +116,7 @@ class Judging:
         _record(game, placement, verdict)
 
     def _point_out_danger(self, game: LiveGame, placement: Placement, picture: str, tools: Tools) -> None:
-        """Whatever its card, which may still be hidden, and whatever its player calls it."""
+        """Flags a dangerous object, regardless of its card (which may be unread) or of the name that it is given."""
         self._minded.add(picture)
         if (setup := game.state.setup).minds_danger:
             seen = tools.memory.recognise(self._observer.observe(tools, game, picture), setup.language)
@@ -125,17 +125,17 @@ class Judging:
                 game.play(actions.PointOutDanger(placement.id, danger))
 
     def _point_out_reuse(self, tools: Tools, game: LiveGame, placement: Placement, picture: str) -> None:
-        """Before the verdict, which could win a challenge."""
+        """Flags an object that is used twice. This must precede the verdict, which could win a challenge."""
         state, lying, scene = game.state, game.stage.lying, game.pictures[picture].scene
         if (now := state.find(placement.id)) is None:
             return
-        shown = list(game.pictures)  # by their pictures, since a plea may show what another brought later
+        shown = list(game.pictures)  # ordered by picture, since a plea may show an object that someone brought later
         for other in state.placements:
             if other.id == placement.id or not other.counts or not other.picture:
                 continue
             in_one_photo = scene is not None and scene == game.pictures[other.picture].scene
             if in_one_photo or (placement.id in lying and other.id in lying):
-                continue  # seen side by side, they can only be twins
+                continue  # two objects seen at the same time cannot be one
             first, second = (other, now) if shown.index(other.picture) < shown.index(picture) else (now, other)
             seen = self._observer.observe(tools, game, picture), self._observer.observe(tools, game, other.picture)
             if not second.is_decided and second.same_object_as is None and tools.memory.same_object(*seen):
@@ -144,7 +144,7 @@ class Judging:
 
     def _read_card(self, game: LiveGame, placement: Placement, picture: str, tools: Tools) -> None:
         self._searched.add((picture, self._model.detector.is_at_hand))
-        action_id = f"{OWN_ID}read-{picture}"  # once only, so that an undo holds after a restart
+        action_id = f"{OWN_ID}read-{picture}"  # a fixed id, so that an undone reading is not redone after a restart
         try:
             seen = None if game.game.entry(action_id) else self._observer.card_in(tools, game, picture)
         except Exception:
@@ -157,7 +157,7 @@ class Judging:
 
 
 def _awaiting(game: LiveGame) -> Iterator[tuple[Placement, tuple[str, ...]]]:
-    """With the networks that its verdict lacked. What the table has decided meanwhile stays decided."""
+    """The placements whose verdict lacked a network, with the roles missing. Those already decided are skipped."""
     for placement in game.state.placements if game.state.phase is not Phase.CLOSED else ():
         verdict = game.verdicts.get(placement.evidence or "")
         if verdict and verdict.awaits and placement.card and not (placement.is_decided or placement.awaits_verdict):

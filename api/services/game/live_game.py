@@ -28,7 +28,7 @@ from verifier.judge.verdict import RECORD_VERSION, Verdict
 from verifier.observe.observation import Observation
 
 OWN_ID = "app~"
-"""Starts the id of each action that the app plays by itself. No caller's id has a tilde."""
+"""The id prefix of actions that the app plays itself. A caller's id never contains a tilde."""
 _SHOWN_IN_HISTORY = 4
 
 Clock = Callable[[], float]
@@ -36,21 +36,21 @@ Clock = Callable[[], float]
 
 @dataclass(frozen=True)
 class Options:
-    """What the app must know of a game, and the rules need not."""
+    """A game's settings that the app needs and the rules do not."""
 
     origin: Literal["live", "review", "shown"] = "live"
-    """Played with the app; or without, and counted from photos or by showing each pair."""
+    """"live" is played with the app. "review" is counted from photos, and "shown" by showing each pair."""
     deck: str | None = None
     webcam: bool = True
     laptop: bool = False
     """Players show their objects to the laptop's own camera."""
     record: int | None = None
-    """For a hunt: the most finds in an earlier one of its length."""
+    """For a hunt: the most finds in an earlier hunt of the same length."""
 
 
 @dataclass(frozen=True)
 class UnassignedObject:
-    """An object that the camera saw, and could give to nobody."""
+    """An object that the camera saw but could not assign to a player."""
 
     picture: NewPicture
     question: Question
@@ -74,7 +74,7 @@ class Showing:
 
 @dataclass(frozen=True)
 class Expected:
-    """An object that came at `moment`, and is still in line or being looked at."""
+    """An object that arrived at `moment` and is still queued or being analysed. It is awaited until `until`."""
 
     moment: float
     until: float
@@ -85,40 +85,40 @@ Remark = Literal["no_object", "no_card", "unread", "counted", "object_counted", 
 
 @dataclass(frozen=True)
 class Half:
-    """What a player has shown of a pair, and why it is not counted."""
+    """The part of a card-and-object pair that a player has shown so far, and why the pair is not counted."""
 
     remark: Remark
     number: int
-    """Grows when there is something new to say."""
+    """Increases whenever the screen has something new to announce."""
     until: float
     card: Card | None
     picture: NewPicture | None
     refused: NewPicture | None
-    """Of an object that seems to be counted already."""
+    """The picture of an object that seems to be counted already."""
 
 
 @dataclass
 class Display:
-    """What the screens show besides the game. It is no part of the score, and only the unassigned are stored."""
+    """Screen state besides the game itself. It does not affect the score, and only `unassigned` is stored."""
 
     starts_at: float | None = None
     showing: Showing | None = None
     unassigned: dict[str, UnassignedObject] = field(default_factory=dict)
     lying: dict[str, Area] = field(default_factory=dict)
-    """The placements that are under the camera now."""
+    """The area of each placement that is under the camera now."""
     expected: dict[str, Expected] = field(default_factory=dict)
     is_catching_up: bool = False
-    """Time is up, or play has stopped, and an object that came before that is expected."""
+    """Whether time is up or play has stopped, while an object that arrived earlier is still to be reported."""
     pleading: dict[str, float] = field(default_factory=dict)
     """The placements whose players are making a plea, and until when the count waits for each."""
     halves: dict[str, Half] = field(default_factory=dict)
-    """By player."""
+    """Each player's incomplete pair."""
     asked_about: set[str] = field(default_factory=set)
-    """The photos that became questions, by their action's id, so that one that is sent twice is asked once."""
+    """The action ids of photos that became questions, so that a photo sent twice is asked about once."""
 
 
 class LiveGame:
-    """Readers take `game` as it is, without a lock. To decide and act as one step, hold `lock`."""
+    """Reading `game` needs no lock. To read and then act atomically, hold `lock`."""
 
     def __init__(
         self,
@@ -135,14 +135,14 @@ class LiveGame:
         self.options, self.deck = Options(**stored.options), from_record(Deck, stored.deck)
         game = Game.replay(map(Entry.from_record, stored.entries))
         self.snapshot = game, followed(game, _cursor(stored.cursor), self.options.origin == "shown")
-        """The game and the cursor of its count, which readers take together."""
+        """The game and its final count's cursor, in one tuple so that readers get a consistent pair."""
         self.known_cards = box.cards(self.state.setup.language)
-        """The family's box before this game, so that a card that it misreads does not mislead it again."""
+        """The family's box when the game was loaded, so that a card misread in this game does not bias later reads."""
         self.pictures = {key: PictureFacts.from_record(facts) for key, facts in stored.picture_facts.items()}
-        """In the order in which they came."""
+        """The facts of each picture by id, in order of arrival."""
         self.verdicts = {key: Verdict.from_record(record) for key, record in stored.verdicts.items()}
         self.observations: dict[str, Observation] = {}
-        """By picture. Only a cache: a stored picture is looked at again after a restart."""
+        """A cache of observations by picture id. After a restart, stored pictures are observed again."""
         self.stage = Display(
             unassigned={
                 picture.id: UnassignedObject.from_record(record, picture) for record, picture in stored.unassigned
@@ -204,7 +204,7 @@ class LiveGame:
         verdicts: Mapping[str, Verdict] | None = None,
         cards: tuple[str | None, Deck] | None = None,
     ) -> None:
-        """Adopts a game that has more entries, all or nothing. `cards` are another deck, after its id."""
+        """Stores and adopts a game with more entries, in one transaction. `cards` is a new (deck id, deck)."""
         with self.lock:
             if self.deleted:
                 raise NotFound("game_unknown")
@@ -222,7 +222,7 @@ class LiveGame:
 
     def move_cursor(self, cursor: Cursor) -> None:
         with self.lock:
-            with suppress(StorageError):  # on a full disk the count goes on, and a restart finds it a little earlier
+            with suppress(StorageError):  # on a full disk the count goes on, and a restart resumes it a little earlier
                 self._store.set_cursor(self.id, to_record(cursor))
             self.snapshot = self.game, cursor
             self.changed()
@@ -302,7 +302,7 @@ def summary(state: State, options: Options) -> Json:
 
 
 def _cursor(record: Json | None) -> Cursor | None:
-    """It is no part of the score: if it is damaged, the count starts from its beginning."""
+    """The stored cursor. It does not affect the score, so a damaged one just restarts the count."""
     with suppress(InvalidRecord):
         return from_record(Cursor, record)
     return None

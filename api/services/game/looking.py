@@ -18,7 +18,7 @@ class GameObserver:
         self._cards: dict[str, SeenCard | None] = {}
 
     def observe(self, tools: Tools, game: LiveGame, picture_id: str) -> Observation:
-        """Its pixels are read from the store again if a card needs them: a game would not fit in memory."""
+        """The picture's cached observation. Pixels are reloaded on demand: a whole game's would not fit in memory."""
         seen = game.observations.get(picture_id)
         if seen is None or (seen.lacks_finder and tools.referee.networks.finder.is_at_hand):
             seen = game.observations[picture_id] = replace(self._look(tools, game, picture_id), view=None)

@@ -21,7 +21,7 @@ Seats = Collection[str] | None
 
 
 def act(game: LiveGame, record: Mapping[str, Any], action_id: str | None, seats: Seats) -> None:
-    """`record` is an action of the engine, whose card may be given in short."""
+    """`record` is an engine action as JSON. Its card may be in the short form that `given_card` accepts."""
     with game.lock:
         play_for(game, _action_of(game, record), action_id, seats)
 
@@ -31,7 +31,7 @@ def play_for(
 ) -> str:
     with game.lock:
         action = final_count.as_added(game, action)
-        if action_id is not None and game.game.entry(action_id):  # it is sent again
+        if action_id is not None and game.game.entry(action_id):  # a retry of an action that was already played
             return game.play(action, action_id)
         require_allowed(game, action, seats)
         if isinstance(action, actions.Close):
@@ -76,7 +76,7 @@ def await_showing(game: LiveGame, placement: str | None, awaits: Literal["object
 
 
 def _action_of(game: LiveGame, record: Mapping[str, Any]) -> actions.Action:
-    for field in ("picture", "laid"):  # they come with a photo, never on the sender's word
+    for field in ("picture", "laid"):  # these are set only by a photo upload, never by the sender
         if record.get(field) is not None:
             raise InvalidRecord("record_invalid", field=f"action.{field}")
     if record.get("card") is not None:

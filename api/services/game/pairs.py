@@ -24,9 +24,9 @@ from verifier.observe.room import Room
 from verifier.observe.subject import ALIKE_FROM
 
 PAIR_SIDE = 1280
-"""A card at arm's length needs all of a laptop's picture."""
+"""The longest side in pixels: a card at arm's length needs a laptop camera's full resolution."""
 HELD_FOR, KEPT_FOR = 20.0, 120.0
-"""Seconds for which half a pair waits for the other: at the laptop, and where someone must type or take a photo."""
+"""Seconds that half a pair is kept: `HELD_FOR` at the laptop, `KEPT_FOR` if someone must type or take a photo."""
 
 _REMARKS: dict[PictureFault | None, Remark] = {
     PictureFault.DARK: "dark",
@@ -42,15 +42,15 @@ class Shown:
 
     card: Card | None = None
     picture: NewPicture | None = None
-    """Of the object alone."""
+    """A picture of the object alone."""
     has_unread_card: bool = False
     miss: PictureFault | None = None
     is_photo: bool = False
-    """It was taken on purpose, unlike a moment of the laptop's camera."""
+    """True for a photo taken on purpose, False for a frame from the laptop's camera."""
 
 
 def look_at_pair(decks: Decks, game: LiveGame, rgb: Rgb, earlier: Sequence[Rgb] | None, tools: Tools) -> Shown:
-    """`earlier` pictures show the laptop's room; a phone's photo has None. It belongs to the model's thread."""
+    """Must run on the model's thread. `earlier` frames show the laptop's room; it is None for a phone's photo."""
     whole, room = Box(0, 0, *rgb.shape[1::-1]), None if earlier is None else Room(rgb, earlier)
     found = with_shown_cards(decks.detect(rgb, game.deck, game.state.setup.language), whole, room)
     if found.lacks_finder:
@@ -102,12 +102,12 @@ def show(game: LiveGame, player: str, shown: Shown, action_id: str | None) -> Re
 
 
 def give_card(game: LiveGame, player: str, card: Card, action_id: str | None) -> None:
-    """For one that could not be read."""
+    """Supplies by hand a card that could not be read."""
     show(game, player, Shown(card, is_photo=True), action_id)
 
 
 def insist(game: LiveGame, player: str, action_id: str | None) -> None:
-    """The box may hold a card twice, and the house two spoons."""
+    """Counts a pair that was refused as a repeat: the box may hold a card twice, and the house two spoons."""
     with game.lock:
         require_showing(game, player)
         if (half := game.stage.halves.get(player)) and half.card and half.refused:
@@ -130,7 +130,7 @@ def _count(game: LiveGame, player: str, card: Card, picture: NewPicture, action_
 def _hold(
     game: LiveGame, player: str, shown: Shown, remark: Remark, card: Card | None, picture: NewPicture | None
 ) -> Remark:
-    """An object that is counted already is kept only for `insist`, and so is a card."""
+    """Keeps half a pair until the rest is shown. A card or object already counted is kept only for `insist`."""
     is_refused, former = remark in ("counted", "object_counted"), game.stage.halves.get(player)
     is_old = not shown.is_photo and former and (former.remark, former.card) == (remark, card)
     half = Half(
@@ -147,20 +147,20 @@ def _hold(
 
 
 def _has_counted(game: LiveGame, player: str, card: Card, picture: NewPicture | None) -> bool:
-    """For this player, or a moment ago for the one whose turn it was."""
+    """Whether the card is already counted for this player, or was just counted for the previous player."""
     same = [it for it in game.state.placements if it.card and words(it.card.text) == words(card.text)]
     return any(it.player == player or _is_fresh(game, it, picture, ALIKE_FROM) for it in same)
 
 
 def _is_still_up(game: LiveGame, player: str, picture: NewPicture, has_card: bool) -> bool:
-    """The object that was counted last. Beside a new card, another of its kind is a new one."""
+    """Whether this is the object counted last. Beside a new card, a mere look-alike is a new object."""
     last = next((it for it in reversed(game.state.placements) if it.player == player), None)
     lasts = filter(None, (last, *game.state.placements[-1:]))
     return any(_is_fresh(game, it, picture, None if has_card else ALIKE_FROM) for it in lasts)
 
 
 def _is_fresh(game: LiveGame, placement: Placement, picture: NewPicture | None, alike_from: float | None) -> bool:
-    """Whether it has just been counted, and is this object. With `alike_from`, one of its kind will do."""
+    """Whether the placement is recent and shows this object. With `alike_from`, a similar object matches too."""
     counted = game.observations.get(placement.picture or "")
     if game.clock() - placement.at > KEPT_FOR or counted is None:
         return False

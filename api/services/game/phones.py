@@ -21,11 +21,11 @@ MOST_PHONES = 24
 
 
 class Door(Protocol):
-    """The listener that phones reach."""
+    """The network listener that phones connect to."""
 
     @property
     def addresses(self) -> Sequence[str]:
-        """Such as "http://192.168.1.20:8642", the likeliest first. Empty while it is closed."""
+        """Its URLs, such as "http://192.168.1.20:8642", the likeliest first. Empty while it is closed."""
 
     def open(self) -> None: ...
 
@@ -38,7 +38,7 @@ class Phone:
     number: int
     token_hash: str
     seats: Sequence[str] = ()
-    """Players' names, so that they hold for a rematch."""
+    """Seats are players' names, so that they carry over to a rematch."""
 
 
 class Phones:
@@ -67,7 +67,7 @@ class Phones:
         return [f"{address}/join/{self._secret}" for address in self.door.addresses] if self.on and self.door else []
 
     def forget_all(self) -> None:
-        """The phones and the QR code of an earlier evening no longer work."""
+        """Revokes the phones and the QR code of an earlier evening."""
         had_any, self._secret, self._phones = self._secret is not None, None, ()
         if had_any:
             self._save(None, ())
@@ -89,7 +89,7 @@ class Phones:
         self._changes.announce()
 
     def turn_off(self) -> None:
-        """Whatever the state of the disk."""
+        """Shuts the phones out before anything is saved, so that a storage error cannot prevent it."""
         with self._lock:
             self.on = False
             self._changes.announce()
@@ -98,7 +98,7 @@ class Phones:
             self.forget_all()
 
     def join(self, secret: str, token: str | None) -> str:
-        """The phone's own token. One that scans the code again keeps its seats."""
+        """Returns the phone's token. A phone that scans the code again keeps its token and its seats."""
         with self._lock:
             if token and self.find(token):
                 return token
@@ -144,7 +144,7 @@ class Phones:
             return self._get(phone_id)
 
     def assign(self, phone_id: str, players: Sequence[str]) -> None:
-        """The host's word. A seat with no room is taken from a phone that has it, a silent one first."""
+        """Sets a phone's seats for the host. A full seat is taken from another phone, a disconnected one first."""
         with self._lock:
             phone, seats = self._get(phone_id), list(dict.fromkeys(players))
             phones = {it.id: it for it in self._phones} | {phone.id: replace(phone, seats=seats)}

@@ -21,15 +21,15 @@ from verifier.imaging.resize import fit_within
 _SMALLEST_SIDE = 8  # pixels
 
 TRUSTED_FOR = 10.0
-"""Seconds. A phone's photo that is older than this gains nothing from its date without the table's word."""
+"""Seconds. If a phone's photo is older than this, the table is asked wherever its timestamp would matter."""
 
 Purpose = Literal["card", "card_anyway", "green", "yellow", "red"]
-"""The player's own card; the same, although a challenge has only just ended; or the challenge of that line."""
+"""What a photo is for: the player's card, that card even just after a challenge, or that line's challenge."""
 
 
 @dataclass(frozen=True)
 class Timing:
-    """On the app's clock. None for just now."""
+    """Times in seconds on the app's clock. None means now."""
 
     taken: float | None = None
     asked_for: float | None = None
@@ -47,14 +47,14 @@ class Photo:
         occasion: actions.Occasion | None = None,
         crop: NewPicture | None = None,
     ) -> None:
-        """With a `crop`, that is kept in place of the whole photo."""
+        """A `crop`, if given, is stored instead of the whole photo."""
         self._game, self._decks, self._rgb, self._id, self._seats = game, decks, rgb, action_id, seats
         self._occasion, self._crop = occasion, crop
 
     def of_new_object(
         self, player: str, card: Card | None, tier: Tier | None, name: str | None, meant_for: Purpose | None
     ) -> None:
-        """One that the table says was missed. `meant_for` keeps it off the wrong card if a challenge came or went."""
+        """Adds an object that was missed. `meant_for` keeps it off the wrong card if a challenge began or ended."""
         picture = self._picture()
         with self._game.lock:
             if not self._was_played():
@@ -82,10 +82,11 @@ class Photo:
             if meant_for == "card" and arrivals.may_be_a_straggler(game.game, player, asked_for):
                 raise Conflict("challenge_just_over")
             if self._seats is not None and isinstance(action, actions.AddObject):
-                action = actions.Place(player, card, tier)  # refused, with the rule: only the table adds afterwards
+                # Refused with its rule: only the table may add objects afterwards.
+                action = actions.Place(player, card, tier)
             action = replace(action, claimed_name=name, occasion=self._occasion)
             require_allowed(game, action, self._seats)
-            then.play(action, id=own_id(), at=taken)  # refused, if it would have been then
+            then.play(action, id=own_id(), at=taken)  # a dry run, which raises if the action was illegal at that time
             self._record(action, taken, picture)
 
     def _record(self, action: arrivals.Arrival, taken: float, picture: NewPicture) -> None:
@@ -103,7 +104,7 @@ class Photo:
             unassigned.ask(game, UnassignedObject(picture, meant.question))
 
     def of_placement(self, placement_id: str, name: str | None, meant_for: Purpose | None) -> None:
-        """The object shown again or, while its card is unknown, that card. One `meant_for` the card is never a plea."""
+        """Treats the photo as a plea, or as the card if that is unknown. A photo `meant_for` the card is no plea."""
         placement = self._game.state.placement(placement_id)
         require_seat(self._seats, placement.player)
         if self._was_played():
@@ -129,7 +130,7 @@ class Photo:
                 play_for(self._game, replace(action, occasion=self._occasion), self._id, self._seats, picture)
 
     def _was_played(self) -> bool:
-        """A phone that lost the answer sends the same photo again."""
+        """Whether this photo was already handled. A phone that got no response sends it again."""
         return self._id is not None and (
             self._id in self._game.stage.asked_about or bool(self._game.game.entry(self._id))
         )

@@ -1,4 +1,4 @@
-"""A game's objects as the screens show them. They are nearly all of a view, so each is worded only when it changes."""
+"""A game's objects as the screens show them. They are most of a view, so each is rebuilt only when it changes."""
 
 import json
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ from verifier.knowledge.knowledge import Knowledge
 class PlacementView(NamedTuple):
     made_from: object
     version: int
-    """Of the game, since which it has been as it is."""
+    """The game version at which this view last changed."""
     json: Json
     text: str
     id_text: str

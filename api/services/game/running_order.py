@@ -1,8 +1,8 @@
 """The order of the final count, which is derived from the game, and the cursor that says how far it has got.
 
-Players go from the last to the leader. Each has their haul at a glance, then only the beats that move their pawn or
+A beat is one screen. Players go from last to first: each has their haul, then only the beats that move their pawn or
 need the table: their sum (R14), an object (R15), their discards (R16). What has been shown keeps its place, whatever
-the table decides. Where the pairs are shown one by one, that comes first, and what was heard then has no beat.
+the table decides. If pairs are shown one by one, that comes first, and a verdict announced then gets no beat.
 The cursor is stored beside the game's log: as an action, "Next" would be what Undo takes back.
 """
 
@@ -34,7 +34,7 @@ class Beat:
     kind: Literal["haul", "sum", "object", "total", "finale"]
     player: str | None = None
     id: str | None = None
-    """Of the placement."""
+    """The placement's id, for an "object" beat."""
 
 
 FINALE = Beat("finale")
@@ -43,13 +43,13 @@ FINALE = Beat("finale")
 @dataclass(frozen=True)
 class Cursor:
     since: str
-    """The entry that stopped play, or that crowned a winner before the count was opened again."""
+    """The id of the entry that stopped play, or that closed the game before the count was reopened."""
     stage: Stage
     step: int = 0
     """Grows whenever the screen changes, so that a "Next" that was meant for an earlier one can be refused."""
     paused: bool = False
     asked: tuple[str, ...] = ()
-    """The objects whose points were asked. One that has its answer stays on screen, in case that was a slip."""
+    """The objects whose points were asked for. An answered one stays on screen, in case the answer was a slip."""
     players: tuple[str, ...] = ()
     seen: tuple[str, ...] = ()
     """The objects that have been on show, in order."""
@@ -58,15 +58,15 @@ class Cursor:
     pleas: tuple[str, ...] = ()
     """The objects that phones have brought up, and that the table has yet to hear."""
     hearing: str | None = None
-    """One of those, which is on show out of its turn. While pairs are shown, the latest."""
+    """The pleaded object that is on show out of turn. While pairs are being shown, the latest pair."""
     gathers: bool = False
-    """The count begins with nothing, and is shown each pair."""
+    """Whether the count starts empty, and players show it each pair."""
     turn: str | None = None
-    """Whose pairs the laptop's camera sees."""
+    """The player who is showing pairs to the laptop's camera."""
 
 
 def followed(game: Game, cursor: Cursor | None, gathers: bool, news: Sequence[Entry] = ()) -> Cursor | None:
-    """The cursor once the game has changed by these entries. There is none outside the count."""
+    """The cursor, updated for the new entries in `news`. None outside the final count."""
     state = game.state
     if state.phase is not Phase.COUNTING:
         return None
@@ -94,7 +94,7 @@ def stages(state: State, cursor: Cursor) -> list[Stage]:
 
 
 def beats(state: State, cursor: Cursor) -> list[Beat]:
-    """Hunters have one haul, and no pawns."""
+    """Every beat of the count, in order. A hunt has one shared haul, and no pawn beats."""
     if state.setup.is_hunt:
         return [Beat("haul"), *_objects(state, None, cursor), FINALE]
     return [*(beat for player in cursor.players for beat in _turn_of(state, player, cursor)), FINALE]
@@ -107,7 +107,7 @@ def on_show(state: State, cursor: Cursor) -> Beat | None:
 
 
 def onward(state: State, cursor: Cursor) -> Cursor:
-    """A plea is heard before the order goes on."""
+    """The cursor after "Next". Waiting pleas are heard before the next beat."""
     if cursor.stage is not Stage.SHOW:
         return _to_stage(state, cursor, 1)
     if cursor.pleas:
@@ -117,7 +117,7 @@ def onward(state: State, cursor: Cursor) -> Cursor:
 
 
 def back(state: State, cursor: Cursor) -> Cursor:
-    """Whoever looks back at a beat wants time to look."""
+    """The cursor after "Back". Going back a beat pauses the show, to leave time to look."""
     if cursor.stage is not Stage.SHOW:
         return _to_stage(state, cursor, -1)
     if cursor.hearing or cursor.index > 0:
@@ -126,7 +126,7 @@ def back(state: State, cursor: Cursor) -> Cursor:
 
 
 def examined(state: State, cursor: Cursor, placement_id: str) -> Cursor:
-    """Any object can be called before the table, even one that would have had no beat."""
+    """Jumps to an object, even one that would have had no beat."""
     placement = state.placement(placement_id)
     if cursor.stage is Stage.PAIRS:
         return replace(cursor, hearing=placement.id)
@@ -142,7 +142,7 @@ def heard(cursor: Cursor, placement_id: str) -> Cursor:
 
 
 def with_plea(state: State, cursor: Cursor, placement_id: str) -> Cursor:
-    """One for the object on show starts its time on screen again."""
+    """Queues a plea. A plea for the object on show restarts its time on screen instead."""
     if cursor.stage is Stage.PAIRS:
         return examined(state, cursor, placement_id)
     if (beat := on_show(state, cursor)) and beat.id == placement_id:
@@ -151,13 +151,13 @@ def with_plea(state: State, cursor: Cursor, placement_id: str) -> Cursor:
 
 
 def restarted(state: State, cursor: Cursor) -> Cursor:
-    """For when objects have joined the count: its questions are asked again."""
+    """Restarts the count after objects were added, so that its questions are asked again."""
     first = stages(state, replace(cursor, stage=Stage.SHOW))[0]
     return _settled(state, Cursor(cursor.since, first, cursor.step + 1, pleas=cursor.pleas))
 
 
 def is_open(state: State, cursor: Cursor, placement: Placement) -> bool:
-    """A no that was announced during play has been heard already. Any other open question is the table's."""
+    """Whether the table must still decide on the object. A no that was announced during play needs no decision."""
     if _was_shown(cursor, placement):
         return False
     was_heard = placement.held_back and placement.verdict is Outcome.NO
@@ -171,12 +171,12 @@ def is_eventful(state: State, cursor: Cursor, placement: Placement) -> bool:
 
 
 def questions_left(state: State, cursor: Cursor) -> list[Placement]:
-    """At the end. To pass over a no in silence is to agree with it."""
+    """The objects still to settle at the finale. A no that nobody contested is taken as accepted."""
     return [it for it in state.unsettled if (it.stands or it.is_in_question) and not _was_shown(cursor, it)]
 
 
 def pawns_in_doubt(state: State) -> list[str]:
-    """The table left these on the sum of the cards, and has since added an object that the pawn may have had."""
+    """The players whose undeclared pawn may already have moved for an object that was added later."""
     on_their_sums = state.setup.pawns is Pawns.PLAYERS and not state.moves_recorded
     undeclared = (seat.player for seat in state.seats if on_their_sums and seat.declared_pawn is None)
     return [player for player in undeclared if any(it.forgotten for it in state.cards_of(player))]
@@ -208,7 +208,7 @@ def squares(state: State, cursor: Cursor) -> dict[str, int]:
 
 
 def _was_shown(cursor: Cursor, placement: Placement) -> bool:
-    """The table has heard its verdict as it was held up, and let that pass."""
+    """Whether the verdict was announced while the pair was shown, and nobody objected."""
     has_verdict = placement.verdict is not None and not placement.awaits_verdict
     return cursor.gathers and has_verdict and not (placement.contested or placement.is_suspect)
 
@@ -218,7 +218,7 @@ def _crowns(entry: Entry) -> bool:
 
 
 def _settled(state: State, cursor: Cursor) -> Cursor:
-    """Objects and players may have come, gone or changed hands under it."""
+    """Repairs the cursor after objects or players were added, removed or reassigned."""
     pleas = tuple(filter(state.find, cursor.pleas))
     if cursor.hearing and not state.find(cursor.hearing):
         cursor = replace(cursor, hearing=None, step=cursor.step + 1)
@@ -245,7 +245,7 @@ def _to_stage(state: State, cursor: Cursor, by: int) -> Cursor:
     stage = order[max(0, order.index(cursor.stage) + by)]
     if stage is cursor.stage:
         return cursor
-    if stage is Stage.PAIRS:  # more may come, so the show will start afresh
+    if stage is Stage.PAIRS:  # more pairs may be added, so the show will restart
         cursor = Cursor(cursor.since, stage, cursor.step, gathers=True, turn=cursor.turn)
     return _settled(state, replace(cursor, stage=stage, step=cursor.step + 1, hearing=None))
 
@@ -265,7 +265,7 @@ def _renamed(cursor: Cursor, old: str, new: str) -> Cursor:
 
 
 def _turn_of(state: State, player: str, cursor: Cursor) -> Iterator[Beat]:
-    """In a count from photos, a player with nothing may be one whose photo was forgotten."""
+    """One player's beats. A count from photos shows even an empty haul, as a photo may have been forgotten."""
     rules = {line.rule for line in _moves(state, player)}
     if (state.cards_of(player) or not state.started) and not cursor.gathers:
         yield Beat("haul", player)
@@ -277,7 +277,7 @@ def _turn_of(state: State, player: str, cursor: Cursor) -> Iterator[Beat]:
 
 
 def _objects(state: State, player: str | None, cursor: Cursor) -> list[Beat]:
-    """Those that have been shown, then the doubtful ones."""
+    """The object beats: those already shown come first, then the doubtful ones."""
     order = dict.fromkeys((*filter(None, map(state.find, cursor.seen)), *state.unsettled, *state.placements))
     own = (it for it in order if player in (None, it.player))
     return [_beat_of(it) for it in own if it.id in cursor.seen or is_eventful(state, cursor, it)]

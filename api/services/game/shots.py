@@ -19,15 +19,15 @@ from verifier.observe.room import Room
 SHOT_SIDE = 720
 MOST_MOMENTS = 8
 MISSES = (PictureFault.BODY, PictureFault.EMPTY, PictureFault.DARK, PictureFault.BLURRED, PictureFault.SEVERAL)
-"""Another try mends these, so they cost no card."""
-_MARGIN, _FRINGE = 0.12, 0.04  # of the object's length: around the crop, and left sharp around its outline
+"""Faults that another try can fix, so they do not use up the player's card."""
+_MARGIN, _FRINGE = 0.12, 0.04  # fractions of the object's length: the crop's margin, and the sharp edge kept
 _GROUND_CELLS = 4
 
 
 def look_at_shot(
     decks: Decks, game: LiveGame, rgb: Rgb, earlier: Sequence[Rgb], anyway: bool, tools: Tools
 ) -> NewPicture | PictureFault:
-    """`earlier` pictures show the room. It belongs to the model's thread."""
+    """Must run on the model's thread. `earlier` frames show the room behind the object."""
     detect = partial(decks.detect, rgb, game.deck, game.state.setup.language)
     room = None if anyway else Room(rgb, earlier)
     seen = tools.referee.subject_in(rgb, detect, may_glance=False, room=room).seen
@@ -44,7 +44,7 @@ def moments(strip: Rgb) -> list[Rgb]:
 
 
 def object_alone(rgb: Rgb, seen: Observation) -> tuple[Rgb, Box]:
-    """The crop, and where it lay. Beside the object there is only a wash of colour: a thin one has a face behind it."""
+    """The object's crop and its box. The background is blurred away, as a face may show behind a thin object."""
     length = max(seen.box[2:])
     frame = seen.box.square(length * (1 + 2 * _MARGIN)).slid_into(Box(0, 0, rgb.shape[1], rgb.shape[0]))
     crop, fringe = rgb[frame.slices], max(1, round(length * _FRINGE))

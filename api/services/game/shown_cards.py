@@ -12,7 +12,7 @@ from engine.game.state import Phase
 from verifier.cards.seen import SeenCard
 
 _NAMINGS = (actions.StartChallenge, actions.NameChallengeCard)
-_LAY_ON_IT = 0.3  # of the smaller of the object's box and the card's
+_LAY_ON_IT = 0.3  # the overlap needed, as a fraction of the smaller of the object's box and the card's
 
 
 def card_shown(game: LiveGame, card: SeenCard, size: tuple[int, int]) -> None:
@@ -32,7 +32,7 @@ def card_shown(game: LiveGame, card: SeenCard, size: tuple[int, int]) -> None:
 
 
 def name_card(game: LiveGame, placement_id: str | None, card: SeenCard | None, even_if_known: bool = False) -> None:
-    """Unasked, the camera never overrules a card that is known: the table may have typed it."""
+    """Sets a placement's card. A known card is kept unless `even_if_known`, as the table may have typed it."""
     placement = game.state.find(placement_id or "")
     wanted = placement and (even_if_known or (placement.card is None and placement.challenge is None))
     if placement and wanted and (named := read_card(game, card, placement.tier)):
@@ -45,7 +45,7 @@ def _is_for(game: LiveGame, challenge: Challenge, card: SeenCard) -> bool:
         return False
     if challenge.card is None:
         return True
-    # Players put their own cards down at the call, so one that the camera took before the sand ran gives way.
+    # Players put their own cards down at the call, so a card read before the hourglass started may be replaced.
     namings = [entry for entry in game.game.history if isinstance(entry.action, _NAMINGS)]
     named_by = next((entry for entry in reversed(namings) if getattr(entry.action, "card", None)), None)
     if named_by is None or not named_by.id.startswith(OWN_ID) or game.state.attempts(challenge.line):
@@ -58,7 +58,7 @@ def _is_in_use(game: LiveGame, card: SeenCard) -> bool:
 
 
 def _unread_at(game: LiveGame, card: SeenCard, size: tuple[int, int]) -> str | None:
-    """The object that lay there, for when the watcher has not followed it: the app was restarted, say."""
+    """The unread placement that lay where this card is, for when the watcher lost track of it, as after a restart."""
     likely = []
     for placement in game.state.unread:
         if area := game.pictures[placement.picture].area if placement.picture else None:

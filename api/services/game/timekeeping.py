@@ -5,7 +5,7 @@ from engine.game import actions
 from engine.game.state import Phase
 
 ABSENCE = 4.0
-"""Seconds between two ticks that mean sleep or a crash, and not just a busy computer."""
+"""A gap between ticks of more than this many seconds means sleep or a crash, not just a busy computer."""
 _TURNS = (actions.Start, actions.StartChallenge, actions.ResumeHourglass, actions.Undo)
 
 

@@ -1,4 +1,4 @@
-"""Objects that the camera saw and could give to nobody: questions for the table, kept until it answers."""
+"""Objects that the camera could not assign to a player. Each is kept as a question until the table answers."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -19,7 +19,7 @@ def ask(game: LiveGame, thing: UnassignedObject) -> None:
 
 
 def dismiss(game: LiveGame, object_id: str | None) -> None:
-    """With None, all of them."""
+    """Dismisses one unassigned object, or all of them if `object_id` is None."""
     with game.lock:
         for dismissed in [object_id] if object_id else list(game.stage.unassigned):
             game.forget_unassigned(dismissed)
@@ -27,7 +27,7 @@ def dismiss(game: LiveGame, object_id: str | None) -> None:
 
 
 def adopt(game: LiveGame, object_id: str, player: str, occasion: actions.Occasion | None = None) -> str | None:
-    """Returns the placement that it became, or None if it had been adopted already."""
+    """Gives the object to a player. Returns its placement's id, or None if it was already assigned."""
     with game.lock:
         if object_id in game.pictures:
             return None

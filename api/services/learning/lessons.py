@@ -15,9 +15,9 @@ from verifier.knowledge.terms import TermKind
 from verifier.observe.observation import Lesson, Observation
 
 _PLAUSIBLE_FROM = 0.05
-"""A word that is not a thing's everyday name stands for that thing only if the picture gives it this chance."""
+"""A word that is not a thing's everyday name means that thing only if the picture makes it at least this likely."""
 _UNRELATED_FROM = 4
-"""Properties that one kind always has and the other never. Two hats differ by one or two, two homonyms by ten or so."""
+"""Things are unrelated from this many clashing properties. Two hats have one or two, two homonyms about ten."""
 
 
 def understood(
@@ -28,7 +28,7 @@ def understood(
     colour: str | None,
     traits: Mapping[str, bool],
 ) -> LearnedObject | None:
-    """What can be remembered of it. A letter, a colour that it is not, or a passing state says nothing lasting."""
+    """The lasting facts in what the table said, if any. Letters, negated colours and passing states are dropped."""
     check_name(name)
     thing, word = _named(knowledge, seen, name, language) if name and fold(name) else (None, None)
     properties, wording, colours = {}, {}, set()
@@ -50,7 +50,7 @@ def understood(
 
 
 def merged(old: LearnedObject, new: LearnedObject) -> LearnedObject:
-    """The later word wins; what it does not mention stays."""
+    """Merges two lessons. The newer one wins, and whatever it does not mention is kept."""
     if new.thing or new.name:
         old = replace(old, thing=new.thing, name=new.name, language=new.language)
     return replace(
@@ -62,7 +62,7 @@ def merged(old: LearnedObject, new: LearnedObject) -> LearnedObject:
 
 
 def lesson_of(learned: LearnedObject, language: Language | None = None) -> Lesson:
-    """A table's own word gives no letter in a game in the other language."""
+    """The players' own name for the object is dropped in a game in the other language, so it gives no letter there."""
     name = learned.name if language in (None, learned.language) else None
     return Lesson(learned.thing, name, learned.colour, dict(learned.properties))
 
@@ -89,7 +89,7 @@ def learned_json(learned: LearnedObject, knowledge: Knowledge, language: Languag
 
 
 def _certain(card: str, holds: bool) -> tuple[Trait, ...]:
-    """A refused pair of traits does not say which of the two failed."""
+    """The traits that an answer settles. A refused pair settles none, as either trait may have failed."""
     traits = tuple(parse_traits(card))
     return traits if holds or len(traits) == 1 else ()
 
@@ -115,7 +115,7 @@ def _named(knowledge: Knowledge, seen: Observation, name: str, language: Languag
     for tongue, arguably in ((language, False), (language, True), (other, False)):
         things = lexicon.named(word, tongue, arguably)
         shown = max((thing for thing in things if chance(thing) >= _PLAUSIBLE_FROM), key=chance, default=None)
-        # "Tray", said of what was taken for a punnet, means a tray. "Mobile", said of a phone, means no cot's mobile.
+        # "Tray", said of an apparent punnet, means a tray. "Mobile", said of a phone, does not mean a cot's mobile.
         meant = [it for it in things if is_everyday(it, tongue) and not (shown and _are_unrelated(it, shown))]
         if candidates := meant or ([shown] if shown else [] if arguably else things):
             thing = max(candidates, key=chance)

@@ -52,7 +52,7 @@ class HomeMemory:
         """Why the last `recognise` had to do without the store. A game must not stop for that."""
 
     def recognise(self, observation: Observation, language: Language | None = None) -> Observation:
-        """With the lesson of the learned object that it is, or with none. `language` is the game's."""
+        """The observation, with the lesson of the learned object it matches, if any. `language` is the game's."""
         try:
             recollection, self.problem = self._recollect(), None
         except LearnedStoreError as error:
@@ -62,7 +62,7 @@ class HomeMemory:
         return observation if lesson == observation.lesson else replace(observation, lesson=lesson)
 
     def likeliest(self, observation: Observation) -> tuple[LearnedObject, bool] | None:
-        """The learned object that it is or resembles, and whether it is recognised: if not, ask the table."""
+        """The closest learned object, and whether it is recognised. If it only looks similar, ask the table."""
         try:
             recollection = self._recollect()
         except LearnedStoreError:
@@ -83,7 +83,7 @@ class HomeMemory:
         properties: Mapping[str, bool] | None = None,
         same_as: str | None = None,
     ) -> LearnedObject | None:
-        """`observation` is this referee's, of this crop. `properties` says whether each trait, as written, holds.
+        """`observation` must come from this referee and crop. `properties` says whether each trait, as written, holds.
 
         `same_as` is the id of a learned object that the table says this is. Returns all that is now known of the
         object, or None if nothing lasting was said, or the picture is too poor to know it again.
@@ -116,7 +116,7 @@ class HomeMemory:
                 return next(stored for stored in records.objects() if stored.id == learned.id)
 
     def objects(self) -> list[LearnedObject]:
-        """The last taught first."""
+        """Every learned object, the most recently taught first."""
         if not self._store.exists():
             return []
         with self._store.transaction() as records:
@@ -135,14 +135,14 @@ class HomeMemory:
             return records.portrait(object_id)
 
     def forget(self, object_id: str) -> bool:
-        """Whether there was such an object."""
+        """Forgets an object, and returns whether it existed."""
         if not (self._store.exists() and object_id.isascii()):
             return False
         with self._store.transaction(writing=True) as records:
             return records.forget(object_id)
 
     def forget_all(self) -> int:
-        """How many there were."""
+        """Forgets every object, and returns how many there were."""
         if not self._store.exists():
             return 0
         with self._store.transaction(writing=True) as records:
@@ -150,7 +150,7 @@ class HomeMemory:
 
     @property
     def fingerprint(self) -> str:
-        """Changes with anything learned or forgotten: for the keys of cached verdicts."""
+        """A token that changes whenever anything is learned or forgotten, for use in cache keys."""
         try:
             return self._revision() or "nothing"
         except LearnedStoreError:
@@ -158,7 +158,7 @@ class HomeMemory:
 
     @staticmethod
     def same_object(one: Observation, other: Observation) -> bool:
-        """For pointing out an object that was used twice. Two of the same make and colour look the same."""
+        """Whether two observations show one object, to detect reuse. Two of the same make and colour also match."""
         return same_object(one, other)
 
     def _needed_referee(self) -> Referee:
@@ -191,7 +191,7 @@ class HomeMemory:
         return _Recollection(revision, {learned.id: learned for learned in objects}, gallery)
 
     def _looked_at_again(self, view: StoredView) -> list[Appearance]:
-        """For a view that was taught under another model."""
+        """Recomputes and caches a view's appearances, as when it was taught under another model."""
         referee = self._needed_referee()
         with self._store.transaction() as records:
             crop = records.crop(view.id)

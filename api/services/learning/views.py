@@ -15,7 +15,7 @@ from verifier.observe import framing
 from verifier.observe.learned import Appearance
 
 _CROP_SIDE = 640
-"""Room for a later model that looks at more pixels than today's 224."""
+"""The longest side in pixels. It leaves room for a model with a larger input than the current 224."""
 
 
 def packed(rgb: Rgb, mask: Mask | None) -> Crop:
@@ -42,7 +42,7 @@ def bytes_of(appearances: Sequence[Appearance]) -> bytes:
 
 
 def appearances_in(cached: bytes | None) -> list[Appearance]:
-    """None of them if the cache is missing or damaged."""
+    """Decodes what `bytes_of` wrote. Returns an empty list if the cache is missing or damaged."""
     line, _, vectors = (cached or b"").partition(b"\n")
     try:
         colours = json.loads(line)

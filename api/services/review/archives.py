@@ -1,4 +1,4 @@
-"""A game's photos in a .zip file, taken as its folder would be."""
+"""A game's photos in a .zip file, which is treated like a folder."""
 
 import re
 import zipfile
@@ -23,7 +23,7 @@ from engine.problem import Problem
 from verifier.imaging.decode import MAX_MEGABYTES, begins_as_picture
 
 MOST_FILES, MOST_GIGABYTES = 2000, 2
-"""Unpacked."""
+"""Limits on an archive's contents, once unpacked."""
 _ENCRYPTED = 0x1
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError)
 
@@ -59,7 +59,7 @@ class PhotoArchive:
             elif not is_hidden(name):
                 self.skipped.append("/".join((*folders, name)))
         paths = sorted(found, key=lambda path: list(map(natural_order, path)))
-        # Zipping a folder puts that folder inside, and it is the game's.
+        # Zipping a folder puts that folder inside the archive. It is the game's folder, not a player's.
         first = int(len({path[0] for path in paths}) == 1 and all(path[1:] for path in paths))
         players = players_of([path[first:-1] for path in paths])
         self.photos = [PackedPhoto("/".join(it), player, found[it]) for it, player in zip(paths, players, strict=True)]
@@ -88,7 +88,7 @@ class PhotoArchive:
 
 @contextmanager
 def open_archive(file: Path | IO[bytes], label: str) -> Iterator[PhotoArchive]:
-    """Names are in UTF-8, as macOS writes them without saying so, or else in the code page of Windows' Explorer."""
+    """Reads names as UTF-8, which macOS writes without flagging it, or else in Windows Explorer's code page."""
     try:
         try:
             archive = zipfile.ZipFile(file, metadata_encoding="utf-8")
@@ -105,7 +105,7 @@ def is_archive(given: PhotoFile) -> bool:
 
 
 def unpacked(album: Album, folder: Path) -> Album:
-    """With each archive's photos in its place. They are written to `folder` under numbers, whatever their names."""
+    """The album with each archive replaced by its photos, which are written to `folder` under numbered names."""
     result = Album([], list(album.skipped))
     archives = list(filter(is_archive, album.photos))
     for given in album.photos:

@@ -29,7 +29,7 @@ class _Answer:
 
 _UNUSABLE = ("see_nothing", "see_empty", "see_dark")
 _WORTH_LANES = 40
-"""Photos. Setting the encoder up for several at once takes half a second, and saves a fifth of the time of each."""
+"""From this many photos, the encoder runs several at once. That takes 0.5 s to set up, and saves a fifth per photo."""
 
 
 def review_claims(claims: Sequence[ClaimRow], reviewer: Reviewer, gauge: Gauge) -> Generator[ReviewLine, None, None]:
@@ -92,6 +92,6 @@ def _was_seen(verdict: Verdict) -> bool:
 
 
 def _tiered(finding: ReviewLine, claim: ClaimRow, knowledge: Knowledge) -> ReviewLine:
-    with suppress(TableError):  # the count names a bad tier; the verdict needs none
+    with suppress(TableError):  # the count reports a bad tier, and the verdict does not need one
         return counted(finding, spelt_out(claim.card, knowledge) if claim.path else None, claim.row.tier())
     return finding

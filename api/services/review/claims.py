@@ -1,4 +1,4 @@
-"""A claims file: each row holds a photo against a card."""
+"""A claims file: each row names a photo and the card to judge it against."""
 
 import os
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ class ClaimRow:
 
 
 def read_claims(path: Path, language: Language) -> list[ClaimRow]:
-    """A bad row costs only itself. `language` is for rows that give none."""
+    """A bad row gets a `problem`, and does not stop the others. `language` is for rows that give none."""
     rows = read_table(path, ("photo", "card"), ("language", "name", "player", "tier", "pawn"))
     if not rows:
         raise TableError("claims_empty", file=path)
@@ -58,7 +58,7 @@ def _claim(row: Row, finder: "_PhotoFinder", language: Language) -> ClaimRow:
 
 
 class _PhotoFinder:
-    """A file written on Windows or macOS names its photos in ways that only those systems take as they are."""
+    """Resolves photo paths written on Windows or macOS, despite backslashes, letter case and accent encoding."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

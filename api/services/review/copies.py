@@ -1,4 +1,4 @@
-"""Telling copies of one photo: the same bytes, or the same picture saved again, smaller or in another format."""
+"""Detecting copies of a photo: the same bytes, or the same picture saved again, smaller or in another format."""
 
 import base64
 from collections.abc import Iterable
@@ -27,7 +27,7 @@ _CANDIDATES = 3
 
 @dataclass(frozen=True, slots=True)
 class Sketch:
-    """Enough of a photo to sort it, before it is read."""
+    """A cheap summary of a photo: enough to find copies and to date it before it is analysed."""
 
     path: Path
     digest: str
@@ -65,7 +65,7 @@ class Originals:
         self._thumbnails = bytearray(b"".join(it.thumbnail for it in self._sketches))
 
     def original_of(self, one: Sketch) -> Sketch | None:
-        """A photo that is no copy joins the originals."""
+        """The earlier photo that this one is a copy of. If there is none, this one is remembered as an original."""
         original = self._by_digest.get(one.digest) or next((it for it in self._near(one) if _look_alike(one, it)), None)
         self._by_digest[one.digest] = original or one
         if not original:
@@ -95,7 +95,7 @@ def difference(one: Rgb, other: Rgb) -> float:
 
 
 def _may_be_one(one: Sketch, other: Sketch) -> bool:
-    """Messaging apps shrink a photo and drop its time, but never give it another."""
+    """Whether times and aspect ratios allow a copy. Messaging apps shrink a photo and drop its time, never alter it."""
     if one.taken_at and other.taken_at and one.taken_at != other.taken_at:
         return False
     return abs(one.size[0] * other.size[1] / (one.size[1] * other.size[0]) - 1) < 0.01
@@ -104,6 +104,6 @@ def _may_be_one(one: Sketch, other: Sketch) -> bool:
 def _look_alike(one: Sketch, other: Sketch) -> bool:
     try:
         first, second = (read_picture(it.path, CLOSE_LOOK_SIDE).rgb for it in (one, other))
-    except Problem:  # gone since it was sketched, which reading it will report
+    except Problem:  # the file has gone, which is reported when it is read
         return False
     return difference(first, second) < PICTURES_DIFFER_FROM

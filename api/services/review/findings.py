@@ -27,7 +27,7 @@ class Note:
 @dataclass(frozen=True, slots=True)
 class ReviewLine:
     photo: str
-    """As it was given."""
+    """The photo's name or path, as the user gave it."""
     language: Language
     path: Path | None = None
     number: int = 0
@@ -38,7 +38,7 @@ class ReviewLine:
     same_card_as: str | None = None
     card: SeenCard | None = None
     row: Row | None = None
-    """In a claims file."""
+    """The source row, if the line comes from a claims file."""
     player: str | None = None
     game: int = 1
     tier: Tier | None = None
@@ -61,12 +61,12 @@ class ReviewLine:
 
     @property
     def is_missing(self) -> bool:
-        """A photo of any number of objects that could not be opened."""
+        """Whether this is a photo that could not be opened, and may hold any number of objects."""
         return self.problem is not None and self.row is None
 
     @property
     def is_unjudged(self) -> bool:
-        """One object that scores nothing, for want of a usable photo or a card."""
+        """Whether this is one object that scores nothing, because it lacks a usable photo or a card."""
         return any(note.code == "unjudged" for note in self.notes)
 
     @property

@@ -26,19 +26,19 @@ _SYSTEM_NAMES = (
 HIDDEN_NAME = "|".join([r"\..*", r"@gmt-[0-9.-]+", *(re.sub(r"[$.+]", r"\\\g<0>", name) for name in _SYSTEM_NAMES)])
 """Hidden files, and the bins, snapshots and thumbnails of systems and drives. The page reads this pattern too."""
 STAND_IN_NAME = rf"\.(.+\.(?:{'|'.join(sorted(it[1:] for it in PHOTO_SUFFIXES))}))\.icloud"
-"""What iCloud leaves in place of a photo that is not on this computer, with its name. The page reads it too."""
+"""Matches iCloud's placeholder for a photo not on this computer, and captures its name. The page uses it too."""
 _CAMERA_FOLDER = re.compile(r"DCIM|Camera|\d{3}[A-Z_][A-Z_0-9]{4}")
 
 
 @dataclass(frozen=True, slots=True)
 class PhotoFile:
     label: str
-    """Its path, beginning as it was given."""
+    """The photo's path, starting with the file or folder name as the user gave it."""
     player: str | None = None
     problem: Problem | None = None
     """Set for a folder that cannot be used, or a path that leads nowhere."""
     unpacked: Path | None = None
-    """Where it lies for now, if it came in an archive."""
+    """The temporary file, if the photo came in an archive."""
 
     @property
     def path(self) -> Path:
@@ -70,7 +70,8 @@ def find_photos(given: Sequence[str]) -> Album:
     album = Album([], [])
     given = list(dict.fromkeys(given))
     folders = [name for name in given if os.path.isdir(name)]  # noqa: PTH112 (Path.is_dir raises on a bad name)
-    if shown := [name for name in folders if not is_hidden(Path(name).resolve().name)]:  # `evening/*` names the bin too
+    # A glob such as `evening/*` also matches the recycle bin.
+    if shown := [name for name in folders if not is_hidden(Path(name).resolve().name)]:
         given, folders = [name for name in given if name in shown or name not in folders], shown
     for name in given:
         if name in folders:
@@ -131,7 +132,7 @@ def _walk(
         yield PhotoFile(label, problem=Problem("review_photo_in_cloud", file=label)), place
     for entry in sorted(entries, key=lambda entry: natural_order(entry.name)):
         if os.path.isdir(entry.path):  # noqa: PTH112
-            if (real := os.path.realpath(entry.path)) not in visited:  # a link may lead back up
+            if (real := os.path.realpath(entry.path)) not in visited:  # a symbolic link may form a cycle
                 visited.add(real)
                 yield from _walk(entry.path, (*place, entry.name), visited, skipped)
         elif (entry.is_symlink() or entry.is_file()) and is_photo(Path(entry.path)):

@@ -1,4 +1,4 @@
-"""The slow part of a review, looking at a photo, done once for each content and each way of seeing.
+"""Observing a photo, the slow part of a review. Results are cached by file content and by model and settings.
 
 Only what was seen is cached, and no verdict, so a corrected card or a new lesson applies at once.
 """
@@ -30,7 +30,7 @@ Seen = TypeVar("Seen")
 class SeenPhoto(Generic[Seen]):
     seen: Seen
     digest: str
-    """Of the file's content."""
+    """The digest of the file's content."""
     is_fresh: bool
     """False if it came from the cache."""
 
@@ -69,7 +69,7 @@ def remembered(
     store: ReviewCache,
     is_final: Callable[[Any], bool] = lambda record: True,
 ) -> SeenPhoto[Any]:
-    """What was seen for want of a network is not final, and is not kept."""
+    """Calls `look` through the cache. A result that is not final, because a network was missing, is not cached."""
     digest = digest_of(data)
     key = f"{digest} {way} {_code_fingerprint()}"
     if (record := store.get(key)) is not None:
@@ -83,7 +83,7 @@ def remembered(
 
 @contextmanager
 def _blamed_on(path: Path) -> Iterator[None]:
-    """A picture odd enough to trip the code must not end a run of hundreds."""
+    """Turns a crash on one odd picture into a `Problem`, so that it does not end a run of hundreds."""
     try:
         yield
     except USER_ERRORS:
@@ -94,7 +94,7 @@ def _blamed_on(path: Path) -> Iterator[None]:
 
 @cache
 def _code_fingerprint() -> str:
-    """An update of the program may see otherwise, with the same model and lexicon."""
+    """A hash of the vision code, for cache keys: an update may change results with the same model and lexicon."""
     here = Path(__file__).parent
     files = [file for package in (models, verifier) for file in sorted(Path(package.__path__[0]).rglob("*.py"))]
     files += sorted(Path(models.__path__[0], "finders").glob("*.npz"))

@@ -44,7 +44,7 @@ def review_photos(
 
 
 def _about(label: str, problem: Problem) -> Problem:
-    """An archive's photo is named by its place in the archive."""
+    """The problem, with `label` as its file, so that an unpacked photo is named by its path in the archive."""
     return Problem(problem.code, **problem.values | {"file": label})
 
 

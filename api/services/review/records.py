@@ -22,7 +22,7 @@ _Listed = Annotated[Any, PlainValidator(lambda it: np.array(it, np.float32)), Pl
 
 
 class _Codec(Generic[Seen]):
-    """Of every field of a dataclass, by its own type or else by the one in `arrays`."""
+    """Converts a dataclass to and from JSON values. Each field uses its own type, or the one given in `arrays`."""
 
     def __init__(self, kind: type[Seen], left_out: tuple[str, ...] = (), **arrays: Any) -> None:
         hints = get_type_hints(kind) | arrays
@@ -38,7 +38,7 @@ class _Codec(Generic[Seen]):
         return self._kind(**dict(self._model.model_validate(record)))
 
 
-# Without its lesson: what the table teaches later must apply to a photo that was seen earlier.
+# The lesson is left out, so that what the table teaches later also applies to a cached photo.
 _OBSERVATIONS = _Codec(Observation, left_out=("lesson", "view"), vector=_Packed, things=_Packed)
 _CARDS = _Codec(SeenCard, corners=_Listed)
 observation_record, observation_from = _OBSERVATIONS.dump, _OBSERVATIONS.load

@@ -1,4 +1,4 @@
-"""A card lies in one place only: seen in two photos of a game, it is pointed out."""
+"""Flagging a card that appears in two photos of one game, since a card can lie in only one place."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from engine.game.setup import name_key
 
 
 class Repeats:
-    """Give it the findings in order."""
+    """Pass the findings to `checked` in order."""
 
     def __init__(self) -> None:
         self._seen: dict[tuple[int, frozenset[str]], list[ReviewLine]] = {}

@@ -31,7 +31,7 @@ from verifier.knowledge.knowledge import Knowledge
 def write_report(
     folder: ReportFolder, findings: Sequence[ReviewLine], reviewer: Reviewer, language: Language, gauge: Gauge
 ) -> tuple[Path, list[Path]]:
-    """Gives the page and the score sheets."""
+    """Returns the paths of the page and of the score sheets."""
     games, knowledge = by_game(findings), reviewer.referee.knowledge
     by_photo: dict[tuple[int, str], list[ReviewLine]] = {}
     for game, in_game in games.items():
@@ -75,7 +75,7 @@ def write_report(
 
 
 def _scratch(folder: ReportFolder) -> IO[str]:
-    """Beside the report, because the system's temporary folder may lie in memory."""
+    """A temporary file beside the report, because the system's temporary folder may be held in memory."""
     return tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace", dir=folder.path)
 
 

@@ -26,7 +26,7 @@ class Standings:
 
 
 def by_game(findings: Iterable[ReviewLine]) -> dict[int, list[ReviewLine]]:
-    """A photo that could not be opened may be of any game."""
+    """Groups findings by game. A photo that could not be opened is listed in every game, as it may be from any."""
     findings = list(findings)
     numbers = sorted({it.game for it in findings if not it.is_missing} or {it.game for it in findings})
     return {number: [it for it in findings if it.game == number or it.is_missing] for number in numbers}
@@ -54,7 +54,8 @@ def _scoring_cells(findings: Sequence[ReviewLine], language: Language) -> Iterat
     seen = {it.player for it in findings if not it.shows_nothing}
     for finding in findings:
         cells = {"player": finding.player or say("review.unassigned", language)}
-        given = finding.row["tier"] if finding.row and finding.player else ""  # a bad one is for the count to refuse
+        # An invalid tier is passed on, for the count to refuse.
+        given = finding.row["tier"] if finding.row and finding.player else ""
         if finding.row and finding.player:
             cells["pawn"] = finding.row["pawn"]
         if finding.is_missing or (finding.shows_nothing and finding.player not in (None, *seen)):

@@ -9,7 +9,7 @@ from itertools import pairwise
 from engine.game.setup import MAX_PLAYERS, MIN_PLAYERS
 
 PAUSE = timedelta(minutes=10)
-"""A game lasts about 15 minutes (R1), and its photos are taken within a few."""
+"""A longer gap between photos starts a new game. A game lasts about 15 minutes (R1), and its photos take a few."""
 _TIME_IN_NAME = re.compile(
     r"(?<!\d)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)\D{1,8}(\d\d?)[-_.h]?(\d\d)[-_.]?(\d\d)\s?(?:([ap])\.?\s?m\b)?",
     re.IGNORECASE,
@@ -49,12 +49,12 @@ def _between_pauses(times: Sequence[datetime | None]) -> list[int | None]:
 
 def _by_time(times: Sequence[datetime | None]) -> Sequence[int | None]:
     sizes = Counter(filter(None, games := _between_pauses(times)))
-    # A game has two players at least. Mostly lone photos were gathered from here and there, not on one evening.
+    # A game has at least two players. If most photos stand alone in time, they are a collection, not an evening.
     return [1] * len(times) if 2 * sum(size == 1 for size in sizes.values()) > sizes.total() else games
 
 
 def _by_folder(times: Sequence[datetime | None], folders: Sequence[str | None]) -> Sequence[int | None]:
-    """Phones' clocks may disagree, so it takes a player with two sittings, or too many for one game, to make two."""
+    """Phones' clocks may disagree, so photos are split only if a player has two sittings, or players are too many."""
     own = {
         player: _between_pauses([time if it == player else None for time, it in zip(times, folders, strict=True)])
         for player in filter(None, folders)
@@ -66,6 +66,6 @@ def _by_folder(times: Sequence[datetime | None], folders: Sequence[str | None]) 
     if sittings <= {1} and len(own) <= MAX_PLAYERS:
         return [1] * len(times)
     if shared < len(seats) and len(sittings) == 1 and MIN_PLAYERS <= len(own) <= MAX_PLAYERS:
-        # Someone seems to have played alone, yet all played as often: a clock is wrong, and the order is not.
+        # Someone seems to have played alone, yet all played equally often: a clock is wrong, so go by order.
         return [own[player][at] if player else None for at, player in enumerate(folders)]
     return games if shared > 1 else [1] * len(times)

@@ -1,4 +1,4 @@
-"""The draft is an inbox: it hands each photo's objects to a final count once, and a later mend is that game's own."""
+"""Adding each draft photo's objects to a final count, once. Later corrections are made in that game."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -24,7 +24,7 @@ from verifier.imaging.geometry import Rgb
 
 
 def count_of(games: Games, photo: DraftPhoto) -> LiveGame | None:
-    """The draft is written first, so it may name a game, or objects, that a full disk or a crash kept out."""
+    """The game that counts this photo, if any. The draft is saved first, so a crash or a full disk may have lost it."""
     with suppress(NotFound, InvalidRecord):
         live = games.get(photo.counted_in) if photo.counted_in else None
         placements = [fix.placement for fix in photo.fixes if fix.placement]
@@ -33,7 +33,7 @@ def count_of(games: Games, photo: DraftPhoto) -> LiveGame | None:
 
 
 def seated(draft: Draft, everything: Sequence[Laid], game: Sequence[Laid]) -> list[str]:
-    """With only one game, a player who found nothing played too. On a club night, not everyone played every game."""
+    """A game's players. One who has no photo or object is included only if the draft holds a single game."""
     counted = [seat.player for laid in game if laid.count for seat in laid.count.state.seats]
     owners = {laid.photo.player for laid in game} | {spot.finding.player for laid in game for spot in laid.spots}
     is_alone = len(game) == len(everything) and len(draft.players) <= MAX_PLAYERS
@@ -41,12 +41,12 @@ def seated(draft: Draft, everything: Sequence[Laid], game: Sequence[Laid]) -> li
 
 
 def is_counted(game: Sequence[Laid], players: Sequence[str]) -> bool:
-    """Whether its count has every photo and every player."""
+    """Whether the game's count has every photo and every player."""
     return all(laid.count and len(laid.count.state.seats) == len(players) for laid in game)
 
 
 class Mend:
-    """Changes to a count from photos, of which it adopts all or none."""
+    """A batch of changes to a count from photos, which is applied atomically."""
 
     def __init__(self, game: Game, now: float) -> None:
         self.game, self.pictures = game, list[NewPicture]()
@@ -60,11 +60,11 @@ class Mend:
         return mend
 
     def correct(self, action: actions.Action) -> None:
-        """As if the table had done it in the count, where it can be undone."""
+        """Plays an action as if the table had made it in the count, where it can be undone."""
         self.game = self.game.play(action, id=own_id(), at=self._now)
 
     def arrange(self, action: actions.Action, action_id: str | None = None) -> None:
-        """What the draft knows of too bears the time of the first entry, and so is never offered for undoing."""
+        """Plays an action that the draft also records. It gets the first entry's time, so undo never offers it."""
         self.game = self.game.play(action, id=action_id or own_id(), at=self.game.entries[0].at)
 
     def reopen(self) -> None:
@@ -83,7 +83,7 @@ class Mend:
         self.arrange(actions.SetLanguage(language, tuple(card for card in deck.cards if card.id in numbers)))
 
     def hand_over(self, laid: Laid, store: DraftStore, game_id: str) -> DraftPhoto:
-        """The photo, whose fixes now name the placements."""
+        """Adds the photo's objects to the count. Returns the photo, with fixes that name the new placements."""
         rgb = read_picture(store.photo(laid.photo.id)).rgb if any(spot.counts for spot in laid.spots) else None
         fixes = [
             self.add(spot, laid.photo, rgb) if rgb is not None and spot.counts else replace(spot.fix, placement=None)
@@ -92,10 +92,10 @@ class Mend:
         return replace(laid.photo, fixes=tuple(fixes), counted_in=game_id)
 
     def add(self, spot: Spot, photo: DraftPhoto, rgb: Rgb) -> Fix:
-        """Its fix, which names the placement."""
+        """Adds one object to the count. Returns its fix, which names the new placement."""
         player, picture, placement = spot.finding.player, picture_of(spot, photo, rgb), own_id()
         assert player
-        tier = None if spot.card else spot.finding.tier  # beside a card, it would pass a guess off as known
+        tier = None if spot.card else spot.finding.tier  # with a card, a tier would make a guessed colour look known
         self.seat([player])
         self.arrange(
             actions.AddObject(player, spot.card, tier, picture.id if picture else None, spot.fix.name), placement
@@ -119,7 +119,7 @@ class Mend:
             self.correct(actions.Plead(placement.id, said["name"] or ""))
 
     def relearn(self, laid: Laid) -> DraftPhoto:
-        """What the referee has been taught since has an object judged anew, unless the table has ruled on it."""
+        """Has each object judged again if its lesson has changed, unless the table has ruled on it."""
         lessons = {spot.fix.placement: spot.lesson for spot in laid.spots if spot.observation}
         fixes = []
         for fix in laid.photo.fixes:

@@ -1,4 +1,4 @@
-"""The one draft of a home, and everything that can be done to it."""
+"""The data folder's single review draft, and every operation on it."""
 
 import secrets
 import threading
@@ -56,7 +56,7 @@ class DraftEditor:
 
     @property
     def draft(self) -> Draft:
-        """Read at its first use: one that cannot be opened must not keep the family from playing."""
+        """Loaded on first use, so that an unreadable draft does not keep the family from playing."""
         with self._lock:
             if self._draft is None:
                 self._draft = self._store.load(partial(migrated, self._games))
@@ -66,7 +66,7 @@ class DraftEditor:
         self._cache.close()
 
     def laid_out(self) -> tuple[Draft, list[Laid]]:
-        """Also sets the reading going."""
+        """The draft and its photos' contents. Also starts reading any unread photos in the background."""
         with self._lock:
             draft, language = self.draft, self._language
             self.readings.want(
@@ -94,13 +94,13 @@ class DraftEditor:
             revision.draft = players.renamed(revision.draft, name, new_name)
 
     def add_photo(self, picture: Picture, name: str, player: str | None, language: Language) -> str | None:
-        """A copy is left out, and its original's name returned. What is kept is upright, and has no metadata."""
+        """Stores a photo, upright and without metadata. A copy is skipped, and its original's name is returned."""
         whole, preview = jpeg(picture.rgb, quality=_KEPT_QUALITY), jpeg(picture.rgb, _PREVIEW_SIDE)
         height, width = picture.rgb.shape[:2]
         photo = DraftPhoto(
             secrets.token_hex(8), name, (width, height), picture.taken_at.isoformat() if picture.taken_at else None
         )
-        del picture  # other photos may be ahead of it at the lock
+        del picture  # free the pixels before waiting for the lock
         with self._lock:
             draft = self.draft
             if len(draft.photos) >= MOST_PHOTOS:
@@ -112,7 +112,7 @@ class DraftEditor:
                 if player:
                     draft, player = players.with_player(draft, player[:MAX_NAME_LENGTH])
                 photos = (*draft.photos, replace(photo, player=player, in_folder=bool(player)))
-                # It may come in another format than its stand-in's, and with no folder.
+                # A photo that was noted as missing may arrive in another format, and without its player's folder.
                 missing = (
                     it
                     for it in draft.missing
@@ -130,7 +130,7 @@ class DraftEditor:
             raise NotFound("review_photo_unknown") from None
 
     def note_missing(self, name: str, player: str | None) -> None:
-        """No winner is named without it, unless the table says so."""
+        """Records a photo that never arrived. No winner is named without it, unless the table confirms."""
         with self._revising() as revision:
             if len(revision.draft.missing) >= MOST_PHOTOS:
                 raise Problem("review_too_many_photos", limit=MOST_PHOTOS)
@@ -160,7 +160,7 @@ class DraftEditor:
             revision.draft = replace(revision.draft, photos=tuple(photos))
 
     def fix(self, photo_id: str, number: int | None, said: Mapping[str, Any], confirmed: Confirmed = ()) -> None:
-        """`said` has any of `card`, `area`, `player`, `counts` and `name`. With no number, it is a missed object."""
+        """`said` has any of `card`, `area`, `player`, `counts` and `name`. With no `number`, adds a missed object."""
         with self._revising(confirmed) as revision:
             photo = self._photo(photo_id)
             laid = next(it for it in self.laid_out()[1] if it.photo is photo)
@@ -187,7 +187,7 @@ class DraftEditor:
             revision.put(replace(photo, fixes=tuple(fixes)))
 
     def count(self, number: int, confirmed: Confirmed = ()) -> str:
-        """The id of a game in its final count: the same one as last time, with the photos that have come since."""
+        """Starts this game's final count, or adds the newer photos to its existing one. Returns the game's id."""
         with self._revising(confirmed) as revision:
             draft, everything = self.laid_out()
             if not (game := [laid for laid in everything if laid.game == number]):
@@ -195,7 +195,7 @@ class DraftEditor:
             return revision.count(game, counting.seated(draft, everything, game), self._language, self.deck_id)
 
     def delete_game(self, game_id: str) -> None:
-        """With the photos that it was counted from. Neither it nor the draft need be readable."""
+        """Deletes a game and the photos that it was counted from, even if the game or the draft is unreadable."""
         with self._lock:
             draft, scenes = None, set()
             with suppress(Problem):
@@ -207,17 +207,17 @@ class DraftEditor:
             if draft and any(photo.counted_in == game_id for photo in draft.photos):
                 photos = tuple(photo for photo in draft.photos if photo.counted_in != game_id)
                 self._draft = replace(draft, photos=photos) if photos else Draft()
-                self._sweep()  # first, since it makes room
+                self._sweep()  # before saving, since this frees disk space
                 self._store.save(self._draft)
 
     @property
     def set_aside(self) -> Problem | None:
-        """Until another review is begun."""
+        """The notice that a damaged draft was moved aside, until another review is begun."""
         return None if self.draft.photos else self._store.problem
 
     @property
     def deck_id(self) -> str | None:
-        """A deck that was deleted meanwhile gives way to ours."""
+        """The draft's deck, or None (the built-in deck) if it has been deleted."""
         deck = self.draft.deck
         return deck if deck and any(it["id"] == deck for it in self._decks.listed()) else None
 
@@ -229,7 +229,7 @@ class DraftEditor:
         return self._decks.load(self.deck_id, self._language)
 
     def _card(self, typed: Mapping[str, Any]) -> Card:
-        """Its points owe nothing to those of the card that it replaces."""
+        """Parses a typed card. Its tier is never inherited from the card that it replaces."""
         return given_card(self._deck(), as_typed(typed, self._knowledge), None)
 
     def _photo(self, photo_id: str) -> DraftPhoto:
@@ -241,7 +241,7 @@ class DraftEditor:
         by_path: dict[Path, DraftPhoto] = {self._store.photo(it.id): it for it in (*self.draft.photos, photo)}
         for path, it in by_path.items():
             if it.id not in self._sketches:
-                with suppress(Problem):  # its reading will say that it is gone
+                with suppress(Problem):  # a missing file is reported when it is read
                     taken_at = datetime.fromisoformat(it.taken_at) if it.taken_at else None
                     self._sketches[it.id] = replace(sketch(path, self._cache), taken_at=taken_at)
         known = Originals(self._sketches[it.id] for it in self.draft.photos if it.id in self._sketches)
@@ -250,7 +250,7 @@ class DraftEditor:
 
     @contextmanager
     def _revising(self, confirmed: Confirmed = ()) -> Iterator[Revision]:
-        """The draft is stored first, and put back if a count then cannot be."""
+        """Saves the draft first, and rolls it back if a count then cannot be saved."""
         with self._lock, Revision(self._games, self._store, before := self.draft, confirmed) as revision:
             yield revision
             self._adopt(revision.draft)

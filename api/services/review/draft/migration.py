@@ -47,13 +47,13 @@ class _Count:
 
 
 def migrated(games: Games, draft: Draft, former: dict[str, Any]) -> Draft:
-    """Mends that were waiting reach their count. A finished game keeps its score: its mended photos await a new one."""
+    """Applies pending fixes to their counts. A finished game keeps its score: its fixed photos await a new count."""
     counts = [from_record(_Count, record) for record in former["counts"]]
     for count in (*counts, *_counts_of_version_1(games, former["counted"])):
         photos = [it for it in draft.photos if it.id in count.photos and not it.counted_in]
         with suppress(NotFound, InvalidRecord):  # the game was deleted, or is damaged
             live = games.get(count.game)
-            with suppress(IllegalAction), live.lock:  # it has a winner already
+            with suppress(IllegalAction), live.lock:  # a game that already has a winner refuses changes
                 linked = {it.id: it for it in _linked(games, live, draft, count, photos)} if photos else {}
                 draft = replace(draft, photos=tuple(linked.get(it.id, it) for it in draft.photos))
     return draft
@@ -87,7 +87,7 @@ def _linked(
 
 
 def _photo_linked(mend: Mend, photo: DraftPhoto, spots: Sequence[_CountedSpot]) -> DraftPhoto:
-    """One with an object that its count lacks, or has from another place or of nobody's, is handed over again."""
+    """Links a photo to its count, or withdraws it for recounting if an object is missing there, moved or unowned."""
     unused, fixes, is_whole = list(photo.fixes), [], True
     for spot in spots:
         fix = next((it for it in unused if _is_of(it, spot)), None) or Fix(
@@ -117,7 +117,7 @@ def _is_of(fix: Fix, spot: _CountedSpot) -> bool:
 
 
 def _counts_of_version_1(games: Games, counted: Sequence[Sequence[str]]) -> Iterator[_Count]:
-    """That version noted only its games' ids, but their pictures name their photos. The last count comes first."""
+    """Version 1 stored only game ids, so the photos are found from the games' pictures. The last count comes first."""
     for _, game_id in reversed(counted):
         with suppress(NotFound, InvalidRecord):
             live = games.get(game_id)

@@ -11,7 +11,7 @@ from engine.game.setup import Player, name_key
 from engine.problem import Problem
 
 MOST_PLAYERS = 60
-"""A club night's."""
+"""Enough for a club night."""
 
 
 def known_player(draft: Draft, name: str) -> str:
@@ -21,7 +21,7 @@ def known_player(draft: Draft, name: str) -> str:
 
 
 def with_player(draft: Draft, name: str) -> tuple[Draft, str]:
-    """Also gives the name as the draft spells it."""
+    """Adds the player if new. Returns the draft, and the name as the draft spells it."""
     if player := _find(draft, name):
         return draft, player
     if len(draft.players) >= MOST_PLAYERS:
@@ -30,7 +30,7 @@ def with_player(draft: Draft, name: str) -> tuple[Draft, str]:
 
 
 def renamed(draft: Draft, name: str, new_name: str | None) -> Draft:
-    """With None the player leaves, and their photos are nobody's again."""
+    """Renames a player. If `new_name` is None, the player is removed and their photos become unowned."""
     old, new = known_player(draft, name), None if new_name is None else _tidy(new_name)
     if new and _find(draft, new) not in (None, old):
         raise IllegalAction("R1", "player_twice", player=new)

@@ -53,7 +53,7 @@ class Readings:
         return self._done.get(photo)
 
     def want(self, photos: Sequence[Path], deck: Deck, language: Language, lessons: str) -> None:
-        """These and no others. `lessons` is the memory's fingerprint. Call it as often as you like."""
+        """Sets the photos to read, dropping all others. `lessons` is the memory's fingerprint. Safe to call often."""
         with self._lock:
             if self._cards != (deck, language):
                 self._cards, self._reader, self._done = (deck, language), None, {}
@@ -76,7 +76,7 @@ class Readings:
                 self._job = self._model.submit(self._read_next, background=True)
 
     def _is_busy(self) -> bool:
-        """A job is dropped unrun if the model fails."""
+        """Checks the future, because a job is dropped without running if the model fails."""
         return self._job is not None and not self._job.done()
 
     def _read_next(self, tools: Tools) -> None:
@@ -99,7 +99,8 @@ class Readings:
             return
         if reader is None:
             reader = SpreadReader(tools.referee, *cards, self._settings, progress=self._note_step)
-            self.pace.start("judging", self.pace.total - self.pace.done)  # the wait for the models is not the photos'
+            # Leave the models' loading time out of the estimate.
+            self.pace.start("judging", self.pace.total - self.pace.done)
         reading, is_fresh = _reading(path, reader, self._cache, tools, cards[1])
         with self._lock:
             if self._cards is cards:
@@ -121,7 +122,8 @@ def _reading(
         return Reading(problem=problem), False
 
     def recognised(seen: Observation) -> Observation:
-        return replace(tools.memory.recognise(seen, language), view=None)  # it would hold the whole photo
+        # The view would keep the whole photo in memory.
+        return replace(tools.memory.recognise(seen, language), view=None)
 
     known = [replace(it, observation=it.observation and recognised(it.observation)) for it in look.seen]
     seen = (tools.referee.judge.decide(pair.observation, None, language).seen for pair in known)

@@ -20,11 +20,11 @@ from engine.game.setup import MIN_PLAYERS
 from verifier.imaging.decode import read_picture
 
 REOPENS, NEW_COUNT, PHOTOS_MISSING = "review_reopens", "review_new_count", "review_photos_missing"
-"""What is refused at first, and done once the table has confirmed it."""
+"""The codes of refusals that the table can override by confirming."""
 
 
 class Revision(ExitStack):
-    """Use it with `with`, which holds the games that it touches. Store `draft`, then call `commit`."""
+    """A context manager that holds the lock of each game that it changes. Save `draft`, then call `commit`."""
 
     def __init__(self, games: Games, store: DraftStore, draft: Draft, confirmed: Collection[str]) -> None:
         super().__init__()
@@ -45,7 +45,7 @@ class Revision(ExitStack):
         self.draft = replace(self.draft, photos=tuple(photo if it.id == photo.id else it for it in self.draft.photos))
 
     def count(self, game: Sequence[Laid], players: Sequence[str], language: Language, deck: str | None) -> str:
-        """The game's id. A game that is being played keeps the camera and the phones."""
+        """Creates or updates a game's count, and returns its id. A game being played keeps the camera and phones."""
         live, late = next((laid.count for laid in game if laid.count), None), [it for it in game if not it.count]
         if live and live.state.result and is_counted(game, players):
             return live.id
@@ -79,7 +79,7 @@ class Revision(ExitStack):
         return mend.add(mended, laid.photo, read_picture(self._store.photo(laid.photo.id)).rgb)
 
     def give(self, photo: DraftPhoto, player: str | None) -> None:
-        """An object that was given to someone else stays theirs."""
+        """Gives a photo to a player. An object in it that was given to someone else stays theirs."""
         live = count_of(self._games, photo)
         if live and player is None:
             photo = self.withdraw(photo)
@@ -92,7 +92,7 @@ class Revision(ExitStack):
         self.put(replace(photo, player=player))
 
     def withdraw(self, photo: DraftPhoto) -> DraftPhoto:
-        """Takes its objects out of its count, if it is in one."""
+        """Takes the photo's objects out of its count, if it is in one."""
         if (live := count_of(self._games, photo)) is None:
             return photo
         mend = self._mend(live)
@@ -102,13 +102,13 @@ class Revision(ExitStack):
         return withdrawn
 
     def give_up(self, live: LiveGame) -> None:
-        """Its photos will make a new count. It stays among the past games as it is."""
+        """Detaches a count's photos, so that they make a new count. The old one stays among the past games."""
         self._require(NEW_COUNT)
         for photo in self._photos_of(live):
             self.put(taken_back(photo, live.state))
 
     def rename(self, old: str, new: str | None) -> None:
-        """With None the player leaves, and the photos that have objects of theirs wait to be counted again."""
+        """If `new` is None the player is removed, and photos with their objects must be counted again."""
         for live in self.counts:
             if new == old or all(seat.player != old for seat in live.state.seats):
                 continue
@@ -135,7 +135,7 @@ class Revision(ExitStack):
         return list(dict.fromkeys(filter(None, (count_of(self._games, photo) for photo in self.draft.photos))))
 
     def _rename_in(self, live: LiveGame, old: str, new: str) -> None:
-        """That changes no score, so a finished game stays finished."""
+        """Renaming changes no score, so a finished game stays finished."""
         mend = self._mend(live, is_harmless=True)
         mend.arrange(actions.RenamePlayer(old, new))
         if live.state.result:

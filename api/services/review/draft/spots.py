@@ -23,22 +23,22 @@ from verifier.observe.observation import Observation
 from verifier.observe.survey import Pairing
 
 SAME_PLACE_FROM = 0.5
-"""The overlap at which a fix still applies, once another model has drawn the box a little otherwise."""
+"""The IoU from which a fix still applies to a box, which another model may have drawn slightly differently."""
 
 
 @dataclass(frozen=True, eq=False)
 class Spot:
     finding: ReviewLine
     fix: Fix
-    """With its anchor, even if nothing has been said yet."""
+    """The fix in force. It has an anchor even if the players have corrected nothing."""
     card: Card | None
     box: Box | None
-    """The object's."""
+    """The object's box."""
     observation: Observation | None
     card_corners: list[Point]
     pair: Pairing
     said: Fix
-    """As the draft holds it. Once its photo is counted, `fix` has what that count says instead."""
+    """The fix as the draft stores it. Once the photo is counted, `fix` has the count's version instead."""
 
     @property
     def seen(self) -> SeenObject | None:
@@ -46,7 +46,7 @@ class Spot:
 
     @property
     def lesson(self) -> str:
-        """A digest of what the referee has been taught about it."""
+        """A digest of what the referee has been taught about the object."""
         lesson = self.observation and self.observation.lesson
         return hashlib.sha256(repr((lesson,)).encode()).hexdigest()[:12] if lesson else ""
 
@@ -66,7 +66,7 @@ class Laid:
     reading: Reading | None
     spots: list[Spot]
     count: LiveGame | None
-    """The game that its objects were handed to."""
+    """The game that the photo's objects were added to."""
 
 
 def lay_out(
@@ -75,7 +75,7 @@ def lay_out(
     reading_of: Callable[[DraftPhoto], Reading | None],
     count_of: Callable[[DraftPhoto], LiveGame | None],
 ) -> list[Laid]:
-    """In order of game, then of time. What has been counted is as its count has it."""
+    """The photos by game, then by time. A counted object appears as its count has it."""
     counts = {photo.id: count_of(photo) for photo in draft.photos}
     numbered = zip(_game_numbers(draft.photos, counts), draft.photos, strict=True)
     repeats, laid = Repeats(), []
@@ -94,7 +94,7 @@ def lay_out(
 
 
 def with_changes(laid: Laid, spot: Spot | None, changes: dict[str, Any], language: Language) -> Spot:
-    """Without a spot, one that the referee missed. Showing an object counts it, and another card voids its ruling."""
+    """A changed spot, or a new one if `spot` is None. Marking an area counts it; a new card voids its ruling."""
     old = spot.fix if spot else Fix()
     fix = replace(old, **changes)
     if laid.count and "area" in changes and "counts" not in changes:
@@ -118,13 +118,13 @@ def as_counted(fix: Fix, photo: DraftPhoto, state: State) -> Fix:
 
 
 def taken_back(photo: DraftPhoto, state: State) -> DraftPhoto:
-    """It leaves its count with all that the table said of its objects there."""
+    """The photo, detached from its count, with the table's corrections there kept as fixes."""
     fixes = (replace(as_counted(fix, photo, state), placement=None) if fix.placement else fix for fix in photo.fixes)
     return replace(photo, fixes=tuple(fixes), counted_in=None)
 
 
 def _game_numbers(photos: Sequence[DraftPhoto], counts: Mapping[str, LiveGame | None]) -> list[int]:
-    """Later photos never part those of one count, nor join two counts."""
+    """Each photo's game number. Adding photos never splits one count, nor merges two."""
     by_time = game_numbers([time_of(it) for it in photos], [it.player if it.in_folder else None for it in photos])
     numbers = [(counts[photo.id], photo.game or number) for photo, number in zip(photos, by_time, strict=True)]
     claimed: dict[LiveGame | None, int] = {}
@@ -150,7 +150,7 @@ def _places(photo: DraftPhoto, reading: Reading) -> Iterator[tuple[Pairing, Seen
 
 
 def _likeness(fix: Fix, box: Box, pair: Pairing) -> float:
-    """A fix with no place at all is known by its card."""
+    """How well a fix matches a detection, from 0 to 1. A fix with no position is matched by its card."""
     if fix.anchor or fix.area:
         return box.iou(Box(*fix.anchor)) if fix.anchor else 0
     return (fix.card and fix.card.text) == (pair.card and pair.card.text)

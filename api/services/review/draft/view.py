@@ -76,7 +76,7 @@ def _spot(
     cards: CardViews, knowledge: Knowledge, spot: Spot, size: tuple[int, int], language: Language
 ) -> dict[str, Any]:
     seen, asks_points = spot.seen, spot.card is not None and not spot.card.tier_known
-    # The page asks for those points, where the command assumes them.
+    # The page asks for a card's unknown points, whereas the command line assumes them.
     finding = replace(spot.finding, notes=tuple(it for it in spot.finding.notes if not it.code.endswith("_assumed")))
     return {
         "number": finding.number,

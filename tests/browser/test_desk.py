@@ -130,7 +130,7 @@ def test_on_a_crowded_table_an_object_is_chosen_by_tap_box_or_keyboard(serve, vi
 
 def test_a_dropped_photo_waits_for_the_model_and_bad_input_is_explained(serve, visit, monkeypatch):
     # A real finder might see a crowd.
-    monkeypatch.setattr("api.services.desk.card-and-object.detected", lambda *_: Detected())
+    monkeypatch.setattr("api.services.desk.picture.detected", lambda *_: Detected())
     served = serve()
     page = visit(served.url + "/#/desk")
     visit.tolerate("status of 422")

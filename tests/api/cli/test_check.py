@@ -42,7 +42,7 @@ def test_a_likely_typo_gets_a_warning(opened, spoon, capsys):
     assert main(["check", str(spoon), "--card", "violt", "--json"]) == 0
     printed = capsys.readouterr()
     assert "“violet”" in printed.err
-    assert json.loads(printed.out)["verdict"] == "unsure"
+    assert json.loads(printed.out)["verdict"] == "yes"
 
 
 @pytest.mark.parametrize(

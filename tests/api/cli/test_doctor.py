@@ -90,7 +90,7 @@ def test_a_mistake_in_the_users_lexicon_is_found(examine, home):
 
 @pytest.mark.parametrize(
     ("name", "version", "advice"),
-    [("torch", None, "not installed: torch"), ("opencv-python", "5", "uninstall opencv-python-headless opencv-python")],
+    [("scipy", None, "not installed: scipy"), ("opencv-python", "5", "uninstall opencv-python-headless opencv-python")],
 )
 def test_a_missing_library_or_a_second_opencv_is_a_problem(examine, monkeypatch, name, version, advice):
     real = computer._version

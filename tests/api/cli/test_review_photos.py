@@ -19,7 +19,7 @@ def test_real_spreads_are_paired_judged_and_counted(run, tmp_path):
         ("Gina", "apple", "edible"): "yes",
         ("Léo", "mug", "S"): "no",
         ("Léo", "lemon", None): None,
-        ("Léo", None, "C"): "no",
+        ("Léo", None, "C"): "unsure",
     }
     assert "Gina: 2\n  Léo: 0\nNo winner yet" in ran.err  # the lemon's card may be red
     assert all((tmp_path / name).read_bytes() == data for name, data in files.items())

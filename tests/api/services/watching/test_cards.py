@@ -54,13 +54,13 @@ def test_a_card_that_was_taken_away_is_forgotten(referee):
     assert of_kind(events, Placed)[0].placement.card is None
 
 
-def test_a_mirrored_picture_gets_advice_and_no_wrong_card(referee):
+def test_a_mirrored_picture_gets_advice_and_its_right_card(referee):
     script = Script()
     script.place(1.5, 0, APPLE, script.lay_card(0, 0, face(), SPOT))
     mirrored = (dataclasses.replace(frame, rgb=np.ascontiguousarray(frame.rgb[:, ::-1])) for frame in film(script))
     events = watched(referee, mirrored)
     assert Advice.MIRRORED in [event.advice for event in of_kind(events, Advised)]
-    assert of_kind(events, Placed)[0].placement.card is None
+    assert of_kind(events, Placed)[0].placement.verdict.card == DECK.card(1).text
 
 
 def test_an_object_of_a_cards_size_is_not_taken_for_the_card_under_it(referee):
@@ -72,7 +72,7 @@ def test_an_object_of_a_cards_size_is_not_taken_for_the_card_under_it(referee):
     assert of_kind(events, Placed)[0].placement.verdict.card == "C + black"
 
 
-@pytest.mark.parametrize(("thing", "size", "colour"), [("spoon", 240, "purple"), ("carrot", 115, "orange")])
+@pytest.mark.parametrize(("thing", "size", "colour"), [("toothbrush", 240, "green"), ("carrot", 115, "orange")])
 def test_a_thin_object_that_comes_with_its_text_card_is_found_and_cut_out(referee, thing, size, colour):
     script = Script()
     script.place_with_card(0, 0, drawn_object(thing), text_face("C + vert", points=3), SPOT, size=size)

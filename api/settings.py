@@ -1,4 +1,4 @@
-"""Every setting, read in one place. Lower packages are handed values."""
+"""Reads every setting in one place. The other packages receive values and do not read settings themselves."""
 
 import locale
 import os

@@ -11,16 +11,16 @@ from api.capture.source import CaptureError, Frame, Source, Status
 from verifier.imaging.geometry import Rgb
 
 Trouble = Literal["asking", "refused", "busy", "missing", "frozen"]
-"""Why the page has no picture. While `asking`, the browser waits for the user's permission."""
+"""Why the page has no picture. `asking` means that the browser is waiting for the user's permission."""
 
 SILENCE = 4.0
-"""Seconds without a word after which the page is taken to be closed. A reload takes less."""
+"""Seconds without a request after which the page is assumed to be closed. A reload takes less."""
 _TRANSITS = 100
-_GAP = 2.0  # seconds between two frames, in which an object may have come unseen
+_GAP = 2.0  # seconds; after a longer gap between frames, an object may have arrived unseen
 
 
 class BrowserSource(Source):
-    """One page films at a time. Another takes over when it falls silent."""
+    """Only one page supplies frames at a time. Another page takes over when that one stops sending."""
 
     live = True
 
@@ -33,9 +33,9 @@ class BrowserSource(Source):
         self._newest, self._lock, self._closed = Newest(), threading.Lock(), False
 
     def receive(self, page: str, name: str, rgb: Rgb, filmed: float | None = None) -> bool:
-        """False if another page is filming: two pages' frames, interleaved, would look like movement.
+        """Returns False if another page is filming, since interleaved frames would look like movement.
 
-        `filmed` is on the page's clock. Without it, the frame is dated by its arrival.
+        `filmed` is the capture time on the page's clock. Without it, the frame's arrival time is used.
         """
         with self._lock:
             was_live = self.status is Status.LIVE and page == self._page
@@ -45,7 +45,7 @@ class BrowserSource(Source):
             if not was_live:
                 self._transits.clear()
             if filmed is not None:
-                # The quickest of the latest frames says best how the two clocks stand, and follows their drift.
+                # The smallest recent delay is the best estimate of the clock offset, and it follows clock drift.
                 self._transits.append(now - filmed)
                 now = max(filmed + min(self._transits), last.time if last else 0)
             resumed = last is not None and (not was_live or now - last.time > _GAP)

@@ -19,7 +19,8 @@ from verifier.imaging.geometry import Rgb
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
 
 _TLS_PORTS = {"https": 443, "rtsps": 322}
-_SIZE = {cv2.CAP_PROP_FRAME_WIDTH: 1920, cv2.CAP_PROP_FRAME_HEIGHT: 1080}  # a camera that lacks it gives its nearest
+# A camera that lacks this resolution gives its nearest one.
+_SIZE = {cv2.CAP_PROP_FRAME_WIDTH: 1920, cv2.CAP_PROP_FRAME_HEIGHT: 1080}
 _MJPEG = {cv2.CAP_PROP_FOURCC: cv2.VideoWriter.fourcc(*"MJPG")}  # uncompressed 1080p fills USB 2 at 5 frames a second
 _STREAM_OPEN_MS, _STREAM_READ_MS = 10_000, 5_000
 _VIDEO_CODECS = ("h264", "avc1", "hevc", "hev1", "hvc1", "h265", "fmp4", "mp4v", "vp80", "vp90", "av01")
@@ -28,14 +29,14 @@ _VIDEO_CODECS = ("h264", "avc1", "hevc", "hev1", "hvc1", "h265", "fmp4", "mp4v",
 @dataclass(frozen=True)
 class Webcam:
     number: int
-    """Its place in the system's list, which changes as cameras come and go."""
+    """The camera's index in the system's list, which changes as cameras are plugged in and out."""
     name: str
     path: str = field(default="", compare=False)
-    """Tells two of the same name apart. It may change when the camera is plugged in again."""
+    """The device path, which tells apart cameras of the same name. It may change after replugging."""
 
 
 def camera_backends() -> dict[str, int]:
-    """This system's ways to reach a webcam, in the order in which they are tried."""
+    """This system's OpenCV camera back ends, in the order in which they are tried."""
     systems = {
         "win32": {"dshow": cv2.CAP_DSHOW, "msmf": cv2.CAP_MSMF},  # DirectShow opens much sooner
         "darwin": {"avfoundation": cv2.CAP_AVFOUNDATION},
@@ -45,7 +46,7 @@ def camera_backends() -> dict[str, int]:
 
 
 def list_webcams(backend: str | None = None) -> list[Webcam]:
-    """By the system's names, without switching any on. Empty where the system does not tell."""
+    """Lists the webcams without switching any on. The list is empty if the system cannot enumerate them."""
     try:
         from cv2_enumerate_cameras import enumerate_cameras
 
@@ -54,12 +55,12 @@ def list_webcams(backend: str | None = None) -> list[Webcam]:
         # On Windows, a path ends with the back end's own GUID.
         webcams = (Webcam(it.index, it.name or "", (it.path or "").partition("#{")[0].lower()) for it in found)
         return sorted(webcams, key=lambda webcam: webcam.number)
-    except Exception:  # it calls into the system's own libraries, and a camera still opens by number without it
+    except Exception:  # native code can raise anything, and a camera still opens by number without the list
         return []
 
 
 class ChosenWebcam:
-    """The camera that has this number now, or this name if one is given, whatever number it has later."""
+    """A webcam chosen by number, or by name if one is given, and found again when its number changes."""
 
     def __init__(self, number: int, name: str = "") -> None:
         self.number, self.name = number, name
@@ -68,10 +69,10 @@ class ChosenWebcam:
         self._recognise()
 
     def number_for(self, backend: str) -> int | None:
-        """None while it is unplugged. Each back end numbers the cameras in its own way."""
+        """The camera's number under this back end (each has its own numbering), or None if it is unplugged."""
         if not self._path:
             self._recognise()
-        if not self.name:  # the system's list does not have it
+        if not self.name:  # the camera is not in the system's list
             return self.number
         namesakes = [it for it in list_webcams(backend) if it.name == self.name and it.path not in self._twins]
         return min(namesakes, key=lambda webcam: webcam.path != self._path).number if namesakes else None
@@ -97,11 +98,11 @@ def stream_openers(url: str) -> dict[str, Opener]:
 
 
 def shown_address(url: str) -> str:
-    """Scheme and host only: cameras take passwords before the host, in the path and in the query."""
+    """The URL's scheme and host only, since a password may be before the host, in the path or in the query."""
     scheme, rest = re.fullmatch(r"(\w+://|)(.*)", url, re.DOTALL).groups()  # type: ignore[union-attr]
     before, _, after = rest.rpartition("@")
     host = re.match(r"(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d+)?(?=$|[/?#])", after)
-    # After a "=", an "@" may be inside a password, and what follows it is no host.
+    # An "@" that follows a "=" may be part of a password, so the text after it is not shown as the host.
     return scheme.lower() + (host.group() if host and "=" not in before else "…")
 
 
@@ -122,8 +123,8 @@ def _open_webcam(webcam: ChosenWebcam, backend: str) -> Device | None:
     ask_for_cameras()
     if (number := webcam.number_for(backend)) is None:
         return None
-    # DirectShow builds its whole graph again at each `set`, so it is told the mode as it opens. The others fail to
-    # open on a parameter that they refuse, and only V4L2 lets the format be chosen, before the size.
+    # DirectShow rebuilds its graph at each `set`, so it gets the mode when opening. The other back ends fail to open on
+    # a parameter that they refuse. Of those, only V4L2 accepts a format, which must come before the size.
     at_opening, afterwards = {"dshow": (_MJPEG | _SIZE, {}), "v4l2": ({}, _MJPEG | _SIZE)}.get(backend, ({}, _SIZE))
     capture = cv2.VideoCapture(number, camera_backends()[backend], [it for pair in at_opening.items() for it in pair])
     if not capture.isOpened():
@@ -138,7 +139,7 @@ def _open_stream(url: str) -> Device | None:
     options = [
         *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _STREAM_OPEN_MS),
         *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, _STREAM_READ_MS),
-        *(cv2.CAP_PROP_N_THREADS, 1),  # each further decoding thread holds one frame back
+        *(cv2.CAP_PROP_N_THREADS, 1),  # each extra decoding thread adds one frame of latency
     ]
     capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, options)
     if capture.isOpened():
@@ -148,7 +149,7 @@ def _open_stream(url: str) -> Device | None:
 
 
 def _check_certificate(url: str) -> None:
-    """FFmpeg refuses the certificates that phones' apps sign themselves, and does not say so."""
+    """Raises an error for a self-signed certificate, as phone apps use. FFmpeg refuses those without saying why."""
     address = urlsplit(url)
     if address.scheme in _TLS_PORTS and address.hostname:
         with socket.create_connection((address.hostname, address.port or _TLS_PORTS[address.scheme]), 3) as connection:

@@ -1,4 +1,4 @@
-"""A webcam or a stream: always its newest frame, an honest status, and reconnection without end."""
+"""A webcam or stream source that gives its newest frame, reports its status and reconnects indefinitely."""
 
 import atexit
 import contextlib
@@ -15,34 +15,34 @@ from api.capture.newest import Newest
 from api.capture.source import CaptureError, Frame, Source, Status
 from verifier.imaging.geometry import Rgb
 
-_MAX_THREADS = 8  # a read that never returns cannot be stopped, only left behind
+_MAX_THREADS = 8  # a thread stuck in a read cannot be stopped, only abandoned, so their number is capped
 _SLUGGISH_FPS = 3  # webcams fall to 5 frames a second in dim light; a back end that gives fewer is at fault
 _PROVEN_FRAMES = 10
 
 
 class Device(Protocol):
     repeats_when_still: bool
-    """True of video codecs, which send "no change" for a still table. Otherwise a repeated frame is a frozen one."""
+    """True for video codecs, which repeat frames of a still table. Otherwise a repeat means that the camera froze."""
 
     def read(self) -> Rgb | None:
-        """It may block, fail or raise."""
+        """Returns the next frame, or None on failure. It may also block or raise."""
 
     def close(self) -> None: ...
 
 
 Opener = Callable[[], Device | None]
-"""It raises `CaptureError` if it knows why the device does not open."""
+"""Opens a device. It returns None on failure, or raises `CaptureError` if it knows the cause."""
 Listener = Callable[[Status, CaptureError | None], None]
 
 
 @dataclass(frozen=True)
 class Patience:
-    """In seconds."""
+    """Timeouts, in seconds."""
 
     silence: float = 2
-    """Without a new picture, before the user is told. It must be reported within 3."""
+    """Time without a new frame before the user is told. A loss must be reported within 3 seconds."""
     opening: float = 8
-    """For a back end's first picture, before the next is tried alongside."""
+    """Time to wait for a back end's first frame before the next back end is tried in parallel."""
     retry: float = 1
 
 
@@ -57,9 +57,9 @@ class _Attempt:
 
 
 class LiveSource(Source):
-    """Opening never blocks. `backends` are tried in order, and `on_change` is called from another thread.
+    """Opens in the background, trying `backends` in order. `on_change` is called from another thread.
 
-    Iterating raises the `problem` of a camera that has never given a picture. `read` goes on waiting for it.
+    If the camera has never given a frame, iterating raises its `problem`, whereas `read` keeps waiting.
     """
 
     live = True
@@ -89,11 +89,11 @@ class LiveSource(Source):
         self._sluggish: set[str] = set()
         self._supervisor = threading.Thread(target=self._supervise, name="camera-supervisor", daemon=True)
         self._supervisor.start()
-        atexit.register(self.close)  # a thread cut off inside OpenCV aborts the process
+        atexit.register(self.close)  # exiting while a thread is inside OpenCV aborts the process
 
     @property
     def backend(self) -> str | None:
-        """The one that is giving pictures."""
+        """The name of the back end that is delivering frames, if any."""
         filming = self._filming
         return filming.backend if filming else None
 
@@ -125,7 +125,7 @@ class LiveSource(Source):
         self._newest.close()
         if threading.current_thread() is not self._supervisor:
             self._supervisor.join()
-        deadline = time.monotonic() + 1  # time to free the camera for its next user, unless it is stuck
+        deadline = time.monotonic() + 1  # allows one second to release the camera, in case a thread is stuck
         for thread in self._threads.values():
             thread.join(max(0, deadline - time.monotonic()))
 
@@ -160,7 +160,7 @@ class LiveSource(Source):
             if status is Status.ENDED:
                 return
             if self._on_change and told != (told := (status, problem.code if problem else None)):
-                with contextlib.suppress(Exception):  # a listener's fault must not stop the reconnections
+                with contextlib.suppress(Exception):  # a failing listener must not stop reconnection
                     self._on_change(status, problem)
             self._closed.wait(self._patience.silence / 40)
 
@@ -175,14 +175,15 @@ class LiveSource(Source):
         seconds = now - filming.first_frame_at
         lost = now - self._seen_at > self._patience.silence or not self._threads[filming].is_alive()
         sluggish = seconds > 2 * self._patience.silence and filming.frames < _SLUGGISH_FPS * seconds
-        # Each back end is left once for being slow: if the others do no better, a slow picture beats none.
+        # Each back end is dropped only once for being slow: if the others are no faster, slow frames beat none.
         if lost or (sluggish and len(names) > 1 and filming.backend not in self._sluggish):
             if sluggish:
                 self._sluggish.add(filming.backend)
             proven = filming.frames >= _PROVEN_FRAMES and not sluggish
             filming.dropped, self._filming = True, None
             self._turn = names.index(filming.backend) + (not proven)
-            self._next_try = now + self._patience.retry / 4  # it must let go of the device first
+            # The dropped attempt needs time to release the device.
+            self._next_try = now + self._patience.retry / 4
 
     def _try_next(self) -> None:
         now, names = time.monotonic(), list(self._backends)
@@ -211,14 +212,14 @@ class LiveSource(Source):
                 with contextlib.closing(device):
                     attempt.began, attempt.opened = time.monotonic(), True
                     self._drain(device, attempt)
-        except Exception as error:  # whatever a driver raises, the cure is to open it again
+        except Exception as error:  # whatever a driver raises, the remedy is to reopen the device
             refusal = error if isinstance(error, CaptureError) else None
         with self._lock:
             self._refusal = refusal
             self._failed.add(attempt.backend)
 
     def _drain(self, device: Device, attempt: _Attempt) -> None:
-        """Reads without pause, so that the driver's queue never holds an old picture."""
+        """Reads continuously, so that the driver's queue never holds a stale frame."""
         new_at = time.monotonic()
         while not (attempt.dropped or self._closed.is_set()):
             rgb, last = device.read(), self._newest.frame
@@ -228,7 +229,8 @@ class LiveSource(Source):
             elif time.monotonic() - new_at > self._patience.silence:
                 return
             else:
-                self._closed.wait(0.005 if rgb is not None else 0.03)  # a dead device answers at once
+                # Avoid a busy loop: reads from a dead device return immediately.
+                self._closed.wait(0.005 if rgb is not None else 0.03)
 
     def _publish(self, rgb: Rgb, attempt: _Attempt) -> None:
         with self._lock:
@@ -246,5 +248,5 @@ class LiveSource(Source):
 
 
 def _same(first: Rgb, second: Rgb) -> bool:
-    """A few rows settle it for any living sensor."""
+    """Compares a few rows first: sensor noise makes those differ unless the camera is frozen."""
     return np.array_equal(first[::64], second[::64]) and np.array_equal(first, second)

@@ -1,4 +1,4 @@
-"""What macOS asks of a program that uses webcams. On other systems, these functions do nothing."""
+"""Camera permission and hot-plug handling on macOS. On other systems, these functions do nothing."""
 
 import sys
 import threading
@@ -9,7 +9,7 @@ _NOT_ASKED_YET, _AUTHORIZED = 0, 3  # AVAuthorizationStatus
 
 
 def ask_for_cameras() -> None:
-    """Waits for the user's answer. OpenCV would give up while the question is still on the screen."""
+    """Asks for camera permission and waits for the answer. OpenCV would give up while the prompt is showing."""
     if sys.platform == "darwin":
         from AVFoundation import AVCaptureDevice, AVMediaTypeVideo
 
@@ -22,7 +22,7 @@ def ask_for_cameras() -> None:
 
 
 def notice_plugged_cameras() -> None:
-    """The main thread must call this now and then: only its run loop brings the list of cameras up to date."""
+    """Refreshes the list of cameras. Call it regularly from the main thread, whose run loop does the update."""
     if sys.platform == "darwin" and threading.current_thread() is threading.main_thread():
         from AVFoundation import NSDate, NSRunLoop
 

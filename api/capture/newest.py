@@ -1,4 +1,4 @@
-"""A slot that holds only the newest frame, between the thread that films and those that look."""
+"""A slot that passes only the newest frame from the capture thread to its readers."""
 
 import threading
 
@@ -40,7 +40,7 @@ class Newest:
 
     def next_filmed(self, timeout: float) -> Frame | None:
         with self._changed:
-            wanted = self._count + 2  # the very next one was being exposed already
+            wanted = self._count + 2  # the exposure of the very next frame began before this call
             self._changed.wait_for(lambda: self._count >= wanted or self._closed, timeout)
             return self._frame if self._count >= wanted else None
 

@@ -1,4 +1,4 @@
-"""What cameras and video files share of OpenCV. Its environment variables are set earlier, in `api/__init__.py`."""
+"""OpenCV helpers for cameras and video files. OpenCV's environment variables are set in `api/__init__.py`."""
 
 from functools import cache
 
@@ -10,7 +10,7 @@ from verifier.imaging.geometry import Rgb
 
 @cache
 def prepare_opencv() -> None:
-    """Its messages mean nothing to a player, and they quote URLs with their passwords."""
+    """Silences OpenCV's log, which means nothing to a player and quotes URLs with their passwords."""
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 
 

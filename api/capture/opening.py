@@ -1,4 +1,4 @@
-"""From what the user typed to a source of frames."""
+"""Opens a source of frames from what the user typed."""
 
 import re
 from pathlib import Path
@@ -17,7 +17,7 @@ from api.capture.source import CaptureError, Source
 from api.capture.video import VideoFile
 from verifier.imaging.decode import begins_as_picture, read_picture
 
-_MAX_CAMERA = 99  # OpenCV reads the hundreds as a back end
+_MAX_CAMERA = 99  # OpenCV reads the hundreds digit of a camera number as a back end's id
 _PREVIEW_SIDE = 1920
 _PHOTO_SECONDS = 2
 
@@ -30,11 +30,11 @@ def open_source(
     on_change: Listener | None = None,
     name: str = "",
 ) -> Source:
-    """A webcam's number, a stream's URL, a video file or a photo.
+    """Opens a webcam's number, a stream's URL, a video file or a photo.
 
     A bad file or address raises at once. A webcam or stream opens in the background: see `LiveSource`.
-    `paced` plays a video in real time, and shows a photo without end. `backend` is one of `camera_backends()`.
-    `name` is the one that the webcam had under that number: it counts for more than the number.
+    `paced` plays a video in real time, and repeats a photo indefinitely. `backend` is one of `camera_backends()`.
+    `name` is the webcam's remembered name, which takes precedence over its number.
     """
     if isinstance(source, Path):
         return _open_file(source, paced)
@@ -70,8 +70,9 @@ def _open_webcam(webcam: ChosenWebcam, backend: str | None, on_change: Listener 
 
 def _open_file(path: Path, paced: bool) -> Source:
     start = _first_bytes(path)
-    is_photo = start.startswith(b"BM") or (begins_as_picture(start) and not start.startswith(b"GIF"))  # a GIF may move
-    if is_photo and path.suffix.lower() not in (".mjpeg", ".mjpg"):  # those are JPEGs end to end
+    # A GIF may be animated, so it is opened as a video.
+    is_photo = start.startswith(b"BM") or (begins_as_picture(start) and not start.startswith(b"GIF"))
+    if is_photo and path.suffix.lower() not in (".mjpeg", ".mjpg"):  # these videos start like a JPEG photo
         if paced:
             return Playback(repeated(read_picture(path, _PREVIEW_SIDE).rgb), str(path))
         return FrameSequence(repeated(read_picture(path).rgb, _PHOTO_SECONDS), str(path))

@@ -1,4 +1,4 @@
-"""Frames that exist already, played as a camera would give them."""
+"""Sources that replay existing frames as if they came from a camera."""
 
 import atexit
 import itertools
@@ -14,21 +14,21 @@ _PHOTO_FPS = 10
 
 
 class Playback(Source):
-    """A video file or a simulated clip in real time: a slow reader misses frames. It starts when first looked at."""
+    """Plays a video or simulated clip in real time, from the first request for a frame. Slow readers miss frames."""
 
     live = True
 
     def __init__(self, frames: Iterable[Frame], name: str, speed: float = 1) -> None:
         self.name = name
         self.started_at: float | None = None
-        """On `time.monotonic`: a frame was due at `started_at + frame.time / speed`."""
+        """A `time.monotonic` value. Each frame is due at `started_at + frame.time / speed`."""
         self._frames, self._speed = frames, speed
         self._newest = Newest()
         self._failure: Exception | None = None
         self._wanted, self._closed = threading.Event(), threading.Event()
         self._player = threading.Thread(target=self._play, name="playback", daemon=True)
         self._player.start()
-        atexit.register(self.close)  # a thread cut off inside OpenCV aborts the process
+        atexit.register(self.close)  # exiting while a thread is inside OpenCV aborts the process
 
     @property
     def status(self) -> Status:
@@ -82,7 +82,7 @@ class Playback(Source):
 
 
 def repeated(rgb: Rgb, seconds: float | None = None) -> Iterator[Frame]:
-    """A photo as a film, without end unless told."""
+    """Repeats a photo as video frames for `seconds`, or indefinitely if that is None."""
     indices = itertools.count() if seconds is None else range(round(seconds * _PHOTO_FPS))
     return (Frame(rgb.copy(), index / _PHOTO_FPS, index) for index in indices)
 

@@ -21,11 +21,11 @@ from verifier.imaging.resize import fit_within, resize
 # The encoders that OpenCV's wheels have on every system.
 _CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
 KEPT_SECONDS, KEPT_FPS, KEPT_SIDE = 60, 10, 1280
-"""About 50 MB, and enough to replay what the watcher missed."""
+"""The buffer's length, frame rate and longest side in pixels: about 50 MB, and enough to replay a missed event."""
 
 
 class Recording:
-    """A video at a steady rate, whatever the frames' own. It is at `path` once closed, even after a failure."""
+    """Writes frames of any timing as a constant-rate video. The file reaches `path` on exit, even after an error."""
 
     def __init__(self, path: Path, fps: float) -> None:
         if path.suffix.lower() not in _CODECS:
@@ -33,7 +33,7 @@ class Recording:
         if path.is_dir() or not os.access(path.parent, os.W_OK):
             raise CaptureError("recording_unwritable", file=str(path))
         self._path, self._fps, self._written = path, fps, 0
-        self._folder = tempfile.TemporaryDirectory()  # OpenCV mistakes accents and "%" in a name
+        self._folder = tempfile.TemporaryDirectory()  # OpenCV misreads accents and "%" in a file name
         self._draft = Path(self._folder.name, f"clip{path.suffix.lower()}")
         self._writer: cv2.VideoWriter | None = None
 
@@ -67,7 +67,7 @@ def write_video(path: Path, frames: Iterable[Rgb], fps: float) -> None:
 
 
 class LastMinute:
-    """One thread adds frames, and any may ask for the clip."""
+    """A buffer of the latest frames. One thread adds frames, and any thread may ask for the clip."""
 
     def __init__(self) -> None:
         self._frames: deque[tuple[float, bytes]] = deque()
@@ -82,7 +82,7 @@ class LastMinute:
             self._frames.popleft()
 
     def clip(self) -> bytes | None:
-        """An MP4 file's content. None before the first frame."""
+        """The buffered frames as the bytes of an MP4 file, or None before the first frame."""
         if not (frames := self._frames.copy()):
             return None
         with tempfile.TemporaryDirectory() as folder:

@@ -1,4 +1,4 @@
-"""What every source of frames looks like, be it a webcam, a stream, a video file or a photo."""
+"""The interface of every source of frames: a webcam, a stream, a video file or a photo."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -20,9 +20,9 @@ class Frame:
     time: float
     """Seconds into the video, or since a live source was opened."""
     index: int = 0
-    """Counts every frame filmed, so a live source's skips those that nobody read."""
+    """The frame's number among all captured frames. A reader of a live source sees gaps where it missed some."""
     resumed: bool = False
-    """The first frame after the camera was lost: anything may have happened meanwhile."""
+    """True for the first frame after the camera was lost, when the table may have changed unseen."""
 
 
 class Status(StrEnum):
@@ -33,12 +33,12 @@ class Status(StrEnum):
 
 
 class Source(ABC):
-    """Iterate over it for its frames, and close it, best with `with`."""
+    """An iterable of frames that must be closed, preferably by a `with` block."""
 
     name: str
-    """Fit to be shown: it holds no password."""
+    """A name that is safe to display: it contains no password."""
     live: bool
-    """Whether frames go by whether or not they are read."""
+    """True if frames arrive in real time, and are dropped when nobody reads them."""
 
     @property
     @abstractmethod
@@ -51,7 +51,7 @@ class Source(ABC):
 
     @abstractmethod
     def read(self, timeout: float | None = None) -> Frame | None:
-        """A frame not read before. None if none came in time, or at the end: `status` tells which."""
+        """Returns the next unread frame, or None on timeout or at the end; `status` tells which."""
 
     @property
     @abstractmethod
@@ -59,7 +59,7 @@ class Source(ABC):
         """The newest frame, read or not, for a preview. None unless the source is live or has ended."""
 
     def snapshot(self, timeout: float = 3) -> Frame | None:
-        """A frame filmed after this call, for a verdict on request. It takes nothing from `read`."""
+        """Returns a frame captured after this call, for a verdict on request. `read` still gets that frame."""
         return self.latest
 
     @abstractmethod
@@ -67,7 +67,7 @@ class Source(ABC):
 
     def __iter__(self) -> Iterator[Frame]:
         while self.status is not Status.ENDED:
-            if frame := self.read(0.25):  # an endless wait would not hear Ctrl+C on Windows
+            if frame := self.read(0.25):  # a wait with no timeout would block Ctrl+C on Windows
                 yield frame
 
     def __enter__(self) -> Self:

@@ -1,4 +1,4 @@
-"""A video file: every frame, upright, with its own time, the same on every run."""
+"""Reads every frame of a video file, upright and timestamped, with the same result on every run."""
 
 import contextlib
 import queue
@@ -11,10 +11,10 @@ import cv2
 from api.capture.opencv import codec_of, prepare_opencv, read_rgb
 from api.capture.source import CaptureError, Frame, Source, Status
 
-_AHEAD = 4  # frames decoded while the reader works: 25 MB at 1080p
+_AHEAD = 4  # frames decoded ahead of the reader: 25 MB at 1080p
 _USUAL_FPS = 30
-_DAMAGED_FRAMES = 250  # the longest usual run from one key frame to the next
-_TEXT_CODECS = ("ansi", "bint", "xbin", "idf")  # FFmpeg plays a text file as a film of its letters
+_DAMAGED_FRAMES = 250  # failed reads in a row before giving up: the longest usual gap between key frames
+_TEXT_CODECS = ("ansi", "bint", "xbin", "idf")  # FFmpeg uses these to render a text file as a video
 
 
 class VideoFile(Source):
@@ -40,7 +40,7 @@ class VideoFile(Source):
         self._problem: CaptureError | None = None
         self._ended = threading.Event()
         self._decoded: queue.Queue[Frame | Exception | None] = queue.Queue(_AHEAD)
-        # A daemon cut off inside FFmpeg can crash the exit. This thread stops by itself with the main one.
+        # Killing a daemon thread inside FFmpeg can crash at exit, so this thread stops itself when the main one ends.
         self._decoder = threading.Thread(target=self._decode, args=(self._latest,), name="video", daemon=False)
         self._decoder.start()
 
@@ -57,7 +57,7 @@ class VideoFile(Source):
         return self._latest
 
     def read(self, timeout: float | None = None) -> Frame | None:
-        """It waits for the decoder whatever the timeout, so that a busy machine changes nothing."""
+        """Ignores `timeout` and waits for the decoder, so that results do not depend on the machine's load."""
         while not self._ended.is_set():
             with contextlib.suppress(queue.Empty):
                 decoded = self._decoded.get(timeout=0.1)
@@ -78,7 +78,7 @@ class VideoFile(Source):
         capture: cv2.VideoCapture
         try:
             name.encode()
-        except UnicodeEncodeError:  # a name in an old encoding, which OpenCV cannot be handed
+        except UnicodeEncodeError:  # OpenCV cannot take a file name that is not valid UTF-8
             capture = cv2.VideoCapture(self._files.enter_context(path.open("rb")), cv2.CAP_FFMPEG, [])  # type: ignore[call-overload]
         else:
             capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG)
@@ -89,7 +89,7 @@ class VideoFile(Source):
         try:
             if all(self._hand_over(frame) for frame in self._frames(first)):
                 self._hand_over(None)
-        except Exception as error:  # the reader must not wait for ever
+        except Exception as error:  # passed to the reader, which would otherwise wait for ever
             self._hand_over(error)
         finally:
             self._release()
@@ -102,7 +102,7 @@ class VideoFile(Source):
             if (rgb := read_rgb(self._capture)) is None:
                 failures += 1
                 continue
-            # Phones vary their frame rate, so the file's own stamps come first.
+            # Phones vary their frame rate, so the file's timestamps are preferred to the nominal rate.
             stamp = (self._capture.get(cv2.CAP_PROP_POS_MSEC) - origin) / 1000
             frame = Frame(rgb, stamp if stamp > frame.time else frame.time + 1 / self.fps, frame.index + 1)
             failures = 0

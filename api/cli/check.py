@@ -25,10 +25,10 @@ def add_arguments(parser: ArgumentParser, language: Language) -> None:
 def run(arguments: Namespace, settings: Settings) -> int:
     language = settings.language
     try:
-        traits = parse_traits(arguments.card)  # bad input is named before any long preparation
+        traits = parse_traits(arguments.card)  # report bad input before the slow model loading
         check_name(arguments.name)
         picture = load_photo(arguments.photo)
-        with progress_display(language) as progress:  # a card may call for a further network
+        with progress_display(language) as progress:  # judging a card may load another network
             referee = Referee.open(settings, progress)
             memory = HomeMemory(settings, referee)
             seen = memory.recognise(referee.observe_picture(picture), language)

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser, language: Language) -> None:
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:
     in_terminal = arguments.no_browser or arguments.json
-    # A home of its own: the demo joins no history, and neither teaches nor uses learned objects.
+    # A temporary home folder keeps the demo out of the game history and away from the learned objects.
     with tempfile.TemporaryDirectory(prefix="referee-demo-", ignore_cleanup_errors=True) as home:
         settings, script = dataclasses.replace(settings, home=Path(home)), scenario(settings.language)
         film = Film(script.clip, say("demo.camera", settings.language), paced=not in_terminal)
@@ -51,7 +51,7 @@ def _in_terminal(settings: Settings, script: Scenario, film: Film, as_json: bool
 
 
 def _in_browser(settings: Settings, script: Scenario, film: Film, port: int | None) -> None:
-    from api.web.server import Server, listen  # the terminal need not wait for FastAPI
+    from api.web.server import Server, listen  # imported late, so that the terminal demo does not load FastAPI
 
     with listen(port) as listener, LiveApp(settings, camera=film, demo=True) as app:
         director = Director(app, script, film, audience=True)

@@ -9,11 +9,11 @@ from api.translations import say
 from engine.cards.words import Language
 
 MARKS = {"problem": "✗", "warning": "!", "ok": "✓"}
-"""The worst first."""
+"""The symbol for each status, ordered from worst to best."""
 
 
 def add_arguments(parser: ArgumentParser, language: Language) -> None:
-    """It has none of its own."""
+    """This command has no arguments of its own."""
 
 
 def run(arguments: Namespace, settings: Settings) -> int:

@@ -1,4 +1,4 @@
-"""What `serve` and `demo` share: saying where the app is, and keeping it up until it is told to stop."""
+"""Shared by `serve` and `demo`: printing the app's address, and keeping the app running until it is stopped."""
 
 import argparse
 import signal
@@ -16,7 +16,9 @@ from api.translations import say
 from engine.cards.words import Language
 
 _SWITCH_SECONDS = 0.001
-"""A request gives up Python's lock a dozen times, and by default waits 5 ms each time behind the camera's thread."""
+"""The GIL switch interval. A request releases the GIL a dozen times, and by default waits 5 ms each time to get it
+back from the camera's thread.
+"""
 
 
 def add_hosting_options(parser: argparse.ArgumentParser, language: Language, no_browser: str) -> None:
@@ -34,14 +36,14 @@ def announce(app: LiveApp, url: str, as_json: bool) -> None:
 
 
 def open_browser(url: str) -> None:
-    """On a thread, since some browsers do not return until they are closed."""
+    """Opens the URL from another thread, since some browsers do not return until they are closed."""
     opening = threading.Thread(target=webbrowser.open, args=[url], name="browser", daemon=True)
     opening.start()
     opening.join(2)
 
 
 def stay_up(app: LiveApp) -> None:
-    """Until Ctrl+C or a polite kill, telling each step of the model's preparation."""
+    """Blocks until Ctrl+C or SIGTERM, and prints each step of the model's preparation."""
     sys.setswitchinterval(_SWITCH_SECONDS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     language, told = app.settings.language, say("app.model_loading", app.settings.language)

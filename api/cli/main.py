@@ -22,14 +22,14 @@ COMMANDS = ("check", "review", "watch", "score", "deck", "serve", "demo", "learn
 
 
 def program() -> int:
-    """`main`, for a process that then ends.
+    """Runs `main` as the whole process.
 
-    Networks load and download on daemon threads that nobody should wait for. Python's teardown aborts the process if
-    one of them is in native code, so it is skipped.
+    Networks load and download on daemon threads, which exit does not wait for. Python's teardown aborts the process
+    if such a thread is in native code, so the teardown is skipped.
     """
     status: int | None = None
 
-    @atexit.register  # first, so that it runs after the command's own
+    @atexit.register  # registered first, so that it runs after the command's exit handlers
     def skip_teardown() -> None:
         if status is not None and threading.active_count() > 1:
             with suppress(OSError):
@@ -55,7 +55,7 @@ def main(words: Sequence[str] | None = None) -> int:
     except USER_ERRORS as error:
         complain(error, language)
         return WRONG_CALL if isinstance(error, InvalidCard) else BAD_INPUT
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
+    except BrokenPipeError:  # the reader, such as `head`, closed the pipe
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return DONE
     except OSError as error:
@@ -67,14 +67,14 @@ def main(words: Sequence[str] | None = None) -> int:
 
 
 def _asked_language(words: list[str]) -> Language | None:
-    """Known before the parser is built, since its help is written in it."""
+    """Finds `--language` before the parser is built, since the parser's help is written in that language."""
     call = " ".join(words).lower().replace("=", " ")
     return next((language for language in LANGUAGES if f"--language {language}" in call), None)
 
 
 @contextmanager
 def _argparse_speaking(language: Language) -> Iterator[None]:
-    """argparse passes its own sentences through gettext, for which Python ships no catalogue."""
+    """Translates argparse's own messages by replacing its gettext function, for which Python ships no catalogue."""
     ours = {english: key for key, english in catalogue("en").items() if key.startswith("argparse.")}
 
     def translated(text: str) -> str:
@@ -111,7 +111,7 @@ def _parse(words: list[str], language: Language) -> argparse.Namespace:
 
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version  # slow to import, so not for every start
+        from importlib.metadata import version  # imported late because it is slow to import
 
         print(version(DISTRIBUTION))
         parser.exit()

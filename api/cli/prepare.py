@@ -11,14 +11,14 @@ from engine.cards.words import Language
 
 
 def add_arguments(parser: ArgumentParser, language: Language) -> None:
-    """It has none of its own."""
+    """This command has no arguments of its own."""
 
 
 def run(arguments: Namespace, settings: Settings) -> int:
     with progress_display(settings.language) as progress:
         referee = Referee.open(settings, progress)
         for network in referee.networks.on_demand:
-            network.open()  # one is checked and mended only when it is opened
+            network.open()  # a network's files are checked and repaired only when it is opened
     ready = {"model": referee.encoder.record.name, "backend": referee.encoder.backend}
     if arguments.json:
         print_json(ready)

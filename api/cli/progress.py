@@ -14,7 +14,7 @@ from engine.cards.words import Language
 from models.encoder import Progress
 
 _LONG_STEPS = ("download", "convert")
-"""And those that begin so."""
+"""Prefixes of the names of the slow steps."""
 
 
 def open_referee(settings: Settings) -> Referee:
@@ -24,7 +24,7 @@ def open_referee(settings: Settings) -> Referee:
 
 @contextmanager
 def progress_display(language: Language) -> Iterator[Progress]:
-    """Bars in a terminal. In a log, or if a model reports after the block has ended, lines."""
+    """Shows progress as bars in a terminal, and as plain lines in a log or after the block has ended."""
     display = _Display(language, draws_bars=sys.stderr.isatty())
     try:
         yield display.show
@@ -43,7 +43,7 @@ class _Display:
     def show(self, step: str, fraction: float) -> None:
         if step not in self._steps:
             if fraction == 1 or (step.startswith("download") and fraction == 0):
-                return  # over at once, or perhaps about to fail with a line of its own
+                return  # the step is already done, or may be about to fail with its own message
             self._begin(step)
         if self._bars:
             self._left.note(step, fraction)

@@ -69,7 +69,7 @@ def _run(arguments: Namespace, settings: Settings, scratch: ExitStack) -> int:
     if arguments.weights and arguments.finder not in (None, "yolo"):
         complain(Problem("review_weights_need_yolo"), language)
         return WRONG_CALL
-    # Bad input is named before the model's long preparation.
+    # Bad input is reported before the slow model loading.
     job = _claims_job(arguments, settings) if _is_claims_file(paths) else _photos_job(arguments, settings, scratch)
     if job is None:
         return BAD_INPUT
@@ -89,7 +89,7 @@ def _run(arguments: Namespace, settings: Settings, scratch: ExitStack) -> int:
             tell(explain(failure, language))
         printer.conclude()
         if folder:
-            from api.services.review.report import write_report  # its libraries would slow every other start
+            from api.services.review.report import write_report  # its libraries are slow to import
 
             page, sheets = write_report(folder, printer.kept, reviewer, language, progress)
             progress.clear()
@@ -98,7 +98,7 @@ def _run(arguments: Namespace, settings: Settings, scratch: ExitStack) -> int:
 
 
 def _is_claims_file(paths: Sequence[str]) -> bool:
-    """Also a file with no telling name, such as a pipe, unless it begins as a photo does."""
+    """True for a lone path with a table's extension, or with none (such as a pipe) unless its content is a photo."""
     path = Path(paths[0])
     if len(paths) > 1 or os.path.isdir(path) or is_photo(path):  # noqa: PTH112 (Path.is_dir raises on a bad name)
         return False
@@ -121,7 +121,7 @@ def _claims_job(arguments: Namespace, settings: Settings) -> Job:
 
 
 def _photos_job(arguments: Namespace, settings: Settings, scratch: ExitStack) -> Job | None:
-    """None if there is no photo at all: an empty report must not replace a good one."""
+    """Returns None if there is no usable photo, so that an empty report does not replace a good one."""
     language = settings.language
     deck, album = load_deck(arguments.deck, language), find_photos(arguments.paths)
     if any(map(is_archive, album.photos)):

@@ -20,7 +20,7 @@ class Printer:
         self._photo: str | None = None
         self._kinds: Counter[str] = Counter()
         self.kept: list[ReviewLine] = []
-        """What the standings or a report will need."""
+        """The findings that the standings or the report will need."""
         self.has_complained = False
 
     def show(self, finding: ReviewLine) -> None:
@@ -36,7 +36,7 @@ class Printer:
                 print_line(line)
 
     def conclude(self) -> None:
-        """With --json, standard output keeps to one line for each finding."""
+        """Prints the summary. With --json it goes to standard error, so standard output has one line per finding."""
         show, language = tell if self._as_json else print_line, self._language
         games = by_game(self.kept)
         show("")

@@ -34,7 +34,7 @@ class ReviewProgress:
 
     @contextmanager
     def aside(self) -> Iterator[None]:
-        """For printing something else."""
+        """Hides the bar while something else is printed."""
         self.clear()
         yield
         self.draw()

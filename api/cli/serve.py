@@ -26,7 +26,8 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     except AlreadyRunning as running:
         if arguments.no_browser or running.url is None or arguments.camera or arguments.lan or arguments.port:
             raise
-        complain(running, settings.language)  # a second double click: what its user wants is the page
+        # The user probably double-clicked the launcher again, so open the running app's page.
+        complain(running, settings.language)
         open_browser(running.url)
     return DONE
 
@@ -39,7 +40,7 @@ def _serve(arguments: argparse.Namespace, settings: Settings, lock: HomeLock) ->
         if arguments.lan:
             try:
                 app.phones.turn_on()
-            except Conflict as error:  # the game can be played without them
+            except Conflict as error:  # the game can be played without phones
                 complain(error, language)
         announce(app, listener.url, arguments.json)
         for problem in list(app.database.set_aside.values()):

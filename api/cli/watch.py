@@ -97,7 +97,7 @@ def _overlay_file(path: Path | None, source: str) -> AbstractContextManager[Reco
 
 
 def _await_picture(source: Source, language: Language, paced: bool) -> None:
-    """A camera that is not there is said to be so before the model is loaded."""
+    """Waits for a live source's first frame, so that a missing camera is reported before the model is loaded."""
     told = False
     while source.live and not paced and source.read(_POLL) is None:
         if source.status is Status.LOST and source.problem:

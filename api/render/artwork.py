@@ -34,8 +34,8 @@ PALETTES = {
 }
 
 _MIDDLE_X, _MIDDLE_Y = CARD_WIDTH / 2, CARD_HEIGHT / 2
-_CORNER = MARGIN + MARKER_SIDE + QUIET  # the white square that each marker keeps for itself
-_FRAME = 2.0  # of colour around the plates that bear the traits
+_CORNER = MARGIN + MARKER_SIDE + QUIET  # side of the white square reserved for each marker, in mm
+_FRAME = 2.0  # width in mm of the coloured border around the white plates that show the traits
 _PLATE_WIDTH = CARD_WIDTH - 2 * (MARGIN + _FRAME)
 _PLATES_HEIGHT = CARD_HEIGHT - 2 * (_CORNER + _FRAME)
 
@@ -55,7 +55,7 @@ def draw_face(card: Card, deck: Deck, language: Language) -> list[Shape]:
 
 
 def draw_back(tier: Tier) -> list[Shape]:
-    """Stars and no words, so that the camera never takes a pile or a discard for a card in play."""
+    """A back has stars and no words, so that the camera never takes a pile or a discard for a card in play."""
     palette = PALETTES[tier]
     panel = box(MARGIN, MARGIN, CARD_WIDTH - 2 * MARGIN, CARD_HEIGHT - 2 * MARGIN)
     reach = 8.0 * (tier.points - 1)
@@ -70,7 +70,7 @@ def draw_back(tier: Tier) -> list[Shape]:
 
 
 def _cross(palette: Palette) -> Area:
-    """The tier's colour fills what the markers leave free."""
+    """The cross-shaped area between the corner markers, in the tier's colour."""
     right, bottom = CARD_WIDTH - _CORNER, CARD_HEIGHT - _CORNER
     half = [(MARGIN, _CORNER), (_CORNER, _CORNER), (_CORNER, MARGIN), (right, MARGIN), (right, _CORNER)]
     half.append((CARD_WIDTH - MARGIN, CARD_HEIGHT - bottom))
@@ -125,7 +125,7 @@ def _trait(trait: Trait, y: float, height: float, language: Language, palette: P
 
 
 def _confetti(palette: Palette, below: bool) -> list[Shape]:
-    """Fills the corners of a plate that has a single trait. Under a pictogram, the words need the room."""
+    """Decorates the corners of a single-trait plate. `below` is False when a pictogram's caption needs the bottom."""
     x, y = MARGIN + _FRAME, _CORNER + _FRAME
     half: list[Shape] = [
         star(x + 4.2, y + 4.0, 2.5, palette.tint),

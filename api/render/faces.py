@@ -21,7 +21,7 @@ _MIN_DRAWING_WIDTH = 900  # Pillow draws polygons with hard edges, so faces are 
 def render_face(
     card: Card, deck: Deck, language: Language, width_px: int = PRINT_WIDTH_PX, is_draft: bool = False
 ) -> Rgb:
-    """The whole card, edge to edge, 63 wide for 88 high. `deck` is the whole deck that the card belongs to."""
+    """Renders the card edge to edge, in the ratio 63 wide to 88 high. `deck` is the whole deck that it belongs to."""
     size = (width_px, round(width_px * CARD_HEIGHT / CARD_WIDTH))
     factor = 2 if is_draft else max(2, math.ceil(_MIN_DRAWING_WIDTH / width_px))
     image = Image.new("RGB", (size[0] * factor, size[1] * factor), WHITE)

@@ -9,10 +9,10 @@ from reportlab.pdfbase.ttfonts import TTFont
 from api.render.shapes import Colour, Label
 
 FONT_FILE = str(files("font_fredoka_one") / "files" / "FredokaOne-Regular.ttf")
-CAPITAL_HEIGHT = 0.70  # of the font's size
+CAPITAL_HEIGHT = 0.70  # as a fraction of the font size
 LINE_HEIGHT = 1.12
 WRAP_GAIN = 1.12
-"""Another line is worth it only if the letters grow by this much."""
+"""An extra line is used only if it makes the letters larger by this factor."""
 SMALLEST_UNBROKEN = 2.6  # mm: rather than go below this size, a long word is cut
 
 
@@ -71,7 +71,7 @@ def _best_wrap(pieces: list[str], glue: str, space: tuple[float, float], largest
 
 
 def _balanced(pieces: list[str], glue: str, count: int) -> list[str]:
-    """At most `count` lines, the longest as short as may be."""
+    """Wraps the pieces into at most `count` lines, keeping the longest line as short as possible."""
     limit = width(glue.join(pieces), 1) / count
     while True:
         lines = [pieces[0]]

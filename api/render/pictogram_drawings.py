@@ -1,4 +1,4 @@
-"""A drawing for each property of our deck, on a square of 100. They are grey: a colour would seem to be asked for."""
+"""A 100 x 100 drawing for each property of our deck. All are grey, so that no colour seems to be required."""
 
 import math
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ def _outlined(points: Sequence[Position], fill: Colour, pen: float = _PEN) -> Dr
 
 
 def shape(corners: str, fill: Colour = PALE, radius: float = 3, pen: float = _PEN) -> Drawing:
-    """With a large radius, the corners only steer a smooth outline."""
+    """An outlined polygon with rounded corners. With a large radius, the corners act as control points of a curve."""
     return _outlined(rounded(_points(corners), radius, fill).polygons[0], fill, pen)
 
 
@@ -43,7 +43,7 @@ def lines(text: str, pen: float = _FINE_PEN, colour: Colour = INK) -> Drawing:
 
 
 def curves(text: str, pen: float = _FINE_PEN, colour: Colour = INK) -> Drawing:
-    """Each goes from its first point to its last, and bends towards the others."""
+    """Curves separated by "/". Each runs from its first point to its last, and bends towards the points between."""
     drawing: Drawing = []
     for line in text.split("/"):
         points = _points(line)
@@ -57,7 +57,7 @@ def curves(text: str, pen: float = _FINE_PEN, colour: Colour = INK) -> Drawing:
 def arc(
     x: float, y: float, radius: float, start: float, end: float, pen: float = _PEN, colour: Colour = INK
 ) -> Drawing:
-    """Clockwise, in degrees from three o'clock."""
+    """An arc drawn clockwise. `start` and `end` are in degrees from three o'clock."""
     return [Line(tuple(_on_oval(x, y, radius, radius, start, end)), pen, colour)]
 
 
@@ -73,7 +73,7 @@ def _spokes(count: int, x: float, y: float, radius: float, first: float = -90) -
 
 
 def _fleece(centres: Sequence[Position], radius: float, fill: Colour) -> Drawing:
-    """A ring of tufts, with one outline."""
+    """A ring of overlapping discs with a single outline, like a fleece or a treetop."""
     pens = (radius, INK), (radius - _PEN, fill)
     tufts = [part for reach, colour in pens for x, y in centres for part in dot(x, y, reach, colour)]
     return [*tufts, Area((tuple(centres),), fill)]
@@ -232,4 +232,4 @@ DRAWINGS: dict[str, Drawing] = {
         star(50, 61.5, 19, INK),
     ],
 }
-"""By the property's id in the lexicon."""
+"""The drawings, keyed by the property's id in the lexicon."""

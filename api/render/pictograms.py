@@ -1,4 +1,4 @@
-"""What stands for a trait, for players who cannot read yet. The printed cards and the page take the same drawings."""
+"""Pictograms of traits, for players who cannot read yet. The printed cards and the page use the same drawings."""
 
 from dataclasses import replace
 from functools import cache
@@ -12,19 +12,19 @@ from verifier.knowledge.terms import Term, TermKind, Vocabulary
 
 
 def pictogram_of(trait: str) -> str | None:
-    """The id of its colour or of its drawing, however it is worded. What is denied, as in "not round", has none."""
+    """The id of the trait's colour or drawing, however it is worded. A negated trait, such as "not round", has none."""
     meaning = _words().meaning(trait)
     drawn = {TermKind.COLOUR: PAINTS.keys(), TermKind.PROPERTY: DRAWINGS.keys()}.get(meaning.kind, ())
     return meaning.key if meaning.key in drawn and not meaning.negated else None
 
 
 def is_pictured(card: Card) -> bool:
-    """Whether it can be understood without reading."""
+    """Whether every trait has a pictogram, so that the card can be understood without reading."""
     return all(pictogram_of(trait.text) for trait in card.traits)
 
 
 def draw_pictogram(name: str, x: float, y: float, side: float, ink: Colour) -> list[Shape]:
-    """Centred on (x, y). `ink` outlines a colour's drop."""
+    """The pictogram's shapes, centred on (x, y). `ink` is the outline colour of a paint drop."""
     if name in PAINTS:
         return paint_drop(x, y, 0.86 * side, PAINTS[name], ink)
 

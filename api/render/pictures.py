@@ -1,4 +1,4 @@
-"""Cutting and packing parts of a photo, to show them. What is packed carries no metadata."""
+"""Crops and encodes parts of a photo for display. The encoded JPEGs carry no metadata."""
 
 import io
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ _MARGIN = 0.12
 
 
 def frame_around(box: Box | None, corners: Sequence[Point], size: tuple[int, int]) -> Box:
-    """An object with its card and a little of the table, as square as the photo allows."""
+    """A box around an object, its card and a little of the table, as square as the photo allows."""
     points = [*corners, *([box[:2], (box.x + box.width, box.y + box.height)] if box else [])] or [(0, 0), size]
     (left, right), (top, bottom) = ((min(axis), max(axis)) for axis in zip(*points, strict=True))
     side = max(8, round(max(right - left, bottom - top) * (1 + 2 * _MARGIN)))

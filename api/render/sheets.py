@@ -47,7 +47,7 @@ def render_pdf(deck: Deck, language: Language, paper: str = "a4", backs: bool = 
 
 
 def _start_page(canvas: Canvas, paper: str) -> None:
-    """From here on, millimetres from the top left card, y downwards."""
+    """Sets the page's coordinates to millimetres from the corner of the top left card, with y downwards."""
     width, height = PAPERS[paper]
     canvas.translate((width - COLUMNS * CARD_WIDTH * mm) / 2, (height + ROWS * CARD_HEIGHT * mm) / 2)
     canvas.scale(mm, -mm)
@@ -63,7 +63,7 @@ def _lay_out(canvas: Canvas, cards: Sequence[Card], draw: Callable[[Card], list[
 
 
 def _cutting_marks(canvas: Canvas) -> None:
-    """A cross at every corner, which outlasts the first cuts, drawn out into the page's margins."""
+    """Draws a cross at every card corner, so that marks remain after the first cuts. Outer ones reach the margins."""
     canvas.setStrokeGray(0.45)
     canvas.setLineWidth(0.12)
     for column in range(COLUMNS + 1):

@@ -23,7 +23,7 @@ PAINTS: dict[str, Colour] = {
 
 
 def paint_drop(x: float, y: float, height: float, paint: Colour, ink: Colour) -> list[Shape]:
-    """Centred on (x, y), and outlined so that white shows."""
+    """A drop centred on (x, y). It is outlined so that white paint is visible."""
     radius = height / 2.7
     middle = y + height / 2 - radius
     shine = disc(x - 0.38 * radius, middle + 0.05 * radius, 0.17 * radius, (255, 255, 255))

@@ -1,1 +1,1 @@
-"""A drawn table with known truth, for the demo, tests and benchmarks."""
+"""A simulated table with known ground truth, for the demo, tests and benchmarks."""

@@ -11,9 +11,9 @@ from api.simulator.sprites import Colour, Rgba
 
 WIDTH, LENGTH = 280, 2200
 GRIP = (130.0, 62.0)
-"""The point of the picture that lies over the middle of what the hand holds."""
+"""The point of the arm's picture that lies over the centre of the held object."""
 HALF_WIDTH = 85
-"""Of the hand with its thumb, in table pixels."""
+"""Half the width of the hand, thumb included, in table pixels."""
 
 SKINS: tuple[Colour, ...] = (
     (232, 186, 160),
@@ -46,7 +46,7 @@ _FOREARM = ((134, 270, 42), (134, 320, 42), (134, 620, 60), (134, LENGTH + 80, 6
 
 @lru_cache(maxsize=24)
 def arm_picture(look: int, closed: bool) -> Rgba:
-    """Premultiplied, with its shadow. Each `look` is another skin, sleeve and hand."""
+    """An arm and its shadow, with premultiplied alpha. Each `look` gives a different skin, sleeve and hand."""
     random = np.random.default_rng(look)
     fingers = _CLOSED if closed else _OPEN
     height = np.zeros((LENGTH, WIDTH), dtype=np.float32)

@@ -12,7 +12,7 @@ TABLE_WIDTH, TABLE_HEIGHT = 1920, 1080
 Spot = tuple[float, float]
 Matrix = NDArray[np.float64]
 
-_DISTANCE = 1.25  # in spans: a field of view of 44 degrees
+_DISTANCE = 1.25  # the camera's distance in multiples of `span`, which gives a field of view of 44 degrees
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class VirtualCamera:
     slant: float = 0
     """Degrees from the vertical. The camera stands on the side of the bottom edge."""
     span: float = TABLE_WIDTH
-    """Table pixels across the middle of the picture."""
+    """The number of table pixels visible across the middle of the picture."""
     aim: Spot = (TABLE_WIDTH / 2, TABLE_HEIGHT / 2)
     fps: float = 30
     noise: float = 2
@@ -35,7 +35,7 @@ class VirtualCamera:
     """The gain of red, green and blue that a wrong white balance leaves."""
 
     def homography(self) -> Matrix:
-        """From table pixels to the picture's."""
+        """The transform from table pixels to picture pixels."""
         distance, slant = _DISTANCE * self.span, math.radians(self.slant)
         focal = _DISTANCE * self.width
         lens = np.array([[focal, 0, self.width / 2], [0, focal, self.height / 2], [0, 0, 1]])
@@ -52,7 +52,7 @@ def shift(x: float, y: float) -> Matrix:
 
 
 def turn(degrees: float) -> Matrix:
-    """Clockwise, as seen in a picture."""
+    """A rotation that is clockwise as seen in a picture."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
 
@@ -62,7 +62,7 @@ def stretch(x: float, y: float) -> Matrix:
 
 
 def mapped(matrix: Matrix, points: ArrayLike) -> Matrix:
-    """Points, as rows of x and y, through a homography."""
+    """Applies a homography to points given as rows of x and y."""
     projected = np.asarray(points, dtype=np.float64).reshape(-1, 2) @ matrix[:, :2].T + matrix[:, 2]
     return np.asarray(projected[:, :2] / projected[:, 2:])
 

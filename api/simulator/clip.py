@@ -1,4 +1,4 @@
-"""A script, filmed. Frames are drawn when asked for, in any order, and are the same every time."""
+"""Renders a script as video. Frames are drawn on demand, in any order, and are the same every time."""
 
 import math
 from collections.abc import Iterator
@@ -21,11 +21,11 @@ from api.simulator.timeline import Piece
 from api.simulator.truth import Truth, truth_of
 from verifier.imaging.geometry import Box, Rgb
 
-_TAIL = 1.5  # seconds filmed after the last action, for the watcher to make up its mind
+_TAIL = 1.5  # seconds filmed after the last action, so that the watcher has time to report it
 
 
 class Clip:
-    """Finish the script first. `cloth` is one of `CLOTHS`, or a picture in table pixels. Not for several threads."""
+    """The video of a finished script; not thread-safe. `cloth` is one of `CLOTHS`, or a picture in table pixels."""
 
     def __init__(
         self, script: Script, camera: VirtualCamera = OVERHEAD, cloth: str | Rgb = "oak", seconds: float | None = None
@@ -89,11 +89,11 @@ class Clip:
         return Frame(rgb, time, index)
 
     def as_mjpeg(self) -> Iterator[Frame]:
-        """Slower and truer: each whole frame is compressed after its noise, as in a USB webcam."""
+        """Slower but more realistic frames: each is compressed whole after noise is added, as in a USB webcam."""
         return (Frame(compressed(frame.rgb, self.camera.quality), frame.time, frame.index) for frame in self)
 
     def write(self, path: Path) -> Path:
-        """As an .mp4 (MPEG-4) or .avi (Motion JPEG) file."""
+        """Writes the clip as an .mp4 (MPEG-4) or .avi (Motion JPEG) file."""
         write_video(path, (frame.rgb for frame in self), self.camera.fps)
         return path
 

@@ -18,7 +18,7 @@ _Y, _X = (axis.astype(np.float32) for axis in np.ogrid[:TABLE_HEIGHT, :TABLE_WID
 
 
 def clouds(random: np.random.Generator, shape: tuple[int, ...], across: float, down: float) -> Field:
-    """Smooth noise with a deviation of about 1, and features of that many pixels."""
+    """Smooth noise with a standard deviation of about 1, and features of `across` by `down` pixels."""
     coarse = random.standard_normal((int(shape[0] / down) + 2, int(shape[1] / across) + 2), dtype=np.float32)
     return np.asarray(cv2.resize(coarse, (shape[1], shape[0]), interpolation=cv2.INTER_CUBIC), dtype=np.float32)
 
@@ -92,5 +92,5 @@ CLOTHS = tuple(_MAKERS)
 
 @cache
 def cloth_picture(name: str) -> Rgb:
-    """One of `CLOTHS`, in table pixels."""
+    """The picture of the table top `name`, which is one of `CLOTHS`, in table pixels."""
     return _MAKERS[name](np.random.default_rng(CLOTHS.index(name)))

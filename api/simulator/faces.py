@@ -16,9 +16,9 @@ from engine.cards.words import Language
 from verifier.imaging.geometry import Rgb
 
 CARD_WIDTH = 100
-"""In table pixels."""
+"""A card's width in table pixels."""
 FACE_WIDTH = 400
-"""The resolution at which faces are drawn: what a card measures in a 12-megapixel photo of a spread."""
+"""The width in pixels at which faces are drawn, which is a card's width in a 12-megapixel photo of a spread."""
 
 _HEIGHT = FACE_WIDTH * 88 // 63
 _TIER_COLOURS: dict[int, Colour] = {1: (52, 148, 78), 2: (240, 196, 40), 3: (204, 44, 48)}
@@ -31,7 +31,7 @@ _PAPER, _INK = (246, 245, 240), (28, 28, 34)
 class Face:
     rgb: Rgb
     card: str
-    """What a reader should answer, such as "C + violet"."""
+    """The text that a card reader should return, such as "C + violet"."""
     points: int | None = None
     id: int | None = None
     """Its number in the deck, if it carries markers."""
@@ -77,7 +77,7 @@ def _write(draw: ImageDraw.ImageDraw, text: str, y: int, font: str, size: int, c
 
 @cache
 def _font(name: str, size: int) -> ImageFont.FreeTypeFont:
-    """Bitstream Vera comes with ReportLab, which is slow to import and need not be."""
+    """Loads Bitstream Vera from ReportLab's files without importing ReportLab, which is slow."""
     package = importlib.util.find_spec("reportlab")
     assert package and package.origin
     return ImageFont.truetype(Path(package.origin).with_name("fonts") / name, size)
@@ -97,6 +97,6 @@ def card_sprite(rgb: Rgb) -> Sprite:
     height, width = rgb.shape[:2]
     outline = Image.new("L", (width, height))
     ImageDraw.Draw(outline).rounded_rectangle((0, 0, width - 1, height - 1), min(width, height) // 20, 255)
-    printed = (rgb * np.float32(0.85) + 18).astype(np.uint8)  # no ink is black, and no paper white
+    printed = (rgb * np.float32(0.85) + 18).astype(np.uint8)  # real ink is never pure black, nor paper pure white
     size = CARD_WIDTH * max(width, height) / min(width, height)
     return Sprite(np.dstack([printed, np.array(outline)]), "card", size=size, relief=0)

@@ -17,7 +17,7 @@ _BAND = 160  # rows: a diagonal arm fills little of its box, so it is drawn in b
 
 
 class Pose(NamedTuple):
-    """Where a piece lies: its middle in table pixels, and its turn in clockwise degrees."""
+    """A piece's centre in table pixels, and its rotation in degrees clockwise."""
 
     x: float
     y: float
@@ -30,12 +30,12 @@ class Patch:
 
     box: Box
     rgba: Rgba
-    """Premultiplied. A shadow is translucent black."""
+    """Pixels with premultiplied alpha. A shadow is translucent black."""
     mask: Mask | None = None
-    """The thing itself, without its shadow."""
+    """The pixels of the object itself, without its shadow."""
 
     def paint(self, canvas: Rgb, region: Box) -> None:
-        """On a canvas that shows that region of the picture."""
+        """Paints the patch on `canvas`, which shows `region` of the picture."""
         shared = self.box.intersection(region)
         if not shared.area:
             return
@@ -56,7 +56,7 @@ def within(inner: Box, outer: Box) -> tuple[slice, slice]:
 
 
 def placement(sprite: Sprite, size: float, pose: Pose) -> Matrix:
-    """From the sprite's pixels to the table's."""
+    """The transform from sprite pixels to table pixels."""
     height, width = sprite.rgba.shape[:2]
     scale = size / max(width, height)
     return shift(pose.x, pose.y) @ turn(pose.angle) @ stretch(scale, scale) @ shift(-width / 2, -height / 2)
@@ -70,9 +70,9 @@ def corners(picture: Rgba) -> list[tuple[int, int]]:
 def sprite_patch(
     sprite: Sprite, size: float, pose: Pose, camera: VirtualCamera, view: Matrix, lift: float = 0
 ) -> Patch:
-    """`lift` is its height above the table, in table pixels, when a hand carries it."""
+    """`lift` is the sprite's height above the table, in table pixels, when a hand carries it."""
     zoom = magnification(view, pose[:2])
-    # A ball is round from any side, and only paper is flattened by the whole slant.
+    # A slanted view foreshortens flat paper fully and a ball not at all, so tall objects are stretched back.
     upright = 1 + sprite.relief * (1 / math.cos(math.radians(camera.slant)) - 1)
     standing = shift(pose.x, pose.y) @ stretch(1, upright) @ shift(-pose.x, -pose.y)
     matrix = view @ standing @ placement(sprite, size, pose)
@@ -92,7 +92,7 @@ def sprite_patch(
 
 @lru_cache(maxsize=32)
 def _reduced(sprite: Sprite, side: int) -> Rgba:
-    """Premultiplied, and no longer than that: a warp alone would alias."""
+    """The sprite, premultiplied and shrunk to at most `side` pixels, since a warp alone would alias."""
     source = cv2.cvtColor(sprite.rgba, cv2.COLOR_RGBA2mRGBA)
     height, width = source.shape[:2]
     if (shrink := side / max(width, height)) < 1:
@@ -133,5 +133,6 @@ def _around(points: Matrix) -> Box:
 
 
 def _blurred(levels: cv2.typing.MatLike, sigma: float) -> cv2.typing.MatLike:
-    side = 2 * round(1.2 * sigma) + 1  # two boxes are near enough to a Gaussian, at any radius for one price
+    # Two box blurs approximate a Gaussian, at a cost that does not depend on the radius.
+    side = 2 * round(1.2 * sigma) + 1
     return cv2.blur(cv2.blur(levels, (side, side)), (side, side))

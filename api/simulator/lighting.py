@@ -27,7 +27,7 @@ def gain_at(changes: Sequence[LightChange], time: float) -> Gain:
 
 
 def view_at(bumps: Sequence[Bump], camera: VirtualCamera, time: float) -> Matrix:
-    """From the table's pixels to the picture's, after the bumps so far."""
+    """The transform from table pixels to picture pixels, including every camera bump up to `time`."""
     view = camera.homography()
     middle = shift(camera.width / 2, camera.height / 2)
     for bump in bumps:
@@ -37,7 +37,7 @@ def view_at(bumps: Sequence[Bump], camera: VirtualCamera, time: float) -> Matrix
 
 
 def shake_at(bumps: Sequence[Bump], time: float) -> Matrix | None:
-    """The swing around the new position, while it lasts."""
+    """The camera's oscillation around its new position just after a bump, or None if it is steady."""
     for bump in bumps:
         if 0 <= (share := (time - bump.start) / _SHAKE) < 1:
             swing = 0.8 * (1 - share) * math.cos(4 * math.pi * share)

@@ -15,7 +15,7 @@ _CARRIED_AT = 14  # table pixels above the table
 
 
 def eased(time: float, start: float, end: float) -> float:
-    """From 0 to 1, starting and stopping gently."""
+    """Progress from 0 at `start` to 1 at `end`, with smoothstep easing."""
     share = float(time >= end) if end <= start else min(1, max(0, (time - start) / (end - start)))
     return share * share * (3 - 2 * share)
 
@@ -57,7 +57,7 @@ class Arm:
         return bool(((along > -50) & (np.abs(across) < arms.HALF_WIDTH) | (np.hypot(along, across) < radius)).any())
 
     def patches(self, time: float, view: Matrix) -> Iterator[Patch]:
-        """What it holds, then the arm over it."""
+        """Yields the patches of the held pieces, then those of the arm, which is painted over them."""
         gesture = self.gesture
         x, y = self.hand(time)
         across, down = np.diff(mapped(view, [(x, y), self.hand(time + _SHUTTER)]), axis=0)[0]

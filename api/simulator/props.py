@@ -1,4 +1,4 @@
-"""What belongs to the game and is no player's find: pawns and the board."""
+"""Game pieces that must not be taken for a player's object: pawns and the board."""
 
 from functools import cache
 
@@ -19,7 +19,7 @@ PAWN_COLOURS: tuple[Colour, ...] = (
 
 @cache
 def pawn_sprite(player: int) -> Sprite:
-    """From above: a ball on a cone."""
+    """A pawn seen from above: a ball on a cone."""
     y, x = np.mgrid[-1:1:96j, -1:1:96j]
     radius = np.hypot(x, y)
     head = 1.1 - 0.9 * np.hypot(x + 0.18, y + 0.18)

@@ -24,26 +24,26 @@ _SETTLE = 2.0  # seconds for which an object lies undisturbed
 
 @dataclass(frozen=True)
 class Habits:
-    """How the players behave. The shares are per placement."""
+    """How the simulated players behave. Probabilities are per placement."""
 
     sizes: tuple[float, float] | None = (100, 300)
-    """The range of the objects' lengths. With None, each has its own."""
+    """The range of the objects' lengths in table pixels. With None, each sprite keeps its own size."""
     card_shown: tuple[float, float] = (0.2, 1.2)
     """Seconds from the arm leaving the card to the arm coming back with the object."""
     pause: tuple[float, float] = (0.6, 3)
     one_gesture: float = 0.1
     touching: float = 0.15
     distractions: float = 0.5
-    """A nudge, a resting hand, a pawn's move or a discard."""
+    """The probability of a nudge, a resting hand, a pawn's move or a discard."""
     disturbances: float = 0.15
-    """A lamp, an exposure ramp, a shadow or a bump."""
+    """The rate of lamp changes, exposure ramps, shadows and camera bumps."""
     pile_up: bool = False
-    """Nothing is removed: on a full table, objects crowd and overlap."""
+    """If True, nothing is removed, so objects crowd and overlap on a full table."""
     board: bool = True
     lingering: float = 0
-    """The other hand comes to rest beside the object."""
+    """The probability that the player's other hand comes to rest beside the object."""
     troubles: bool = False
-    """Someone stands at the table, the lamp glares, and the camera refocuses every ten seconds."""
+    """If True, someone stands at the table, the lamp glares, and the camera refocuses every ten seconds."""
 
 
 def random_script(
@@ -123,7 +123,7 @@ class _Game:
             level *= gain if kind in (0, 2) else 1
 
     def _turn(self, player: int, pause: float = 0) -> float:
-        """The start of the player's next gesture."""
+        """Reserves time for the player's next gesture, and returns when it starts."""
         at = self._free_at[player]
         self._free_at[player] += GESTURE + pause
         return at

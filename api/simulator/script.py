@@ -13,13 +13,13 @@ from api.simulator.sprites import Sprite
 from api.simulator.timeline import Bump, Gesture, LightChange, Piece, SeatPosition, Shadow, StillSpan, default_seats
 from api.simulator.troubles import Kind, Trouble
 
-# An unhurried adult's reach, hold and withdrawal.
+# Seconds that an unhurried adult takes to reach in, hold still and withdraw.
 REACH, HOLD, WITHDRAW = 0.5, 0.25, 0.45
 GESTURE = REACH + HOLD + WITHDRAW
 
 
 class Script:
-    """An action's `at` is when the arm starts to come in. It has gone `GESTURE` seconds later, unless it is held."""
+    """An action's `at` is when the arm starts to reach in. The arm is gone `GESTURE` seconds later by default."""
 
     def __init__(self, players: int | Sequence[SeatPosition] = 2, seed: int = 0) -> None:
         self.seats = default_seats(players) if isinstance(players, int) else tuple(players)
@@ -52,14 +52,14 @@ class Script:
         return self._add(Piece("board", board_sprite(), board_sprite().size, [StillSpan(Pose(*spot))]))
 
     def pawn(self, player: int, spot: Spot, at: float | None = None) -> Piece:
-        """There from the start, or brought at that time."""
+        """Adds a pawn that is there from the start, or is brought at time `at`."""
         pawn = self._add(Piece("pawn", pawn_sprite(player), pawn_sprite(player).size, [StillSpan(Pose(*spot))], player))
         if at is not None:
             self._bring(at, player, [pawn])
         return pawn
 
     def piles(self, spot: Spot, at: float | None = None, player: int = 0) -> list[Piece]:
-        """The three piles side by side, there from the start or brought one by one. Returns their top cards."""
+        """Adds three piles, there from the start or brought one by one from time `at`. Returns their top cards."""
         tops = []
         for points in (1, 2, 3):
             back, x = card_back(points), spot[0] + 125 * (points - 2)
@@ -86,7 +86,7 @@ class Script:
         offset: Spot = (0, 0),
         hold: float = HOLD,
     ) -> Piece:
-        """An object, on a card or on the bare table. `offset` is from the middle of the card."""
+        """Places an object on a card or on the bare table. `offset` is measured from the card's centre."""
         piece = self._new_object(player, sprite, on, size, angle, offset)
         self._bring(at, player, [piece], hold)
         return piece
@@ -133,7 +133,7 @@ class Script:
         self._reach(at, player, spot, seconds)
 
     def lamp(self, at: float, gain: float = 1.4, tint: Gain = (1, 1, 1)) -> None:
-        """From one frame to the next. Gains multiply: 1 / 1.4 switches it off again."""
+        """Changes the light instantly. Gains multiply, so a gain of 1 / 1.4 undoes the default one."""
         self.lights.append(LightChange(at, 0, (gain * tint[0], gain * tint[1], gain * tint[2])))
 
     def exposure(self, at: float, gain: float, seconds: float = 1) -> None:
@@ -152,11 +152,11 @@ class Script:
         self.shadows.append(Shadow(at, seconds, spot, to or spot, radius, depth))
 
     def bump(self, at: float, by: Spot = (9, -6), degrees: float = 0.3) -> None:
-        """The camera shakes, and stays that many of its pixels off."""
+        """The camera shakes, and stays displaced by `by`, in picture pixels."""
         self.bumps.append(Bump(at, by, degrees))
 
     def trouble(self, kind: Kind, at: float = 0, seconds: float = math.inf) -> None:
-        """It does not lengthen the script."""
+        """Adds a camera or room disturbance. It does not extend the script's `end`."""
         self.troubles.append(Trouble(kind, at, seconds))
 
     def _add(self, piece: Piece) -> Piece:

@@ -1,4 +1,4 @@
-"""Light and sensor noise, at the price of one addition a frame."""
+"""Applies light and sensor noise. The noise is precomputed, so it costs one addition per frame."""
 
 import cv2
 import numpy as np
@@ -8,14 +8,14 @@ from verifier.imaging.geometry import Rgb
 
 Gain = tuple[float, float, float]
 
-_SLACK = 128  # each frame takes its noise from another corner of one slightly larger field
+_SLACK = 128  # pixels; the noise field is this much larger than a frame, and each frame uses another offset
 
 
 class Sensor:
     def __init__(self, camera: VirtualCamera, seed: int) -> None:
         self._camera, self._seed = camera, seed
         self._levels: tuple[Gain, Rgb] | None = None
-        # Bytes have no sign: the noise is raised by this much, and `exposed` lowers the picture to match.
+        # Pixels are unsigned, so the noise is raised by this bias, and `exposed` lowers the picture to match.
         self._bias = round(3 * camera.noise)
         random = np.random.default_rng(seed)
         height, width = camera.height + _SLACK, camera.width + _SLACK
@@ -36,6 +36,6 @@ class Sensor:
         return np.asarray(cv2.LUT(rgb, self._levels[1]), dtype=np.uint8)
 
     def noise(self, index: int) -> Rgb:
-        """To add to an exposed picture. Two frames in a row never get the same."""
+        """The noise to add to an exposed picture. Consecutive frames never get the same noise."""
         x, y = (index * 37 + self._seed) % _SLACK, np.random.default_rng([self._seed, index]).integers(_SLACK)
         return self._field[y : y + self._camera.height, x : x + self._camera.width]

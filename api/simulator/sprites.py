@@ -28,7 +28,7 @@ class Sprite:
     size: float = 200
     """Its longest side on the table, in table pixels, unless the script says otherwise."""
     relief: float = 0.5
-    """From 0 for paper to 1 for a ball: how long its shadow is, and how little a slant flattens it."""
+    """From 0 for paper to 1 for a ball. More relief gives a longer shadow and less foreshortening."""
 
 
 def trimmed(rgba: Rgba) -> Rgba:
@@ -44,7 +44,7 @@ def load_cutouts(folder: Path) -> list[Sprite]:
 
 
 def _read_cutout(path: Path) -> Rgba:
-    # The product's decoder lays transparency on white, and here the transparency is the point.
+    # The app's own decoder flattens transparency onto white, but a cut-out needs its alpha channel.
     data = read_picture_bytes(path)
     try:
         image = ImageOps.exif_transpose(Image.open(io.BytesIO(data), formats=("PNG", "WEBP")))

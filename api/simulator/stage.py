@@ -13,7 +13,7 @@ from api.simulator.layers import Patch
 from verifier.imaging.decode import decode_picture
 from verifier.imaging.geometry import Box, Rgb
 
-_BLOCK = 16  # JPEG's, so that a region compresses exactly as it would within the whole picture
+_BLOCK = 16  # JPEG's block size, so that a region compresses exactly as it would within the whole picture
 _VIGNETTE = 0.16
 
 
@@ -45,7 +45,7 @@ class TableTop:
         self.rgb = compressed(self._bare.copy(), camera.quality)
 
     def show(self, patches: Sequence[Patch]) -> list[Box]:
-        """Lays exactly these, the first at the bottom, and returns the regions that changed."""
+        """Shows exactly these patches, the first at the bottom, and returns the regions that changed."""
         changed = set(patches).symmetric_difference(self._patches)
         self._patches = patches
         blocks = [self._blocks(patch.box) for patch in changed]

@@ -1,4 +1,4 @@
-"""Still photos with their truth: one object on a table, or a player's whole spread."""
+"""Still photos with their ground truth: one object on a table, or a player's whole spread."""
 
 import math
 import random
@@ -28,7 +28,7 @@ _MIDDLE = VirtualCamera().aim
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    """An object and its card, either of which may be missing. Places are in the photo's pixels."""
+    """An object and its card, either of which may be missing. Coordinates are in the photo's pixels."""
 
     sprite: Sprite | None
     face: Face | None
@@ -57,7 +57,7 @@ class Still:
         return jpeg(self.rgb, quality)
 
     def write(self, path: Path) -> Path:
-        """As a JPEG."""
+        """Writes the photo as a JPEG file."""
         path.write_bytes(self.jpeg())
         return path
 

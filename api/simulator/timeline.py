@@ -1,4 +1,4 @@
-"""What a script is made of: seats, pieces, gestures and changes of light. Places are in table pixels."""
+"""The parts of a script: seats, pieces, gestures and changes of light. Coordinates are in table pixels."""
 
 import math
 from dataclasses import dataclass, field
@@ -32,7 +32,7 @@ class SeatPosition:
 
 
 def default_seats(players: int) -> tuple[SeatPosition, ...]:
-    """One for each of the zones that the referee gives that many players by default."""
+    """One seat for each of the zones that the referee gives that many players by default."""
     corners = (np.multiply(zone, (TABLE_WIDTH, TABLE_HEIGHT)).round() for zone in Zones.for_seats(players).seats)
     return tuple(SeatPosition.at(Box(*map(int, zone.min(axis=0)), *map(int, np.ptp(zone, axis=0)))) for zone in corners)
 
@@ -54,17 +54,17 @@ class Piece:
     rests: list[StillSpan]
     player: int | None = None
     face: Face | None = None
-    """Of a card."""
+    """The printed face, if the piece is a card."""
     card: "Piece | None" = None
     """The card that an object was laid on."""
 
     @property
     def pose(self) -> Pose:
-        """Where the script last left it."""
+        """The piece's last pose in the script so far."""
         return self.rests[-1].pose
 
     def pose_at(self, time: float) -> Pose | None:
-        """None while it is in a hand, or away."""
+        """The pose at `time`, or None while the piece is in a hand or off the table."""
         return next((rest.pose for rest in self.rests if rest.start <= time < rest.end), None)
 
 
@@ -89,7 +89,7 @@ class LightChange:
     start: float
     seconds: float
     gain: Gain
-    """It multiplies the light that there was."""
+    """The factors for red, green and blue, which multiply the previous light."""
 
 
 @dataclass(frozen=True)
@@ -106,5 +106,5 @@ class Shadow:
 class Bump:
     start: float
     by: Spot
-    """In the picture's pixels."""
+    """The camera's displacement, in picture pixels."""
     degrees: float

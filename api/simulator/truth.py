@@ -20,13 +20,13 @@ from verifier.imaging.geometry import Box
 class Truth:
     event: Literal["placed", "removed"]
     touched: float
-    """When the object met the table, or left it. No event may come earlier."""
+    """When the object touched the table, or left it. The watcher must not report the event earlier."""
     hand_left: float
-    """When its own hand was no longer over the place."""
+    """When the hand that moved the object stopped covering its place."""
     in_view: float
-    """When no arm at all was over the place."""
+    """When no arm at all covered the object's place any more."""
     box: Box
-    """In the picture's pixels, without the shadow."""
+    """The object's box in picture pixels, without its shadow."""
     player: int
     piece: Piece
     card_box: Box | None
@@ -48,7 +48,7 @@ class Truth:
 
 
 def truth_of(script: Script, arms: Sequence[Arm], camera: VirtualCamera) -> list[Truth]:
-    """In the order in which the hands left."""
+    """Every placement and removal of an object, sorted by `hand_left`."""
     step = 1 / camera.fps
 
     def box(piece: Piece, pose: Pose, time: float) -> Box:
@@ -92,7 +92,7 @@ def truth_of(script: Script, arms: Sequence[Arm], camera: VirtualCamera) -> list
 
 
 def _points(piece: Piece, pose: Pose) -> Matrix:
-    """A sample of the places that the piece covers."""
+    """A sample of the table points that the piece covers."""
     height, width = piece.sprite.rgba.shape[:2]
     coarse = cv2.resize(piece.sprite.rgba[..., 3], (16, 16), interpolation=cv2.INTER_AREA)
     cells = np.argwhere(coarse > 32)[:, ::-1] + 0.5

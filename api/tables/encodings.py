@@ -1,6 +1,6 @@
-"""From a file's bytes to its text, whichever program saved it."""
+"""Decodes a text file, whichever program saved it."""
 
-# After Unicode's come Excel's "CSV", "CSV (Macintosh)" and "CSV (MS-DOS)".
+# The last three are the encodings of Excel's "CSV", "CSV (Macintosh)" and "CSV (MS-DOS)".
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac-roman", "cp850")
 
 

@@ -18,12 +18,14 @@ from engine.cards.words import fold
 _DELIMITERS = ",;\t|"
 _HEADER_SEARCH_ROWS = 50
 _LONGEST_CELL = 2**17
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls, or a password, which are refused
-_VAGUE = {"table_no_header": 1, "table_empty": 2}  # what the other sheets of a workbook give
+# The first signature is that of .xlsx and .ods. The second, of .xls and password-protected files, ends in an error.
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# Errors that a sheet of notes or an empty sheet raises. They are reported only if no sheet has a more specific one.
+_VAGUE = {"table_no_header": 1, "table_empty": 2}
 _COMMENT_MARKS = ("# ", "```")
 _FIGURE = re.compile(r"[+\-−]?[0-9]|[=#]|[-–—]$")  # "12 objects", a formula, its error, or a dash for none
 
-# With its own limit, the csv module fails alike on a long cell and on a quote that is never closed.
+# With its default limit, the csv module gives the same error for a long cell and for an unclosed quote.
 csv.field_size_limit(2**31 - 1)
 
 
@@ -55,7 +57,7 @@ def parse_table(
     *,
     totals: bool = False,
 ) -> list[Row]:
-    """As `read_table`, for an upload. `label` names it in errors. With `totals`, those rows stay, marked."""
+    """Like `read_table`, for an upload that errors call `label`. `totals` keeps rows of totals, as `like_total`."""
     parse = partial(parse_text, label=label, required=required, optional=optional, kind=kind)
     is_workbook = data.startswith(_WORKBOOK_SIGNATURES)
     rows = _only_table(sheets_of(data, label), parse, label) if is_workbook else parse(decode_text(data))
@@ -63,7 +65,7 @@ def parse_table(
 
 
 def _only_table(sheets: Mapping[str, str], parse: Callable[[str], list[Row]], label: str) -> list[Row]:
-    """A sheet of notes is passed over. One of two tables is not, since its rows would be lost."""
+    """The workbook's only table. Sheets of notes are skipped; a second table is an error, to avoid losing rows."""
     tables, errors = {}, []
     for name, text in sheets.items():
         try:
@@ -81,7 +83,7 @@ def _only_table(sheets: Mapping[str, str], parse: Callable[[str], list[Row]], la
 def parse_text(
     text: str, label: str, required: Sequence[str], optional: Sequence[str] = (), kind: str = ""
 ) -> list[Row]:
-    """With its rows of totals."""
+    """Parses decoded text. Rows of totals are kept, and marked `like_total`."""
     text = re.sub(r"\r+\n?", "\n", text).lstrip("\ufeff").rstrip("\x1a\x00")
     if re.search(r"[\x00-\x08]", text):
         raise TableError("table_not_text", file=label)
@@ -114,7 +116,7 @@ def _lone_cell(record: Sequence[str]) -> str:
 
 
 def _unpacked(record: list[str], needed: int) -> list[str]:
-    """Excel set to another language opens and saves each line as one cell. A pasted row may have other delimiters."""
+    """Splits a row that is all in one cell, as saved by Excel in another language or pasted with other delimiters."""
     line = _lone_cell(record)
     if needed < 2 or not line or "\n" in line or line.startswith(_COMMENT_MARKS):
         return record
@@ -123,7 +125,7 @@ def _unpacked(record: list[str], needed: int) -> list[str]:
 
 
 def _is_total(row: Row, record: Sequence[str]) -> bool:
-    """It opens with a word such as "Total", and has only figures besides. A player of that name has a verdict too."""
+    """True if the row has a word such as "Total" and otherwise only figures. A player named Total has a verdict too."""
     first = next(filter(None, map(str.strip, record)), "")
     texts = [row[name] for name in row.cells if row[name]]
     return any(map(_says_total, [first, *texts[:1]])) and all(_says_total(it) or _FIGURE.match(it) for it in texts)
@@ -138,7 +140,7 @@ def _reader(text: str, delimiter: str) -> Iterable[list[str]]:
 
 
 def _split(text: str, delimiter: str, label: str) -> list[list[str]]:
-    # A quote that is never closed would silently swallow every later row. It shows by swallowing this last one.
+    # An unclosed quote would silently swallow every later row. It is detected when it swallows this sentinel row.
     end = "\x00"
     records = list(_reader(f"{text}\n{end}", delimiter))
     if records[-1] != [end]:
@@ -153,7 +155,8 @@ def _find_header(
     top = "\n".join(text.split("\n", _HEADER_SEARCH_ROWS)[:_HEADER_SEARCH_ROWS])[:_LONGEST_CELL]
     candidates = [
         (delimiter, index, record, _columns(record, required, optional, kind))
-        for needed in (0, len(required))  # of equals the first is taken, so a line that needs no unpacking comes first
+        # On a tie `max` keeps the first candidate, so lines that need no unpacking are listed first.
+        for needed in (0, len(required))
         for delimiter in delimiters
         for index, record in enumerate(_unpacked(record, needed) for record in _reader(top, delimiter))
     ]
@@ -171,7 +174,7 @@ def _find_header(
 
 
 def _columns(record: Sequence[str], required: Sequence[str], optional: Sequence[str], kind: str) -> dict[str, int]:
-    """A column's own name beats its other spellings. Loose ones ("nom" for the player) only stand in for a need."""
+    """Finds each column. Its name beats general synonyms; loose ones ("nom") count only for required columns."""
     keys = [word_key(cell) for cell in record]
     wanted = (*required, *optional)
     searches = [(name, spellings_of(f"{kind}.column.{name}")) for name in wanted]

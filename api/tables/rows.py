@@ -16,9 +16,9 @@ from engine.problem import Problem
 
 DISCARDED: Final = "discarded"
 UNJUDGED: Final = "unjudged"
-"""One object, for want of a usable photo or a card."""
+"""The verdict of one object that could not be judged, because it has no usable photo or no card."""
 MISSING: Final = "missing"
-"""A photo that may hold any number of objects."""
+"""The verdict of a row that stands for a missing photo, which may hold any number of objects."""
 
 
 class TableError(Problem):
@@ -31,20 +31,20 @@ class Row:
 
     label: str
     number: int
-    """As a spreadsheet shows it."""
+    """The row's number as a spreadsheet shows it."""
     cells: Mapping[str, str]
     surplus: str = ""
     """The first text beyond the header's last column."""
     ignored: tuple[str, ...] = ()
     """The titles of the columns that were not asked for, and are filled in on this row."""
     like_total: bool = False
-    """It looks like a row of totals. Only a reader that asks for those gets one."""
+    """True if the row looks like a row of totals. Such rows are returned only to callers that ask for them."""
 
     def __getitem__(self, column: str) -> str:
         return visible(self.raw(column))
 
     def raw(self, column: str) -> str:
-        """Stripped but otherwise as written, for a file name, in which the kind of space or accent matters."""
+        """The cell, stripped but not normalised. Use it for file names, where the exact spaces and accents matter."""
         return self.cells.get(column, "")
 
     def required(self, column: str) -> str:
@@ -53,7 +53,7 @@ class Row:
         return self[column]
 
     def check_width(self) -> None:
-        """In a file typed by hand, a comma within a text would otherwise cut it short without a word."""
+        """Refuses a row with extra cells: an unquoted comma in a typed file would otherwise silently truncate text."""
         if self.surplus:
             raise self.problem("table_surplus", value=self.surplus)
 
@@ -62,7 +62,7 @@ class Row:
         return TableError(code, file=self.label, row=self.number, **values)
 
     def tier(self, column: str = "tier") -> Tier | None:
-        with suppress(TableError):  # its points, in any of a spreadsheet's ways to write a number
+        with suppress(TableError):  # a tier may be given as its points, in any number format
             if tier := {it.points: it for it in Tier}.get(self.whole_number(column) or 0):
                 return tier
         word = self._choice(column, "tier", tuple(Tier))

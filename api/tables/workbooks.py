@@ -12,12 +12,12 @@ from xml.etree.ElementTree import ParseError, iterparse
 from api.tables.rows import TableError
 
 MOST_MEGABYTES, MOST_CELLS = 50, 2_000_000
-"""Unpacked; and from the first cell to the last that is filled, in all sheets."""
+"""Limits on a workbook: its unzipped size, and the cells from A1 to the last filled one, summed over all sheets."""
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 def sheets_of(data: bytes, label: str) -> dict[str, str]:
-    """The visible ones, by name."""
+    """Maps the name of each visible sheet to its CSV text."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -31,7 +31,7 @@ def sheets_of(data: bytes, label: str) -> dict[str, str]:
 
 
 def _as_csv(rows: Iterable[Iterable[object]]) -> str:
-    """A workbook has no whole numbers: its 3 is 3.0."""
+    """Whole numbers are written without a decimal part, since a workbook stores 3 as 3.0."""
     text = io.StringIO()
     cells = ((int(it) if isinstance(it, float) and it.is_integer() else it for it in row) for row in rows)
     csv.writer(text, lineterminator="\n").writerows(cells)
@@ -39,7 +39,7 @@ def _as_csv(rows: Iterable[Iterable[object]]) -> str:
 
 
 def _check_size(data: bytes, label: str) -> None:
-    """The library holds every cell up to the last one, and a small file can put that a million rows down."""
+    """Refuses huge workbooks. Calamine allocates every cell up to the last, which may be a million rows down."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = [it for it in archive.infolist() if not re.search("(media|Pictures|Thumbnails)/", it.filename)]
         if sum(it.file_size for it in parts) > MOST_MEGABYTES * 1_000_000:
@@ -52,7 +52,7 @@ def _check_size(data: bytes, label: str) -> None:
 
 
 def _extent(xml: IO[bytes]) -> int:
-    """Rows times columns. Excel gives each cell its address, and LibreOffice repeats rows and cells."""
+    """Counts rows times columns in a sheet's XML. Excel gives each cell an address; LibreOffice uses repeat counts."""
     row = column = rows = columns = total = 0
     is_filled = False
     for _, element in iterparse(xml):

@@ -22,13 +22,13 @@ def format_table(columns: Sequence[str], rows: Iterable[Mapping[str, object]], l
 def _inert(value: object) -> str | int:
     if type(value) is int:
         return value
-    # Excel set to the other language splits at the other delimiter, quotes or not, and would start a cell there.
+    # Excel in the other language splits at the other delimiter, even within quotes, so a formula could start there.
     text = re.sub(r"[\x00-\x1f]", " ", "" if value is None else str(value)).strip()
     return re.sub(rf"(^|[,;])(?={_FORMULA.pattern})", r"\1'", text)
 
 
 def unguarded(text: str) -> str:
-    """A cell without what we, or another program, added to keep a spreadsheet from computing it."""
+    """Removes the escaping that we, or another program, added to stop a spreadsheet from evaluating the cell."""
     text = text.strip()
     if quoted := re.fullmatch(r'="([^"]*)"', text):  # how exports keep Excel from reading text as a number
         return quoted[1].strip()

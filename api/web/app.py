@@ -1,4 +1,4 @@
-"""The web application of one running app."""
+"""Builds the FastAPI application for a running app."""
 
 from fastapi import Depends, FastAPI
 

@@ -1,4 +1,4 @@
-"""What requests hold. The engine checks the rules; these check the shapes."""
+"""Request and response bodies. These models check only the shape of the data; the engine checks the rules."""
 
 from typing import Annotated, Any, Literal
 
@@ -75,7 +75,7 @@ class NewGame(BaseModel):
             if self.shown:
                 return Setup(players, self.language or language, cards=Cards.PAPER, pawns=Pawns.PLAYERS, house=house)
             return Setup(players, self.language or language, *choices, house, mode=self.mode, auto_draw=self.auto_draw)
-        except IllegalAction as error:  # here it is a bad value, not a forbidden move
+        except IllegalAction as error:  # in a set-up this is a bad value (422), not a forbidden move (409)
             raise Problem(error.code, **error.values) from None
 
 
@@ -98,7 +98,7 @@ class ShownGame(BaseModel):
 
 
 class Move(BaseModel):
-    """An action of the engine, with its own fields beside these."""
+    """An engine action. The fields of its type are given alongside these common ones."""
 
     model_config = ConfigDict(extra="allow")
     id: str | None = Field(None, pattern=ACTION_ID, description="The same on a retry, so that it counts once.")

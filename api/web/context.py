@@ -1,4 +1,4 @@
-"""What a route may ask for: the app, who is calling, their language, the referee."""
+"""FastAPI dependencies for the routes: the app, the caller, their language and the referee."""
 
 import asyncio
 import re
@@ -18,16 +18,16 @@ from engine.cards.words import LANGUAGES, Language
 Result = TypeVar("Result")
 
 PHONES_DOOR = "referee.phones_door"
-"""Set in the scope of each request that came in by the phones' listener."""
+"""An ASGI scope key whose value is True for requests that came through the phones' listener."""
 CLOSING = "referee.closing"
-"""In the scope: an event that is set when the listener stops, and streams must end."""
+"""An ASGI scope key whose value is an event, set when the listener stops and streams must end."""
 COOKIE = "referee_phone"
 LOOK_SECONDS = 0.25
-"""How often a request that waits looks whether the app is closing."""
+"""Seconds between a waiting request's checks for whether the app is closing."""
 
 
 def language_of(request: Request) -> Language:
-    """For messages: the query's, the browser's, or the system's."""
+    """The language for messages: from the query, else from Accept-Language, else the app's."""
     asked = f"{request.query_params.get('language', '')},{request.headers.get('accept-language', '')}".lower()
     wanted = (language for tag in re.findall(r"(?:^|,)\s*([a-z]+)", asked) for language in LANGUAGES if tag == language)
     app: LiveApp = request.app.state.live
@@ -35,7 +35,7 @@ def language_of(request: Request) -> Language:
 
 
 def phone_of(request: Request) -> Phone | None:
-    """None for the host."""
+    """The phone that sent the request, or None for the host. Raises `NotJoined` for an unknown phone."""
     if not request.scope.get(PHONES_DOOR):
         return None
     app: LiveApp = request.app.state.live
@@ -44,7 +44,7 @@ def phone_of(request: Request) -> Phone | None:
     return phone
 
 
-# FastAPI would run plain functions in its thread pool, which costs far more than they do.
+# These are async because FastAPI runs plain functions in its thread pool, which costs far more than their work.
 async def _app(request: Request) -> LiveApp:
     app: LiveApp = request.app.state.live
     return app
@@ -72,7 +72,7 @@ async def _game(game_id: str, app: App, phone: Visitor) -> LiveGame:
     current = app.games.current
     if current and current.id == game_id:
         return current
-    if phone:  # the home's other games are none of a guest's business
+    if phone:  # a guest's phone may see only the current game
         raise NotFound("game_unknown")
     return await asyncio.to_thread(app.games.get, game_id)
 
@@ -90,7 +90,7 @@ async def with_referee(app: LiveApp, job: Callable[[Tools], Result]) -> Result:
     """Runs `job` on the model's thread, once the model is ready."""
     answer = asyncio.wrap_future(app.model.submit(job))
     while not answer.done():
-        if app.closing.is_set():  # or the server would cut the request off, with a traceback
+        if app.closing.is_set():  # otherwise the server would abort the request with a traceback
             answer.cancel()
             raise NotReady("app_stopping")
         await asyncio.wait([answer], timeout=LOOK_SECONDS)

@@ -1,4 +1,4 @@
-"""The demo, started from the home screen: an app of its own on another loopback port, with this one's model."""
+"""The demo started from the home screen: a second app on another loopback port, which shares the main app's model."""
 
 import dataclasses
 import tempfile
@@ -18,11 +18,11 @@ from engine.cards.words import Language
 Serve = Callable[[LiveApp, Listener], AbstractContextManager[object]]
 
 UNWATCHED = 30
-"""Seconds with no page open, after which a demo is put away."""
+"""Seconds with no page open after which a demo is closed."""
 
 
 class Demo:
-    """Like `referee demo`, it has a home of its own: it joins no history, and leaves the camera alone."""
+    """Like `referee demo`, it uses a temporary home folder, stays out of the history and leaves the camera alone."""
 
     def __init__(self, host: LiveApp, language: Language, listener: Listener, serve: Serve, back: str) -> None:
         script = scenario(language)

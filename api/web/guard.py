@@ -1,4 +1,4 @@
-"""What every request must pass before any route sees it, or its body is read."""
+"""Middleware that checks every request before it reaches a route and before its body is read."""
 
 import asyncio
 import re
@@ -19,7 +19,7 @@ JSON_KILOBYTES = 64
 PHOTO_MEGABYTES = 40
 """A phone's 50-megapixel JPEG weighs about 20."""
 ARCHIVE_MEGABYTES = 1000
-"""From the host alone. It is spooled to a temporary file, and so weighs no more in memory than a photo."""
+"""Only the host may send an archive. It is spooled to a temporary file, so it takes no more memory than a photo."""
 UPLOADS_MEGABYTES = 4 * PHOTO_MEGABYTES
 _UPLOAD_PATIENCE = 60  # seconds
 
@@ -67,19 +67,20 @@ class Guard:
 
 
 class _Uploads:
-    """Those under way are held in memory, so beyond a total the next ones wait unread."""
+    """Limits the memory that uploads in progress take. Beyond the limit, new uploads wait with their bodies unread."""
 
     def __init__(self) -> None:
         self.room = MemoryBudget(UPLOADS_MEGABYTES * 1_000_000)
 
     async def admit(self, request: Request) -> int:
-        """Returns the bytes to give back."""
+        """Waits for memory for the upload. Returns the bytes reserved, which the caller must give back."""
         if not request.headers.get("content-type", "").lower().startswith("multipart/"):
             return 0
         most = PHOTO_MEGABYTES * 1_000_000
         weight = min(most, int(request.headers.get("content-length", most)))
         deadline = time.monotonic() + _UPLOAD_PATIENCE
-        while not self.room.take(weight, wait=False):  # each listener has its own event loop, so nothing else is shared
+        # Poll, because each listener has its own event loop and they cannot share an asyncio primitive.
+        while not self.room.take(weight, wait=False):
             if time.monotonic() > deadline:
                 raise Busy("referee_busy")
             await asyncio.sleep(0.05)
@@ -89,7 +90,7 @@ class _Uploads:
 def _check_sender(request: Request) -> None:
     headers, scope = request.headers, request.scope
     host = headers.get("host", "").lower()
-    # Another site can point its own name at this computer, but cannot make the browser send our name.
+    # Against DNS rebinding: another site can point its name at this computer, but cannot forge the Host header.
     own_names = (scope["server"][0],) if scope.get(PHONES_DOOR) else _LOOPBACK_NAMES
     if re.sub(r":[0-9]{1,5}$", "", host) not in own_names:
         raise Forbidden("other_host")
@@ -102,7 +103,7 @@ def _check_sender(request: Request) -> None:
 
 
 def _limited(request: Request, receive: Receive) -> Receive:
-    """A stated length is refused at once, and an unstated one as soon as it is passed."""
+    """Limits the body's size: at once if Content-Length is too large, otherwise as soon as the limit is exceeded."""
     kind = request.headers.get("content-type", "").lower()
     if kind.startswith("multipart/"):
         is_archive = request.scope["path"] == "/api/review/archives" and not request.scope.get(PHONES_DOOR)

@@ -11,18 +11,18 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from api.web.context import CLOSING, PHONES_DOOR
 
-_LAST_REQUESTS = 2  # seconds for them to end
+_LAST_REQUESTS = 2  # seconds that requests in progress get to finish at shutdown
 
 
 class Listener:
     """Raises `OSError` if the address is busy. Connections wait in the system's queue until `serve` is called."""
 
     def __init__(self, host: str, port: int) -> None:
-        # asyncio sends small answers without delay only on a socket that says it is TCP.
+        # asyncio sets TCP_NODELAY, which sends small responses at once, only on a socket created with IPPROTO_TCP.
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
         try:
-            # So that a restart gets its port back at once. Windows does that unasked: there, this option would share
-            # the port, and SO_EXCLUSIVEADDRUSE would refuse it while old connections linger.
+            # SO_REUSEADDR lets a restart reuse the port at once, which is the default on Windows. There, this option
+            # would share the port, and SO_EXCLUSIVEADDRUSE would refuse it while old connections linger.
             if sys.platform != "win32":
                 self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             self._socket.bind((host, port))
@@ -51,7 +51,7 @@ class Listener:
             ws="none",
             log_config=None,
             log_level="error",
-            access_log=False,  # a join address holds the secret
+            access_log=False,  # a join URL contains the secret
             proxy_headers=False,
             server_header=False,
             timeout_keep_alive=60,
@@ -71,6 +71,6 @@ class Listener:
         self._socket.close()
 
     def _run(self, server: uvicorn.Server) -> None:
-        # Windows' default loop closes the socket for good when one phone hangs up while it is being accepted.
+        # Windows' default event loop closes the listening socket for good if a phone disconnects during accept.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
             runner.run(server.serve([self._socket]))

@@ -12,7 +12,7 @@ _VIRTUAL = re.compile(r"docker|br-|veth|virbr|vbox|vmnet|vmware|virtual|u?tun|ta
 
 
 def home_addresses() -> list[str]:
-    """The likeliest first. Any other kind, such as a campus's, serves only where the computer has no home network."""
+    """This computer's addresses, likeliest first. Others, such as a campus's, are listed only with no home network."""
     running = {name for name, interface in psutil.net_if_stats().items() if interface.isup}
     found = [
         (bool(_VIRTUAL.match(name)), _rank(ip), str(ip))

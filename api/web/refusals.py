@@ -1,4 +1,4 @@
-"""Every refusal is a status, a sentence and a code."""
+"""Turns errors into responses. Each has an HTTP status, a translated sentence and a code."""
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -25,12 +25,12 @@ _STATUSES: dict[type[Exception], int] = {
     Conflict: 409,
     IllegalAction: 409,
     Busy: 429,
-    # Scripts are promised a 4xx for every error, so what is wrong with this computer is a "failed dependency".
+    # The API promises a 4xx for every error, so problems on this computer are 424 Failed Dependency.
     **dict.fromkeys((NotReady, ModelError, StorageError, LearnedStoreError, NoMemory), 424),
 }
 _BAD_VALUES = ("game_text_too_long", "game_number_range", "player_unknown")
 _HTTP_CODES = {404: "route_unknown", 405: "method_not_allowed"}
-# Pydantic's own messages are in English, and speak of Python.
+# Maps Pydantic's error types to our messages, since its own are in English and use Python terms.
 _KINDS = {
     **dict.fromkeys(("string_type", "string_unicode"), "text"),
     **dict.fromkeys(("int_type", "int_parsing", "int_from_float", "float_type", "float_parsing"), "number"),
@@ -45,7 +45,7 @@ class Refusal(BaseModel):
 
 
 class Refused(HTTPException):
-    """For a refusal while the body is being read, where FastAPI lets no other kind of error through."""
+    """Wraps a `Problem` raised while the body is being read, where FastAPI lets only `HTTPException` through."""
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(status_of(problem))

@@ -1,4 +1,4 @@
-"""The two ways in: loopback for the host and, only while phones are on, the home network for them."""
+"""The listeners: loopback for the host, and the home network for phones while phones are turned on."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -25,7 +25,7 @@ Networks = Callable[[], Sequence[str]]
 
 
 def listen(port: int | None) -> Listener:
-    """A port that was asked for is that one or nothing. Otherwise the usual one, or the next that is free."""
+    """Listens on `port` or fails. If `port` is None, it uses the default port or the next free one."""
     if port is None:
         return _first_free(LOOPBACK, DEFAULT_PORT)
     try:
@@ -35,7 +35,7 @@ def listen(port: int | None) -> Listener:
 
 
 class Server:
-    """Use it with `with`, inside that of the app."""
+    """Serves the app. Enter its `with` block inside the app's own."""
 
     def __init__(self, live: LiveApp, listener: Listener, networks: Networks | None = None) -> None:
         self.url = listener.url
@@ -49,7 +49,7 @@ class Server:
         phones = self._live.phones
         phones.door = self._door
         if phones.were_on:
-            with suppress(Conflict):  # the host can turn them on once the network is back
+            with suppress(Conflict):  # the host can turn phones on once the network is back
                 phones.turn_on()
         self._listener.serve(self._app)
         return self
@@ -71,7 +71,7 @@ class Server:
 
 
 class PhonesDoor:
-    """It follows the computer's addresses, which may change while a laptop sleeps."""
+    """Keeps a phones' listener on each of the computer's addresses, which may change while a laptop sleeps."""
 
     def __init__(self, app: ASGIApp, port: int, networks: Networks, on_change: Callable[[], None]) -> None:
         self._app, self._port, self._networks, self._on_change = app, port, networks, on_change

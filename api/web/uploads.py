@@ -1,4 +1,4 @@
-"""The one way in for a photo that is sent to any route, so that together they keep within a bound of memory."""
+"""Decodes uploaded photos. Every route goes through here, so that together they stay within one memory budget."""
 
 from fastapi import UploadFile
 
@@ -13,5 +13,5 @@ def label_of(photo: UploadFile) -> str:
 
 
 def decoded(photo: UploadFile, max_side: int) -> Picture:
-    """It may wait for its turn: call it off the event loop. The guard has refused what is too heavy."""
+    """May block waiting for memory, so call it off the event loop. `Guard` has already refused oversized uploads."""
     return decode_picture(photo.file.read(), max_side, label_of(photo), within_budget=True)

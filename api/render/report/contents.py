@@ -1,4 +1,4 @@
-"""What a report shows, already in words. Places are in the pixels of the full-size photo."""
+"""The contents of a report, with its text already translated. Coordinates are pixels of the full-size photo."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class ReportEntry:
     traits: Sequence[str] = ()
     tier: str | None = None
     reasons: Sequence[tuple[str, str]] = ()
-    """An outcome and a sentence each."""
+    """Pairs of an outcome and the sentence that explains it."""
     notes: Sequence[str] = ()
     box: Box | None = None
     outline: Sequence[Point] = ()
@@ -42,7 +42,7 @@ class ReportStanding:
     rank: int
     has_won: bool
     steps: Sequence[tuple[int, str]]
-    """The squares gained or lost, and why."""
+    """Pairs of the number of squares gained or lost and the reason."""
 
 
 @dataclass(frozen=True)

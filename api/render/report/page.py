@@ -19,20 +19,20 @@ from verifier.imaging.decode import Picture
 from verifier.imaging.geometry import Box
 
 SPREAD_SIDE, OBJECT_SIDE = 1600, 480
-"""The longer side of a photo on the page."""
+"""The longer side in pixels of a spread's photo, and of a single object's photo."""
 _CROP_SIDE = 280
 
 
 @dataclass(frozen=True)
 class PhotoHtml:
-    """One photo's share of the page, as HTML."""
+    """The HTML for one photo: its doubtful entries, and its own section."""
 
     doubts: str
     section: str
 
 
 def draw_shot(shot: ReportPhoto, picture: Picture | None, anchor: int, language: Language) -> PhotoHtml:
-    """Without its picture, a photo still has its words."""
+    """Renders one photo's HTML. If `picture` is None, only the text is rendered."""
 
     @cache
     def crop_of(frame: Box) -> str:
@@ -60,7 +60,7 @@ def write_page(
     doubts: Iterable[str] | None,
     sections: Iterable[str],
 ) -> None:
-    """`doubts` and `sections` are pieces of what `draw_shot` gave. `sheets` has each score sheet's digest by name."""
+    """`doubts` and `sections` come from `draw_shot`. `sheets` maps each score sheet's name to its digest."""
     page = _templates(language).get_template("page.html")
     page.stream(
         language=language,

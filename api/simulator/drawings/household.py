@@ -23,7 +23,7 @@ _STEEL = (206, 208, 212)
 
 
 def spoon(paint: Painter) -> None:
-    """The rulebook's: a soup spoon with a violet handle."""
+    """The rule book's example: a soup spoon with a violet handle."""
     paint.solid(tube([(170, 320, 20), (214, 320, 10), (300, 320, 10)]), _STEEL, METAL)
     bowl = np.array([(18, 320), (42, 280), (104, 260), (164, 276), (194, 320), (164, 364), (104, 380), (42, 360)])
     paint.solid(blob(bowl.tolist()), _STEEL, METAL, bevel=4)

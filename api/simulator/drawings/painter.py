@@ -13,7 +13,7 @@ from api.simulator.sprites import Colour, Rgba, trimmed
 from verifier.imaging.geometry import Box
 
 SIDE = 640
-"""Of the canvas. It is two to six times what a camera sees, which is the supersampling."""
+"""The canvas's side in pixels. It is two to six times the size that a camera sees, which gives supersampling."""
 
 Shape = NDArray[np.uint8]
 """Coverage of the canvas, from 0 to 255."""
@@ -21,8 +21,8 @@ Points = Sequence[Sequence[float]] | NDArray[np.float64]
 
 _LIGHT = np.array([-0.42, -0.55, 0.72], dtype=np.float32)
 _HALFWAY = np.array([-0.226, -0.297, 0.928], dtype=np.float32)
-_SUBPIXEL = 4  # bits
-# What polished metal mirrors, from facing the window to facing away: a room's lights and darks.
+_SUBPIXEL = 4  # fractional bits in the coordinates given to OpenCV
+# The brightness that polished metal reflects, by direction: from facing the window (-1) to facing away (1).
 _ROOM = np.array([(-1, 0.35), (-0.6, 1.1), (-0.3, 1.2), (-0.1, 0.85), (0.1, 0.7), (0.3, 0.3), (0.55, 0.8), (1, 0.25)])
 
 
@@ -32,10 +32,10 @@ class Surface:
     sharpness: float = 30
     metal: float = 0
     roughness: float = 0
-    """The depth of its pores."""
+    """The depth of the surface's pores."""
     mottle: float = 0.02
     grain: tuple[float, float] = (12, 12)
-    """The size of its mottling, across and down."""
+    """The size of the mottling in canvas pixels, across and down."""
 
 
 MATTE = Surface()
@@ -87,7 +87,7 @@ def slab(left: float, top: float, right: float, bottom: float, radius: float = 1
 
 
 def tube(*spines: Points) -> Shape:
-    """Around each spine of (x, y, radius)."""
+    """Tubes around the given centre lines, whose points are (x, y, radius)."""
     outlines = []
     for spine in spines:
         path = curve(spine)
@@ -117,7 +117,7 @@ class Painter:
     def solid(
         self, shape: Shape, colour: Colour, surface: Surface = MATTE, bevel: float | None = None, depth: float = 1
     ) -> None:
-        """Rounded all over, or flat with edges of radius `bevel`. A negative `depth` hollows it."""
+        """Paints a solid, fully rounded or flat with edges of radius `bevel`. A negative `depth` makes it concave."""
         area = Box.around(shape > 0).grown(12).clipped(SIDE, SIDE).slices
         cover = shape[area].astype(np.float32) / 255
         inside = cv2.distanceTransform((cover > 0.5).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
@@ -145,7 +145,7 @@ class Painter:
         self._alpha[area] += cover * (1 - self._alpha[area])
 
     def stain(self, shape: Shape, colour: Colour, strength: float = 1, blur: float = 0.7) -> None:
-        """Colours what is painted already."""
+        """Tints the parts of `shape` that are already painted."""
         area = Box.around(shape > 0).grown(math.ceil(3 * blur)).clipped(SIDE, SIDE).slices
         share: Field = strength / 255 * np.asarray(cv2.GaussianBlur(shape[area], (0, 0), blur), dtype=np.float32)
         self._rgb[area] += share[..., None] * (self._alpha[area][..., None] * colour - self._rgb[area])

@@ -1,4 +1,4 @@
-"""The routes, by who may call them. A shared module guards its own host-only routes."""
+"""The route modules, grouped by who may call them. A module in `SHARED` guards its own host-only routes."""
 
 from types import ModuleType
 

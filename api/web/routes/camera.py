@@ -49,9 +49,9 @@ def feed(
     filmed: Annotated[float | None, Form(ge=0, le=1e10)] = None,
     trouble: Annotated[Trouble | None, Form()] = None,
 ) -> dict[str, str]:
-    """A `frame` from the browser's camera, or the `trouble` that keeps it from filming. A late page is no error.
+    """Takes a `frame` from the browser's camera, or the `trouble` that keeps it from filming.
 
-    `filmed` is in seconds, on the page's own clock.
+    `filmed` is in seconds, on the page's own clock. A page that is no longer wanted is told so, without an error.
     """
     if (source := app.camera.browser) is None:
         return {"feed": "unwanted"}
@@ -89,14 +89,14 @@ async def pause(body: Pause, app: App, language: Spoken) -> dict[str, Any]:
 
 @router.get("/camera/frame.jpg")
 def newest_frame(app: App, width: Annotated[int, Query(ge=16, le=4096)] = 960, overlay: bool = False) -> Response:
-    """204 while there is no picture: a browser would log any error, several times a second."""
+    """Returns 204 while there is no picture, since a browser would log an error status several times a second."""
     preview = app.camera.annotated(width) if overlay else app.camera.preview(width)
     return Response(preview, media_type="image/jpeg") if preview else Response(status_code=204)
 
 
 @router.get("/camera/last-minute.mp4")
 def last_minute(app: App) -> Response:
-    """For the host's browser to save. It is in memory until then."""
+    """The camera's last minute, as a download. Until it is requested, it is kept only in memory."""
     download = {"Content-Disposition": 'attachment; filename="last-minute.mp4"', "Cache-Control": "no-store"}
     return Response(app.camera.last_minute(), media_type="video/mp4", headers=download)
 

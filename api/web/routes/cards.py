@@ -1,4 +1,4 @@
-"""Cards as they are typed."""
+"""Parses a card's text while it is being typed."""
 
 from typing import Annotated, Any
 
@@ -13,7 +13,7 @@ router = APIRouter(prefix="/api", tags=["page"])
 
 @router.get("/typed-card")
 def typed_card(text: Annotated[str, Query(max_length=MAX_CARD_LENGTH)], app: App) -> dict[str, Any]:
-    """Its traits. A text that is no card yet, as while it is being typed, has none."""
+    """Returns the card's traits, or an empty list if the text is not a valid card yet."""
     try:
         return {"traits": spelt_out(text, app.model.knowledge).split(" + ")}
     except InvalidCard:

@@ -25,7 +25,7 @@ def add_deck(file: UploadFile, app: App, language: Spoken) -> dict[str, Any]:
 
 @router.get("/cards")
 def all_cards(app: App, language: Spoken) -> dict[str, Any]:
-    """Those of the family's own decks, then ours, each once and with no number."""
+    """The cards of the user's box, then those of the user's decks and of ours, without duplicates or ids."""
     decks = [app.decks.load(it, language) for it in (*(deck["id"] for deck in app.decks.listed()), None)]
     box = app.decks.box.cards(language)
     cards = dict.fromkeys(Card(None, card.tier, card.text) for deck in decks for card in deck.cards)
@@ -39,7 +39,7 @@ def my_box(app: App, language: Spoken) -> dict[str, Any]:
 
 @router.delete("/my-box")
 def forget_card(app: App, language: Spoken, text: str | None = None, tier: Tier = Tier.GREEN) -> dict[str, Any]:
-    """Without `text`, the box is emptied."""
+    """Removes one card from the user's box, or every card if there is no `text`."""
     app.decks.box.forget(language, None if text is None else Card(None, tier, text))
     return my_box(app, language)
 
@@ -64,7 +64,7 @@ def cards(deck_id: str, app: App, language: Spoken) -> dict[str, Any]:
 def printable(
     deck_id: str, app: App, language: Spoken, paper: Literal["a4", "letter"] = "a4", backs: bool = False
 ) -> Response:
-    from api.render.sheets import render_pdf  # slow to import, and seldom wanted
+    from api.render.sheets import render_pdf  # slow to import, and seldom needed
 
     pages = render_pdf(app.decks.load(deck_id, language), language, paper, backs)
     headers = {"content-disposition": f'attachment; filename="cards-{language}.pdf"'}

@@ -9,5 +9,5 @@ router = APIRouter(prefix="/api/demo", tags=["page"])
 
 @router.post("", status_code=201)
 def start_demo(request: Request, language: Spoken) -> dict[str, str]:
-    """It takes the place of any earlier one, and leads back to the page that asked for it."""
+    """Starts a demo, which replaces any earlier one and links back to the page that requested it."""
     return {"url": request.app.state.start_demo(language, str(request.base_url))}

@@ -33,7 +33,7 @@ class QuestionBody(Pointed):
     spot: tuple[Share, Share] | None = None
     """Where a player points on the object, in fractions of the picture."""
     is_left_over: bool = False
-    """The card was given for an earlier object."""
+    """True if the card was entered for an earlier object and has been carried over."""
 
 
 class Teaching(Pointed):

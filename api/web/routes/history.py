@@ -37,5 +37,5 @@ def export(game: ChosenGame, app: App) -> Response:
 
 @router.delete("/{game_id}", status_code=204)
 def delete_game(game_id: str, app: App) -> None:
-    """It need not be readable."""
+    """Deletes a game, even one whose record is damaged."""
     app.review.delete_game(game_id)

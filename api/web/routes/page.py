@@ -1,4 +1,4 @@
-"""The page's files and sentences, and the address in the QR code. They hold nothing of any game."""
+"""The page's static files and translations, and the join URL of the QR code. None of them holds game data."""
 
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from engine.cards.words import Language
 
 PAGE = Path(__file__).parents[1] / "page"
 _COOKIE_SECONDS = 7 * 24 * 3600
-# Python would ask Windows' registry, which often calls scripts plain text.
+# The `mimetypes` module reads the Windows registry, which often lists scripts as plain text.
 _TYPES = {
     ".html": "text/html",
     ".js": "text/javascript",
@@ -41,7 +41,7 @@ def phone_page(request: Request) -> Response:
 
 @router.get("/join/{secret}", include_in_schema=False)
 def join(secret: str, request: Request, app: App) -> Response:
-    """The redirection keeps the secret off the phone's screen. The page tells a phone that is still out what to do."""
+    """Redirects, so that the secret leaves the address bar. If joining failed, the page says what to do."""
     response = RedirectResponse("/phone" if request.scope.get(PHONES_DOOR) else "/", 303)
     try:
         if request.scope.get(PHONES_DOOR):

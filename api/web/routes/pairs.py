@@ -40,7 +40,7 @@ async def show_pair(
     room: UploadFile | None = None,
     id: Annotated[str | None, Form(pattern=ACTION_ID)] = None,
 ) -> dict[str, Any]:
-    """A card, its object, or both. The `remark` says why nothing was counted. `room` is as for a shot."""
+    """Takes a photo of a card, its object, or both. `remark` says why nothing was counted. For `room`, see /shots."""
     require_seat(seats, player)
     if seats is not None and at_laptop:
         raise Forbidden("host_only")
@@ -73,7 +73,7 @@ def forget_half(player: Name, game: ChosenGame, seats: OwnSeats) -> None:
 
 @router.get("/likely-cards")
 def likely_cards(game: ChosenGame, app: App, placement: str | None = None, player: Name = "") -> dict[str, Any]:
-    """Of the family's box: for a `placement`, or for the object that a `player` has shown."""
+    """The likeliest cards of the user's box for a `placement`, or for the object that a `player` has shown."""
     state, half = game.state, game.stage.halves.get(player)
     if placement:
         found = state.placement(placement)

@@ -52,7 +52,7 @@ Text = Annotated[str | None, Form(max_length=200)]
 
 @router.post("", tags=["public"], dependencies=HOST, status_code=201, response_model=ShownGame)
 def create_game(body: NewGame, app: App) -> Response:
-    """It becomes the game that the camera and the phones follow."""
+    """Creates a game, which becomes the one that the camera and the phones follow."""
     options = Options(
         "shown" if body.shown else "live", body.deck, body.webcam and not body.shown, body.laptop or body.shown
     )
@@ -101,9 +101,9 @@ def send_photo(
     occasion: Annotated[Json[Any] | None, Form()] = None,
     id: Annotated[str | None, Form(pattern=ACTION_ID)] = None,
 ) -> Response:
-    """A `photo` or a `frame`, of a `player`'s new object, of a `placement` again, or of the `challenge_card`.
+    """Takes a `photo` or a frozen `frame` of a `player`'s new object, a `placement` or the `challenge_card`.
 
-    A phone says `at` what moment it was taken, and when its camera was opened (`asked_at`).
+    A phone also sends when the photo was taken (`at`) and when its camera was opened (`asked_at`).
     """
     received = game.clock()
     if seats is not None and photo is None and frame:
@@ -145,11 +145,11 @@ async def send_shot(
     occasion: Annotated[Json[Any] | None, Form()] = None,
     id: Annotated[str | None, Form(pattern=ACTION_ID)] = None,
 ) -> Response:
-    """A `player`'s new object, or a `placement` again, held up to the laptop.
+    """Takes a picture of a `player`'s new object, or of an existing `placement`, held up to the laptop.
 
-    A picture that shows no object is answered with the cause, as `miss`, unless it is wanted `anyway`.
+    If the picture shows no object, the response gives the cause as `miss`, unless `anyway` is set.
     `at` is when the key was pressed.
-    `room` is what the camera saw before, as small squares side by side. It is not kept.
+    `room` holds earlier frames from the camera, as small squares side by side. It is not stored.
     """
     if not (player or placement):
         raise Problem("request_field_missing", field="player")
@@ -171,7 +171,7 @@ async def send_shot(
 
 @router.put("/{game_id}/presses/{shot_id}", tags=["page"], dependencies=HOST, status_code=204)
 def expect_shot(shot_id: Annotated[str, Path(pattern=ACTION_ID)], body: Press, game: ChosenGame) -> None:
-    """A key was pressed `at` that moment, and no clock runs out before its shot. Without `at`, none will come."""
+    """Announces a key press at time `at`, so that no game clock expires before its shot arrives. No `at` cancels."""
     arriving.expect(game, shot_id, None if body.at is None else arriving.moment_of(game, body.at))
 
 
@@ -244,7 +244,7 @@ async def _looked_at(
     rgb = (await asyncio.to_thread(decoded, photo, SHOT_SIDE)).rgb
     earlier = moments((await asyncio.to_thread(decoded, room, SHOT_SIDE)).rgb) if room else []
     look = partial(look_at_shot, app.decks, game, rgb, earlier, anyway)
-    # While the model is being prepared, nothing can tell the object from its player, and the game must go on.
+    # Until the model is ready, the object cannot be cropped from the shot, so the game goes on with the whole picture.
     return await with_referee(app, look) if app.model.tools else None, rgb
 
 

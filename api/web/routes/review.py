@@ -23,7 +23,7 @@ from engine.game.setup import MAX_NAME_LENGTH
 
 router = APIRouter(prefix="/api/review", tags=["page"])
 
-_LONGEST_FOLDER = 255  # as on any file system
+_LONGEST_FOLDER = 255  # the longest name that file systems allow
 
 View = dict[str, Any]
 
@@ -111,7 +111,7 @@ def choose_cards(cards: CardsBody, editor: Editor, view: Viewer, confirmed: Conf
 
 @router.post("/owners")
 def owners(body: Folders) -> dict[str, list[str | None]]:
-    """Whose the photos in each of these folders are, by the command's own rule."""
+    """The player who owns each folder's photos, by the same rule as `referee review`."""
     return {"players": players_of(body.folders)}
 
 
@@ -137,14 +137,14 @@ def add_photo(
 
 @router.post("/archives")
 def add_archive(archive: UploadFile, editor: Editor, language: Spoken) -> dict[str, list[str]]:
-    """A .zip of photos. The answer says which files were left out, and why."""
+    """Adds the photos of a .zip file. The response says which files were left out, and why."""
     with open_archive(archive.file, label_of(archive)) as opened:
         return {"asides": list(add_photos_of(opened, editor, language))}
 
 
 @router.post("/missing")
 def note_missing(body: Missing, editor: Editor, view: Viewer) -> View:
-    """A photo that is still in the cloud, damaged, or lost on its way."""
+    """Records a photo that could not be added: it is still in the cloud, is damaged, or failed to upload."""
     editor.note_missing(visible(body.name), (body.player or "")[:MAX_NAME_LENGTH] or None)
     return view()
 
@@ -188,7 +188,7 @@ def fix_spot(photo_id: str, number: int, body: SpotBody, editor: Editor, view: V
 
 @router.get("/likely-cards")
 def likely_cards(editor: Editor, app: App) -> View:
-    """Of the family's box, for each object that has no card: by photo, then by number."""
+    """The likeliest cards of the user's box for each object with no card, by photo id and then by object number."""
     draft, everything = editor.laid_out()
     language, offers = draft.language or app.settings.language, dict[str, dict[int, Any]]()
     for laid in everything:

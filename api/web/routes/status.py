@@ -37,10 +37,10 @@ router = APIRouter(prefix="/api")
 
 @router.get("/health", tags=["public"], responses={503: {"description": "The model is not ready yet."}})
 async def health(request: Request, app: App) -> Response:
-    """200 once photos can be judged."""
+    """Returns 200 once photos can be judged."""
     try:
         app.model.require_ready()
-    except NotReady as reason:  # no error, but the answer: 503 is the "not yet" that probes and `curl --retry` know
+    except NotReady as reason:  # 503 is the "not ready yet" status that health probes and `curl --retry` expect
         return refusal(request, reason, 503)
     return JSONResponse({"status": "ready"})
 
@@ -73,10 +73,10 @@ async def events(
     brief: bool = False,
     phone_camera: Purpose | None = None,
 ) -> StreamingResponse:
-    """Server-sent events `app`, `game` and `ping`. Each is a whole state, so a screen that was away misses nothing.
+    """Streams the server-sent events `app`, `game` and `ping`. Each holds a whole state, so missing one is harmless.
 
-    If `brief`, a placement that this stream has sent and that has not changed since is just its id.
-    While a host's stream names a `phone_camera`, phones may send photos for that.
+    With `brief`, a placement that is unchanged since this stream last sent it is replaced by its id.
+    While a host's stream names a `phone_camera` purpose, phones may send photos for that purpose.
     """
     chosen = await asyncio.to_thread(app.games.get, game) if game and not phone else None
     return StreamingResponse(
@@ -98,7 +98,7 @@ async def _stream(
     sent_game: tuple[LiveGame | None, int] = None, -1
 
     def wake() -> None:
-        with suppress(RuntimeError):  # its loop has just closed
+        with suppress(RuntimeError):  # the stream's event loop has just closed
             loop.call_soon_threadsafe(changed.set)
 
     with ExitStack() as stack, suppress(NotJoined):
@@ -111,7 +111,7 @@ async def _stream(
         ping_at = time.monotonic() + PING_SECONDS
         while not request.scope[CLOSING].is_set():
             changed.clear()
-            state = status_view(app, phone_of(request), language)  # a phone may have been sent away
+            state = status_view(app, phone_of(request), language)  # raises if the host has since removed the phone
             if state != sent_app:
                 sent_app = state
                 yield _event("app", json.dumps(state | {"now": app.clock()}))

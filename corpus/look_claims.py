@@ -1,4 +1,4 @@
-"""Claims about this very object: its writing, colours, patterns, parts and states, and freely worded common sense."""
+"""Claims that need a look at the object: its writing, colours, patterns, parts and states, and free-text traits."""
 
 import zlib
 from dataclasses import dataclass
@@ -21,13 +21,13 @@ class LookClaim:
     photo: Path
     claim: Claim
     trait: str
-    """The same for a card's wordings, its negation and its opposite."""
+    """An id shared by all wordings of a card, its negation and its opposite."""
     spot: tuple[float, float] | None = None
-    """Where a player would point, for some of the true ones."""
+    """Where a player would point, in fractions of the photo. Only some true claims have it."""
 
     @property
     def folds(self) -> tuple[int, int]:
-        """By trait, and by kind of object, or by photo where the kind is not labelled."""
+        """The claim's cross-validation fold by trait, and by kind of object (by photo if the kind is unlabelled)."""
         kind = _kinds().get(self.photo) or self.photo.name
         return zlib.crc32(self.trait.encode()) % FOLDS, zlib.crc32(kind.encode()) % FOLDS
 
@@ -41,7 +41,7 @@ def fitted_claims() -> list[LookClaim]:
 
 
 def blind_claims() -> list[LookClaim]:
-    """Nothing is fitted on them, and no word was added for their sake."""
+    """The held-out claims: nothing is fitted on them, and no vocabulary was added to suit them."""
     return [_claim(SHARED, row) for row in read_rows(DATA / "looks/blind.csv")]
 
 
@@ -50,7 +50,7 @@ def given_claims() -> list[LookClaim]:
 
 
 class Observed:
-    """Each photo is observed once, and keeps what the instruments found in it."""
+    """Caches each photo's observation, and with it whatever has been measured in the photo."""
 
     def __init__(self, referee: Referee) -> None:
         self._referee, self._seen = referee, {}

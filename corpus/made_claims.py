@@ -24,11 +24,11 @@ class Claim:
     holds: bool
     name: str | None = None
     weight: float = 1.0
-    """In the fits only."""
+    """The sample weight, used only in fitting."""
 
 
 def given_claims(sample: Sample) -> Iterator[Claim]:
-    """Those of the claims files."""
+    """The claims about this sample that are listed in the claims files."""
     for row in _given().get(sample.label.path.name, ()):
         yield Claim(row["group"], row["card"], row["language"], row["expected"] == "yes", row["name"] or None)
 
@@ -53,7 +53,7 @@ def made_claims(sample: Sample, referee: Referee, random: np.random.Generator) -
 
 
 def pictured_claims(sample: Sample, referee: Referee) -> Iterator[Claim]:
-    """False ones: that the carrier is the thing that it shows."""
+    """False claims that a phone, page or packet is the thing pictured on it."""
     thing = referee.knowledge.lexicon[sample.label.things[0]]
     yield Claim("noun", thing.introduced["fr"], "fr", False)
     yield Claim("name", initial(thing.names["en"][0], "en"), "en", False, thing.names["en"][0])
@@ -62,7 +62,7 @@ def pictured_claims(sample: Sample, referee: Referee) -> Iterator[Claim]:
 
 
 def _name_claims(things: list[Thing], referee: Referee, random: np.random.Generator) -> Iterator[Claim]:
-    """False ones borrow from a look-alike, and from any common thing."""
+    """Letter and name claims. The false ones use the name of a look-alike, or of a random common thing."""
     lexicon, vectors = referee.knowledge.lexicon, referee.concepts.things
     alike = np.argsort(-vectors @ vectors[lexicon.position[things[0].id]])[:25]
     common = [thing for thing in lexicon.things if thing.common == 3]
@@ -93,7 +93,7 @@ def _paint_claims(sample: Sample, random: np.random.Generator) -> Iterator[Claim
 
 
 def _free_text_claims(thing: str, referee: Referee) -> Iterator[Claim]:
-    """Traits that the facts or the grammar read are counted apart. `benchmarks.looks` has those that need a look."""
+    """Free-text claims, grouped by whether the facts or grammar cover them. `benchmarks.looks` has the visual ones."""
     for row, answer, language in product(_free_texts(), ("yes", "no"), LANGUAGES):
         if thing in row[answer].split() and referee.knowledge.meaning(row[language]).kind is TermKind.FREE:
             node = referee.knowledge.parse(row[language], language)

@@ -24,18 +24,18 @@ STAMPS = Path("/usr/share/tuxpaint/stamps")
 class Labelled:
     path: Path
     things: tuple[str, ...]
-    """The lexicon ids that it may be; none if its kind is not labelled."""
+    """The lexicon ids that the object may have. It is empty if the kind is not labelled."""
     colour: str = ""
     material: str = ""
 
     @property
     def half(self) -> int:
-        """0 or 1: by kind, or by photo where the kind is not labelled."""
+        """The split, 0 or 1. It is chosen by kind of object, or by photo where the kind is not labelled."""
         return zlib.crc32((self.things[0] if self.things else self.path.name).encode()) % 2
 
     @property
     def held_out(self) -> bool:
-        """Fits that are too slow to repeat for each half never see this one."""
+        """True if the picture is left out of the fits that are too slow to repeat for each half."""
         return self.half == 1
 
 

@@ -1,4 +1,4 @@
-"""Every picture that the fits and the accuracy benchmarks observe, with its truth."""
+"""Every picture that the fits and the accuracy benchmarks observe, with its ground truth."""
 
 import zlib
 from collections.abc import Callable, Iterator
@@ -43,10 +43,10 @@ class Sample:
     """None where there is no object."""
     mask: Mask | None = None
     paints: tuple[str, ...] = ()
-    """Its colours, where it was repainted."""
+    """The object's colours, if it was repainted."""
     pattern: str = ""
     carrier: str = ""
-    """What only shows a picture of the labelled thing: a phone, a tablet, a page or a packet."""
+    """Set if the labelled thing is only pictured on something: a phone, a tablet, a page or a packet."""
 
 
 def _lit(rgb: Rgb, gains: tuple[float, float, float], noise: float) -> Rgb:
@@ -87,7 +87,7 @@ def amateur_photos() -> Iterator[Sample]:
 
 
 def drawn() -> Iterator[Sample]:
-    """The simulator's objects, for those who have no test photos."""
+    """The simulator's objects, for use when the test photos are not available."""
     for sprite in drawn_objects():
         yield Sample("drawn", 0, still_photo(sprite).rgb, Labelled(Path(sprite.name), (sprite.name,), sprite.colour))
 

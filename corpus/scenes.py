@@ -1,4 +1,4 @@
-"""Close photos of one object on a table, composed from cut-outs, with the truth of every pixel."""
+"""Close photos of one object on a table, composed from cut-outs, with a label for every pixel."""
 
 import io
 from dataclasses import dataclass
@@ -52,14 +52,14 @@ def compose(random: np.random.Generator, cutout: Rgba | None, paper: Rgba | None
 
 
 def random_card(random: np.random.Generator) -> Rgba:
-    """One of ours, or a text card whose colour word has nothing to do with the object."""
+    """A card of our deck, or a text card whose colour word has nothing to do with the object."""
     if random.random() < 0.35:
         deck = load_deck(None, "fr")
         face = render_face(deck.cards[random.integers(len(deck.cards))], deck, "fr", 300)
     else:
         text = f"{random.choice(list('ABCDFLMPST'))} + {random.choice(_COLOUR_WORDS)}"
         face = text_face(text, int(random.integers(1, 4)), int(random.integers(1000))).rgb
-    if random.random() < 0.3:  # other boxes have other inks
+    if random.random() < 0.3:  # other editions of the game use other colours
         face = face[..., random.permutation(3)]
     return card_sprite(face).rgba
 

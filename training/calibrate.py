@@ -36,18 +36,18 @@ from verifier.observe.observation import Observation
 UNLISTED_SHARE = 0.05
 """How often we expect players to bring something that the lexicon lacks."""
 PICTURED_WEIGHT = 0.5
-"""Fewer players bring a picture of a thing than there are such samples."""
+"""The weight of samples that only picture a thing, which are rarer in play than among the samples."""
 
 Looks = dict[Sample, Look]
 
 
 def look_at(referee: Referee, pictures: Iterable[Sample]) -> Looks:
-    """The slow part. The samples come back without their pixels."""
+    """Runs the model on every sample, which is the slow step. The returned samples have their pixels removed."""
     return {replace(one, rgb=None, mask=None): _look(referee, one) for one in pictures}
 
 
 def _look(referee: Referee, sample: Sample) -> Look:
-    """At what the referee would choose to look at."""
+    """Observes the region of the picture that the referee itself would choose."""
     look = referee.observer.look(sample.rgb, sample.mask)
     if sample.mask is None and not look.is_plain and (region := (subject := referee.subject_in(sample.rgb)).region):
         return referee.observer.look(*cropped(sample.rgb, region)[:2], is_held=subject.is_held)
@@ -59,7 +59,7 @@ def with_thresholds(referee: Referee, thresholds: dict[str, Any]) -> Referee:
 
 
 def calibrate(referee: Referee, thresholds: dict[str, Any], looks: Looks) -> dict[str, Any]:
-    """Each step rests on the ones before it."""
+    """Fits the thresholds in order, since each step depends on the earlier ones."""
     thresholds = {**thresholds, "pictured": _fit_pictured(referee, looks)}
     looks = {sample: look for sample, look in looks.items() if not sample.carrier}
     natural = {sample: look for sample, look in looks.items() if sample.label and not sample.paints}
@@ -73,7 +73,7 @@ def calibrate(referee: Referee, thresholds: dict[str, Any], looks: Looks) -> dic
 
 
 def named_without_its_kind(referee: Referee, namer: Namer, sample: Sample, look: Look) -> Naming:
-    """As if the lexicon had neither the object's kind nor anything that shares a name with it."""
+    """Names the object as if the lexicon had neither its kind nor anything that shares a name with it."""
     lexicon, concepts = referee.knowledge.lexicon, referee.concepts
     struck = [
         lexicon.position[namesake.id]
@@ -86,7 +86,7 @@ def named_without_its_kind(referee: Referee, namer: Namer, sample: Sample, look:
 
 
 def _weight(sample: Sample) -> float:
-    """The spoiled copies of a photo count together as much as the photo, and no kind for more than three photos."""
+    """A photo's degraded copies together weigh as much as the photo, and no kind weighs more than three photos."""
     kind = sample.label.things if sample.label else ()
     copies = len(CONDITIONS) if sample.group in CONDITIONS else 1
     return 1 / copies / (max(1, _photos_of_kinds()[kind] / 3) if kind else 1)
@@ -98,7 +98,7 @@ def _photos_of_kinds() -> Counter:
 
 
 def _fit_pictured(referee: Referee, looks: Looks) -> list[float]:
-    """Against objects that are nothing like a carrier. A real phone or box is neither, for its name stays anyway."""
+    """Fits "only a picture of it". Boxy objects are left out: a real phone or box keeps its name either way."""
     lexicon, pictured = referee.knowledge.lexicon, referee.observer.pictured
 
     def is_boxy(sample: Sample) -> bool:
@@ -128,7 +128,7 @@ def _fit_naming(referee: Referee, looks: Looks) -> dict[str, Any]:
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return -weights @ np.log((odds * right).sum(axis=1) / odds.sum(axis=1) + 1e-3)
 
-    # The test kinds are nearly all common ones, and would push the prior for those without end.
+    # The grid is bounded because nearly all test kinds are common, which would raise `commonness` without limit.
     grid = itertools.product(range(100, 201, 10), (0.9, 1.2, 1.3, 1.4, 1.5))
     fitted = min(({"sharpness": sharpness, "commonness": commonness} for sharpness, commonness in grid), key=loss)
     ranker = namer(fitted)
@@ -176,7 +176,7 @@ def _fit_rules(referee: Referee, seen: dict[Sample, Observation]) -> dict[str, l
 def _evidence(referee: Referee, seen: Observation, claim: Claim) -> list[tuple[str, tuple]]:
     traits, language = referee.judge.traits, claim.language
     if claim.group == "pair" or (claim.name and initial(claim.name, language) != claim.card):
-        return []  # which part is false is not labelled
+        return []  # the labels do not say which part is false
     if claim.name:
         found = [traits.claims.evidence(seen, traits.claims.read(seen, claim.name, language))]
     else:
@@ -188,13 +188,13 @@ def _evidence(referee: Referee, seen: Observation, claim: Claim) -> list[tuple[s
 
 
 def _features(evidence: Evidence) -> tuple:
-    """A property's two readings lie on either side of what is known of the kind."""
+    """For a property, averages the strict and lenient features, which bracket what is known of the kind."""
     lenient = evidence.lenient or evidence.strict
     return tuple(np.mean([evidence.strict, lenient], axis=0)) if evidence.rule == "property" else lenient
 
 
 def _is_fitted(referee: Referee, node: Node) -> bool:
-    """An affirmed trait of the kind. `training.fit_looks` has those that a look decides."""
+    """True for a trait that is not negated, and is judged from the kind. `training.fit_looks` fits the visual ones."""
     is_affirmed = isinstance(node, Leaf) and not (isinstance(node, Prepared) and node.meaning.negated)
     return is_affirmed and not referee.knowledge.looked(node)
 
@@ -202,7 +202,7 @@ def _is_fitted(referee: Referee, node: Node) -> bool:
 def _logistic(
     features: Sequence[tuple], labels: Sequence[bool], weights: Sequence[float], balanced: bool = True
 ) -> list[float]:
-    """Balanced: a claim is taken to be as likely true as false before looking."""
+    """Returns the weights, then the bias. `balanced` gives true and false claims the same prior."""
     fit = LogisticRegression(class_weight="balanced" if balanced else None, max_iter=2000)
     fit.fit(features, labels, np.array(weights))
     return _rounded([*fit.coef_[0], fit.intercept_[0]])
@@ -216,7 +216,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep-locator", action="store_true", help="skip the slowest fit")
     arguments, settings = parser.parse_args(), Settings.read()
-    referee = Referee.open(replace(settings, home=settings.cache / "no home"))  # without the user's own things
+    # The unused home folder keeps the user's learned objects and lexicon additions out of the fit.
+    referee = Referee.open(replace(settings, home=settings.cache / "no home"))
     thresholds = referee.encoder.record.thresholds()
     if not arguments.keep_locator:
         thresholds["locator"] = fit_locator(referee.encoder)

@@ -1,4 +1,4 @@
-"""`models.finders.heads.convolved`, in a form that can be fitted."""
+"""A trainable PyTorch version of `models.finders.heads.convolved`."""
 
 from itertools import cycle, islice
 
@@ -10,7 +10,7 @@ from models.finders.heads import CELLS, DILATIONS, Layer
 
 class CellNetwork(torch.nn.Module):
     def __init__(self, sample: torch.Tensor, width: int, steps: int, scores: int, dropout: float) -> None:
-        """`sample` has a row for each of some patches."""
+        """`sample` has one row of features per patch. It sets the mean and deviation that standardise the input."""
         super().__init__()
         self.mean, self.deviation = sample.float().mean(dim=0), sample.float().std(dim=0) + 1e-6
         self.dropout = dropout
@@ -25,7 +25,7 @@ class CellNetwork(torch.nn.Module):
 
     def forward(self, described: torch.Tensor) -> torch.Tensor:
         weights, bias = self.first_step()
-        # Dropping features keeps the fit from leaning on a few that only collages have.
+        # Dropout keeps the fit from relying on a few features that only collages have.
         kept = functional.dropout(torch.ones_like(self.mean), self.dropout, self.training)
         bias = bias + weights @ (self.mean * (1 - kept))
         hidden = (functional.linear(described.float(), weights * kept) + bias).relu().permute(0, 3, 1, 2)

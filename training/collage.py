@@ -1,4 +1,4 @@
-"""A picture that is put together from cut-outs, with the truth of every pixel."""
+"""A picture that is composed from cut-outs, with a label for every pixel."""
 
 import io
 
@@ -23,12 +23,13 @@ class Collage:
         self.picture = cv2.resize(random_table(random, round(side / zoom)), (side, side), interpolation=cv2.INTER_CUBIC)
         self.labels = np.full((side, side), allowing(TABLE), np.uint8)
         self.things = np.zeros((side, side), np.uint8)
-        self.shadow_tint = np.float32([1 - random.uniform(0, 0.3), 0.95, 1.05])  # lit by the room and the object
+        # Shadows are tinted by light from the room and from the object.
+        self.shadow_tint = np.float32([1 - random.uniform(0, 0.3), 0.95, 1.05])
         self.squeeze = random.choice((1, 1, random.uniform(0.55, 1)))
         self.sun, self.shade = random.normal(0, 0.09, 2), random.uniform(0, 0.75)
 
     def cover(self, scene: Scene, left: int, top: int, side: int, reach: float) -> None:
-        """With a turned view of a real picture. `reach` is the share of its shorter side that shows."""
+        """Covers a square with a rotated crop of a real picture. `reach` is the visible share of its shorter side."""
         random, (height, width) = self.random, scene.labels.shape
         shown = np.argwhere(scene.things if random.random() < 0.6 else scene.labels)
         span = reach * min(height, width)
@@ -38,9 +39,9 @@ class Collage:
         to_view = cv2.getRotationMatrix2D(centre.tolist(), turn, side / span)
         to_view[:, 2] += side / 2 - centre
         rgb = cv2.GaussianBlur(scene.rgb, (0, 0), max(0.1, 0.35 * span / side)).astype(np.float32)
-        if random.random() < 0.4:  # the real hands are all pale
+        if random.random() < 0.4:  # vary the skin tone, since the real hands are all pale
             rgb[scene.labels == allowing(HAND)] *= skin_tone(random)
-        if random.random() < 0.6:  # and the real clothes are few
+        if random.random() < 0.6:  # vary the colour of clothes, since there are few real ones
             worn = scene.labels == allowing(BODY)
             rgb[worn] = np.minimum(255, rgb[worn][:, random.permutation(3)] * random.uniform(0.5, 1.5))
         where, size = (slice(top, top + side), slice(left, left + side)), (side, side)
@@ -49,7 +50,7 @@ class Collage:
             cv2.warpAffine(theirs, to_view, size, flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REFLECT)
             for theirs in (scene.labels, scene.things)
         )
-        # The picture is mirrored beyond its edges, and a thing's mirror image is another thing.
+        # The picture is mirrored beyond its edges, so each mirror image of a thing gets its own instance number.
         for own in (things == number for number in np.unique(things) if number):
             for blob in masks.blobs(masks.dilate(own, 2)):
                 self.things[where][blob & own] = self._next_number()
@@ -58,7 +59,7 @@ class Collage:
         return min(255, int(self.things.max()) + 1)
 
     def shaped(self, rgba: Rgba, length: float, degrees: float) -> Rgba:
-        """As it will lie: sized, turned, and seen at the picture's slant."""
+        """The cut-out as it will appear: resized, rotated, and foreshortened by the picture's slant."""
         size = [max(2, round(side * length / max(rgba.shape[:2]))) for side in rgba.shape[1::-1]]
         image = Image.fromarray(rgba).resize(size, Image.Resampling.BILINEAR, reducing_gap=2)
         image = image.rotate(degrees, Image.Resampling.BILINEAR, expand=True)
@@ -99,7 +100,7 @@ class Collage:
             self.picture += random.uniform(20, 110) * np.clip(clouds(random, shape, 130, 130) - 0.7, 0, 1)[..., None]
         tint = np.exp(random.normal(0, 0.08) * np.float32([1, 0, -1])) * random.uniform(0.65, 1.15)
         picture = cv2.GaussianBlur(np.float32(self.picture * light[..., None] * tint), (0, 0), random.uniform(0.2, 0.8))
-        if random.random() < 0.2:  # a webcam's few pixels, enlarged
+        if random.random() < 0.2:  # the blur of an enlarged low-resolution webcam picture
             picture = cv2.GaussianBlur(picture, (0, 0), random.uniform(1, 2.2))
         if random.random() < 0.06:
             picture[:] = picture.mean(axis=2, keepdims=True)

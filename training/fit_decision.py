@@ -1,4 +1,4 @@
-"""Fits the watcher's decision on made-up pairs, and writes verifier/track/decision.npz.
+"""Fits the watcher's decision on synthetic before-and-after pairs, and writes verifier/track/decision.npz.
 
 Run it after `training.fit_readout`, whose maps are among its cues. No frame of any clip goes into the pairs.
 """
@@ -26,7 +26,7 @@ from verifier.track.decision import ANSWERS, DECISION_FILE, NEW, OLD, Shot, by_p
 
 FIRST_SEED = 300_000
 PATCHES = 20
-"""Along a side."""
+"""The number of patches along each side of a picture."""
 WIDTH, STEPS = 64, 4
 
 
@@ -41,7 +41,7 @@ def open_mapper(cache: Path, threads: int) -> FeatureMapper:
 
 
 def examples(mapper: FeatureMapper, stock: Stock, seed: int) -> list[Example]:
-    """One for each way round."""
+    """Two examples from one pair of pictures: each picture is compared against the other."""
     pair = Pair(np.random.default_rng(seed), stock)
     pictures, (left, top) = pair.pictures(), (0 if it else 1 for it in pair.edges)
     shots = []
@@ -60,12 +60,12 @@ def examples(mapper: FeatureMapper, stock: Stock, seed: int) -> list[Example]:
 
 
 def loss(network: CellNetwork, batch: Sequence[Example], random: np.random.Generator) -> torch.Tensor:
-    """The cues know no direction, so a turned example is another."""
+    """Augments the batch by rotation and flipping, which is valid because no cue depends on direction."""
     turn, step = random.integers(4), random.choice((1, -1))
     own, shares = zip(*((np.rot90(part[::step], turn) for part in it) for it in batch), strict=True)
     scores = network(torch.from_numpy(np.stack([by_patch(it) for it in own]))).permute(0, 3, 1, 2)
     truth = torch.from_numpy(np.stack(shares)).float().permute(0, 3, 1, 2)
-    # A thin or small object has few cells, and must not be given up for that.
+    # Thin or small objects cover few cells, so their cells weigh more.
     thickness = functional.avg_pool2d(truth[:, NEW], 9, 1, 4, count_include_pad=False)
     truth[:, NEW] *= 0.45 / thickness.clamp(0.15, 0.45)
     truth[:, OLD] *= 0.8

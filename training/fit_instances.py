@@ -33,10 +33,10 @@ from verifier.imaging.geometry import Box, Mask
 from verifier.imaging.region import Region
 
 RATED_FROM, JOINED_FROM = 100_000, 200_000
-"""Seeds."""
+"""The first random seed of the rating scenes, and of the joining scenes."""
 HIDDEN = 32
 MOST_PAIRS = 4
-"""Of two objects, in a scene: they far outnumber the parts of one."""
+"""The most pairs of separate objects kept per scene, since they far outnumber pairs of parts of one object."""
 
 Networks = tuple[FeatureMapper, Segmenter]
 Row = tuple[Sequence[float], float]
@@ -47,7 +47,7 @@ def open_networks(cache: Path, threads: int) -> Networks:
 
 
 class KnownSearch(Search):
-    """Of a scene whose truth is known. It chooses masks with some noise, so that it also meets its own mistakes."""
+    """A search in a labelled scene. It picks masks with some noise, so that training also covers its mistakes."""
 
     def __init__(self, networks: Networks, stock: Stock, seed: int, knows_best: bool) -> None:
         self.random, is_close = np.random.default_rng(seed), seed % 3 == 0
@@ -71,7 +71,7 @@ class KnownSearch(Search):
         return max(candidates, key=lambda it: it.score + self.random.normal(0, noise), default=None)
 
     def truth(self, region: Region, is_labelled: bool = False) -> tuple[int, float, float] | None:
-        """The thing that it shows most, their IoU, and its share in that thing. None where the labels do not say."""
+        """The best-matching thing's number, its IoU with the region, and the region's share in it; None if unknown."""
         of_kind, things = (self.scene.labels[::2, ::2] & allowing(self.kind)) > 0, self.scene.things[::2, ::2]
         mask = region.drawn(self.bounds, *things.shape)
         if not is_labelled and masks.share(of_kind & (things == 0), mask) > 0.4:
@@ -82,7 +82,7 @@ class KnownSearch(Search):
 
 
 def less_sure(random: np.random.Generator, view: FeatureMap) -> FeatureMap:
-    """The read-out knows the collages' cut-outs. On a real photo it bleeds, and tells neighbours apart less well."""
+    """Degrades the maps as on a real photo, where edges bleed and neighbours are less distinct than in a collage."""
     maps, doubt = view.maps, random.uniform(0, 1) ** 1.5
 
     def noise(cells: float) -> Floats:
@@ -101,7 +101,7 @@ def less_sure(random: np.random.Generator, view: FeatureMap) -> FeatureMap:
 def rated_masks(networks: Networks, stock: Stock, seed: int) -> list[Row]:
     search = KnownSearch(networks, stock, seed, knows_best=True)
     for search.kind, most in ((OBJECT, 5), (CARD, 1), (DISH, 1)):
-        # Or only the stoutest would ever be met.
+        # Some searches cover only half of the picture; otherwise only the thickest objects would ever be found.
         half = np.rot90(np.indices(search.people.shape)[0] < len(search.people) // 2, seed // 3)
         search.find(search.probability(search.kind), among=half if seed % 3 == 1 else None, most=most)
     search.kind = OBJECT
@@ -110,7 +110,7 @@ def rated_masks(networks: Networks, stock: Stock, seed: int) -> list[Row]:
 
 
 def pairs(networks: Networks, stock: Stock, seed: int) -> list[Row]:
-    """Each pair twice: without the segmenter's word, and with it."""
+    """Training rows for joining. Each pair appears twice: without the segmenter's cues, and with them."""
     search = KnownSearch(networks, stock, seed, knows_best=False)
     things = search.find(search.probability(OBJECT), most=8)
     truths = [(thing, truth[0]) for thing in things if (truth := search.truth(thing.region)) and truth[2] > 0.5]
@@ -127,13 +127,13 @@ def pairs(networks: Networks, stock: Stock, seed: int) -> list[Row]:
 
 
 def _in_two(search: KnownSearch, thing: Instance) -> list[Instance]:
-    """A whole thing, parted where the segmenter sees a part: collages split far more seldom than photos do."""
+    """Splits an object where the segmenter sees a part, since objects split far less in collages than in photos."""
     if search.truth(thing.region)[1] < 0.7:
         return []
     window, points = search.window_on(thing.region.box), thing.region.points()
     whole = thing.region.drawn(window.frame, GRID, GRID)
     for part in sorted(window.at_point(tuple(search.random.choice(points))), key=lambda it: -it.quality):
-        neck = masks.dilate(part.mask, int(search.random.choice((0, 2, 5, 8))))  # may be in neither mask
+        neck = masks.dilate(part.mask, int(search.random.choice((0, 2, 5, 8))))  # a gap that belongs to neither part
         rest = masks.blobs(masks.opening(whole & ~neck, 1), 0.12 * masks.area(whole))
         if (
             rest
@@ -148,7 +148,7 @@ def _in_two(search: KnownSearch, thing: Instance) -> list[Instance]:
 
 
 def distrusting_the_map(rows: Sequence[Row]) -> list[Row]:
-    """On a real photo the map can be flatly wrong of a pair. Some rows get another's word, so that shape counts too."""
+    """Shuffles the map's cues in some rows, so that shape counts too: on real photos those cues can be plain wrong."""
     random, cues = np.random.default_rng(0), np.array([it for it, _ in rows] * 6, np.float32)
     columns = [PairCues._fields.index(name) for name in ("affinity", "affinity_at_seam", "likeness", "outline_at_seam")]
     swapped = np.flatnonzero(random.random(len(cues)) < 0.3)
@@ -157,7 +157,7 @@ def distrusting_the_map(rows: Sequence[Row]) -> list[Row]:
 
 
 def fit(rows: Sequence[Row], noise: float) -> list[Layer]:
-    """`noise` is in deviations of each cue: real ones are less clean."""
+    """`noise` is added to the cues, in standard deviations of each, since real cues are noisier."""
     torch.manual_seed(0)
     cues, truth = (torch.tensor(np.array(column, np.float32)) for column in zip(*rows, strict=True))
     mean, deviation = cues.mean(dim=0), cues.std(dim=0) + 1e-3
@@ -182,7 +182,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scenes", type=int, default=1100, help="for each of the two")
     count, stock = parser.parse_args().scenes, load_stock(Settings.read())
-    # With every mask in doubt, every look is taken.
+    # A blank rating network is unsure of every mask, so the search tries every candidate.
     write_layers(RATING_FILE, [(np.zeros((len(MaskCues._fields), 1)), np.zeros(1))])
 
     def rows(make: Callable[[Networks, Stock, int], list[Row]], first: int) -> list[Row]:

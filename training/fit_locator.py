@@ -19,7 +19,7 @@ PATCHES_KEPT = 90
 
 
 def fit_locator(encoder: Encoder) -> dict[str, list]:
-    """First on composed scenes. That read-out and GrabCut then outline the real photos, and it is fitted on both."""
+    """Fits on composed scenes, outlines the real photos with that read-out and GrabCut, then refits on both."""
     random = np.random.default_rng(0)
     cutouts = [cutout(stamp) for stamp in stamps() if not stamp.held_out]
     cutouts += [sprite.rgba for sprite in load_cutouts(SHARED / "cutouts")]
@@ -34,7 +34,7 @@ def fit_locator(encoder: Encoder) -> dict[str, list]:
 
 
 def fit_person(encoder: Encoder, stock: Stock) -> list[float]:
-    """Hands, faces and worn clothes, on the detector's own kinds of scene: the weights, then the bias."""
+    """Fits a read-out for hands, faces and worn clothes on the detector's scenes. Returns weights, then bias."""
     features, labels = [], []
     for seed in range(PERSON_SCENES):
         random = np.random.default_rng(seed)
@@ -55,7 +55,7 @@ def fit_person(encoder: Encoder, stock: Stock) -> list[float]:
 
 def _scene(random: np.random.Generator, cutouts: list[Rgba]) -> Scene:
     thing = cutouts[random.integers(len(cutouts))] if random.random() < 0.8 else None
-    if thing is not None and random.random() < 0.4:  # any colour, so that colour says nothing of being an object
+    if thing is not None and random.random() < 0.4:  # shuffle the channels, so that colour is no cue
         thing = thing[..., [*random.permutation(3), 3]]
     chance = random.random()
     note = random_note(random, str(random.choice(NOTE_WORDS)))
@@ -66,7 +66,7 @@ def _examples(encoder: Encoder, scene: Scene, random: np.random.Generator) -> tu
     patches = encoder.encode_picture(scene.rgb).patches
     cover = cv2.resize(np.eye(3, dtype=np.float32)[scene.labels], patches.shape[:2], interpolation=cv2.INTER_AREA)
     cover = cover.reshape(-1, 3)
-    # A pen covers a third of a patch at best.
+    # The threshold is low because a pen covers a third of a patch at most.
     labels = np.where(cover[:, OBJECT] > 0.3, OBJECT, cover.argmax(axis=1))
     weights = np.where(labels == TABLE, 1.0, 3.0)
     kept = random.choice(len(labels), PATCHES_KEPT, replace=False, p=weights / weights.sum())
@@ -79,7 +79,7 @@ def _fit(examples: list[tuple[Floats, np.ndarray]]) -> LogisticRegression:
 
 
 def _outlined(rgb: Rgb, patches: Floats, readout: LogisticRegression) -> Scene:
-    """These photos show no card, and their object is near the middle."""
+    """Labels a real photo with GrabCut. It assumes that there is no card, and that the object is near the middle."""
     size = (128, 128)
     chance = 1 - readout.predict_proba(patches.reshape(-1, patches.shape[-1]))[:, TABLE].reshape(patches.shape[:2])
     chance = cv2.resize(cv2.GaussianBlur(chance, (3, 3), 0.6), size)
@@ -95,7 +95,7 @@ def _outlined(rgb: Rgb, patches: Floats, readout: LogisticRegression) -> Scene:
 
 
 def _reframed(scene: Scene, random: np.random.Generator) -> Scene:
-    """Off centre, so that the read-out cannot learn "the middle"."""
+    """Pads the scene unevenly, so that the read-out cannot learn that objects are in the middle."""
     height, width = scene.labels.shape
     margins = [int(side * random.uniform(0, 0.7)) for side in (height, height, width, width)]
     rgb = cv2.copyMakeBorder(scene.rgb, *margins, cv2.BORDER_REPLICATE)

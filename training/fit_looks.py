@@ -1,4 +1,4 @@
-"""Fits the rules of the traits that a look decides, and writes them to the model's record."""
+"""Fits the rules for traits that are judged by looking at the object, and writes them to the model's record."""
 
 import zlib
 from collections import defaultdict
@@ -32,9 +32,9 @@ FAMILIES = {
 }
 """The rules that share a threshold, and the share of their claims that may be answered wrongly."""
 MARGIN, EARLY_MARGIN = 0.7, 0.4
-"""Of that limit, on claims held out within the fit: for a last stage, and for one that could have asked for more."""
+"""The share of that limit allowed in cross-validation: for a cascade's last stage, and for an earlier stage."""
 EARLY_SURE_FROM = 0.94
-"""Short of this, a costlier instrument is worth its time."""
+"""The lowest threshold for an early stage. Below this probability, the next, slower stage is worth running."""
 THRESHOLDS = np.arange(SURE_FROM, 0.985, 0.01).round(2)
 POINTED_PER_PHOTO = 2
 
@@ -46,11 +46,11 @@ class Example:
     holds: bool
     source: LookClaim
     is_last: bool
-    """No further stage follows."""
+    """True if this is the last stage of its cascade."""
 
 
 def labelled_leaves(referee: Referee, node: Node, holds: bool) -> Iterator[tuple[Looked, bool]]:
-    """A false "and" does not say which part is false."""
+    """The visual leaves whose truth follows from the claim's. A false "and" gives none: any part may be false."""
     if isinstance(node, Not):
         yield from labelled_leaves(referee, node.part, not holds)
     elif isinstance(node, AllOf) and holds:
@@ -80,7 +80,7 @@ def examples(referee: Referee, observed: Observed, claims: Sequence[LookClaim]) 
 
 
 def pointed_examples(referee: Referee, observed: Observed, claims: Sequence[LookClaim]) -> list[Example]:
-    """The true ones at their labelled spot; the false ones anywhere on the same objects, as a hopeful player would."""
+    """Examples of pointing: true claims at their labelled spot, and false ones at a random spot on the same objects."""
     found, pointed = [], {it.photo for it in claims if it.spot}
     for source, case, leaf, holds in cases(referee, observed, [it for it in claims if it.photo in pointed]):
         spot = spot_for(source, observed, holds)
@@ -102,7 +102,7 @@ def _anywhere_on(seen: Observation, seed: int) -> Point:
 
 
 def fitted(found: Sequence[Example]) -> dict[str, dict]:
-    """A rule is left out where no threshold keeps under its limit, and it then decides nothing."""
+    """Fits each rule's weights and threshold. A rule that cannot meet its error limit is left out, so is unused."""
     by_rule, fits = defaultdict(list), {}
     for example in found:
         by_rule[example.rule].append(example)
@@ -129,7 +129,7 @@ def _threshold(wrongness: np.ndarray, least: float, allowed: float) -> float | N
 
 
 def _held_out_wrongness(group: Sequence[Example]) -> np.ndarray:
-    """The probability of the wrong answer, by a fit that had no such card."""
+    """Each example's probability of the wrong answer, cross-validated so that its card is not in the fit."""
     folds, wrongness = np.array([zlib.crc32(it.source.claim.card.encode()) % 5 for it in group]), []
     for fold in np.unique(folds):
         held_out, others = (list(compress(group, chosen)) for chosen in (folds == fold, folds != fold))
@@ -140,7 +140,7 @@ def _held_out_wrongness(group: Sequence[Example]) -> np.ndarray:
 
 
 def _weights(group: Sequence[Example]) -> list[float]:
-    """Balanced: a claim is taken to be as likely true as false before looking. Features are penalised alike."""
+    """True and false claims get the same prior. Features are scaled so that regularisation treats them alike."""
     features = np.array([it.features for it in group])
     scales = np.maximum(features.std(axis=0), 0.2)
     fit = LogisticRegression(class_weight="balanced", max_iter=2000).fit(features / scales, [it.holds for it in group])
@@ -148,7 +148,7 @@ def _weights(group: Sequence[Example]) -> list[float]:
 
 
 def fit_looks(referee: Referee, observed: Observed, claims: Sequence[LookClaim]) -> dict:
-    """The model's thresholds, with these rules. That of pointing rests on the others."""
+    """The model's thresholds with these rules added. The pointing rule is fitted last, as it depends on the others."""
     thresholds = referee.encoder.record.thresholds() | {"looks": fitted(examples(referee, observed, claims))}
     thresholds["looks"] |= fitted(pointed_examples(with_thresholds(referee, thresholds), observed, claims))
     return thresholds

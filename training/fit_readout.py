@@ -21,22 +21,22 @@ from verifier.imaging.masks import local_range
 WIDE_PATCHES, CLOSE_PATCHES = 28, 16
 HIDDEN, EMBEDDING = 80, 10
 PAIRED = 160
-"""Cells of each scene whose embeddings are compared at each step."""
+"""The number of cells per scene whose embeddings are compared at each training step."""
 
 
 class Example(NamedTuple):
     described: np.ndarray
-    """Patch by patch. The others go cell by cell."""
+    """The features of each patch. The other fields have one entry per cell."""
     labels: np.ndarray
-    """The kinds that are allowed at nine of its pixels."""
+    """For each cell, the bit masks of the kinds allowed at nine of its pixels."""
     outline: np.ndarray
     held: np.ndarray
     things: np.ndarray
-    """The number of the thing that fills most of it, or 0."""
+    """For each cell, the instance number of the thing that fills most of it, or 0."""
 
 
 def example(network: FeatureNetwork, stock: Stock, seed: int) -> Example:
-    """Of an odd seed, a close view."""
+    """Makes one training example. Odd seeds give a close view, and even seeds a wide one."""
     patches, cell = CLOSE_PATCHES if seed % 2 else WIDE_PATCHES, PATCH_SIDE // CELLS
     scene = any_scene(np.random.default_rng(seed), stock, patches * PATCH_SIDE, is_close=bool(seed % 2))
 
@@ -57,7 +57,7 @@ def loss(network: CellNetwork, batch: Sequence[Example]) -> torch.Tensor:
     scores = network(described)
     sets = (torch.arange(1 << KINDS)[:, None] >> torch.arange(KINDS) & 1).float()
     allowed = (scores[..., :KINDS].softmax(dim=3) @ sets.T).gather(3, labels.long())
-    # A thin object has few cells, and must not be given up for that.
+    # Thin objects cover few cells, so their cells weigh more.
     is_object = labels == allowing(OBJECT)
     thickness = functional.avg_pool2d(is_object.float().mean(dim=3), 9, 1, 4, count_include_pad=False)
     weights = torch.where(is_object, (0.45 / thickness.clamp(0.15, 0.45))[..., None], 1.0)
@@ -70,9 +70,9 @@ def loss(network: CellNetwork, batch: Sequence[Example]) -> torch.Tensor:
 
 
 def _pair_loss(embedding: torch.Tensor, things: torch.Tensor, is_clutter: torch.Tensor) -> torch.Tensor:
-    """Small things are drawn more often than their area would have it, and cells count for less the farther apart.
+    """The embedding loss on pairs of cells. Small things are oversampled, and distant pairs weigh less.
 
-    Of clutter, which may be objects, it is only known that it belongs to none of the things.
+    Clutter may contain unlabelled objects, so it is only known to differ from every labelled thing.
     """
     side, numbers = things.shape[1], things.flatten(1)
     areas = torch.zeros(len(numbers), 256).scatter_add_(1, numbers, torch.ones(numbers.shape)).gather(1, numbers)

@@ -1,4 +1,4 @@
-"""Made-up pictures of one place before and after, from real hands, tables and objects, with the truth of each pixel."""
+"""Synthetic before-and-after pictures of one place, from real hands, tables and objects, with per-pixel labels."""
 
 import copy
 from dataclasses import dataclass, replace
@@ -36,9 +36,9 @@ class Piece:
     kind: int
     answer: int
     seed: int
-    """Of its shadow, which is the same in both pictures."""
+    """The random seed of the piece's shadow, so that the shadow is the same in both pictures."""
     gloss: float = 0
-    """How much of it the table mirrors."""
+    """The strength of the piece's reflection in the table, from 0 to 1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class Picture:
 
 
 class Pair:
-    """Things only ever come: the two pictures are also shown the other way round."""
+    """A before-and-after pair. Removals are not generated, since training also uses each pair in reverse."""
 
     def __init__(self, random: Generator, stock: Stock) -> None:
         self.random, self.stock = random, stock
@@ -104,7 +104,7 @@ class Pair:
         return self.centre + any_direction(self.random) * distance
 
     def _stays(self, piece: Piece, may_slip: bool = True) -> None:
-        """What something is put on often slips a little."""
+        """Adds a piece to both pictures. It may shift a little, as things do when something is put on them."""
         slip = self.random.normal(0, 1 + 0.014 * piece.length, 2) * (may_slip and self.random.random() < 0.35)
         self._pieces[0].append(piece)
         self._pieces[1].append(replace(piece, centre=piece.centre + slip))
@@ -133,10 +133,10 @@ class Pair:
 
     def _arrive(self) -> None:
         random, thing = self.random, self._thing(self.centre, self.length, NEW)
-        if (chance := random.random()) < 0.2:  # on a larger thing, or against one
+        if (chance := random.random()) < 0.2:  # the object lands on or against a larger thing
             size = self.length * random.uniform(0.9, 2.4)
             self._stays(self._thing(self._beside(size * random.uniform(0.05, 0.55)), size))
-        elif chance < 0.38:  # on its twin, or against it
+        elif chance < 0.38:  # the object lands on or against a look-alike
             twin = relative(random, thing.rgba) if random.random() < 0.5 else thing.rgba
             place = self._beside(self.length * random.uniform(0.45, 1.1))
             self._stays(replace(thing, rgba=twin, centre=place, answer=OLD, seed=thing.seed + 1))
@@ -145,11 +145,11 @@ class Pair:
         self._pieces[1].append(thing)
         if (chance := random.random()) < 0.08:
             self._pieces[1].append(self._thing(self._beside(self.length * random.uniform(0.6, 1)), self.length, NEW))
-        elif chance < 0.18:  # behind something
+        elif chance < 0.18:  # the object lands partly behind something
             self._stays(self._thing(self._beside(self.length * random.uniform(0.5, 0.8)), self.length), False)
 
     def _arrive_in_a_photo(self) -> None:
-        """A real thing in its own light, which is painted out of the first picture."""
+        """Uses an object in a real photo, with its real lighting, and inpaints it out of the first picture."""
         random, table = self.random, self._tables[1]
         table.cover(self.stock.scenes[random.integers(len(self.stock.scenes))], 0, 0, SIDE, random.uniform(0.9, 1.4))
         if not (number := table.things[SIDE // 3 : -SIDE // 3, SIDE // 3 : -SIDE // 3].max()):
@@ -164,7 +164,7 @@ class Pair:
     def _deal(self) -> None:
         card = self._card(NEW_CARD, SIDE * self.random.uniform(0.25, 0.65))
         self._pieces[1].append(card)
-        if self.random.random() < 0.2:  # its neighbour overhangs it
+        if self.random.random() < 0.2:  # a neighbouring object overhangs the card
             self._stays(self._thing(self._beside(card.length * 0.8), card.length), False)
 
     def _push(self) -> None:
@@ -185,7 +185,7 @@ class Pair:
 
     def _carry(self) -> None:
         thing = self._thing(self.centre, self.length, NEW)
-        if self.random.random() < 0.4:  # onto its twin
+        if self.random.random() < 0.4:  # the object is carried onto an identical one
             self._stays(replace(thing, centre=self._beside(self.length * self.random.uniform(0.5, 0.9)), answer=OLD))
         self._pieces[0].append(replace(thing, centre=self._beside(self.length * self.random.uniform(0.7, 2))))
         self._pieces[1].append(replace(thing, degrees=thing.degrees + self.random.normal(0, 30)))
@@ -202,7 +202,7 @@ class Pair:
         self._pieces[1].extend([replace(thing, gloss=0), *hands][:: random.choice((1, 1, -1))])
 
     def _arm(self, tip: Point, away: Point, is_long: bool = False) -> list[Piece]:
-        """Its fingers end at the tip."""
+        """An arm or a hand whose fingers end at `tip`, and which extends in the direction `away`."""
         random = self.random
         width = np.clip(self.length * random.uniform(0.7, 1.6), 0.13 * SIDE, 0.75 * SIDE)
         if not is_long and random.random() < 0.3:
@@ -210,7 +210,7 @@ class Pair:
             return [self._piece(hand, tip + away * 0.6 * width, 1.5 * width, HAND, HELD)]
         rows = min(1900, round(450 * SIDE / width))
         arm = arm_picture(int(random.integers(18)), bool(random.random() < 0.5))[:rows:2, ::2].copy()
-        if random.random() < 0.6:  # a sleeve of any cloth is no object that the hand holds
+        if random.random() < 0.6:  # vary the sleeve's cloth, so that it is not taken for a held object
             sleeve = arm[random.integers(140, 260) :, :, :3]
             cloth = (
                 cv2.resize(random_table(random, 140), None, fx=1, fy=7)
@@ -218,13 +218,13 @@ class Pair:
                 else np.tile(random_table(random, 140), (7, 1, 1))
             )
             sleeve[:] = cloth[: len(sleeve)].clip(0, 255) * random.uniform(0.6, 1)
-        arm[..., 3] = np.clip(4 * (arm[..., 3].astype(int) - 190), 0, 255)  # without its own shadow
+        arm[..., 3] = np.clip(4 * (arm[..., 3].astype(int) - 190), 0, 255)  # removes the arm's drawn shadow
         length, degrees = width * rows / 280, float(np.degrees(np.arctan2(*away)))
         return [replace(self._piece(arm, tip + away * length / 2, length, HAND, HELD), degrees=degrees)]
 
     def _people(self) -> None:
         random = self.random
-        if random.random() < 0.15:  # whatever else happens, something in the middle stays as it is
+        if random.random() < 0.15:  # an unchanged object near the middle, under everything else
             place, size = self._beside(0.3 * self.length), SIDE * random.uniform(0.3, 1.1)
             thing = self._thing(place, size)
             for pieces in self._pieces:
@@ -238,7 +238,7 @@ class Pair:
         if self.edges[0] and random.random() < 0.4:
             self._pieces[random.integers(2)].append(self._sleeve())
         for pieces in self._pieces:
-            if random.random() < 0.2:  # near it, and not on it
+            if random.random() < 0.2:  # an arm near the object, but not over it
                 away = any_direction(random)
                 pieces.extend(self._arm(self.centre + away * (self.length * random.uniform(0.5, 0.9) + 6), away))
         if random.random() < 0.1:  # an arm reaches across, and only its sleeve may show
@@ -247,7 +247,7 @@ class Pair:
             self._pieces[random.integers(2)].extend(
                 self._arm(beside - away * SIDE * random.uniform(0.1, 0.9), away, True)
             )
-        if random.random() < 0.12:  # a hand lay there, or hid something
+        if random.random() < 0.12:  # a hand in the first picture only, which may hide an object
             away, place = any_direction(random), self.centre
             if random.random() < 0.7:
                 place = self._beside(self.length * random.uniform(0.3, 1.2))
@@ -255,7 +255,7 @@ class Pair:
             self._pieces[0].extend(self._arm(place - away * self.length * random.uniform(0, 0.7), away))
 
     def _sleeve(self) -> Piece:
-        """An elbow or a belly, of which the picture's edge leaves a scrap."""
+        """An elbow or a belly, mostly cut off by the picture's left edge."""
         random, y, x = self.random, *np.mgrid[-1:1:160j, -1:1:160j]
         cloth = random_table(random, 160) if random.random() < 0.5 else np.full((160, 160, 3), random_colour(random))
         radius = np.hypot(x, y * random.uniform(1, 2)) + 0.04 * clouds(random, x.shape, 30, 30)
@@ -294,7 +294,7 @@ class Pair:
 
 
 def _clear(random: Generator, thing: Rgba) -> Rgba:
-    """Glass: the table shows through, but for its rim and its gleams."""
+    """Makes the object look like glass: translucent, except for its rim and highlights."""
     solid = thing[..., 3] > 127
     rim = np.exp(-masks.depth(solid) / random.uniform(2, 7)) + np.maximum(clouds(random, solid.shape, 14, 40) - 0.8, 0)
     thing = of_shade(random, thing, random.uniform(110, 220) + random.normal(0, 15, 3))
@@ -313,14 +313,14 @@ def _mirror(table: Collage, piece: Piece) -> None:
 
 
 def _relit(random: Generator, picture: NDArray[np.float32]) -> NDArray[np.float32]:
-    """What matching the light leaves over, and the shadows and gleams that come with people."""
+    """Adds the lighting differences left after exposure matching, and the shadows and highlights that people cause."""
     shape = picture.shape[:2]
     light = 1 + random.normal(0, 0.02) + random.uniform(0, 0.04) * clouds(random, shape, 150, 150)
     if random.random() < 0.25:
         blot = (clouds(random, shape, *random.uniform(40, 160, 2)) - random.uniform(0, 1)) * random.uniform(1.5, 25)
         light *= 1 - random.uniform(0.1, 0.55) * np.clip(blot, 0, 1)
     picture = picture * light[..., None] * random.normal(1, 0.012, 3)
-    if random.random() < 0.1:  # steel mirrors what moves in the room
+    if random.random() < 0.1:  # shiny metal reflects movement in the room
         blot = np.clip((clouds(random, shape, *random.uniform(15, 70, 2)) - 1.3) * random.uniform(1, 5), 0, 1)
         picture += (random_colour(random) - picture) * blot[..., None] * random.uniform(0.2, 0.6)
     if random.random() < 0.07:
@@ -330,7 +330,7 @@ def _relit(random: Generator, picture: NDArray[np.float32]) -> NDArray[np.float3
 
 
 def _patched(random: Generator, rgb: Rgb, other: Picture, answers: NDArray[np.uint8]) -> Rgb:
-    """A background is put together from several moments, in other light, and keeps scraps of what passed."""
+    """Imitates a background model, which mixes moments with different light and keeps traces of what passed."""
     patched, shape = rgb.astype(np.float32), answers.shape
     for _ in range(random.integers(1, 4)):
         blot = clouds(random, shape, *random.uniform(25, 130, 2)) + 0.3 * clouds(random, shape, 9, 9)
@@ -347,7 +347,7 @@ def _patched(random: Generator, rgb: Rgb, other: Picture, answers: NDArray[np.ui
 
 
 def _trembled(random: Generator, rgb: Rgb) -> Rgb:
-    """A camera drifts, and near things more than far ones."""
+    """Warps the picture slightly and unevenly, as a drifting camera shifts near things more than far ones."""
     reach = random.choice((0.3, 0.3, 0.8, 1.6))
     y, x = (it + reach * (random.normal() + clouds(random, it.shape, 200, 200)) for it in np.mgrid[:SIDE, :SIDE])
     return cv2.remap(rgb, np.float32(x), np.float32(y), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)

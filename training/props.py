@@ -26,11 +26,11 @@ def random_thing(random: Generator, stock: Stock) -> Rgba:
     thing = one_of(random, stock.real_cutouts if random.random() < 0.55 else stock.cutouts)
     thing = thinned(random, thing) if random.random() < 0.12 else thing
     thing = _with_tail(random, thing) if random.random() < 0.14 else thing
-    if chance < 0.25:  # any colour, so that colour says nothing of being an object
+    if chance < 0.25:  # shuffle the channels, so that colour is no cue
         thing[..., :3] = thing[..., random.permutation(3)]
     elif chance < 0.45:
         thing = of_shade(random, thing, random.uniform(190, 235) if chance < 0.36 else random.uniform(20, 50))
-    elif chance < 0.57:  # a handle and a blade are one thing too
+    elif chance < 0.57:  # two colours, like a handle and a blade, can still be one object
         thing = thing if thing.shape[0] > thing.shape[1] else np.rot90(thing).copy()
         end = round(len(thing) * random.uniform(0.25, 0.7))
         thing[:end] = of_shade(
@@ -40,13 +40,13 @@ def random_thing(random: Generator, stock: Stock) -> Rgba:
 
 
 def thinned(random: Generator, thing: Rgba) -> Rgba:
-    """Pens, cutlery and keys are many at home, and few in the stock."""
+    """Squeezes an object thin. Pens, cutlery and keys are common at home, but rare among the cut-outs."""
     upright = thing if thing.shape[0] > thing.shape[1] else np.rot90(thing)
     return np.array(Image.fromarray(upright).resize((int(random.integers(12, 50)), 200)))
 
 
 def _with_tail(random: Generator, thing: Rgba) -> Rgba:
-    """A handle with its shaft, or a thing with its cord: the thin part belongs to it."""
+    """Adds a shaft or a cord, to teach that a thin part belongs to its object."""
     is_tool = random.random() < 0.6
     body = cv2.resize(thinned(random, thing), (int(random.integers(18, 40)), 120)) if is_tool else thing
     body = cv2.resize(body, None, fx=130 / max(body.shape), fy=130 / max(body.shape), interpolation=cv2.INTER_AREA)
@@ -64,7 +64,7 @@ def _with_tail(random: Generator, thing: Rgba) -> Rgba:
 
 
 def relative(random: Generator, thing: Rgba) -> Rgba:
-    """Another of its kind. What a family lays side by side is often alike: two tins, three brushes."""
+    """A variant of the same object, since families often lay similar things side by side: two tins, three brushes."""
     size = [max(4, round(side * random.uniform(0.65, 1.2))) for side in thing.shape[1::-1]]
     other = cv2.resize(thing[:: random.choice((1, -1)), :: random.choice((1, -1))], size)
     return other if random.random() < 0.6 else np.dstack([other[..., random.permutation(3)], other[..., 3]])
@@ -78,7 +78,7 @@ def random_sheet(random: Generator) -> Rgba:
 
 
 def of_shade(random: Generator, thing: Rgba, shade: float | Canvas) -> Rgba:
-    """In one colour, with its own relief."""
+    """Recolours the object in one shade, and keeps its shading."""
     grey = thing[..., :3].mean(axis=2, keepdims=True)
     relief = (grey - np.average(grey[..., 0], weights=thing[..., 3] + 1e-3)) * random.uniform(0.3, 0.6)
     return np.dstack([np.clip(shade + relief + np.zeros(3), 0, 255), thing[..., 3]]).astype(np.uint8)
@@ -107,7 +107,7 @@ def random_torso(random: Generator, stock: Stock) -> Rgba:
 
 
 def _cable(random: Generator) -> Rgba:
-    """Coiled, or lying in a loose curve."""
+    """A cable, coiled or lying in a loose curve."""
     steps = np.linspace(0, 2 * np.pi * random.choice((0.6, random.uniform(2, 6))), 300)
     radii = random.uniform(0.35, 1, 2) * (75 + 14 * np.sin(steps * random.uniform(0.2, 0.8)))[:, None]
     path = 128 + radii * np.c_[np.cos(steps), np.sin(steps)] + np.cumsum(random.normal(0, 1, (300, 2)), axis=0) * 0.8
@@ -121,7 +121,7 @@ def _cable(random: Generator) -> Rgba:
 
 
 def _printed(random: Generator, stock: Stock) -> Rgba:
-    """A book, a packet or a banknote: as square as a card, and no card."""
+    """A book, a packet or a banknote: an object that is rectangular like a card, but is not one."""
     width, plain = int(random.integers(70, 180)), random.choice((0.1, 0.35, 0.35, 0.93))
     cover = cv2.resize(stock.photos[random.integers(len(stock.photos))], (width, 200), interpolation=cv2.INTER_AREA)
     cover = cv2.addWeighted(cover, 1 - plain, np.full_like(cover, random_colour(random)), plain, 0)
@@ -161,7 +161,7 @@ def with_glare(random: Generator, card: Rgba) -> Rgba:
 
 
 def _illustrated(random: Generator, stock: Stock, card: Rgba) -> Rgba:
-    """With a small picture printed in one ink, which casts no shadow and has no relief."""
+    """Prints a small one-colour picture on the card. Unlike an object, it has no shadow and no shading."""
     side = int(min(card.shape[:2]) * random.uniform(0.2, 0.4))
     shape = cv2.resize(one_of(random, stock.cutouts), (side, side), interpolation=cv2.INTER_AREA)[..., 3:] / 255
     top, left = (random.integers(8, length - side - 8) for length in card.shape[:2])
@@ -171,7 +171,7 @@ def _illustrated(random: Generator, stock: Stock, card: Rgba) -> Rgba:
 
 
 def _playing_card(random: Generator, stock: Stock) -> Rgba:
-    """Pips in rows, or a figure in a few flat inks that is the same either way up."""
+    """An ordinary playing card, with rows of pips or a symmetrical figure in a few flat colours."""
     card = Image.new("RGBA", (180, 252))
     draw, ink = ImageDraw.Draw(card), ((200, 25, 40), (25, 25, 30))[random.integers(2)]
     draw.rounded_rectangle((0, 0, 179, 251), 10, tuple(random.normal(238, 5, 3).astype(int).tolist()))

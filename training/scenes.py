@@ -1,4 +1,4 @@
-"""Small random scenes with the truth of every pixel: real pictures, and collages of what was cut from them."""
+"""Small random scenes with a label for every pixel: real pictures, and collages of cut-outs from them."""
 
 from dataclasses import replace
 
@@ -42,7 +42,7 @@ def any_scene(random: Generator, stock: Stock, side: int, is_close: bool) -> Sce
 
 
 def _real_scene(random: Generator, stock: Stock, side: int, tiles: int) -> Scene:
-    """Real light and real shadows: one view of a real picture, or a mosaic of several."""
+    """A scene with real light and shadows: one crop of a real picture, or a mosaic of several."""
     table, step = Collage(random, side, zoom=1), side // tiles
     for row, column in np.ndindex(tiles, tiles):
         has_people = random.random() < (0.5 if tiles == 1 else 0.15)
@@ -77,7 +77,7 @@ def _reach_in(table: Collage, stock: Stock, unit: float) -> None:
         return
     look = int(random.integers(30))
     arm = arm_picture(look, bool(random.random() < 0.5))[:1300].copy()
-    arm[..., 3] = np.clip(4 * (arm[..., 3].astype(int) - 190), 0, 255)  # without its own shadow
+    arm[..., 3] = np.clip(4 * (arm[..., 3].astype(int) - 190), 0, 255)  # removes the arm's drawn shadow
     length, cuff = 13 * unit * random.uniform(0.7, 1.2), (310, 380, 760)[look % 3]
     for rows, kind in ((slice(cuff, None), HAND), (slice(cuff), BODY)):
         part = arm.copy()
@@ -132,7 +132,7 @@ def _close_scene(random: Generator, stock: Stock, side: int) -> Scene:
 
 
 def _card_scene(random: Generator, stock: Stock, side: int) -> Scene:
-    """One card from close up. Its print is then as large as an object, and its paper as a sheet."""
+    """A close-up of one card, whose print is then as large as an object, and whose paper is as large as a sheet."""
     table, chance = bare_top(random, stock, side, zoom=random.uniform(1, 2.5)), random.random()
     card = (
         written_slip(random)
@@ -182,7 +182,7 @@ def _crowded(random: Generator, stock: Stock, side: int, length: float) -> Colla
 
 
 def _nearest_room(table: Collage, thing: Rgba, near: NDArray[np.float64], gap: int) -> NDArray[np.float64] | None:
-    """Where it keeps that gap to the other objects. It is worked out at half the size, in which `gap` is given."""
+    """The free position nearest to `near` that is `gap` away from other objects. `gap` is in half-size pixels."""
     taken, own = table.labels[::2, ::2] == allowing(OBJECT), thing[::2, ::2, 3] > 100
     taken = masks.dilate(taken, gap) if gap > 0 else masks.erode(taken, -gap) if gap else taken
     hits = cv2.filter2D(np.pad(np.float32(taken)[3:-3, 3:-3], 3, constant_values=1), -1, np.float32(own))
@@ -217,7 +217,7 @@ def _shown_scene(random: Generator, stock: Stock, side: int) -> Scene:
 
 
 def _room(random: Generator, stock: Stock, side: int) -> Collage:
-    """Out of focus, and out of reach: whatever shows there, a hand in front of it does not hold it."""
+    """A blurred background. Its objects get no instance number, so that a hand in front is not taken to hold them."""
     if (chance := random.random()) < 0.2:
         table = _crowded(random, stock, side, side * random.uniform(0.15, 0.4))
     else:
@@ -249,7 +249,7 @@ def _pairs(
     for centre, length in pairs:
         if random.random() < 0.8:
             table.lay(random_thing(random, stock), centre, length, random.uniform(0, 360), OBJECT)
-        if random.random() < 0.12:  # another that touches it
+        if random.random() < 0.12:  # a second object that touches the first
             beside = centre + any_direction(random) * length * random.uniform(0.4, 0.8)
             table.lay(
                 random_thing(random, stock), beside, length * random.uniform(0.5, 1.1), random.uniform(0, 360), OBJECT

@@ -1,4 +1,4 @@
-"""Makes the tables that would otherwise be worked out on every user's computer, and writes them beside the record."""
+"""Precomputes the tables that every user's computer would otherwise compute, and writes them beside the record."""
 
 import argparse
 import hashlib
@@ -37,7 +37,7 @@ from verifier.observe.concepts import shipped_prompts
 
 
 def vectors(record: ModelRecord, folder: PreparedFolder) -> None:
-    """Only the prompts that the table lacks are encoded."""
+    """Writes the text vectors. Only the prompts that the table lacks are encoded."""
     ensembles = shipped_prompts(Knowledge())
     rows = TextVectors(open_encoder(record, folder, "auto", None, no_progress), folder)(ensembles)
     ShippedVectors.write(record.vectors_file, record.revision, dict(zip(ensembles, rows, strict=True)))
@@ -49,14 +49,14 @@ def ranges(record: ModelRecord, folder: PreparedFolder) -> None:
 
 
 def answerer(record: ModelRecord, folder: PreparedFolder) -> None:
-    """The activation ranges of BLIP's image encoder."""
+    """Writes the activation ranges of BLIP's image encoder."""
     weights = PictureWeights(source_folder(SOURCE, folder.downloads, no_progress))
     measured = measure(partial(picture_graph, weights), map(square, _pictures()))
     np.savez_compressed(RANGES_FILE, **choose_ranges(weights, measured))
 
 
 def finders(record: ModelRecord, folder: PreparedFolder) -> None:
-    """The activation ranges of DINOv2, at the sizes that it is shown, and of SAM's image encoder."""
+    """Writes the activation ranges of DINOv2, at the input sizes that it gets, and of SAM's image encoder."""
     dino, sam = (source_folder(NETWORKS[name], folder.downloads, no_progress) for name in ("features", "segmenter"))
     weights, pictures = Dinov2Weights(dino), _pictures()
     sides = (PATCH_SIDE * patches for patches in cycle((12, 16, 24, 32)))
@@ -72,7 +72,7 @@ def finders(record: ModelRecord, folder: PreparedFolder) -> None:
 
 
 def _pictures() -> list[Rgb]:
-    """From the half of the kinds that is not held out."""
+    """The calibration photos, taken from the half of the kinds that is not held out."""
     photos = [photo for photo in (*claim_photos(), *claim_photos(AMATEUR_CLAIMS)) if not photo.held_out]
     return [load_photo(photo.path).rgb for photo in photos[::2]]
 

@@ -35,7 +35,7 @@ from verifier.imaging.resize import fit_within
 
 SIDE = 560
 PORTRAITS = 3
-"""The last pictures of `data/boxes.csv`: a torso, then its head."""
+"""The number of portraits, which end `data/boxes.csv`. Each has a torso's box, then its head's."""
 UNLABELLED_FOLDERS = (
     *("clothes", "food", "hobbies", "household", "medical", "seasonal", "sports", "vehicles"),
     *("animals/birds", "animals/shellfish", "plants/mushrooms", "symbols/chess", "symbols/money"),
@@ -62,7 +62,7 @@ UNMASKABLE = {
     "blanket",
     "towel",
 }
-"""One mask leaves out their cable or the other of the pair, or they are cloths that fill the picture."""
+"""Kinds that one mask cannot cover: it misses a cable or the other of a pair, or the cloth fills the picture."""
 DISHES = {"plate": "dish", "tray": "dish", "mat": "bowl", "bowl": "bowl", "oven_dish": "bowl", "frying-pan": "bowl"}
 
 
@@ -72,9 +72,9 @@ class Scene:
     labels: NDArray[np.uint8]
     """At each pixel, a bit for each kind that it may be."""
     things: NDArray[np.uint8]
-    """Another number for each thing, and 0 around them."""
+    """At each pixel, the instance number of the thing there, or 0 for the background."""
     is_shown: bool = False
-    """To a laptop. Then its one thing is held, however little shows of the hand."""
+    """True if the scene is shown to a laptop. Its thing then counts as held, however little of the hand is visible."""
 
     @property
     def held(self) -> Mask:
@@ -93,14 +93,14 @@ class Stock:
     real_cutouts: list[Rgba]
     hands: list[Rgba]
     grips: list[tuple[Rgba, float]]
-    """Hands that held something in their picture's middle, and its length in that picture's sides."""
+    """Cut-outs of hands, centred on the object that they held, with its length as a share of the cut-out's side."""
     heads: list[Rgba]
     torsos: list[Rgba]
     dishes: list[Rgba]
     word_cards: list[Rgba]
     cutouts: list[Rgba]
     photos: list[Rgb]
-    """To print on the covers of books and boxes."""
+    """Photos to print on the covers of books and boxes."""
     cards: list[Rgba]
 
 
@@ -134,7 +134,7 @@ def load_stock(settings: Settings, with_footage: bool = True) -> Stock:
 
 
 def _single_objects(referee: Referee, teacher: Teacher) -> Iterator[Scene]:
-    """Only the photos on which the naming model and the segmenter agree where the object is."""
+    """Yields scenes of only those photos on which the naming model and the segmenter agree where the object is."""
     amateur = read_rows(SHARED / "amateur" / "photos.csv")
     photos = [(SHARED / "amateur" / row["photo"], row["kind"], row["setting"]) for row in amateur]
     photos += [(photo.path, "".join(photo.things[:1]), "other") for photo in claim_photos() if not photo.held_out]
@@ -184,7 +184,7 @@ def _boxed_scenes(teacher: Teacher, with_footage: bool) -> Iterator[Scene]:
 
 
 def _path(file: str) -> Path:
-    """In the shared folder, or after a colon in an installed package."""
+    """Resolves a path in the shared folder, or `package:path` inside an installed package."""
     package, _, inner = file.rpartition(":")
     if not package:
         return SHARED / file
@@ -193,7 +193,7 @@ def _path(file: str) -> Path:
 
 
 def _bare_top(scene: Scene) -> Rgb | None:
-    """The largest square of a real table or floor."""
+    """The largest square of bare table or floor in the scene, or None if it is too small."""
     room = cv2.distanceTransform(np.pad(masks.as_bytes(scene.labels == allowing(TABLE, DISH)), 1), cv2.DIST_C, 3)[
         1:-1, 1:-1
     ]
@@ -226,12 +226,12 @@ def _grips(scene: Scene) -> Iterator[tuple[Rgba, float]]:
         hand, box = masks.connected_to(scene.labels == allowing(HAND), masks.dilate(thing, 6)), Box.around(thing)
         frame = box.square(2 * np.abs(np.argwhere(hand | thing)[:, ::-1] - box.centre).max())
         centred = Image.fromarray(_layer(scene, hand)).crop((frame.x, frame.y, *np.add(frame[:2], frame[2:])))
-        if masks.area(hand) > max(4000, 0.5 * masks.area(thing)):  # and not just a fingertip
+        if masks.area(hand) > max(4000, 0.5 * masks.area(thing)):  # skip grips that show only a fingertip
             yield _small(np.array(centred), 400), max(box[2:]) / frame.width
 
 
 def _stamps() -> list[Rgba]:
-    """No held-out stamp, nor any of its namesakes."""
+    """Tux Paint's stamps and the drawn objects, without the held-out stamps or any that share their names."""
     held_out = {_kind(stamp.path) for stamp in stamps() if stamp.held_out}
     paths = [path for folder in UNLABELLED_FOLDERS for path in sorted((STAMPS / folder).rglob("*.png"))]
     paths = [path for path in paths if _kind(path) not in held_out and "mirror" not in path.stem]

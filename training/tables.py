@@ -116,7 +116,7 @@ def _stone(random: Generator, side: int) -> Canvas:
 
 
 def crease(random: Generator, picture: Canvas) -> None:
-    """A sheet that was not ironed."""
+    """Adds the creases of an unironed cloth, in place."""
     side = len(picture)
     relief = sum(np.abs(clouds(random, (side, side), *random.uniform(0.1, 0.6, 2) * side)) for _ in range(3))
     slope = np.gradient(relief)[random.integers(2)]
@@ -124,7 +124,7 @@ def crease(random: Generator, picture: Canvas) -> None:
 
 
 def stain(random: Generator, picture: np.ndarray) -> None:
-    """Pen lines and stains."""
+    """Adds pen lines or stains, in place."""
     side, marks = len(picture), np.zeros(picture.shape[:2], np.uint8)
     if random.random() < 0.7:
         turns = np.sort(random.uniform(0, 2 * np.pi, random.integers(3, 7)))
@@ -157,7 +157,7 @@ def random_design(random: Generator) -> Rgba:
     if random.random() < 0.25:
         middle = (width / 2, height * random.uniform(0.3, 0.7), width * random.uniform(0.15, 0.4))
         draw.regular_polygon(middle, int(random.choice((4, 6, 40))), fill=other)
-    if random.random() < 0.15:  # its back
+    if random.random() < 0.15:  # the card's back
         for radius in range(int(random.integers(10, 40)), min(width, height) // 2 - 10, int(random.integers(12, 60))):
             shape = (width / 2, height / 2, radius), int(random.choice((4, 6, 40))), int(random.choice((0, 45)))
             draw.regular_polygon(*shape, outline=border, width=4)

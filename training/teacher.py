@@ -1,4 +1,4 @@
-"""SAM at four times the pixels that the detector gives it, to mask the pictures that the detector is fitted on."""
+"""Runs SAM at four times the detector's pixel count, to make masks for the detector's training pictures."""
 
 from pathlib import Path
 
@@ -35,7 +35,7 @@ class Teacher:
         self._model = published_sam(cache, SIDE)
 
     def mask_in(self, rgb: Rgb, box: Box) -> tuple[Mask, float]:
-        """The thing that a box was drawn around, and SAM's own estimate of that mask's IoU."""
+        """The mask of the thing in `box`, and SAM's own estimate of that mask's IoU."""
         whole = Box(0, 0, *rgb.shape[1::-1])
         frame = box.square(max(100, 1.6 * max(box[2:]))).slid_into(whole)
         corners = (np.array([box[:2], np.add(box[:2], box[2:])]) - frame[:2]) / frame[2:] * SIDE

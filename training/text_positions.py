@@ -31,7 +31,7 @@ def texts_by_kind(count: int, seed: int) -> dict[str, list[str]]:
 
 
 def usual_keys_and_values(tower, samples: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-    """Each is layers x positions x features."""
+    """The mean attention keys and values over `samples`. Each has the shape layers x positions x features."""
     with torch.no_grad():
         inputs = tower(input_ids=samples, output_hidden_states=True).hidden_states
         found = [keys_and_values(layer, states) for layer, states in zip(tower.encoder.layers, inputs, strict=False)]
@@ -58,7 +58,7 @@ def vectors_of(tower, states: torch.Tensor) -> torch.Tensor:
 
 
 def sensitivity(tower, tokens: torch.Tensor, samples: torch.Tensor) -> torch.Tensor:
-    """For each position, by the gradient: the squared change of the vectors if it took its usual keys and values."""
+    """Estimates by gradient, per position, the squared change of the vectors if it used its mean keys and values."""
     usual, total = list(zip(*usual_keys_and_values(tower, samples), strict=True)), torch.zeros(tokens.shape[1])
     for batch in tokens.split(BATCH):
         kept, states = torch.ones(*batch.shape, 1, requires_grad=True), tower.embeddings(input_ids=batch)

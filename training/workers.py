@@ -1,4 +1,4 @@
-"""Making examples on every core. Each process opens the networks for itself, on one thread."""
+"""Generates examples on every core. Each process loads its own networks, and runs them on one thread."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -23,7 +23,7 @@ def made(
     stock: Stock,
     seeds: Sequence[int],
 ) -> Iterator[Made]:
-    """What `make` gives for each seed, in their order. `opening` takes the model cache and a number of threads."""
+    """Yields the result of `make` for each seed, in order. `opening` takes the model cache and a number of threads."""
     with ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=_start, initargs=(opening, stock)) as pool:
         yield from pool.map(partial(_run, make), seeds, chunksize=4)
 

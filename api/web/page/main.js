@@ -23,7 +23,7 @@ async function start() {
     return;
   }
   drawWith(() => render(app, screen(), dialogs()));
-  // Unless a language was chosen in this browser, the page speaks the game's.
+  // Unless a language was chosen in this browser, the page uses the game's language.
   onGame(
     (game, before) => game && !before && game.language !== language() && loadLanguage(game.language).catch(() => {}),
   );

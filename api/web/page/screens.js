@@ -1,4 +1,4 @@
-// Every screen, by the first word of its address: #/game/12 opens `game` with "12". Phones open only those `forPhones`.
+// The screens, by the first URL segment: #/game/12 opens `game` with "12". Phones may open only those `forPhones`.
 
 export const SCREENS = {
   home: { load: () => import("./screens/home.js") },

@@ -1,4 +1,4 @@
-// Calls to the server. Each gives the answer's JSON, or throws a `Refusal` whose message is fit for players.
+// Calls to the server. Each returns the response's JSON, or throws a `Refusal` whose message can be shown to players.
 
 import { redraw } from "./redraw.js";
 import { language, t, withoutRule } from "./text.js";
@@ -29,12 +29,12 @@ export function form(fields) {
 // Safari sends a file that was read back from IndexedDB with no content (WebKit bug 319985).
 const sendable = (item) => (item instanceof File ? new File([item], item.name, { type: item.type }) : item);
 
-/** Whether the server got a request without the photo that was in it. */
+/** Whether the error means that the request reached the server without its photo. */
 export const lostOnTheWay = ({ code }, photo) =>
   photo.size > 0 &&
   ["picture_empty", "request_field_missing", "request_field_invalid", "request_unreadable"].includes(code);
 
-/** Runs `work`. A refusal is shown as a toast, and gives `undefined`. */
+/** Runs `work`. If it throws a `Refusal`, shows the message as a toast and returns `undefined`. */
 export async function attempt(work) {
   try {
     return await work();

@@ -1,4 +1,4 @@
-// While the app's camera is the browser's, the host's page films for the watcher, whichever screen it shows.
+// While the app uses the browser's camera, the host's page sends frames to the watcher, whichever screen it shows.
 
 import { recall } from "./memory.js";
 import { OwnCamera } from "./own-camera.js";
@@ -16,7 +16,7 @@ export function feedTheWatcher() {
 
 function follow(app) {
   if (app?.camera?.source !== BROWSER) return stop();
-  // Once the server knows a name, no other camera stands in: the laptop's own would film faces as the table.
+  // Once the server knows the camera's name, there is no fallback: the laptop's own camera would film faces.
   const { name } = app.camera;
   tableCamera.start({ name: name || (recall("own-camera") ?? ""), only: Boolean(name) });
   if (sender) return;
@@ -32,7 +32,7 @@ function stop() {
 }
 
 async function answer(worker) {
-  const filmed = performance.now() / 1000; // coding and sending take time, and not the same for every frame
+  const filmed = performance.now() / 1000; // taken first, because encoding and upload times vary
   const frame = tableCamera.isLive ? await createImageBitmap(tableCamera.video).catch(() => null) : null;
   worker.postMessage({ frame, filmed, name: tableCamera.name, trouble: tableCamera.trouble }, frame ? [frame] : []);
 }

@@ -9,7 +9,7 @@ import { toasts } from "./toast.js";
 let open = [];
 let serial = 0;
 
-/** `view(close)` is drawn anew with the page. Resolves to what `close` is given, or `undefined` if it is dismissed. */
+/** `view(close)` is redrawn with the page. Resolves to the value passed to `close`, or `undefined` if dismissed. */
 export function dialog({ title, view, wide = false }) {
   return new Promise((resolve) => {
     const entry = { id: ++serial, title, view, wide };
@@ -42,7 +42,7 @@ export function closeDialogs() {
   for (const entry of [...open].reverse()) entry.close();
 }
 
-/** All that lies outside a modal dialog is inert, so the toasts go inside the top one. */
+/** Everything outside a modal dialog is inert, so the toasts are rendered inside the topmost one. */
 export function dialogs() {
   return [open.map(drawn), open.length === 0 && toasts()];
 }
@@ -52,7 +52,7 @@ function drawn(entry) {
     entry.element = element;
     element.showModal();
   };
-  // A drag that starts inside and ends on the backdrop is no wish to close.
+  // A drag that starts inside the dialog and ends on the backdrop must not close it.
   const onpointerdown = (event) => (entry.pressedOutside = event.target === entry.element);
   const onclick = (event) => entry.pressedOutside && event.target === entry.element && entry.close();
   return h(

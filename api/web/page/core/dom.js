@@ -87,14 +87,14 @@ function setProperty(element, name, value, before) {
   else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
 }
 
-// Not the on… properties: a handler that happens to return false would cancel its event, and some events have none.
+// Avoids the on… properties: a handler that returns false would cancel its event, and some events have no property.
 function listen(element, type, handler) {
   element.handlers ??= {};
   if (!(type in element.handlers)) element.addEventListener(type, (event) => element.handlers[type]?.(event));
   element.handlers[type] = handler || null;
 }
 
-// A strict Content-Security-Policy forbids the style attribute, but not this.
+// A strict Content-Security-Policy forbids the style attribute, but allows `style.setProperty`.
 function setStyle(element, style, before) {
   for (const name of Object.keys({ ...before, ...style })) {
     if (style[name] !== before[name]) element.style.setProperty(name, style[name] ?? "");

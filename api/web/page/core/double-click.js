@@ -7,7 +7,7 @@ export function ignoreStrayClicks() {
   let last = null;
   const onclick = (event) => {
     const control = event.target.closest?.("button, a, label");
-    if (!control || event.detail === 0) return; // no detail: the keyboard
+    if (!control || event.detail === 0) return; // `detail` is 0 for a keyboard press
     const click = { control, label: control.textContent, x: event.clientX, y: event.clientY, at: event.timeStamp };
     if (last && isStray(click, last, event)) {
       event.preventDefault();
@@ -17,7 +17,7 @@ export function ignoreStrayClicks() {
   addEventListener("click", onclick, true);
 }
 
-// Not every browser counts taps in `detail`, so the place and the time are looked at too.
+// Not every browser counts taps in `detail`, so the position and the time are compared too.
 function isStray(click, last, { detail, pointerType }) {
   const isRelabelled = click.label !== last.label;
   if (detail > 1) return isRelabelled || click.control !== last.control;

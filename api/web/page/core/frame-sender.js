@@ -1,5 +1,5 @@
-// A worker that asks its page for frames and sends them, one at a time. A hidden tab's own timers and canvases are
-// slowed to one turn a second or a minute; a worker's are not.
+// A worker that requests frames from its page and uploads them, one at a time. A hidden tab's own timers and canvases
+// are throttled to once a second or once a minute; a worker's are not.
 
 const FRAME_MS = 100;
 const IDLE_MS = 500;

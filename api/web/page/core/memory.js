@@ -1,4 +1,4 @@
-// What this browser remembers. Private windows may refuse storage: the page then only forgets.
+// Preferences in localStorage. A private window may refuse storage, in which case nothing is remembered.
 
 export function recall(name, fallback = null) {
   try {
@@ -12,6 +12,6 @@ export function remember(name, value) {
   try {
     localStorage.setItem(`referee.${name}`, JSON.stringify(value));
   } catch {
-    // Nothing that the game needs is kept here.
+    // The failure is harmless: nothing that the game needs is stored here.
   }
 }

@@ -1,10 +1,10 @@
-// A camera that this browser opens. It says why it has no picture, and comes back by itself when it can.
+// A camera that this browser opens. It reports why it has no picture, and reconnects by itself when it can.
 
 import { recall } from "./memory.js";
 import { change } from "./redraw.js";
 
 const RETRY_MS = 3000;
-const ASKING_MS = 1500; // a camera that is allowed has usually opened by then
+const ASKING_MS = 1500; // a camera that already has permission has usually opened by then
 const TROUBLES = {
   NotAllowedError: "refused",
   SecurityError: "refused",
@@ -12,18 +12,18 @@ const TROUBLES = {
   OverconstrainedError: "missing",
 };
 
-/** Their names are empty until the camera has been allowed. */
+/** Lists the cameras. Their labels are empty until the user has granted camera permission. */
 export async function ownCameras() {
   const devices = (await navigator.mediaDevices?.enumerateDevices().catch(() => [])) ?? [];
   return devices.filter(({ kind }) => kind === "videoinput");
 }
 
 export class OwnCamera {
-  /** "asking", "refused", "busy", "missing" or "frozen": each has a sentence, error.browser_camera_<trouble>. */
+  /** `null`, "asking", "refused", "busy", "missing" or "frozen". Its message is error.browser_camera_<trouble>. */
   trouble = null;
   stream = null;
   name = "";
-  /** It is in no document, so that it plays on through every change of screen. */
+  /** This element is never attached to the document, so it keeps playing when the screen changes. */
   video = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
   #wish = null;
   #opening = null;
@@ -35,7 +35,7 @@ export class OwnCamera {
     navigator.mediaDevices?.addEventListener("devicechange", retry);
     navigator.permissions?.query({ name: "camera" }).then(
       (permission) => (this.permission = Object.assign(permission, { onchange: retry })),
-      () => {}, // a browser that cannot tell leaves it to the Retry button
+      () => {}, // without this permission query, the user has to press Retry
     );
   }
 
@@ -43,7 +43,7 @@ export class OwnCamera {
     return Boolean(this.stream) && !this.trouble;
   }
 
-  /** The camera of that `name`, or else any, unless it must be `only` that one. Resolves to whether it has a picture. */
+  /** Opens the camera called `name`, falling back to any unless `only` is set. Resolves to whether it has a picture. */
   start({ name = "", only = false } = {}) {
     if (this.#wish && [this.#wish.name, this.name].includes(name) && (!only || [name, ""].includes(this.name))) {
       Object.assign(this.#wish, { name, only });
@@ -82,7 +82,7 @@ export class OwnCamera {
       stream = await this.#streamOf(wish);
       if (!isWanted()) return stopped(stream);
       this.stream = this.video.srcObject = stream;
-      this.trouble = "frozen"; // until its first picture
+      this.trouble = "frozen"; // until the first frame arrives
       await this.video.play();
     } catch (error) {
       if (isWanted()) this.#fail(TROUBLES[error.name] ?? "busy");
@@ -110,11 +110,12 @@ export class OwnCamera {
 
   #fail(trouble) {
     this.#release();
-    if (trouble === "busy") this.#timer = setTimeout(() => this.retry(), RETRY_MS); // no event tells when it is free
+    // No event reports that a busy camera has become free, so poll.
+    if (trouble === "busy") this.#timer = setTimeout(() => this.retry(), RETRY_MS);
     change(this, { trouble });
   }
 
-  // By name, as some browsers change a device's id with every visit. Names show only once a camera has been allowed.
+  // Selects by name, as some browsers change device ids on every visit. Names are empty until permission is granted.
   async #streamOf({ name, only }) {
     const missing = new DOMException("", "NotFoundError");
     if (!navigator.mediaDevices) throw missing;
@@ -140,14 +141,14 @@ function stopped(stream) {
   return false;
 }
 
-/** The one that faces the players. */
+/** The camera that faces the players. */
 export const laptopCamera = new OwnCamera({ width: { ideal: 1280 }, height: { ideal: 720 }, facingMode: "user" });
 
 export const openOwnCamera = () => laptopCamera.start({ name: recall("laptop-camera") ?? "" });
 
 let borrowers = 0;
 
-/** Keeps it open. Returns the function that gives it back. */
+/** Keeps the laptop's camera open. Returns the function that releases it. */
 export function borrowLaptopCamera() {
   borrowers++;
   openOwnCamera();

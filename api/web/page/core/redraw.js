@@ -1,4 +1,4 @@
-// Anything that changes what the page shows calls `redraw`. Calls made together cost one drawing.
+// Anything that changes what the page shows calls `redraw`. Calls made together are batched into one render.
 
 let draw = () => {};
 let due = false;

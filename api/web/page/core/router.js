@@ -1,4 +1,5 @@
-// A screen's module exports `open(...words of the address)`, which returns `{view, close}`; `close` is optional.
+// The hash router. A screen's module exports `open(...URL segments)`, which returns `{view, close}`; `close` is
+// optional.
 
 import { closeDialogs } from "./dialog.js";
 import { h } from "./dom.js";
@@ -33,7 +34,7 @@ export function screen() {
   return current && h(".screen", { key: current.visit, "data-screen": current.name }, current.view());
 }
 
-/** `await stylesheet("desk.css", import.meta.url)` at the top of a screen's module: it never shows unstyled. */
+/** Put `await stylesheet("desk.css", import.meta.url)` at the top of a screen's module, so it never shows unstyled. */
 export function stylesheet(path, base) {
   const href = new URL(path, base).href;
   if ([...document.styleSheets].some((sheet) => sheet.href === href)) return Promise.resolve();
@@ -76,7 +77,7 @@ function focusHeading() {
   if (document.activeElement === document.body) document.querySelector("h1")?.focus({ preventScroll: true });
 }
 
-// A browser remembers that a module failed to load, so only a fresh page can try again.
+// A browser caches a module's failure to load, so the only way to retry is to reload the page.
 async function reloadWhenBack(error) {
   const answers = () =>
     fetch("/").then(

@@ -1,4 +1,4 @@
-// Files that must outlive a reload, which localStorage cannot hold. Where storage is refused, the page only forgets.
+// An IndexedDB store for files that must survive a reload. If the browser refuses storage, nothing is kept.
 
 const STORE = "items";
 
@@ -27,7 +27,7 @@ export function shelf(name) {
     );
   return {
     all: () => run("readonly", (store) => store.getAll()).catch(() => []),
-    /** Resolves to whether it could be kept. */
+    /** Resolves to whether the item was stored. */
     put: (item) => write((store) => store.put(item)),
     delete: (id) => write((store) => store.delete(id)),
     clear: () => write((store) => store.clear()),

@@ -1,4 +1,4 @@
-// Every sound is a few synthesised notes: [frequency in Hz, start, length], in seconds.
+// Every sound is a few synthesised notes. A note is [frequency in Hz, start in seconds, length in seconds].
 
 import { recall, remember } from "./memory.js";
 import { redraw } from "./redraw.js";
@@ -70,7 +70,7 @@ let audio = null;
 let muted = recall("muted", false);
 
 export const isMuted = () => muted;
-/** Browsers keep a page silent until it has been touched. */
+/** Whether sound can play. Browsers block audio until the user has interacted with the page. */
 export const canRing = () => audio?.state === "running" || !window.AudioContext;
 
 export function toggleSound() {
@@ -83,7 +83,8 @@ export function toggleSound() {
 export function unlockSoundOnTouch() {
   const unlock = () => {
     if (canRing() || navigator.userActivation?.hasBeenActive === false) return;
-    if (navigator.audioSession) navigator.audioSession.type = "playback"; // or an iPhone on silent would not ring
+    // Without this, an iPhone in silent mode would not ring.
+    if (navigator.audioSession) navigator.audioSession.type = "playback";
     audio ??= new AudioContext();
     audio.onstatechange = redraw;
     audio.resume().catch(() => {});

@@ -1,10 +1,10 @@
-// What the server says, kept up to date by its event stream. Each event is a whole state, so none can be missed or
-// counted twice: after any doubt it is enough to connect again.
+// The server's state, kept up to date by its event stream. Each event holds a whole state, so a missed or repeated
+// event is harmless, and reconnecting recovers from any failure.
 
 import { change } from "./redraw.js";
 import { language, onLanguage } from "./text.js";
 
-const SILENCE_MS = 12_000; // the server pings every 5 s; iOS drops a stream without a word
+const SILENCE_MS = 12_000; // the server pings every 4 s; iOS can drop a stream without an error
 const RETRY_MS = 1000;
 const HIDDEN_MS = 60_000;
 
@@ -30,7 +30,7 @@ export async function fetchStatus() {
   if (response.status === 401) change(status, { isStranger: true, game: null });
   else if (response.ok) {
     const app = await response.json();
-    if (!stream) adoptApp(app); // an answer may be older than the stream's last event
+    if (!stream) adoptApp(app); // the response may be older than the stream's last event
   } else throw new Error(`Status: ${response.status}`);
 }
 
@@ -45,7 +45,7 @@ export function followStatus() {
   connect();
 }
 
-/** With `null`, whichever game is the current one. */
+/** Follows the game `id`, or whichever game is current if `id` is `null`. */
 export function followGame(id) {
   if (id === followed) return;
   followed = id;
@@ -60,7 +60,7 @@ export function askForPhoneCamera(purpose) {
   connect();
 }
 
-/** `listener(game, before)` hears of every change. Returns the function that stops listening. */
+/** Calls `listener(game, before)` on every change. Returns the function that stops listening. */
 export function onGame(listener) {
   listeners.add(listener);
   return () => listeners.delete(listener);
@@ -72,13 +72,13 @@ function adoptApp(app) {
   for (const listener of appListeners) listener(app);
 }
 
-/** `listener(app)` hears of every change. Returns the function that stops listening. */
+/** Calls `listener(app)` on every change. Returns the function that stops listening. */
 export function onApp(listener) {
   appListeners.add(listener);
   return () => appListeners.delete(listener);
 }
 
-/** The answer to an action may arrive after a newer event, or after the page has turned to another game. */
+/** Applies an action's response, unless a newer event has arrived or the page has moved to another game. */
 export function adoptAnswer(game) {
   if (game.id === status.game?.id && game.version > status.game.version) adoptGame(game);
 }
@@ -88,9 +88,11 @@ function adoptGame(game) {
   if (before && game.version < before.version) return;
   if (before) {
     const known = new Map(before.placements.map((placement) => [placement.id, placement]));
-    game.placements = game.placements.map((placement) => known.get(placement) ?? placement); // an id, if unchanged
+    // The server sends an unchanged placement as just its id.
+    game.placements = game.placements.map((placement) => known.get(placement) ?? placement);
   }
-  if (game) clockLead = Math.max(clockLead, game.now - Date.now() / 1000); // it cannot be earlier than what was seen
+  // The server's time cannot be earlier than a timestamp that it has already sent.
+  if (game) clockLead = Math.max(clockLead, game.now - Date.now() / 1000);
   change(status, { game });
   for (const listener of [...listeners]) listener(game, before);
 }
@@ -118,7 +120,7 @@ function connect() {
   expectWord();
 }
 
-// A browser allows six connections to a server: forgotten tabs must give theirs back. A phone stays, to ring.
+// Browsers allow six connections per server, so a long-hidden host tab disconnects. Phones stay connected, to ring.
 function rest() {
   if (status.isHost && hiddenSince && Date.now() - hiddenSince > HIDDEN_MS) hangUp();
 }
@@ -134,7 +136,7 @@ function expectWord() {
   timer = setTimeout(lost, SILENCE_MS);
 }
 
-// A stream does not say why it failed: the server may be away, this phone sent away, or the game deleted or damaged.
+// A stream error gives no cause: the server may be down, this phone removed, or the game deleted or damaged.
 async function findOutWhy() {
   await fetchStatus();
   const id = followed;

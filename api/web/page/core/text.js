@@ -39,10 +39,10 @@ export const listed = (words) => new Intl.ListFormat(current).format(words);
 export const dated = (seconds) =>
   new Date(seconds * 1000).toLocaleString(current, { dateStyle: "long", timeStyle: "short" });
 
-/** Without capitals or accents, to compare what people type. */
+/** Removes case and accents, to compare what people type. */
 export const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
 
-/** The language that was chosen in this browser, or else `fallback`. */
+/** Loads the language that was chosen in this browser, or `fallback` if there is none. */
 export async function loadLanguage(fallback) {
   const chosen = [recall("language"), fallback, "en"].find((code) => Object.hasOwn(LANGUAGES, code));
   const response = await fetch(`/api/translations/${chosen}`);
@@ -59,7 +59,7 @@ export function chooseLanguage(code) {
   return loadLanguage(code).catch(() => toast(t("page.unreachable"), { problem: true }));
 }
 
-/** For whatever holds sentences that the server worded. Returns the function that stops listening. */
+/** Calls `listener` when the language changes, to refetch server text. Returns the function that stops listening. */
 export function onLanguage(listener) {
   listeners.add(listener);
   return () => listeners.delete(listener);

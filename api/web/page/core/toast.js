@@ -7,7 +7,7 @@ const MOST = 2;
 let shown = [];
 let serial = 0;
 
-/** A passing message. `action` is `{label, run}`, such as Undo. */
+/** Shows a temporary message. `action` is an optional button, `{label, run}`, such as Undo. */
 export function toast(message, { problem = false, action = null } = {}) {
   const entry = { id: ++serial, message, problem, action };
   shown = [...shown.filter((other) => other.message !== message), entry].slice(-MOST);
@@ -15,7 +15,7 @@ export function toast(message, { problem = false, action = null } = {}) {
   redraw();
 }
 
-/** What went wrong on one screen, or could be undone there, means nothing on the next. */
+/** Clears the toasts on navigation, since one screen's errors and Undo buttons do not apply to the next. */
 export function dismissToasts() {
   shown = [];
 }

@@ -1,4 +1,4 @@
-// Reading aloud, with this device's own voices only: an online voice would send the players' names away.
+// Speech synthesis with local voices only, since an online voice would send the players' names to a third party.
 
 import { recall, remember } from "./memory.js";
 import { redraw } from "./redraw.js";
@@ -9,7 +9,7 @@ import { toast } from "./toast.js";
 
 const RATE = 0.95;
 const HOME_REGIONS = ["fr-FR", "en-GB", "en-US"];
-// Apple's joke and character voices. Safari tells them by their address; other browsers give only their names.
+// Apple's joke and character voices. Safari identifies them by `voiceURI`; other browsers give only their names.
 const NOVELTY_ADDRESS = /^com\.apple\.(eloquence|speech\.synthesis\.voice\.(?!Alex))/;
 const NOVELTY_NAMES = `Albert|Bad News|Bahh|Bells|Boing|Bubbles|Cellos|Eddy|Flo|Fred|Good News|Grandma|Grandpa|Jester
 |Junior|Kathy|Organ|Ralph|Reed|Rocko|Sandy|Shelley|Superstar|Trinoids|Whisper|Wobble|Zarvox`.split(/\s*\|/);
@@ -19,10 +19,10 @@ let chosen = recall("aloud");
 speech?.addEventListener?.("voiceschanged", redraw);
 speech?.getVoices(); // the first call only starts loading them
 
-// iOS stays silent until something has been spoken inside a gesture. A blank says nothing, and sends nothing.
+// iOS blocks speech until something is spoken during a user gesture. An empty text is silent and sends no data.
 addEventListener("click", () => speech?.speak(new SpeechSynthesisUtterance("")), { capture: true, once: true });
 
-/** Unless someone chose, it is on at a table where a player does not read, and for players who show their pairs. */
+/** Whether speech is on. By default it is on if a player cannot read, and on the host when pairs are shown. */
 export const isAloud = () => Boolean(localVoice()) && (chosen ?? isWanted(status.game));
 
 const isWanted = (game) =>
@@ -38,18 +38,18 @@ export function toggleAloud() {
 
 export const hush = () => speech?.cancel();
 
-/** After what is being said. Its words must be in the language `spoken`. */
+/** Queues `text` after any current speech. The text must be in the language `spoken`. */
 export function speak(text, spoken = language()) {
   const voice = localVoice(spoken);
   if (!text || !voice || !isAloud() || isMuted()) return;
   speech.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang, rate: RATE }));
 }
 
-// With no voice set, a browser picks one by itself, which may be online: so no local voice means silence.
+// With no voice set, a browser may pick an online one, so nothing is spoken if there is no local voice.
 function localVoice(spoken = language()) {
   const voices = speech?.getVoices().filter(({ localService, lang }) => localService && lang.startsWith(spoken)) ?? [];
   const ordinary = voices.filter((voice) => !isNovelty(voice));
-  const defaults = voices.filter((voice) => voice.default); // Safari marks every voice so
+  const defaults = voices.filter((voice) => voice.default); // Safari marks every voice as the default
   const regional = [navigator.language, ...HOME_REGIONS].map((region) => ordinary.find(({ lang }) => lang === region));
   return (defaults.length === 1 && defaults[0]) || regional.find(Boolean) || ordinary[0] || voices[0];
 }

@@ -1,4 +1,4 @@
-// What each kind of beat shows.
+// The view for each kind of beat. A beat is one step of the final count's show.
 
 import { h } from "../core/dom.js";
 import { status } from "../core/status.js";
@@ -26,7 +26,7 @@ const MOST_IN_A_ROW = 7;
 
 export const BEATS = { haul, sum, object, total, finale };
 
-/** What will have a step of its own keeps its secret until then. */
+/** A player's objects. Those that get a beat of their own later do not show their verdict yet. */
 function haul(game, { player: name }, examine) {
   const placements = haulOf(game, name);
   const tile = (placement, index) => {
@@ -178,7 +178,7 @@ function finale(game, _, examine) {
   ];
 }
 
-// R14: a pawn that is behind stays there, and only the table can see where it stands.
+// Rule R14: a pawn that is behind its cards' total stays there, and only the players can see where it stands.
 function pawnQuestion(player) {
   const { name, square, card_sum: cards, head_start: start } = player;
   const answer = (square) =>

@@ -7,7 +7,7 @@ import { PAWN_COLOURS } from "../parts/pawn.js";
 
 const [WIDTH, HEIGHT] = [1800, 1200]; // a 15 × 10 cm print
 const [MARGIN, HEAD, FOOT] = [50, 215, 120];
-const PRINT_SHAPE = 1.2; // its height over its width
+const PRINT_SHAPE = 1.2; // a print's height divided by its width
 const LARGEST_PRINT = 520;
 const MOST_PRINTS = 60;
 const [NIGHT, GLOW, INK, PAPER, YELLOW, MIST] = ["#1d0d4a", "#472a9a", "#21103f", "#fff8e9", "#ffc624", "#d3c6ff"];
@@ -63,7 +63,7 @@ function print(pen, game, { placement, image }, { x, y, width }, index) {
   const side = width - 2 * edge;
   pen.save();
   pen.translate(x, y);
-  pen.rotate((((index * 37) % 9) - 4) * 0.014); // askew, the same way each time
+  pen.rotate((((index * 37) % 9) - 4) * 0.014); // tilts each print by a repeatable angle
   box(pen, colourOf(playerOf(game, placement.player)), -width / 2, -height / 2, width, height, edge);
   box(pen, PAPER, -side / 2, edge - height / 2, side, side);
   const scale = side / Math.max(image.naturalWidth, image.naturalHeight);
@@ -94,7 +94,7 @@ function box(pen, fill, x, y, width, height, radius = 0) {
   pen.fill();
 }
 
-/** Centred on the point, and smaller if that is what fits. */
+/** Draws text centred on (x, y), shrunk if needed to fit in `room` pixels. */
 function write(pen, text, x, y, size, colour, room) {
   Object.assign(pen, { font: `${size}px ${FONT}`, fillStyle: colour, textAlign: "center", textBaseline: "middle" });
   pen.font = `${size * Math.min(1, room / pen.measureText(text).width)}px ${FONT}`;

@@ -1,4 +1,4 @@
-// The final count: what the referee must be told first, then the show. The server says where it stands.
+// The final count: first the referee's questions, then the show. The server holds the current stage.
 
 import { h } from "../core/dom.js";
 import { go } from "../core/router.js";
@@ -39,7 +39,7 @@ function view(game) {
   );
 }
 
-// Before the first stage of a count from photos lie those photos.
+// Going back from the first stage of a count made from photos returns to the review of those photos.
 function goBack() {
   const { count, origin } = status.game;
   return count.is_first && origin === "review" ? go("review") : moveCount("back");

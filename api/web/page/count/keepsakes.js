@@ -1,4 +1,4 @@
-// What a finished game leaves: a collage to save, and the things to put back.
+// The extras of a finished game: a collage to save, and a checklist of objects to put back.
 
 import { h } from "../core/dom.js";
 import { recall, remember } from "../core/memory.js";
@@ -32,12 +32,12 @@ function collage(game) {
 async function save(game) {
   const canvas = document.querySelector(".keepsake-collage canvas");
   await canvas.drawing;
-  const day = new Date(game.created_at * 1000).toLocaleDateString("sv"); // year, month, day
+  const day = new Date(game.created_at * 1000).toLocaleDateString("sv"); // Swedish dates are written YYYY-MM-DD
   const href = canvas.toDataURL("image/jpeg", 0.92);
   Object.assign(document.createElement("a"), { href, download: `sens-dessus-dessous-${day}.jpg` }).click();
 }
 
-/** Refused objects and lost attempts left their shelves too. One that was used twice goes back once. */
+/** The checklist includes refused objects and lost attempts. An object that was used twice is listed once. */
 function putBackList(game) {
   const isRepeat = ({ same_object_as: first, stands }) => !stands && placementOf(game, first);
   const seat = ({ player }) => game.players.findIndex(({ name }) => name === player);

@@ -1,4 +1,4 @@
-// A player's account, in words.
+// A player's score breakdown, as text.
 
 import { h } from "../core/dom.js";
 import { counted, t } from "../core/text.js";
@@ -12,7 +12,7 @@ export function lineText(account, { step, square, squares }) {
   return t(key, { square, sum: account.card_sum + start, count: -squares, head_start: start });
 }
 
-/** Every square is accounted for, with the objects grouped by their fate. */
+/** Explains every square gained or lost, with the objects grouped by outcome. */
 export function ledgerSummary(account) {
   const [start, check, ...rest] = account.lines;
   const row = (text, figure) => h("li", h("span", text), h("b", figure));

@@ -13,10 +13,10 @@ const RETRY_MS = 1500;
 const MOST_RETRIES = 2;
 const MAY_PASS = ["unread", "blurred"];
 
-/** `problem` is why the last picture could not be looked at. */
+/** `problem` says why the last picture could not be processed. */
 export const pairCamera = { isLooking: false, problem: null };
 
-/** Films while the followed game is being shown its pairs. Returns the function that stops it. */
+/** Runs the camera while the followed game is in its "pairs" stage. Returns the function that stops it. */
 export function followPairs() {
   let stopFilming = null;
   const follow = (game) => {

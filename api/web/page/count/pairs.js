@@ -58,7 +58,7 @@ function score({ count }, player) {
   );
 }
 
-// Without a camera of its own, the laptop shows the code that phones scan.
+// If the laptop has no camera, it shows the QR code for phones instead.
 function camera(game, player) {
   const { isLooking, problem } = pairCamera;
   const words = problem ?? t("pairs.your_turn", { player: player.name });

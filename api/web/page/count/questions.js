@@ -35,7 +35,7 @@ export function unreadCards(game) {
   ];
 }
 
-/** `asked` lists the objects in question. One that has its answer stays, in case that was a slip. */
+/** `asked` lists the objects in question. An answered one stays on screen, so that a mistake can be corrected. */
 export function cardPoints(game, asked) {
   const row = (placement) =>
     h(

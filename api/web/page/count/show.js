@@ -1,4 +1,4 @@
-// The show: the beat that is on, and the ways to move on. It plays itself, and stops where the table must decide.
+// The count's show: the current beat and its controls. It advances by itself, and stops where players must decide.
 
 import { hasDialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
@@ -17,7 +17,7 @@ import { pace } from "./pace.js";
 
 const examine = ({ id }) => moveCount("examine", id);
 
-/** Its sounds and its arrow keys. Returns the function that stops them. */
+/** Adds the show's sounds and arrow-key controls. Returns the function that removes them. */
 export function followShow(goBack) {
   const stop = onGame((game, before) => {
     const outcomeIn = (view) => view?.count?.beat?.id && standing(placementOf(view, view.count.beat.id))?.outcome;
@@ -51,7 +51,7 @@ function controls(game, goBack) {
   const { beat, paused, pleas, awaits_table: awaitsTable } = game.count;
   const crowns = beat.kind === "finale" && pleas.length === 0;
   const [label, icon] = crowns ? [t(game.hunt ? "hunt.finish" : "count.crown"), "trophy"] : [t("page.next"), "next"];
-  // Hunters are still hammering their keys when the time runs out.
+  // In a hunt the button takes no focus, since players are still hammering their keys when the time runs out.
   const created = (element) => game.hunt || element.focus({ preventScroll: true });
   return h(
     ".actions",

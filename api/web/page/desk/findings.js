@@ -45,7 +45,7 @@ function contentOf(hearing) {
   );
 }
 
-// On a narrow screen the answer lies under the picture.
+// On a narrow screen the answer is below the picture, so it is scrolled into view.
 const reveal = (answer) => answer.querySelector(".reasons").scrollIntoView({ block: "nearest" });
 
 const resting = (message) => h(".desk-resting", mascot(), message);
@@ -100,7 +100,7 @@ function lookedAt({ likely_names: names, colour_shares: colours }) {
   return h(".desk-looked", bars(t("desk.names"), merged(names)), bars(t("desk.colours"), painted));
 }
 
-/** Two kinds of knife are both "knife". */
+/** Adds up the shares of entries with the same name, such as two kinds of "knife". */
 function merged(names) {
   const shares = new Map();
   for (const { name, share } of names) shares.set(name, (shares.get(name) ?? 0) + share);

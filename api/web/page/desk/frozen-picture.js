@@ -6,11 +6,11 @@ import { t } from "../core/text.js";
 import { aiming, evidence, spotMark, spotOf } from "../parts/evidence.js";
 import { covering } from "../parts/live-picture.js";
 
-const TAP_PIXELS = 12; // a finger that moves less meant to tap
+const TAP_PIXELS = 12; // a shorter movement is a tap, not a drag
 
 const between = ([x1, y1], [x2, y2]) => [Math.min(x1, x2), Math.min(y1, y2), Math.abs(x1 - x2), Math.abs(y1 - y2)];
 
-/** Returns the view. */
+/** Returns the view function. */
 export function frozenPicture(hearing) {
   const state = { drag: null, sight: [0.5, 0.5] };
 

@@ -1,4 +1,4 @@
-// What the table has asked, and what the referee has answered. Only the answer to the latest question is ever shown.
+// The state of referee mode: the players' question and the referee's answer. Only the latest answer is shown.
 
 import { attempt, form, post, Refusal } from "../core/api.js";
 import { change } from "../core/redraw.js";
@@ -24,7 +24,7 @@ export function openHearing() {
   let lastCard = null;
   let leftOver = null;
 
-  // A name is said of one object. One that was typed since the last answer is meant for the next.
+  // A name applies to one object, so it is cleared. A name typed since the last answer is kept for the next object.
   function leaveObject() {
     if (hearing.name === lastName) change(hearing, { name: "" });
     lastName = null;
@@ -54,7 +54,8 @@ export function openHearing() {
 
   async function judge(options) {
     const { card, name, picture, target } = hearing;
-    if (card !== lastCard) change(hearing, { spot: null, isPointing: false }); // it showed the former card's trait
+    // The spot that was pointed at belonged to the previous card's trait.
+    if (card !== lastCard) change(hearing, { spot: null, isPointing: false });
     [lastName, lastCard] = [name, card];
     if (card !== leftOver) leftOver = null;
     const answer = await post(
@@ -76,7 +77,7 @@ export function openHearing() {
 
   const ask = () => hearing.picture && request(judge);
 
-  // A verdict that was unsure for want of a network is asked for again when that has come.
+  // If a verdict was unsure because a network was still loading, it is requested again once loading ends.
   let wasOnItsWay = false;
   const stopWaiting = onApp(({ model }) => {
     const isOnItsWay = Boolean(model.networks?.length);
@@ -87,7 +88,7 @@ export function openHearing() {
   const show = (pictureOf) =>
     request(async (options) => {
       leaveObject();
-      leftOver = lastCard; // it serves for this picture too, unless that has a card of its own
+      leftOver = lastCard; // the last card carries over, unless the new picture shows a card of its own
       change(hearing, { answer: null, picture: null, target: null, choices: [] });
       change(hearing, { picture: await pictureOf(options) });
       await judge(options);
@@ -101,10 +102,12 @@ export function openHearing() {
     },
     showPhoto: (photo) => show((options) => post("/api/desk/photos", form({ photo }), options)),
     freeze: () => show((options) => post("/api/desk/frames", {}, options)),
-    /** One that a phone has sent. */
+    /** Shows a picture that a phone has sent. */
     showSent: ({ picture }) => show(() => picture),
 
-    /** `[x, y]` for a tap or `[x, y, width, height]` for a box, in fractions. A tap may show a spot instead. */
+    /**
+     * `target` is a tap `[x, y]` or a box `[x, y, width, height]`, in fractions. While pointing, a tap marks a spot.
+     */
     async point(target) {
       if (hearing.isPointing && target.length === 2) {
         change(hearing, { spot: target, isPointing: false });
@@ -115,17 +118,17 @@ export function openHearing() {
       change(hearing, { target, answer: null });
       await ask();
       if (!hearing.problem || hearing.target !== target) return;
-      change(hearing, before); // the tap missed, and has used nothing up
+      change(hearing, before); // the tap failed, so restore the previous name and target
       lastName = said;
     },
 
-    /** One of the names that the referee offered. */
+    /** Asks again with one of the names that the referee suggested. */
     claim(name) {
       change(hearing, { name });
       return ask();
     },
 
-    /** The name was that object's; the card may serve for the next. */
+    /** Clears the picture and the name. The card is kept for the next object. */
     clear() {
       drop();
       leaveObject();

@@ -1,4 +1,4 @@
-// The table says what the object really is. Only what it changes is remembered.
+// The dialog in which players say what the object really is. Only the fields that they change are remembered.
 
 import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";

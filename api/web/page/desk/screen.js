@@ -133,7 +133,7 @@ function staged(picture, size, hint, ...buttons) {
   return [h(".picture-room", { style }, picture), h("p.hint.centred", t(hint)), h(".row.centred", buttons)];
 }
 
-/** A photo dropped on the page, or pasted. Returns the function that stops listening. */
+/** Calls `onphoto` with a file that is dropped or pasted on the page. Returns the function that stops listening. */
 function takeFiles(onphoto) {
   const listening = new AbortController();
   const take = (event) => {

@@ -4,7 +4,7 @@ import { attempt } from "../core/api.js";
 import { status } from "../core/status.js";
 import { chooseCamera, turnCameraOn } from "../parts/camera-choice.js";
 
-/** `keepalive` lets it out even while the tab is closing. */
+/** `keepalive` lets the request complete even while the tab is closing. */
 function send(method, path, body) {
   const json = body && { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   return fetch(path, { method, keepalive: true, ...json }).catch(() => {});
@@ -17,7 +17,7 @@ export const isGameFilmed = () => Boolean(status.game?.webcam) && ["playing", "c
 
 export function borrowWebcam() {
   let turnedOn = false;
-  // Requests follow each other, or a quick visit could end with the pause.
+  // The resume request waits for the pause request. Otherwise a quick visit could leave the camera paused.
   let sent = Promise.resolve();
   const pause = () => (sent = send("PUT", "/api/camera/paused", { paused: true }));
   const giveBack = () => {
@@ -28,7 +28,7 @@ export function borrowWebcam() {
   addEventListener("pageshow", pause);
   pause();
   return {
-    // A camera starts unpaused.
+    // A camera starts unpaused, so it is paused again after being turned on or changed.
     turnOn: () => attempt(async () => (turnedOn = (await turnCameraOn()) || (await chooseCamera())) && pause()),
     choose: async () => (await chooseCamera()) && pause(),
     close() {

@@ -1,4 +1,4 @@
-// What the page asks of the followed game. Each call gives the game, or `undefined` after showing why it was refused.
+// Requests about the followed game. Each resolves to the game, or to `undefined` after showing why it was refused.
 
 import { attempt, form, post, put, Refusal, remove } from "../core/api.js";
 import { adoptAnswer, status } from "../core/status.js";
@@ -18,8 +18,8 @@ export const newId = () => [...crypto.getRandomValues(new Uint32Array(3))].map((
 export const gamePath = (...words) => ["/api/games", status.game.id, ...words.map(encodeURIComponent)].join("/");
 
 /**
- * What this view of the game shows of an action's card, challenge and object: the server refuses the action if that has
- * changed. Whatever waits for a person, such as a dialog or the camera, must take it when it opens.
+ * The card, challenge and object revision that an action refers to. The server refuses the action if they have changed
+ * since. Anything that waits for a person, such as a dialog or the camera, must capture this when it opens.
  */
 export function occasionOf(game, { player, placement } = {}) {
   return {
@@ -29,7 +29,7 @@ export function occasionOf(game, { player, placement } = {}) {
   };
 }
 
-/** A second tap on the same button is ignored until the first has its answer. */
+/** Sends an action. An identical action is ignored until the first has its response. */
 export async function act(type, fields = {}, id = newId()) {
   const gesture = JSON.stringify([type, fields]);
   if (underWay.has(gesture)) return undefined;
@@ -42,7 +42,10 @@ export async function act(type, fields = {}, id = newId()) {
   }
 }
 
-/** `fields` are those of POST /api/games/ID/photos or, if it `is_pair`, /pairs. `game` is as it was at the asking. */
+/**
+ * `fields` are those of POST /api/games/ID/photos, or of /pairs with `is_pair`. `game` is the state when the photo was
+ * asked for.
+ */
 export function sendPicture(game, fields, id = newId(), options = {}) {
   if (fields.is_pair)
     return deliver(`/api/games/${game.id}/pairs`, form({ id, player: fields.player, photo: fields.photo }), options);
@@ -50,7 +53,7 @@ export function sendPicture(game, fields, id = newId(), options = {}) {
   return deliver(`/api/games/${game.id}/photos`, form({ id, ...fields, occasion }), options);
 }
 
-/** Runs `send(id)`, then says what was done and offers to take it back. */
+/** Runs `send(id)`, then shows `message` in a toast, with an Undo button on the host. */
 export async function undoably(message, send) {
   const id = newId();
   const game = await send(id);
@@ -69,7 +72,7 @@ export function moveCount(move, placement = null, game = status.game) {
 
 export const passTurn = (player) => adopt(() => post(gamePath("count"), { move: "turn", player }));
 
-/** The count waits for a plea. That it does is a courtesy, so a failure is not shown. */
+/** Asks the count to wait for a plea. This is only a courtesy, so a failure is not shown. */
 export const notePleading = (placement, on) =>
   status.game.count && put(gamePath("placements", placement, "pleading"), { on }).catch(() => {});
 
@@ -82,10 +85,10 @@ export const dismissObjects = () => adopt(() => remove(gamePath("unassigned")));
 export const startCountdown = () => adopt(() => post(gamePath("countdown"), { seconds: 3 }));
 export const makeCurrent = () => adopt(() => post(gamePath("open")));
 
-/** A card as actions name it. */
+/** The `card` field of an action: a deck card's id, or a typed card's text and tier. */
 export const cardField = ({ id, text, tier }) => (id == null ? { text, tier } : { id });
 
-// The server counts an id once, so a request whose answer was lost can safely be sent again.
+// The server applies each id only once, so a request whose response was lost can safely be retried.
 function deliver(path, body, { signal, onfailure } = {}) {
   const send = async ([pause, ...later]) => {
     try {

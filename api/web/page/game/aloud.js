@@ -27,10 +27,10 @@ export function followAloud(concerns = () => true) {
   return () => (stop(), hush());
 }
 
-// In a hunt all hold the same card.
+// In a hunt all players hold the same card, so it is read only once.
 const holders = ({ hunt, players }) => (hunt ? players.slice(0, 1) : players);
 
-/** To hear a player's card again. */
+/** A button that reads a player's card aloud again. */
 export function hearButton(player) {
   const hear = () => (hush(), readCard(player));
   return isAloud() && player.hand?.card && iconButton("voice", t("voice.again"), hear, { look: "small" });
@@ -60,7 +60,7 @@ function readChallenge({ challenge, challenges }, before) {
   if (ended) speak(ended.winner ? t("challenge.won", { player: ended.winner }) : t("challenge.nobody_won"));
 }
 
-// Nobody needs telling that nothing is held up, or that what they still hold is counted.
+// These remarks are not spoken: that nothing is held up, that it is blurred, or that it is already counted.
 const UNSAID = ["nothing", "blurred", "counted"];
 
 function readPairs({ count, halves }, before) {

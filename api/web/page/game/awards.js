@@ -1,4 +1,4 @@
-// Everybody leaves with something. The server finds the awards in the game's record.
+// The awards at the end of a game. The server works them out from the game's record, so that everybody gets one.
 
 import { h } from "../core/dom.js";
 import { counted, t } from "../core/text.js";
@@ -7,7 +7,7 @@ import { objectPicture } from "../parts/object.js";
 import { playerTag, tinted } from "../parts/pawn.js";
 import { objectName, placementOf, playerOf } from "./facts.js";
 
-/** `concerns(name)` says whose to show. */
+/** `concerns(name)` says whose awards to show. */
 export function awardList(game, concerns = () => true) {
   const item = ({ kind, player: name, placement: id, figure }) => {
     const [player, placement] = [playerOf(game, name), placementOf(game, id)];

@@ -18,13 +18,13 @@ export function choicesFor({ challenge, tier, card }) {
   };
 }
 
-/** The cards of the box are not those of our deck. */
+/** Whether the game is played with the published game's box, whose cards differ from our deck's. */
 const usesTheBox = (game) =>
   game.cards === "paper" && game.pawns === "players" && game.house.hourglass_seconds === null && !game.deck;
 
 const offers = new Map();
 
-/** The likeliest cards of the family's box for an object, which `query` names. They are asked for once a `picture`. */
+/** The likeliest unplayed cards of the user's box for the object named by `query`. Fetched once per `picture`. */
 export function unplayedCards(game, query, picture) {
   const key = `${game.id} ${query} ${picture}`;
   if (!offers.has(key)) {
@@ -36,7 +36,7 @@ export function unplayedCards(game, query, picture) {
 
 const nameCard = (placement, card) => act("name_card", { placement: placement.id, card: cardField(card) });
 
-/** For an object whose card is unread: one tap gives the card and its points. */
+/** Suggested cards for an object whose card is unread. One tap sets both the card and its points. */
 export function offeredCards(game, placement) {
   const cards = unplayedCards(game, new URLSearchParams({ placement: placement.id }), placement.picture);
   return likelyCards(cards, (card) => nameCard(placement, card));

@@ -7,7 +7,7 @@ import { now, status } from "../core/status.js";
 const TICK_MS = 100;
 const LAST_SECONDS = 5;
 
-/** `null` while no hourglass of ours has been turned. */
+/** The seconds left in the hourglass, or `null` if the app's hourglass has not been started. */
 export function sandLeft(challenge) {
   return challenge.deadline === null ? challenge.seconds_left : Math.max(0, challenge.deadline - now());
 }
@@ -15,14 +15,14 @@ export function sandLeft(challenge) {
 /** The seconds that a hunt has left. Its clock is paused while `deadline` is null. */
 export const huntLeft = ({ hunt }) => sandLeft(hunt);
 
-/** As "2:05". */
+/** Formats seconds like "2:05". */
 export const clockFace = (seconds) =>
   `${Math.floor(Math.ceil(seconds) / 60)}:${String(Math.ceil(seconds) % 60).padStart(2, "0")}`;
 
 export const countdownLeft = (game) =>
   game.phase === "ready" && game.starts_at ? Math.max(0, game.starts_at - now()) : null;
 
-/** Redraws while either runs, and ticks out the last seconds. Returns the function that stops it. */
+/** Redraws while any clock runs, and plays a tick in its last seconds. Returns the function that stops it. */
 export function keepTime() {
   let ticked = null;
   const timer = setInterval(() => {

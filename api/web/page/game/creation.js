@@ -7,13 +7,13 @@ export const HUNT = { mode: "hunt", laptop: true, webcam: false };
 export const isUntouched = ({ phase, origin, placements }) =>
   phase === "ready" || (origin === "shown" && phase === "counting" && placements.length === 0);
 
-/** Creates a game and goes to it. One that was prepared but never begun gives way, and leaves no trace in the history. */
+/** Creates a game and opens it. A previous game that was set up but never begun is deleted from the history. */
 export function createGame(setup) {
   const abandoned = status.game && isUntouched(status.game) && status.game;
   return attempt(async () => {
     const game = await post("/api/games", setup);
     go("game", game.id);
-    if (abandoned) await remove(`/api/games/${abandoned.id}`).catch(() => {}); // at worst it stays there
+    if (abandoned) await remove(`/api/games/${abandoned.id}`).catch(() => {}); // at worst it stays in the history
     return game;
   });
 }

@@ -18,10 +18,10 @@ export function declarationFields(game, player) {
   ];
 }
 
-/** Resolves once the server has every tap. */
+/** Resolves once every declaration has been sent to the server. */
 export const declarationsSent = () => sending;
 
-// Taps come faster than answers: each shows at once, and they are sent in order.
+// Taps come faster than responses, so each is shown optimistically and they are sent in order.
 function field(label, type, { name: player }, member, value) {
   const key = `${type} ${player}`;
   const declare = (number) => {

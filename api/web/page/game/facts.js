@@ -14,15 +14,15 @@ export const usesLaptop = (game) => game.laptop && status.isHost;
 export const cannotJudge = () => status.app.model.status === "failed";
 export const signed = (squares) => (squares < 0 ? `−${-squares}` : `+${squares}`);
 
-/** Without a player, everybody's. */
+/** The objects that count for `player`, or for everybody if no player is given. */
 export const haulOf = (game, player) => game.placements.filter((it) => it.counts && (!player || it.player === player));
 
-/** The final count moves the pawns one step at a time, and no screen may give its end away. */
+/** The square to display. During the final count it is the current step's, so that the result is not revealed early. */
 export const shownSquare = ({ count }, { name, square }) => (count?.squares ? count.squares[name] : square);
 
 export const objectName = (placement) => placement.claimed_name ?? placement.judgement?.object?.name ?? null;
 
-/** What to show as a placement's verdict, with the table's word before the camera's; `null` while there is none to show. */
+/** The verdict to display, or `null` if there is none. The players' ruling takes precedence over the camera's. */
 export function standing(placement) {
   if (placement.secret) return null;
   if (placement.ruling !== null) {
@@ -46,7 +46,7 @@ export function standing(placement) {
   return outcome && { outcome, label: t(`outcome.${outcome}`) };
 }
 
-/** Whether the camera has said all it can, and only people can settle it. A plain no needs nobody's word. */
+/** Whether the camera has finished and the players must decide. An uncontested "no" needs no decision. */
 export const needsTheTable = ({ disputed, awaiting, verdict, contested }) =>
   disputed && !awaiting && (verdict !== "no" || contested);
 
@@ -54,5 +54,5 @@ export const needsTheTable = ({ disputed, awaiting, verdict, contested }) =>
 export const nextLine = ({ board, challenges }) =>
   Object.keys(board.lines).find((line) => challenges.every((challenge) => challenge.line !== line));
 
-/** What a photo that is taken now is for. Taking it is slow, and a challenge may begin or end meanwhile. */
+/** What a photo taken at this moment is for. Record it first, since a challenge may begin or end while taking it. */
 export const purposeOf = ({ challenge }) => (challenge?.stage === "running" ? challenge.line : "card");

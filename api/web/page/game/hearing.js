@@ -1,4 +1,4 @@
-// One object before the table (R15): what it is, what the referee found, and how to argue or rule.
+// The discussion of one object (rule R15): what it is, what the referee found, and the controls to plead or rule.
 
 import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
@@ -67,7 +67,7 @@ export function findings(game, placement, { stamped = true } = {}) {
   );
 }
 
-/** A plea may show another object, so the table sees what was brought beside what is shown now. */
+/** A plea could show a different object, so the players see the original picture beside the new one. */
 export function bothPictures(placement) {
   const figure = (picture, caption) => h("figure", objectPicture(picture), h("figcaption", caption));
   return (

@@ -21,7 +21,7 @@ let timer = null;
 export function followNews(concerns = () => true) {
   shown = null;
   return onGame((game, before) => {
-    if (!game || !before) return closeDialogs(); // they were about another game
+    if (!game || !before) return closeDialogs(); // any open dialogs were about another game
     const tunes = [
       turnOfPhase(game, before),
       challengeResult(game, before),
@@ -92,7 +92,7 @@ function challengeResult(game, before) {
   return "yes";
 }
 
-// Even while verdicts are secret: it cannot wait for the count.
+// A dangerous object is announced at once, even while verdicts are secret.
 function newDanger(game, before, concerns) {
   const isNew = ({ id, danger, player }) => danger && concerns(player) && !placementOf(before, id)?.danger;
   const placement = !hasStopped(game) && game.placements.findLast(isNew);
@@ -102,7 +102,7 @@ function newDanger(game, before, concerns) {
   return "no";
 }
 
-// A yes passes with a chime. Anything else is worth looking up for.
+// A "yes" only plays a chime. Other verdicts may also show a banner.
 function newVerdict(game, before, concerns) {
   const changed = (placement) => {
     const old = placementOf(before, placement.id);

@@ -1,4 +1,4 @@
-// Photos on their way to the game. Each is kept, even through a reload, until the server has taken or refused it.
+// The upload queue for photos. Each is kept, even across a reload, until the server has accepted or refused it.
 
 import { lostOnTheWay } from "../core/api.js";
 import { h } from "../core/dom.js";
@@ -14,12 +14,14 @@ import { placementOf } from "./facts.js";
 const STALLED_MS = 5000;
 const KEPT_MS = 24 * 3600 * 1000;
 const NOT_NOW = ["challenge_on", "challenge_just_over", "game_stopped", "game_closed"];
-/** The refusals after which the same photo may yet be taken. Status 0 is a network that failed. */
+/** Whether the same photo may succeed on a retry after this error. Status 0 is a network failure. */
 const mayPass = ({ status, code }) =>
   [0, 401, 424, 429].includes(status) || status >= 500 || [...NOT_NOW, "pairs_over"].includes(code);
 
 const kept = shelf("photos");
-/** By id: what is kept, with its `url`, and while it is being sent its `upload` and whether that `isStalled`. */
+/**
+ * Queued photos by id. Each has a preview `url` and, while it is being sent, an `upload` controller and `isStalled`.
+ */
 const parcels = new Map();
 
 kept.all().then((stored) => {
@@ -40,7 +42,8 @@ export function sendPhoto(game, fields, owner = fields.player) {
 export function outbox(game) {
   const hasArrived = ({ id }) => game.placements.some((placement) => [placement.id, placement.revision].includes(id));
   const ofGame = [...parcels.values()].filter((parcel) => parcel.game === game.id);
-  ofGame.filter((parcel) => !parcel.upload && hasArrived(parcel)).forEach(drop); // only the answer was lost
+  // These photos reached the server, and only the response was lost.
+  ofGame.filter((parcel) => !parcel.upload && hasArrived(parcel)).forEach(drop);
   return h(
     ".notices.outbox",
     ofGame.filter((parcel) => !hasArrived(parcel)).map((parcel) => row(game, parcel)),
@@ -70,13 +73,13 @@ async function send(parcel) {
   let failure = null;
   const options = { signal: upload.signal, onfailure: (error) => (failure = error) };
   const game = await sendPicture({ id: parcel.game }, parcel.fields, parcel.id, options);
-  if (parcel.upload !== upload) return; // it is being sent again
+  if (parcel.upload !== upload) return; // a newer upload has replaced this one
   change(parcel, { upload: null });
   const isFind = parcel.fields.player && !parcel.fields.is_pair;
   if (!failure && game && isFind && !placementOf(game, parcel.id)) toast(t("outbox.asked"));
   if (!failure || !(mayPass(failure) || lostOnTheWay(failure, parcel.fields.photo))) return drop(parcel);
   if (!NOT_NOW.includes(failure.code) || failure.code === "game_closed") return;
-  // It was not allowed when it was taken, so it will count from when it is sent again.
+  // The photo was not allowed when it was taken, so it will be timed from when it is sent again.
   const { id, game: gameId, at, owner } = parcel;
   const fields = { ...parcel.fields, at: null, meant_for: "card_anyway" };
   change(parcel, { fields, refusal: failure.code });

@@ -4,7 +4,7 @@ import { cardBack, POINTS } from "../parts/card.js";
 import { act } from "./actions.js";
 import { keepProfile } from "./profiles.js";
 
-/** The piles from which a player draws. Those that are empty, or too easy for the square (R19), are shut. */
+/** The piles from which a player draws. Those that are empty, or too easy for the square (R19), are disabled. */
 export function piles(game, player) {
   const pile = (tier) => {
     const points = counted("card.points", POINTS[tier]);

@@ -14,7 +14,7 @@ export function winnerText(winners) {
 export const headline = (game) =>
   game.hunt ? counted("hunt.finds", game.hunt.finds) : winnerText(game.ledger.winners);
 
-/** Hunters stand together, on one step. */
+/** In a hunt, all the players share one step of the podium. */
 function sharedStep({ players, hunt: { finds, record } }) {
   const isRecord = finds > (record ?? 0);
   const words = isRecord ? t(record ? "hunt.new_record" : "hunt.first_record") : record && t("hunt.record", { record });

@@ -1,4 +1,4 @@
-// What was chosen for a player. This browser remembers it with their name.
+// Each player's settings, which this browser remembers under the player's name.
 
 import { recall, remember } from "../core/memory.js";
 import { folded } from "../core/text.js";

@@ -7,7 +7,7 @@ import { button } from "../parts/button.js";
 import { POINTS } from "../parts/card.js";
 import { act } from "./actions.js";
 
-/** A card's points are never guessed. */
+/** Asks for a card's points, which the referee never guesses. */
 export function pointsQuestion({ id, card, tier: chosen }) {
   const answer = (tier) =>
     button(counted("card.points", POINTS[tier]), () => act("name_card", { placement: id, tier }), {
@@ -20,13 +20,13 @@ export function pointsQuestion({ id, card, tier: chosen }) {
   return question(title, status.game.tiers.map(answer));
 }
 
-/** The names to choose from, where the verdict is unsure because the name is and the table has not ruled. */
+/** The names to offer when the verdict is unsure because the object's name is, and the players have not ruled. */
 export function suggestedNames({ judgement, awaiting, ruling, contested }) {
   const isOpen = !awaiting && (ruling === null || contested) && status.game.phase !== "closed";
   return (isOpen && judgement?.suggested_names) || [];
 }
 
-/** `onother` lets its player give a name that is not offered. */
+/** `onother` is called when the player wants to give a name that is not offered. */
 export function nameQuestion(placement, onother) {
   const names = suggestedNames(placement);
   const answer = (name) =>

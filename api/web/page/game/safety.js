@@ -1,4 +1,4 @@
-// With a child at the table, this is said before the start.
+// The safety warning shown before the start when a child is playing.
 
 import { h } from "../core/dom.js";
 import { t } from "../core/text.js";

@@ -34,7 +34,7 @@ export function open(id) {
   const parts = { ready: openLobby, counting: openCount };
   let part = null;
 
-  // The lobby and the count each remember where they are, for as long as their phase lasts.
+  // The lobby and the count each keep their own state for as long as their phase lasts.
   function partFor(game) {
     if (part?.phase !== game.phase) {
       part?.close?.();

@@ -1,6 +1,6 @@
-// Nobody touches the laptop while they search the house, and it must not doze off. Browsers that cannot promise it refuse.
+// Holds a screen wake lock, where the browser allows it, since nobody touches the laptop while searching the house.
 
-// A hidden page loses its lock, and Safari grants a page's first only during a gesture: after a reload there was none.
+// The lock is requested again on these events: a hidden page loses it, and Safari grants the first only in a gesture.
 const OCCASIONS = ["visibilitychange", "click", "keydown"];
 
 export function stayAwake() {

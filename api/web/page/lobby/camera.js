@@ -1,4 +1,4 @@
-// Mounting the camera, sharing out the table, and one drop to try it.
+// The camera set-up: mounting it, dividing the table into zones, and testing it with one object.
 
 import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";

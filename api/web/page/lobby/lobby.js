@@ -62,7 +62,7 @@ export function openLobby(game) {
   return { view };
 }
 
-// Whoever hunts alone has nobody to wait for. The clock must not run before the camera and the referee are there.
+// A solo hunt starts by itself, but only once the camera and the model are ready.
 const startsByItself = ({ hunt, players, laptop }) =>
   hunt && players.length === 1 && laptop && laptopCamera.isLive && status.app.model.status === "ready";
 

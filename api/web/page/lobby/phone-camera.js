@@ -10,7 +10,7 @@ import { invitation, turnPhones } from "./phones.js";
 
 await stylesheet("phones.css", import.meta.url);
 
-/** `onphoto` is told of each photo that a phone sends. Phones may send none before `button` is pressed, or after `close`. */
+/** Calls `onphoto` for each photo that a phone sends. Phones may send only between a press of `button` and `close`. */
 export function phoneCamera(purpose, onphoto) {
   let known = status.app.phone_camera.latest?.number;
   let dismiss = null;

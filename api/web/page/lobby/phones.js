@@ -93,7 +93,7 @@ export function invitation() {
   ];
 }
 
-// The picture's address must change with the secret, or the browser would show the old code.
+// The QR image's URL must change with the secret, or the browser would show the old code.
 const fingerprint = (text) => [...text].reduce((sum, character) => (sum * 31 + character.charCodeAt(0)) % 99991, 0);
 
 function phoneRow(game, { id, number, seats, connected }) {

@@ -29,7 +29,7 @@ function polygonOf([x, y, width, height]) {
 }
 
 export function openZoneEditor() {
-  // What is being dragged shows at once, and gives way to the server's zones when those have caught up.
+  // Edits are shown at once, and are replaced by the server's zones when the save has finished.
   const state = { edited: null, active: null, saving: Promise.resolve() };
   const zones = () => state.edited ?? status.app.camera.zones;
 

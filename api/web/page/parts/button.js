@@ -2,7 +2,10 @@ import { h } from "../core/dom.js";
 import { pickPhotos } from "../core/photo-picker.js";
 import { icon } from "./icons.js";
 
-/** `action` is a function or an address. `look` takes primary, green, red, ghost, big and small; the rest are attributes. */
+/**
+ * `action` is a function or a URL. `look` takes primary, green, red, ghost, big and small. Other options become
+ * attributes.
+ */
 export function button(label, action, { icon: name, look, ...attributes } = {}) {
   const inside = [name && icon(name), label && h("span", label)];
   if (typeof action === "string") return h("a.button", { href: action, class: look, ...attributes }, inside);
@@ -24,8 +27,8 @@ export function iconButton(name, label, action, { look, ...attributes } = {}) {
 }
 
 /**
- * `onphoto` is given the file, or with `multiple` the list, and the seconds since the button was pressed. It is the one
- * that the button had then.
+ * `onphoto` gets the file, or with `multiple` the list, and the seconds since the button was pressed. The callback used
+ * is the one from the time of the press, even if the page has been redrawn since.
  */
 export function photoButton(label, onphoto, { multiple = false, capture = false, ...options } = {}) {
   const pick = () => {

@@ -16,8 +16,8 @@ import { waiting } from "./frame.js";
 const GIVEN = "given";
 
 /**
- * Unless a camera is on, turns on the one that the app was given or had opened itself, or else the browser's.
- * Resolves to whether there is one.
+ * Turns on a camera unless one is on: the one that the server was started with or last used, or else the browser's.
+ * Resolves to whether there is a camera.
  */
 export async function turnCameraOn() {
   if (status.app.camera.status !== "off") return true;

@@ -14,13 +14,16 @@ const MAX_CARD_LENGTH = 120;
 const MOST_OFFERED = 4;
 const BETWEEN_WORDS = /[\s+,;/&]+/;
 
-/** Resolves to one of the deck's cards, which has an `id`, to a typed `{text, tier}`, or to `undefined`. `beside` stays in sight. */
+/**
+ * Resolves to a deck card, which has an `id`, a typed `{text, tier}`, or `undefined`. `beside` is shown above the
+ * picker.
+ */
 export function pickCard({ title = t("card.which"), beside = null, ...options } = {}) {
   const chooser = cardChooser({ autofocus: true, ...options });
   return dialog({ title, view: (close) => [beside && h(".row.centred.beside", beside), chooser(close)] });
 }
 
-/** The first few of `cards`, each a tap away. */
+/** Buttons for the first few of `cards`. */
 export function likelyCards(cards, onpick) {
   const offered = cards.slice(0, MOST_OFFERED).map((card) => cardButton(card, onpick));
   return offered.length > 0 && h(".card-list.likely", { role: "group", "aria-label": t("box.likely") }, offered);
@@ -30,9 +33,9 @@ const cardButton = (card, onpick) =>
   h("button", { key: card.id ?? card.tier + card.text, type: "button", onclick: () => onpick(card) }, cardChip(card));
 
 /**
- * Gives a view, `(onpick) => …`. `from` lists the family's box and the deck, which is offered if `listed`; `tiers` are the
- * colours that the card may have. Those of `tier` are listed first, but only a `known` colour is taken for granted. A card
- * that is not `scored` needs none.
+ * Returns a view, `(onpick) => …`. `from` is the URL that lists the user's box and the deck; the deck is offered only
+ * if `listed`. `tiers` are the colours that the card may have. Cards of `tier` are listed first, but only a `known`
+ * colour is preselected. A card that is not `scored` needs no colour.
  */
 export function cardChooser({
   from = `/api/decks/built-in/cards?language=${language()}`,
@@ -59,7 +62,7 @@ export function cardChooser({
 
   function type(text) {
     change(state, { text });
-    read().catch(() => {}); // it is read again when it is used
+    read().catch(() => {}); // a failure is harmless: the text is parsed again on submit
   }
 
   async function use(onpick) {
@@ -112,7 +115,7 @@ export function cardChooser({
   };
 }
 
-/** The only colour allowed, that of the deck's card with these traits, or green for one trait (R2). Never a guess. */
+/** The card's tier if it is certain: the only one allowed, the matching deck card's, or green for one trait (R2). */
 function evidentTier(traits, cards, tiers) {
   if (tiers.length === 1) return tiers[0];
   const key = (words) => words.map(folded).sort().join("+");

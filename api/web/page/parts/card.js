@@ -23,16 +23,16 @@ export const PAINTS = {
   beige: "#e4d0ac",
 };
 
-const GLYPH_WIDTH = 0.72; // of a capital, in em, with room for M and W
+const GLYPH_WIDTH = 0.72; // a capital's width in em, with room for M and W
 const LINE_HEIGHT = 1.05;
 const SMALLEST_SIZE = 0.55;
-// The room for words, in em. Half a card leaves some to the plus sign.
+// The space for text, in em. A half-height plate leaves some for the plus sign.
 const PLATES = {
   upright: { width: 7.7, alone: 7, half: 4, underPicture: [7.7, 2.7], besidePicture: [7.7, 1.25] },
   wide: { width: 12.4, alone: 6.4, half: 3.1, underPicture: [12.4, 2.2], besidePicture: [8.8, 2.9] },
 };
 
-/** `card` is the server's, or just `{text, tier}`. Without a tier it is drawn in no pile's colour, and without text it is an unread card. */
+/** `card` is the server's, or just `{text, tier}`. No tier gives a neutral colour, and no text gives an unread card. */
 export function cardFace(card, { wide = false } = {}) {
   const traits = card?.traits ?? traitsOf(card?.text ?? "");
   const points = POINTS[card?.tier];

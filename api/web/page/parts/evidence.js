@@ -1,4 +1,4 @@
-// What a verdict rests on, drawn over its picture, and the means to point at a spot there.
+// Draws a verdict's evidence over its picture, and lets a player point at a spot in the picture.
 
 import { h } from "../core/dom.js";
 import { change } from "../core/redraw.js";
@@ -8,7 +8,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 const within = (share) => Math.min(1, Math.max(0, share));
 
-/** The words that were read, or the patches of a colour. It fits its parent as a contained picture does. */
+/** Outlines the words that were read, or the patches of a colour. It scales like `object-fit: contain`. */
 export function evidence(verdict, size) {
   const outlines = verdict?.traits.flatMap((trait) => trait.outlines ?? []) ?? [];
   const d = outlines.map((points) => `M${points.join("L")}z`).join("");
@@ -29,7 +29,7 @@ export const isPointable = (verdict) => Boolean(verdict?.traits.some(({ pointabl
 export const spotMark = ([x, y], look) =>
   h(".spot", { class: look, style: { left: `${100 * x}%`, top: `${100 * y}%` } });
 
-/** In fractions of the element that listens. */
+/** The pointer's position, in fractions of the element that has the event listener. */
 export function spotOf({ currentTarget, clientX, clientY }) {
   const { left, top, width, height } = currentTarget.getBoundingClientRect();
   return [within((clientX - left) / width), within((clientY - top) / height)];

@@ -12,7 +12,7 @@ export function textField(label, value, ontext, attributes = {}) {
   );
 }
 
-/** One of a few, as radio buttons. An option is `{value, label}`; the label may be a drawing. */
+/** A group of radio buttons. An option is `{value, label}`; the label may be a drawing. */
 export function choice(legend, options, chosen, onchoose, { look, hint } = {}) {
   const option = ({ value, label, look }) =>
     h(

@@ -1,4 +1,4 @@
-// What surrounds a screen: its title bar, and word of anything that is not ready.
+// What surrounds a screen: its title bar, and notices about anything that is not ready.
 
 import { attempt, post } from "../core/api.js";
 import { h } from "../core/dom.js";
@@ -76,7 +76,7 @@ function modelNotice({ status: state, text, fraction, time_left: timeLeft }) {
   return state === "preparing" && notice(message, { icon: "hourglass" }, progress(fraction, text));
 }
 
-/** A further network, which a card or a picture has called for. */
+/** The notice for an extra network that is being fetched because a card or a picture needs it. */
 function networkNotice({ status: state, text, fraction }) {
   if (state === "failed") return notice(text, { problem: true }, retry());
   return notice(t("page.network_coming", { step: text }), { icon: "download" }, progress(fraction, text));

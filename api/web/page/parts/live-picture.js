@@ -13,7 +13,7 @@ const WIDTHS = [640, 960, 1280];
 
 let lastFrame = null;
 
-/** Whether a picture inside the camera's set-up shows what the watcher decides. */
+/** Whether the picture in the camera set-up panel is overlaid with the watcher's decisions. */
 export const decisions = { shown: false };
 
 /** The box has exactly the picture's shape, so `overlays` can be placed in percentages of it. */
@@ -31,7 +31,7 @@ export function livePicture(...overlays) {
   );
 }
 
-/** For a camera that this browser could not open. */
+/** A Retry button, shown only if this browser could not open `camera`. */
 export const retryButton = (camera) =>
   camera.trouble && camera.trouble !== "asking" && button(t("page.retry"), () => camera.retry(), { look: "small" });
 
@@ -43,10 +43,11 @@ export function covering([x, y, width, height]) {
 }
 
 async function film(canvas) {
-  if (lastFrame && hasPicture()) paint(canvas, lastFrame); // no blink between two screens
+  if (lastFrame && hasPicture()) paint(canvas, lastFrame); // avoids a blank flash when the screen changes
   while (canvas.isConnected) {
     const pause = new Promise((resolve) => setTimeout(resolve, FRAME_MS));
-    if (hasPicture() && status.isOnline && !document.hidden) await showFrame(canvas).catch(() => {}); // the next may do
+    // A failed frame is ignored, since the next may succeed.
+    if (hasPicture() && status.isOnline && !document.hidden) await showFrame(canvas).catch(() => {});
     await pause;
   }
 }

@@ -21,7 +21,7 @@ export function tinted(player) {
   return { "--player": PAWN_COLOURS[player?.colour] ?? PAWN_COLOURS.white };
 }
 
-/** Names with one initial add the first letter that tells them all apart: Papa and Papi are Pa and Pi. */
+/** Names with the same initial add the first letter that tells them all apart: Papa and Papi become Pa and Pi. */
 function initials(name, names) {
   const letters = (text) => [...text.replace(/\s/g, "").toLowerCase()];
   const [first = "", ...rest] = letters(name);

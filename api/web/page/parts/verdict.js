@@ -8,7 +8,7 @@ export function verdictBadge(outcome, label = t(`outcome.${outcome}`)) {
   return h("span.verdict", { class: `is-${outcome}` }, icon(outcome), h("span", label));
 }
 
-/** The large one, which lands like a rubber stamp. */
+/** A large verdict badge, animated like a rubber stamp. */
 export function verdictStamp(outcome, label = t(`outcome.${outcome}`)) {
   return h("span.verdict.stamp", { key: outcome + label, class: `is-${outcome}` }, icon(outcome), h("span", label));
 }
@@ -21,7 +21,7 @@ export function verdictMark(outcome) {
   );
 }
 
-/** Each trait's answer, from a verdict's JSON. A claimed name has one if no letter has dealt with it. */
+/** Each trait's answer from a verdict's JSON, plus the claimed name's unless a letter trait already covers it. */
 function answersOf({ traits, claim }) {
   const byName = traits.some(({ trait }) => [...trait].length === 1);
   return [...traits, ...(claim && !byName ? [{ ...claim, trait: claim.name }] : [])];
@@ -33,7 +33,7 @@ export function reasons(verdict) {
   return h("ul.reasons", answersOf(verdict).map(line));
 }
 
-/** The figures behind "sure" and "not sure", folded away. */
+/** The confidence figures, in a collapsed section. */
 export function certainty(verdict, ...more) {
   const line = ({ trait, verdict: outcome, confidence }) => {
     const figure = outcome !== "unsure" && `, ${t("outcome.sure", { percent: Math.round(100 * confidence) })}`;

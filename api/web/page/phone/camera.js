@@ -8,7 +8,7 @@ import { sendPhoto } from "../game/outbox.js";
 import { photoButton } from "../parts/button.js";
 import { tinted } from "../parts/pawn.js";
 
-/** `isNamed` says whose photo it will be, on a phone that is shared. */
+/** `isNamed` adds the player's name to the buttons, for a shared phone. */
 export function photoSender(game, player, label, { look = "primary big", beside = null, isNamed = false } = {}) {
   const send = (photo, seconds) =>
     sendPhoto(game, { player: player.name, photo, meant_for: purposeOf(game), at: now(), asked_at: now() - seconds });

@@ -24,7 +24,7 @@ export function challenge(game, _, seats) {
     );
   }
   const attempts = challenge.attempts.map((id) => placementOf(game, id)).filter(Boolean);
-  // Every seat races, so each has its own button, and the phone stays on the seat that it had before the call.
+  // Every seat races, so each has its own button, and the phone's selected seat does not change.
   const sender = (seat) =>
     photoSender(game, seat, t(game.webcam ? "phone.out_of_view" : "phone.found"), {
       look: game.webcam || seats.length > 1 ? "" : "big",

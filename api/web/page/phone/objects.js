@@ -40,7 +40,7 @@ export function myObjects(game, me) {
 export const mayVote = ({ player, votes }, seats) =>
   seats.some(({ name }) => name !== player && !Object.hasOwn(votes, name));
 
-/** What holds up a challenge: this phone's vote, the name of its own object, or the table. */
+/** Notices of what a challenge is waiting for: this phone's vote, its object's name, or the other players. */
 export function awaitedWords(attempts, seats) {
   const word = (attempt) => {
     const { id, player, votes } = attempt;
@@ -58,7 +58,7 @@ export function awaitedWords(attempts, seats) {
 export function ownQuestions(placements, seats) {
   const isUnpriced = ({ card, tier }) => card && !tier;
   const mine = placements.filter(({ player }) => seats.some(({ name }) => name === player));
-  // A name that was not given before the next find can wait for the count.
+  // Only the latest object's name is asked for. Earlier ones can wait for the final count.
   const isUnnamed = (it) => it === mine.at(-1) && it.disputed && suggestedNames(it).length > 0;
   const placement = mine.findLast((it) => isUnpriced(it) || isUnnamed(it));
   return (

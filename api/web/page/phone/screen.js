@@ -36,7 +36,7 @@ await gameStyles({ count: ["results"], phone: ["phone"] });
 
 const mySeats = () => status.game?.players.filter(({ name }) => status.app?.phone?.seats.includes(name)) ?? [];
 
-// Or a new card would lie out of sight, above where the last screen had been scrolled to.
+// Without this, a new card could be out of sight above the previous screen's scroll position.
 const toTop = () => scrollTo(0, 0);
 
 export function open() {
@@ -60,7 +60,8 @@ export function open() {
       return seatChoice(game, state);
     if (countdownLeft(game) !== null) return countdown(game);
     const me = seats.find(({ name }) => name === state.seat) ?? seats[0];
-    if (state.seat !== me.name) remember("seat", (state.seat = me.name)); // a further seat must not take its place
+    // Fix the selected seat, so that a seat that is added later does not replace it.
+    if (state.seat !== me.name) remember("seat", (state.seat = me.name));
     const content = {
       ready: (game) => lobby(game, seats, state),
       playing: hand,
@@ -114,7 +115,7 @@ function seatChoice(game, state) {
   );
 }
 
-/** Returns the function that stops it. */
+/** Shows a toast when this phone is given another seat. Returns the function that stops listening. */
 function announceSeats() {
   let known = mySeats().map(({ name }) => name);
   const announce = () => {
@@ -135,7 +136,7 @@ function ringForVote(game, before) {
   if (before && game?.challenge?.attempts.some((id) => awaitsVote(game, id) && !awaitsVote(before, id))) play("unsure");
 }
 
-/** A shared phone races for all its seats at once, so in a challenge it bears nobody's name. */
+/** A shared phone races for all its seats at once, so in a challenge the bar shows no player's name. */
 function bar(game, me, isForAll) {
   const square = game.phase === "closed" ? accountOf(game, me.name).points : shownSquare(game, me);
   const showRules = () => dialog({ title: t("home.rules"), view: () => rules(game) });
@@ -149,7 +150,7 @@ function bar(game, me, isForAll) {
   );
 }
 
-// Any touch unlocks the sound, so the button has nothing to do but to be touched.
+// Any touch unlocks the sound, so the button needs no handler of its own.
 function ringNotice(game) {
   const matters = ["ready", "playing"].includes(game.phase) && !canRing() && !isMuted();
   return (

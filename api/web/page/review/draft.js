@@ -1,4 +1,4 @@
-// The server's draft, and the photos on their way to it. Sending goes on behind another screen, and after a reload.
+// The server's review draft, and its upload queue. Uploads continue on other screens, and resume after a reload.
 
 import { attempt, form, get, lostOnTheWay, post, put, Refusal, remove } from "../core/api.js";
 import { confirm } from "../core/dialog.js";
@@ -11,7 +11,7 @@ import { PAWN_COLOURS } from "../parts/pawn.js";
 const ROOT = "/api/review";
 const TO_CONFIRM = ["review_reopens", "review_new_count", "review_photos_missing"];
 const POLL_MS = 700;
-const COLOURS = ["red", "blue", "green", "yellow", "purple", "orange"]; // as a game gives them out
+const COLOURS = ["red", "blue", "green", "yellow", "purple", "orange"]; // in the order in which a game assigns them
 
 /** `draft` is GET /api/review. `unsent` are `{id, file, player}`. `asides` say which files were left out, and why. */
 export const review = { draft: null, refusal: null, unsent: [], unpacking: 0, asides: [] };
@@ -34,14 +34,14 @@ export function playerNamed(name, game) {
   return { name, colour: colours[place.indexOf(name) % colours.length] };
 }
 
-/** One request at a time, so that an older answer never replaces a newer one. */
+/** Sends one request at a time, so that an older response never replaces a newer one. */
 function adopted(request) {
   const answer = last.then(request).then((draft) => (change(review, { draft, refusal: null }), draft));
   last = answer.catch(() => {});
   return answer;
 }
 
-/** What would reopen a count, start a new one, or leave a photo out is refused until the table has agreed. */
+/** Asks for confirmation and retries if the change would reopen a count, start a new one, or leave a photo out. */
 export async function agreed(path, request, confirmed = []) {
   try {
     return await request(`${ROOT}${path}?${new URLSearchParams(confirmed.map((code) => ["confirmed", code]))}`);
@@ -57,7 +57,7 @@ export const send = (method, path, body) => attempt(() => agreed(path, (url) => 
 export const fix = (photo, spot, said) => send(put, `/photos/${photo.id}/spots/${spot.number}`, said);
 export const refresh = () => adopted(() => get(ROOT)).catch((error) => void change(review, { refusal: error.message }));
 
-/** Returns the function that stops it. */
+/** Polls the draft while there is work in progress or an error. Returns the function that stops polling. */
 export function keepFresh() {
   let timer;
   const poll = async (always) => {
@@ -75,7 +75,7 @@ export function startAgain() {
   return send(remove, "");
 }
 
-/** `found` are `{file, folders}`, and `inCloud` if it is only a stand-in; `skipped` counts the files that are not photos. */
+/** `found` are `{file, folders}`, with `inCloud` for an iCloud placeholder. `skipped` counts non-photo files. */
 export function addPhotos({ found, archives, skipped }) {
   const hasAny = found.length + archives.length > 0;
   if (skipped || !hasAny) setAside(hasAny ? counted("review.not_photos", skipped) : t("review.no_photos"));
@@ -97,7 +97,7 @@ export function addPhotos({ found, archives, skipped }) {
   });
 }
 
-/** Goes on with the photos that a reload, or a closed tab, left unsent. */
+/** Resumes uploading the photos that a reload, or a closed tab, left unsent. */
 export async function resumeSending() {
   const left = (await kept.all()).filter(({ id }) => !review.unsent.some((photo) => photo.id === id));
   await enqueue(left.map((photo) => ({ ...photo, isKept: true, mayHaveArrived: true })));
@@ -114,7 +114,7 @@ async function enqueue(photos) {
   }
 }
 
-// Its photos are shown as the server unpacks them.
+// Polling shows the archive's photos as the server unpacks them.
 async function sendArchive(archive) {
   const { archive_megabytes: limit } = status.app.limits;
   if (archive.size > 1e6 * limit) return setAside(t("error.picture_too_heavy", { file: archive.name, limit }));
@@ -139,7 +139,7 @@ async function sendPhoto(photo) {
       setAside(t("review.copy_left_out", { photo: file.name, original }));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    // To the page, a file that has gone looks just like a server that is away.
+    // A file that has been deleted fails with the same network error as a server that is down.
     if (error.status === 0 && !(await canRead(file))) setAside(t("review.lost_photo", { photo: file.name }));
     else if (error.status === 0 && file.size > 1e6 * status.app.limits.photo_megabytes)
       setAside(t("error.picture_too_heavy", { file: file.name, limit: status.app.limits.photo_megabytes }));
@@ -149,7 +149,7 @@ async function sendPhoto(photo) {
       return new Promise((resolve) => setTimeout(resolve, 3 * POLL_MS));
     } else if (error.message.includes(file.name)) setAside(error.message);
     else setAside(t("review.not_sent", { photo: file.name, cause: error.message }));
-    mustKeep = lostOnTheWay(error, file); // it is sent again at the next visit
+    mustKeep = lostOnTheWay(error, file); // the photo is kept, and sent again on the next visit
     await noteMissing(file.name, player);
   }
   if (!mustKeep) await kept.delete(photo.id);

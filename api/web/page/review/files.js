@@ -4,10 +4,10 @@ import { refresh, review } from "./draft.js";
 
 const PHOTO = /\.(jpe?g?|jfif|png|hei[cf]|hif|avif|webp|gif|bmp|tiff?)$/i;
 
-/** By the command's own list, which comes with the draft. */
+/** Uses the same pattern as `referee review`, which the server sends with the draft. */
 const isHidden = (name) => new RegExp(`^(?:${review.draft.hidden_name})$`, "is").test(name);
 
-/** The name of the photo that iCloud has left this in place of, if it is such a file. */
+/** If `name` is an iCloud placeholder, returns the name of the photo that it replaces. */
 const standsInFor = (name) => name.match(new RegExp(`^${review.draft.stand_in_name}$`, "i"))?.[1];
 
 export const chosen = (files) =>
@@ -21,7 +21,7 @@ export function takeDrops({ ondrop, onhover }) {
     onhover(false);
     if (!files.length) return;
     event.preventDefault();
-    // The browser empties these lists as soon as the handler waits.
+    // The browser empties these lists at the handler's first `await`, so they are copied first.
     const entries = [...items].map((item) => item.webkitGetAsEntry?.()).filter(Boolean);
     const loose = [...files];
     if (!review.draft && !(await refresh())) return;
@@ -49,7 +49,7 @@ export function takeDrops({ ondrop, onhover }) {
 
 async function walk(entry) {
   const path = entry.fullPath.split("/").filter(Boolean);
-  // A file that cannot be opened goes on as an empty one, so that it is reported.
+  // A file that cannot be opened is passed on as an empty file, so that it is reported.
   if (entry.isFile)
     return [
       { path, file: await new Promise((resolve) => entry.file(resolve, () => resolve(new File([], entry.name)))) },
@@ -61,7 +61,7 @@ async function walk(entry) {
   return (await Promise.all(entries.filter(({ name }) => !isHidden(name) || standsInFor(name)).map(walk))).flat();
 }
 
-/** A lone folder is the game's, not a player's. */
+/** Sorts files into photos and archives. A single top folder is taken to be the game's, not a player's. */
 function sifted(all) {
   const isOneFolder = new Set(all.map(({ path }) => path[0])).size === 1 && all[0].path.length > 1;
   const visible = all

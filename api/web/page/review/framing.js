@@ -1,4 +1,4 @@
-// Showing the referee an object that it missed, or cut badly.
+// Lets the user draw a box around an object that the referee missed or cropped badly.
 
 import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";

@@ -40,7 +40,7 @@ export function photoPanel(photo, game) {
   );
 }
 
-/** The objects that the table added in the count, which are in no photo here. */
+/** The objects that the players added during the count, which are in none of the review's photos. */
 export function addedPanel(game) {
   const tile = ({ id, player, card, picture }) =>
     h(

@@ -1,4 +1,4 @@
-// Who played, and whose a photo is.
+// The review's list of players, and the choice of a photo's owner.
 
 import { post, put } from "../core/api.js";
 import { confirm, dialog } from "../core/dialog.js";

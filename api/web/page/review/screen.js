@@ -1,4 +1,4 @@
-// A game that was played without the app: its photos are read and put right here, then counted like any other.
+// Reviews a game played without the app: its photos are read and corrected here, then counted like any other game.
 
 import { attempt, get, post } from "../core/api.js";
 import { confirm, dialog } from "../core/dialog.js";

@@ -1,4 +1,4 @@
-// One object beside its card, and the ways to put it right.
+// One object beside its card, and the controls to correct it.
 
 import { post } from "../core/api.js";
 import { dialog } from "../core/dialog.js";

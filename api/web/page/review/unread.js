@@ -18,7 +18,7 @@ const keyOf = ({ photo, spot }) => `${photo.id}-${spot.number}`;
 
 export const unreadOf = (game) => spotsOf(game).filter(({ spot }) => lacksCard(spot) || lacksPoints(spot));
 
-/** Resolves to true if the table goes on. A card that has its answer stays on the screen, in case that was a slip. */
+/** Resolves to true if the user continues. An answered card stays on screen, so that a mistake can be corrected. */
 export function mendCards(opened, onward = "page.done") {
   const asked = unreadOf(opened).map(keyOf);
   const state = { offers: {} };

@@ -1,4 +1,4 @@
-// Three doors, the first try, and a menu for the rest.
+// The home screen: three main links, a quick first game, and a menu for the rest.
 
 import { attempt, post } from "../core/api.js";
 import { dialog } from "../core/dialog.js";
@@ -29,7 +29,7 @@ export function open() {
   return { view: () => view(state) };
 }
 
-/** A hunt with no set-up at all. */
+/** Starts a hunt with no set-up. */
 function firstTry() {
   return createGame({ ...HUNT, players: [t("hunt.us")], language: language(), first_card: t("paint.red") });
 }

@@ -1,4 +1,4 @@
-// Fetches every network ahead of a game somewhere with no internet.
+// Downloads every neural network in advance, for a game somewhere with no internet.
 
 import { attempt, post } from "../core/api.js";
 import { dialog } from "../core/dialog.js";

@@ -1,4 +1,4 @@
-// What the app found damaged in its files, and went on without.
+// Notices about damaged files that the app has set aside and is running without.
 
 import { change } from "../core/redraw.js";
 import { status } from "../core/status.js";

@@ -1,4 +1,4 @@
-// "My box": the paper cards that games have read or typed, to look over and to weed.
+// "My box": lists the paper cards that were read or typed in games, and lets the user remove them.
 
 import { attempt, get, remove } from "../core/api.js";
 import { confirm, dialog } from "../core/dialog.js";

@@ -1,4 +1,4 @@
-// A game that was played with the box and no screen: its players are named, and then its pairs are shown.
+// Sets up the count of a game played with the box and no screen: players are named, and then show their pairs.
 
 import { h } from "../core/dom.js";
 import { address } from "../core/router.js";

@@ -24,7 +24,7 @@ export async function loadDecks(draft, decks, warnings = null) {
   if (id === draft.deck) change(decks, { preview: { id, cards, warnings } });
 }
 
-/** A deck is remembered from game to game, so the set-up says when it is not ours. */
+/** A deck is remembered from game to game, so the set-up shows its name when it is not the built-in one. */
 export function chosenDeck(draft, decks, onclick) {
   const deck = chosenOf(draft, decks);
   const label = deck && `${t("deck.chosen", deck)} · ${counted("deck.count", deck.cards)}`;

@@ -56,7 +56,7 @@ export function withWay(draft, way) {
   return { way, ...(material !== draft.material && withMaterial(material)) };
 }
 
-// The laptop alone, unless a webcam or the phones have been set up.
+// Suggests playing with the laptop alone, unless a webcam or phones have been set up.
 function suggestedWay() {
   const { camera, phones } = status.app;
   if (camera.status !== "off" || camera.source) return "dealt";
@@ -72,15 +72,17 @@ export function nameOf(draft, player) {
 }
 
 /**
- * What is remembered with the row's name, or was chosen while the row was still `unnamed`. A new name takes what the row
- * had `beforeEdit`.
+ * A row's settings: those saved under its name, overridden by any chosen while it was `unnamed`. A name with no saved
+ * settings inherits what the row had `beforeEdit`.
  */
 export function choicesOf(draft, player) {
   const name = nameOf(draft, player);
   return { ...profileOf(name), ...(!isKnown(name) && player.beforeEdit), ...player.unnamed };
 }
 
-/** A name that is typed over whole is another person's. One that keeps either of its ends is only being mended. */
+/**
+ * An edit that keeps the first or last letter is a correction, and keeps the settings. Otherwise it is a new player.
+ */
 export function rename(draft, player, field, text) {
   const [old, typed] = [player[field], text].map((it) => [...it.toLowerCase()]);
   const isMend = typed.length > 0 && (field === "partner" || old[0] === typed[0] || old.at(-1) === typed.at(-1));
@@ -97,7 +99,7 @@ export function keepChoices(draft) {
   }
 }
 
-/** Rows that were left blank are no players. */
+/** The request fields that games and counts share. Blank player rows are left out. */
 function tableOf(draft) {
   const player = (row) => {
     const members = membersOf(draft, row);

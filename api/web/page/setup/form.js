@@ -1,4 +1,4 @@
-// What the set-up of a game and that of a count share: the players, the deck, and the way on.
+// The form shared by the set-up of a game and of a count: the players, the deck and the buttons.
 
 import { attempt } from "../core/api.js";
 import { h } from "../core/dom.js";
@@ -16,7 +16,7 @@ import { focusName, playersPanel } from "./players.js";
 
 await stylesheet("setup.css", import.meta.url);
 
-/** `bodyOf(draft)` is that of POST /api/games, or `null` for a game that needs nothing of us before its count. */
+/** `bodyOf(draft)` returns the body of POST /api/games, or `null` for a game that uses the app only for its count. */
 export function openSetup({ title, bodyOf, panel, actions, mayHunt = false }) {
   followGame(null);
   const draft = loadDraft();

@@ -9,7 +9,7 @@ import { pawn, PAWN_COLOURS } from "../parts/pawn.js";
 import { addPlayer, MAX_PLAYERS, MIN_PLAYERS, rename } from "./draft.js";
 import { levelButton } from "./level.js";
 
-const MAX_MEMBER_LENGTH = 28; // two of them make a team's name
+const MAX_MEMBER_LENGTH = 28; // two members' names must fit in one team name
 
 export function playersPanel(draft, mayBeAlone) {
   const sides = [

@@ -1,4 +1,4 @@
-// One camera for everybody: presses are served in turn, and each becomes a shot for the referee.
+// All players share the laptop's camera: key presses are queued, and each becomes a shot that the referee judges.
 
 import { attempt, form, post, put } from "../core/api.js";
 import { borrowLaptopCamera, laptopCamera } from "../core/own-camera.js";
@@ -13,13 +13,13 @@ import { hasStopped, placementOf, playerOf, purposeOf, usesLaptop } from "../gam
 import { isPlainPress, playerPressing } from "./keys.js";
 import { openShutter } from "./shutter.js";
 
-const CLEARING_MS = 1200; // after a shot, its object is still in front of the camera
-const STEP_UP_MS = 2000; // for the next in line to hold theirs up
+const CLEARING_MS = 1200; // time for the last shot's object to leave the camera's view
+const STEP_UP_MS = 2000; // time for the next player in the queue to hold up their object
 const SHOWN_MS = { object: 2200, miss: 6000 };
 
 /**
- * `turn` is the press being served, and `line` those that wait. `last` is the last shot, with its `placement` or, if it
- * was not taken, a `miss`. The mirror gives way to it for a moment, while it `isShown`.
+ * `turn` is the press being served, and `line` is the queue. `last` is the last shot, with its `placement` or, if it
+ * was not accepted, a `miss`. It covers the mirror for a moment, while it `isShown`.
  */
 export const booth = { turn: null, line: [], last: null };
 
@@ -82,7 +82,7 @@ export function press(player) {
   if (!booth.turn) serve();
 }
 
-// A press counts from its own moment, so the server keeps its clocks from running out until the shot has come.
+// A shot is timed from its key press, so the server is told to keep its clocks from expiring until the shot arrives.
 function inLine(turn) {
   const id = newId();
   const tell = (at) => put(gamePath("presses", id), { at }).catch(() => {});
@@ -130,7 +130,7 @@ async function shoot(turn) {
   showLast(answer.miss ? { player, meant_for, occasion, photo, at, miss: answer.miss } : { player, placement: id });
 }
 
-/** `fields` are those of POST /api/games/ID/shots. Gives the game or `{miss}`, or `undefined` after showing a refusal. */
+/** `fields` are those of POST /api/games/ID/shots. Resolves to the game, `{miss}`, or `undefined` after an error. */
 export function sendShot(fields) {
   return attempt(async () => {
     const asMiss = (error) => (error.code === "challenge_just_over" ? { miss: "just_over" } : Promise.reject(error));
@@ -152,7 +152,10 @@ const hideLast = () => booth.last && change(booth.last, { isShown: false });
 
 export const missText = ({ miss, player }) => t(`show.miss_${miss}`, { player });
 
-/** The referee may be wrong that there is nothing to see, for a doll looks like a person, or that it was for the challenge. */
+/**
+ * Resends a missed shot on the player's word. The referee may have taken a doll for a person, or a shot for the
+ * player's own card for a late challenge attempt.
+ */
 export function keepAnyway() {
   const { player, meant_for, occasion, photo, at, miss } = booth.last;
   const insisting = miss === "just_over" ? { meant_for: "card_anyway" } : { meant_for, anyway: true };
@@ -160,7 +163,7 @@ export function keepAnyway() {
   if (!booth.turn) serve();
 }
 
-/** The last shot, while taking it again would give its card back. In a challenge one just presses again. */
+/** The last shot's placement, if a retake would give its card back. In a challenge, players just press again. */
 export function retakable(game) {
   const placement = placementOf(game, booth.last?.placement);
   const isOpen = game.phase === "playing" && !booth.turn && placement && !placement.challenge;

@@ -34,7 +34,7 @@ const foundButton = (game) =>
   button(t("table.add_object"), () => addForAnyone(game), { look: "primary big", icon: "plus" });
 
 function card(game) {
-  const [player] = game.players; // all hold the same card
+  const [player] = game.players; // all players hold the same card
   const { hand } = player;
   return h(
     ".hunt-card",

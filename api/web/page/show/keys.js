@@ -5,7 +5,7 @@ import { folded, t } from "../core/text.js";
 
 const SPACE = " ";
 
-/** By name. Initials are given out first. A player who is alone has the space bar. */
+/** Maps player names to keys. Initials are assigned first. A solo player gets the space bar. */
 export function keysOf(players) {
   if (players.length === 1) return new Map([[players[0].name, SPACE]]);
   const keys = new Map();
@@ -19,7 +19,7 @@ export function keysOf(players) {
   return keys;
 }
 
-/** The name of the player whose key this is. Typing in a field, a shortcut or a held key is nobody's. */
+/** The name of the player whose key was pressed. Typing in a field, shortcuts and key repeats are ignored. */
 export function playerPressing(event, players) {
   if (!isPlainPress(event)) return undefined;
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1]; // a French keyboard's digits need Shift

@@ -16,10 +16,10 @@ import { verdictStamp } from "../parts/verdict.js";
 import { booth, isInLine, keepAnyway, mayShow, missText, press, retakable, takeAgain } from "./booth.js";
 import { keyCap, keyName, keysOf } from "./keys.js";
 
-/** It is square, as the shots are, and fills the room that its parent gives. */
+/** The camera's preview, square like the shots. It fills the space that its parent gives. */
 export const mirror = (...overlays) => shaped(1, h(".aim"), overlays);
 
-/** All that the camera sees, for a card and an object side by side. */
+/** The camera's uncropped preview, for a card and an object side by side. */
 export const wholeMirror = (...overlays) =>
   shaped(laptopCamera.video.videoWidth / laptopCamera.video.videoHeight || 16 / 9, overlays);
 
@@ -77,7 +77,7 @@ function taken(game, last) {
   );
 }
 
-/** A player's key, which a click or a touch presses too. A `named` one says whose it is. */
+/** An on-screen button that acts as a player's key. With `named`, it shows the player's name. */
 export function keyButton(game, player, { named = false } = {}) {
   const { name } = player;
   const key = keysOf(game.players).get(name);

@@ -1,5 +1,5 @@
-// The sharpest of the moments around a press: a key shakes the laptop, and a child never holds still.
-// With it go a few small pictures of the last minute, from which the referee knows the room.
+// Takes the sharpest frame around a key press, since a key shakes the laptop and a child never holds still. A few
+// thumbnails from the last minute go with it, so that the referee can recognise the background.
 
 const EVERY_MS = 60;
 const BEFORE_MS = 200; // any earlier, and the object may not be there yet
@@ -7,14 +7,14 @@ const AFTER_MS = 120;
 const MOMENTS = Math.ceil((BEFORE_MS + AFTER_MS) / EVERY_MS) + 1;
 const MOST_HEIGHT = 720;
 const MEASURED_SIDE = 160;
-const MIDDLE = 0.6; // of the frame: the room behind is always sharp
+const MIDDLE = 0.6; // share of the frame measured for sharpness, since the room around the object is always sharp
 const ROOM = { side: 96, kept: 8, everyMs: 6000 };
-const ROOM_BEFORE_MS = 5000; // in any later picture, the object may be on its way
+const ROOM_BEFORE_MS = 5000; // a more recent thumbnail may already show the object
 const SETTLING_MS = 500; // a camera's first pictures are dark
 
 /**
- * Keeps the last moments of `camera`, cut to the square that the mirror shows unless it `isWhole`. They are never
- * stored. `onframe(picture, at)` is given each.
+ * Buffers the latest frames of `camera` in memory only, cropped to the mirror's square unless `isWhole` is set.
+ * `onframe(picture, at)` is called with each frame.
  */
 export function openShutter(camera, { isWhole = false, onframe = null } = {}) {
   const moments = Array.from({ length: MOMENTS }, () => ({ canvas: document.createElement("canvas"), at: -Infinity }));
@@ -43,7 +43,7 @@ export function openShutter(camera, { isWhole = false, onframe = null } = {}) {
     room = [...room, { canvas: sideBySide([canvas]), at }].slice(-ROOM.kept);
   }
 
-  /** The JPEGs `photo` and, if it is known, `room`; or `null` if the camera has no picture. */
+  /** Resolves to the JPEGs `photo` and, if available, `room`; or to `null` if the camera has no picture. */
   async function take() {
     const pressedAt = performance.now();
     note();
@@ -51,7 +51,7 @@ export function openShutter(camera, { isWhole = false, onframe = null } = {}) {
     return latest(pressedAt);
   }
 
-  /** The same, with no moment to wait for. */
+  /** Like `take`, but returns at once without waiting for later frames. */
   function latest(pressedAt = performance.now()) {
     const recent = moments.filter(({ at }) => at >= pressedAt - BEFORE_MS).map(({ canvas }) => canvas);
     if (!camera.isLive || !recent.length) return null;

@@ -1,12 +1,13 @@
-// When to take a picture that nobody asks for: something has changed since the last one, and it has come to rest.
+// Decides when to take a picture automatically: the scene has changed since the last one, and is still again.
 
 const [WIDTH, HEIGHT] = [64, 36];
 const STILL_MS = 240;
 const DIFFERS_BY = 24; // grey levels: more than noise, and than a tremor at this size
-const RESTING = { share: 0.025, growth: 0.03, most: 0.12 }; // of the cells. It grows each second: no child holds still
+// The share of pixels that may change in a still scene. It grows each second up to `most`, as no child holds still.
+const RESTING = { share: 0.025, growth: 0.03, most: 0.12 };
 const NEW_FROM = 0.015;
 
-/** Give `see` each frame. It answers whether that one is worth a picture; `take` says that one was taken. */
+/** Pass each frame to `see`, which returns whether to take a picture. Call `take` when a picture has been taken. */
 export function stillness() {
   const context = new OffscreenCanvas(WIDTH, HEIGHT).getContext("2d", { willReadFrequently: true });
   context.imageSmoothingQuality = "medium";
@@ -25,7 +26,7 @@ export function stillness() {
   return {
     see,
     take: () => ([taken, changedAt] = [frames.at(-1).grey, null]),
-    /** The picture is wanted again, even if nothing moves. */
+    /** Makes `see` ask for a picture again, even if nothing moves. */
     forget: () => (taken = null),
   };
 }

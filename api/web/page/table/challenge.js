@@ -57,7 +57,7 @@ function call(game) {
   );
 }
 
-// Whoever pressed before the call is still served.
+// A player who pressed their key before the challenge was called still gets their shot.
 function besideTheCall(game) {
   if (booth.turn) return boothMirror(game);
   return game.cards === "paper" && usesWebcam(game) ? tablePicture(game) : h(".sand", hourglass(0, false));

@@ -1,4 +1,4 @@
-// The second tap of a correction: the wrong player, the wrong card, or no object at all.
+// The dialog that corrects a placement: the wrong player, the wrong card, or no object at all.
 
 import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";
@@ -26,7 +26,7 @@ export function openCorrection(opened, { withVerdict = true } = {}) {
       correct(message, type, { placement: placement.id, ...fields });
     };
     const others = game.players.filter(({ name }) => name !== placement.player);
-    // After the end, a card left in hand is not what the object was brought for.
+    // After the game has ended, the object keeps its card, since the new player's card in hand is unrelated to it.
     const give = ({ name }) =>
       mend(t("correction.given", { player: name }), "reassign", {
         player: name,

@@ -1,4 +1,4 @@
-// One way in for whoever disagrees with a verdict. It leads to a plea, a lesson or a correction.
+// The single button for disagreeing with a verdict. It leads to a plea, a lesson or a correction.
 
 import { dialog } from "../core/dialog.js";
 import { h } from "../core/dom.js";

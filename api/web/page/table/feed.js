@@ -1,4 +1,4 @@
-// The objects, newest first. Above them, those that the camera saw and could give to nobody.
+// The list of objects, newest first. Above them are those that the camera saw but could not assign to a player.
 
 import { confirm } from "../core/dialog.js";
 import { h } from "../core/dom.js";
@@ -12,7 +12,7 @@ import { objectPicture } from "../parts/object.js";
 import { playerButtons } from "../parts/pawn.js";
 import { openCorrection } from "./correction.js";
 
-const FLOOD = 5; // questions, from which the camera may be seeing things
+const FLOOD = 5; // with this many unassigned objects, they may be false detections, so "dismiss all" is offered
 
 export function feed(game) {
   const placements = game.placements.filter(({ counts }) => counts).reverse();

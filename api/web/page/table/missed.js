@@ -14,7 +14,7 @@ import { waiting } from "../parts/frame.js";
 import { covering, hasPicture } from "../parts/live-picture.js";
 import { playerButtons } from "../parts/pawn.js";
 
-const TAP_WIDTH = 0.17; // of the picture: three cards side by side, from the advised height
+const TAP_WIDTH = 0.17; // share of the picture's width: three cards side by side, from the advised camera height
 const LEAST_DRAG = 0.04;
 const KEY_STEP = 0.03;
 
@@ -83,7 +83,8 @@ function pointer(state, point) {
     },
     onpointermove: (event) => change(state, { area: areaTo(spot(event)) }),
     onpointercancel: () => change(state, { from: null }),
-    onclick: (event) => point(event.detail ? areaTo(spot(event)) : (state.area ?? around([0.5, 0.5]))), // no detail: the keyboard
+    // The event's `detail` is 0 for a keyboard press.
+    onclick: (event) => point(event.detail ? areaTo(spot(event)) : (state.area ?? around([0.5, 0.5]))),
     onkeydown(event) {
       if (!Object.hasOwn(ARROWS, event.key)) return;
       event.preventDefault();

@@ -11,7 +11,7 @@ export function followSpaceBar() {
   let isDown = false;
   const onkeydown = (event) => {
     if (event.code !== "Space") return;
-    // Held a little long, it would also press the button that turns the hourglass.
+    // Key repeats are blocked, or a long press would also trigger the button that starts the hourglass.
     if (event.repeat) return isDown && event.preventDefault();
     const { game } = status;
     const isFree = !document.querySelector("dialog[open]") && !event.target.closest?.("input, select");

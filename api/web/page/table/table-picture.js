@@ -27,7 +27,7 @@ export function tablePicture(game) {
   return h(".table-picture", h(".picture-room", livePicture(overlays)), cameraAdvice());
 }
 
-// The feed offers the same to the keyboard.
+// Outlines are left out of the tab order, since the feed offers the same action to keyboard users.
 function outline(game, placement) {
   const player = playerOf(game, placement.player);
   const verdict = standing(placement);

@@ -1,4 +1,4 @@
-"""Chooses the fastest way to run a network that agrees with float32 on this very processor."""
+"""Chooses the fastest variant of a network whose outputs match its float32 outputs on this processor."""
 
 import platform
 from collections.abc import Callable, Mapping, Sequence
@@ -17,10 +17,10 @@ from models.runtime import FLOAT32, processor
 
 Opened = TypeVar("Opened")
 Answers = Mapping[str, Floats]
-"""For each kind of output, a row for each of a few drawn pictures."""
+"""A network's outputs by name, with one row for each synthetic check picture."""
 
 MIN_AGREEMENT = 0.98
-"""Sound int8 or bfloat16 arithmetic gives over 0.99."""
+"""The lowest accepted `agreement` with float32. Correct int8 or bfloat16 arithmetic scores over 0.99."""
 
 
 @dataclass(frozen=True)
@@ -30,23 +30,23 @@ class Variant:
     name: str
     parts: tuple[str, ...]
     precision: Mapping[str, str] = field(default_factory=dict)
-    """Empty for the processor's fastest, such as bfloat16."""
+    """OpenVINO's precision options. If empty, it uses the processor's fastest type, such as bfloat16."""
 
 
 def is_x86() -> bool:
-    """On Arm, int8 gains nothing, and the default float16 has given empty masks and failed to compile."""
+    """Only x86 is quantised: on Arm int8 is no faster, and the default float16 can give empty masks or not compile."""
     return platform.machine().lower() in ("x86_64", "amd64")
 
 
 def integer_variants(*other_parts: str, backend: str = "auto") -> list[Variant]:
-    """Without VNNI, 8-bit sums can saturate, and 7-bit weights are the cure."""
+    """The variants to try, in order. Without VNNI, 8-bit sums can saturate, which 7-bit weights avoid."""
     integers = [Variant(name, (*other_parts, name)) for name in ("int8", "int7")]
     floats = [Variant("float", (*other_parts, "float"), FLOAT32)]
     return integers if backend == "int8" else integers + floats if backend == "auto" and is_x86() else floats
 
 
 def agreement(answers: Answers, reference: Answers) -> float:
-    """That of the worst kind of output. For unit vectors it is the mean cosine; a wrong scale lowers it too."""
+    """The similarity of the worst output to its reference: the mean cosine, lowered by any error of scale."""
 
     def alike(ours: Floats, theirs: Floats) -> float:
         ours, theirs = (rows.reshape(len(rows), -1) for rows in (ours, theirs))
@@ -63,7 +63,7 @@ def open_checked(
     progress: Progress,
     least: float = MIN_AGREEMENT,
 ) -> Opened:
-    """The first variant that converts, compiles and agrees. Each is measured once for each processor."""
+    """Opens the first variant that converts, compiles and matches float32. The match is cached per processor."""
     failure = ModelError(f"{network.role}_unfaithful")
     for variant in variants:
         try:
@@ -75,20 +75,20 @@ def open_checked(
             progress("check", 0)
             opened = open_variant(variant)
             measured = measure(opened)
-            with suppress(OSError):  # in a folder that cannot be written, it is measured at each start
+            with suppress(OSError):  # in a read-only folder, the agreement is measured again at each start
                 write_whole(network.folder.path / _result_name(variant), b"%.4f" % measured)
             progress("check", 1)
             if measured >= least:
                 return opened
         except ConversionFailed as error:
             failure = error
-        except (ImportError, RuntimeError) as error:  # OpenVINO does not load, or does not take this graph
+        except (ImportError, RuntimeError) as error:  # OpenVINO cannot be imported, or rejects this graph
             failure = ModelError(f"{network.role}_failed", cause=str(error).strip()[-200:])
     raise failure
 
 
 def is_prepared(network: Network, variants: Sequence[Variant]) -> bool:
-    """Whether it can be opened with no download. The files are not read: damage is mended on opening."""
+    """Whether the network can be opened with no download. Checksums are only verified on opening."""
     return any(all(map(network.folder.was_sealed, variant.parts)) for variant in variants)
 
 

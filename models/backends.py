@@ -1,4 +1,4 @@
-"""Opens SigLIP on the fastest back end that this processor can be trusted with."""
+"""Opens SigLIP on the fastest back end that gives correct results on this processor."""
 
 from models.agreement import integer_variants, open_checked
 from models.encoder import Encoder, Progress
@@ -13,7 +13,7 @@ from models.runtime import has_torch
 def open_encoder(
     record: ModelRecord, folder: PreparedFolder, backend: str, threads: int | None, progress: Progress
 ) -> Encoder:
-    """`backend` is auto, int8, openvino (float32) or torch. Only auto falls back, and on torch only if it is there."""
+    """`backend` is auto, int8, openvino (float32) or torch. Only auto falls back, and to torch only if installed."""
     if backend != "torch":
         try:
             return open_checked(

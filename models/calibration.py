@@ -1,4 +1,4 @@
-"""What int8 needs to know of a model's activations, and a few pictures to check the result with."""
+"""A model's activation ranges for int8 quantisation, and a few pictures to check the quantised model with."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,9 +21,9 @@ class Calibration:
     revision: str
     ranges: dict[str, NDArray[Any]]
     pictures: NDArray[np.uint8]
-    """Drawings. They are kept because another numpy or OpenCV could draw others from the same seed."""
+    """Synthetic pictures. They are stored because another numpy or OpenCV could draw others from the same seed."""
     vectors: Floats
-    """Theirs, in float32."""
+    """The pictures' embeddings, computed in float32."""
 
     @classmethod
     def measured(cls, record: ModelRecord, weights: Weights, pictures: Sequence[NDArray[np.uint8]]) -> "Calibration":

@@ -1,6 +1,6 @@
-"""The one way to run a graph.
+"""Compiles and runs OpenVINO graphs. Every network's inference goes through this module.
 
-Compiling takes longer than all the rest of a start, so a prepared part is kept compiled for this processor. OpenVINO's
+Compiling takes longer than all the rest of start-up, so each compiled graph is cached on disk per processor. OpenVINO's
 own cache is not used: it loads a damaged file without noticing.
 """
 
@@ -19,11 +19,11 @@ from models.prepared import PreparedFolder, write_whole
 from models.runtime import core, openvino, processor
 
 KEPT_KERNELS = 400
-"""OpenVINO's 5,000 grow by megabytes with each new size of picture, and save no time."""
+"""The size of OpenVINO's kernel cache. Its default, 5,000, grows by megabytes per new picture size and is no faster."""
 
 
 class Compiled:
-    """Safe to share between threads, of which `lanes` run at once, each on its share of the cores."""
+    """A thread-safe compiled graph. Up to `lanes` inferences run at once, each on its share of the cores."""
 
     def __init__(
         self, file: Path, threads: int | None, precision: Mapping[str, str], lanes: int = 1, kernels: int = KEPT_KERNELS
@@ -55,7 +55,7 @@ class Compiled:
     def _load(self, file: Path, stem: str, options: dict[str, object]) -> Any:
         for kept in file.parent.glob(f"{stem}-*.compiled"):
             with suppress(OSError, ValueError, RuntimeError):
-                self._mapped = np.memmap(kept, np.uint8, "c")  # OpenVINO reads its weights from here, for good
+                self._mapped = np.memmap(kept, np.uint8, "c")  # must stay mapped: OpenVINO reads weights from it
                 if kept.stem.endswith(f"{zlib.crc32(self._mapped.data):08x}"):
                     return core().import_model(openvino().Tensor(self._mapped, shared_memory=True), "CPU", options)
                 del self._mapped
@@ -63,7 +63,7 @@ class Compiled:
 
     def _compile_and_keep(self, file: Path, stem: str, options: dict[str, object]) -> Any:
         model = compile_for_speed(file, options)
-        with suppress(OSError, RuntimeError):  # without the room or the right to keep it, starts are only slower
+        with suppress(OSError, RuntimeError):  # if the cache cannot be written, start-up is only slower
             for stale in file.parent.glob(f"{file.stem}-*.compiled"):
                 stale.unlink()
             content = model.export_model().getvalue()

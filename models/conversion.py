@@ -1,4 +1,4 @@
-"""The process in which any network is converted, so that the memory it takes is freed when it ends."""
+"""The subprocess that converts a network, so that the conversion's memory is freed when it ends."""
 
 import errno
 import json

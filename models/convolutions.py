@@ -12,7 +12,7 @@ from models.runtime import core, openvino
 def compile_for_speed(file: Path, options: Mapping[str, object]) -> Any:
     compiled = core().compile_model(file, "CPU", options)
     if has_slow_products(compiled):
-        del compiled  # or both are in memory at once
+        del compiled  # so that the two compiled models are never in memory together
         compiled = core().compile_model(with_convolutions(core().read_model(file)), "CPU", options)
     return compiled
 
@@ -23,7 +23,7 @@ def has_slow_products(compiled: Any) -> bool:
 
 
 def with_convolutions(model: Any) -> Any:
-    """Each int8 product with constant weights becomes the 1x1 convolution that gives the same numbers."""
+    """Replaces each int8 MatMul that has constant weights with the equivalent 1x1 convolution."""
     for step in model.get_ordered_ops():
         if step.get_type_name() == "MatMul" and (weights := _int8_weights(step)):
             step.output(0).replace(_convolution(step.input_value(0), *weights).output(0))
@@ -32,7 +32,7 @@ def with_convolutions(model: Any) -> Any:
 
 
 def _int8_weights(product: Any) -> tuple[Any, Any] | None:
-    """The integers, a row for each output, and the rows' scales."""
+    """A MatMul's int8 weights, one row per output, and each row's scale. None if it is not quantised that way."""
     features, scaled = (source.get_node() for source in product.input_values())
     kinds = features.get_type_name(), scaled.get_type_name(), len(product.get_input_partial_shape(0))
     if kinds != ("FakeQuantize", "Multiply", 3) or not product.get_transpose_b():

@@ -1,4 +1,4 @@
-"""Getting a model's published files, once. A download that was cut off goes on from where it was."""
+"""Downloads a model's published files once. An interrupted download is resumed."""
 
 import errno
 import hashlib
@@ -27,7 +27,7 @@ _LONGEST_HEADER = 10**7
 
 @dataclass(frozen=True)
 class _Span:
-    """Bytes of a published file, to be stored behind `header`."""
+    """A byte range of a published file, to be saved locally after `header`."""
 
     name: str
     size: int
@@ -38,7 +38,7 @@ class _Span:
 def source_folder(record: Published, downloads: Path, progress: Progress, towers: Sequence[str] = ()) -> Path:
     """A folder with the model's configuration and weights. Missing or damaged files are downloaded.
 
-    A model that has towers comes a tower at a time, each as a shard of its own; by default, all of them.
+    A model with towers (vision, text) is downloaded as one shard per tower. An empty `towers` means all of them.
     """
     if isinstance(record, ModelRecord) and record.folder:
         return record.folder
@@ -68,7 +68,7 @@ def tokenizer_file(record: ModelRecord, downloads: Path, progress: Progress) -> 
 
 
 def _in_hub_cache(record: Published) -> Path | None:
-    """Another program may have put the model there."""
+    """The model's folder in the Hugging Face cache, if another program has put an intact copy there."""
     weights = _hub().try_to_load_from_cache(record.repository, _WEIGHTS, revision=record.revision)
     if not isinstance(weights, str) or not _is_json(Path(weights).with_name("config.json")):
         return None
@@ -77,7 +77,7 @@ def _in_hub_cache(record: Published) -> Path | None:
 
 
 class _Download:
-    """Into a plain folder of ours. The hub's own cache can neither resume a file nor hold part of one."""
+    """Downloads into our own folder, because the hub's cache can neither resume a file nor hold part of one."""
 
     def __init__(self, record: Published, downloads: Path, progress: Progress, megabytes: int) -> None:
         self._record, self._progress, self._megabytes = record, progress, megabytes
@@ -88,7 +88,7 @@ class _Download:
         return self.folder / name
 
     def tower(self, tower: str, digest: str) -> bool:
-        """False from a mirror that serves only whole files."""
+        """Downloads one tower's shard. Returns False if the mirror does not support range requests."""
         return self._ensure(self.folder / f"{tower}.safetensors", _has_digest(digest), lambda: self._span_of(tower))
 
     def _ensure(self, file: Path, is_whole: Callable[[Path], bool], locate: Callable[[], _Span | None]) -> bool:
@@ -129,7 +129,7 @@ class _Download:
             )
 
     def _size(self, name: str) -> int:
-        """Only a busy hub is asked again: without a network, this fails at once."""
+        """The file's size in bytes. Only a busy hub is retried, so without a network this fails at once."""
         hub = _hub()
         ask = partial(hub.get_hf_file_metadata, self._url(name), timeout=hub.constants.HF_HUB_ETAG_TIMEOUT)
         try:
@@ -161,7 +161,7 @@ class _Download:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except Exception as error:  # the hub's client has many ways to say that it got nothing
+        except Exception as error:  # the hub's client raises many types of exception
             if isinstance(error, OSError) and (error.errno == errno.ENOSPC or (error.errno and error.filename)):
                 raise OSError(error.errno, error.strerror, error.filename or str(self.folder)) from error
             status = getattr(getattr(error, "response", None), "status_code", None)
@@ -180,14 +180,17 @@ def _cause(error: BaseException, status: int | None) -> str:
     while link:
         if isinstance(link, ssl.SSLCertVerificationError):
             return "download_certificate"
-        if type(link).__name__ == "ProxyError":  # the client's library is the hub's to choose
+        if type(link).__name__ == "ProxyError":  # matched by name, since the hub chooses the HTTP library
             return "download_proxy"
         link = link.__cause__ or link.__context__
     return "model_unreachable"
 
 
 def shard_header(tensors: dict[str, Any], tower: str) -> tuple[bytes, int, int]:
-    """What makes a tower's bytes a safetensors file, then their start and size. They lie together, sorted by name."""
+    """The safetensors header for one tower alone, and the offset and size of its tensors in the whole file's data.
+
+    A tower's tensors are contiguous, because the file is sorted by name.
+    """
     own = {name: tensor for name, tensor in tensors.items() if name.startswith(f"{tower}_model.")}
     offsets = [offset for tensor in own.values() for offset in tensor["data_offsets"]]
     start = min(offsets)
@@ -198,7 +201,7 @@ def shard_header(tensors: dict[str, Any], tower: str) -> tuple[bytes, int, int]:
 
 
 def _write_index(folder: Path) -> None:
-    """With it, transformers reads the shards as one model."""
+    """Writes the index that lets transformers load the shards as one model."""
     from safetensors import safe_open
 
     shards: dict[str, str] = {}
@@ -235,7 +238,7 @@ def _hub() -> Any:
 
 
 def _reporter(progress: Progress, size: int | None) -> Any:
-    """A class that stands in for the client's own progress bar. Without a size, it says nothing."""
+    """A tqdm class that forwards the client's progress to `progress`. It reports nothing if `size` is None."""
     from huggingface_hub.utils import tqdm  # type: ignore[attr-defined]
 
     class Reporter(tqdm):

@@ -1,4 +1,4 @@
-"""Pictures drawn from a seed, to calibrate and check the int8 model where there are no photos."""
+"""Synthetic pictures drawn from a seed, to calibrate and check int8 models without photos."""
 
 import cv2
 import numpy as np
@@ -8,13 +8,13 @@ _CANVAS = 448
 
 
 def drawn_pictures(count: int, seed: int) -> list[NDArray[np.uint8]]:
-    """Shaded, textured shapes heaped on a backdrop: the edges, flat areas and noise of a still life."""
+    """Shaded, textured shapes piled on a backdrop, to imitate the edges, flat areas and noise of a photo."""
     random = np.random.default_rng(seed)
     return [_still_life(random) for _ in range(count)]
 
 
 def check_pictures() -> list[NDArray[np.uint8]]:
-    """Not those of the calibration."""
+    """Pictures for checking a converted model. Their seed differs from that of the calibration pictures."""
     return drawn_pictures(8, seed=1)
 
 

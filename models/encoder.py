@@ -1,4 +1,4 @@
-"""The one interface of a CLIP-family model: pictures to vectors, texts to vectors."""
+"""The interface of a CLIP-family model, which turns pictures and texts into embeddings."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -13,17 +13,17 @@ from models.record import ModelRecord
 
 Floats = NDArray[np.float32]
 Progress = Callable[[str, float], None]
-"""Told the current step's name, and the fraction of it that is done."""
+"""A callback that receives the current step's name, and the fraction of it that is done."""
 EncodeTexts = Callable[[Sequence[str]], Floats]
-"""One unit vector a row."""
+"""Returns one unit-length embedding per text, as rows."""
 
 
 @dataclass(frozen=True, eq=False)
 class Encoding:
     vector: Floats
-    """Of unit length."""
+    """The whole picture's embedding, of unit length."""
     patches: Floats
-    """Rows x columns x features: what the model made of each part of the picture."""
+    """The features of each patch, as rows x columns x features."""
 
     @classmethod
     def from_outputs(cls, vector: Floats, tokens: Floats, record: ModelRecord) -> "Encoding":
@@ -43,7 +43,7 @@ class Encoder(Protocol):
     def open_texts(self, progress: Progress) -> EncodeTexts: ...
 
     def side_by_side(self, lanes: int) -> AbstractContextManager[None]:
-        """Within it, several threads' pictures are encoded at once: each takes longer, and all of them less."""
+        """Inside this context, `lanes` threads encode pictures at once: latency is higher, but so is throughput."""
 
 
 def unit(vectors: NDArray[np.floating]) -> Floats:
@@ -51,11 +51,11 @@ def unit(vectors: NDArray[np.floating]) -> Floats:
 
 
 def no_progress(step: str, fraction: float) -> None:
-    """For callers who do not show any."""
+    """A `Progress` callback that does nothing."""
 
 
 def model_pixels(rgb: NDArray[np.uint8], record: ModelRecord) -> NDArray[np.uint8]:
-    """A batch of one picture, squeezed to the model's square as in its training."""
+    """Resizes a picture to the model's square without cropping, as in its training, and adds a batch axis."""
     side = record.image_side
     if rgb.shape[:2] != (side, side):
         rgb = np.asarray(Image.fromarray(rgb).resize((side, side), Image.Resampling[record.resampling.upper()]))
@@ -63,6 +63,6 @@ def model_pixels(rgb: NDArray[np.uint8], record: ModelRecord) -> NDArray[np.uint
 
 
 def softmax(scores: Floats) -> Floats:
-    """Along the last axis."""
+    """The softmax along the last axis."""
     odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=-1, keepdims=True), np.float32)

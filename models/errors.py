@@ -1,8 +1,8 @@
-"""What can go wrong with a model, in a form that the application can word."""
+"""Model errors, as codes and values that the application turns into translated messages."""
 
 
 class ModelError(Exception):
-    """A named cause and its particulars, worded under the key `error.<code>`."""
+    """An error code and the values for its message, which is translated under the key `error.<code>`."""
 
     def __init__(self, code: str, /, **values: object) -> None:
         super().__init__(code, values)
@@ -11,15 +11,15 @@ class ModelError(Exception):
 
 
 class DownloadFailed(ModelError):
-    """The only failure that may pass by itself, and so the only one that is tried again unasked."""
+    """A download failed. This is the only failure that may be temporary, so the only one retried automatically."""
 
 
 class ConversionFailed(ModelError):
-    """OpenVINO could not take the network on this computer."""
+    """The network could not be converted for OpenVINO on this computer."""
 
 
 class NetworkMissing(Exception):
-    """A network that a verdict needs is not there. The verdict is then unsure."""
+    """A network that a verdict needs is not available, so the verdict is unsure."""
 
     def __init__(self, role: str, is_coming: bool) -> None:
         super().__init__(role)

@@ -1,4 +1,4 @@
-"""What the one preparation needs to know of a network."""
+"""Describes a network to the shared code that downloads and converts it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from models.record import Published
 
 
 class Role(StrEnum):
-    """What users are told that a network is for. It names the steps of its preparation, and its errors."""
+    """A network's purpose, as shown to users. Its progress steps and error codes are named after it."""
 
     MODEL = "model"
     TEXT = "text"
@@ -31,7 +31,7 @@ class Network:
     role: Role
     folder: PreparedFolder
     fetch: Callable[[Progress], Path]
-    """Gives the folder of its published files, after downloading those that are missing."""
+    """Downloads any missing published files, and returns their folder."""
     converter: str
     """The module whose `convert(part, source, folder, *arguments)` makes a part."""
     arguments: tuple[str, ...] = ()
@@ -40,7 +40,7 @@ class Network:
     def published(
         cls, role: Role, source: Published, converter: str, recipe: object, cache: Path, *arguments: str
     ) -> "Network":
-        """The folder's name changes with `recipe`, so that a new conversion is made afresh."""
+        """The folder's name includes `recipe`, so a changed recipe triggers a new conversion."""
         folder = PreparedFolder(cache / "models" / f"{source.short_name}-{recipe}")
 
         def fetch(progress: Progress) -> Path:

@@ -1,7 +1,7 @@
 """Finding and reading lines of text, with the two networks that ship inside RapidOCR.
 
-They are run directly on OpenVINO. RapidOCR's own pipeline keeps only the best spelling, where callers need the odds of
-the others, and it logs, and downloads whatever it finds missing.
+They are run directly on OpenVINO. RapidOCR's own pipeline keeps only the best spelling, while callers need the
+probabilities of the others. It also logs, and downloads whatever it finds missing.
 """
 
 import importlib.util
@@ -25,7 +25,7 @@ LINE_HEIGHT = 48  # pixels, as the recogniser was trained
 MAX_LINE_WIDTH = 960
 STRIDE = 32  # the detector needs multiples of this; for the recogniser, few sizes keep OpenVINO's caches small
 TILE, TILE_OVERLAP = 640, 32  # a large picture is searched in tiles, which bounds memory
-KEPT_KERNELS = 200  # these networks meet more sizes than the others
+KEPT_KERNELS = 200  # cached kernels; these networks see more input sizes than the others
 TEXT_PROBABILITY, LINE_PROBABILITY, UNCLIP = 0.3, 0.5, 1.6  # RapidOCR's defaults
 LAST_LATIN = "\u017f"
 OTHER = "\ufffd"
@@ -33,12 +33,12 @@ OTHER = "\ufffd"
 
 @dataclass(frozen=True, eq=False)
 class Transcript:
-    """What a line may say, step by step from left to right, as a CTC network gives it."""
+    """The CTC output for one line: the probability of each character at each step, from left to right."""
 
     odds: NDArray[np.float32]
     """steps x characters; each row adds up to 1."""
     characters: tuple[str, ...]
-    """First "" for no new character, last `OTHER` for all that are not Latin."""
+    """The character of each column. The first is "", the CTC blank; the last is `OTHER`, for all non-Latin ones."""
 
 
 class Ocr:
@@ -61,7 +61,7 @@ class Ocr:
                 continue
             if width < height:
                 width, height, angle = height, width, angle + 90
-            # The network marks only the core of a line.
+            # The network marks only the core of a line, so the rectangle is enlarged.
             growth = 1 + UNCLIP * (width + 1) * (height + 1) / (width + height + 2)
             lines.append(np.roll(cv2.boxPoints((centre, (width + growth, height + growth), angle)), -1, axis=0))
         return [line.astype(np.float32) for line in lines]
@@ -120,5 +120,5 @@ def _tiles(length: int) -> list[slice]:
 
 
 def _normalised(rgb: NDArray[Any]) -> NDArray[np.float32]:
-    """A batch of one, blue first, from -1 to 1."""
+    """Converts to a 1 x 3 x height x width batch in BGR order, with values from -1 to 1."""
     return np.ascontiguousarray(rgb[None, :, :, ::-1].transpose(0, 3, 1, 2), np.float32) / np.float32(127.5) - 1

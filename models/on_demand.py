@@ -1,4 +1,4 @@
-"""A network that is fetched and loaded only once something calls for it."""
+"""Lazy loading of a network: it is downloaded and opened only when something needs it."""
 
 import logging
 import threading
@@ -31,9 +31,9 @@ class OnDemand(Generic[Opened]):
         self.role, self.is_prepared, self._open, self._progress = role, is_prepared, open_network, progress
         self.failure: ModelError | None = None
         self.is_wanted = False
-        """Whether anything has called for it. Until then, nobody need hear of its download or its failure."""
+        """Whether anything has asked for the network. Until then, users need not hear of its download or failure."""
         self.step: tuple[str, float] | None = None
-        """Of its preparation, while that is under way."""
+        """The current preparation step and its fraction done, or None if no preparation is under way."""
         self._opened: Opened | None = None
         self._on_change: Callable[[], None] | None = None
         self._opening, self._starting = threading.Lock(), threading.Lock()
@@ -41,18 +41,18 @@ class OnDemand(Generic[Opened]):
         self._retry_at = 0.0
 
     def never_wait(self, on_change: Callable[[], None]) -> None:
-        """From now on `need` leaves a download to a thread, as an app must. A command waits for it."""
+        """Makes `need` download in a background thread, as an app must. By default it blocks, which suits a command."""
         self._on_change = on_change
 
     def need(self) -> Opened:
-        """For a verdict. Raises `NetworkMissing` if it cannot be had now."""
+        """Returns the network for a verdict, or raises `NetworkMissing` if it is not available yet or has failed."""
         must_download = self._opened is None and bool(self.step or not self.is_prepared())
         if (opened := self.get(wait=not (self._on_change and must_download))) is None:
             raise NetworkMissing(self.role, is_coming=self.failure is None)
         return opened
 
     def get(self, wait: bool) -> Opened | None:
-        """None after a failure and, without `wait`, until a thread has loaded it."""
+        """Returns the network, or None after a failure. Without `wait`, it is None until a thread has loaded it."""
         if self._opened is None and not self.is_wanted:
             self.is_wanted = True
             self._announce()
@@ -64,27 +64,27 @@ class OnDemand(Generic[Opened]):
         return self._opened
 
     def fetch(self, load: bool = False) -> None:
-        """Ahead of need. Without `load`, it only comes onto the disk."""
+        """Prepares the network in advance. It is kept in memory only with `load`."""
         if self._may_try() and (load or not self.is_prepared()):
             self._try_to_open(keep=load)
 
     @property
     def is_at_hand(self) -> bool:
-        """Whether `need` would give it with no download."""
+        """Whether `need` would return the network with no download."""
         return self._opened is not None or (not (self.failure or self.step) and self.is_prepared())
 
     def open(self) -> Opened:
-        """Waits for the download, and raises the cause of a failure."""
+        """Returns the network, waiting for any download. Raises `ModelError` on failure."""
         return self._prepared_and_opened(keep=True)
 
     def retry(self) -> None:
-        """The user may have mended the cause."""
+        """Tries again in the background after a failure, whose cause the user may have fixed."""
         if self.failure:
             self.failure = None
             self._start()
 
     def _try_to_open(self, keep: bool = True) -> None:
-        with suppress(ModelError):  # it is kept in `failure`
+        with suppress(ModelError):  # the error is kept in `failure`
             self._prepared_and_opened(keep)
 
     def _prepared_and_opened(self, keep: bool) -> Opened:

@@ -23,7 +23,7 @@ _TEXT_VARIANTS = [Variant("text", ("text",), FLOAT32)]
 
 
 def siglip_network(record: ModelRecord, folder: PreparedFolder, role: Role) -> Network:
-    """Its two encoders share a folder, and are fetched apart."""
+    """The picture and text encoders share a folder, but are downloaded separately."""
 
     def fetch(progress: Progress) -> Path:
         from models.download import source_folder, tokenizer_file
@@ -59,7 +59,7 @@ class OpenVinoEncoder:
         return is_prepared(self._text_network, _TEXT_VARIANTS)
 
     def open_texts(self, progress: Progress) -> EncodeTexts:
-        """On torch, if it is installed and this processor does not give the shipped vectors."""
+        """Opens the text encoder. Falls back to torch, if installed, when OpenVINO's vectors do not match ours."""
         least = self.record.min_agreement
         try:
             return open_checked(self._text_network, _TEXT_VARIANTS, self._texts, self._text_agreement, progress, least)
@@ -85,7 +85,7 @@ class OpenVinoEncoder:
     def _text_agreement(self, encode: EncodeTexts) -> float:
         shipped = ShippedVectors.of(self.record, self._folder)
         if CHECK_TEXT not in shipped:
-            return 1.0  # a user's own weights: there is nothing to hold them against
+            return 1.0  # a user's own weights have no reference vectors to compare with
         return agreement({"vectors": encode(CHECK_TEXT)}, {"vectors": shipped([CHECK_TEXT])})
 
     @contextmanager

@@ -1,4 +1,4 @@
-"""Makes whatever is missing or damaged in a network's folder, and nothing else."""
+"""Downloads and converts the parts of a network's folder that are missing or damaged."""
 
 import json
 import shutil
@@ -16,7 +16,7 @@ NEEDED_BYTES = 700_000_000
 
 
 def ensure(network: Network, parts: Sequence[str], progress: Progress) -> None:
-    """The parts are made in their order, so a later one may be made from an earlier one."""
+    """Prepares the missing parts in the order given, so a later part may depend on an earlier one."""
     folder, progress = network.folder, network.role.steps(progress)
     if all(map(folder.has, parts)):
         return

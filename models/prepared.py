@@ -1,4 +1,4 @@
-"""The folder of a prepared model. A part counts as there only once its checksum is written, and while it matches."""
+"""The folder of a converted model. A part is a group of files, valid only while it matches its stored checksum."""
 
 import hashlib
 import os
@@ -47,7 +47,7 @@ class PreparedFolder:
         return self.path.parent / "downloads"
 
     def holds_published(self, record: ModelRecord) -> bool:
-        """The shipped tables suit only the published weights. A user's folder may hold those, or others."""
+        """Whether the weights are the published ones, the only ones that the shipped tables are valid for."""
         if not record.folder:
             return True
         known = self.path / "weights.sha256"
@@ -67,7 +67,7 @@ class PreparedFolder:
         return (self.path / f"{part}.crc").exists()
 
     def checksum_of(self, name: str) -> str | None:
-        """That of the sealed part which holds this file."""
+        """The stored checksum of the part that contains this file, or None if there is none."""
         part = next((part for part, names in PARTS.items() if name in names and self.was_sealed(part)), None)
         return part and (self.path / f"{part}.crc").read_text()
 
@@ -85,7 +85,7 @@ class PreparedFolder:
 
 @contextmanager
 def alone(folder: PreparedFolder, progress: Progress) -> Iterator[None]:
-    """Two commands started together prepare once. The system frees the lock if its holder is killed."""
+    """Locks the folder, so that concurrent commands prepare it once. The system frees the lock if its holder dies."""
     from filelock import FileLock, Timeout
 
     folder.path.mkdir(parents=True, exist_ok=True)
@@ -103,7 +103,7 @@ def alone(folder: PreparedFolder, progress: Progress) -> Iterator[None]:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Readers see the old file or the new one, never half of it."""
+    """Writes atomically: readers see the old file or the new one, never half of it."""
     draft = path.with_name(f"{path.name}.{os.getpid()}.part")
     try:
         draft.write_bytes(content)

@@ -12,7 +12,7 @@ from models.errors import ModelError
 
 DEFAULT_MODEL = "siglip2-base-patch16-224"
 PICTURE, TEXT = "vision", "text"
-"""A model's towers, as its weights' names begin."""
+"""The names of a model's two towers, which prefix its tensor names."""
 RECORDS = Path(__file__).with_name("records")
 
 
@@ -25,7 +25,7 @@ class Published:
     weights_sha256: str
     download_megabytes: int
     other_files: Mapping[str, str] = field(default_factory=dict, kw_only=True)
-    """Needed beside the weights, each with its SHA-256."""
+    """The files needed beside the weights, each with its SHA-256."""
 
     @property
     def short_name(self) -> str:
@@ -48,9 +48,9 @@ class ModelRecord(Published):
     pad_token: str
     min_agreement: float
     working_positions: list[int] | None = None
-    """Of the text encoder, if the others can be left out."""
+    """The token positions that the text encoder must compute, if the others can be skipped."""
     towers: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """The size and checksum of each, if they can be downloaded apart."""
+    """The size and checksum of each tower, if the towers can be downloaded separately."""
     folder: Path | None = None
     """Where the user keeps the model, if it does not come from Hugging Face."""
 
@@ -81,7 +81,7 @@ def supported_models() -> list[str]:
 
 def find_record(model: str | None) -> ModelRecord:
     """`model` is a record's name, its Hugging Face repository, or a folder that holds such a model."""
-    if not model:  # never a folder that happens to bear the default's name
+    if not model:  # ignore any folder that happens to have the default model's name
         return _read(DEFAULT_MODEL)
     records = [_read(name) for name in supported_models()]
     folder = Path(os.path.expanduser(model))  # noqa: PTH111 (Path's own raises on "~nobody")

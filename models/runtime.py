@@ -1,4 +1,4 @@
-"""The one way to OpenVINO, with every library's telemetry off."""
+"""Imports and configures OpenVINO for the whole project, with every library's telemetry off."""
 
 import hashlib
 import os
@@ -11,7 +11,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 FLOAT32 = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": "0"}
-"""Left alone, OpenVINO computes in float16 on Arm, in bfloat16 with AMX, and with VNNI rounds inputs on the fly."""
+"""Forces float32. By default OpenVINO uses float16 on Arm and bfloat16 with AMX, and with VNNI it quantises inputs."""
 
 
 def silence_telemetry() -> None:
@@ -20,7 +20,7 @@ def silence_telemetry() -> None:
     os.environ["DO_NOT_TRACK"] = "1"
     if hub := sys.modules.get("huggingface_hub.constants"):  # the caller's program imported it first
         vars(hub)["HF_HUB_DISABLE_TELEMETRY"] = True
-    # OpenVINO has no switch but a file in the user's home, and falls back on a stub if this import fails.
+    # OpenVINO's only opt-out is a file in the user's home, but it falls back on a stub if this import fails.
     sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 
 
@@ -39,7 +39,7 @@ def openvino() -> Any:
 @cache
 def core() -> Any:
     made = openvino().Core()
-    # After each small product, numpy's idle threads spin on the cores that the network needs, and slow it by half.
+    # After each small matrix product, idle BLAS threads spin on the cores that the network needs, and halve its speed.
     threadpool_limits(1, "blas")
     if any(_instruction_limits()):  # OpenVINO would still choose bfloat16, and then fail to compile
         made.set_property("CPU", {"INFERENCE_PRECISION_HINT": "f32"})
@@ -52,7 +52,7 @@ def save_graph(graph: Any, file: Path, halved: bool = False) -> None:
 
 
 def processor() -> str:
-    """Changes with whatever changes the arithmetic: a home folder can move to another computer."""
+    """A cache key for the processor and the OpenVINO version, since a home folder can move to another computer."""
     traits = [core().get_property("CPU", name) for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
     return hashlib.sha256(repr([traits, _instruction_limits(), openvino().__version__]).encode()).hexdigest()[:10]
 

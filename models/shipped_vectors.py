@@ -1,4 +1,4 @@
-"""The table of text vectors that comes with the project, so that no user's computer works them out again."""
+"""The precomputed text embeddings that ship with the project, so that users' computers need not compute them."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -11,15 +11,15 @@ from models.prepared import PreparedFolder
 from models.record import ModelRecord
 
 Ensemble = tuple[str, ...]
-"""Several prompts for one idea. Its vector is the mean direction of theirs."""
+"""Several prompts for one concept. Its embedding is the normalised mean of theirs."""
 
 CHECK_TEXT = ("a photo of a pair of green socks / des chaussettes vertes.",)
-"""It is in every table, for a text encoder to be checked against."""
+"""A prompt that every table contains, so that a text encoder can be checked against it."""
 
 
 class ShippedVectors:
     def __init__(self, file: Path | None, revision: str) -> None:
-        """Empty if there is no table for this revision of the model."""
+        """The table is empty if `file` is missing or was made for another revision of the model."""
         self._rows: dict[int, int] = {}
         if file and file.exists():
             with np.load(file) as table:
@@ -43,7 +43,7 @@ class ShippedVectors:
 
     @staticmethod
     def write(file: Path, revision: str, vectors: Mapping[Ensemble, Floats]) -> None:
-        """In 8 bits, around the mean: a few features are large in every vector."""
+        """Stores the vectors as int8 offsets from their mean, because a few features are large in every vector."""
         rows = np.array(list(vectors.values()), np.float32)
         centre = rows.mean(axis=0)
         scales = np.abs(rows - centre).max(axis=1, keepdims=True) / 127

@@ -1,6 +1,6 @@
 """Text vectors: those that are shipped, and a user's own, which are computed once and kept on disk.
 
-The file is only a cache: if it is damaged, it starts again.
+The file is only a cache: if it is damaged, it is deleted and rebuilt.
 """
 
 import sqlite3
@@ -28,11 +28,11 @@ class TextVectors:
         self._known = self._read()
 
     def __call__(self, ensembles: Sequence[Ensemble], progress: Progress = no_progress) -> Floats:
-        """One unit vector a row. A new text raises `NetworkMissing` while the text encoder cannot be had."""
+        """One unit vector per ensemble. An uncached text raises `NetworkMissing` if the encoder is unavailable."""
         if not ensembles:
             return np.empty((0, 0), np.float32)
         shipped = np.array([ensemble in self._shipped for ensemble in ensembles])
-        # A terminal may hand over half a character.
+        # A terminal may pass a lone surrogate, which cannot be encoded, so it is replaced.
         own = [[text.encode(errors="replace").decode() for text in it] for it in compress(ensembles, ~shipped)]
         self._encode([text for texts in own for text in texts], progress)
         rows = [unit(np.sum([np.frombuffer(self._known[text], np.float32) for text in texts], axis=0)) for texts in own]
@@ -40,7 +40,7 @@ class TextVectors:
         return np.asarray(found[np.argsort(np.argsort(~shipped, kind="stable"))], np.float32)
 
     def _encode(self, texts: Sequence[str], progress: Progress) -> None:
-        """An interrupted call keeps what it had computed."""
+        """Encodes the uncached texts. Each batch is saved, so an interrupted call loses little."""
         missing = [text for text in dict.fromkeys(texts) if text not in self._known]
         for start in range(0, len(missing), BATCH):
             batch = missing[start : start + BATCH]

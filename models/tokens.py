@@ -17,7 +17,7 @@ _BLOCK = 8192  # rows of an embedding table at a time
 
 
 class Tokenizer:
-    """Lower case, and always the full length: SigLIP reads its answer from the last position, padding or not."""
+    """Lower-cases texts and pads them to the full length, since SigLIP takes its output from the last position."""
 
     def __init__(self, file: Path, record: ModelRecord) -> None:
         """The file is SentencePiece's, or a `tokenizer.json`, which takes several times the memory."""
@@ -43,7 +43,7 @@ class Tokenizer:
 
 
 def token_table(weights: "Weights", name: str) -> NDArray[np.void]:
-    """Much of a text network's weights. It stays out of the graph, so that only the rows of a text are ever read."""
+    """The int8 token embeddings. They are large, so they stay out of the graph and only a text's rows are read."""
     from models.graphs.arithmetic import rounded
 
     size, width = weights.count_rows(name), weights.rows(name, slice(1)).shape[1]
@@ -55,6 +55,6 @@ def token_table(weights: "Weights", name: str) -> NDArray[np.void]:
 
 
 def embedded(table: Path, tokens: NDArray[np.int64]) -> Floats:
-    """The table is mapped only while its rows are read."""
+    """Looks up the tokens' embeddings. The table is memory-mapped only while its rows are read."""
     rows = np.load(table, mmap_mode="r")[tokens]
     return np.asarray(rows["integers"] * rows["scale"], np.float32)

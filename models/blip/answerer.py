@@ -1,4 +1,4 @@
-"""BLIP on OpenVINO: a picture is encoded once, and each question about it then costs little."""
+"""BLIP on OpenVINO. A picture is encoded once, so each further question about it is cheap."""
 
 import zlib
 from collections.abc import Callable
@@ -29,13 +29,13 @@ RECIPE = 2
 """Raise this when the conversion changes."""
 SIDE = 384
 QUESTION_LENGTH = 32
-"""In tokens; ours take up to 20. With one fixed length, OpenVINO keeps one copy of the weights instead of three."""
+"""In tokens; our questions need up to 20. A fixed length lets OpenVINO keep one copy of the weights, not three."""
 MIN_AGREEMENT = 0.95
-"""Of every patch's features. Sound int8 gives about 0.98: one patch errs more than a picture's pooled vector."""
+"""The lowest accepted agreement of patch features. Correct int8 gives about 0.98: they err more than pooled vectors."""
 
 
 def square(rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """A batch of one picture, squeezed as in the network's training."""
+    """Resizes a picture to a square without cropping, as in the network's training, and adds a batch axis."""
     return np.array(Image.fromarray(rgb).resize((SIDE, SIDE), Image.Resampling.BICUBIC))[None]
 
 
@@ -50,7 +50,7 @@ def is_answerer_prepared(cache: Path) -> bool:
 
 
 class Answerer:
-    """Thread-safe. The first time, this downloads and converts the network. It knows English only."""
+    """Answers yes-or-no questions in English. Thread-safe. The first use downloads and converts the network."""
 
     def __init__(self, cache: Path, threads: int | None = None, progress: Progress = no_progress) -> None:
         import tokenizers
@@ -76,7 +76,7 @@ class Answerer:
         return np.asarray(self._pictures.infer(square(rgb))[0], np.float32)
 
     def ask(self, patches: Floats, question: str) -> float:
-        """The log-odds of a yes."""
+        """The log-odds that the answer is yes."""
         tokens = self._tokenizer.encode(question)
         words = embedded(self._folder / "tokens.npy", np.array([tokens.ids]))
         mask = np.where(tokens.attention_mask, 0, -1e4).astype(np.float32)[None, None, None]

@@ -1,4 +1,4 @@
-"""Makes the parts of BLIP's folder."""
+"""Converts BLIP's published weights into the files of its prepared folder."""
 
 import shutil
 from pathlib import Path

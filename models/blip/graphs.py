@@ -1,4 +1,4 @@
-"""BLIP's two graphs: from pixels to patch features, and from those and a question to the odds of a yes."""
+"""BLIP's two graphs: pixels to patch features, and patch features plus a question to the log-odds of a yes."""
 
 from pathlib import Path
 from typing import Any
@@ -15,11 +15,11 @@ from models.runtime import openvino
 PATCH_SIDE = 16
 MEAN, DEVIATION = (0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)
 YES, NO, START = 2748, 2053, 30522
-"""Tokens: the two answers, and the one that an answer starts from."""
+"""The token ids of the two answers, and of the decoder's start token."""
 
 
 class PictureWeights(Weights):
-    """Under the names that SigLIP gives the same layers."""
+    """BLIP's vision weights, looked up by SigLIP's layer names."""
 
     def __init__(self, source: Path) -> None:
         super().__init__(source, "vision")
@@ -40,7 +40,7 @@ def picture_graph(weights: PictureWeights, arithmetic: Float) -> Any:
 
 
 def question_graph(source: Path) -> Any:
-    """The decoder runs for the answer's first token only, and gives the logit of "yes" less that of "no"."""
+    """The decoder runs for the answer's first token only, and outputs the logit of "yes" minus that of "no"."""
     encoder, decoder = (Weights(source, "text", prefix) for prefix in ("text_encoder.", "text_decoder.bert."))
     width = encoder.rows("embeddings.word_embeddings.weight", slice(1)).shape[1]
     patches = ops.parameter([1, (SIDE // PATCH_SIDE) ** 2 + 1, width], np.float32)
@@ -60,7 +60,7 @@ def question_graph(source: Path) -> Any:
 
 
 class _Bert:
-    """Each step is added to the states, which are then normalised."""
+    """BERT's post-norm layers: each sub-layer's output is added to the states, which are then normalised."""
 
     def __init__(self, weights: Weights, mask: Node) -> None:
         """`mask` hides the question's padding."""
@@ -77,7 +77,7 @@ class _Bert:
     def decoded(self, start: Node, question: Node) -> Node:
         state = self._layers.normalised("embeddings.LayerNorm", start)
         for layer in self._names():
-            # A lone token attends to itself alone.
+            # A single token attends only to itself, so self-attention reduces to the value projection.
             state = self._added(
                 f"{layer}.attention", state, self._layers.linear(f"{layer}.attention.self.value", state)
             )
@@ -96,7 +96,7 @@ class _Bert:
         return attended(self._weights.heads, *projected, mask=self._mask)
 
     def _read_patches(self, layer: str, states: Node, patches: Node) -> Node:
-        """The few words are taken to the patches' space and back: a sixth of the work of projecting 577 patches."""
+        """Cross-attention that projects the few queries instead of the 577 patches, for a sixth of the work."""
         name, heads = f"{layer}.crossattention.self", self._weights.heads
         (to_keys, _), (to_values, bias) = (self._weights.dense(f"{name}.{role}") for role in ("key", "value"))
         width = len(bias)

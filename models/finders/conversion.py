@@ -1,4 +1,4 @@
-"""Makes the parts of the folders of the detector's two networks."""
+"""Converts the detector's two networks, DINOv2 and SAM, into the files of their prepared folders."""
 
 from pathlib import Path
 from typing import Any

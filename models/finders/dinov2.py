@@ -26,13 +26,13 @@ _OWN_NAMES = {
 
 
 class Dinov2Weights(Weights):
-    """Under the names that SigLIP gives the same layers."""
+    """DINOv2's weights, looked up by SigLIP's layer names."""
 
     def __init__(self, source: Path) -> None:
         super().__init__(source, own_names=_OWN_NAMES)
 
     def dense(self, name: str) -> tuple[Floats, Floats]:
-        """With the scale that follows each half of a layer folded in."""
+        """A linear layer's matrix and bias, with the LayerScale that follows attention or the MLP folded in."""
         matrix, bias = super().dense(name)
         if not name.endswith(("out_proj", "fc2")):
             return matrix, bias
@@ -40,13 +40,13 @@ class Dinov2Weights(Weights):
         return matrix * scale[:, None], bias * scale
 
     def positions(self) -> Floats:
-        """Rows x columns x width, on the grid that it was trained with."""
+        """The position embeddings, as rows x columns x width, on the grid that the network was trained with."""
         table = self["embeddings.position_embeddings"][0, 1:]
         return table.reshape(side := round(len(table) ** 0.5), side, -1)
 
 
 def feature_graph(weights: Dinov2Weights, arithmetic: Float) -> Any:
-    """The patches come as a list, so that one graph serves pictures of every shape."""
+    """The graph takes a flat list of patches, so that it serves pictures of any shape."""
     first = weights["embeddings.cls_token"] + weights["embeddings.position_embeddings"][:, :1]
     patches = ops.parameter([-1, PATCH_SIDE, PATCH_SIDE, 3], np.uint8)
     positions = ops.parameter([1, -1, first.shape[-1]], np.float32)

@@ -1,4 +1,4 @@
-"""DINOv2 on OpenVINO: a description of every patch of a picture."""
+"""DINOv2 on OpenVINO, which gives a feature vector for every patch of a picture."""
 
 from collections.abc import Callable, Sequence
 from functools import cache as remembered
@@ -20,7 +20,7 @@ CHECKED_SIDE = 8 * PATCH_SIDE
 
 
 def regridded(table: Floats, rows: int, columns: int) -> Floats:
-    """A grid of vectors, resized by bicubic interpolation."""
+    """Resizes a grid of vectors by bicubic interpolation."""
     narrowed = _interpolation(len(table), rows) @ table.reshape(len(table), -1)
     return np.asarray(_interpolation(table.shape[1], columns) @ narrowed.reshape(rows, *table.shape[1:]))
 
@@ -56,9 +56,9 @@ class FeatureNetwork:
         )
 
     def describe(self, rgb: NDArray[np.uint8]) -> Floats:
-        """Rows x columns x 3 depths x 384. Both of the picture's sides are multiples of PATCH_SIDE.
+        """The features, as rows x columns x 3 depths x 384. The picture's sides must be multiples of PATCH_SIDE.
 
-        The first depth still knows where an edge lies, the second what belongs together, the last what things are.
+        The first depth locates edges best, the second groups a thing's parts, and the last says what things are.
         """
         rows, columns = rgb.shape[0] // PATCH_SIDE, rgb.shape[1] // PATCH_SIDE
         [features] = self._graph.infer(*graph_inputs(rgb, self._positions))

@@ -10,9 +10,9 @@ import numpy as np
 from models.encoder import Floats
 
 CELLS = 2
-"""Answers along a patch's side."""
+"""The number of output cells along a patch's side: the maps have twice the resolution of the patch grid."""
 DILATIONS = (1, 2, 4)
-"""Of the 3 x 3 steps that let each patch consult its neighbours."""
+"""The dilations of successive 3 x 3 convolutions, which give each patch its neighbours' context."""
 
 RATING_FILE, JOINING_FILE = (Path(__file__).with_name(f"{name}.npz") for name in ("rating", "joining"))
 """Written by `training.fit_instances`."""
@@ -37,7 +37,7 @@ def write_layers(file: Path, layers: Sequence[Layer]) -> None:
 
 
 def predicted(file: Path, cues: Sequence[Sequence[float]]) -> Floats:
-    """A number from 0 to 1 for each row of cues."""
+    """Runs the MLP stored in `file`, and returns a number from 0 to 1 for each row of input features."""
     (*hidden, (last, last_bias)), values = read_layers(file), np.array(cues, np.float32)
     for weights, bias in hidden:
         values = np.maximum(values @ weights + bias, 0)
@@ -45,7 +45,7 @@ def predicted(file: Path, cues: Sequence[Sequence[float]]) -> Floats:
 
 
 def convolved(file: Path, patches: Floats) -> Floats:
-    """From a description of each patch to the scores of each cell."""
+    """Runs the convolutional head stored in `file`, from each patch's features to each cell's scores."""
     rows, columns = patches.shape[:2]
     (first, first_bias), *middle, (last, last_bias) = read_layers(file)
     hidden = np.maximum(patches.reshape(rows * columns, -1) @ first + first_bias, 0)

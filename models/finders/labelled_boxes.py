@@ -1,4 +1,4 @@
-"""What a network that knows a list of classes gives."""
+"""The interface of a detector with a fixed list of classes, such as YOLO."""
 
 from typing import NamedTuple, Protocol
 
@@ -10,9 +10,9 @@ class LabelledBox(NamedTuple):
     label: str
     score: float
     corners: tuple[float, float, float, float]
-    """Left, top, right and bottom, as shares of the picture's width and height."""
+    """Left, top, right and bottom, as fractions of the picture's width and height."""
     outline: list[list[float]] | None = None
-    """In the same measure, from a network that segments."""
+    """The object's polygon in the same fractions, if the network segments."""
 
 
 class BoxNetwork(Protocol):

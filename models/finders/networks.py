@@ -16,7 +16,7 @@ from models.record import RECORDS, Published
 RECIPE = 5
 """Raise this when a conversion changes: the networks are then prepared afresh."""
 MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
-"""ImageNet's, which both were trained with."""
+"""ImageNet's normalisation, which both networks were trained with."""
 
 Opened = TypeVar("Opened")
 
@@ -34,7 +34,7 @@ SEGMENTER = Published(
 )
 NETWORKS = {"features": FEATURES, "segmenter": SEGMENTER}
 _FLOAT_PARTS = {"features": "positions", "segmenter": "decoder"}
-"""What each needs beside its image encoder, whatever the arithmetic."""
+"""The part that each network needs beside its image encoder. It is never quantised."""
 
 
 def ranges_file(name: str) -> Path:
@@ -61,7 +61,7 @@ def open_finder(
     open_variant: Callable[[Path, Variant], Opened],
     answers: Callable[[Opened], Answers],
 ) -> Opened:
-    """Its answers are held against those that it gave in float32 when it was converted."""
+    """Opens a network, checking its outputs against the float32 outputs that were saved at conversion."""
     network = finder_network(name, cache)
     folder = network.folder.path
 

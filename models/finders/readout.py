@@ -1,4 +1,4 @@
-"""From patch features to what each spot of a picture shows: a small read-out, fitted on real pictures and collages."""
+"""The read-out: a small head, fitted on photos and collages, that turns patch features into per-cell maps."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -23,19 +23,19 @@ _COMPARED = 200
 
 class Maps(NamedTuple):
     kinds: Floats
-    """The probability of each kind along the last axis, on a grid CELLS times the patches'."""
+    """The probability of each kind (class) along the last axis, on a grid CELLS times finer than the patches."""
     outline: Floats
-    """The probability that a thing ends in each cell, against the table or against another."""
+    """The probability that each cell is on a thing's boundary, with the table or with another thing."""
     held: Floats
     """The probability that a cell shows a thing that a hand holds."""
     embedding: Floats
-    """A vector for each cell. Those of one thing lie close together, and those of its neighbours far off."""
+    """An instance embedding for each cell: close for cells of the same thing, and far from its neighbours'."""
     features: Floats
-    """A unit vector for each patch. Those of one object, or of two of a kind, are alike."""
+    """A unit vector for each patch. Patches of one object, or of two objects of the same kind, are similar."""
 
 
 def affinity(embedding: Floats, other: Floats) -> Floats:
-    """The probability that two nearby cells, or each cell and one mean of cells, show the same thing."""
+    """The probability that two embeddings belong to the same thing. Each is a cell's, or a mean over cells."""
     return logistic(AFFINITY_BIAS - np.square(embedding - other).sum(axis=-1))
 
 
@@ -46,7 +46,7 @@ def read_out(features: Floats) -> Maps:
 
 
 def descriptions(features: Floats) -> Floats:
-    """Each patch's features, and how common its kind is in this picture: a printed flower recurs, an apple does not."""
+    """Each patch's features, plus how often similar patches recur: a cloth's pattern does, and an apple does not."""
     commonness = [_commonness(features[:, :, depth]) for depth in (0, -1)]
     return np.dstack([features.reshape(*features.shape[:2], -1), *commonness])
 

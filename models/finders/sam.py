@@ -1,7 +1,7 @@
 """SAM 2.1's two graphs, for pictures of 224 pixels.
 
-Tokens are kept in Z-order within squares of 8 by 8. Every attention window is then a run of tokens, and so are the
-four that pooling merges and upscaling makes, so nothing is ever transposed.
+Tokens are kept in Z-order within squares of 8 by 8. Every attention window is then a contiguous run of tokens, as is
+each 2 x 2 group that pooling merges or upscaling makes, so nothing is ever transposed.
 """
 
 from pathlib import Path
@@ -20,7 +20,7 @@ from models.runtime import openvino
 
 GRID = SIDE // 4
 STAGES = ((1, 1, 64), (2, 2, 16), (7, 4, 196), (2, 8, 49))
-"""The blocks, the heads and the tokens of a window. From the third on, a window is the whole picture."""
+"""Each stage's blocks, heads and tokens per window. From the third stage on, a window is the whole picture."""
 DECODER_HEADS = 8
 
 
@@ -36,7 +36,7 @@ class SamWeights(Weights):
 
 
 def z_order(halvings: int) -> np.ndarray:
-    """For each token, its place in a grid that is read row by row."""
+    """The row-major grid index of each token in Z-order."""
     places = np.arange((7 << halvings) ** 2).reshape(2 * (7, *[2] * halvings))
     return places.transpose([axis + half for axis in range(halvings + 1) for half in (0, halvings + 1)]).ravel()
 
@@ -106,7 +106,7 @@ class _Decoder:
         self._weights, self._layers = weights, Layers(weights, Float())
 
     def prompted(self, points: Node, labels: Node) -> Node:
-        """The tokens of the outputs, then those of the points. A label of -1 stands for no point."""
+        """The output tokens, followed by the prompt points' tokens. A label of -1 means no point."""
         weights = self._weights
         kinds = np.concatenate([weights[f"prompt_encoder.{it}_embed.weight"] for it in ("point", "not_a_point")])
         placed = _waves(points, weights["prompt_encoder.shared_embedding.positional_embedding"])
@@ -157,6 +157,6 @@ class _Decoder:
 
 
 def _waves(points: Node, frequencies: Floats) -> Node:
-    """The embedding of points that are given in shares of the picture's sides."""
+    """The Fourier position embedding of points, which are given as fractions of the picture's sides."""
     angles = ops.matmul(ops.subtract(points, np.float32(0.5)), np.float32(4 * np.pi) * frequencies, False, False)
     return ops.concat([ops.sin(angles), ops.cos(angles)], 2)

@@ -15,18 +15,18 @@ from models.finders.networks import open_finder
 from models.runtime import FLOAT32
 
 SIDE = 224
-"""A twentieth of the work of its own 1,024, and its attention windows fit without padding. Show it tight crops."""
+"""The input side in pixels, so give it tight crops. It costs a twentieth of SAM's usual 1,024, and needs no padding."""
 ON, OFF, TOP_LEFT, BOTTOM_RIGHT, NO_POINT = 1, 0, 2, 3, -1
-"""What a prompt's point is: on the thing, off it, or a corner of its box."""
+"""The labels of a prompt's points: on the object, off it, a corner of its box, or padding."""
 PROMPT_POINTS = 3
-"""With one fixed length, OpenVINO keeps one copy of the weights. SAM was trained with the last one unused."""
+"""A fixed prompt length lets OpenVINO keep one copy of the weights. SAM was trained with the last point as padding."""
 
 Embedding = tuple[Floats, ...]
 Prompt = Sequence[tuple[float, float, int]]
-"""Points, in shares of the picture's width and height."""
+"""Points as (x, y, label), with x and y in fractions of the picture's width and height."""
 
 CHECKED_PROMPTS: dict[str, Prompt] = {
-    # Off the centre, where the position's embedding is exactly 0 and would hide bad arithmetic.
+    # The points avoid the centre, where the position embedding's angles are exactly 0 and would hide bad arithmetic.
     "point": ((0.41, 0.57, ON),),
     "box": ((0.22, 0.31, TOP_LEFT), (0.73, 0.69, BOTTOM_RIGHT)),
 }
@@ -34,7 +34,7 @@ CHECKED_PROMPTS: dict[str, Prompt] = {
 
 class Masks(NamedTuple):
     logits: Floats
-    """4 x SIDE/4 x SIDE/4, positive on the thing: its one best guess, then often a detail, a part and the whole."""
+    """4 x SIDE/4 x SIDE/4, positive on the object: SAM's best mask, then often a detail, a part and the whole."""
     qualities: Floats
     """The network's own estimate of each mask's IoU with the truth."""
 
@@ -58,7 +58,7 @@ class Segmenter:
 
     def __init__(self, cache: Path, threads: int | None = None, progress: Progress = no_progress) -> None:
         def open_variant(folder: Path, variant: Variant) -> list[Compiled]:
-            # In bfloat16, even beside int8, the masks' qualities stray too far.
+            # Both graphs use float32: in bfloat16, even with int8 layers, the predicted IoUs drift too far.
             return [Compiled(folder / f"{name}.xml", threads, FLOAT32) for name in (variant.name, "decoder")]
 
         self._encoder, self._decoder = open_finder(
@@ -66,7 +66,7 @@ class Segmenter:
         )
 
     def encode(self, rgb: NDArray[np.uint8]) -> Embedding:
-        """The picture is SIDE by SIDE."""
+        """The picture must be SIDE x SIDE pixels."""
         return self._encoder.infer(np.array(rgb[None]))
 
     def segment(self, embedding: Embedding, prompt: Prompt) -> Masks:

@@ -40,11 +40,11 @@ class Yolo:
 
     def detect(self, rgb: NDArray[np.uint8]) -> list[LabelledBox]:
         with self._lock:
-            if self._process.poll() is not None:  # one photo that killed it must not fail all the others
+            if self._process.poll() is not None:  # restart the worker, so that one crash does not fail later photos
                 self.close()
                 self._start()
             assert self._process.stdin
-            with suppress(OSError):  # its silence is reported below
+            with suppress(OSError):  # if the worker has died, `_answer` reports it
                 self._process.stdin.write(b"%d %d\n" % rgb.shape[:2] + rgb.tobytes())
                 self._process.stdin.flush()
             return [LabelledBox(*found) for found in self._answer()["detections"]]

@@ -1,4 +1,4 @@
-"""The process that `models.finders.yolo` starts: pictures come in, and a line of JSON goes out for each.
+"""The subprocess that `models.finders.yolo` starts. It reads pictures and writes one line of JSON for each.
 
 It works in the folder that holds the weights, and imports nothing of ours.
 """
@@ -13,13 +13,13 @@ from typing import Any, TextIO
 import numpy as np
 
 MIN_SCORE = 0.1
-"""Low, because most household things are in none of the official weights' classes, and score badly in the nearest."""
+"""The confidence threshold. It is low because most household things are in none of the official weights' classes."""
 OFFICIAL_SIDE = 960
-"""They are trained on 640 pixels, at which a spread's small objects are lost. The user's weights keep their own."""
+"""The input side for official weights, whose native 640 pixels lose small objects. The user's weights keep theirs."""
 
 
 class YoloFailure(Exception):
-    """Its argument is the error's code."""
+    """A failure to report to the parent process. Its argument is the error code."""
 
 
 def load(file: str) -> Any:
@@ -39,8 +39,8 @@ def load(file: str) -> Any:
             raise YoloFailure("yolo_unreachable")
     try:
         model = ultralytics.YOLO(file)
-    except Exception as error:  # torch has many ways to fail on a file that is not its own
-        Path(file).unlink(missing_ok=True)  # our copy, or a download that was cut short
+    except Exception as error:  # torch raises many types of exception on an invalid file
+        Path(file).unlink(missing_ok=True)  # this is only our copy, or a truncated download
         raise YoloFailure("yolo_weights_unusable") from error
     if model.task not in ("detect", "segment"):
         raise YoloFailure("yolo_weights_unusable")

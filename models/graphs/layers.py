@@ -22,7 +22,7 @@ def patches_embedded(
 
 
 def attended(heads: int, *queries_keys_values: Node, mask: Node | None = None) -> Node:
-    """`mask` is added to the scores of the keys."""
+    """Multi-head attention. `mask` is added to the attention scores."""
     by_head = (ops.transpose(ops.reshape(each, [0, 0, heads, -1], True), [0, 2, 1, 3]) for each in queries_keys_values)
     read = ops.scaled_dot_product_attention(*by_head, attention_mask=mask)
     return ops.reshape(ops.transpose(read, [0, 2, 1, 3]), [0, 0, -1], True)
@@ -52,7 +52,7 @@ class Layers:
         return self._arithmetic.linear(name, features, *self._weights.dense(name))
 
     def mlp(self, name: str, features: Node) -> Node:
-        """A few neurons reach hundreds of times the others' range. They go round in float32, as a narrow MLP."""
+        """A few outlier neurons have hundreds of times the others' range, so they run as a separate float32 MLP."""
         first, second = f"{name}.fc1", f"{name}.fc2"
         (up, up_bias), (down, down_bias) = self._weights.dense(first), self._weights.dense(second)
 

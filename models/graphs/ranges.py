@@ -1,4 +1,4 @@
-"""Chooses the range of each linear layer's inputs, from what they are on some pictures."""
+"""Chooses the quantisation range of each linear layer's inputs, from their statistics on calibration pictures."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -15,9 +15,9 @@ GELU_LEAST = -0.17
 HEADROOM = 1.25
 WIDER = 1.0
 FLOAT_NEURONS = 32
-"""In each MLP."""
+"""How many outlier neurons of each MLP stay in float32."""
 SMOOTHINGS = (0.0, 0.25, 0.5, 0.75, 1.0)
-"""How far a channel's step follows its own range, and not its weights. Each layer takes the one that errs least."""
+"""From 0, where a channel's step follows its own range, to 1, where it follows its weights. The best is kept."""
 
 
 class _Tapped(Float):
@@ -30,7 +30,7 @@ class _Tapped(Float):
 
 
 def measure(graph: Callable[[Float], Any], batches: Iterable[Any]) -> dict[str, Floats]:
-    """For each layer, pictures x (least, greatest, mean, mean square) x channels. A batch is the graph's inputs."""
+    """Each layer's input statistics, as pictures x (min, max, mean, mean square) x channels. A batch is one input."""
     tapped = _Tapped()
     model = graph(tapped)
     outputs = [model.add_outputs(node.output(0))[0] for node in tapped.inputs.values()]
@@ -51,7 +51,7 @@ def choose_ranges(weights: Weights, measured: dict[str, Floats]) -> dict[str, ND
     for name, statistics in measured.items():
         low, high = statistics[:, 0].min(axis=0), statistics[:, 1].max(axis=0)
         mean, square = statistics[:, 2:].mean(axis=0)
-        if name.endswith("fc2"):  # a neuron that these pictures hardly woke may fire on others
+        if name.endswith("fc2"):  # a neuron that barely fires on these pictures may fire on others
             low, high = np.full_like(low, GELU_LEAST), HEADROOM * np.maximum(high, np.median(high))
         else:
             low, high = mean + WIDER * (low - mean), mean + WIDER * (high - mean)
@@ -61,13 +61,13 @@ def choose_ranges(weights: Weights, measured: dict[str, Floats]) -> dict[str, ND
             matrix[:, apart], span[apart] = 0, np.median(span)
         step = _best_step(matrix, span, square - mean**2)
         spare = 0 if name.endswith("fc2") else (LEVELS * step - span) / 2
-        # Zero must be one of the levels: most neurons rest there, and would all err the same way.
+        # Zero must be exactly representable: most activations are near it, and would all be rounded the same way.
         ranges[name] = np.array([np.floor((low - spare) / step) * step, step, mean], np.float32)
     return ranges
 
 
 def _best_step(matrix: Floats, span: Floats, variance: Floats) -> Floats:
-    """SmoothQuant: a fine step suits the activations, and an even one the weights that it is folded into."""
+    """As in SmoothQuant, trades a fine step for the activations against an even scale for the weights."""
     columns = np.square(matrix).sum(axis=0)
     used, peaks = columns > 0, np.abs(matrix).max(axis=0)
     peaks[~used] = peaks.max()

@@ -1,4 +1,4 @@
-"""One tower's published tensors, read one at a time."""
+"""Reads the published tensors of a model, or of its vision or text tower, one at a time."""
 
 import json
 from collections.abc import Mapping
@@ -16,14 +16,14 @@ class Weights:
     def __init__(self, folder: Path, tower: str = "", prefix: str = "", own_names: Mapping[str, str] = {}) -> None:
         """The folder holds `config.json`, and either the whole model or the tower alone.
 
-        `own_names` gives what this model calls the parts of a name, where it differs from SigLIP.
+        `own_names` maps fragments of SigLIP's tensor names to this model's, where they differ.
         """
         whole = folder / "model.safetensors"
         self._file = whole if whole.exists() else folder / f"{tower}.safetensors"
         self._prefix, self._own_names = prefix or (tower and f"{tower}_model."), own_names
         config = json.loads((folder / "config.json").read_bytes())
         config = config[f"{tower}_config"] if tower else config
-        # What a configuration leaves out is as in the base model.
+        # A setting that the configuration omits has the base model's value.
         self.depth: int = config.get("num_hidden_layers", 12)
         self.heads: int = config.get("num_attention_heads", 12)
         self.epsilon: float = config.get("layer_norm_eps", 1e-6)
@@ -37,7 +37,7 @@ class Weights:
             return int(file.get_slice(self._prefix + name).get_shape()[0])
 
     def rows(self, name: str, rows: slice) -> Floats:
-        """The file is mapped anew each time, so that what was read does not stay in memory."""
+        """Reads some rows of a tensor. The file is mapped anew each time, so what was read does not stay in memory."""
         for usual, own in self._own_names.items():
             name = name.replace(usual, own)
         try:
@@ -53,7 +53,7 @@ class Weights:
             raise ModelError("model_folder_damaged", folder=str(self._file.parent)) from error
 
     def dense(self, name: str) -> tuple[Floats, Floats]:
-        """The matrix and the bias of a linear layer. "qkv_proj" is the attention's three side by side."""
+        """The matrix and the bias of a linear layer. "qkv_proj" concatenates the query, key and value projections."""
         names = [name.replace("qkv", letter) for letter in "qkv"] if "qkv" in name else [name]
         matrix, bias = (np.concatenate([self[f"{each}.{kind}"] for each in names]) for kind in ("weight", "bias"))
         return matrix, bias

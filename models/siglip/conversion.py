@@ -1,4 +1,4 @@
-"""Makes the parts of SigLIP's folder."""
+"""Converts SigLIP's published weights into the files of its prepared folder."""
 
 import shutil
 from pathlib import Path
@@ -34,7 +34,7 @@ def convert(part: str, source: Path, folder: PreparedFolder, model: str) -> None
 
 
 def _calibrate(record: ModelRecord, source: Path, folder: PreparedFolder) -> None:
-    """Weights that no shipped table was made for are measured here, on drawings for want of photos."""
+    """Copies the shipped calibration. Other weights are calibrated here, on synthetic pictures."""
     file = folder.path / "calibration.npz"
     if record.calibration_file.exists() and folder.holds_published(record):
         shutil.copyfile(record.calibration_file, file)
@@ -47,6 +47,6 @@ def _convert_texts(record: ModelRecord, source: Path, folder: PreparedFolder) ->
     shutil.copyfile(tokenizer_file(record, folder.downloads, no_progress), folder.path / "tokenizer")
     np.save(table, token_table(weights, TOKEN_EMBEDDINGS))
     samples = embedded(table, Tokenizer(folder.path / "tokenizer", record)(SAMPLE_TEXTS))
-    # A model that was trained further may use its other positions.
+    # A fine-tuned model may use the positions that the published one leaves idle.
     working = record.working_positions if folder.holds_published(record) else None
     save_graph(text_encoder(weights, working, samples), folder.path / "text.xml")

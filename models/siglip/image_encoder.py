@@ -22,7 +22,7 @@ def image_encoder(record: ModelRecord, weights: Weights, arithmetic: Float) -> A
 
 
 def _pooled(weights: Weights, patches: Node) -> Node:
-    """The head's one query is a constant, so it is folded into the keys' matrix, and patches are averaged first."""
+    """Attention pooling. Its one query is constant, so it is folded into the key matrix; patches are averaged first."""
     matrices, biases = (np.split(weights[f"head.attention.in_proj_{kind}"], 3) for kind in ("weight", "bias"))
     heads, width = weights.heads, len(biases[0])
     query = (matrices[0] @ weights["head.probe"].ravel() + biases[0]).reshape(heads, 1, -1) * (heads / width) ** 0.5

@@ -29,7 +29,7 @@ TOKEN_EMBEDDINGS = "embeddings.token_embedding.weight"
 
 
 def text_encoder(weights: Weights, working: Sequence[int] | None = None, samples: Floats | None = None) -> Any:
-    """`working` lists the positions to run, in order and with the last. `samples` holds any texts, embedded."""
+    """`working` lists the positions to compute, in order and including the last. `samples` is any embedded texts."""
     if working is None or samples is None:
         return _graph(weights, Int8Weights())[0]
     usual = _usual_keys_and_values(weights, samples)
@@ -38,7 +38,7 @@ def text_encoder(weights: Weights, working: Sequence[int] | None = None, samples
 
 
 def _usual_keys_and_values(weights: Weights, samples: Floats) -> Floats:
-    """Layers x 2 x positions x features."""
+    """The mean keys and values over the samples, as layers x 2 x positions x features."""
     whole, keys_and_values = _graph(weights, Float())
     compiled = core().compile_model(openvino().Model(keys_and_values, whole.get_parameters()), "CPU", FLOAT32)
     mean = np.mean([compiled([sample[None]]).to_tuple() for sample in samples], axis=0)

@@ -1,4 +1,4 @@
-"""Cards: found as cards, then read."""
+"""Reads the cards that the detector finds, and tells cards and their print from objects."""
 
 from collections.abc import Sequence
 
@@ -19,21 +19,21 @@ from verifier.imaging.region import Region
 from verifier.imaging.resize import resize
 
 WHOLE_SIDE, CLOSE_SIDE = 2048, 640
-"""Markers are sought in views of about these sizes."""
+"""The approximate side in pixels at which markers are sought: in a whole picture, and in a crop around a card."""
 ENLARGED_BELOW = 200
-"""Pixels. In a smaller view, a slanted marker's outline is too coarse to be found."""
+"""A crop under this many pixels long is doubled in size, or a slanted marker's outline is too coarse to find."""
 CARD_FROM = 0.6
-"""The read-out's probability from which bare words, with no points, make a card and not a packet."""
+"""The minimum card probability at which text with no points value counts as a card rather than a packet."""
 SURROUNDED_FROM, ONE_SHEET = 0.35, 0.8
-"""Of the cells around a picture on a card, that are paper; and their affinity to it."""
+"""A mask is a card's print if over this fraction of the cells around it is paper, with over this affinity to it."""
 CARD_LIKE = 0.2
-"""The probability of card from which a doubtful mask on one is its picture."""
+"""A low-scoring mask is taken for a card's print if its card probability is above this."""
 STRAIGHT_FROM = 0.88
-"""An ellipse fills 0.79 of the quadrilateral around it."""
+"""The fraction of its enclosing quadrilateral that a straight-sided region must fill. An ellipse fills 0.79."""
 
 
 def outline_of(region: Region) -> tuple[Quad, bool]:
-    """The corners, clockwise, and whether the region has four straight sides. If not, they are a rectangle's."""
+    """The corners, clockwise, and whether the region has four straight sides. If not, a rectangle is fitted."""
     points = region.points().astype(np.float32)
     hull, corners = cv2.convexHull(points), cv2.boxPoints(cv2.minAreaRect(points))
     is_straight = False
@@ -45,7 +45,7 @@ def outline_of(region: Region) -> tuple[Quad, bool]:
 
 
 def marked_cards(markers: MarkerReader, rgb: Rgb, frame: Box, side: int = WHOLE_SIDE) -> list[SeenCard]:
-    """Our own cards, whose markers give their corners. The view is resized by halves, which keeps print sharp."""
+    """Reads our own cards in `frame` by their markers. The crop is resized by powers of two, to keep print sharp."""
     scale = 0.5 if max(frame[2:]) < ENLARGED_BELOW else 1
     while scale >= 1 and max(frame[2:]) > 1.3 * side * scale and min(frame[2:]) >= 2 * scale:
         scale *= 2
@@ -55,7 +55,11 @@ def marked_cards(markers: MarkerReader, rgb: Rgb, frame: Box, side: int = WHOLE_
 
 
 def is_print(faces: KnownFaces, marked: Sequence[SeenCard], search: Search, thing: Instance) -> bool:
-    """Our own faces are known. On any other card, paper lies around it and the map takes the two for one thing."""
+    """Whether a mask is only a picture printed on a card.
+
+    Our own cards are compared with their known faces. On other cards, print is surrounded by paper with a similar
+    embedding.
+    """
     if under := [card for card in marked if card.card_id is not None and thing.region.share_in(card.region) > 0.5]:
         return faces.is_print(search.rgb, under[0], thing.region)
     if thing.score < WHOLE_FROM and thing.kinds[CARD] > CARD_LIKE:
@@ -70,13 +74,13 @@ def is_print(faces: KnownFaces, marked: Sequence[SeenCard], search: Search, thin
 def read_card(
     readers: CardReaders, rgb: Rgb, region: Region, probability: float, in_mirror: bool, hands: Sequence[Region] = ()
 ) -> SeenCard | None:
-    """What shows of a card is read by marker, or else by its words. None if it bears neither."""
+    """Reads the visible part of a card by its marker, or failing that by OCR. None if neither works."""
     frame = region.box.square(1.8 * max(region.box[2:])).clipped(rgb.shape[1], rgb.shape[0])
     for card in marked_cards(readers.markers, rgb, frame, CLOSE_SIDE):
         if region.share_in(card.region) > 0.5:
             return card
     corners, is_straight = outline_of(region)
-    is_held = any(region.contact_with(hand, 3) for hand in hands)  # then fingers notch its edges
+    is_held = any(region.contact_with(hand, 3) for hand in hands)  # fingers break a held card's straight edges
     return readers.text.read(rgb, corners, (is_straight or is_held) and probability >= CARD_FROM, in_mirror, is_held)
 
 
@@ -88,13 +92,13 @@ def read_cards(
     readers: CardReaders,
     rgb: Rgb,
 ) -> tuple[list[Instance], list[SeenCard], list[Instance]]:
-    """The objects, the cards, and the papers that bear nothing legible.
+    """Sorts the masks into objects, cards, and card-like papers with nothing legible.
 
-    Words decide what the look leaves open: a red card is much like a packet.
+    OCR settles the cases that appearance cannot: a red card looks much like a packet.
     """
     sorted_out = _sorted_out(things, papers, marked, hands, readers, rgb, in_mirror=False)
     mirrored = [card.advice == "mirrored" for card in sorted_out[1] if card.text]
-    # A lone J in a mirror is an L. Only the other cards can tell.
+    # A mirrored J reads as an L, so if most cards are mirrored, all are read again as mirrored.
     if 2 * sum(mirrored) > len(mirrored) and (sorted_out[2] or not all(mirrored)):
         return _sorted_out(things, papers, marked, hands, readers, rgb, in_mirror=True)
     return sorted_out
@@ -133,7 +137,7 @@ def unread_card(region: Region) -> SeenCard:
 
 
 def once_each(cards: Sequence[SeenCard]) -> list[SeenCard]:
-    """Two corners of a bent card, or two parts of one that an object lies across, may each be read as a card."""
+    """Removes duplicates. Two corners of a bent card, or two parts of a half-covered one, may each read as a card."""
     kept: list[SeenCard] = []
     for card in sorted(cards, key=lambda card: (card.text is None, -card.confidence)):
         if sum(card.region.share_in(other.region) for other in kept if card.text in (other.text, None)) <= 0.2:

@@ -7,15 +7,15 @@ from verifier.imaging.geometry import Box
 from verifier.imaging.region import Region
 
 FILLS_FROM = 0.45
-"""An object's share of the picture's width or height."""
+"""An object fills the picture if it spans at least this fraction of the width or height."""
 _DWARFED_BELOW = 0.15
 _EDGE = 0.01
 _HELD_FROM = 0.015
-"""Of the picture. Over a table of several objects, a hand with a smaller one is only laying it down."""
+"""The fraction of the picture's area above which a held object is the subject, even over a table of several others."""
 
 
 def in_foreground(detected: Detected, whole: Box) -> list[Region]:
-    """What a photo with no card was meant to show: not what the frame cuts, or a much larger object dwarfs."""
+    """The objects that a photo with no card is meant to show: not those mostly out of frame, or dwarfed by another."""
     objects = detected.objects
     if not objects:
         return []
@@ -31,18 +31,18 @@ def in_foreground(detected: Detected, whole: Box) -> list[Region]:
 
 
 def prominence(found: Region, whole: Box) -> float:
-    """People put what they mean near the middle, and whole."""
+    """Scores how likely an object is to be the subject: large, central and not cut by the frame."""
     return found.area * math.exp(-(off_centre(found, whole) ** 2)) * (0.4 if is_cut(found, whole) else 1)
 
 
 def off_centre(found: Region, whole: Box) -> float:
-    """0 in the middle of the picture, and 1 in the middle of a side."""
+    """The distance from the picture's centre: 0 at the centre, and 1 at the middle of a side."""
     x, y = found.box.centre
     return math.hypot(2 * x / whole.width - 1, 2 * y / whole.height - 1)
 
 
 def reach(found: Region, whole: Box) -> float:
-    """Its share of the picture's width or height, whichever is greater."""
+    """The fraction of the picture's width or height that the object spans, whichever is greater."""
     return max(found.box.width / whole.width, found.box.height / whole.height)
 
 
@@ -55,7 +55,10 @@ def is_cut(found: Region, whole: Box) -> bool:
 
 
 def is_mostly_outside(found: Region, whole: Box, chief: Region | None = None) -> bool:
-    """The frame cuts much of its width or two of its sides, as of a chair, and it is no match for the chief."""
+    """Whether the frame cuts much of one side of the object, or two sides, as it would a chair.
+
+    The test is more lenient for an object over half the area of `chief`, the most prominent one.
+    """
     is_rival = chief is not None and found.area > 0.5 * chief.area
     inside = found.box.intersection(whole.grown(-1))
     is_in_corner = inside.width < found.box.width and inside.height < found.box.height
@@ -63,7 +66,7 @@ def is_mostly_outside(found: Region, whole: Box, chief: Region | None = None) ->
 
 
 def _contacts(found: Region, whole: Box) -> list[float]:
-    """How much of each side of its box lies along the frame."""
+    """For each side of the object's box, the fraction along which the mask touches the picture's edge."""
     box, mask, margin = found.box, found.mask, _EDGE * max(whole.width, whole.height)
     gaps = (box.y, whole.height - box.y - box.height, box.x, whole.width - box.x - box.width)
     sides = (mask[:2].any(axis=0), mask[-2:].any(axis=0), mask[:, :2].any(axis=1), mask[:, -2:].any(axis=1))

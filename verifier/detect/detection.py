@@ -1,4 +1,4 @@
-"""What the detector gives."""
+"""The detector's result for one picture."""
 
 from dataclasses import dataclass, field
 
@@ -10,15 +10,15 @@ from verifier.imaging.region import Region
 class Detected:
     objects: list[Region] = field(default_factory=list)
     cards: list[SeenCard] = field(default_factory=list)
-    """Even those that could not be read."""
+    """All the cards, including those that could not be read."""
     held: list[Region] = field(default_factory=list)
-    """Those of the objects that are in a hand."""
+    """The subset of `objects` that are in a hand."""
     blanks: list[Region] = field(default_factory=list)
-    """Those of the objects that look like a card, and bear nothing legible."""
+    """The subset of `objects` that look like a card but have nothing legible on them."""
     hands: list[Region] = field(default_factory=list)
     bodies: list[Region] = field(default_factory=list)
     """Heads, and the clothes that people wear."""
     is_complete: bool = True
     """False if the search stopped at its limit."""
     lacks_finder: bool = False
-    """Then only the cards that bear markers were found."""
+    """True if the detector's networks were unavailable, so that only cards with markers were found."""

@@ -27,19 +27,19 @@ from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.imaging.region import Region
 
 SUBJECT_PATCHES, TABLE_PATCHES, MOST_PATCHES = 600, 1100, 2300
-"""For a picture of one object; for one of many; and for a second look at one whose things are tiny or many."""
+"""Patch budgets: for a picture of one object, for a table of many, and for a second pass on tiny or crowded objects."""
 TINY_BELOW, CROWDED_FROM = 10, 25
-"""Cells of the first view; and objects."""
+"""A second pass runs if the typical object covers fewer cells than this, or if there are at least this many objects."""
 SCRAP_SCORE, SCRAP_AREA = 0.65, 0.5
-"""An expected IoU, and a share of the usual object's area."""
+"""A mask may be dropped as a scrap if it is under both this predicted IoU and this fraction of the median area."""
 SMALLEST_SIDE = 16
-"""Pixels. A narrower picture shows nothing."""
+"""In pixels. Nothing is detected in a picture with a shorter side."""
 SMALLEST_PERSON = 6
-"""In cells."""
+"""The minimum area of a hand or a body, in map cells."""
 
 
 class Detector:
-    """Thread-safe. With `boxes`, that network says where the objects are, and all else stays the same."""
+    """Thread-safe. If `boxes` is given, that network locates the objects, and the other steps are unchanged."""
 
     def __init__(self, features: FeatureNetwork, segmenter: Segmenter, boxes: BoxNetwork | None = None) -> None:
         self.mapper, self._segmenter, self._boxes = FeatureMapper(features), segmenter, boxes
@@ -49,11 +49,11 @@ class Detector:
         self.fingerprint = repr([NETWORKS, *map(recipe, NETWORKS), weights, boxes and boxes.fingerprint])
 
     def search(self, rgb: Rgb, frame: Box, patches: float) -> Search:
-        """For a caller who knows where to look. The segmenter runs only when something is to be cut out."""
+        """Maps one part of a picture, for a caller that knows where to look. The segmenter only runs on demand."""
         return Search(self._segmenter, rgb, self.mapper.map(rgb, frame, patches))
 
     def detect(self, rgb: Rgb, readers: CardReaders, most: int = MOST_THINGS) -> Detected:
-        """A caller who wants one subject asks for few objects: those in a hand come first, and then the stoutest."""
+        """Finds up to `most` objects, held ones first and then the thickest. For one subject, pass a small `most`."""
         if min(rgb.shape[:2]) < SMALLEST_SIDE:
             return Detected()
         with ThreadPoolExecutor(1) as beside:
@@ -108,7 +108,7 @@ class Detector:
 
 
 def _without_scraps(search: Search, objects: list[Instance], cards: list[SeenCard]) -> list[Instance]:
-    """A small, doubtful mask is mostly a stretch of cord or a stain, unless a card or a hand vouches for it."""
+    """Drops small, low-scoring masks, usually bits of cord or stains, unless they are held or paired with a card."""
     paired = pair_up(regions := [it.region for it in objects], cards)
     small = SCRAP_AREA * float(np.median([it.area for it in regions] or [0]))
     return [
@@ -125,7 +125,7 @@ def _regions(search: Search, cells: Mask) -> list[Region]:
 def _with_blanks(
     objects: list[Instance], cards: list[SeenCard], blanks: list[Instance]
 ) -> tuple[list[Instance], list[SeenCard]]:
-    """What looks like a card and bears nothing legible is one if it has the others' size, and else an object."""
+    """An illegible paper of the other cards' size becomes an unread card. Any other may become an object."""
     usual = float(np.median([card.region.area for card in cards])) if cards else None
     for blank in blanks:
         corners, is_straight = outline_of(blank.region)

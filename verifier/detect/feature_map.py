@@ -1,4 +1,4 @@
-"""What the patch features say of each spot in a part of a picture."""
+"""The read-out's per-cell maps for one part of a picture. A cell is a quarter of a DINOv2 patch."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -27,7 +27,7 @@ class FeatureMap:
 
     @property
     def cell_side(self) -> float:
-        """In the picture's pixels."""
+        """A cell's side, in the picture's pixels."""
         return float((self.frame.area / self.maps.outline.size) ** 0.5)
 
     def probability(self, *kinds: int) -> Floats:
@@ -38,31 +38,31 @@ class FeatureMap:
         return np.asarray(np.logical_or.reduce([np.zeros(self.size[::-1], bool), *near]))
 
     def cover(self, region: Region) -> Floats:
-        """The share of each cell that lies in the region: a thin one fills none."""
+        """The fraction of each cell that lies in the region. Unlike `cells`, this does not lose thin regions."""
         width, height = self.size
         fine = region.drawn(self.frame, 3 * width, 3 * height)
         return np.asarray(resize(fine * np.uint8(255), width, height) / np.float32(255))
 
     def kinds_in(self, region: Region) -> Floats:
-        """The mean probability of each kind."""
+        """The mean probability of each kind inside the region."""
         return self.mean_in(region, self.maps.kinds)
 
     def embedding_in(self, region: Region) -> Floats:
         return self.mean_in(region, self.maps.embedding)
 
     def appearance(self, region: Region) -> Floats:
-        """A unit vector, which changes little when the thing is pushed or turned."""
+        """The region's mean patch feature, as a unit vector. It changes little when the object is pushed or turned."""
         rows, columns = self.maps.features.shape[:2]
         weights = self.cover(region).reshape(rows, CELLS, columns, CELLS).mean(axis=(1, 3)) ** 2 + 1e-9
         return unit(np.tensordot(weights, self.maps.features, 2))
 
     def blended_with(self, wider: "FeatureMap", weights: Sequence[float]) -> "FeatureMap":
-        """With the wider map's probability of each kind added to its own, by that kind's weight."""
+        """A copy with the wider map's probabilities added, each kind with its own weight, and then renormalised."""
         theirs = [resample(wider.probability(kind), wider.frame, self.frame, *self.size) for kind in range(KINDS)]
         return self._with_kinds(self.maps.kinds + np.array(weights, np.float32) * np.dstack(theirs))
 
     def favouring(self, kind: int, regions: Sequence[Region], times: float) -> "FeatureMap":
-        """With the odds of that kind so many times greater in these regions."""
+        """A copy in which the odds of `kind` are multiplied by `times` inside these regions."""
         odds = self.maps.kinds.copy()
         for region in (it for it in regions if it.box.iou(self.frame)):
             odds[..., kind] *= times ** self.cover(region)
@@ -72,7 +72,7 @@ class FeatureMap:
         return replace(self, maps=self.maps._replace(kinds=odds / odds.sum(axis=2, keepdims=True)))
 
     def over(self, frame: Box, side: int, layers: Sequence[Array]) -> list[Floats]:
-        """Each of these grids of cells, laid over another frame on a square grid of that side."""
+        """Resamples each of these per-cell layers to a `side` x `side` grid that covers `frame`."""
         return [resample(np.asarray(layer, np.float32), self.frame, frame, side, side) for layer in layers]
 
     def embedding_over(self, frame: Box, side: int) -> Floats:
@@ -88,7 +88,7 @@ class FeatureMapper:
         self._network = network
 
     def map(self, rgb: Rgb, frame: Box, patches: float) -> FeatureMap:
-        """Of `frame`, which lies inside the picture, seen as about that many patches."""
+        """Maps `frame`, which must lie inside the picture, after resizing it to about `patches` patches."""
         step = (frame.area / patches) ** 0.5
         columns, rows = (int(np.clip(round(side / step), 2, patches // 2)) for side in frame[2:])
         view = resize(rgb[frame.slices], columns * PATCH_SIDE, rows * PATCH_SIDE)

@@ -4,7 +4,7 @@ from models.encoder import Floats
 from verifier.imaging.region import Region
 
 ALIKE_FROM = 0.7
-"""Cosine of mean patch features. One object, pushed or turned, gives over 0.8; two of other kinds under 0.6."""
+"""A threshold on the cosine of mean patch features. A moved object gives over 0.8, and different kinds under 0.6."""
 SIZES_WITHIN = 2.0
 
 

@@ -1,7 +1,7 @@
-"""From some cells that show one thing to that thing's mask.
+"""Proposes and scores candidate masks for the thing on some cells of the map.
 
 The read-out's own mask is the first candidate. Where it is in doubt, the segmenter proposes more. A small fitted
-network rates them all: a whole thing holds only its kind, hangs together, and ends where the map sees an outline.
+network predicts each one's IoU: a good mask holds one kind, is coherent, and ends where the map shows an outline.
 """
 
 from collections.abc import Sequence
@@ -21,18 +21,18 @@ from verifier.imaging.geometry import Box, Mask
 from verifier.imaging.region import Region
 
 THING_FROM, WHOLE_FROM, PLAIN_FROM = 0.3, 0.5, 0.92
-"""The expected IoU from which a mask is kept; may be an object by itself; and is worth no call to the segmenter."""
+"""Thresholds of predicted IoU: to keep a mask, to accept it as a whole object, and to skip the segmenter."""
 _SAME_MASK = 0.94
 _LOOSE = 0.5
-"""Logits this far under zero still hold two pieces together."""
+"""Pixels whose logits are less than this far below zero still connect two pieces of a mask."""
 
 
 class Instance(NamedTuple):
     region: Region
     score: float
-    """Its expected IoU with a whole thing."""
+    """The mask's predicted IoU with a whole thing."""
     kinds: Floats
-    """The mean probability of each kind of the read-out, inside it."""
+    """The mean probability of each of the read-out's kinds, inside the mask."""
     appearance: Floats
     embedding: Floats
 
@@ -42,48 +42,48 @@ class Instance(NamedTuple):
 
 
 class MaskCues(NamedTuple):
-    """What tells a whole thing from a part, a pair or a shadow."""
+    """The rating network's input features, which tell a whole thing from a part, a pair or a shadow."""
 
     is_pointed: float
     is_boxed: float
-    """Prompted by a box, which the segmenter will fill with anything. The read-out's own mask is neither."""
+    """1 for a box prompt, which the segmenter will fill with anything. The read-out's own mask has neither flag."""
     quality: float
     stability: float
     agreement: float
-    """Its IoU with the likest mask of the other kind of prompt."""
+    """The mask's best IoU with a mask from the other kind of prompt."""
     purity: float
-    """The probability of the kind, inside the mask."""
+    """The mean probability of the wanted kind inside the mask."""
     is_card: float
     is_hand: float
     cohesion: float
-    """The affinity of its cells to their own mean."""
+    """The mean affinity of the mask's cells to their mean embedding."""
     least_cohesion: float
     support: float
-    """Its IoU with all the cells of the kind that have such an affinity."""
+    """The mask's soft IoU with all the cells of the wanted kind that have a similar embedding."""
     spill: float
-    """How much of its edge has those cells beyond it."""
+    """The fraction of a ring around the mask that has the wanted kind and a similar embedding."""
     neighbours: float
-    """How much of its edge has any of the kind beyond it."""
+    """The fraction of that ring that has the wanted kind, whatever its embedding."""
     outlined: float
     weakest_outline: float
     seam: float
-    """How much outline runs through its inside."""
+    """How much predicted outline runs through the mask's interior."""
     coverage: float
-    """Of the cells that prompted it."""
+    """The fraction of the prompting cells that the mask covers."""
     taken: float
-    """Its share that belongs to things found before."""
+    """The fraction of the mask that belongs to things already found."""
     log_area: float
-    """In cells."""
+    """The scaled logarithm of the mask's area in cells."""
     fill: float
-    """Of its window."""
+    """The fraction of its window that the mask fills."""
     solidity: float
-    """Its share of its convex hull."""
+    """The mask's area over that of its convex hull."""
     squareness: float
-    """Its share of the smallest rectangle around it."""
+    """The mask's area over that of its smallest enclosing rectangle."""
     second_lobe: float
-    """The depth of what a waist parts from its deepest part, over that part's. Two things that touch have one."""
+    """The thickness of the mask's second lobe over that of its first, or 0. Two touching things make two lobes."""
     cut: float
-    """How much of its edge is the window's, where the picture goes on."""
+    """The fraction of the mask's edge that the window cuts, not counting the picture's own edge."""
 
 
 class Candidate(NamedTuple):
@@ -93,12 +93,12 @@ class Candidate(NamedTuple):
 
 
 class Candidates:
-    """The masks for one thing in one window. The map is laid over the window on the proposals' grid."""
+    """The candidate masks for one thing in one window. The maps are resampled to the segmenter's output grid."""
 
     def __init__(
         self, view: FeatureMap, window: Window, bounds: Box, probability: Floats, cells: Mask, taken: Mask
     ) -> None:
-        """The thing shows on `cells` of the view, and is of the kind whose `probability` is given."""
+        """`cells` marks the thing on the view's map, and `probability` is the map of the wanted kind."""
         self._window, frame, maps = window, window.frame, view.maps
         layers = [probability, cells, taken, maps.kinds[..., CARD], maps.kinds[..., HAND], maps.outline]
         self._probability, own, self._taken, self._card, self._hand, self._outline = view.over(frame, GRID, layers)
@@ -119,7 +119,7 @@ class Candidates:
         )
 
     def from_segmenter(self, wider: Box | None = None) -> list[Candidate]:
-        """From the cells' deepest point and from their box; and from a `wider` box, should they be a part."""
+        """Prompts with the cells' deepest point and their box, and with `wider` in case they are only a part."""
         frame, depth = self._window.frame, masks.depth(self._own) * self._probability * (1.2 - self._outline)
         row, column = np.unravel_index(depth.argmax(), depth.shape)
         point = frame.x + (column + 0.5) / GRID * frame.width, frame.y + (row + 0.5) / GRID * frame.height
@@ -134,7 +134,7 @@ class Candidates:
         return _rated(described)
 
     def _distinct(self, proposals: Sequence[Proposal]) -> list[Proposal]:
-        """Each is cut down to its piece on the cells: whether another piece belongs to it is for `joining` to say."""
+        """Drops duplicates, and keeps only each mask's piece on the cells. `joining` decides about other pieces."""
         kept: list[Proposal] = []
         for proposal in sorted(proposals, key=lambda it: -it.quality):
             pieces = masks.blobs(masks.closing(proposal.logits > -_LOOSE, 1) | proposal.mask)

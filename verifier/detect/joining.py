@@ -1,7 +1,7 @@
 """Whether two masks are parts of one object: a hammer's head and its handle each look like a whole thing.
 
-A small fitted network decides. It first sees what the map and the two shapes say, and where that leaves a doubt,
-what the segmenter makes of the two together.
+A small fitted network decides. It first uses features of the map and of the two shapes. If the result is in doubt,
+it runs again with features from prompting the segmenter on the pair.
 """
 
 from collections.abc import Callable, Sequence
@@ -22,68 +22,68 @@ from verifier.imaging.geometry import Box, Mask
 from verifier.imaging.region import Region
 
 WIDEST_GAP = 0.45
-"""Of the larger one's length. A spoon's thin neck may be in neither mask, and a hand may lie across it."""
+"""The widest gap between parts, in lengths of the larger. Both masks may miss a spoon's neck, or a hand may hide it."""
 JOINED_FROM = 0.3
-"""Under a half, since objects touch far more often in the collages of the fit than on a table."""
+"""The probability above which masks are joined. It is low as objects touch more in training collages than on tables."""
 DOUBTFUL = 0.04, 0.96
 """The probabilities between which the segmenter is asked."""
 _NECK = 0.02
-"""Of an object's length."""
+"""The width of the line drawn between two joined parts, as a fraction of the object's length."""
 _SIDE = 96
 
 
 class PairCues(NamedTuple):
-    """Of a smaller mask and a larger one. Their seam is where they come closest."""
+    """The joining network's features for a smaller and a larger mask. Their seam is where they come closest."""
 
     affinity: float
     affinity_at_seam: float
     likeness: float
     """The cosine of their mean features."""
     gap: float
-    """In lengths of the smaller."""
+    """The distance between the masks, in lengths of the smaller."""
     log_gap: float
-    """In cells."""
+    """log(1 + the distance in cells)."""
     outline_at_seam: float
     object_at_seam: float
     card_at_seam: float
     person_at_seam: float
     smaller_contact: float
-    """The share of its edge that the other touches."""
+    """The fraction of the smaller mask's edge that the larger touches."""
     larger_contact: float
     overlap: float
     enclosure: float
     """The share of the smaller that lies in the larger's convex hull."""
     area_ratio: float
     log_area: float
-    """Of the smaller, in cells."""
+    """The scaled logarithm of the smaller mask's area in cells."""
     smaller_solidity: float
     larger_solidity: float
     solidity: float
     squatness: float
-    """Of the two together: their width over their length."""
+    """The width over the length of the two masks' union."""
     in_line: float
-    """Their length together over the sum of their lengths."""
+    """The length of the union over the sum of the two lengths."""
 
 
 class SegmenterCues(NamedTuple):
     was_asked: float = 0
     quality: float = 0
-    """Of its best mask in their box that is in one piece, and covers both."""
+    """The predicted IoU of the segmenter's best one-piece mask, when prompted with the box around both."""
     fit: float = 0
-    """That mask's IoU with the two."""
+    """That mask's IoU with the union, lowered if it misses some of either part."""
     smaller_gives: float = 0
-    """The best quality times IoU with the two, of a mask from a point on the smaller."""
+    """The best quality times fit among the masks prompted by a point on the smaller part."""
     larger_gives: float = 0
     alone: float = 0
-    """The same for the smaller by itself."""
+    """The best quality times IoU with the smaller part alone, among the same masks."""
 
 
 def joined(
     things: Sequence[Instance], view: FeatureMap, window_on: Callable[[Box], Window], linked: Mask | None
 ) -> list[Instance]:
-    """With the parts of each object joined. Of two objects that overlap, the smaller lies on top.
+    """Merges the masks that are parts of one object. Where two objects overlap, the smaller is taken to be on top.
 
-    What `linked` cells connect is one object in any case: the caller knows more than the picture shows.
+    Masks that `linked` cells connect are always merged, since the caller may know more than the picture shows.
     """
     known, links = list(things), [] if linked is None else masks.blobs(masks.dilate(linked, 1))
 
@@ -108,7 +108,7 @@ def joined(
     while (pair := max(combinations(left, 2), key=probability, default=None)) and probability(pair) > JOINED_FROM:
         parts = [known[at] for at in pair]
         whole = _bridged(*(it.region for it in parts))
-        # The IoUs of separate parts add up.
+        # Disjoint parts' IoUs with the whole object add up.
         score = sum(it.score for it in parts) * whole.area / sum(it.region.area for it in parts)
         known.append(Instance.seen_in(view, whole, min(1.0, score)))
         left = [*(at for at in left if at not in pair), len(known) - 1]
@@ -116,7 +116,7 @@ def joined(
 
 
 def _bridged(one: Region, other: Region) -> Region:
-    """The two, and the thin neck between them that neither mask has."""
+    """The union of two regions, with a thin line drawn across the gap between them."""
     whole = Region.union(one, other)
     mask, size = masks.as_bytes(whole.mask).copy(), whole.mask.shape[::-1]
     first, second = (np.argwhere(it.drawn(whole.box, *size))[:, ::-1] for it in (one, other))
@@ -128,7 +128,7 @@ def _bridged(one: Region, other: Region) -> Region:
 
 
 def pair_cues(smaller: Instance, larger: Instance, view: FeatureMap) -> PairCues | None:
-    """None if they lie too far apart to be one."""
+    """None if the masks are too far apart to be one object."""
     reach = WIDEST_GAP * max(larger.region.box[2:])
     if not smaller.region.box.iou(larger.region.box.grown(round(reach))):
         return None
@@ -193,7 +193,7 @@ def segmenter_cues(smaller: Region, larger: Region, window_on: Callable[[Box], W
 
 
 def _sides(mask: Mask) -> list[float]:
-    """The width and the length of the smallest rectangle around it."""
+    """The width and the length of the mask's smallest enclosing rectangle."""
     return sorted(side + 1 for side in cv2.minAreaRect(np.vstack(masks.contours(mask)))[1])
 
 

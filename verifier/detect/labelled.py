@@ -13,7 +13,7 @@ from verifier.imaging.resize import fit_within
 
 DETECTED_SIDE = 1280
 SURROUNDINGS = frozenset({"person", "dining table", "table", "chair", "couch", "bed", "bench", "card"})
-"""Labels, in COCO's words or the user's, of what nobody lays on a card."""
+"""The labels, from COCO or the user's weights, of things that are never a player's object."""
 
 
 def objects(network: BoxNetwork, search: Search) -> list[Instance]:
@@ -34,5 +34,5 @@ def objects(network: BoxNetwork, search: Search) -> list[Instance]:
 
 
 def _carries_others(box: Box, boxes: Sequence[Box]) -> bool:
-    """A plate, a tray, or one box around a group."""
+    """Whether the box contains several others, as a plate, a tray or a box around a group does."""
     return sum(other != box and box.intersection(other).area > 0.9 * other.area for other in boxes) > 1

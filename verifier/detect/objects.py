@@ -1,4 +1,4 @@
-"""The objects of a whole picture. Large ones are cut from its map, and each small or faint spot gets a closer view."""
+"""Finds a picture's objects. Large ones are segmented from its map, and small or faint spots get a zoomed view."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -20,23 +20,26 @@ from verifier.imaging.geometry import Box, Mask
 from verifier.imaging.region import Region
 
 FAINT_FROM, FAINT_ON_CARD = 0.25, 0.08
-"""The probability of an object from which a spot is worth a closer view. Print hides a thin thing well."""
+"""The object probability above which a spot gets a zoomed view. It is lower on cards, whose print hides thin things."""
 CLOSE_PATCHES, CONTEXT, LEAST_ZOOM = 256, 1.5, 1.4
-"""Of a close view: its patches, its side over its spot's, and what it must gain on the wide one."""
+"""A zoomed view's patch count, its side over its spot's side, and the minimum gain in resolution for it to be made."""
 WIDE_SAY = [0.15 if kind == CARD else 0.65 for kind in range(KINDS)]
-"""In a close view. From close up a flower of the cloth is an object, but from afar a key on a card is print."""
+"""The wide map's weight for each kind, when it is blended into a zoomed view.
+
+From close up a flower on the cloth looks like an object, but from afar a key on a card looks like print.
+"""
 COVER_ODDS = 20
-"""What the odds of an object gain where one of our cards does not look as it was printed."""
+"""The factor on the odds of an object where one of our cards differs from its printed face."""
 SMALLEST_CARD = 12
-"""In cells, of what shows of it."""
+"""The minimum visible area of a card, in cells."""
 HELD_PARTS = 3
-"""Fingers cut an object into a few. More are the clutter behind it."""
+"""The most parts sought for a held object. Fingers split it into a few; any more are background clutter."""
 SHOWN_FROM = 0.2
-"""Of the picture's side. A smaller thing in a hand may be a ring or a watch."""
+"""A held thing is the subject if it spans over this fraction of the picture. A smaller one may be a ring or a watch."""
 SMALLEST_DISH, WHOLE_DISH = 30, 0.7
-"""In cells; and the score that tells a plate from a stretch of its rim."""
+"""A dish's minimum area in cells, and the score above which a mask is a whole plate, not a piece of its rim."""
 RIM_FROM = 0.15
-"""Of a dish's outline. If an object touches more, it is what shows of the dish under that object."""
+"""A dish is dropped if an object touches this fraction of its outline: it is then the rim around that object."""
 
 
 def is_held(search: Search, region: Region) -> bool:
@@ -58,14 +61,14 @@ class Objects:
         self._search, self._mapper, self._is_print, self._most = search, mapper, is_print, most
         self.found: list[Instance] = []
         self.printed: list[Region] = []
-        """What looked like objects, and is printed on cards."""
+        """Regions that looked like objects but are printed on cards."""
         self.is_complete = True
         self._tried: list[Region] = []
         self._add(search, search.held, search.held > 0.5, HELD_PARTS)
         if most < MOST_THINGS and any(
             is_held(search, it.region) and reach(it.region, search.bounds) > SHOWN_FROM for it in self.found
         ):
-            return  # one subject is wanted, and the room behind it would take longer than all the rest
+            return  # one subject is wanted and found; searching the room behind it would be the slowest step
         spots = list(self._spots())
         large = np.logical_or.reduce([np.zeros_like(search.people), *(it for it, frame in spots if frame is None)])
         self._add(search, search.probability(OBJECT, BODY), large)
@@ -75,7 +78,7 @@ class Objects:
                 self._add(*self._close_view(Region.within(search.bounds, spot), frame))
 
     def dishes(self, marked: Sequence[SeenCard]) -> list[Instance]:
-        """A plate, a tray or a sheet is part of the table if it carries something, and else an object."""
+        """The empty plates, trays and sheets, which count as objects. One that carries something counts as table."""
         search, borne = self._search, [*(it.region for it in self.found), *(it.region for it in marked)]
         probability, dishes = search.probability(DISH), []
         for blob in masks.blobs(masks.closing(probability > 0.3, 2), SMALLEST_DISH):
@@ -93,12 +96,12 @@ class Objects:
             return
         self._tried += [it.region for it in parts]
         self.printed += [it.region for it in parts if self._is_print(search, it)]
-        # A card bears one object, so what hangs together on it is that one.
+        # A card holds one object, so connected parts on a card are joined.
         papers = masks.blobs(masks.closing(search.probability(CARD) > 0.5, 3), SMALLEST_CARD)
         on_cards = np.logical_or.reduce([np.zeros_like(among), *map(masks.convex_hull, papers)]) & (probability > 0.4)
         wholes = search.assembled([it for it in parts if it.region not in self.printed], on_cards)
         for thing in (it for it in wholes if it.score > WHOLE_FROM):
-            # Another view may have shown a part of it, or all.
+            # Merge it with any earlier result for the same object, which another view may have shown in part or whole.
             same = [
                 it for it in self.found if max(it.region.share_in(thing.region), thing.region.share_in(it.region)) > 0.6
             ]
@@ -107,7 +110,7 @@ class Objects:
         self.is_complete &= len(parts) <= room and len(self.found) <= self._most
 
     def _spots(self) -> Iterator[tuple[Mask, Box | None]]:
-        """With the frame of a close view, if that would show more."""
+        """Yields each blob that may be an object, with the frame of a zoomed view if that would show more detail."""
         search = self._search
         probability, on_card = search.probability(OBJECT, BODY), masks.dilate(search.probability(CARD) > 0.5, 1)
         faint = (probability > np.where(on_card, FAINT_ON_CARD, FAINT_FROM)) | search.wide.cells(*self._covers)
@@ -125,7 +128,7 @@ class Objects:
         return box.square(CONTEXT * max(box[2:]) + 5 * search.wide.cell_side).slid_into(search.bounds)
 
     def _close_view(self, spot: Region, frame: Box) -> tuple[Search, Floats, Mask]:
-        """The view, its probability of an object, and the cells of what shows there whole or lies on the spot."""
+        """A zoomed search, its object probability, and the cells of things that are on the spot or fully in view."""
         for _ in range(2):  # a thing may be longer than its spot
             view = self._mapper.map(self._search.rgb, frame, CLOSE_PATCHES).favouring(OBJECT, self._covers, COVER_ODDS)
             search = self._search.through(view.blended_with(self._search.wide, WIDE_SAY))

@@ -12,12 +12,12 @@ from verifier.imaging.region import Region
 CARD_ASPECT = 1.4
 """A card's height over its width."""
 
-# In card widths, between the outlines.
+# The distances below are in card widths, measured between outlines.
 BESIDE_WITHIN = 1.0
 """A card farther than this from an object is not its card, unless this player lays them all far apart."""
 FARTHEST = 3.5
 PLAINLY_FARTHER, PLAINLY_TIMES = 0.5, 3
-"""An object and a card plainly go together if any other choice for either is farther by both of these."""
+"""A pair is unambiguous if every alternative for either member is farther by both this margin and this factor."""
 _UNREAD_PENALTY = 0.15
 _SAMPLES = 32
 
@@ -30,11 +30,11 @@ def pair_up(objects: Sequence[Region], cards: Sequence[SeenCard]) -> dict[int, i
     gaps = measures[..., 0]
     nearest = np.sort(np.concatenate([gaps.min(axis=0), gaps.min(axis=1)]))
     usual = float(nearest[(len(nearest) - 1) * 2 // 3])
-    _rule_out_rivals(gaps)  # a view, so `measures` changes too
+    _rule_out_rivals(gaps)  # `gaps` is a view, so `measures` changes too
     reach = min(FARTHEST, max(BESIDE_WITHIN, 1.5 * usual + 0.3))
     pairs = _paired_within(reach, measures, cards)
     if len(pairs) < len(objects) == len(cards):
-        # In evenly spaced rows a card may be nearer the next object. Then all pair up, at much the same distance.
+        # In evenly spaced rows a card may be nearer the next object. Accept a full pairing if its gaps are similar.
         complete = _paired_within(min(FARTHEST, 2 * usual + 0.3), measures, cards)
         spans = [gaps[pair] for pair in complete.items()]
         if len(complete) == len(objects) and max(spans) <= 1.4 * np.median(spans) + 0.3:
@@ -43,7 +43,7 @@ def pair_up(objects: Sequence[Region], cards: Sequence[SeenCard]) -> dict[int, i
 
 
 def _rule_out_rivals(gaps: NDArray[np.float64]) -> None:
-    """In place. A plain pair must not be broken up to serve a bare card and an object whose own is hidden."""
+    """Locks unambiguous pairs in place, so that none is split to suit a spare card and an object with a hidden one."""
     plain = []
     for one, card in enumerate(gaps.argmin(axis=1)):
         own, rivals = gaps[one, card], np.append(np.delete(gaps[one], card), np.delete(gaps[:, card], one))
@@ -64,12 +64,12 @@ def _paired_within(reach: float, measures: NDArray[np.float64], cards: Sequence[
 
 
 def gap(found: Region, card: SeenCard) -> float:
-    """In card widths. Any that is over FARTHEST may be given as just over."""
+    """The distance between an object and a card, in card widths. A distance over FARTHEST is not exact."""
     return _measures(found, [card])[0][0]
 
 
 def card_width(card: SeenCard) -> float:
-    """That of an upright card of the same area, so that a slant changes little."""
+    """The width of a card of the same area seen from straight above, so that perspective changes it little."""
     return float(max(1.0, cv2.contourArea(card.corners) / CARD_ASPECT) ** 0.5)
 
 
@@ -83,21 +83,21 @@ def _best_assignment(gains: NDArray[np.float64]) -> list[tuple[int, int]]:
 
 
 def _measures(found: Region, cards: Sequence[SeenCard]) -> list[tuple[float, float, float]]:
-    """Most cards are too far away to be worth measuring."""
+    """`_measure` for each card. Most cards are too far away to matter, and get fixed values instead."""
     near = [card.box.grown(int(FARTHEST * card_width(card)) + 1).intersection(found.box).area for card in cards]
     sampled, far = _points(found) if any(near) else None, (FARTHEST + 1, 0.0, FARTHEST + 1)
     return [_measure(sampled, card) if sampled and is_near else far for card, is_near in zip(cards, near, strict=True)]
 
 
 def _points(found: Region) -> tuple[NDArray[np.float64], float]:
-    """Points all over the object, and the area that each stands for."""
+    """Sample points spread over the object, and the area that each one represents."""
     cover = cv2.resize(found.mask.astype(np.float32), (_SAMPLES, _SAMPLES), interpolation=cv2.INTER_AREA)
     places = np.argwhere(cover >= cover.max() / 3)[:, ::-1]
     return (places + 0.5) / _SAMPLES * found.box[2:] + found.box[:2], found.area / len(places)
 
 
 def _measure(sampled: tuple[NDArray[np.float64], float], card: SeenCard) -> tuple[float, float, float]:
-    """The gap, the share of the smaller of the two that lies on the other, and the distance between their middles."""
+    """The gap, the overlap as a fraction of the smaller area, and the centres' distance. Lengths are in card widths."""
     points, point_area = sampled
     width = card_width(card)
     sides, to_points = np.roll(card.corners, -1, axis=0) - card.corners, points[:, None] - card.corners

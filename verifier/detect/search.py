@@ -1,4 +1,4 @@
-"""Going through one picture: the map says where things lie, and each is then cut out."""
+"""Instance search in one picture: the feature map locates things, and each is then segmented."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -19,19 +19,19 @@ from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.imaging.region import Region
 
 SURE_FROM = 0.7
-"""The probability of its kind, somewhere in a thing, for it to be worth a look."""
+"""A thing is only considered if the probability of its kind exceeds this somewhere in it."""
 SMALLEST_SEED, SMALLEST_CORE = 3, 30
-"""In cells."""
+"""The minimum areas, in cells, of a seed and of a core that gets its own prompt."""
 GRIP_REACH = 4
-"""In cells: a thing that lies farther from any hand is not held, but worn."""
+"""In cells. A thing farther than this from every hand is taken to be worn, not held."""
 SETTLED_FROM = 0.7
-"""The expected IoU under which a thing is looked at again, from closer or from farther."""
+"""If the best predicted IoU is below this, the thing is segmented again in a tighter or wider window."""
 SEGMENTER_LEAD = 0.1
-"""In expected IoU, over the read-out's own mask."""
+"""The bonus in predicted IoU that the segmenter's masks get over the read-out's own."""
 GROWN_BELOW = 0.9
-"""Of the cells that changed with a thing. If it explains fewer, it may be a part."""
+"""A mask that covers less than this fraction of the changed cells connected to it may be only a part."""
 MOST_THINGS = 100
-"""Of one kind. A search stops at the next one, which bounds the time spent on a photo of a toy box."""
+"""The most things of one kind. A search stops at one more, which bounds the time spent on a photo of a toy box."""
 
 
 class Seed(NamedTuple):
@@ -39,9 +39,9 @@ class Seed(NamedTuple):
 
     cells: Mask
     core: Mask
-    """Those that no outline parts from the first. Two like things that touch have much the same embedding."""
+    """The cells that no outline separates from the start cell. Similar things that touch have similar embeddings."""
     kin: Mask
-    """With those beyond a small gap. A thin neck may fill no cell."""
+    """`cells`, plus similar cells across a small gap, since a thin neck may fill no cell."""
 
 
 class Search:
@@ -51,7 +51,7 @@ class Search:
 
     @cached_property
     def people(self) -> Mask:
-        """The map's cells. People come from beyond it: a glove or a jumper that lies by itself is an object."""
+        """The cells that show people. They must reach the map's edge: a glove or a jumper by itself is an object."""
         return masks.reaching_the_rim(self.wide.probability(HAND, BODY) > 0.5)
 
     @cached_property
@@ -60,7 +60,7 @@ class Search:
 
     @cached_property
     def held(self) -> Floats:
-        """The probability of a thing in a hand. The read-out is surest beside the fingers, so that is spread over it.
+        """The probability of a held thing, spread from beside the fingers, where the read-out is surest, over the rest.
 
         Clothes count too: a sock that is held up is not worn.
         """
@@ -71,19 +71,19 @@ class Search:
         return np.asarray(np.maximum.reduce([np.zeros_like(is_thing), *spread]))
 
     def through(self, view: FeatureMap, rgb: Rgb | None = None) -> "Search":
-        """On another map: of the same picture, unless one is given."""
+        """A search on another map, of the same picture unless `rgb` is given."""
         return Search(self._segmenter, self.rgb if rgb is None else rgb, view)
 
     def probability(self, *kinds: int) -> Floats:
-        """Of these kinds, away from people."""
+        """The summed probability of these kinds, set to zero on people."""
         return self.wide.probability(*kinds) * ~self.people
 
     def find(
         self, probability: Floats, known: Sequence[Region] = (), among: Mask | None = None, most: int = MOST_THINGS + 1
     ) -> list[Instance]:
-        """Every thing that this probability shows and is not `known`, the stoutest first. One may still be in parts.
+        """Segments each thing in `probability` that is not `known`, thickest first. An object may come in parts.
 
-        `among` keeps the search to some of the map's cells.
+        `among` restricts the search to some of the map's cells.
         """
         wide, found = self.wide, list[Instance]()
         spots, taken = probability > 0.5, wide.cells(*known)
@@ -96,14 +96,14 @@ class Search:
                 if best and best.score > THING_FROM:
                     found.append(thing := Instance.seen_in(wide, best.proposal.region, best.score))
                     taken |= (own := wide.cover(thing.region) > 0.15)
-                    # A mask is tighter than the map, and leaves slivers of it along its edge.
+                    # The mask is tighter than the map, so the slivers of similar cells along its edge are removed too.
                     own |= masks.dilate(own, 2) & (affinity(wide.maps.embedding, thing.embedding) > 0.2)
                     cells = own if masks.share(own, cells & left) > 0.1 else own | cells
             left &= ~cells
         return found
 
     def groups(self, probability: Floats) -> Iterator[Mask]:
-        """The cells of each thing, as the map alone has them."""
+        """Yields the cells of each thing from the map alone, without the segmenter."""
         left = probability > 0.5
         while left.any():
             cells = self._seed_at(int(np.argmax(probability * (1 - self.wide.maps.outline) * left + left)), left).kin
@@ -112,7 +112,7 @@ class Search:
                 yield cells
 
     def candidates(self, probability: Floats, seed: Seed, taken: Mask) -> list[Candidate]:
-        """Masks for the thing at this seed. Each further look costs more, and is taken only in doubt."""
+        """The candidate masks for a seed. Each stage costs more, so it only runs if the scores so far are low."""
         box, core, kin = (Region.within(self.wide.frame, cells).box for cells in seed)
         kin = kin.intersection(box.square(3 * max(box[2:])))
 
@@ -120,7 +120,7 @@ class Search:
             return Candidates(self.wide, self.window_on(shown), self.bounds, probability, cells, taken)
 
         first = through(box if max(kin[2:]) > 1.6 * max(box[2:]) else kin, seed.cells)
-        # A card is straightened by its corners, which the map's own mask rounds off.
+        # A card is rectified from its corners, which the map's mask rounds off, so cards always go to the segmenter.
         found = [it for it in first.from_map() if it.cues.is_card < 0.5]
         if self._is_short_of(PLAIN_FROM, found):
             found += first.from_segmenter(kin)
@@ -132,22 +132,22 @@ class Search:
         return found
 
     def chosen(self, candidates: Sequence[Candidate]) -> Candidate | None:
-        """The segmenter's edges are finer than their IoU tells."""
+        """The best candidate. The segmenter's masks get a bonus, since IoU does not reflect their finer edges."""
         return max(
             candidates, key=lambda it: it.score + SEGMENTER_LEAD * (it.cues.is_pointed + it.cues.is_boxed), default=None
         )
 
     def assembled(self, things: Sequence[Instance], linked: Mask | None = None) -> list[Instance]:
-        """With the parts of one object joined."""
+        """Joins the things that are parts of one object."""
         return joined(things, self.wide, self.window_on, linked)
 
     def runs_out(self, region: Region) -> bool:
-        """It reaches an edge of the map that is not the picture's."""
+        """Whether the region reaches an edge of the map beyond which the picture continues."""
         reach = region.box.grown(round(self.wide.cell_side / 2)).intersection(self.bounds)
         return reach.intersection(self.wide.frame) != reach
 
     def grown(self, thing: Instance, changed: Mask) -> Instance:
-        """Cells that changed together are one object, if the segmenter agrees. It alone cuts glass at any line."""
+        """Extends a thing over the cells that changed with it, if the segmenter agrees. It tends to split glass."""
         cells = self.wide.cover(thing.region) > 0.15
         blob = masks.connected_to(changed | cells, cells)
         if not blob.any() or masks.share(masks.dilate(cells, 1), blob) >= GROWN_BELOW:
@@ -160,7 +160,7 @@ class Search:
         return Instance.seen_in(self.wide, max(fitting, key=extent.iou), thing.score) if fitting else thing
 
     def filling(self, cells: Mask) -> Instance | None:
-        """The thing that lies on these cells of the map, and on few others."""
+        """The segmenter's mask that best matches these cells, or None if none matches well."""
         sure = [it.region for it in self._in_box(Region.within(self.wide.frame, cells).box) if it.quality > SURE_FROM]
         fits = [masks.iou(self.wide.cover(it) > 0.15, cells) for it in sure]
         if max(fits, default=0) <= WHOLE_FROM:
@@ -171,7 +171,7 @@ class Search:
         return cut_out(self.window_on(box), box)
 
     def window_on(self, box: Box) -> Window:
-        """One that was used before will do, if it holds the box and shows it nearly as large."""
+        """A window around the box. A cached one is reused if it contains the box at a similar scale."""
         frame = framed(box, self.bounds, self.wide.cell_side)
         needed = box.grown(max(box[2:]) // 16).intersection(self.bounds)
         for window in self._windows:
@@ -198,6 +198,6 @@ class Search:
 
 
 def cut_out(window: Window, box: Box) -> Region | None:
-    """The thing that a box was drawn around."""
+    """Segments the thing that a box was drawn around."""
     best = max(window.in_box(box), key=lambda it: it.quality + it.region.box.iou(box), default=None)
     return best.region if best else None

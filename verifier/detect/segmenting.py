@@ -1,4 +1,4 @@
-"""Asking the segmenter for masks, through windows that are small enough to show a thing in detail."""
+"""Prompts the segmenter on windows: crops that are small enough to show a thing in detail."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,9 +18,9 @@ Point = tuple[float, float]
 GRID = SIDE // 4
 """The side of a proposal's logits."""
 MARGIN = 0.15
-"""Of a thing's length, on each side of it in its window."""
+"""The margin on each side of a thing in its window, as a fraction of the thing's length."""
 LONGEST_SHAPE = 1.6
-"""Of a window. The segmenter is used to pictures that were squeezed square, but not to strips."""
+"""A window's maximum aspect ratio. The segmenter was trained on pictures squeezed square, but not on strips."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,7 @@ def framed(box: Box, bounds: Box, slack: float = 0) -> Box:
 
 
 class Window:
-    """A part of a picture. It is encoded at the first prompt, and once for any number of them."""
+    """A crop for the segmenter. It is encoded once, at the first prompt, and the embedding is reused."""
 
     def __init__(self, segmenter: Segmenter, rgb: Rgb, frame: Box) -> None:
         self.frame, self._segmenter, self._rgb = frame, segmenter, rgb

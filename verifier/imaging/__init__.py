@@ -1,1 +1,1 @@
-"""The one decoder, and geometry."""
+"""Picture decoding, and the geometry of boxes, masks and regions."""

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 class MemoryBudget:
-    """In bytes. A need above the whole budget is met alone."""
+    """A budget in bytes. A request above the whole budget is granted once nothing else holds any."""
 
     def __init__(self, total: int) -> None:
         self.total = total

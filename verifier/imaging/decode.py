@@ -1,4 +1,4 @@
-"""The one decoder: any ordinary photo file becomes upright 8-bit sRGB."""
+"""The project's only picture decoder, which turns any ordinary photo file into upright 8-bit sRGB."""
 
 import io
 import itertools
@@ -22,16 +22,16 @@ from verifier.imaging.geometry import Rgb
 MAX_MEGAPIXELS = 200
 MAX_MEGABYTES = 100
 BUDGET = MemoryBudget(1_000_000_000)
-"""For all the pictures that this process is decoding. One of `MAX_MEGAPIXELS` takes 800 MB."""
+"""The memory shared by all the decodes in this process. A picture of `MAX_MEGAPIXELS` takes 800 MB."""
 
-# What each codec holds beside the decoded picture, in bytes a pixel, at worst: with transparency and deep colour.
+# Each codec's own buffers, in bytes per pixel, in the worst case: with transparency and deep colour.
 _CODEC_BYTES = {"WEBP": 13, "AVIF": 14, "HEIF": 14, "TIFF": 8}
-_PLAIN_HEIF_BYTES = 5  # as phones save it, so that their 108 megapixels fit
-_RESULT_BYTES = 14  # shrunk, in sRGB, upright, and as an array
+_PLAIN_HEIF_BYTES = 5  # for 8-bit 4:2:0 HEIF as phones save it, so that their 108 megapixels fit
+_RESULT_BYTES = 14  # per output pixel, for the resized, sRGB, upright and array copies
 _TILED_FROM = 20_000_000  # pixels
 _TILE_SIDE = 1024
 
-# Pillow opens many more, some by running other programs. These are the ones that photos come in.
+# Only photo formats are allowed. Pillow opens many more, some by running other programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")
 _SIGNATURE = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(hei[cx]|mif1|avif)", re.DOTALL)
 _UPRIGHT = {
@@ -46,7 +46,7 @@ _UPRIGHT = {
 
 # Our own limit is checked from the header, with a message that states it.
 Image.MAX_IMAGE_PIXELS = MAX_MEGAPIXELS * 1_000_000
-# glibc keeps freed blocks of Pillow's usual 16 MB for the thread that had them. Larger ones go back to the system.
+# glibc keeps Pillow's default 16 MB blocks for the thread that freed them. Larger blocks are returned to the system.
 Image.core.set_block_size(256 * 2**20)  # type: ignore[attr-defined]
 
 
@@ -55,7 +55,7 @@ class PictureError(Problem):
 
 
 class NoMemory(PictureError):
-    """There is nothing wrong with the picture."""
+    """There was not enough memory to decode the picture. The file itself may be fine."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,9 +96,9 @@ def read_picture_bytes(path: Path) -> bytes:
 def decode_picture(
     data: bytes, max_side: int | None = None, label: str = "photo", *, within_budget: bool = False
 ) -> Picture:
-    """The format is told by content. `label` names the file in errors.
+    """Decodes a picture, detecting its format from the content. `label` names the file in errors.
 
-    It waits while other threads' pictures fill `BUDGET`. One that needs more than all of it is decoded alone or, with
+    It waits while other threads' pictures fill `BUDGET`. A picture that needs more than that is decoded alone or, with
     `within_budget`, refused.
     """
     if not data:
@@ -108,7 +108,7 @@ def decode_picture(
     need = 0
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # Pillow warns of damaged metadata, which we do without
+            warnings.simplefilter("ignore")  # Pillow warns of damaged metadata, which is optional
             image, full_size, shrink = _opened(data, max_side)
             need = _memory_needed(image, full_size, shrink)
             if within_budget and need > BUDGET.total:
@@ -122,19 +122,19 @@ def decode_picture(
         raise PictureError("picture_too_large", file=label, limit=MAX_MEGAPIXELS) from None
     except UnidentifiedImageError:
         raise PictureError("picture_damaged" if begins_as_picture(data) else "picture_unknown", file=label) from None
-    except Exception as error:  # each codec has its own ways to fail, on damaged bytes and for want of memory alike
+    except Exception as error:  # each codec has its own exceptions, for damaged data and lack of memory alike
         if isinstance(error, MemoryError) or "out of memory" in str(error).lower() or not _can_allocate(need):
             raise NoMemory("picture_no_memory", file=label) from None
         raise PictureError("picture_damaged", file=label) from error
 
 
 def begins_as_picture(data: bytes) -> bool:
-    """Twelve bytes are enough. BMP is left out: text may start with its two letters."""
+    """Whether the first 12 bytes are a picture's signature. BMP is left out, since text may start with "BM" too."""
     return bool(_SIGNATURE.match(data))
 
 
 def _opened(data: bytes, max_side: int | None) -> tuple[Image.Image, tuple[int, int], float]:
-    """From the header alone: the picture, its full size, and the factor to shrink it by."""
+    """Reads only the header. Returns the undecoded image, its full size, and the factor to shrink it by."""
     image: Image.Image = Image.open(io.BytesIO(data), formats=_formats_for(data))
     width, height = image.size
     if width * height > MAX_MEGAPIXELS * 1_000_000:
@@ -145,7 +145,7 @@ def _opened(data: bytes, max_side: int | None) -> tuple[Image.Image, tuple[int, 
 
 
 def _memory_needed(image: Image.Image, full_size: tuple[int, int], shrink: float) -> int:
-    """At its peak, in bytes: Pillow's four a pixel, and then the codec's own buffers or else our copies."""
+    """Peak memory in bytes: Pillow's four per pixel plus the codec's buffers, or our own copies if they take more."""
     pixels, full = math.prod(image.size), math.prod(full_size)
     codec = _CODEC_BYTES.get(image.format or "", 0) * full
     if image.format == "HEIF" and (image.mode, image.info.get("bit_depth"), image.info.get("chroma")) == (
@@ -154,16 +154,16 @@ def _memory_needed(image: Image.Image, full_size: tuple[int, int], shrink: float
         420,
     ):
         codec = _PLAIN_HEIF_BYTES * full
-    if image.format in ("JPEG", "MPO") and image.info.get("progressive"):  # it holds every coefficient, at full size
+    if image.format in ("JPEG", "MPO") and image.info.get("progressive"):  # the decoder keeps all coefficients
         samples = [across * down for _, across, down, _ in image.layer]  # type: ignore[attr-defined]
         codec = 2 * full * sum(samples) // max(samples)
     result = round(_RESULT_BYTES * full * shrink**2)
-    if pixels > _TILED_FROM:  # the full-size picture is let go before the result is made
+    if pixels > _TILED_FROM:  # the full-size picture is freed before the result is made
         reduced = 4 * pixels // _reduction(image, full * shrink**2) ** 2
         ours = max(4 * pixels + reduced, 2 * reduced + result)
     else:
         ours = (4 if image.mode == "RGB" else 20) * pixels + result
-    rows = 24 * sum(image.size)  # they tell in a picture that is one long line
+    rows = 24 * sum(image.size)  # per-line overhead, which matters for a very long, thin picture
     return max(4 * pixels + codec, ours) + rows
 
 
@@ -216,19 +216,19 @@ def _metadata(image: Image.Image) -> tuple[int, datetime | None]:
         orientation = int(exif.get(ExifTags.Base.Orientation, 1))
         stamp = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal) or exif.get(ExifTags.Base.DateTime)
         return orientation, datetime.strptime(stamp[:19], "%Y:%m:%d %H:%M:%S") if stamp else None
-    except Exception:  # damaged metadata costs nothing but itself
+    except Exception:  # damaged metadata must not fail the picture
         return orientation, None
 
 
 def _reduction(image: Image.Image, wanted_pixels: float) -> int:
-    """The whole factor that leaves it no smaller than is wanted."""
+    """The largest integer reduction factor that leaves at least `wanted_pixels`."""
     return max(1, int(math.sqrt(math.prod(image.size) / wanted_pixels)))
 
 
 def _flattened_by_tiles(
     image: Image.Image, white: int, factor: int
 ) -> tuple[Image.Image, tuple[float, float, float, float]]:
-    """Reduced by `factor` with no full-size copy, and the box that the picture fills. `image` is closed."""
+    """Reduces by `factor` with no full-size copy, and closes `image`. Also returns the box that the picture fills."""
     (width, height), step = image.size, factor * math.ceil(_TILE_SIDE / factor)
     mode = "CMYK" if image.mode == "CMYK" else "RGB"
     reduced = Image.new(mode, (math.ceil(width / factor), math.ceil(height / factor)))
@@ -247,7 +247,7 @@ def _white(image: Image.Image) -> int:
 
 
 def _flattened(image: Image.Image, white: int) -> Image.Image:
-    """Eight bits a channel, with any transparency laid on white."""
+    """Converts to eight bits per channel, compositing any transparency over white."""
     if image.mode.startswith(("I", "F")):
         levels = np.asarray(image, dtype=np.float32)
         grey = np.rint(np.clip(levels / white, 0, 1) * 255).astype(np.uint8)
@@ -259,7 +259,7 @@ def _flattened(image: Image.Image, white: int) -> Image.Image:
 
 
 def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
-    """Phones save Display P3, and print shops CMYK: the same numbers would be other colours."""
+    """Converts from the embedded ICC profile to sRGB. Phones save Display P3, and print shops CMYK."""
     if profile and b"sRGB" not in profile[:1024]:
         from PIL import ImageCms
 

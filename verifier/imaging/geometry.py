@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Rgb = NDArray[np.uint8]
-"""Height x width x 3, red first."""
+"""Height x width x 3, in RGB order."""
 
 Mask = NDArray[np.bool_]
 """Height x width, true on the object."""
@@ -56,12 +56,12 @@ class Box(NamedTuple):
         return Box(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
 
     def square(self, side: float) -> "Box":
-        """The square of that side around its centre."""
+        """A square with this side and the same centre as the box."""
         x, y = self.centre
         return Box(round(x - round(side) / 2), round(y - round(side) / 2), round(side), round(side))
 
     def slid_into(self, bounds: "Box") -> "Box":
-        """Moved inside the bounds, and cut only where it is larger."""
+        """The box moved inside the bounds. It is clipped only if it is larger than they are."""
         x = max(bounds.x, min(self.x, bounds.x + bounds.width - self.width))
         y = max(bounds.y, min(self.y, bounds.y + bounds.height - self.height))
         return self._replace(x=x, y=y).intersection(bounds)

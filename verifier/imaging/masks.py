@@ -69,7 +69,7 @@ def blobs(mask: Mask, least_area: float = 1) -> list[Mask]:
 
 
 def without_crumbs(mask: Mask, least: float = 0.04) -> Mask:
-    """`least` is a share of the largest blob. The mask is not empty."""
+    """Removes blobs smaller than `least` times the largest, and closes small gaps. `mask` must not be empty."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(as_bytes(mask))
     areas = stats[:, cv2.CC_STAT_AREA]
     return closing(mask & (areas >= least * areas[1:].max())[labels], 1)
@@ -80,7 +80,7 @@ def is_one_piece(mask: Mask) -> bool:
 
 
 def connected_to(mask: Mask, seeds: Mask) -> Mask:
-    """The blobs that hold a seed."""
+    """The connected components of `mask` that contain a seed pixel."""
     total, numbered = cv2.connectedComponents(as_bytes(mask))
     labels = np.asarray(numbered, np.int32)
     chosen = np.zeros(total, bool)
@@ -101,7 +101,7 @@ def area(mask: Mask) -> int:
 
 
 def share(part: Mask, whole: Mask) -> float:
-    """How much of `whole` lies in `part`."""
+    """The fraction of `whole` that lies in `part`."""
     return area(part & whole) / max(1, area(whole))
 
 
@@ -115,11 +115,11 @@ def depth(mask: Mask) -> Array:
 
 
 def local_range(values: Array, radius: int) -> Array:
-    """The highest value less the lowest, around each pixel."""
+    """The maximum minus the minimum in a square window around each pixel."""
     return cv2.morphologyEx(values, cv2.MORPH_GRADIENT, np.ones((2 * radius + 1, 2 * radius + 1), np.uint8))
 
 
 def highest(rgb: Array) -> Array:
-    """Of each pixel's three channels."""
+    """The maximum of each pixel's three channels."""
     red, green, blue = cv2.split(rgb)
     return cv2.max(cv2.max(red, green), blue)

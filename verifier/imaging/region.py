@@ -17,11 +17,11 @@ _COMPARED_SIDE = 64
 class Region:
     box: Box
     mask: Mask
-    """At any resolution."""
+    """The mask may have any resolution: it is stretched to fill `box`."""
 
     @staticmethod
     def within(frame: Box, mask: Mask) -> "Region":
-        """From a mask that is stretched over `frame`, and is not empty."""
+        """The tight region of a non-empty mask that is stretched over `frame`."""
         tight = Box.around(mask)
         across, down = frame.width / mask.shape[1], frame.height / mask.shape[0]
         left, top = round(tight.x * across), round(tight.y * down)
@@ -49,11 +49,11 @@ class Region:
         return self.box.area * float(self.mask.mean())
 
     def drawn(self, frame: Box, width: int, height: int) -> Mask:
-        """The mask on a picture of that size which shows `frame`."""
+        """Rasterises the region on a `width` x `height` grid that covers `frame`."""
         return np.asarray(resample(self.mask * np.uint8(255), self.box, frame, width, height) > 127)
 
     def transformed(self, shift: Array) -> "Region":
-        """By a 3 x 3 affine motion. A slight turn leaves the mask as it is, so that many do not wear it away."""
+        """Applies a 3 x 3 affine transform. A near-translation only moves the box, since resampling degrades masks."""
         box, linear = self.box, shift[:2, :2]
         if np.abs(linear - np.eye(2)).max() < 0.05:
             return Region(box.moved(*map(round, shift[:2] @ (*box.centre, 1) - box.centre)), self.mask)
@@ -64,7 +64,7 @@ class Region:
         return Region.within(frame, mask) if mask.any() else Region.of_box(frame)
 
     def share_in(self, other: "Region") -> float:
-        """How much of this one lies in the other."""
+        """The fraction of this region that lies in the other."""
         if not self.box.intersection(other.box).area:
             return 0.0
         size = min(_COMPARED_SIDE, self.box.width), min(_COMPARED_SIDE, self.box.height)
@@ -76,23 +76,23 @@ class Region:
         return shared / max(1.0, self.area + other.area - shared)
 
     def contact_with(self, other: "Region", reach: int = 1) -> float:
-        """The share of its outline that the other touches. `reach` is in about fiftieths of its length."""
+        """The fraction of this region's outline that the other touches, within `reach` fiftieths of its length."""
         frame = self.box.square(1.2 * max(self.box[2:]) + 2)
         mine, theirs = (region.drawn(frame, _COMPARED_SIDE, _COMPARED_SIDE) for region in (self, other))
         return masks.share(masks.dilate(theirs, reach), masks.ring(mine, 0, 1))
 
     def deepest(self) -> tuple[float, float]:
-        """The point that lies farthest from its edge."""
+        """The point of the region that lies farthest from its edge."""
         x, y = self.points()[masks.depth(np.pad(self.mask, 1))[1:-1, 1:-1][self.mask].argmax()]
         return float(x), float(y)
 
     def points(self) -> Array:
-        """The middle of each of the mask's pixels, in the picture's."""
+        """The centre of each mask pixel, as (x, y) in picture coordinates."""
         return np.asarray((np.argwhere(self.mask)[:, ::-1] + 0.5) / self.mask.shape[::-1] * self.box[2:] + self.box[:2])
 
 
 def resample(values: Array, source: Box, frame: Box, width: int, height: int) -> Array:
-    """From a grid that is laid over `source` to one of that size laid over `frame`. It is zero beyond `source`."""
+    """Resamples a grid that covers `source` to a `width` x `height` grid over `frame`, with zeros outside `source`."""
     step, source_step = np.divide(frame[2:], (width, height)), np.divide(source[2:], values.shape[1::-1])
     transform = np.column_stack([np.diag(step / source_step), (frame[:2] + step / 2 - source[:2]) / source_step - 0.5])
     return cv2.warpAffine(values, transform, (width, height), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)

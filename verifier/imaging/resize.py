@@ -7,7 +7,7 @@ from verifier.imaging.geometry import Mask, Rgb
 
 
 def resize(rgb: Rgb, width: int, height: int) -> Rgb:
-    """OpenCV's area filter is only fast by halves, so those come first."""
+    """Halves the picture repeatedly first, because OpenCV's area filter is only fast for a factor of two."""
     while rgb.shape[0] >= 2 * height and rgb.shape[1] >= 2 * width:
         down, across = rgb.shape[0] // 2, rgb.shape[1] // 2
         rgb = np.asarray(cv2.resize(rgb[: 2 * down, : 2 * across], (across, down), interpolation=cv2.INTER_AREA))
@@ -20,13 +20,13 @@ def zoomed(rgb: Rgb, zoom: float) -> Rgb:
 
 
 def fit_within(rgb: Rgb, side: int) -> Rgb:
-    """The picture itself, if it is no larger."""
+    """Shrinks the picture so that its longer side is at most `side`. A smaller one is returned without a copy."""
     factor = side / max(rgb.shape[:2])
     return rgb if factor >= 1 else zoomed(rgb, factor)
 
 
 def resize_mask(mask: Mask, width: int, height: int) -> Mask:
-    """Never empty, unless `mask` is."""
+    """The threshold is relative to the peak coverage, so a non-empty mask never becomes empty."""
     method = cv2.INTER_AREA if width < mask.shape[1] else cv2.INTER_LINEAR
     cover = cv2.resize(mask.astype(np.float32), (width, height), interpolation=method)
     return np.asarray(cover > cover.max() / 2)

@@ -1,1 +1,1 @@
-"""The watcher, in three stages: motion says where to look, change what is there, and tracks what happened."""
+"""The watcher: motion says where to look, change detection says what is there, and tracks say what happened."""

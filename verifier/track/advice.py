@@ -1,4 +1,4 @@
-"""What the players could mend in their set-up."""
+"""Detects faults in the camera set-up that the players could fix."""
 
 import statistics
 from collections.abc import Iterable
@@ -11,10 +11,10 @@ from verifier.cards.seen import SeenCard
 from verifier.observe.light import is_blurred
 from verifier.track.view import View
 
-BLIND_LEVEL = 22  # of 255, for the brightest twentieth of the picture: a lens cap, or a camera still waking
+BLIND_LEVEL = 22  # of 255, at the 95th percentile of brightness; darker is a lens cap or a camera starting up
 DARK_LEVEL = 60
 BURNT_SHARE = 0.3
-SMALL_CARD = 62  # pixels wide: under it, a marker has less than three pixels a cell
+SMALL_CARD = 62  # width in pixels, below which a marker has under three pixels per cell
 PATIENCE, LONG_PATIENCE = 1.0, 3.0  # seconds, so that a passing arm or a hunting autofocus raises no alarm
 BLUR_EVERY = 0.5  # seconds
 
@@ -34,13 +34,13 @@ class Advice(StrEnum):
 class Adviser:
     def __init__(self) -> None:
         self.cards: tuple[SeenCard, ...] = ()
-        """The latest that were seen."""
+        """The cards seen most recently."""
         self._since: dict[Advice, float] = {}
         self._time = 0.0
         self.is_blind = self._is_blurred = False
 
     def note_frame(self, view: View, others: Iterable[Advice] = ()) -> None:
-        """`others` hold just now, and do not show in the frame."""
+        """`others` are current faults that the caller knows of and that the frame cannot show."""
         if view.time // BLUR_EVERY != self._time // BLUR_EVERY:
             self._is_blurred = is_blurred(view.coarse)
         self._time = view.time

@@ -10,20 +10,20 @@ from verifier.track import settings
 
 
 class Arms:
-    """On the coarse picture. An arm is all that hangs together with it: its owner, and whatever it holds or touches."""
+    """Arm masks on the coarse picture. An arm includes all that is connected to it: its owner and what it touches."""
 
     def __init__(self, shape: tuple[int, ...]) -> None:
         self.mask: Mask = np.zeros(shape[:2], bool)
         self.seen: Mask = self.mask.copy()
-        """What the networks took for people, and has not moved since."""
+        """The pixels that the networks classified as people, and that have not moved since."""
         self.remembered: Mask = self.mask.copy()
-        """The people in the background. Against them, nothing can be told from the pixels."""
+        """The people who are part of the background picture, where background subtraction says nothing."""
         self.labels: Array = np.zeros(shape[:2], np.int32)
-        """Another number for each blob."""
+        """The connected-component label of each blob."""
         self._rim = np.pad(self.mask[1:-1, 1:-1], 1, constant_values=True)
 
     def follow(self, foreground: Mask, faint: Mask, moving: Mask) -> None:
-        """`faint` is what differs and is still, with its shadows: glass, or a dark wrist, joins an arm by it."""
+        """`faint` is the still foreground with its shadows. It connects glass or a dark wrist to the arm."""
         self.seen = self.seen & ~moving
         bodies = foreground | self.remembered
         count, numbered = cv2.connectedComponents(masks.as_bytes(masks.dilate(bodies, settings.ARM_GAP) | faint))
@@ -37,7 +37,10 @@ class Arms:
         self.mask, self.labels = is_arm[labels] & bodies, labels
 
     def has_stopped_at(self, place: Mask, still_for: Array) -> bool:
-        """A hand whose wrist has the table's colour is a blob by itself, but it came last. A thing is left behind."""
+        """Whether the blob is a hand that has just stopped, cut off from its arm by a table-coloured wrist.
+
+        Such a hand is the last thing to move there, whereas an object stops before the hand moves away.
+        """
         window = Box.around(place).grown(settings.WAKE).clipped(*place.shape[::-1]).slices
         own, seconds = place[window], still_for[window]
         around, last = seconds[~masks.dilate(own, 3)], float(np.quantile(seconds[own], 0.02))

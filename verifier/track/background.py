@@ -1,4 +1,4 @@
-"""The table as it was last understood: with its objects and cards, and without whoever has reached in since."""
+"""The background model: the table with its known objects and cards, without the people who have since reached in."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -24,23 +24,23 @@ _FEATHER = 4  # coarse pixels
 class KeptMap(NamedTuple):
     view: FeatureMap
     outdated: Mask
-    """Where the background no longer looks so."""
+    """Where the background has changed since the map was computed."""
 
 
 class Background:
-    """Masks are on the coarse picture."""
+    """The background at full and coarse size, with its layers and cached maps. Masks are on the coarse picture."""
 
     def __init__(self, view: View) -> None:
         self.full, self.coarse = view.full.copy(), view.coarse.copy()
         self.landmarks = Landmarks(self.coarse)
         self.original: Mask = np.ones(view.coarse.shape[:2], bool)
-        """Where nothing has been taken in since the first frame, but light."""
+        """Where the background still shows the first frame, apart from changes of light."""
         self._layers: deque[Layer] = deque(maxlen=settings.MOST_LAYERS)
         self._maps: deque[KeptMap] = deque(maxlen=settings.KEPT_MAPS)
         self._refreshed_at = view.time
 
     def picture(self, scene: Scene, window: Box) -> Rgb:
-        """At full size. Inside the window, it has the frame's light and focus."""
+        """The full-size background, matched to the frame's light and focus inside `window`."""
         picture, view = self.full.copy(), scene.view
         relit = scene.compared.light.applied_in(picture[window.slices], window, view.bounds)
         picture[window.slices] = scene.compared.alike(relit, view.full.shape[1] / view.coarse.shape[1])
@@ -51,7 +51,7 @@ class Background:
         return self._maps[0]
 
     def kept_map(self, wanted: Box, needed: Box, place: Mask) -> KeptMap | None:
-        """One that holds what is `needed`, at about the scale `wanted`, and is still true of the place."""
+        """A cached map that contains `needed`, has about the scale of `wanted`, and is still valid at `place`."""
         for kept in self._maps:
             frame = kept.view.frame
             is_fine = (
@@ -65,7 +65,7 @@ class Background:
         return None
 
     def absorb(self, scene: Scene, where: Mask, arrived: Sequence[Region] = ()) -> None:
-        """Takes a part of the frame, in the remembered light. Each thing that has arrived there becomes a layer."""
+        """Copies the frame at `where` into the background, relit to match. Each `arrived` region becomes a layer."""
         self._layers.extend(Layer.on(self.full, it) for it in arrived)
         if not where.any():
             return
@@ -83,7 +83,7 @@ class Background:
             kept.outdated[where] = True
 
     def peel_uncovered(self, scene: Scene, place: Mask) -> list[Region]:
-        """The layers at this place whose things have plainly gone. The lowest go first: a card, and then its object."""
+        """Removes and returns the layers at `place` whose things have clearly gone, lowest first: card, then object."""
         view = scene.view
         box, gone = view.region(place).box, []
         for at, layer in enumerate(layers := list(self._layers)):
@@ -94,16 +94,16 @@ class Background:
         return gone
 
     def peel(self, region: Region, view: View) -> None:
-        """The layer of the thing that lay there, if it has one."""
+        """Removes the layer of the thing that lay in `region`, if there is one."""
         layer = max(self._layers, key=lambda it: it.region.iou(region), default=None)
         if layer and layer.region.iou(region) > settings.SAME_PLACE:
             self._peel(layer, view)
 
     def shift(self, shift: Array, view: View, beyond: Mask | None = None) -> None:
-        """What lies `beyond` the part that has moved is taken from the frame."""
+        """Warps the background after a move. The `beyond` area did not move with the rest, and comes from the frame."""
         whole = scaled(shift, view)
         full = warped(self.full, whole, view.full)
-        coarse = View.of(full, view.time).coarse  # warped at its own size, its print would blur
+        coarse = View.of(full, view.time).coarse  # warping the coarse picture directly would blur its detail
         if beyond is not None:
             weights = _feathered(beyond)
             full, coarse = _blended(full, view.full, weights), _blended(coarse, view.coarse, weights)
@@ -117,13 +117,13 @@ class Background:
         self._refreshed_at = min(self._refreshed_at, view.time + 2 * settings.SHAKING - settings.REFRESH)
 
     def refresh(self, scene: Scene) -> bool:
-        """Now and then, so that slow changes of light never add up to a difference. Says whether it was time."""
+        """Periodically blends in the frame's calm areas, so that slow light changes never add up. True if it did."""
         view, compared = scene.view, scene.compared
         if 0 <= view.time - self._refreshed_at < settings.REFRESH or not scene.still_for.any():
             return False
         busy = masks.dilate(scene.foreground, 3) | masks.connected_to(compared.foreground, scene.foreground)
         calm = masks.closing(scene.still_for > settings.REFRESH / 2, 2)
-        if compared.is_grey or compared.softer:  # half in one mode and half in the other, it could match no frame
+        if compared.is_grey or compared.softer:  # a background in two colour or focus modes would match no frame
             calm[:] = True
             self._maps.clear()
         weights = _feathered(masks.erode(calm & ~busy, _FEATHER))
@@ -144,7 +144,7 @@ class Background:
 
 
 def _feathered(mask: Mask) -> Array:
-    """A sharp seam between two moments' light would look like a thing."""
+    """Softens a mask's edge, because a sharp seam between two lightings would look like an object."""
     return cv2.blur(mask.astype(np.float32), (2 * _FEATHER + 1,) * 2)
 
 

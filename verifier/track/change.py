@@ -1,4 +1,4 @@
-"""One look at one place: from what the decision says of its cells to what came, went or was pushed there."""
+"""Turns the decision network's per-cell output at one place into findings: what arrived, left or was pushed."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,7 +24,7 @@ from verifier.track.findings import Cause, Finding, KnownThing, Paper
 
 
 class Change:
-    """It changes nothing itself. `place` is on the coarse picture; other masks are of the maps' cells."""
+    """Read-only analysis of one change. `place` is a mask on the coarse picture; other masks are on the maps' cells."""
 
     def __init__(self, maps: ComparedMaps, place: Mask, known: Sequence[KnownThing]) -> None:
         self.maps, self._known = maps, [it for it in known if it.region.box.iou(maps.frame)]
@@ -36,7 +36,7 @@ class Change:
         self._came = (maps.came[..., (NEW, PUSHED)].sum(axis=2) + maps.came[..., HELD] * ~maps.people) * ~self._people
         self._went = maps.was[..., (NEW, PUSHED)].sum(axis=2)
         self._new_cards = maps.came[..., NEW_CARD] > 0.5
-        # A card bears one object, whose neck may pass for the card's print.
+        # New-card cells link parts: a card holds one object, whose thin neck may be mistaken for the card's print.
         self._arrivals = [self._with_its_held_part(it) for it in self._things(self._came, self._new_cards)]
         cards = self._things(maps.came[..., NEW_CARD])
         held = [it for it in cards if self._contact(it) > settings.ON_A_CARD]
@@ -46,14 +46,14 @@ class Change:
 
     @property
     def cut_off(self) -> Box | None:
-        """What changed, if it runs out of the maps. A scrap of a sleeve looks whole until more of it shows."""
+        """The box of all that changed, if some of it leaves the maps. A cropped sleeve can look like a whole object."""
         lying = [it for it in self._arrivals if not self._may_be_held(it)]
         regions = [Region.within(self.maps.frame, it) for it in (*lying, *self._scenery)]
         return Box.enclosing([it.box for it in regions]) if any(map(self.maps.now.runs_out, regions)) else None
 
     @property
     def understood(self) -> Mask:
-        """The cells where no thing came or went, and nobody is."""
+        """The cells where nothing arrived or left, and where there is no person."""
         went = self.maps.was[..., (NEW, PUSHED, NEW_CARD)].sum(axis=2)
         return np.asarray((self.maps.came[..., OLD] > settings.SURE) & (went < 1 - settings.SURE))
 
@@ -72,7 +72,7 @@ class Change:
         ]
 
     def papers(self, taken: Sequence[Region]) -> list[Paper]:
-        """What looks like a card at the place, and is not `taken`."""
+        """The card-like regions at the place that are still to be read, leaving out those in `taken`."""
         now, came = self.maps.now, self.maps.came
         read = [it.region for it in self._known if it.is_read]
         read = [it for it in read if masks.share(self._new_cards, now.wide.cells(it)) < 0.3]
@@ -81,13 +81,13 @@ class Change:
         for cells in self._arrivals:
             paper *= ~masks.dilate(self._card_under(cells), 1)
         found = now.find(paper, [*read, *taken], masks.erode(self._near, 1))
-        # Half a word reads as another word, so a card that came under its object waits until it shows.
+        # Half a word can read as another word, so a card that arrived under its object is not read until uncovered.
         faces = [masks.convex_hull(now.wide.cells(it.region)) for it in found]
         covers = [masks.share(self._came > 0.5, it) for it in faces]
         return [self._paper(it) for it, cover in zip(found, covers, strict=True) if cover < settings.COVERED_FROM]
 
     def _card_under(self, cells: Mask) -> Mask:
-        """The whole of the card that came under this thing, which may cut it in two. It is empty if none did."""
+        """The convex hull of the new card under this thing, which may split it in two. Empty if there is none."""
         parts = self._new_cards & masks.connected_to(masks.dilate(self._new_cards | cells, 1), cells)
         face = masks.convex_hull(parts)
         is_a_card = masks.area(parts) > settings.LEAST_CARD_CELLS
@@ -104,7 +104,7 @@ class Change:
         return replace(paper, probability=max(is_new, paper.probability), blank=blank)
 
     def papers_under(self, objects: Sequence[Region], marked: Sequence[SeenCard]) -> list[Paper]:
-        """A card that lay there from the start, or was not legible as it came, is read in the background."""
+        """Finds unread cards under `objects` in the background: those there from the start, or illegible on arrival."""
         before, read = self.maps.before, [it.region for it in self._known if it.is_read]
         found = before.find(
             before.probability(CARD),
@@ -118,14 +118,14 @@ class Change:
         return bool((self.maps.people & self._near).any())
 
     def _things(self, probability: Floats, links: Mask | bool = False) -> list[Mask]:
-        """What changed together is one thing. A thin neck fills little of a cell, and still links two parts."""
+        """Groups changed cells into things. A lower threshold links parts, since a thin neck fills little of a cell."""
         shown = probability > 0.5
         linked = masks.connected_to(masks.dilate((probability > settings.NECK) | links, 1), shown & self._near)
         things = [it & shown for it in masks.blobs(linked)]
         return [it for it in things if masks.area(it & (probability > settings.SURE)) >= settings.LEAST_CELLS]
 
     def _with_its_held_part(self, cells: Mask) -> Mask:
-        """Whether a thing is held is decided of all of it, or its far end would pass for an object."""
+        """Adds the thing's cells that are classed as held. Otherwise its far end would pass for a separate object."""
         embedding = self.maps.now.wide.maps.embedding
         held = self.maps.people & ~self._people & (affinity(embedding, embedding[cells].mean(axis=0)) > 0.5)
         return cells | held & masks.connected_to(masks.dilate(held | cells, 1), cells)
@@ -141,14 +141,17 @@ class Change:
         if self._is_old(cells, region):
             return Finding(Cause.NUDGED, region, wide.appearance(region))
         hand = Region.within(maps.frame, masks.dilate(self._people, 1)) if self._contact(cells) else None
-        # What looks held with no hand near, or has no outline of its own, may be a reflection or a scrap.
+        # A thing that seems held with no hand near, or that the segmenter cannot outline, may be a reflection or scrap.
         probability = answers[[NEW, NEW_CARD, PUSHED]].sum() + answers[HELD] * (1 if hand else 0.5)
         probability *= 1 if is_outlined else settings.NO_OUTLINE
         found = Finding(Cause.OBJECT, region, wide.appearance(region), probability=float(probability), hand=hand)
         return replace(found, is_on_paper=bool(self._card_under(cells).any()))
 
     def _is_old(self, cells: Mask, region: Region) -> bool:
-        """It was only pushed, or scenery hid it. A push leaves a place, or hardly changes the picture."""
+        """Whether the thing was already there: it was only pushed, or was hidden by scenery that has left.
+
+        A push either vacates some cells or changes few pixels.
+        """
         maps = self.maps
         if any(masks.share(masks.dilate(it, 1), cells) > settings.UNCOVERED_FROM for it in self._scenery):
             return True
@@ -161,14 +164,14 @@ class Change:
         return bool(may_be_pushed and self._is_alike(region))
 
     def _may_be_held(self, cells: Mask) -> bool:
-        """Nobody holds a thing quite still for long, so what does lie so still by a hand lies on the table."""
+        """Whether a hand may still hold the thing. Nobody holds one perfectly still for long, so stillness says no."""
         maps = self.maps
         if masks.share(self._moving, cells) > settings.HIDDEN_FROM:
             return True
         if not (contact := self._contact(cells)):
             return masks.share(maps.people, cells) > settings.GRIPPED_FROM
         if contact > settings.WORN_FROM or is_cut(Region.within(maps.frame, cells), maps.view.bounds):
-            return True  # a sleeve
+            return True  # probably a sleeve
         shown = maps.pixels(cells & ~masks.dilate(self._people, 1))
         return masks.share(maps.scene.still_for > settings.LETTING_GO - settings.GLIMPSE, shown) < 0.7
 
@@ -176,14 +179,17 @@ class Change:
         return masks.share(self._people, masks.ring(cells, 0, 2))
 
     def _is_alike(self, region: Region) -> bool:
-        """Much the same thing is there in both pictures. A thin one's patches are mostly what it lies on."""
+        """Whether both pictures show the same thing in the region.
+
+        A thin thing's patches mostly show what it lies on, so it needs a higher similarity.
+        """
         views = self.maps.before.wide, self.maps.now.wide
         is_bare = any(it.kinds_in(region)[[TABLE, CARD]].sum() > 0.5 for it in views)
         likeness = float(views[0].appearance(region) @ views[1].appearance(region))
         return likeness > (settings.UNCHANGED_FROM if is_bare else ALIKE_FROM)
 
     def _own(self, cells: Mask) -> Floats:
-        """The probability of the thing on these cells. The read-out tells it better from a card that came too."""
+        """The probability map of the thing on these cells. The read-out helps to separate it from a new card."""
         shown = self.maps.now.wide.probability(OBJECT) * (1 - self.maps.came[..., OLD])
         own = np.maximum(self._came, shown) * masks.dilate(cells, 2)
         return np.asarray(own * masks.connected_to(own > settings.NECK, cells))
@@ -201,7 +207,10 @@ class Change:
         return Finding(Cause.LEFT if outlined else Cause.NOTHING, region, before.wide.appearance(region))
 
     def _fate(self, at: int, arrivals: Sequence[Finding]) -> Finding | None:
-        """None if it lies there still. Only what showed of it counts, and all of that must be in view."""
+        """What happened to a known thing, or None if it is still there.
+
+        Only its uncovered cells count, and it is reported as hidden unless they are in view.
+        """
         thing, wide = self._known[at], self.maps.now.wide
         above = [it.region for rank, it in enumerate(self._known) if not it.is_card and (thing.is_card or rank > at)]
         cells = (wide.cover(thing.region) > 0.3) & ~wide.cells(*above)
@@ -226,13 +235,13 @@ class Change:
 
 
 def _cut_out(search: Search, probability: Floats) -> tuple[Region, bool]:
-    """The segmenter's edges are finer than the map's, where the two agree. Says whether they do."""
+    """Refines a probability map into a mask with the segmenter's finer edges. The flag is False if none agrees."""
     rough = Region.within(search.wide.frame, cv2.resize(probability, None, fx=4, fy=4) > 0.4)
     proposals = search.window_on(rough.box).in_box(rough.box)
     agreeing = [it for it in proposals if it.region.iou(rough) > settings.AGREES_FROM]
     if best := max(agreeing, key=lambda it: it.region.iou(rough) + 2 * it.quality, default=None):
         return best.region, True
-    # A box says little of a thin thing, so the detector's own search has its turn.
+    # A box is a poor prompt for a thin thing, so fall back on the detector's own search.
     parts = search.assembled(search.find(probability, most=3), linked=probability > settings.NECK)
     whole = max(parts, key=lambda it: it.region.iou(rough), default=None)
     is_whole = whole and whole.score > WHOLE_FROM and whole.region.box.iou(rough.box) > settings.AGREES_FROM

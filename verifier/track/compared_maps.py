@@ -1,4 +1,4 @@
-"""Asking the networks about one place, before and now. The background's features are worked out once, and kept."""
+"""Runs the networks on one place in the background and in the frame. The background's feature maps are cached."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,9 +25,9 @@ class ComparedMaps:
     before: Search
     now: Search
     was: Floats
-    """The probability of each answer of the decision, for the background's cells."""
+    """The decision network's class probabilities for each cell of the background."""
     came: Floats
-    """The same for the frame's."""
+    """The decision network's class probabilities for each cell of the frame."""
 
     @property
     def view(self) -> View:
@@ -39,8 +39,8 @@ class ComparedMaps:
 
     @cached_property
     def people(self) -> Mask:
-        """Their cells, with what they hold. Clothes come from beyond the map: a sock by itself is an object."""
-        # Clutter may pass for a person, but then it does in both pictures.
+        """The cells of people and what they hold. Clothes must reach the map's edge: a sock by itself is an object."""
+        # Clutter may be mistaken for a person, but then it is in both pictures.
         is_clutter = (
             (self.was[..., HELD] > 0.3)
             & (self.now.wide.probability(HAND, BODY) < 0.3)
@@ -53,17 +53,17 @@ class ComparedMaps:
         )
 
     def cells(self, mask: Mask) -> Mask:
-        """From the coarse picture."""
+        """Converts a mask on the coarse picture to map cells."""
         return self.now.wide.cover(Region(self.view.bounds, mask)) > 0.15
 
     def pixels(self, cells: Mask) -> Mask:
-        """On the coarse picture."""
+        """Converts map cells to a mask on the coarse picture."""
         size = self.view.coarse.shape[1::-1]
         return np.asarray(resample(cells * np.uint8(255), self.frame, self.view.bounds, *size) > 127)
 
 
 def compare_maps(detector: Detector, background: Background, scene: Scene, box: Box, place: Mask) -> ComparedMaps:
-    """Around the box. What is known of the background must hold at the place."""
+    """Compares the background with the frame around `box`. A cached map is only used if it is valid at `place`."""
     view = scene.view
     side = max(settings.CONTEXT * max(box[2:]), settings.SMALLEST_VIEW * view.span)
     frame, needed = box.square(side).slid_into(view.bounds), box.grown(max(box[2:]) // 8).intersection(view.bounds)
@@ -77,7 +77,7 @@ def compare_maps(detector: Detector, background: Background, scene: Scene, box: 
     maps = ComparedMaps(
         scene, now.through(kept.view, rgb), now, *decided(Shot(rgb, kept.view), Shot(view.full, now.wide))
     )
-    if is_alike:  # what the background has taken in since is no news
+    if is_alike:  # changes that the background absorbed after the map was cached are not new
         known = maps.cells(masks.dilate(kept.outdated, 2)) & ~maps.cells(masks.dilate(scene.foreground, 3))
         maps.was[known] = maps.came[known] = np.eye(ANSWERS)[OLD]
     return maps

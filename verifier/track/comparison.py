@@ -18,21 +18,21 @@ BLURS = (0.8, 1.3, 2.0, 3.0, 4.5)
 
 @dataclass(frozen=True, eq=False)
 class FramePair:
-    """Two coarse pictures, made alike in all that a camera changes by itself."""
+    """The coarse background and frame, matched for the camera's own changes of exposure, focus and colour mode."""
 
     before: Rgb
     now: Rgb
     light: Light
     softer: float
-    """The blur that the frame has gained. It is negative if the frame is the sharper."""
+    """The blur that the frame has gained, as a Gaussian sigma in coarse pixels. Negative if the frame is sharper."""
     is_grey: bool
-    """Whether only one of the two had colours."""
+    """Whether only one of the two pictures had colour, so that both were converted to grey."""
     noise: float
     foreground: Mask
 
     @classmethod
     def of(cls, remembered: Rgb, frame: Rgb, changed: Mask) -> "FramePair":
-        """`changed` is where things lay a moment ago: they say nothing of the light."""
+        """`changed` is the previous foreground, which is left out of the estimate of the light."""
         if is_grey := is_colourless(remembered) != is_colourless(frame):
             remembered, frame = _greyed(remembered), _greyed(frame)
         light = Light.between(remembered, frame, changed)
@@ -43,12 +43,12 @@ class FramePair:
         return cls(before, frame, light, softer, is_grey, noise, differs(before, frame, noise))
 
     def alike(self, before: Rgb, zoom: float) -> Rgb:
-        """A relit part of the remembered picture, `zoom` times the coarse size, as the camera would now show it."""
+        """Applies the frame's colour mode and blur to a relit background crop, at `zoom` times the coarse scale."""
         return _blurred(_greyed(before) if self.is_grey else before, self.softer * zoom)
 
 
 def differs(one: Rgb, other: Rgb, noise: float) -> Mask:
-    """An edge may tremble by a part of a pixel, so more is allowed where both pictures have one."""
+    """The pixels that differ. The threshold is higher on edges in both pictures, which may jitter by a sub-pixel."""
     relief = cv2.min(*(masks.local_range(np.ascontiguousarray(rgb[..., 1]), 1) for rgb in (one, other)))
     excess = cv2.addWeighted(highest(cv2.absdiff(one, other)), 1, relief, -EDGE_SLACK, 0)
     found = masks.as_bytes(excess > LEAST_CONTRAST + NOISE_TIMES * noise)
@@ -64,7 +64,7 @@ def _blurred(picture: Rgb, width: float) -> Rgb:
 
 
 def _blur_between(before: Rgb, now: Rgb) -> float:
-    """The blur of the sharper picture that explains most of the difference along its edges, if any does."""
+    """The signed blur that best explains the difference along strong edges, or 0 if none halves it."""
     old, new = (np.ascontiguousarray(rgb[..., 1]) for rgb in (before, now))
     reliefs = [masks.local_range(it, 1)[::2, ::2].ravel() for it in (old, new)]
     for sign, (sharp, soft), (relief, left) in ((1, (old, new), reliefs), (-1, (new, old), reliefs[::-1])):

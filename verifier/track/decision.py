@@ -1,6 +1,6 @@
-"""The one decision on two pictures of a place: what each of them shows that the other does not.
+"""The decision network, which compares two pictures of a place and classifies what is new in each.
 
-A small fitted network reads named cues, cell by cell. A removal is an arrival backwards in time, so it is asked twice.
+It is a small fitted network on per-cell features. A removal is an arrival in reverse, so it runs in both directions.
 """
 
 from pathlib import Path
@@ -23,28 +23,28 @@ DECISION_FILE = Path(__file__).with_name("decision.npz")
 """Written by `training.fit_decision`."""
 
 OLD, NEW, NEW_CARD, PUSHED, HELD = range(5)
-"""What a cell shows. Old is all that the other picture has too, even hidden or in other light. A person is held."""
+"""The classes of a cell. OLD is anything in both pictures, even if hidden or lit differently. People count as HELD."""
 ANSWERS = 5
 
-_PIXELS = 4  # along a cell's side
-_NOISE = 1.5  # levels
+_PIXELS = 4  # pixels along a cell's side
+_NOISE = 1.5  # grey levels
 
 
 class Shot(NamedTuple):
-    """A picture, and the map of a frame in it."""
+    """A picture, and the feature map of a part of it."""
 
     rgb: Rgb
     view: FeatureMap
 
 
 def decided(before: Shot, now: Shot) -> tuple[Floats, Floats]:
-    """The probability of each answer along the last axis, for the cells of each. Both maps have the same frame."""
+    """The class probabilities for each cell of `before` and of `now`. Both maps must cover the same frame."""
     earlier, later = (softmax(convolved(DECISION_FILE, by_patch(it))) for it in cues(before, now))
     return earlier, later
 
 
 def cues(one: Shot, other: Shot) -> tuple[Floats, Floats]:
-    """For the cells of each against the other."""
+    """The network's per-cell input features, for each picture compared with the other."""
     size, frame = one.view.size, one.view.frame
     first, second = (_Side(it) for it in (one, other))
     likeness = first.features @ second.features.T
@@ -77,7 +77,7 @@ class _Side:
         self.features = shot.view.maps.features.reshape(width * height // CELLS**2, -1)
 
     def against(self, other: "_Side", likeness: Floats, differing: Floats, unlike: Floats) -> Floats:
-        """`likeness` has a row for each of this side's patches."""
+        """This picture's features relative to the other. `likeness` has a row for each of this picture's patches."""
         maps, size = self.view.maps, self.view.size
         places = np.indices(maps.features.shape[:2], np.float32).reshape(2, -1).T
         travelled = np.linalg.norm(places - places[likeness.argmax(axis=1)], axis=1)
@@ -100,7 +100,7 @@ class _Side:
         )
 
     def _over_each_thing(self, values: Floats) -> Floats:
-        """The mean over the cells of the same thing: most of a mat is as it was, when a mug is lifted off it."""
+        """Averages values over each thing's cells, since most of a mat is unchanged when a mug is lifted off it."""
         size, weights = self.view.size, 1.001 - self.view.probability(TABLE)[..., None]
         patches = size[0] // CELLS, size[1] // CELLS
         mass = _by_cell(weights, patches).reshape(-1, 1)
@@ -124,7 +124,7 @@ def _from_patches(values: Floats, size: tuple[int, int]) -> Floats:
 
 
 def _at_the_pictures_edge(frame: Box, bounds: Box, size: tuple[int, int]) -> Floats:
-    """Sleeves come from there."""
+    """Marks the cells along the picture's edge, where sleeves come in."""
     near = np.zeros(size[::-1], np.float32)
     near[:CELLS] += frame.y <= bounds.y
     near[-CELLS:] += frame.y + frame.height >= bounds.height

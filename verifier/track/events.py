@@ -14,9 +14,9 @@ class Placement:
     """All that is known of one object so far. Later events carry a fuller copy, with the same id."""
 
     id: int
-    """Never used twice by one `Watch`."""
+    """An id that one `Watch` never reuses."""
     laid: float
-    """When it came to rest. This, not the order of the events, says which object came first."""
+    """The time at which the object came to rest. Order objects by this, not by the order of their events."""
     box: Box
     seat: int | None
     crop: Rgb
@@ -25,16 +25,16 @@ class Placement:
     """The object's pixels in the crop."""
     crop_box: Box
     card: SeenCard | None = None
-    """The card under it, if it has been read. It then has its text."""
+    """The card under the object, once it has been read. Its `text` is then never None."""
     observation: Observation | None = None
-    """None until there is a model. Its box and outline are in the frame's pixels."""
+    """None until the naming model is ready. Its box and outline are in the frame's pixels."""
     verdict: Verdict | None = None
     """Set whenever `observation` is, if the watch judges. Its outcome is None while no card is known."""
 
 
 @dataclass(frozen=True)
 class Placed:
-    """Once for each object."""
+    """An object was put down. This is sent once for each object."""
 
     time: float
     placement: Placement
@@ -42,7 +42,7 @@ class Placed:
 
 @dataclass(frozen=True)
 class Doubted:
-    """On no card, and small or unclear: a pawn, a reflection, or a find. Only the table can say."""
+    """A small or unclear thing on no card: a pawn, a reflection or a player's object. The players must decide."""
 
     time: float
     placement: Placement
@@ -58,7 +58,7 @@ class Observed:
 
 @dataclass(frozen=True)
 class CardRead:
-    """The card of an object that was placed earlier. The verdict has been given anew."""
+    """The card of an earlier object has been read, and the verdict has been recomputed."""
 
     time: float
     placement: Placement
@@ -91,7 +91,7 @@ class Removed:
 
 @dataclass(frozen=True)
 class Advised:
-    """Something to mend has come up. `say(f"watch_advice.{advice}", language)` words it."""
+    """A fault in the set-up has appeared. `say(f"watch_advice.{advice}", language)` gives its message."""
 
     time: float
     advice: Advice

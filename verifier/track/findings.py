@@ -1,4 +1,4 @@
-"""What a look makes of a region that came to rest."""
+"""The results of a look, which is the analysis of one changed region that has come to rest."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -11,7 +11,7 @@ from verifier.imaging.region import Region
 
 
 class Cause(StrEnum):
-    """Why a region changed, or why a change was no event. It is worded under the key `watch_reason.<cause>`."""
+    """Why a region changed, or why a change gave no event. It is translated under the key `watch_reason.<cause>`."""
 
     OBJECT = "object"
     NUDGED = "nudged"
@@ -33,18 +33,18 @@ class Finding:
     region: Region
     appearance: Floats | None = None
     track: int | None = None
-    """The known thing that has left, was pushed, or is hidden. None for scenery."""
+    """The id of the known thing that left, was pushed or is hidden. None for scenery, which has no track yet."""
     card: SeenCard | None = None
     card_like: bool = False
-    """It has a card's look, and bears nothing legible: a discard, a pile, or a flat box."""
+    """True if it looks like a card but has nothing legible on it: a discard, a pile or a flat box."""
     is_on_paper: bool = False
-    """It came on a card, which it hides."""
+    """True if the object arrived together with a card, which it hides."""
     probability: float = 1
-    """That it is a thing, and has come."""
+    """The probability that this is a real, newly arrived thing."""
     hand: Region | None = None
     """Fingers that touch it, and may hide some of it."""
     laid: float = 0
-    """When it came to rest."""
+    """The time at which the thing came to rest."""
 
     def transformed(self, shift: Array) -> "Finding":
         return replace(self, region=self.region.transformed(shift), card=self.card and self.card.transformed(shift))
@@ -52,19 +52,19 @@ class Finding:
 
 @dataclass(frozen=True, eq=False)
 class Paper:
-    """What looks like a card and has no marker. Its words can wait, since its picture is kept."""
+    """A card-like region with no marker. Its picture is kept, so that OCR can run later."""
 
     rgb: Rgb
     region: Region
     probability: float
     has_come: bool = False
     blank: Finding | None = None
-    """What it is if it bears no words. None if it lay there before, or bears an object."""
+    """The finding to report if no text is read. None if the paper was already there, or has an object on it."""
 
 
 @dataclass(frozen=True, eq=False)
 class KnownThing:
-    """What the tracks tell a look of a thing that lies on the table."""
+    """A tracked object or card on the table, as passed to a look."""
 
     id: int
     region: Region

@@ -22,7 +22,7 @@ from verifier.track.view import View
 class Urgency(IntEnum):
     OBJECT = 0
     OTHER = 1
-    """A card's words, or a small change."""
+    """Reading a card's text, or looking at a small change."""
     SURVEY = 2
 
 
@@ -32,20 +32,20 @@ class Job:
     scene: Scene
     place: Mask
     paper: Paper | None = None
-    """To be read. Without one, the place is to be looked at, or surveyed."""
+    """The card to read. If None, the job is a look at `place`, or a survey."""
     has_rested: bool = False
-    """For long enough to count, whatever has happened there since."""
+    """Whether the place has been still for long enough to count, whatever has happened there since."""
     has_failed: bool = False
     shift: Array = field(default_factory=lambda: np.eye(3))
-    """How the coarse picture has moved since."""
+    """The 3 x 3 transform by which the coarse picture has moved since the job was queued."""
     box: Box = field(init=False)
-    """On the coarse picture, with a margin for the card of an object that lies beside it."""
+    """The place's box on the coarse picture, with a margin to include a card beside an object."""
 
     def __post_init__(self) -> None:
         self.box = Box.around(self.place).grown(settings.NEIGHBOURS)
 
     def against(self, background: Background) -> tuple[Scene, Mask]:
-        """Its scene and its place, on the background as earlier jobs have left it."""
+        """The job's scene and place, aligned and compared with the background as earlier jobs have left it."""
         scene, place, view = self.scene, self.place, self.scene.view
         if not np.array_equal(self.shift, np.eye(3)):
             view = View.of(warped(view.full, scaled(self.shift, view), background.full), view.time)
@@ -67,12 +67,12 @@ class Jobs:
         return len(self._waiting)
 
     def add(self, job: Job) -> None:
-        """A survey is of the moment, and replaces one that still waits."""
+        """Queues a job in frame order. A new survey replaces any waiting one, which is out of date."""
         self._waiting = [it for it in self._waiting if not it.urgency is job.urgency is Urgency.SURVEY] + [job]
         self._waiting.sort(key=lambda it: it.scene.view.time)
 
     def see(self, scene: Scene) -> None:
-        """A survey is cancelled if what it was for has moved."""
+        """Notes which jobs' places have rested, and cancels a survey whose place has moved."""
         for job in list(self._waiting):
             if job.urgency is Urgency.SURVEY and masks.share(scene.still, job.place) < 0.5:
                 self.remove(job)
@@ -80,7 +80,7 @@ class Jobs:
             job.has_rested = job.has_rested or masks.share(scene.still_for >= since, job.place) > 0.75
 
     def next(self) -> Job | None:
-        """The most urgent, unless an earlier one is at the same place: a card comes before the object on it."""
+        """The most urgent job, or an earlier one at the same place, so that a card is handled before its object."""
         job = min(self._waiting, key=lambda it: it.urgency, default=None)
         while job and (first := next(iter(self.at(job.box)), job)) is not job and job.urgency <= Urgency.OTHER:
             job = first

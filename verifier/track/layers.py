@@ -1,4 +1,4 @@
-"""What was put on the table is a layer of the background, which remembers what lay under it."""
+"""Each thing put on the table is a layer of the background, which stores the pixels that it covers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -17,8 +17,8 @@ from verifier.track.light import Light
 from verifier.track.scene import Scene
 
 _COMPARED_SIDE = 64
-_NOISE = 2  # levels
-_RIM = 4  # pixels around a mask, which may be the thing's too
+_NOISE = 2  # grey levels
+_RIM = 4  # pixels around a mask that may also belong to the thing
 
 
 @dataclass(eq=False)
@@ -26,9 +26,9 @@ class Layer:
     region: Region
     frame: Box
     under: Rgb
-    """The frame's pixels before the thing came."""
+    """The background's pixels in `frame` before the thing arrived."""
     gains: Array = field(default_factory=lambda: np.ones(3))
-    """How the light has changed since. Relit every time, the pixels would be worn away by rounding."""
+    """The RGB gains since `under` was saved. Applying each change to the pixels would accumulate rounding errors."""
 
     @classmethod
     def on(cls, background: Rgb, region: Region) -> "Layer":
@@ -40,7 +40,7 @@ class Layer:
         self.gains = self.gains * light.gains[row, column]
 
     def is_uncovered(self, background: Rgb, scene: Scene, later: Sequence["Layer"]) -> bool:
-        """Whether the frame shows again what lay under it, wherever no `later` layer still lies."""
+        """Whether the frame shows the pixels under this layer again, ignoring where a `later` layer still lies."""
         view, window = scene.view, self.frame.slices
         shown = scene.compared.light.inverse().applied_in(view.full[window], self.frame, view.bounds)
         under, above, now = (fit_within(it, _COMPARED_SIDE) for it in (self._relit, background[window], shown))
@@ -52,7 +52,7 @@ class Layer:
         return is_telling and masks.share(differs(under, now, _NOISE), covering) < settings.STILL_COVERING
 
     def peel(self, background: Rgb, above: Sequence["Layer"]) -> None:
-        """In place: from the background, and from what the later layers remember."""
+        """Removes this layer in place, from the background and from the pixels that later layers have saved."""
         under, own = self._relit, masks.dilate(self.region.drawn(self.frame, *self.frame[2:]), _RIM)
         for layer in above:
             if (shared := layer.frame.intersection(self.frame)).area:
@@ -64,7 +64,7 @@ class Layer:
         cv2.copyTo(under, masks.as_bytes(own), background[self.frame.slices])
 
     def shifted(self, shift: Array, background: Rgb) -> "Layer | None":
-        """On the background that has moved so. None if it has left the picture."""
+        """This layer, moved by `shift` onto the already warped background. None if it has left the picture."""
         moved = Layer.on(background, self.region.transformed(shift))
         if not moved.frame.area:
             return None

@@ -9,10 +9,10 @@ from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.imaging.masks import Array, as_bytes, highest
 
 CELL = 8  # coarse pixels
-WINDOW = 13  # cells: a fifth of the picture's width, so that a lamp is followed and an object is not
+WINDOW = 13  # cells: a fifth of the picture's width, so that the gains follow a lamp but not an object
 CLIPPED = 250
 _UNIT = 64  # a gain's logarithm is held in a byte, in steps of 1/64, for OpenCV's median filter
-LEAST_BAND, MOST_BAND = 0.025, 0.4  # logarithms
+LEAST_BAND, MOST_BAND = 0.025, 0.4  # the range of a flicker band's log gain
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class Light:
 
     @classmethod
     def between(cls, remembered: Rgb, frame: Rgb, changed: Mask) -> "Light":
-        """`changed` is where things lay in the last frame: they say nothing of the light."""
+        """Estimates the gains. `changed` is the previous foreground, which is left out of the estimate."""
         grid = max(2, frame.shape[1] // CELL), max(2, frame.shape[0] // CELL)
         before, after = (_cells(rgb, grid).astype(np.float32) + 2 for rgb in (remembered, frame))
         ratio = np.log(after / before)
@@ -34,7 +34,7 @@ class Light:
         weight = usable.astype(np.float32)[..., None]
         nearby = cv2.blur((ratio - overall) * weight, (WINDOW, WINDOW))
         support = cv2.blur(weight, (WINDOW, WINDOW))[..., None]
-        nearby *= np.minimum(1, support / 0.25) / (support + 0.05)  # on a burnt-out table, a few cells prove nothing
+        nearby *= np.minimum(1, support / 0.25) / (support + 0.05)  # distrust areas with few usable cells
         local = np.where(usable[..., None], ratio - overall, nearby)
         pad = WINDOW // 2
         coded = np.clip(local * _UNIT + 128.5, 0, 255).astype(np.uint8)
@@ -47,15 +47,15 @@ class Light:
         return Light(1 / self.gains)
 
     def undone(self, rgb: Rgb) -> Rgb:
-        """A whole picture in this light, as it would have looked in the remembered one."""
+        """Converts a whole picture from the frame's light to the background's."""
         return self.inverse().applied(rgb)
 
     def applied(self, rgb: Rgb) -> Rgb:
-        """A whole picture, of any size, as it would look in this light."""
+        """Converts a whole picture of any size from the background's light to the frame's."""
         return _lit(rgb, cv2.resize(self.gains, rgb.shape[1::-1], interpolation=cv2.INTER_LINEAR))
 
     def applied_in(self, rgb: Rgb, window: Box, bounds: Box) -> Rgb:
-        """The same for a window of a picture."""
+        """Like `applied`, for a crop that covers `window` of a picture whose extent is `bounds`."""
         across, down = self.gains.shape[1] / bounds.width, self.gains.shape[0] / bounds.height
         to_grid = np.array([[across, 0, (window.x + 0.5) * across - 0.5], [0, down, (window.y + 0.5) * down - 0.5]])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -65,7 +65,7 @@ class Light:
     def expected(self, remembered: Rgb, frame: Rgb) -> Rgb:
         """What the frame would show if only the light had changed."""
         lit = self.applied(remembered)
-        # A burnt-out pixel was brighter than it says, so in less light it may be anything above its share.
+        # A clipped pixel's true brightness is unknown, so in dimmer light any value above the prediction is accepted.
         burnt = cv2.threshold(remembered, CLIPPED - 1, 255, cv2.THRESH_BINARY)[1]
         return cv2.max(lit, cv2.min(frame, burnt))  # type: ignore[return-value]
 
@@ -80,7 +80,7 @@ def _lit(rgb: Rgb, gains: Array) -> Rgb:
 
 
 def _with_bands(gains: Array, remembered: Rgb, frame: Rgb) -> Array:
-    """A lamp that flickers lays rolling bands on the picture: each row has a gain, the same all along it."""
+    """Adds a gain for each row if a flickering lamp lays rolling horizontal bands on the picture."""
     size = gains.shape[1], frame.shape[0]
     before, after = (
         cv2.resize(rgb, size, interpolation=cv2.INTER_NEAREST)[..., 1] + np.float32(4) for rgb in (remembered, frame)
@@ -88,7 +88,7 @@ def _with_bands(gains: Array, remembered: Rgb, frame: Rgb) -> Array:
     by_row = cv2.resize(gains, size, interpolation=cv2.INTER_LINEAR)
     ranked = np.sort(np.log(after / (before * by_row[..., 1])), axis=1)
     low, middle, high = (ranked[:, quarter * size[0] // 4] for quarter in (1, 2, 3))
-    is_even = high - low < np.maximum(np.abs(middle), LEAST_BAND)  # an arm that lies along a row is not
+    is_even = high - low < np.maximum(np.abs(middle), LEAST_BAND)  # false where an arm lies along a row
     if np.mean(is_even & (np.abs(middle) > LEAST_BAND)) < 0.2:
         return gains
     rows = np.interp(np.arange(size[1]), np.flatnonzero(is_even), middle[is_even].clip(-MOST_BAND, MOST_BAND))

@@ -1,4 +1,4 @@
-"""Looking at a place that has come to rest, with the cheapest means first, and bringing the background up to date."""
+"""A look: analyses a place that has come to rest, cheapest method first, and updates the background."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -24,7 +24,7 @@ from verifier.track.zones import Zones
 
 
 class Look:
-    """Masks are on the coarse picture."""
+    """One look at one place. Masks are on the coarse picture."""
 
     def __init__(
         self, detector: Detector, readers: CardReaders, background: Background, scene: Scene, place: Mask
@@ -38,7 +38,7 @@ class Look:
         self.people: Mask = np.zeros_like(place)
 
     def take(self, known: Sequence[KnownThing], zones: Zones) -> None:
-        """Layers, markers and ignored areas come before any network."""
+        """Runs the look. Layers, markers and ignored areas are checked before any network runs."""
         if self._is_explained():
             return
         if gone := self._background.peel_uncovered(self._scene, self._place):
@@ -70,7 +70,7 @@ class Look:
     def _ask_the_networks(self, known: Sequence[KnownThing], marked: list[SeenCard]) -> None:
         view, place = self._view, self._place
         touched = [it.region.box for it in known if not it.is_card and masks.share(place, view.mask(it.region)) > 0.2]
-        # Of glass, only the rim and the label are more than a shadow.
+        # Only a glass's rim and label survive shadow removal, so the faint changes around the place are included.
         reach = masks.dilate(place, round(masks.area(place) ** 0.5 / 4))
         faint = masks.connected_to(self._scene.compared.foreground & self._scene.still & reach | place, place)
         box = Box.enclosing([view.region(faint).box, *touched])
@@ -103,7 +103,7 @@ class Look:
         self._background.keep(maps.now.wide, self._scene.foreground & ~self.absorbed)
 
     def _remember(self, found: Sequence[Finding], known: Sequence[KnownThing], people: Mask) -> None:
-        """What is hidden or held stays out of the background, to be looked at when the hand has gone."""
+        """Updates the background. Hidden or held things are left out, to be looked at when the hand has gone."""
         moved = [it.track for it in found if it.cause in (Cause.LEFT, Cause.NUDGED)]
         for thing in known:
             if thing.id in moved:
@@ -116,13 +116,16 @@ class Look:
         where = masks.dilate(self._place | decided, 2) & (
             ~undecided | masks.dilate(decided, 1) & ~people | self._union(arrived)
         )
-        # A hand with no arm that then lies still for long may be an object after all.
+        # A supposed hand with no arm may be an object after all, if it then stays still for long.
         armless = self._place & people if not masks.reaching_the_rim(people).any() else np.zeros_like(people)
         self.undecided = self._union(it.region for it in found if it.cause is Cause.HIDDEN) | armless
         self._absorb(where & (self._scene.still | decided), arrived)
 
     def _with_words(self, found: Finding, probability: float, marked: Sequence[SeenCard]) -> Finding | None:
-        """Words decide what the look leaves open: a red card is much like a packet."""
+        """Turns an object into a card if OCR reads it as one, since a red card looks much like a packet.
+
+        Returns None if it is one of the `marked` cards.
+        """
         if found.cause is not Cause.OBJECT:
             return found
         is_straight = outline_of(found.region)[1]
@@ -136,7 +139,7 @@ class Look:
         return _shown(card) if card and card.text and found.region.iou(card.region) > 0.6 else found
 
     def _is_remnant(self, found: Finding) -> bool:
-        """Scenery lay there from the start. What the background took in later, with no track, is a scrap."""
+        """Whether untracked "scenery" that left was absorbed after the first frame, and so is only an artefact."""
         is_scenery = found.cause is Cause.LEFT and found.track is None
         return is_scenery and masks.share(self._background.original, self._view.mask(found.region)) < 0.5
 
@@ -152,12 +155,12 @@ class Look:
         return [it for it in marked_cards(self._readers.markers, rgb, frame, 2 * CLOSE_SIDE) if it.box.iou(box)]
 
     def _dated(self, found: Finding) -> Finding:
-        """What showed of it beside the fingers has been still for the longest."""
+        """Sets `laid` from the pixels that have been still longest, which are those that showed beside the fingers."""
         seconds = self._scene.still_for[self._view.mask(found.region) & self._scene.foreground]
         return replace(found, laid=self._view.time - (float(np.quantile(seconds, 0.75)) if seconds.size else 0))
 
     def _is_explained(self) -> bool:
-        """By an earlier look, or by a layer."""
+        """Whether an earlier look or a removed layer accounts for the change. If not, narrows the place to the rest."""
         left = self._place & self._scene.foreground
         if not (left.any() and self._scene.is_distinct(left)):
             self._absorb(masks.dilate(left, 1))
@@ -194,5 +197,5 @@ def _lying_at(places: Sequence[Region], known: Sequence[KnownThing]) -> list[Fin
 
 
 def _corners(box: Box) -> list[tuple[float, float]]:
-    """Of its middle half, where the middle of any object in it lies."""
+    """The corners of the box's middle half, which contains the centre of any object in the box."""
     return [(box.x + x * box.width, box.y + y * box.height) for x in (0.25, 0.75) for y in (0.25, 0.75)]

@@ -1,4 +1,4 @@
-"""For how long each spot of the picture has been still. It sees every frame, with cheap pixels and no network."""
+"""Measures how long each pixel has been still. It runs on every analysed frame, with no network."""
 
 import cv2
 import numpy as np
@@ -14,7 +14,7 @@ from verifier.track.view import View
 
 
 class Motion:
-    """On the coarse picture. Frames must keep their size."""
+    """Works on the coarse picture. All frames must have the same size."""
 
     def __init__(self, view: View) -> None:
         self.moving: Mask = np.zeros(view.coarse.shape[:2], bool)
@@ -24,7 +24,7 @@ class Motion:
         self._time = self._sharp_at = self._calm_from = view.time
 
     def see(self, view: View, compared: FramePair, resumed: bool) -> Array:
-        """Seconds at each pixel: none while the camera shakes or hunts. `resumed` says that frames were lost."""
+        """Seconds of stillness per pixel; zero while the camera shakes or refocuses. `resumed` means lost frames."""
         if resumed or not 0 <= view.time - self._time < settings.LONGEST_GAP:
             self._moved_at[:] = self._sharp_at = self._calm_from = view.time
         self._time, frame = view.time, compared.light.undone(view.coarse)
@@ -39,7 +39,7 @@ class Motion:
 
     def shift(self, shift: Array, view: View) -> None:
         self._anchor = warped(self._anchor, shift, view.coarse)
-        if np.abs(shift[:2, 2]).max() > 0.75:  # less is a tremble, which may never stop
+        if np.abs(shift[:2, 2]).max() > 0.75:  # a smaller shift is vibration, which may never stop
             self._calm_from = view.time + settings.SHAKING
 
     def relight(self, light: Light) -> None:

@@ -28,7 +28,7 @@ class Mark:
 
 
 def marks_of(tracker: Tracker, word: Callable[[str], str]) -> list[Mark]:
-    """`word` gives the text of a state or a cause."""
+    """The marks to draw. `word` translates a track's state or a finding's cause."""
     time = tracker.reporter.time
     recent = [found for at, found in list(tracker.reporter.decisions) if 0 <= time - at < SHOWN_FOR and not found.card]
     latest = [

@@ -12,7 +12,7 @@ from verifier.track.view import View
 
 
 def recovered(detector: Detector, view: View, boxes: Mapping[int, Box]) -> list[Track]:
-    """A track for each that still lies in its box."""
+    """A track for each object that still lies in its box."""
     tracks: list[Track] = []
     for number, box in boxes.items():
         frame = box.square(2.5 * max(box[2:])).slid_into(view.bounds)

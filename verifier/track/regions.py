@@ -10,7 +10,7 @@ from verifier.track.scene import Scene
 
 
 class Regions:
-    """On the coarse picture. What no arm touches is due once it is still; what one does waits for a survey."""
+    """Works on the coarse picture. A blob that no arm touches is due once still; others wait for a survey."""
 
     def __init__(self, shape: tuple[int, ...]) -> None:
         self.arms = Arms(shape)
@@ -21,7 +21,7 @@ class Regions:
 
     def see(self, scene: Scene, moving: Mask) -> None:
         self.arms.follow(scene.foreground, scene.compared.foreground & scene.still, moving)
-        calm = ~masks.dilate(moving, 2)  # a hand that has gone may have let go of its neighbour
+        calm = ~masks.dilate(moving, 2)  # nearby motion counts too: a hand may have let go of the thing
         self._postponed = [it for it in self._postponed if masks.share(calm, it) > 0.5]
         if ripe := [it for it in self._postponed if masks.share(scene.still_for >= settings.LETTING_GO, it) > 0.75]:
             self._postponed = [it for it in self._postponed if not any(it is other for other in ripe)]
@@ -33,7 +33,7 @@ class Regions:
         self._looked_at |= masks.dilate(place, 2)
 
     def postpone(self, place: Mask, scene: Scene) -> None:
-        """It is by a hand, and is due once more when it has been still for long."""
+        """Schedules another look at a place beside a hand, once it has been still for `LETTING_GO` seconds."""
         if masks.share(scene.still_for < settings.LETTING_GO, place) >= 0.25:
             self._postponed = [*(it for it in self._postponed if masks.iou(it, place) < 0.5), place]
 
@@ -67,7 +67,7 @@ class Regions:
         return due
 
     def to_survey(self, scene: Scene) -> Mask | None:
-        """What has long been still by someone: most often a piece of that person."""
+        """The areas due for a survey: long still but not yet looked at, and most often part of a person."""
         if 0 <= scene.view.time - self._surveyed_at < settings.SURVEY_EVERY:
             return None
         resting = scene.foreground & (scene.still_for >= settings.LETTING_GO) & ~self._looked_at & ~self.arms.seen

@@ -7,7 +7,7 @@ from verifier.imaging.geometry import Mask, Rgb
 from verifier.imaging.masks import Array, area, as_bytes, dilate, erode, local_range
 from verifier.track.view import View
 
-LEAST_SHIFT = 0.3  # coarse pixels: the comparison of pictures forgives less than this
+LEAST_SHIFT = 0.3  # coarse pixels; the frame comparison tolerates smaller shifts
 LEAST_POINTS = 6
 RETRIED_AFTER = 4  # frames
 
@@ -23,15 +23,15 @@ class Landmarks:
     def shift(self, frame: Rgb, changed: Mask) -> Array | None:
         """The 3x3 motion from the remembered table to the frame, if the whole picture has moved.
 
-        `changed` is where things lay a moment ago: that they differ says nothing of the camera.
+        `changed` is the previous foreground, which says nothing about the camera's motion.
         """
         relief = relief_of(frame)
         error = cv2.absdiff(relief, self._relief)
-        clear = ~dilate(erode(changed, 3), 7)  # a slip leaves only slivers
+        clear = ~dilate(erode(changed, 3), 7)  # the erosion drops the slivers that a small shift causes
         if area(edges := self._edges & clear) < 0.2 * area(self._edges):
             edges, clear = self._edges, np.ones_like(clear)
         upset, self._rest = area(edges & (error > 10)), self._rest - 1
-        # Someone who stays in the picture upsets as many edges in every frame.
+        # A person who stays in view disturbs as many edges in every frame, so a failed search is not retried at once.
         if upset < max(40.0, 0.2 * area(edges), 1.3 * self._unexplained * (self._rest > 0)):
             return None
         self._unexplained, self._rest = upset, RETRIED_AFTER
@@ -66,10 +66,10 @@ class Landmarks:
         if motion is None or agree.sum() < max(LEAST_POINTS, 0.3 * len(old)):
             return None
         height, width = relief.shape
-        # One object sliding on a plain table moves all the corners there are, but they lie close together.
+        # One object sliding on a plain table moves every corner, but those corners are close together.
         if np.ptp(old[agree.ravel() > 0], axis=0).max() < 0.3 * max(width, height):
             return None
-        if agree.sum() >= 30:  # enough to tell a tilt from a turn
+        if agree.sum() >= 30:  # enough inliers for a full affine fit, which can model a tilt
             affine, fitting = cv2.estimateAffine2D(old, new, ransacReprojThreshold=0.7)
             motion = affine if affine is not None and fitting.sum() > 1.1 * agree.sum() else motion
         corners = np.array([[0, 0, 1], [width, 0, 1], [0, height, 1], [width, height, 1]])
@@ -86,18 +86,18 @@ class Landmarks:
 
 
 def warped(picture: Rgb, shift: Array, frame: Rgb) -> Rgb:
-    """The strip that has come into view is taken from the frame."""
+    """Warps a picture by `shift`. The strip that comes into view is filled from `frame`."""
     moved = cv2.warpAffine(picture, shift[:2], picture.shape[1::-1], frame.copy(), borderMode=cv2.BORDER_TRANSPARENT)
     return np.asarray(moved, np.uint8)
 
 
 def scaled(shift: Array, view: View) -> Array:
-    """From the coarse picture's pixels to the full one's."""
+    """Converts a transform from coarse to full-size pixel coordinates."""
     zoom = np.diag([*np.divide(view.full.shape[1::-1], view.coarse.shape[1::-1]), 1])
     return np.asarray(zoom @ shift @ np.linalg.inv(zoom))
 
 
 def relief_of(rgb: Rgb) -> Array:
-    """Local contrast, which a change of light leaves alone."""
+    """The relief: local contrast of log brightness, which is unaffected by a change of light."""
     level = cv2.log(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).astype(np.float32) + 20)
     return cv2.addWeighted(level, 200, cv2.blur(level, (15, 15)), -200, 128, dtype=cv2.CV_8U)

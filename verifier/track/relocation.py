@@ -16,18 +16,18 @@ from verifier.track.scene import Scene
 
 LEAST_MATCHES = 12
 LEAST_SPREAD = 0.08
-"""Of the picture's area, between what has changed. One object that is slid, even with its card, spans less."""
+"""The fraction of the picture that a change's convex hull must exceed. One slid object and its card span less."""
 EXPLAINED_BELOW = 0.45
-"""Of the difference, that a true motion leaves."""
+"""A motion is accepted if it leaves less than this fraction of the difference."""
 STRONG_EDGE = 18
-"""In levels of relief. A table's grain has less, and the background takes it over by itself."""
+"""In levels of local contrast. A table's grain is weaker, and the background absorbs it unaided."""
 FAR = 0.1
-"""Of the picture's width: the seats' zones no longer fit."""
+"""After a move of more than this fraction of the picture's width, the seats' zones no longer fit."""
 
 
 class Relocation(NamedTuple):
     shift: Array
-    """3 x 3, on the coarse picture."""
+    """The 3 x 3 transform, in coarse pixels."""
     beyond: Mask | None
     """What did not move with the rest, such as the floor around a cloth, and what has come out from under it."""
 
@@ -37,7 +37,7 @@ def is_far(shift: Array, shape: tuple[int, ...]) -> bool:
 
 
 def _distance(shift: Array, shape: tuple[int, ...]) -> float:
-    """In widths of the picture."""
+    """The largest displacement of the picture's corners, in picture widths."""
     corners = np.array([[0, 0, 1], [1, 0, 1], [0, 1, 1], [1, 1, 1]]) * (shape[1], shape[0], 1)
     return float(np.abs(corners @ shift.T - corners).max() / shape[1])
 
@@ -67,7 +67,7 @@ def relocated(scene: Scene, changed: Mask) -> Relocation | None:
 
 
 def _guesses(scene: Scene, changed: Mask) -> Iterator[Array]:
-    """The picture's three ways of turning over, and then the motion of most of the corners that have changed."""
+    """Candidate transforms: a half turn, the two mirror flips, then a fit to ORB matches in the changed area."""
     height, width = changed.shape
     across, down = (
         np.array([[-1.0, 0, width - 1], [0, 1, 0], [0, 0, 1]]),
@@ -90,7 +90,7 @@ def _guesses(scene: Scene, changed: Mask) -> Iterator[Array]:
 
 
 def is_another_view(scene: Scene, changed: Mask) -> bool:
-    """Neither the edges nor the grain of the background are where they were, and no one thing hides them."""
+    """Whether the camera shows another place: edges and texture do not match, and no single occluder explains it."""
     if changed.mean() < 0.6 and len(masks.blobs(masks.dilate(changed, 4), settings.PLAIN_AREA)) < 4:
         return False
     old, new = (

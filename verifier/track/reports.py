@@ -1,4 +1,4 @@
-"""From what happened to a track to the event that tells of it, with the naming model's word and the verdict."""
+"""Turns track transitions into events, adding the naming model's observation and the verdict."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -27,15 +27,15 @@ from verifier.track.zones import Zones
 
 @dataclass(frozen=True)
 class Conditions:
-    """What may change while a table is watched."""
+    """The models and options that may change while a table is watched."""
 
     language: Language
     detector: Detector | None = None
     observer: Observer | None = None
     judge: Judge | None = None
-    """None where a game gives the verdicts itself."""
+    """None when a game gives the verdicts itself."""
     card: str | None = None
-    """One card for every object."""
+    """A card text that applies to every object, overriding the cards on the table."""
     zones: Zones = field(default_factory=Zones)
 
 
@@ -43,7 +43,7 @@ class Reporter:
     def __init__(self, first: View, lexicon: Lexicon) -> None:
         self.time, self.conditions = first.time, Conditions("en")
         self.decisions: deque[tuple[float, Finding]] = deque(maxlen=40)
-        """The latest, for the overlay."""
+        """The most recent findings and their times, for the overlay."""
         self.cards_read: deque[SeenCard] = deque(maxlen=9)
         self._bounds, self._span, self._lexicon = first.bounds, first.span, lexicon
         self._placements: dict[int, Placement] = {}
@@ -54,7 +54,7 @@ class Reporter:
         return bool(self.conditions.observer and self._unobserved)
 
     def picture(self, track: Track, view: View) -> None:
-        """Keeps the frame in which it was found: by the time that it is named, another arm may be over it."""
+        """Saves the object's crop from the frame in which it was found, as an arm may cover it before it is named."""
         box = track.region.box.intersection(self._bounds)
         frame = box.grown(8 + max(box[2:]) // 8).intersection(self._bounds)
         crop, mask = view.full[frame.slices].copy(), track.region.drawn(frame, *frame[2:])
@@ -67,7 +67,7 @@ class Reporter:
         )
 
     def name(self, track: Track, card: SeenCard | None) -> None:
-        """Ahead of its report, while it settles."""
+        """Runs the naming model early, while the track is still tentative."""
         self._placements[track.id] = self._observed(replace(self._placements[track.id], card=card))
 
     def keep_only(self, followed: set[int]) -> None:
@@ -131,7 +131,7 @@ class Reporter:
         placement, conditions = self._observed(placement), self.conditions
         if not (seen := placement.observation):
             return placement
-        if not seen.shows_object:  # but it was seen to be put down
+        if not seen.shows_object:  # overrule the fault: the object was seen being put down
             seen = replace(seen, fault=None)
         card = conditions.card or (placement.card.text if placement.card else None)
         verdict = conditions.judge.decide(seen, card, conditions.language) if conditions.judge else None

@@ -1,4 +1,4 @@
-"""One frame against the background."""
+"""One frame compared with the background."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,11 +21,11 @@ class Scene:
     view: View
     compared: FramePair
     still_for: Array
-    """Seconds, at each pixel."""
+    """The seconds for which each pixel has been still."""
 
     @cached_property
     def foreground(self) -> Mask:
-        """What differs, less its shadows."""
+        """The pixels that differ from the background, without shadows."""
         pair = self.compared
         return without_shadows(pair.foreground, pair.before, pair.now, pair.noise)
 
@@ -34,7 +34,7 @@ class Scene:
         return self.still_for >= settings.GLIMPSE
 
     def is_distinct(self, place: Mask) -> bool:
-        """It is more than a faint stain, or an edge that has slipped by a pixel or two."""
+        """Whether the change at `place` is more than a faint stain, or an edge that has shifted by a pixel or two."""
         window = Box.around(place).grown(2).clipped(*place.shape[::-1]).slices
         before, now = self.compared.before[window], self.compared.now[window]
         beyond = [

@@ -1,4 +1,4 @@
-"""The naming model's word on what belongs to the game, or to a player, and is nobody's find."""
+"""Uses the naming model to rule out what is no player's find: cards, pawns and parts of people."""
 
 from verifier.knowledge.lexicon import Lexicon
 from verifier.observe.observation import Observation, PictureFault
@@ -19,9 +19,9 @@ PAWN_LIKE = PAWNS | {"trolley-token", "marble", "hourglass"}
 def mistaken_for(
     track: Track, seen: Observation | None, card_width: float, has_cards: bool, lexicon: Lexicon
 ) -> Cause | None:
-    """What a new track is, if it is no find. Without a model, `seen` is None. `card_width` is in pixels.
+    """Why a new track is not a find, or None if it is one. `seen` is None without a model; `card_width` is in pixels.
 
-    On a table that `has_cards`, finds lie on them and pawns are in use.
+    `has_cards` means that cards have been seen, so finds should lie on cards and pawns are in use.
     """
 
     def share_of(things: frozenset[str]) -> float:

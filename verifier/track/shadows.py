@@ -27,7 +27,7 @@ def without_shadows(foreground: Mask, before: Rgb, after: Rgb, noise: float) -> 
 
 
 def _solid(foreground: Mask, before: Rgb, after: Rgb, noise: float) -> Mask:
-    """Of a plain grey thing only the outline shows, so outlines are filled."""
+    """The foreground that is not shadow. Only the outline of a plain grey thing passes, so outlines are filled."""
     old, new = before.astype(np.float32), after.astype(np.float32)
     old_grey, new_grey = cv2.transform(old, _MEAN), cv2.transform(new, _MEAN)
     inverse = 1 / (new_grey + FLOOR)
@@ -37,7 +37,7 @@ def _solid(foreground: Mask, before: Rgb, after: Rgb, noise: float) -> Mask:
     ratio: Array = (new_grey + 2) / (old_grey + 2)
     tint = highest(cv2.absdiff(new, old * cv2.merge([ratio] * 3))) * inverse
     is_tinted = tint > HUE_STEP + SHADE_TINT * np.abs(shade) + grain + 0.1 * contrast
-    # A step rises as much over three pixels as over nine. A penumbra does not.
+    # A sharp edge rises as much over three pixels as over nine, and a penumbra does not.
     is_sharp = local_range(shade, 1) - 0.5 * local_range(shade, 4) > EDGE_STEP + grain + 0.12 * contrast
     solid = masks.dilate(foreground, 1) & (is_tinted | is_sharp | (np.abs(shade) > DEEPEST_SHADE))
     solid &= cv2.boxFilter(masks.as_bytes(solid), -1, (5, 5), normalize=False) >= 6

@@ -1,4 +1,4 @@
-"""One wide look at everybody in the picture, so that what rests by them needs no look of its own."""
+"""A survey: one pass over the whole frame that finds the people, so that their still parts need no separate looks."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from verifier.track.scene import Scene
 
 
 class Survey(NamedTuple):
-    """On the coarse picture."""
+    """A survey's result, as masks on the coarse picture."""
 
     people: Mask
     places: list[Mask]
@@ -25,9 +25,9 @@ class Survey(NamedTuple):
 
 
 def survey(detector: Detector, background: Background, scene: Scene, resting: Mask, fresh: Mask) -> Survey:
-    """What is neither a person nor a thing goes into the background.
+    """Finds the people and the places worth a look, and absorbs the rest of `resting` into the background.
 
-    Of what is `fresh`, and has not been `resting` for long, only the things that nobody touches are worth a look.
+    `fresh` areas have only just come to rest, so they get a look only where nobody touches them.
     """
     maps = compare_maps(detector, background, scene, scene.view.bounds, resting)
     people = maps.pixels(maps.now.people)

@@ -1,4 +1,4 @@
-"""Following a table. `see` takes each frame with cheap pixels, and leaves jobs; `work` does one, with the networks.
+"""Follows a table. `see` runs cheap pixel tests on each frame and queues jobs; `work` runs them with the networks.
 
 One thread may call each. Tracks, jobs and regions are only touched under the lock, and no network runs under it.
 """
@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 
 
 class Tracker:
-    """Whatever lies in the first frame is scenery. It starts no thread and reads no clock."""
+    """Whatever lies in the first frame is scenery. The tracker starts no thread and reads no clock."""
 
     def __init__(
         self, first: View, readers: CardReaders, lexicon: Lexicon, ids: Iterator[int], expected: Mapping[int, Box]
@@ -50,7 +50,7 @@ class Tracker:
         self.tracks, self.jobs, self.regions = Tracks(ids), Jobs(), Regions(first.coarse.shape)
         self.reporter, self.lock = Reporter(first, lexicon), threading.Lock()
         self.is_lost = False
-        """The camera shows another place, and the tracker is of no more use."""
+        """True once the camera shows another place, after which this tracker must be replaced."""
         self.moved_at: float | None = None
         """When the camera last moved a long way."""
         self._readers, self._background, self._motion = readers, Background(first), Motion(first)
@@ -70,13 +70,13 @@ class Tracker:
 
     @property
     def lag(self) -> float:
-        """Seconds since the frame of the oldest look that waits."""
+        """The age in seconds of the oldest waiting job of `OBJECT` urgency."""
         with self.lock:
             return self.reporter.time - min(self._waiting_looks, default=self.reporter.time)
 
     @property
     def pending_since(self) -> float | None:
-        """An object may have come to rest a moment before the frame that is looked at."""
+        """The earliest time at which an unreported object may have come to rest, which can precede its job's frame."""
         with self.lock:
             times = [*(time - settings.REST for time in self._waiting_looks), *(it.laid for it in self._tentative)]
         return min(times, default=None)
@@ -111,7 +111,7 @@ class Tracker:
             self._looking.release()
 
     def work(self) -> Iterator[Event]:
-        """Until none is left. Each event comes as soon as it is decided, and a job that fails is tried once more."""
+        """Runs jobs until none is left, yielding each event as soon as it is decided. A failed job is retried once."""
         while self.has_work:
             try:
                 yield from self._one_job()
@@ -119,11 +119,11 @@ class Tracker:
                 log.exception("A look at the table failed")
 
     def hurry(self) -> None:
-        """No frame is to come, so no job waits for a better moment."""
+        """Tells the tracker that no more frames will come, so that no job is held back."""
         self._has_ended = True
 
     def finish(self) -> None:
-        """The frames have ended, so what has left will not come back."""
+        """Ends the stream: objects that have left their places are marked as removed."""
         with self.lock:
             self._advance(self.reporter.time + settings.LEAVING + settings.STEP)
 
@@ -142,7 +142,7 @@ class Tracker:
                 self._first = None
                 return self._begin(detector, *first)
             with self.lock:
-                if self._happened or (job := self._next_job()) is None:  # the other thread came in between
+                if self._happened or (job := self._next_job()) is None:  # `see` may have run since `has_work`
                     return []
                 self.reporter.keep_only({it.id for it in self.tracks.objects})
             try:
@@ -160,7 +160,7 @@ class Tracker:
         return []
 
     def _next_job(self) -> Job | None:
-        """What can wait does not start just as an object is about to be reported."""
+        """The next job. One that is not urgent is held back while an object is about to be reported."""
         job, now = self.jobs.next(), self.reporter.time
         is_settling = not self._has_ended and any(0 <= now - it.since < settings.REST for it in self._tentative)
         return None if job and is_settling and min(it.urgency for it in self.jobs) > Urgency.OBJECT else job
@@ -177,7 +177,7 @@ class Tracker:
             self.reporter.name(track, card)
 
     def _begin(self, detector: Detector, view: View, expected: Mapping[int, Box]) -> list[Event]:
-        """Who is in the background, and which of the expected objects."""
+        """Finds the people in the first frame, and recovers the expected objects that are still there."""
         whole = detector.search(self._background.full, view.bounds, settings.VIEW_PATCHES[1])
         self._background.keep(whole.wide, np.zeros_like(self._changed))
         self.regions.arms.remembered = view.mask(Region(view.bounds, whole.people))
@@ -209,7 +209,7 @@ class Tracker:
         with self.lock:
             self._note_people(scene, look.people, look.absorbed)
             self.regions.postpone(look.undecided, scene)
-            # A card under an object is needed for its verdict. Any other is read while its player is away.
+            # A card under an object is urgent, as the verdict needs it. Others can be read while the player is away.
             urgency = Urgency.OBJECT if any(it.cause is Cause.OBJECT for it in look.findings) else Urgency.OTHER
             for paper in look.papers:
                 self.jobs.add(Job(urgency, scene, scene.view.mask(paper.region), paper, job.has_rested))
@@ -240,18 +240,18 @@ class Tracker:
             return
 
         def is_decided(track: Track) -> bool:
-            """No job may yet say that it has moved, come back, or lies on a card."""
+            """Whether the track has rested, and no waiting job could show that it moved, returned or is on a card."""
             mask = scene.view.mask(track.region)
             waiting = [it for it in self.jobs.at(Box.around(mask)) if not track.has_rested or it.paper]
             if track.state is TrackState.LEAVING or waiting:
                 return not self.jobs.at(Box.around(mask))
-            # But for a few pixels: compression makes some flicker for ever, and a shadow may cross a corner.
+            # Not every pixel must be still: compression makes some flicker for ever, and a shadow may cross a corner.
             return track.has_rested or not mask.any() or masks.share(scene.still_for >= settings.REST, mask) > 0.75
 
         self._happened.extend(self.tracks.advance(time, is_decided))
 
     def _is_upset(self, scene: Scene) -> bool:
-        """Much has changed at once, since the table or the camera has moved."""
+        """Handles a widespread change by realigning or setting `is_lost`. True if the frame must then be skipped."""
         changed = self.regions.unexplained(scene)
         if not is_widespread(changed):
             return False

@@ -1,4 +1,4 @@
-"""From findings to what happened to each thing. It uses no picture and no network."""
+"""The state machine of each tracked object, driven by findings. It uses no picture and no network."""
 
 import itertools
 import math
@@ -18,10 +18,10 @@ from verifier.track.findings import Cause, Finding, KnownThing
 
 class TrackState(StrEnum):
     TENTATIVE = "tentative"
-    """Seen at rest, not yet for long enough."""
+    """The object is at rest, but has not been for long enough to count."""
     RESTING = "resting"
     LEAVING = "leaving"
-    """Its place is empty, but it may turn up beside it."""
+    """The object's place is empty, but it may turn up nearby."""
     GONE = "gone"
 
 
@@ -31,7 +31,7 @@ class Transition(StrEnum):
     REMOVED = "removed"
     CARD_READ = "card_read"
     DROPPED = "dropped"
-    """A tentative track moved on."""
+    """A tentative object left before it was confirmed."""
 
 
 @dataclass(eq=False)
@@ -42,18 +42,18 @@ class Track:
     state: TrackState
     since: float
     laid: float
-    """When it came to rest."""
+    """The time at which the object came to rest."""
     has_rested: bool = False
-    """It was seen to lie still for long enough, while its look waited."""
+    """True if the object had already been still for long enough while its job was queued."""
     is_find: bool = True
     """False for scenery, a pawn or a discard, which are followed only so that they are not taken for new."""
     is_scenery: bool = False
     card_like: bool = False
     probability: float = 1
-    """That it is a thing, and has come."""
+    """The probability that this is a real, newly arrived thing."""
     card: SeenCard | None = None
     is_on_paper: bool = False
-    """On a card that could not be read."""
+    """True if the object lies on a card that could not be read."""
     hand: Region | None = None
     vacated: tuple[Region, float] | None = None
     """The place that it last left, and when."""
@@ -75,7 +75,7 @@ class Tracks:
         ]
 
     def update(self, findings: Sequence[Finding], time: float) -> Iterator[tuple[Transition, Track] | SeenCard]:
-        """Gives what has happened to the objects, and each card that is newly read."""
+        """Applies the findings, and yields each object's transitions and each newly seen card."""
         for found in findings:
             if found.cause is Cause.LEFT:
                 yield from self._left(found, time)
@@ -86,7 +86,7 @@ class Tracks:
                 yield from self._arrived(found, time)
 
     def advance(self, time: float, is_decided: Callable[[Track], bool]) -> Iterator[tuple[Transition, Track]]:
-        """What time alone decides, of each track that `is_decided` allows."""
+        """Applies the transitions that depend on time. `is_decided` can hold back a placement or a removal."""
         for track in list(self.objects):
             waited = time - track.since
             if track.state is TrackState.TENTATIVE and is_decided(track):
@@ -102,7 +102,7 @@ class Tracks:
                 self.objects.remove(track)
 
     def shift(self, shift: Array) -> None:
-        """The camera or the table has moved."""
+        """Moves every track and card by `shift`, after the camera or the table has moved."""
         for track in self.objects:
             track.region = track.region.transformed(shift)
         for key, card in self.cards.items():
@@ -144,7 +144,7 @@ class Tracks:
             track.region, track.hand = Region.union(track.region, found.region), None
             yield from [(Transition.MOVED, track)] if track.state is TrackState.RESTING else []
         elif found.cause is Cause.OBJECT:
-            for swapped in self.objects:  # it will not come back to a place that is taken, and its card is free
+            for swapped in self.objects:  # an object whose place is taken has gone, which frees its card
                 if swapped.state is TrackState.LEAVING and swapped.region.iou(found.region) > settings.SWAPPED_FROM:
                     swapped.state = TrackState.GONE
                     yield Transition.REMOVED, swapped
@@ -154,7 +154,7 @@ class Tracks:
             self.objects.append(track)
 
     def _is_the_rest(self, track: Track, found: Finding, time: float) -> bool:
-        """What showed beside the fingers was a part, and the rest lay under them."""
+        """Whether the finding is the rest of a tracked object, which the fingers had hidden."""
         is_lying = track.state in (TrackState.TENTATIVE, TrackState.RESTING) and track.is_find and not track.card_like
         was_hidden = track.hand is not None and found.region.share_in(track.hand) > 0.5
         is_soon = was_hidden or 0 <= time - track.since < settings.ONE_GESTURE
@@ -181,7 +181,7 @@ class Tracks:
         return is_near and is_alike
 
     def _card_shown(self, card: SeenCard, time: float) -> Iterator[tuple[Transition, Track] | SeenCard]:
-        """It takes the place of the card that it covers, unless it is a worse reading of that one."""
+        """Records a card in place of any that it covers, unless it only repeats or fails to read one already read."""
         same = [key for key, old in self.cards.items() if card.region.share_in(old.region) > 0.6]
         for key in same:
             if self.cards[key].text and card.text in (None, self.cards[key].text):

@@ -1,4 +1,4 @@
-"""One frame, at full size and at the size at which the whole table is followed."""
+"""One frame, at full size and at the coarse size (about 480 x 270) used for motion detection."""
 
 import math
 from dataclasses import dataclass
@@ -27,12 +27,12 @@ class View:
 
     @property
     def span(self) -> float:
-        """The width that a 16:9 picture of this area has: the yardstick until a card has been seen."""
+        """The width of a 16:9 picture of the same area, in pixels. It sets the scale until a card has been seen."""
         return math.sqrt(self.bounds.area * 16 / 9)
 
     def region(self, coarse: Mask) -> Region:
         return Region.within(self.bounds, coarse)
 
     def mask(self, region: Region) -> Mask:
-        """On the coarse picture."""
+        """The region as a mask on the coarse picture."""
         return region.drawn(self.bounds, self.coarse.shape[1], self.coarse.shape[0])

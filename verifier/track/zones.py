@@ -1,4 +1,4 @@
-"""Whose an object is: each seat has a zone of the picture, and some areas are ignored."""
+"""Assigns objects to players: each seat has a zone of the picture, and some areas are ignored."""
 
 import math
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class InvalidZone(Problem):
 @dataclass(frozen=True)
 class Zones:
     seats: tuple[Polygon, ...] = ()
-    """By seat, counted from 0. An empty polygon is a seat with no zone."""
+    """Each seat's zone, counted from 0. An empty polygon is a seat with no zone."""
     ignored: tuple[Polygon, ...] = ()
     """Nothing centred here is reported: the board, the piles."""
 
@@ -49,7 +49,7 @@ class Zones:
         return -max(depths)[1]
 
 
-_NEAR_MISS = 0.05  # about one card's width
+_NEAR_MISS = 0.05  # a fraction of the picture, about one card's width
 
 
 def rectangle(x: float, y: float, width: float, height: float) -> Polygon:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """Loaded on first use: reading the lexicon should not wait for OpenCV."""
+        """Imports the verdict types on first use, so that reading the lexicon does not wait for OpenCV."""
         if name not in __all__:
             raise AttributeError(f"module 'verifier' has no attribute {name!r}")
         return getattr(import_module("verifier.judge.verdict"), name)

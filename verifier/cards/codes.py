@@ -23,12 +23,12 @@ from engine.cards.words import fold
 Bits = NDArray[np.bool_]
 """A marker's cells without its dark border, true where white."""
 
-DICTIONARY = "DICT_5X5_1000"  # 4 × 4 has too few ids that a mirror leaves alone, and 6 × 6 fades when small
+DICTIONARY = "DICT_5X5_1000"  # 4 × 4 has too few mirror-safe ids, and 6 × 6 is illegible when small
 FIRST_USER_ID = 500
 MIRROR_DISTANCE = 3
-"""An id is left unused if a mirror would bring it within fewer bits of any marker."""
+"""An id is left unused if its mirror image is within fewer than this many bits of any marker."""
 SEAL_DISTANCE_BUILT_IN, SEAL_DISTANCE_USER = 5, 3
-"""The fewest bits between a seal and a marker of each range. More would leave too few different seals."""
+"""The minimum Hamming distance from a seal to built-in and to users' markers. More would leave too few seals."""
 
 BUILT_IN_DIGESTS = frozenset({"2dd545b3478e6646", "37e1117b4c46d429"})
 """`digest` of the built-in deck in each language. An edited copy is a user's deck, and gets other markers."""
@@ -39,7 +39,7 @@ class Family:
     """An ArUco dictionary as arrays."""
 
     bits: NDArray[np.bool_]
-    """ids x side x side"""
+    """The markers' cells, as ids x side x side."""
     views: NDArray[np.float32]
     """Each marker as a camera may see it, in cells of 1 or -1. Row 8 x id + 4 x mirrored + quarter turns."""
 
@@ -48,7 +48,7 @@ class Family:
         return int(self.bits.shape[1])
 
     def distances(self, bits: Bits) -> NDArray[np.float32]:
-        """ids x 8: how many cells differ from each view."""
+        """The Hamming distance from `bits` to each marker's 8 rotations and reflections, as ids x 8."""
         return np.asarray((bits.size - self.views @ signs(bits).ravel()).reshape(-1, 8) / 2, np.float32)
 
     def mirror_proof_ids(self) -> list[int]:
@@ -98,7 +98,7 @@ def digest(deck: Deck) -> str:
 
 @lru_cache(maxsize=8)
 def markings(deck: Deck) -> Mapping[Card, Marking]:
-    """The markers of each card. Give the whole deck, as it was loaded."""
+    """The markers of each card. Pass the whole deck as it was loaded, since they depend on all of it."""
     if digest(deck) in BUILT_IN_DIGESTS:
         return {card: _numbered(card, rank) for rank, card in enumerate(deck.cards)}
     copies: Counter[str] = Counter()

@@ -1,4 +1,4 @@
-"""Telling our own cards' print from what lies on them. Once a marker is read, the whole face is known."""
+"""Tells our own cards' print from what lies on them, by comparing a card with the face that its marker identifies."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -16,30 +16,30 @@ from verifier.imaging.geometry import Box, Rgb
 from verifier.imaging.region import Region
 
 SCALE = 2
-"""Pixels to the millimetre."""
+"""Pixels per millimetre in a rectified face."""
 SIZE = round(SCALE * CARD_WIDTH), round(SCALE * CARD_HEIGHT)
 WITHIN_FROM = 0.85
-"""Of a thing. What sticks out of a card by more is not printed on it."""
+"""A region can only be print if at least this fraction of it lies on the card."""
 SLACK = 10, 2
-"""Millimetres across and down. In the other language, a pictogram stands beside a longer word."""
+"""The search margin in millimetres, across and down. A longer word in the other language displaces a pictogram."""
 ALIKE_FROM = 0.7
-"""The correlation of fine detail."""
+"""The correlation of fine detail above which a region matches the printed face."""
 DIFFERS_FROM, SMALLEST_COVER = 0.14, 60 * SCALE**2
-"""Of the contrast between paper and ink; and in pixels."""
+"""The difference that marks a covered pixel, as a fraction of the face's contrast, and a cover's minimum pixel area."""
 
 
 class KnownFaces:
     def __init__(self, draw: Callable[[int, int], Rgb]) -> None:
-        """`draw` gives the face of the card of that number, that many pixels wide."""
+        """`draw(card_id, width)` renders a card's face, with the width in pixels."""
         self._printed = lru_cache(128)(lambda card_id: draw(card_id, SIZE[0]))
 
     def covered(self, rgb: Rgb, card: SeenCard) -> Region | None:
-        """Where the card does not look as it was printed: an object, but also a hard shadow or a glare."""
+        """The part of the card that differs from its printed face: an object, but also a hard shadow or glare."""
         seen, printed = (
             cv2.blur(it, (3, 3)).astype(np.float32) for it in (_face(rgb, card), self._printed(card.card_id))
         )
         expected = _in_the_same_inks(printed, seen)
-        # A millimetre's slack, for the corners' error and the lens's blur.
+        # Allow a millimetre of misalignment, for errors in the corners and for lens blur.
         least, most = (it(expected, masks.disc(SCALE)) for it in (cv2.erode, cv2.dilate))
         differs = np.maximum(least - seen, seen - most).max(axis=2) > DIFFERS_FROM * max(40.0, float(np.ptp(expected)))
         differs &= Region.of_box(Box(0, 0, *SIZE).grown(-2 * SCALE)).drawn(Box(0, 0, *SIZE), *SIZE)
@@ -83,7 +83,7 @@ def _face(rgb: Rgb, card: SeenCard) -> Rgb:
 
 
 def _in_the_same_inks(printed: Floats, seen: Floats) -> Floats:
-    """As this printer and this light would show it, even in greys. The fit is robust: an object may hide half."""
+    """Fits the face's colours to this printer and light, even in grey. The fit is robust: an object may hide half."""
     rows, columns = np.indices(printed.shape[:2], np.float32) / len(printed)
     grey = printed.mean(axis=2)
     terms = np.dstack([printed, np.full_like(grey, 100), grey * rows, grey * columns])
@@ -96,6 +96,6 @@ def _in_the_same_inks(printed: Floats, seen: Floats) -> Floats:
 
 
 def _detail(face: Rgb) -> Floats:
-    """Any dark blob on white is much like any other, until that much is taken away."""
+    """A band-pass filter. Without it, any dark blob on white would correlate with any other."""
     grey = cv2.cvtColor(face, cv2.COLOR_RGB2GRAY).astype(np.float32)
     return np.asarray(cv2.GaussianBlur(grey, (0, 0), 1) - cv2.GaussianBlur(grey, (0, 0), 3), np.float32)

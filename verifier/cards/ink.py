@@ -1,4 +1,4 @@
-"""Telling print from paper, and from whatever lies on the card, in an upright view."""
+"""Separates print from paper, and from whatever lies on the card, in an upright view."""
 
 from collections.abc import Sequence
 
@@ -11,13 +11,13 @@ from verifier.imaging.geometry import Box, Mask, Rgb
 Colour = NDArray[np.float32]
 
 MIN_DIFFERENCE = 22  # levels from the paper's colour: above noise, JPEG ringing and a soft shadow
-SMALLEST_LETTER = 0.4  # of a line's box, which is up to twice as tall as its own letters
-TALLEST_LETTER = 0.6  # of a view's height; a taller mark is the card's border
-THICKEST_STROKE = 0.5  # of a letter's height; a solid shape is thicker
+SMALLEST_LETTER = 0.4  # a fraction of the height of a line's box, which is up to twice that of its letters
+TALLEST_LETTER = 0.6  # a fraction of the view's height; a taller mark is the card's border
+THICKEST_STROKE = 0.5  # a fraction of the letter's height; a solid shape is thicker
 
 
 def paper_around(view: Rgb, box: Box) -> Colour:
-    """The commonest colour along the edge of a line's box."""
+    """The paper's colour: the median along the edge of a line's box."""
     patch = view[box.slices]
     return np.asarray(np.median(np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]]), axis=0), np.float32)
 
@@ -31,7 +31,7 @@ def contrast(view: Rgb, box: Box, paper: Colour) -> float:
 
 
 def marks(view: Rgb, paper: Colour, threshold: float) -> tuple[NDArray[np.int32], list[Box]]:
-    """The connected marks on the paper: a map of their numbers from 1, and their boxes."""
+    """The connected components of ink: a map of their labels, counted from 1, and their boxes."""
     ink = (difference(view, paper) > max(MIN_DIFFERENCE, threshold)).astype(np.uint8)
     _, numbers, statistics, _ = cv2.connectedComponentsWithStats(ink)
     return numbers.astype(np.int32, copy=False), [Box(*map(int, row[:4])) for row in statistics[1:]]
@@ -58,7 +58,7 @@ def intrusions(view: Rgb, line: Box) -> tuple[bool, bool, bool]:
 
 
 def lone_glyph(view: Rgb, box: Box) -> tuple[Box, Rgb] | None:
-    """The one free-standing mark in a box, on a clean margin. None if it touches anything, as when half hidden."""
+    """The box and a cleaned crop of the isolated glyph in `box`. None if it touches anything, as when half hidden."""
     window = box.grown(box.height // 2).clipped(view.shape[1], view.shape[0])
     patch = view[window.slices]
     inner = Box(box.x - window.x, box.y - window.y, box.width, box.height)
@@ -88,7 +88,7 @@ def has_more_writing(face: Rgb, glyph: Box) -> bool:
 
 
 def _largest_free_mark(patch: Rgb, box: Box, paper: Colour) -> tuple[Box, Mask] | None:
-    """With its accent, and any piece that blur has broken off."""
+    """The box and mask of the largest isolated mark, with its accent and any piece that blur has broken off."""
     numbers, boxes = marks(patch, paper, 0.45 * contrast(patch, box, paper))
     free = [
         mark
@@ -143,7 +143,7 @@ def stray_marks(view: Rgb, lines: Sequence[Box]) -> list[Box]:
     papers: list[Colour] = []
     height = min(line.height for line in lines)
     left, right = min(line.x for line in lines), max(line.x + line.width for line in lines)
-    # The points may stand in a band of their own, so the middle of the card is tried too.
+    # The points may be printed on a band of another colour, so the colour of the card's middle is tried too.
     middle = Box(0, 0, *view.shape[1::-1]).square(min(view.shape[:2]) / 2)
     for line, ground in (*((it, it) for it in lines), (lines[0], middle)):
         paper = paper_around(view, ground)

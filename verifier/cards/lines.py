@@ -1,4 +1,4 @@
-"""A part of a picture turned upright, and the lines of text in it."""
+"""Rectifies a part of a picture, and reads the lines of text in it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -20,14 +20,14 @@ from verifier.imaging.masks import Array
 
 WORD_SHAPE = 1.45  # a line is at least this many times as long as it is high; a lone letter is not
 CLEARLY_UPRIGHT = 0.96  # upside-down text is often legible to the network, but not with this confidence
-MIRROR_DOUBT = 0.02  # of a reading's confidence: mirrors are rare, and TOT is the same in one
+MIRROR_DOUBT = 0.02  # the confidence penalty on a mirrored reading: mirrors are rare, and TOT reads the same in one
 MOST_GAIN = 5
-MISSED_BELOW = 0.75  # of a word's width in another view
-MAX_LINES = 14  # more is a page or a packet
+MISSED_BELOW = 0.75  # a word was missed if its boxes cover less than this fraction of its width in another view
+MAX_LINES = 14  # anything with more lines is a page or a packet
 
 
 def straightened(rgb: Rgb, to_picture: Array, size: tuple[int, int], step: float) -> Rgb:
-    """`step` is about how many of the picture's pixels go to one of the view's."""
+    """Warps a part of the picture to `size`. `step` is roughly the number of source pixels per output pixel."""
     fine = int(np.clip(np.ceil(0.7 * step), 1, 4))  # shrinking by sampling alone would break thin strokes
     flags, warp = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP, to_picture @ np.diag([1, 1, fine])
     large = cv2.warpPerspective(rgb, warp, (size[0] * fine, size[1] * fine), None, flags, cv2.BORDER_REPLICATE)
@@ -39,11 +39,11 @@ class CardView:
     rgb: Rgb
     to_picture: NDArray[np.generic]
     frame: Box
-    """Where the quadrilateral that it was made from lies."""
+    """The box in `rgb` onto which the source quadrilateral was mapped."""
 
     @classmethod
     def of(cls, rgb: Rgb, quad: Quad, short_side: float, margin: int = 0) -> "CardView":
-        """The quadrilateral as a rectangle, its first corner at the top left."""
+        """Rectifies the quadrilateral, with its first corner at the top left."""
         sides = side_lengths(quad)
         scale = short_side / min(sides)
         frame = Box(margin, margin, round(sides[0] * scale), round(sides[1] * scale))
@@ -52,7 +52,7 @@ class CardView:
         return cls(straightened(rgb, to_picture, size, 1 / scale), to_picture, frame)
 
     def stretched(self) -> "CardView":
-        """With its contrast restored: glare leaves print a few levels from the paper."""
+        """A copy with its contrast stretched, since glare leaves print only a few levels from the paper."""
         darkest, brightest = np.percentile(self.rgb[self.frame.slices], (0.3, 99))
         gain = min(MOST_GAIN, 200 / max(1, brightest - darkest))
         if gain < 1.3:
@@ -71,12 +71,12 @@ class TextLine:
     box: Box
     spelling: LineReading
     crossed: bool = False
-    """Something lies across it."""
+    """True if something lies across the line."""
     hemmed_left: bool = False
     hemmed_right: bool = False
-    """Something touches that end: a border, or an object that hides more of the line."""
+    """True if something touches that end of the line: a border, or an object that hides more text."""
     is_part: bool = False
-    """Of a line that a plus sign divides. `box` is the whole line's."""
+    """True for one side of a line that a plus sign divides. `box` is still the whole line's."""
 
 
 def is_word(quad: Quad) -> bool:
@@ -103,7 +103,7 @@ class Orientation(NamedTuple):
 def read_any_way(
     ocr: Ocr, rgb: Rgb, quad: Quad, mirrorings: Sequence[bool] = (False,)
 ) -> tuple[Orientation, LineReading]:
-    """A line whose way up is unknown. In a mirror RED is a fair BED, so only a clear, long reading ends the search."""
+    """Reads a line of unknown orientation. A mirrored RED reads as BED, so only a clear, long reading stops early."""
     readings = []
     for way in (Orientation(turns, is_mirrored) for is_mirrored in mirrorings for turns in (0, 2)):
         readings.append((way, spelling := read_along(ocr, rgb, way.applied(quad))))
@@ -117,7 +117,7 @@ def words_in(ocr: Ocr, view: CardView) -> list[Quad]:
 
 
 def orientation_of(ocr: Ocr, view: CardView, words: Sequence[Quad], mirrorings: Sequence[bool]) -> Orientation | None:
-    """None without legible text."""
+    """The orientation that the longest words vote for, or None if there is no legible text."""
     if len(words) > MAX_LINES:
         return None
     votes: dict[Orientation, float] = defaultdict(float)
@@ -152,7 +152,7 @@ def read_lines(ocr: Ocr, view: CardView, known_words: Sequence[Quad] = ()) -> li
     letters = {
         box: rgb for box, rgb in glyphs if _lines_up(box, words) and not any(_centred_in(box, it) for it in written)
     }
-    # A box that cuts through a medallion gives the disc, which is a doubtful O. Another gives the letter in it.
+    # One box may cut a medallion and read its disc as a weak O, while another reads its letter. The surer one wins.
     readings = [TextLine(box, LineReading(ocr.read_line(rgb))) for box, rgb in letters.items()]
     for letter in sorted(readings, key=lambda line: -line.spelling.confidence):
         if not any(_centred_in(letter.box, line.box) for line in lines):
@@ -161,7 +161,7 @@ def read_lines(ocr: Ocr, view: CardView, known_words: Sequence[Quad] = ()) -> li
 
 
 def lone_letter(ocr: Ocr, view: CardView, is_upright: bool) -> tuple[int, TextLine] | None:
-    """The quarter turns and the line of a card that bears one letter and no word. None if it reads two ways, as M."""
+    """The quarter turns and the line of a card with one letter and no word. None if ambiguous, as M and W are."""
     readings = []
     for turns in range(1 if is_upright else 4):
         rgb = np.ascontiguousarray(np.rot90(view.rgb[view.frame.slices], turns))
@@ -174,7 +174,7 @@ def lone_letter(ocr: Ocr, view: CardView, is_upright: bool) -> tuple[int, TextLi
 
 
 def _completed(boxes: list[Box], words: Sequence[Box]) -> list[Box]:
-    """At one size the network may mark half of a plain word, or none of it, and all of it at another."""
+    """Adds the words found in another view, since at one scale the text detector may miss half a word or all of it."""
     for word in (it for it in words if it.width > WORD_SHAPE * it.height):
         parts = [box for box in boxes if _centred_in(box, word) or _centred_in(word, box)]
         if sum(box.width for box in parts) < MISSED_BELOW * word.width:
@@ -183,7 +183,7 @@ def _completed(boxes: list[Box], words: Sequence[Box]) -> list[Box]:
 
 
 def _upright(ocr: Ocr, view: CardView, written: dict[Box, LineReading]) -> list[Box]:
-    """Cards often repeat their words for the player opposite, and SNOW upside down is a fair MONS."""
+    """Drops upside-down lines. Cards often repeat their words for the player opposite, and SNOW then reads as MONS."""
     kept: list[Box] = []
     for box in sorted(written, key=lambda box: -written[box].confidence):
         upright, peers = written[box], [written[other].key for other in kept if not written[other].points]
@@ -198,7 +198,7 @@ def _upright(ocr: Ocr, view: CardView, written: dict[Box, LineReading]) -> list[
 
 
 def _lines_up(letter: Box, words: list[Box]) -> bool:
-    """A letter stands above, below or beside some word, and no smaller. A scrap of border or tablecloth is not."""
+    """Whether a letter is aligned with a word and large enough, unlike a scrap of border or tablecloth."""
     return letter.height > SMALLEST_LETTER * min(word.height for word in words) and any(
         abs(letter.centre[0] - word.centre[0]) < max(0.8 * word.height, 0.5 * word.width)
         or abs(letter.x - word.x) < 0.5 * word.height
@@ -217,7 +217,7 @@ def _centred_in(box: Box, frame: Box) -> bool:
 
 
 def _in_rows(boxes: list[Box]) -> list[Box]:
-    """Joins the words of one line, which the detector may give apart."""
+    """Joins the words of one line, which the text detector may return separately."""
     rows: list[Box] = []
     for box in sorted(boxes):
         for index, row in enumerate(rows):

@@ -27,11 +27,11 @@ from verifier.imaging.geometry import Rgb
 # The three limits below were set with `benchmarks.markers`, for no wrong card and no false one on clutter.
 MIN_LIKENESS = 0.7
 MIN_LIKENESS_ALONE = 0.88
-"""A bold C comes within 0.84 of one marker; a true one, small and blurred, is rarely under 0.93."""
+"""The correlation that a lone marker needs. A bold C reaches 0.84; a small, blurred marker is rarely under 0.93."""
 MIN_LEAD_ALONE = 2.0
 """How far a lone marker must be ahead of every other, in cells that are clearly in its favour."""
 MAX_ERRORS = 3
-"""For a marker that another corner of the card bears out."""
+"""The most wrong cells in a marker that another corner of the card confirms."""
 MAX_SEAL_ERRORS = 1
 TYPICAL_SLANT = 7e-4
 """The change of scale over a millimetre of card: a slant of 30 degrees seen from 70 cm."""
@@ -41,7 +41,7 @@ TYPICAL_SLANT = 7e-4
 class _Find:
     card: Card | None
     matches: Mapping[int, MarkerMatch]
-    """By slot."""
+    """The matched markers, by slot."""
     advice: Advice | None
 
 
@@ -94,7 +94,7 @@ class MarkerReader:
 def _is_proven(marking: Marking, matches: Mapping[int, MarkerMatch], sure: bool) -> bool:
     if None not in marking.ids:
         return sure or len(matches) > 1
-    # Users' cards share their ids, so with a single end to go by, the seal must be exact.
+    # Users' cards share marker ids, so if only one end of the card shows, its seal must match exactly.
     allowed = MAX_SEAL_ERRORS if len(matches) > 2 else 0
     return any(marking.ids[slot] is None and match.errors <= allowed for slot, match in matches.items())
 
@@ -114,7 +114,7 @@ def stands_alone(match: MarkerMatch, marker: int, markers: Family) -> bool:
 
 def _other_corners(grey: Grey, marking: Marking, matches: dict[int, MarkerMatch]) -> dict[int, MarkerMatch]:
     (first,) = matches
-    for slot in (first ^ 1, 3 - first, first ^ 2):  # nearest first: each one found places the next better
+    for slot in (first ^ 1, 3 - first, first ^ 2):  # nearest first, as each match improves the next one's position
         found = match_marker(grey, project(_placement(matches), SLOTS[slot]), marking.bits[slot])
         allowed = MAX_SEAL_ERRORS if marking.ids[slot] is None else MAX_ERRORS
         if found and found.errors <= allowed and found.likeness >= MIN_LIKENESS:
@@ -125,8 +125,8 @@ def _other_corners(grey: Grey, marking: Marking, matches: dict[int, MarkerMatch]
 def _placement(matches: Mapping[int, MarkerMatch]) -> NDArray[np.float64]:
     """The homography from the card's millimetres to the picture.
 
-    One small marker says little about perspective, and a free fit would fling the far corners about, so the
-    perspective terms are held towards zero in proportion to the corners' noise.
+    One small marker barely constrains perspective, and a free fit would misplace the far corners, so the
+    perspective terms are regularised towards zero in proportion to the corners' noise.
     """
     printed = np.concatenate([SLOTS[slot] for slot in matches]).astype(np.float64)
     seen = np.concatenate([match.corners for match in matches.values()]).astype(np.float64)
@@ -191,5 +191,5 @@ def _paper(rgb: Rgb, placement: NDArray[np.float64], slots: list[int]) -> tuple[
     if not len(samples):
         return None
     brightness = samples.sum(axis=1)
-    red, green, blue = np.median(samples[brightness >= np.median(brightness)], axis=0)  # the rest is blurred with ink
+    red, green, blue = np.median(samples[brightness >= np.median(brightness)], axis=0)  # darker ones are mixed with ink
     return float(red), float(green), float(blue)

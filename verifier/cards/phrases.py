@@ -13,12 +13,12 @@ from engine.cards.words import fold
 from verifier.cards.lines import TextLine
 from verifier.cards.spelling import MAX_DOUBT, KnownTraits, LineReading, is_in_dictionary
 
-LEGIBLE = 0.6  # mean odds of a line's characters; artwork read as text scores less
-FREE_TEXT_CONFIDENCE = 0.9  # no list of words vouches for free text, so the network must be sure of it
-FREE_TEXT_WEAKEST = 0.75  # and of each character: mirrored or smudged print reads as nonsense at about 0.6
-NON_WORD_WEAKEST = 0.9  # the same, for what no dictionary holds
-MOST_LINES = 2  # of one trait, on a card with no points: a booklet's cover has more
-SMALL_PRINT = 0.6  # of the height of the points
+LEGIBLE = 0.6  # the minimum mean probability of a line's characters; artwork read as text scores less
+FREE_TEXT_CONFIDENCE = 0.9  # free text is checked against no word list, so the OCR must be confident
+FREE_TEXT_WEAKEST = 0.75  # the minimum for each character: mirrored or smudged print reads as nonsense at about 0.6
+NON_WORD_WEAKEST = 0.9  # the minimum for each character of text that is in no dictionary
+MOST_LINES = 2  # the most lines of one trait on a card with no points; a booklet's cover has more
+SMALL_PRINT = 0.6  # text under this fraction of the points' height is small print
 
 _TIERS = {tier.points: tier for tier in Tier}
 _POINT_WORDS = ("point", "points", "pts")
@@ -27,7 +27,7 @@ _TITLE = ("sensdessusdessous", "sensdessus", "dessusdessous", "sens", "dessus", 
 _CAPTIONED_LETTER = re.compile(rf"(?:{'|'.join(_CAPTIONS[:5])})([a-z])")
 _CUT_HEADING = re.compile("[123]p(o(in?)?)?")
 _GARBLED = re.compile(r"(?!\d+(?:[cm]?m|k?g|[cm]?l|d)$)(?=.*\d)(?=.*[a-z]).{3,}")
-"""Figures among letters, except in a measure such as 10cm."""
+"""Matches digits mixed with letters, except in a measure such as 10cm."""
 _LINKING_WORD = re.compile("an?|the|of|to|in|for|with|than|and|une?|l[ea]|les|d[eu]|des|en|pour|avec|que|et")
 
 
@@ -35,7 +35,7 @@ _LINKING_WORD = re.compile("an?|the|of|to|in|for|with|than|and|une?|l[ea]|les|d[
 class Wording:
     tier: Tier | None
     traits: tuple[str, ...]
-    """Empty if they are not all legible."""
+    """Empty unless all the traits are legible."""
     confidence: float = 0.0
     covered: bool = False
 
@@ -48,7 +48,7 @@ class _Phrase:
 
 
 def points_of(line: TextLine, lines: Sequence[TextLine]) -> int | None:
-    """The points that a line states, its figure being on it, or alone just before it."""
+    """The points that a line states. The digit may be on the line itself, or alone just before it."""
     if line.spelling.points or not says_points(line.spelling):
         return line.spelling.points
     figure = _figure_of(line, lines)
@@ -56,12 +56,12 @@ def points_of(line: TextLine, lines: Sequence[TextLine]) -> int | None:
 
 
 def says_points(spelling: LineReading) -> bool:
-    """With or without a figure."""
+    """Whether the line says "points", with or without a digit."""
     return bool(spelling.points) or spelling.key[1:] in _POINT_WORDS[:2] or _says(spelling, _POINT_WORDS)
 
 
 def interpret(lines: Sequence[TextLine], known: KnownTraits, is_card: bool = False) -> Wording | None:
-    """What a card says. None if these lines are not a card's. With `is_card`, its look has settled that they are."""
+    """What a card says, or None if the lines are not a card's. `is_card` means that it clearly looks like one."""
     headings = [line for line in lines if says_points(line.spelling)]
     if not headings and (cut := next((it for it in lines if _CUT_HEADING.fullmatch(it.spelling.key)), None)):
         return Wording(_TIERS[int(cut.spelling.key[0])], (), covered=True) if is_card else None
@@ -82,10 +82,10 @@ def interpret(lines: Sequence[TextLine], known: KnownTraits, is_card: bool = Fal
         single = _phrase(body, known, None, is_whole=True) if len(body) <= MOST_LINES else None
         if pair and any(phrase.known for phrase in pair) and (len(body) == 2 or all(it.known for it in pair)):
             return _wording(None, pair)
-        is_all = single and (len(single.text) > 1 or len(lines) == 1)  # beside a letter, a blur may be a trait
+        is_all = single and (len(single.text) > 1 or len(lines) == 1)  # an unread line may be a second trait
         return _wording(None, [single]) if single and is_all and len(single.text) <= MAX_CARD_LENGTH else None
     if tier is not None and not headings and not is_card and not (pair and all(phrase.known for phrase in pair)):
-        return None  # a packet may bear a figure too
+        return None  # a packet may have a digit on it too
     if tier is None:
         # With no points to go by, "VITAMIN / C" and "BIG / RED" must stay the labels of objects.
         if not pair or not all(phrase.known for phrase in pair):
@@ -96,7 +96,7 @@ def interpret(lines: Sequence[TextLine], known: KnownTraits, is_card: bool = Fal
     if tier is Tier.GREEN:  # R2: one trait
         single = _phrase(body, known, heading)
         if pair and all(phrase.known for phrase in pair) and not (single and single.known):
-            return _wording(None, pair)  # so the figure was misread
+            return _wording(None, pair)  # two traits mean that the points were misread
         pair = [single] if single else None
     if pair and sum(len(phrase.text) + 3 for phrase in pair) <= MAX_CARD_LENGTH:
         return _wording(tier, pair)
@@ -111,7 +111,7 @@ def _wording(tier: Tier | None, phrases: Sequence[_Phrase]) -> Wording:
 
 
 def _once_each(body: Sequence[TextLine]) -> list[TextLine]:
-    """A card may repeat its words for the player opposite, and the fainter of the two may be misread."""
+    """Drops repeated lines. A card may repeat its words for the player opposite, and the fainter may be misread."""
     kept: list[TextLine] = []
     for line in sorted(body, key=lambda line: -line.spelling.confidence):
         if all(SequenceMatcher(None, line.spelling.key, other.spelling.key).ratio() < 0.8 for other in kept):
@@ -120,7 +120,7 @@ def _once_each(body: Sequence[TextLine]) -> list[TextLine]:
 
 
 def _bare_figure(tier: Tier | None, body: list[TextLine]) -> tuple[Tier | None, list[TextLine]]:
-    """A lone 1, 2 or 3 is the points, and no I or Z, unless the card would then lack a trait."""
+    """Takes a lone 1, 2 or 3 for the points rather than an I or a Z, unless the card would then lack a trait."""
     for line in body:
         said, rest = _TIERS.get(line.spelling.figure or 0), [other for other in body if other is not line]
         if said and tier in (None, said) and (tier is None or len(rest) >= min(said.points, 2)):
@@ -153,7 +153,7 @@ def _bears_a_trait(spelling: LineReading, known: KnownTraits, large: bool) -> bo
 
 
 def _may_be_cut(line: TextLine, heading: TextLine | None) -> bool:
-    """Whether an object may hide part of a line. A border may run close too, but it leaves the text in its place."""
+    """Whether an object may hide part of a line. A border may touch it too, but then the text stays aligned."""
     if line.crossed or heading is None or heading.crossed:
         return line.crossed or line.hemmed_left or line.hemmed_right
     slack = 0.3 * line.box.height
@@ -181,14 +181,14 @@ def _two_traits(body: Sequence[TextLine], known: KnownTraits, heading: TextLine 
 def _phrase(
     lines: Sequence[TextLine], known: KnownTraits, heading: TextLine | None, is_whole: bool = False
 ) -> _Phrase | None:
-    """One trait, on one line or several. None if some of it may be hidden or misread. `is_whole`: the card is not."""
+    """Reads one trait from its lines, or None if it may be hidden or misread. `is_whole`: the whole card shows."""
     if not lines:
         return None
     spelling = LineReading.joined([line.spelling for line in lines])
     if len(spelling.key) == 1:
         letter = lines[0].spelling.letter
         is_wide = lines[0].box.width > 0.8 * lines[0].box.height and not lines[0].is_part
-        scrap = letter == "I" and is_wide  # any slanting stroke reads as one
+        scrap = letter == "I" and is_wide  # any slanting stroke reads as an I
         usable = letter and not scrap and not lines[0].crossed
         return _Phrase(letter, True, max(spelling.confidence, LEGIBLE)) if letter and usable else None
     if captioned := _CAPTIONED_LETTER.fullmatch(spelling.key):
@@ -197,7 +197,7 @@ def _phrase(
         return None
     cut_short = any(line.crossed if is_whole else _may_be_cut(line, heading) for line in lines)
     if trait := known.match(spelling):
-        if heading is None and trait.endswith("points"):  # blurred, "2 POINTS" is a fair "à points"
+        if heading is None and trait.endswith("points"):  # a blurred "2 POINTS" can read as "à points"
             return None
         return None if cut_short and len(spelling.key) < 4 else _Phrase(trait, True, spelling.confidence)
     words = fold(spelling.text).split()

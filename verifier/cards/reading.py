@@ -9,7 +9,7 @@ from verifier.cards.text import TextReader
 
 @dataclass(frozen=True)
 class CardReaders:
-    """Markers take milliseconds, and find their own card. Text takes a tenth of a second, and needs its outline."""
+    """Marker reading takes milliseconds and locates the card. OCR takes a tenth of a second and needs its outline."""
 
     markers: MarkerReader
     text: TextReader

@@ -15,15 +15,15 @@ from verifier.imaging.masks import Array
 from verifier.imaging.region import Region
 
 Advice = Literal["mirrored", "other_deck", "covered", "unreadable"]
-"""What the players could mend, worded under the key `card_advice.<advice>`."""
+"""A fault that the players could fix, translated under the key `card_advice.<advice>`."""
 
 
 @dataclass(frozen=True, eq=False)
 class SeenCard:
     corners: Quad
-    """The whole card, hidden parts included, from the top left of its face. They may lie outside the picture."""
+    """The card's corners, hidden ones included, from the top left of its face. They may lie outside the picture."""
     text: str | None
-    """Its traits in printed order, such as "C + violet". None for a card that is there but cannot be told."""
+    """The traits in printed order, such as "C + violet". None for a card that was found but could not be read."""
     tier: Tier | None
     card_id: int | None
     """Its number in the loaded deck, when it was read by marker."""
@@ -36,7 +36,7 @@ class SeenCard:
 
     @property
     def box(self) -> Box:
-        """Not clipped to the picture."""
+        """The bounding box, not clipped to the picture."""
         return Box(*cv2.boundingRect(self.corners))
 
     @property
@@ -53,5 +53,5 @@ class SeenCard:
         return dataclasses.replace(self, corners=(self.corners * scale + (x, y)).astype(np.float32))
 
     def transformed(self, shift: Array) -> "SeenCard":
-        """By a 3 x 3 affine motion."""
+        """Applies a 3 x 3 affine transform to the corners."""
         return dataclasses.replace(self, corners=cv2.transform(self.corners[None], shift[:2])[0])

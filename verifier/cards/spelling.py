@@ -1,4 +1,4 @@
-"""Weighing what a line of text may say against the words that cards are known to bear."""
+"""Scores the OCR output of a line against the words that cards are known to carry."""
 
 import re
 import string
@@ -17,9 +17,9 @@ from verifier.knowledge.knowledge import Knowledge
 
 MAX_DOUBT = 5.0
 """How much less likely than the best spelling a known word may be, in nats."""
-BLUR = 0.65  # mean odds of the characters, under which a line is as near to one word as to another
+BLUR = 0.65  # below this mean character probability, a line is too blurred to match to any word
 MAX_POINTS_DOUBT = 7.0
-LETTER_SHARE = 0.65  # of the odds; under this, `benchmarks.card_text` begins to show wrong letters
+LETTER_SHARE = 0.65  # a lone letter's minimum probability; below it, `benchmarks.card_text` shows wrong letters
 
 _SYMBOLS = " " + string.ascii_lowercase + string.digits + OTHER  # the space stands for all that separates letters
 _LOOK_ALIKES = {"0": "o", "1": "il", "l": "i", "i": "l1", "5": "s", "8": "b", "2": "z", "6": "g"}
@@ -50,14 +50,14 @@ class LineReading:
 
     @cached_property
     def confidence(self) -> float:
-        """The mean odds of its characters."""
+        """The mean probability of the line's characters."""
         if not self.key or OTHER in self.text:
             return 0.0
         return float(self._symbols[self._steps].max(axis=1).mean())
 
     @property
     def weakest(self) -> float:
-        """The odds of its least certain character."""
+        """The probability of the line's least certain character."""
         return float(self._symbols[self._steps].max(axis=1).min(initial=1))
 
     @cached_property
@@ -71,7 +71,7 @@ class LineReading:
 
     @property
     def figure(self) -> int | None:
-        """1, 2 or 3, if this is that figure alone."""
+        """1, 2 or 3, if the line is that digit alone."""
         return int(self.key) if self.key in ("1", "2", "3") and self.confidence > BLUR else None
 
     @cached_property
@@ -144,7 +144,7 @@ class KnownTraits:
         limit = MAX_DOUBT + max(0, len(plain) - 7)  # long words are seldom one letter apart
         if doubts.min() < limit:
             return self._by_key[near[int(doubts.argmin())]]
-        # The network is sure of a hand's V that was meant for a U. What it then spells is no word.
+        # The OCR confidently reads a handwritten U as a V, so one wrong letter is allowed if the result is no word.
         slips = [it for it in near if len(it) == len(plain) > 3 and sum(map(str.__ne__, it, plain)) == 1]
         return self._by_key[slips[0]] if len(slips) == 1 and not is_in_dictionary(spelling.text) else None
 
@@ -154,7 +154,7 @@ class KnownTraits:
 
 
 def key(text: str) -> str:
-    """Spaces count for nothing: the network drops and invents them."""
+    """The text folded for comparison, without spaces, since the OCR drops and invents them."""
     return fold(text).replace(" ", "")
 
 
@@ -164,24 +164,24 @@ def is_in_dictionary(text: str) -> bool:
 
 @cache
 def _folding(characters: tuple[str, ...]) -> NDArray[np.float64]:
-    """Adds up the odds of É, é, E and e, and so on."""
+    """A matrix that sums the probabilities of É, é, E and e, and so on."""
     symbols = (OTHER if character == OTHER else key(character)[:1] or " " for character in characters)
     return np.eye(len(_SYMBOLS))[[_SYMBOLS.find(symbol) for symbol in symbols]]
 
 
 @cache
 def _capitals(characters: tuple[str, ...]) -> NDArray[np.float64]:
-    """Characters to the 26 capitals, then a column for all other signs. Spaces count for nothing."""
+    """A matrix from characters to the 26 capitals, plus a column for all other signs. Spaces are ignored."""
     capitals = (_LONE_LOOK_ALIKES.get(character) or key(character).upper() or "?" for character in characters)
     table = np.eye(27)[[string.ascii_uppercase.find(capital) if len(capital) == 1 else -1 for capital in capitals]]
     table[characters.index(" ")] = 0
-    table[[key(character) == "a" and character.islower() for character in characters]] = np.eye(27)[-1]  # a round Q
+    table[[key(character) == "a" and character.islower() for character in characters]] = np.eye(27)[-1]  # may be a Q
     table[-1] *= 0.3  # thousands of characters share this column, and some look just like a capital
     return table
 
 
 def _log_likelihood(odds: NDArray[np.float64], text: str) -> float:
-    """The CTC forward pass: the odds of the text, over every way to spread it along the line."""
+    """The CTC forward algorithm: the log-probability of the text, summed over all its alignments."""
     states = np.zeros(2 * len(text) + 1, int)
     states[1::2] = [_SYMBOLS.find(symbol) for symbol in text]
     may_skip = (states[2:] != states[:-2]).astype(float)

@@ -18,10 +18,10 @@ Grey = NDArray[np.uint8]
 Cells = NDArray[np.float32]
 """The shades inside a marker's border, from -1 (ink) to 1 (paper)."""
 
-SMALLEST_SIDE = 11  # pixels: under two a cell, nothing can be read
-CELL = 4  # pixels a cell in a straightened marker
+SMALLEST_SIDE = 11  # pixels; a marker with under two pixels per cell cannot be read
+CELL = 4  # pixels per cell in a rectified marker
 MIN_CONTRAST = 18  # grey levels between ink and paper, well above a webcam's noise
-MIN_LIKENESS = 0.62  # correlation before alignment; it only spares work, the cells decide
+MIN_LIKENESS = 0.62  # the minimum correlation before alignment; this only saves work, as the cells decide
 LARGE_PICTURE = 3_000_000  # pixels: above this, the full-size pass uses a single threshold
 
 
@@ -34,7 +34,7 @@ class MarkerMatch:
     likeness: float
     """Correlation with the expected marker, border and margin included."""
     errors: int
-    """Cells of the wrong shade."""
+    """The number of cells of the wrong shade."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Guess:
     marker: int
     mirrored: bool
     corners: Quad
-    """From the marker's own top left corner."""
+    """The corners, starting from the marker's own top left."""
     likeness: float
 
 
@@ -89,7 +89,7 @@ def match_marker(grey: Grey, corners: Quad, bits: Bits) -> MarkerMatch | None:
     start = np.array([[1, 0, inset], [0, 1, inset], [0, 0, 1]], np.float32)
     try:
         likeness, warp = cv2.findTransformECC(template, patch, start, cv2.MOTION_HOMOGRAPHY, _ALIGNMENT, None, 3)  # type: ignore[call-overload]
-    except cv2.error:  # OpenCV's way to say that nothing there resembles the template
+    except cv2.error:  # OpenCV raises when nothing there resembles the template
         return None
     aligned = project(warp, _frame(side) - inset)
     if not np.abs(aligned - _frame(side)).max() < 2 * CELL:
@@ -138,7 +138,7 @@ def _frame(side: int) -> Quad:
 def _straighten(grey: Grey, corners: Quad, side: int) -> tuple[NDArray[np.float32], NDArray[np.generic]]:
     to_picture = cv2.getPerspectiveTransform(_frame(side), corners.astype(np.float32))
     size = (side + 4) * CELL
-    # A large marker is sampled finely and then averaged, lest the print's grain decide a cell.
+    # A large marker is supersampled and averaged, so that the print's grain cannot flip a cell.
     fine = int(np.clip(np.linalg.norm(corners[0] - corners[2]) / size, 1, 3))
     coarsen = np.array([[1, 0, (1 - fine) / 2], [0, 1, (1 - fine) / 2], [0, 0, fine]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

@@ -15,11 +15,11 @@ from verifier.cards.seen import SeenCard
 from verifier.cards.spelling import KnownTraits, key
 from verifier.imaging.geometry import Box, Rgb
 
-CARD_SIDE, CARD_MARGIN = 160, 32  # pixels of a straightened card, and around it for a heading in a band of its own
+CARD_SIDE, CARD_MARGIN = 160, 32  # pixels: a rectified card's short side, and a margin for a heading outside it
 SMALLEST_SIDE = 20  # pixels: no text on a smaller card can be read
-LONGEST_SHAPE = 4  # a card's 1.4, half hidden or seen at a slant
+LONGEST_SHAPE = 4  # the maximum aspect ratio: a card's is 1.4, but it may be half hidden or slanted
 WHITE_SATURATION, WHITE_LEVEL = 0.22, 110  # paper under a warm lamp or a webcam's tint passes; a tier's colour does not
-TIER_HUES = {Tier.GREEN: (120, 45), Tier.YELLOW: (50, 12), Tier.RED: (0, 14)}  # degrees, and how far from it
+TIER_HUES = {Tier.GREEN: (120, 45), Tier.YELLOW: (50, 12), Tier.RED: (0, 14)}  # centre and tolerance, in degrees
 TIER_SATURATION, TIER_SHARE = 0.55, 0.12  # cream paper under a warm lamp stays below 0.5
 
 
@@ -39,9 +39,9 @@ class TextReader:
     def read(
         self, rgb: Rgb, corners: Quad, is_card: bool = False, in_mirror: bool = False, is_held: bool = False
     ) -> SeenCard | None:
-        """`corners` go clockwise. Unless it `is_card` by its look, only a card's wording makes it one.
+        """Reads a card from its clockwise `corners`. Without `is_card`, the text must be worded like a card's.
 
-        With `in_mirror`, the picture is known to be mirrored. Without, the card's own words say whether it is.
+        `in_mirror` means that the picture is known to be mirrored. Otherwise the card's text decides.
         A card that `is_held` is the right way up, which tells a lone M from a W.
         """
         short, long = sorted(side_lengths(corners))
@@ -60,7 +60,7 @@ class TextReader:
         lines = lines or _on_card(read_lines(self._ocr, view.stretched(), words), view.frame)
         if not (wording := interpret(lines, self._known, is_card)):
             return None
-        # Illegible print is as likely to read as something the other way round.
+        # Illegible print reads as nonsense either way round, so a mirrored reading needs a tier or known traits.
         is_sound = wording.tier or all(len(it) == 1 or key(it) in self._known for it in wording.traits)
         if way.is_mirrored and not is_sound:
             return None
@@ -79,7 +79,7 @@ def _on_card(lines: list[TextLine], frame: Box) -> list[TextLine]:
 
 
 def _tier_by_colour(face: Rgb, traits: int) -> Tier | None:
-    """The one tier's colour that its paper, band or border has, if that fits its number of traits (R2)."""
+    """The tier whose colour the card's paper, band or border has, if only one does and it fits the trait count."""
     hue, saturation, value = cv2.split(cv2.cvtColor(face[::2, ::2] / np.float32(255), cv2.COLOR_RGB2HSV))
     vivid = (saturation > TIER_SATURATION) & (value > 0.25)
     shown = [

@@ -1,4 +1,4 @@
-"""Evidence that comes in stages: a costlier instrument is used only while the answer is in doubt."""
+"""Evidence in stages: a costlier model only runs while the answer is still in doubt."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,14 +11,14 @@ from verifier.observe.odds import logistic
 from verifier.observe.view import Contour
 
 Fits = Mapping[str, Mapping[str, Any]]
-"""For each rule, its `weights`, and the probability that it is `sure_from`. A rule that is missing decides nothing."""
+"""Each rule's fitted `weights`, and its probability threshold `sure_from`. A stage whose rule is missing is skipped."""
 
 
 @dataclass(frozen=True)
 class Stage:
     rule: str
     features: Callable[[], Features]
-    """It may raise `NetworkMissing`."""
+    """Computes the stage's features, and may raise `NetworkMissing`."""
 
     def probability(self, fits: Fits) -> float:
         return logistic(fits[self.rule]["weights"], self.features())
@@ -29,9 +29,9 @@ class Cascade:
     stages: Sequence[Stage]
     explain: Callable[[Outcome], Reason]
     outlines: Callable[[], tuple[Contour, ...]] = tuple
-    """Of what bears out a yes."""
+    """Returns the outlines of the evidence for a yes."""
     may_hold: Callable[[], bool] = lambda: True
-    """False where there would be nothing to show for a yes."""
+    """Returns False to forbid a yes, as when there would be no evidence to show for it."""
 
     def weigh(self, fits: Fits) -> TraitVerdict:
         probability = 0.5

@@ -1,4 +1,4 @@
-"""What a trait is held against."""
+"""The observation and the context in which a trait is judged."""
 
 from dataclasses import dataclass, field
 
@@ -15,13 +15,13 @@ class Case:
     language: Language
     plea: Plea | None = None
     beside: tuple[Node, ...] = ()
-    """What must hold along with the trait. Two colours together are judged otherwise than one."""
+    """The traits that must hold along with this one. Two colours together are judged differently from one."""
     subject: str = "object"
-    """What captions and questions call it. A plea does not change it, so its answers serve for every name."""
+    """The object's name in captions and questions. A plea leaves it unchanged, so cached answers serve any name."""
     spot: Point | None = None
     """Where a player pointed."""
     missing: set[str] = field(default_factory=set)
-    """Gathers the roles of the networks that were needed and were not there."""
+    """Collects the roles of the networks that were needed but unavailable."""
 
     @property
     def lesson(self) -> Lesson:

@@ -17,9 +17,9 @@ from verifier.observe.observation import Observation
 from verifier.observe.odds import logit
 
 _LONGEST_ODDS = 8
-"""A bluffer picks the very look-alike that the model half believes, so a far runner-up goes to the table."""
+"""A name gets no yes if the best guess is over this many times likelier, since bluffers pick such look-alikes."""
 _POSSIBLE_FROM = 0.005
-"""The names of things at least this likely are what a misspelt word is held against."""
+"""A misspelt word is compared with the names of the things that are at least this likely."""
 _UNKNOWN_SHARE = 0.01
 """The chance that a name is right for an object that the referee does not recognise at all."""
 
@@ -53,7 +53,7 @@ class Claims:
         return Evidence("name", (logit(strict),), yes, no, Reason(unsure, values), (logit(lenient),), plausible)
 
     def evidence_of_noun(self, seen: Observation, name: Name) -> Evidence:
-        """A card that says "une pomme" asks for one. Nobody vouches for it, so it gets no benefit of the doubt."""
+        """Evidence for a card that names a thing ("une pomme"). Unlike a claim, it gets no benefit of the doubt."""
         truths = np.maximum(self.marked(name.things), 0.5 * self.marked(name.arguable))
         if name.standing is Standing.OTHER:
             truths = 0.5 * self._likenesses()
@@ -64,7 +64,7 @@ class Claims:
         return of_kinds(seen, self._lexicon, truths, explain)
 
     def _likenesses(self) -> Floats:
-        """A toy or an ornament may be an ant, or a house."""
+        """The truths of being a toy or an ornament, which may depict anything, such as an ant or a house."""
         return np.maximum(self._knowledge.truths("toy"), self._knowledge.truths("decorative"))
 
     def marked(self, things: Sequence[Thing]) -> Floats:

@@ -1,4 +1,4 @@
-"""R6: is the object mainly of the colour, or of the two?"""
+"""Rule R6: is the object mainly of the card's colour, or of its two colours?"""
 
 import math
 from dataclasses import replace
@@ -17,7 +17,7 @@ ONLY_PICTURED = Settled(Outcome.UNSURE, Reason("pictured"))
 
 
 def unreadable(seen: Observation) -> Settled | None:
-    """Why the colours that were read may not be the object's, unless the table has told them."""
+    """An unsure verdict if the measured colours may not be the object's, unless the players have taught them."""
     if seen.lesson and seen.lesson.colour in seen.colours:
         return None
     if seen.colourless:
@@ -34,7 +34,7 @@ class Colours:
         self._terms, self._concepts = knowledge.colours, concepts
 
     def evidence(self, seen: Observation, *colours: str) -> Evidence | Settled:
-        """That the main colour is one of these. There is only one, so a runner-up is never a yes."""
+        """Evidence that the main colour is one of these. There is only one, so a runner-up is never a yes."""
         if obstacle := unreadable(seen):
             return obstacle
         accepted = {name for colour in colours for name in (colour, *self._terms[colour].includes)}
@@ -51,9 +51,9 @@ class Colours:
         return Evidence("colour", (logit(chance),), yes, no, unsure, (logit(lenient),), may_hold=leads)
 
     def evidence_of_shade(self, seen: Observation, shade: Shade) -> Evidence | Settled:
-        """For "bleu clair": another colour is a no, and the shade is left to the table, since lamps change it.
+        """For "bleu clair", another colour is a no, but the players judge the shade, since lamps change it.
 
-        For "clair" alone, white is and black is not.
+        For "clair" alone, white is a yes and black a no.
         """
         if obstacle := unreadable(seen):
             return obstacle
@@ -69,7 +69,7 @@ class Colours:
         return Evidence("colour", (logit(chance),), fact, fact, unsure, (logit(lenient),), may_hold=leads)
 
     def evidence_of_two(self, seen: Observation, colour: str, other: str) -> Evidence | Settled:
-        """For `colour`, on a card that also asks for `other`. Each must show, and together they must be most of it."""
+        """Evidence for `colour` on a card that also asks for `other`. Both must show, and cover most of the object."""
         if obstacle := unreadable(seen):
             return obstacle
         concepts, values = self._concepts, {"colour": colour, "other": other, "main": main_colour(seen)}
@@ -78,7 +78,7 @@ class Colours:
         asked = next(at for at, pair in enumerate(concepts.colour_pairs) if set(pair) == {colour, other})
         features = (
             math.log(min(share, 0.3) + 0.01),
-            # What is left to third colours counts against the card only once the other colour is there too.
+            # Other colours count against the card only if its second colour is present too.
             min(1.0, share + other_share) if other_share > 0.1 else 1.0,
             100 * float(pairs[asked] - pairs.max()) if share <= other_share else 0.0,
             math.log(seen.colours[colour] + 0.01),

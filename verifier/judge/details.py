@@ -1,4 +1,4 @@
-"""Parts, patterns, motifs, marks and states. The kind is a prior, and only the picture says what this object has."""
+"""Judges parts, patterns, motifs, marks and states. The object's kind is a prior, and the picture decides."""
 
 from dataclasses import replace
 from functools import cache, partial
@@ -21,7 +21,7 @@ from verifier.observe.observation import Observation
 
 _SETTLED_FROM = 0.85
 _USUAL_FROM = 0.6
-"""Of the likely kinds' probability: for a first glance to be enough, and for a reason to say what is usual."""
+"""Thresholds on the kind's prior: to try the shipped captions first, and for a reason to say what is usual."""
 _COMMON_PRINTS = ("striped", "spotted", "checked", "flowery")
 
 
@@ -30,7 +30,7 @@ class DetailEvidence:
         self._knowledge, self._instruments, self._properties = knowledge, instruments, properties
 
     def sense(self, seen: Observation, senses: tuple[Detail, ...]) -> Detail:
-        """The one that suits the object's kind best, and of equals the first."""
+        """The sense that best suits the object's kind. Ties go to the first."""
         return max(senses, key=lambda detail: round(float(seen.things @ self._knowledge.details.truths(detail)), 1))
 
     def cascade(self, case: Case, detail: Detail, said: str = "") -> Cascade:
@@ -47,7 +47,7 @@ class DetailEvidence:
         @cache
         def captions() -> Features:
             direction = instruments.captions(likelier_print() or detail, case.subject)
-            # Some captions suit any photo a little.
+            # Some captions match every photo a little, so one score is taken relative to the average picture.
             sights = 100 * float(direction @ seen.vector), self._properties.sight(seen, direction)
             return (*prior, *sights, *(read.features() if read else ()))
 
@@ -55,7 +55,7 @@ class DetailEvidence:
             answer = instruments.answer(view, detail.question.format(case.subject))
             if detail.family is not Family.STATE:
                 return (*captions(), answer)
-            # It leans to a yes for both "open" and "closed", so what counts is which it leans to more.
+            # BLIP tends to say yes to both "open" and "closed", so its answer for the opposite state counts too.
             rivals = (self._knowledge.details[rival].question.format(case.subject) for rival in detail.rivals[:1])
             return (*captions(), answer, next((-instruments.answer(view, it) for it in rivals), answer))
 
@@ -80,7 +80,7 @@ class DetailEvidence:
         return Cascade(stages, explain, may_hold=lambda: not (is_itself or likelier_print()))
 
     def _likelier_print(self, case: Case, detail: Detail) -> Detail | None:
-        """Any print is more "striped" than "plain". This gives the detail set against a print that fits better."""
+        """The detail contrasted with a print that fits better, if any. Any print is more "striped" than "plain"."""
 
         def margin(contrast: Detail) -> float:
             return float(self._instruments.captions(contrast, case.subject) @ case.seen.vector)
@@ -91,20 +91,20 @@ class DetailEvidence:
         return nearest if nearest and margin(nearest) < 0 else None
 
     def _shipped_direction(self, detail: Detail) -> Floats | None:
-        """A prepared property's captions name no object. They will do where the kind leaves little doubt."""
+        """The shipped caption direction, if any. It names no object, so it only serves when the prior is strong."""
         is_prepared = (term := self._knowledge.properties.get(detail.id)) is not None and term.is_visible
         return self._instruments.concepts.properties.get(detail.id) if is_prepared else None
 
 
 def _is_its_own_motif(subject: str, detail: Detail) -> bool:
-    """Any photo of a toy cat holds a picture of a cat."""
+    """Whether the motif is the object itself: any photo of a toy cat contains a picture of a cat."""
     if detail.family is not Family.MOTIF or not detail.noun:
         return False
     return f" {subject}".endswith(f" {without_article(detail.noun[1], 'en')}")
 
 
 def _names(detail: Detail, said: str) -> dict[str, str]:
-    """In both languages, since a motif has no id that a later release is bound to know."""
+    """The detail's name in both languages. A stored verdict cannot use a motif's id, which may change."""
     if said:
         return {"form": "quoted", "text": said}
     is_adjective = detail.adjective is not None and (detail.noun is None or detail.family is Family.STATE)

@@ -8,9 +8,9 @@ from verifier.judge.verdict import Reason, TraitVerdict
 from verifier.observe.odds import logistic
 
 SURE_FROM = 0.75
-"""A wrong verdict costs a table about three times what an unsure one does."""
+"""The probability needed for a yes or a no. A wrong verdict costs about three times as much as an unsure one."""
 MOST_SURE = 0.99
-"""About one label in a hundred is arguable, so nothing can be shown to be surer."""
+"""The cap on confidence. About one label in a hundred is arguable, so no higher figure could be verified."""
 
 Features = tuple[float, ...]
 
@@ -18,15 +18,15 @@ Features = tuple[float, ...]
 @dataclass(frozen=True)
 class Evidence:
     rule: str
-    """Whose fitted weights turn the features into a probability."""
+    """The name of the fitted weights that turn the features into a probability."""
     strict: Features
     yes: Reason
     no: Reason
     unsure: Reason
     lenient: Features | None = None
-    """The features if every arguable reading is granted. A yes must hold without them, and a no even with them."""
+    """The features with every arguable reading granted. A yes must hold on `strict`, and a no even on these."""
     may_hold: bool = True
-    """False where a yes would contradict what the referee says that it sees."""
+    """False if a yes would contradict what the referee reports seeing."""
 
     def weigh(self, trait: str, weights: Mapping[str, Sequence[float]]) -> TraitVerdict:
         strict = logistic(weights[self.rule], self.strict)

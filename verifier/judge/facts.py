@@ -1,4 +1,4 @@
-"""R5 for common sense: a fact about the likely kinds. Words that no fact accounts for are left to the table."""
+"""Rule R5 for common-sense facts about the likely kinds. Text that matches no fact is left to the players."""
 
 from engine.cards.words import Language
 from engine.outcome import Outcome
@@ -13,7 +13,7 @@ from verifier.observe.observation import Observation
 
 
 def evidence_of_fact(seen: Observation, knowledge: Knowledge, fact: Fact, language: Language) -> Evidence:
-    """The reason quotes the fact as it is known, so the table sees how the card was understood."""
+    """The reason quotes the fact's stored wording, so that the players see how the card was understood."""
     wording = knowledge.facts.wording(fact.row, language)
 
     def explain(thing: Thing, answer: Answer) -> Reason:

@@ -1,4 +1,4 @@
-"""Holds an observation against a card."""
+"""Judges an observation against a card."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -29,7 +29,7 @@ MAX_NAME_LENGTH = 80
 _MOST_SUGGESTED = 3
 """An acceptable name is among the first three for 97% of photos taken at home."""
 _NAMED_FROM = 0.9
-"""Above this, what remains in doubt is not the name."""
+"""No names are suggested if the best one is at least this likely, since the doubt then lies elsewhere."""
 
 
 def check_name(name: str | None) -> None:
@@ -50,8 +50,8 @@ class Judge:
         name: str | None = None,
         spot: Point | None = None,
     ) -> Verdict:
-        """`name` is what the player calls the object, and `spot` where they point. Without an observation, the card
-        lies bare."""
+        """`name` is what the player calls the object, and `spot` where they point. No observation means that the card
+        has no object on it."""
         check_name(name)
         seen = self._taught(observation) if observation else None
         named = partial(self._verdict, seen, card, language, spot)
@@ -86,14 +86,14 @@ class Judge:
         return Verdict(card, outcome, shown, tuple(map(worded, traits)), claim, awaits=tuple(awaits))
 
     def _suggestions(self, verdict: Verdict, language: Language, named: Callable[[str], Verdict]) -> tuple[str, ...]:
-        """The likely names, if one of them would settle a trait that is in doubt. None is one that would be refused."""
+        """The likely names, if one of them would settle an unsure trait. Names that would be refused are left out."""
         likely = verdict.seen.likely_things if verdict.seen else ()
         unheard_of = verdict.claim is not None and verdict.claim.reason.code in ("claim_unknown", "claim_foreign")
         if not likely or (likely[0][1] >= _NAMED_FROM and not unheard_of):
             return ()
         answers: dict[str, Verdict] = {}
         for thing, _ in likely:
-            # Of a thing's names, the one that suits the card: to offer "tasse" for a mug on M would be a trap.
+            # Prefer the name that suits the card: suggesting "tasse" for a mug on M would trap the player.
             tried = {name: named(name) for name in self._lexicon[thing].names[language]}
             name = next((name for name in tried if tried[name].outcome is Outcome.YES), next(iter(tried)))
             if (claim := tried[name].claim) and claim.outcome is not Outcome.NO:
@@ -111,7 +111,7 @@ class Judge:
         return tuple(answers) if settles and not answered else ()
 
     def _pleaded(self, seen: Observation, said: str, language: Language) -> tuple[Observation, Plea]:
-        """A name that is borne out also settles which of the likely things it is."""
+        """Judges the player's name for the object. If it is accepted, only the things of that name stay likely."""
         noun, taught = without_article(said, language), seen.lesson.name if seen.lesson else None
         if taught and fold(without_article(taught, language)) == fold(noun):
             agreed = settled(True, Reason("claim_yes", {"name": noun})).weigh(noun, self._weights)

@@ -13,16 +13,16 @@ from verifier.observe.observation import Observation
 from verifier.observe.odds import logit
 
 SLIPS = 0.02
-"""The share of things that a fact wrongly lists or leaves out."""
+"""The fraction of things that a fact wrongly lists or leaves out."""
 UNKNOWN_TRUTH = 0.1
-"""Where the evidence for a fact is about even, since most facts hold of few things."""
+"""The chance that a fact holds of an unknown thing. It is low because most facts hold of few things."""
 _NEGLIGIBLE = 1e-4
 
 Explain = Callable[[Thing, Answer], Reason]
 
 
 def of_kinds(seen: Observation, lexicon: Lexicon, truths: Truths, explain: Explain) -> Evidence:
-    """`explain` states the fact about one thing. It is only said of the likeliest, and only if that bears it out."""
+    """Evidence from each kind's truth. `explain` words the fact for the likeliest thing that fits the outcome."""
     sure, possible = float(seen.things @ (truths == 1)), float(seen.things @ (truths > 0))
     unknown = 1 - float(seen.things.sum())
     strict, lenient = logit(sure, SLIPS), logit(possible + UNKNOWN_TRUTH * unknown, SLIPS)
@@ -31,7 +31,7 @@ def of_kinds(seen: Observation, lexicon: Lexicon, truths: Truths, explain: Expla
     best = int(np.argmax(seen.things))
     thing, answer = lexicon.things[best], {1.0: True, 0.0: False}.get(float(truths[best]))
     fact = explain(thing, answer)
-    # A yes may rest on several likely things that agree, against a likeliest one that does not.
+    # Several likely things may agree on a yes although the likeliest does not, so the reason cites one of those.
     witness = lexicon.things[int(np.argmax(seen.things * (truths == 1)))]
     yes = fact if answer else explain(witness, True)
     unsure = (
@@ -45,7 +45,7 @@ def of_kinds(seen: Observation, lexicon: Lexicon, truths: Truths, explain: Expla
 
 
 def calculated(seen: Observation, lexicon: Lexicon, holds_of: Callable[[Thing], Answer], explain: Explain) -> Evidence:
-    """Works the answer out for the few things that the picture may show."""
+    """Like `of_kinds`, but calls `holds_of` only for the few things that the picture may show."""
     truths = np.full(len(lexicon), 0.5, np.float32)
     for position in {*np.flatnonzero(seen.things > _NEGLIGIBLE).tolist(), int(np.argmax(seen.things))}:
         answer = holds_of(lexicon.things[position])
@@ -54,5 +54,5 @@ def calculated(seen: Observation, lexicon: Lexicon, holds_of: Callable[[Thing], 
 
 
 def suffix(answer: Answer) -> str:
-    """How a reason's code ends."""
+    """The suffix of a reason's code for this answer."""
     return "unsure" if answer is None else "yes" if answer else "no"

@@ -1,4 +1,4 @@
-"""R4: does a name of the object start with the letter?"""
+"""Rule R4: does a name of the object start with the letter?"""
 
 from functools import cache
 
@@ -13,12 +13,12 @@ from verifier.observe.observation import Observation
 from verifier.observe.odds import logit
 
 _UNKNOWN_SHARE = 0.15
-"""Something outside the lexicon has two or three names, so about this chance of any one letter."""
+"""The chance that a thing outside the lexicon has a name with a given initial, given two or three names."""
 _ARGUABLE_SHARE = 0.15
-"""Enough to stand in the way of a no where the thing is likely, but not for a runner-up."""
+"""The weight of an arguable name. It is enough to block a no for a likely thing, but not for a runner-up."""
 _WORTH_NAMING = 0.02
 _SLIPS = 0.01
-"""The share of fair names that the lexicon lacks, or of unfair ones that it has."""
+"""The fraction of fair names that the lexicon lacks, or of unfair ones that it has."""
 
 
 class Letters:
@@ -43,8 +43,8 @@ class Letters:
         else:
             unsure = Reason("letter_unsure" if yes.code == "letter_yes" else "letter_unsure_synonym", yes.values)
         lenient = support + _ARGUABLE_SHARE * doubt + _UNKNOWN_SHARE * unknown
-        # A name that fits is no ground for a yes while some other thing, known or not, is likelier. One that
-        # arguably bears such a name too is only half a rival: a carafe, to a jug.
+        # A fitting name gives no yes while another thing, known or not, is likelier. A thing that arguably has such
+        # a name too counts as half a rival, as a carafe does against a jug.
         outweighed = support < max(unknown, float((seen.things * (1 - accepted - 0.5 * arguable)).max()))
         strict, lenient = logit(support, _SLIPS), logit(lenient, _SLIPS)
         return Evidence("letter", (strict,), yes, likeliest, unsure, (lenient,), may_hold=not outweighed)
@@ -69,7 +69,7 @@ class Letters:
 
 
 def _fair_and_arguable(thing: Thing, language: Language) -> tuple[list[str], list[str]]:
-    """Not every spoon is a "dessert spoon". Unless the player says so, a narrower English name is only arguable."""
+    """A thing's fair and arguable names. A narrower English name, like "dessert spoon", is only arguable."""
     everyday, *others = thing.names[language]
     heads = {name.split()[-1] for name in (everyday, *(name for name in others if " " not in name))}
     narrower = [name for name in others if language == "en" and " " in name and name.split()[-1] in heads]

@@ -1,4 +1,4 @@
-"""The traits that only a look at this very object decides."""
+"""Judges the traits that need a close look at this particular object."""
 
 from dataclasses import replace
 
@@ -24,7 +24,7 @@ from verifier.observe.observation import Observation
 from verifier.observe.odds import logit
 
 _NAMED_FROM = 0.4
-"""Under this, a caption that names the likeliest thing would mislead more than "object" does."""
+"""Below this probability, captions say "object", since naming the likeliest thing would mislead more."""
 
 
 def missing_reason(role: str, is_coming: bool) -> Reason:
@@ -55,7 +55,7 @@ class Looks:
         if seen.view is None:
             return Settled(Outcome.UNSURE, Reason("no_picture"))
         if isinstance(leaf, SomeColour | ManyColours):
-            return unreadable(replace(seen, lesson=None))  # a table teaches only the main colour
+            return unreadable(replace(seen, lesson=None))  # a lesson gives only the main colour
         is_part = isinstance(leaf, Visible) and leaf.senses[0].family is not Family.MARK
         return ONLY_PICTURED if seen.pictured and is_part else None
 
@@ -74,7 +74,7 @@ class Looks:
                 return self._details.cascade(case, detail)
 
     def at_spot(self, case: Case, leaf: Looked) -> Cascade | None:
-        """The whole object's evidence together with that of the spot. None where a spot says nothing."""
+        """Combines the whole object's evidence with the tapped spot's. None if there is no usable spot."""
         if case.spot is None or not has_a_place(leaf):
             return None
         if (near := self._instruments.close_to(case.seen, case.spot)) is None:
@@ -92,14 +92,14 @@ class Looks:
         return Cascade([Stage("pointed", features)], explain, close.outlines, close.may_hold)
 
     def _pointed(self, case: Case, leaf: Looked) -> TraitVerdict:
-        """Pointing can show that something is there. It cannot take back what was plainly seen."""
+        """Judges the trait, then the tapped spot. Pointing can reveal a detail, but cannot overturn a yes."""
         verdict = self.cascade(case, leaf).weigh(self._fits)
         if verdict.outcome is Outcome.YES or (closer := self.at_spot(case, leaf)) is None:
             return verdict
         return closer.weigh(self._fits)
 
     def _consistent(self, case: Case, leaf: Visible) -> TraitVerdict:
-        """No yes that another card would contradict: nothing is open and closed, or sleeveless with long sleeves."""
+        """Makes a yes unsure if a related trait contradicts it: nothing is both open and closed, for example."""
         detail = self._details.sense(case.seen, leaf.senses)
 
         def of(detail_id: str) -> Outcome:
@@ -123,7 +123,7 @@ class Looks:
         return verdict
 
     def _is_the_tables(self, case: Case, leaf: Visible, detail: Detail) -> bool:
-        """A tablecloth's pattern is gone when the object is seen alone."""
+        """Whether the pattern belongs to the tablecloth: it is gone once the background is painted out."""
         if detail.family not in (Family.PATTERN, Family.MOTIF) or not (alone := self._instruments.alone(case.seen)):
             return False
         return self._pointed(replace(case, seen=alone), leaf).outcome is not Outcome.YES

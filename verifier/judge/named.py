@@ -17,11 +17,11 @@ from verifier.knowledge.spelling import Aspect, Spelling
 class Plea:
     name: Name
     verdict: TraitVerdict
-    """Whether the object is such a thing."""
+    """Whether the object is what the player called it."""
     language: Language
 
     def judge(self, spellings: Spellings, asked: Spelling, negated: bool, likeliest: Thing) -> TraitVerdict:
-        """The denial is applied to the word alone: a bluff wins neither "starts with P" nor its opposite."""
+        """Negation applies only to the word, so a bluff wins neither "starts with P" nor its opposite."""
         name, language = self.name, self.language
         if name.standing is Standing.FOREIGN and self.verdict.outcome is not Outcome.NO:
             return self._of_foreign(spellings, asked, negated, likeliest)
@@ -31,7 +31,7 @@ class Plea:
         if holds != negated:
             return replace(self.verdict, reason=fact) if self.verdict.outcome is Outcome.YES else self.verdict
         if name.standing is Standing.UNKNOWN and not is_spelt_rightly(name.text, language):
-            return self.verdict  # who knows how it is really spelt
+            return self.verdict  # the word's true spelling is unknown
         return _ruled(Outcome.NO, fact)
 
     def _fact(self, spellings: Spellings, asked: Spelling) -> Reason:
@@ -45,7 +45,7 @@ class Plea:
         return Reason(f"{code}_yes" if initial(name.text, self.language) == letter else f"{code}_no", values)
 
     def _of_foreign(self, spellings: Spellings, asked: Spelling, negated: bool, likeliest: Thing) -> TraitVerdict:
-        """It gives no letter. But where the game's own word would have, to refuse it is for the table."""
+        """A name in the other language earns no yes. If its translation would fit the card, the players decide."""
         things = [likeliest] if likeliest in self.name.things else self.name.things
         names = [name for thing in things for name in thing.names[self.language]]
         suiting = [name for name in names if spellings.holds_of(name, asked, self.language) is not negated]

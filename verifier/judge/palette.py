@@ -15,10 +15,10 @@ from verifier.observe.instruments import Instruments
 from verifier.observe.palette import Palette
 
 _TRACE = 0.002
-"""A share under which a colour cannot be told from noise."""
+"""A colour on less than this fraction of the object cannot be told from noise."""
 _NAMED_FROM = 0.03
 _NEUTRALS = ("black", "white", "grey", "beige", "brown")
-"""Shadow, shine and a rough outline put some of these on anything."""
+"""Shadows, highlights and a rough outline put some of these colours on any object."""
 
 
 class PaletteEvidence:
@@ -45,7 +45,7 @@ class PaletteEvidence:
             return (*pixels(), instruments.answer(view, f"is there any {colour} on the {case.subject}?"))
 
         def explain(outcome: Outcome) -> Reason:
-            # The page shows the main reading's shares beside the reason, and the two should not differ by a point.
+            # The page shows the main reading's shares beside the reason, so quote the same figure when it is close.
             quoted = shown if abs((shown := seen.colour_shares.get(painted, share)) - share) < _NAMED_FROM else share
             values = {"colour": colour, "percent": str(max(1, round(100 * quoted)))}
             if outcome is Outcome.NO:
@@ -65,7 +65,7 @@ class PaletteEvidence:
             return [*sorted(shares.values(), reverse=True), 0.0][min(least - 1, len(shares))]
 
         def pixels() -> Features:
-            """No second opinion: the one that we have cannot count."""
+            """The only stage, since the question-answering model cannot count."""
             own = {name: share * (1 - palette.around[name] ** 0.5) for name, share in palette.shares.items()}
             vivid = {name: share for name, share in own.items() if name not in _NEUTRALS}
             pairs, plain = instruments.concepts.pairs @ seen.vector, instruments.concepts.plain_colours @ seen.vector
@@ -89,7 +89,7 @@ class PaletteEvidence:
 
 
 def _listed(palette: Palette, most: int = 3, without: str = "") -> str:
-    """Such as "red 62 white 30"."""
+    """The main colours and their percentages as text, such as "red 62 white 30"."""
     ranked = sorted(palette.shares.items(), key=lambda entry: -entry[1])
     named = [(name, share) for name, share in ranked if name != without]
     shown = [entry for at, entry in enumerate(named[:most]) if not at or entry[1] >= _NAMED_FROM]

@@ -1,4 +1,4 @@
-"""R5: knowledge of the likely kinds says what is true of a kind. The picture chooses among materials."""
+"""Rule R5: properties come from what is known of the likely kinds, and the picture chooses among materials."""
 
 from functools import cache, cached_property
 
@@ -16,7 +16,7 @@ from verifier.observe.observation import Observation
 from verifier.observe.odds import logit
 
 _LEXICON_SLIPS = 0.01
-"""The share of the lexicon's cells that a table would dispute."""
+"""The fraction of the lexicon's entries that players would dispute."""
 _MISNAMED_FOOD = 0.03
 """The chance that what looks like food is its wrapping, or a toy."""
 
@@ -47,7 +47,7 @@ class Properties:
         if family == "material":
             return Evidence("material", self._material_features(seen, property_id, known), yes, no, unsure)
         likeness = self.sight(seen, self._learned_direction(property_id))
-        # Where it varies within the kind, a yes must hold of those that lack it, and a no of those that have it.
+        # If the property varies within a kind, a yes must hold assuming that it is absent, and a no that it is present.
         varying = 0.5 * float(seen.things @ (truths == 0.5))
         strict, lenient = ((logit(known + doubt, _LEXICON_SLIPS), sight, likeness) for doubt in (-varying, varying))
         if truths[best] == 0.5:
@@ -70,11 +70,11 @@ class Properties:
         return np.asarray(truths / np.maximum(truths.sum(axis=1, keepdims=True), 0.25), np.float32)
 
     def sight(self, seen: Observation, direction: Floats) -> float:
-        """Against the average picture, because some words suit every photo a little."""
+        """The score along a text direction, relative to the average picture, as some words suit every photo."""
         return 0.0 if seen.pictured else 50 * float(direction @ (seen.vector - self._average_picture))
 
     def _learn_direction(self, property_id: str) -> Floats:
-        """What the things that have the property share, in the model's eyes."""
+        """The direction in text-embedding space from things that lack the property to things that have it."""
         truths = self.truths(property_id)
         weights = np.where(truths == 0.5, 0, truths - truths[truths != 0.5].mean())
         return unit(weights @ self._centred_things)

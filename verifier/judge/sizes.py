@@ -13,7 +13,7 @@ from verifier.observe.observation import Observation
 
 
 def evidence_of_size(seen: Observation, lexicon: Lexicon, asked: Comparison) -> Evidence | Settled:
-    """A picture has no scale, so this is the size of a typical thing of the kind."""
+    """A picture has no scale, so this uses the typical size of the object's kind."""
     if asked.limit is None:
         return Settled(Outcome.UNSURE, Reason("size_unknown_yardstick", {"text": asked.words}))
     return calculated(seen, lexicon, asked.holds_of, partial(_reason, asked))

@@ -30,7 +30,7 @@ class Spellings:
         return asked.holds_of(name, language, self._gender)
 
     def reason(self, name: str, asked: Spelling, language: Language) -> Reason:
-        """The fact about the name, whether or not it is what the card wants."""
+        """A reason that states the fact about the name, whether or not it is what the card wants."""
         answer, aspect, values = self.holds_of(name, asked, language), asked.aspect, {"word": name}
         if answer is None:
             return Reason("spelling_syllables_unsure" if aspect is Aspect.SYLLABLES else "spelling_unsure", values)
@@ -59,7 +59,7 @@ class Spellings:
         return Reason(f"spelling_{aspect}_{suffix(answer)}", values)
 
     def _deciding_name(self, thing: Thing, asked: Spelling, language: Language) -> tuple[str, Answer]:
-        """The everyday name decides. Another fair name gives a start, as it gives a letter, and otherwise a doubt."""
+        """The everyday name decides. A synonym can give a yes for how the name starts, and otherwise only a doubt."""
         everyday, *others = thing.names[language]
         answer = self.holds_of(everyday, asked, language)
         if answer is False:

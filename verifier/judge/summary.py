@@ -28,7 +28,7 @@ def summary(seen: Observation, lexicon: Lexicon) -> SeenObject:
 
 
 def agreeing(reason: Reason, shown: SeenObject) -> Reason:
-    """A reason that rests on another thing than the heading names both, and one about an unknown object hedges."""
+    """Adapts a reason to the displayed name: it names both things if they differ, and hedges if none is known."""
     values = reason.values
     if "thing" in values:
         if shown.taught_name:
@@ -41,11 +41,11 @@ def agreeing(reason: Reason, shown: SeenObject) -> Reason:
 
 
 _ABOUT_THE_OBJECT = {"colour_yes", "colour_no", "colour_main", "looks_yes", "looks_no"}
-"""Alone, these would only repeat the card."""
+"""The reasons that would only repeat the card if they did not name the object."""
 
 
 def _corrected_shares(seen: Observation) -> dict[str, float]:
-    """Where a lamp or a shine misleads the pixels, just enough of the whole opinion is mixed in for it to lead."""
+    """The pixels' colour shares, blended with just enough of the colour probabilities for the main one to lead."""
     main, pixels = main_colour(seen), seen.colour_shares
     for weight in np.linspace(0, 1, 11).tolist():
         shares = {

@@ -1,4 +1,4 @@
-"""One trait's tree, held against an observation."""
+"""Judges one trait's parse tree against an observation."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -60,7 +60,7 @@ class Traits:
         return replace(self._node(case, self._knowledge.parse(text, case.language)), trait=text)
 
     def evidence(self, case: Case, leaf: OfKind) -> Evidence | Settled:
-        """For the leaf as it is affirmed, without a claimed name."""
+        """The evidence for a leaf, ignoring any negation and any name that the player claims."""
         seen = case.seen
         match leaf:
             case Prepared():
@@ -83,7 +83,7 @@ class Traits:
                 return self.spellings.evidence(seen, leaf, case.language)
 
     def _node(self, case: Case, node: Node, negated: bool = False) -> TraitVerdict:
-        """Denials are carried down to the leaves, so that "neither" is "not this, and not that"."""
+        """Negations are pushed down to the leaves, so that "neither" is "not this, and not that"."""
         if isinstance(node, Not):
             return self._node(replace(case, beside=()), node.part, not negated)
         if isinstance(node, AnyOf) and all(colours := [_colour(part) for part in node.parts]):
@@ -111,7 +111,7 @@ class Traits:
         return self._refined(case, leaf) if isinstance(leaf, Prepared) else self._weighed(self.evidence(case, leaf))
 
     def _taught(self, case: Case, text: str) -> Settled | None:
-        """What the table said of these very words. A property's id is a key too, and may be another's word."""
+        """What the players taught for this exact text. Property ids are skipped, as one may be another's word."""
         holds = None if fold(text) in self._knowledge.properties else case.lesson.properties.get(fold(text))
         return None if holds is None else settled(holds, Reason("taught_yes" if holds else "taught_no", {"text": text}))
 
@@ -124,7 +124,7 @@ class Traits:
         return settled(holds, Reason(f"taught_property_{'yes' if holds else 'no'}", {"property": key}))
 
     def _refined(self, case: Case, leaf: Prepared) -> TraitVerdict:
-        """What is not made of metal is not made of steel, whatever its kind may be."""
+        """A refinement fails if its wider property does: what is not metal is not steel, whatever its kind."""
         verdict, term = self._weighed(self.evidence(case, leaf)), self._knowledge.properties.get(leaf.meaning.key)
         if term and term.within and verdict.outcome is not Outcome.NO:
             wider = self._affirmed(case, Prepared(leaf.text, replace(leaf.meaning, key=term.within)))
@@ -162,12 +162,12 @@ def _colour(node: Node) -> str | None:
 
 
 def _denied(verdict: TraitVerdict) -> TraitVerdict:
-    """The reason states a fact, which serves either way."""
+    """Flips the outcome. The reason states a fact, so it is valid either way."""
     return replace(verdict, outcome=_OPPOSITE[verdict.outcome])
 
 
 def _joined(verdicts: Sequence[TraitVerdict], settled_by: Outcome) -> TraitVerdict:
-    """One no settles an "and", and one yes an "or". Failing that, one doubt is a doubt; else it takes every part."""
+    """One no settles an "and", and one yes an "or". Otherwise any unsure part wins, or else all are combined."""
     for outcome in (settled_by, Outcome.UNSURE):
         if deciding := [verdict for verdict in verdicts if verdict.outcome is outcome]:
             return max(deciding, key=lambda verdict: verdict.confidence)

@@ -15,7 +15,7 @@ class Reason:
     code: str
     values: dict[str, str] = field(default_factory=dict)
     also: tuple["Reason", ...] = ()
-    """Further sentences, where one does not say it all."""
+    """Further reasons, when one sentence is not enough."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class TraitVerdict:
     """How likely a yes or a no is to be right; for an unsure, how likely the better guess is."""
     reason: Reason
     outlines: tuple[tuple[tuple[float, float], ...], ...] = ()
-    """Of the words or the colour that the reason speaks of, in fractions of the object's box."""
+    """The outlines of the words or colour that the reason mentions, in fractions of the object's box."""
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,9 @@ class Verdict:
     claim: TraitVerdict | None = None
     """Whether the object is what the player called it, if they named it."""
     suggested_names: tuple[str, ...] = ()
-    """Where the verdict is unsure because the name is: the answers to "What is it?", in the game's language."""
+    """The names to offer for "What is it?", in the game's language, when the verdict hangs on the name."""
     awaits: tuple[str, ...] = ()
-    """The networks for want of which it is unsure, by their roles. It is worth giving again when they come."""
+    """The roles of the missing networks that make the verdict unsure. Judge again once they are available."""
 
     @property
     def confidence(self) -> float:

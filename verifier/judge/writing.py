@@ -25,18 +25,18 @@ _READ_AS = {
     "date": r"\b\d\d[./-]\d\d[./-]\d\d|\b(?:19|20)\d\d\b",
     "capitals": r"[A-Z]{3,}",
 }
-"""What a legible line holds, if it is that mark. For the others, writing of any sort is only a hint."""
+"""The pattern that a legible line must match for each mark. For other marks, any writing is only a hint."""
 _CODES = ("barcode", "qr_code")
 _LEGIBLE_OR_NOT = ("written", "number")
-"""One can see that these are there without being able to read them."""
+"""The marks that can be seen to be present even when they are illegible."""
 _QUOTED_LINES, _QUOTED_LENGTH = 2, 40
 _NEAR_FROM = 0.7
-"""A word that is this like the wanted one may be a misreading of it."""
+"""A word at least this similar to the wanted one may be a misreading of it."""
 
 
 @dataclass(frozen=True)
 class MarkReader:
-    """The reader's part in judging a mark."""
+    """The evidence for a mark from OCR and from the barcode detectors."""
 
     mark: str
     view: ObjectView
@@ -55,7 +55,7 @@ class MarkReader:
         return (*self._codes(), *(line.contour for line in self._lines()))
 
     def may_hold(self) -> bool:
-        """Both networks see a barcode or a date on anything that bears small print."""
+        """A code, date or price must really be read, since both networks see one on anything with small print."""
         return self.rule != "code" or bool(self.outlines())
 
     def reason(self, outcome: Outcome) -> Reason | None:
@@ -82,12 +82,12 @@ def given_cascade(case: Case, wanted: str, instruments: Instruments) -> Cascade:
         writing = instruments.writing(view)
         best = max((line.confidence for line in lines()), default=0)
         nearest = max((_likeness(wanted, line.text) for line in writing.lines), default=0)
-        # Where nothing at all was read, or much was left unread, the word may be there all the same.
+        # If nothing was read, or much was left unread, the word may still be there.
         is_absent = nearest < _NEAR_FROM
         return best**4, float(is_absent), is_absent * math.log1p(writing.unread), is_absent * _amount(writing.legible)
 
     def captions() -> Features:
-        """The naming model reads a short word that is too blurred for the reader."""
+        """Adds a caption score, since the naming model can read a short word that is too blurred for OCR."""
         bearing = Detail("", Family.MARK, f'a {{}} with "{wanted}" written on it', "a {} with text written on it", "")
         is_word = len(wanted) > 1
         return (
@@ -108,7 +108,7 @@ def given_cascade(case: Case, wanted: str, instruments: Instruments) -> Cascade:
 
 
 def _likeness(wanted: str, text: str) -> float:
-    """1 if the line holds it. The reader often loses spaces, but "tea" is not written in "steam"."""
+    """1 if the line contains `wanted`. OCR often loses spaces, but "tea" must not match "steam"."""
     plain = fold(text)
     if len(wanted) == 1:
         return float(wanted in plain and (wanted.isalpha() or bool(re.search(_READ_AS["number"], plain))))
@@ -122,7 +122,7 @@ def _likeness(wanted: str, text: str) -> float:
 
 
 def _amount(lines: Sequence[Line], pattern: str = r"\w") -> float:
-    """How many characters of that sort were read clearly. A dozen say as much as a page."""
+    """log(1 + the number of matching characters that were read clearly), with the count capped at a dozen."""
     counts = (len("".join(re.findall(pattern, line.text))) * line.confidence**12 for line in lines)
     return math.log1p(min(12, sum(counts)))
 

@@ -1,4 +1,4 @@
-"""A user's own rows of the lexicon: checked, then laid over the shipped ones."""
+"""Validates a user's own lexicon rows, and merges them into the shipped ones."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -23,7 +23,7 @@ class InvalidThing(Problem):
 
 
 def checked(place: str, cells: Mapping[str, str], terms: Collection[Term], vocabulary: Vocabulary) -> Row:
-    """The cells as the shipped files would have them. `place` says where they stand, for error messages."""
+    """Validates a row and converts it to the shipped files' format. `place` locates it in error messages."""
     row = {column: cells.get(column, "") for column in LEXICON_COLUMNS}
     for language in LANGUAGES:
         for column in (language, f"arguable_{language}"):
@@ -38,7 +38,7 @@ def checked(place: str, cells: Mapping[str, str], terms: Collection[Term], vocab
             ids += [_term_id(word, known, vocabulary) for word in words]
             if not all(ids):
                 raise InvalidThing("lexicon_unknown_word", place=place, column=column, word=phrase)
-        # Whatever is spherical is round, which is all that the word said before it had an id of its own.
+        # A refinement implies its wider property: whatever is spherical is also round.
         row[column] = " ".join(dict.fromkeys([*ids, *filter(None, map(wider.get, ids))]))
     for column in _NUMBERS:
         row[column] = _number(place, column, row[column])
@@ -47,7 +47,7 @@ def checked(place: str, cells: Mapping[str, str], terms: Collection[Term], vocab
 
 
 def added(rows: Mapping[str, Row], own: Row, place: str) -> dict[str, Row]:
-    """The rows that `own` changes or creates: the one with its id, else those with its first name, else a new one."""
+    """The rows that `own` changes or creates. It is matched by id, then by first name, or else becomes a new row."""
     if own["id"] in rows:
         return {own["id"]: _overlaid(rows[own["id"]], own)}
     names = {language: _everyday_name(own, language) for language in LANGUAGES if own[language]}
@@ -106,7 +106,7 @@ def _overlaid(shipped: Row, own: Row) -> Row:
 
 
 def _completed(own: Row) -> Row:
-    """One name is enough to add a thing."""
+    """Fills in a new row's missing cells, so that one name is enough to add a thing."""
     row = dict(own)
     for language, other in zip(LANGUAGES, reversed(LANGUAGES), strict=True):
         first, *others = split_list(own[language]) or [without_article(split_list(own[other])[0], other)]

@@ -1,4 +1,4 @@
-"""What only a look at this very object can tell: its parts, patterns, motifs, marks and states."""
+"""Details, which only a look at the particular object can decide: parts, patterns, motifs, marks and states."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -14,7 +14,7 @@ Nouns = Mapping[Language, str]
 
 
 class Family(StrEnum):
-    """Each is judged with weights of its own."""
+    """The type of a detail, which selects the fitted weights that judge it."""
 
     PART = "part"
     PATTERN = "pattern"
@@ -32,19 +32,19 @@ class Detail:
     family: Family
     having: str
     lacking: str
-    """Two captions, with {} for the object's name."""
+    """`having` and `lacking` are captions, with {} for the object's name."""
     question: str
     noun: tuple[str, str] | None = None
-    """With its article, in French and English."""
+    """The detail's noun with its article, in French and English."""
     adjective: tuple[str, str] | None = None
-    """Completes "It looks …"."""
+    """The French and English words that complete "It looks …"."""
     rivals: tuple[str, ...] = ()
-    """The details that cannot hold along with it."""
+    """The ids of the details that cannot hold along with this one."""
     within: tuple[str, ...] = ()
-    """Those that it implies: long sleeves are sleeves."""
+    """The ids of the details that this one implies: long sleeves are sleeves."""
     usually: str = ""
     sometimes: str = "*"
-    """The kinds of thing that have it, as `facts.truths_of` reads them."""
+    """The kinds of thing that usually or sometimes have the detail, in the syntax of `facts.truths_of`."""
 
     @classmethod
     def from_row(cls, row: Mapping[str, str], family: Family) -> "Detail":
@@ -60,7 +60,7 @@ class Detail:
 
     @classmethod
     def motif(cls, nouns: Nouns) -> "Detail":
-        """A picture of anything, on the object."""
+        """The detail of having a picture of something on the object."""
         shown = nouns["en"].removeprefix("some ").replace("{", "").replace("}", "")
         is_plural = shown.endswith("s") and not shown.startswith(("a ", "an "))
         question = f"{'are' if is_plural else 'is'} there {shown} on the {{}}?"
@@ -68,7 +68,7 @@ class Detail:
         return cls(f"motif {shown}", Family.MOTIF, having, "a {} with a picture on it", question, (nouns["fr"], shown))
 
     def qualified(self, adjective: str) -> "Detail":
-        """A part of some colour or material: "a wooden handle". No kind is known to have that."""
+        """This part in a given colour or material: "a wooden handle". No kind is assumed to usually have it."""
         assert self.noun
         plain = self.noun[1]
         bare = without_article(plain, "en")
@@ -104,7 +104,7 @@ class Details:
         return {detail.id: detail for detail, _ in self._rows}
 
     def named(self, noun: str, language: Language) -> tuple[Detail, ...]:
-        """The senses of a noun. One that is spelt just so goes before a plural: "manches" are no "manche"."""
+        """The senses of a noun. An exact spelling beats a plural match: "manches" does not mean "manche"."""
         index = self._nouns(language)
         return next((tuple(index[key]) for key in (fold(noun), *_loose_keys(noun)) if key in index), ())
 

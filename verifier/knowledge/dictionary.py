@@ -1,4 +1,4 @@
-"""Whether a word exists at all. Each list takes a fifth of a second to load, so it is asked last."""
+"""Checks whether a word exists. Each word list takes a fifth of a second to load, so callers check here last."""
 
 import re
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from functools import cache
 from engine.cards.words import Language
 
 _RARE_BELOW = 100
-"""The lists count words in film subtitles. Below this are obscure words, and some that slipped in from abroad."""
+"""The word count in film subtitles below which a word is obscure, or has slipped in from another language."""
 
 
 def is_spelt_rightly(text: str, language: Language, everyday: bool = False) -> bool:

@@ -1,4 +1,4 @@
-"""Common sense beyond the lexicon's columns: of which things a row of `facts.csv` or `refinements.csv` holds."""
+"""Common-sense facts beyond the lexicon's columns: which things each row of `facts.csv` or `refinements.csv` fits."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -16,7 +16,7 @@ from verifier.knowledge.sizes import SPREAD
 from verifier.knowledge.terms import Meaning, Term
 
 Truths = NDArray[np.float32]
-"""For each thing of the lexicon: 1, 0, or between where it varies."""
+"""For each thing of the lexicon: 1 if something is true of it, 0 if false, and in between if it varies."""
 
 _LIMIT = re.compile(r"(cm|grams)([<>])([\d.]+)")
 
@@ -42,7 +42,7 @@ class Facts:
         return split_list(self.rows[row][language])[0]
 
     def stating(self, text: str) -> int | None:
-        """The row of the fact that says this in so many words."""
+        """The row of the fact that has this wording, or None."""
         return next((self._stated[form] for form in forms(fold(text)) if form in self._stated), None)
 
     @cached_property
@@ -68,7 +68,7 @@ class Facts:
 
 
 def truths_of(row: Mapping[str, str], lexicon: Lexicon) -> Truths:
-    """Any of the columns may be missing."""
+    """Evaluates a row for every thing of the lexicon. Any of its columns may be missing."""
     truths = np.full(len(lexicon), bool(row.get("sizes")), np.float32)
     for measure, side, limit in _LIMIT.findall(row.get("sizes", "")):
         measures = np.array([getattr(thing, measure) or float(limit) for thing in lexicon.things])
@@ -85,7 +85,7 @@ def truths_of(row: Mapping[str, str], lexicon: Lexicon) -> Truths:
 
 
 def _positions(cell: str, lexicon: Lexicon, loosely: bool = False) -> list[int]:
-    """ "@metal" stands for the things that are of metal; `loosely`, also for those that may be. "*" stands for all."""
+    """The things that a cell lists. "*" is all; "@metal" is the metal ones and, if `loosely`, those that may be."""
     words = cell.split()
     if "*" in words:
         return list(range(len(lexicon)))

@@ -1,6 +1,6 @@
-"""The words that only say that something shows on the object, peeled off one by one: "on y voit un … dessiné dessus".
+"""Strips the words that only say that something shows on the object, as in "on y voit un … dessiné dessus".
 
-All is folded. Whatever is left must be in the vocabulary, whole, so a qualifier is never dropped unread.
+All text is folded. The remaining core must be in the vocabulary as a whole, so no qualifier is silently dropped.
 """
 
 import re
@@ -13,7 +13,7 @@ from engine.cards.words import Language
 
 
 class Says(Flag):
-    """What the peeled words said."""
+    """What the stripped words said about the core."""
 
     NOTHING = 0
     HAS = auto()
@@ -29,7 +29,7 @@ class Core(NamedTuple):
 
 _E = "e?s?"  # a French participle's endings
 _PLACE = re.compile(r"(?:une?|l[ea]?|an?|the) ")
-"""What stands "on wheels" has them, but what lies "on a plate" has no plate."""
+"""An article after "on" marks a place: a thing "on wheels" has wheels, but one "on a plate" has no plate."""
 _BEFORE: dict[Language, dict[Says, str]] = {
     "fr": {
         Says.NOTHING: r"une?|des|du|de la|de|d|les?|la|l|son|sa|ses|plusieurs|quelques|au moins une?|beaucoup|plein"
@@ -93,7 +93,7 @@ _AFTER: dict[Language, dict[Says, str]] = {
 
 
 def cores(plain: str, language: Language) -> list[Core]:
-    """Every way to peel it, the longest core first: "a zebra print" has a row of its own, before "zebra"."""
+    """Every way to strip the text, longest core first, so that "zebra print" is matched before "zebra"."""
     found, waiting = {Core(plain, Says.NOTHING)}, [Core(plain, Says.NOTHING)]
     while waiting:
         fresh = set(_peeled_once(waiting.pop(), language)) - found

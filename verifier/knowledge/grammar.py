@@ -1,4 +1,4 @@
-"""The grammar of traits. A text becomes a tree, whose leaves are prepared, calculated, looked at, or not understood."""
+"""Parses a trait's text into a tree, whose leaves are looked up, calculated, looked at or not understood."""
 
 import re
 import unicodedata
@@ -61,9 +61,9 @@ _FALSE_FRIENDS: dict[tuple[Language, str], str] = {
     ("en", "mat"): "a mat",
     ("en", "rose"): "a rose",
 }
-"""Prepared words of the other language, which mean something else in the game's."""
+"""Words that are listed traits in the other language but mean something else in the game's, and their rewording."""
 _MOST_WORDS = 24
-"""Beyond any real card. It bounds the ways to split one."""
+"""The longest text that is parsed, well beyond any real card. It bounds the number of ways to split a text."""
 
 
 @dataclass(frozen=True)
@@ -74,14 +74,14 @@ class Grammar:
     visible: VisibleGrammar
 
     def parse(self, text: str, language: Language) -> Node:
-        """Both languages are read. `language` goes first where a word belongs to both."""
+        """Parses either language. `language` takes priority for a word that belongs to both."""
         written = re.sub("[’‘ʼ´`]", "'", unicodedata.normalize("NFC", text).lower())
         written = " ".join(re.sub('[«»“”"]', " ", written).split())
         return _Parser(self, language).node(without_order(written.strip(" .!?")))
 
 
 class _Parser:
-    """For one trait. It remembers each piece, since the ways to split a text overlap."""
+    """Parses one trait. Results are memoised by substring, since the ways to split a text overlap."""
 
     def __init__(self, grammar: Grammar, language: Language) -> None:
         self._vocabulary, self._names = grammar.vocabulary, grammar.names
@@ -92,7 +92,7 @@ class _Parser:
     def node(self, text: str) -> Node:
         text = text.strip(" ,")
         if text not in self._nodes:
-            self._nodes[text] = Free(text)  # a rule that leads back here reads nothing
+            self._nodes[text] = Free(text)  # a placeholder, which stops a rule from recursing on the same text
             joints = (self._exception, self._neither, self._both, self._denial, self._either, self._along_with)
             rules = (self._leaf, *joints, self._paraphrase, self._loose)
             if fold(text) and len(text.split()) <= _MOST_WORDS:
@@ -118,9 +118,9 @@ class _Parser:
             is_about_looks = meaning.key in ("moment", "spelling") and not self._vocabulary.lists(fold(text))
             return (is_about_looks and self._visible.read(text, self._languages)) or Prepared(text, meaning)
         found = comparisons(core, self._yardstick)
-        # An unknown thing to compare with may be the rest of the card: "plus petit qu'une pomme ou rouge".
+        # An unknown reference object may really include the rest of the card: "plus petit qu'une pomme ou rouge".
         found = found if found and (found[0].limit or not _has_joint(found[0].words)) else ()
-        # What fits in what takes more than a length, so a fact that says so goes first.
+        # Whether one thing fits in another depends on more than length, so a listed fact takes priority.
         if not found or not found[0].limit or found[0].relation is Relation.FITS:
             row = self._facts.stating(re.sub(r"^r?entre dans ", "tient dans ", core))
             if row is not None:
@@ -130,12 +130,12 @@ class _Parser:
         if shade := self._shade(text):
             return shade
         visible, languages = self._visible, self._languages
-        # "Une râpe" is a thing and no state, but "rayures" or "letters" are what is on one.
+        # "Une râpe" is a thing, not a state, but plurals such as "rayures" or "letters" are details on a thing.
         noun = None if re.fullmatch(r"\w+[sx]", core) and visible.bare(core, languages) else self._noun(core)
         return noun or visible.read(text, languages) or visible.bare(core, languages)
 
     def _other_part(self, text: str, meaning: Meaning) -> Node | None:
-        """Prepared words are matched loosely, but "des manches" are not "un manche"."""
+        """Catches a loose match to the wrong part: "des manches" (sleeves) is not "un manche" (a handle)."""
         if meaning.key not in self._vocabulary.visible or self._vocabulary.lists(text):
             return None
         affirmed = _affirmed(text)
@@ -151,7 +151,7 @@ class _Parser:
         return Prepared(text, meant) if isinstance(meant, Meaning) else Fact(text, meant.row)
 
     def _along_with(self, text: str) -> Node | None:
-        """ "Rouge à pois", "a mug with no handle"."""
+        """Parses a trait followed by a detail: "rouge à pois", "a mug with no handle"."""
         for joint in _ALONG.finditer(text):
             before, after = self.node(text[: joint.start()]), self.node(text[joint.start() :])
             is_shown = all(isinstance(leaf, Looked | Prepared) for leaf in leaves(after))
@@ -171,7 +171,7 @@ class _Parser:
         return None
 
     def _noun(self, text: str) -> Node | None:
-        """ "Une pomme", "tasse", "a red apple". Without an article, "portable" need not be a noun."""
+        """Parses a noun: "une pomme", "tasse", "a red apple". With no article, "portable" may be an adjective."""
         for language in self._languages:
             noun = without_article(text, language)
             name = self._names.exactly(noun, language)
@@ -198,7 +198,7 @@ class _Parser:
         return None
 
     def _yardstick(self, words: str) -> Thing | Yardstick | None:
-        """The real elephant before the toy, and of several books a middling one."""
+        """The thing to compare with: a real elephant rather than a toy, and of several books the median one."""
         nouns = [(core, tongue) for tongue in self._languages for core in self._names.cores(words, tongue)]
         respelt = ((self._names.respelt(noun, tongue) or "", tongue) for noun, tongue in nouns)
         for noun, language in chain(nouns, respelt):
@@ -211,7 +211,7 @@ class _Parser:
         return None
 
     def _exception(self, text: str) -> Node | None:
-        """ "Tout sauf rouge", "un fruit sauf une banane", "vert mais pas rond"."""
+        """Parses an exception: "tout sauf rouge", "un fruit sauf une banane", "vert mais pas rond"."""
         if not (joint := _EXCEPT.search(text) or _BUT.search(text)):
             return None
         before, after = text[: joint.start()], text[joint.end() :]
@@ -224,12 +224,12 @@ class _Parser:
         return AllOf((self.node(before), self.node(after) if joint.re is _BUT else Not(self._listed(after))))
 
     def _listed(self, text: str) -> Node:
-        """After "sauf", "rouge et vert" leaves out each."""
+        """Parses a list of exceptions. After "sauf", "rouge et vert" excludes each colour."""
         node = self.node(text)
         return AnyOf(node.parts) if isinstance(node, AllOf) and _AND.search(text) else node
 
     def _neither(self, text: str) -> Node | None:
-        """ "Ni rouge ni vert", "ne commence ni par A ni par B", "sans pile ni fil"."""
+        """Parses "ni rouge ni vert", "ne commence ni par A ni par B" or "sans pile ni fil"."""
         opening, *parts = _NEITHER.split(text)
         if len(parts) > 1 and not _affirmed(opening):
             verb = re.sub(r"^(?:qui )?(?:ne |n')", "", opening)
@@ -239,7 +239,7 @@ class _Parser:
         return None
 
     def _both(self, text: str) -> Node | None:
-        """Only if each side is read: "a des bras et des jambes" is one trait."""
+        """Splits at "and" only if every part is understood: "a des bras et des jambes" is one trait."""
         parts = [part for part in _AND.split(text) if fold(part)]
         if len(parts) < 2 or any(present.search(text) for present, _ in _ORS):
             return None
@@ -247,10 +247,10 @@ class _Parser:
         return AllOf(nodes) if all(map(is_read, nodes)) else None
 
     def _denial(self, text: str) -> Node | None:
-        """ "Not red or green" is neither; "pas rouge ou pas rond" is left to the next rule."""
+        """Parses a negation. "Not red or green" is neither; "pas rouge ou pas rond" is left to `_either`."""
         rest = _affirmed(text)
         if rest and not re.search(r" (?:ou|or) (?:pas|not|non|ne|sans|without) ", text):
-            # "No" and "sans" mostly deny that it has something, but not in "no bigger than a fist".
+            # "No" and "sans" usually mean that a part is absent, but not in "no bigger than a fist".
             nodes = (self.node(rest), self.node(re.sub(r"^(?:with|avec) ", "", rest)))
             read = next((node for node in nodes if is_read(node) and not isinstance(node, Name)), nodes[0])
             # What is not understood stays in the card's own words, for the reason to quote.
@@ -265,7 +265,7 @@ class _Parser:
         return None
 
     def _sharing(self, parts: list[str]) -> tuple[Node, ...]:
-        """A later part may lean on the first one's opening words: "commence par M ou P"."""
+        """Parses a list whose later parts may reuse the first one's opening words: "commence par M ou P"."""
         first, words = self.node(parts[0]), re.findall(r"[^ ']+[ ']", parts[0])
         openings = ["".join(words[:count]) for count in range(1, len(words) + 1)]
 
@@ -285,7 +285,7 @@ class _Parser:
         return (first, *map(completed, parts[1:]))
 
     def _loose(self, text: str) -> Node | None:
-        """What is left: "le bleu", "rond bleu", "rouje", and the rest of what no picture shows."""
+        """The last resort: "le bleu", "rond bleu", typos such as "rouje", and other traits that no picture shows."""
         meaning, words = self._vocabulary.meaning(text), text.split()
         if meaning.kind is TermKind.UNSEEABLE:
             return Prepared(text, meaning)
@@ -305,7 +305,7 @@ class _Parser:
 
 
 def _affirmed(text: str) -> str | None:
-    """With its accents and commas if the text allows, for "salé" and "1,5 kg" need them."""
+    """The text without its negation, or None. Accents and commas are kept if possible, for "salé" and "1,5 kg"."""
     spaced = re.sub(
         r"\b(n|isn|doesn|don|can|won|couldn|hasn|mustn|there)'", r"\1 ", without_lead_in(without_subject(text))
     )
@@ -325,7 +325,7 @@ def _is_participle(text: str, name: Name, language: Language) -> bool:
 
 
 def _is_alike(one: Node, other: Node) -> bool:
-    """Whether they could be two ends of one sentence."""
+    """Whether the two nodes are similar enough to share the opening of one sentence."""
     if isinstance(one, Prepared | Fact | Looked):
         is_prepared = isinstance(other, Prepared) and other.meaning.kind is not TermKind.UNSEEABLE
         return is_prepared or isinstance(other, Fact | Looked)

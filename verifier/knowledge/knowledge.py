@@ -24,14 +24,14 @@ MULTICOLOURED_FROM = 3
 
 class Knowledge:
     def __init__(self, additions: Iterable[tuple[str, Mapping[str, str]]] = ()) -> None:
-        """Each addition is where it stands, for error messages, and its cells."""
+        """Each addition is a row's location, for error messages, and its cells."""
         colour_rows, property_rows = shipped_rows("colours.csv"), shipped_rows("properties.csv")
         self._refinements = {row["id"]: row for row in shipped_rows("refinements.csv")}
         terms = [Term.from_row(row) for row in (*colour_rows, *property_rows, *self._refinements.values())]
         self.colours = {term.id: term for term in terms if term.kind is TermKind.COLOUR}
         self.properties = {term.id: term for term in terms if term.kind is TermKind.PROPERTY}
         self.listed_properties = {key: term for key, term in self.properties.items() if key not in self._refinements}
-        """Those that the lexicon lists for each thing, and that the model has captions for."""
+        """The properties that the lexicon lists for each thing, and that the model has captions for."""
         self._vocabulary = vocabulary = Vocabulary(terms, self._names)
         self.meaning = lru_cache(4096)(self._meaning)
         self.likely_typo = lru_cache(4096)(self._likely_typo)
@@ -62,10 +62,10 @@ class Knowledge:
         self.truths = cache(self._list_truths)
         tables = (colour_rows, property_rows, self._refinements, self.not_things, self.broad_names, rows)
         self.fingerprint = hashlib.sha256(repr((*tables, familiar, yardsticks)).encode()).hexdigest()[:16]
-        """Changes with anything that could change an observation."""
+        """A hash of all the tables that could affect an observation."""
 
     def looked(self, leaf: Leaf) -> Looked | None:
-        """The leaf itself, or what a prepared property stands for, without its denial. None if no look decides it."""
+        """The visual check that decides a leaf, ignoring its negation, or None if a look cannot decide it."""
         if not isinstance(leaf, Prepared):
             return leaf if isinstance(leaf, Looked) else None
         if leaf.meaning.key not in self._vocabulary.visible:
@@ -75,7 +75,7 @@ class Knowledge:
         return Visible(leaf.text, (self.details[leaf.meaning.key],))
 
     def is_teachable(self, text: str, language: Language) -> bool:
-        """Whether the trait can be remembered of one object. It may not be open, or full, the next time."""
+        """Whether the trait can be remembered for an object. A state such as open or full may change."""
         states = (leaf for leaf in leaves(self.parse(text, language)) if isinstance(leaf, Visible))
         is_passing = any(sense.family is Family.STATE for leaf in states for sense in leaf.senses[:1])
         return self.meaning(text).kind in (TermKind.PROPERTY, TermKind.FREE) and not is_passing
@@ -84,7 +84,7 @@ class Knowledge:
         return [position for thing, position in self.lexicon.position.items() if thing not in self._shipped]
 
     def _meaning(self, text: str) -> Meaning:
-        """Of the whole text as one prepared trait. What needs the grammar counts as free text here."""
+        """The whole text's meaning as one listed trait. Text that needs the grammar counts as free text here."""
         meaning = self._vocabulary.meaning(text)
         if meaning.kind is TermKind.UNSEEABLE and not all(
             isinstance(leaf, Prepared) and leaf.meaning.kind is TermKind.UNSEEABLE
@@ -96,14 +96,14 @@ class Knowledge:
         return meaning
 
     def _likely_typo(self, text: str) -> str | None:
-        """What the grammar reads as it stands is no typo."""
+        """The likely intended trait. Text that the grammar already understands is not a typo."""
         return self._vocabulary.likely_typo(text) if isinstance(self.parse(text, "fr"), Prepared | Free) else None
 
     def _is_adjective(self, word: str) -> bool:
         return self._vocabulary.meaning(word).kind in (TermKind.COLOUR, TermKind.PROPERTY, TermKind.UNSEEABLE)
 
     def _list_truths(self, property_id: str) -> Truths:
-        """1, 0, or 0.5 where it varies or nobody has said."""
+        """For each thing: 1 if it has the property, 0 if not, and 0.5 if that varies or is unknown."""
         things = self.lexicon.things
         listed = [
             1 if property_id in thing.is_ else 0.5 if property_id in thing.may_be or not thing.described else 0
@@ -119,6 +119,6 @@ class Knowledge:
         return truths
 
     def _names(self) -> list[str]:
-        """Without brands: "Wite-Out" does not make "wite" a word."""
+        """The things' names without brands, so that "Wite-Out" does not make "wite" a word."""
         things = self.lexicon.things
         return [name for thing in things for names in thing.names.values() for name in names if name.islower()]

@@ -22,10 +22,10 @@ class Thing:
     introduced: dict[Language, str]
     """The everyday name with its article: "une cuillère"."""
     names: dict[Language, tuple[str, ...]]
-    """What a fair table accepts, the everyday name first."""
+    """The names that fair players accept, the everyday name first."""
     arguable: dict[Language, tuple[str, ...]]
     looks: tuple[str, ...]
-    """How captions describe it, one for each appearance."""
+    """The captions that describe the thing, one for each of its appearances."""
     common: int
     colours: tuple[str, ...]
     is_: frozenset[str]
@@ -33,7 +33,7 @@ class Thing:
     cm: float | None = None
     grams: float | None = None
     described: bool = True
-    """False for a user's thing that came without properties: nothing is then known against it."""
+    """False for a user's thing that lists no properties, so that none is ruled out."""
 
     @classmethod
     def from_row(cls, row: Mapping[str, str]) -> "Thing":
@@ -83,7 +83,7 @@ class Lexicon:
         return next((index[key][arguably] for key in keys if key in index), ())
 
     def _index(self, language: Language) -> dict[str, tuple[list[Thing], list[Thing]]]:
-        """For each name, the things that bear it and those that arguably do."""
+        """For each name, the things that have it, and those that arguably do."""
         if language not in self._indexes:
             index: dict[str, tuple[list[Thing], list[Thing]]] = defaultdict(lambda: ([], []))
             for thing in self.things:
@@ -100,7 +100,7 @@ class Lexicon:
 
 
 def singular(text: str) -> str:
-    """A key under which "Ciseaux" meets "ciseau". It need not be a word."""
+    """A lookup key that is the same for "Ciseaux" and "ciseau". It need not be a word."""
     return " ".join(
         word[:-1] if len(word) > 3 and word[-1] in "sx" and not word.endswith(("ss", "ox")) else word
         for word in fold(text).split()

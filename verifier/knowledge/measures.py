@@ -16,7 +16,7 @@ class Measure(Enum):
     LENGTH = auto()
     WEIGHT = auto()
     BULK = auto()
-    """Big or small: the length, unless the weight says the opposite."""
+    """Overall size, big or small. The length decides, unless the weight says the opposite."""
     SIDE = auto()
     """A height, width or thickness. Only the longest side is known, and none of these exceeds it."""
 
@@ -33,10 +33,10 @@ class Comparison:
     measure: Measure
     relation: Relation
     limit: float | None
-    """In centimetres or grams. None if what it is compared with is not known."""
+    """In centimetres or grams. None if the reference object is unknown."""
     than: Thing | Yardstick | None = None
     words: str = ""
-    """What it is compared with, as the card has it."""
+    """The reference object, in the card's own words."""
 
     def of(self, thing: Thing) -> float | None:
         return thing.grams if self.measure is Measure.WEIGHT else thing.cm
@@ -45,7 +45,7 @@ class Comparison:
         own = self.of(thing)
         if not own or not self.limit:
             return None
-        # In steps of what things of one kind differ by. Weights vary more, and so does a thing that is compared with.
+        # The ratio is measured in steps of the spread within a kind, which is wider for weights and reference objects.
         spread = SPREAD ** ((2 if self.measure is Measure.WEIGHT else 1) * (1.15 if self.than else 1))
         steps = math.log(own / self.limit) / math.log(spread)
         if self.relation is Relation.ABOUT:
@@ -58,7 +58,7 @@ class Comparison:
         return (steps > 0) == (self.relation is Relation.MORE)
 
     def _is_arguable(self, thing: Thing, steps: float) -> bool:
-        """A pencil is longer than an apple, but is it bigger? A hand is measured by its span alone."""
+        """Whether length and weight disagree, as for a pencil and an apple. Yardsticks are compared by length only."""
         if self.measure is not Measure.BULK or not isinstance(self.than, Thing) or abs(steps) > 5:
             return False
         ratio = thing.grams / self.than.grams if thing.grams and self.than.grams else 1
@@ -116,7 +116,7 @@ Finder = Callable[[str], Thing | Yardstick | None]
 
 
 def comparisons(text: str, find: Finder) -> tuple[Comparison, ...]:
-    """What the text asks, all of which must hold; nothing if it is no such trait. `find` looks a noun up."""
+    """The comparisons that the text asks for, all of which must hold; empty if none. `find` looks up a noun."""
     plain = with_numbers(text)
     if amount := _amount(plain):
         return (amount,)

@@ -27,9 +27,9 @@ _COMPLEMENT = {
 
 class Standing(Enum):
     KNOWN = auto()
-    """A name of the things that come with it."""
+    """A name of the things in `Name.things`."""
     FOREIGN = auto()
-    """Their name in the other language."""
+    """A name of those things, but in the other language."""
     OTHER = auto()
     """A real word, for something that the lexicon does not list."""
     VAGUE = auto()
@@ -39,7 +39,7 @@ class Standing(Enum):
 @dataclass(frozen=True)
 class Name:
     text: str
-    """Without its article and adjectives, and spelt rightly."""
+    """The name without its article and adjectives, and with its spelling corrected."""
     standing: Standing
     things: tuple[Thing, ...] = ()
     arguable: tuple[Thing, ...] = ()
@@ -66,7 +66,7 @@ class Names:
         self._by_sound = cache(self._index_sounds)
 
     def read(self, said: str, language: Language, likely: Sequence[Thing] = ()) -> Name:
-        """`likely` holds what the picture may show, the likeliest first. Only their names are guessed at."""
+        """Interprets a player's name. Misspellings are matched mainly against `likely`, the picture's top things."""
         cores = list(self.cores(said, language))
         exact = [name for core in cores if (name := self.exactly(core, language))]
         if fitting := next((name for name in exact if name.fits(likely)), None):
@@ -79,7 +79,7 @@ class Names:
             if same := spellings.get(sound_key(core, language)):
                 return self._corrected(same, language)
         if exact:
-            # Keys ignore spaces and plurals, so a slip such as "knive" can meet the name of another thing.
+            # Keys ignore spaces and plurals, so a slip such as "knive" can match the name of another thing.
             near = _nearest(exact[0].text, list(spellings.values()), language)
             slip = near and exact[0].standing is Standing.KNOWN and not self._is_word(exact[0], language)
             return self._corrected(near, language) if near and slip else exact[0]
@@ -91,7 +91,7 @@ class Names:
         )
 
     def exactly(self, noun: str, language: Language) -> Name | None:
-        """Whatever its case, accents, spaces or number."""
+        """Looks a name up with no guessing, but ignoring its case, accents, spaces and number."""
         lexicon, broad = self._lexicon, self._broad.get((language, singular(noun)))
         if broad == "":
             return Name(noun, Standing.VAGUE)
@@ -108,7 +108,7 @@ class Names:
         return next(filter(None, map(self._yardstick_index(language).get, name_keys(noun))), None)
 
     def is_other(self, noun: str, language: Language) -> bool:
-        """Whether it names what nobody carries to the table: an ant, a bank, the moon."""
+        """Whether the noun names something that nobody carries to the table: an ant, a bank, the moon."""
         return bool(self.yardstick(noun, language)) or not self._others(language).isdisjoint(name_keys(noun))
 
     def respelt(self, noun: str, language: Language) -> str | None:
@@ -117,7 +117,7 @@ class Names:
         return same if same and not is_spelt_rightly(noun, language) else None
 
     def cores(self, said: str, language: Language) -> Iterator[str]:
-        """The whole, then with one adjective fewer each time: nobody gains an R with "a red apple"."""
+        """Yields the name with one adjective fewer each time, so that "a red apple" does not count for R."""
         words = without_article(said, language).split()
         yield " ".join(words)
         while len(words) > 1:
@@ -141,7 +141,7 @@ class Names:
         other = next(other for other in LANGUAGES if other != language)
         for core in cores:
             things = self._lexicon.named(core, other)
-            # A brand belongs to no language, and a loan word to both.
+            # A brand belongs to neither language and a loan word to both, so neither counts as foreign.
             common_noun = any(name.islower() for thing in things for name in _spelt_like(core, thing, other))
             if common_noun and not is_spelt_rightly(core, language, everyday=True):
                 return Name(core, Standing.FOREIGN, tuple(things))
@@ -150,7 +150,7 @@ class Names:
     def _compound(
         self, noun: str, language: Language, likely: Sequence[Thing], spellings: Mapping[str, str]
     ) -> Name | None:
-        """A name that is not listed, but whose chief word is: "la chaussette de papa", "milk carton"."""
+        """Reads an unlisted compound whose head noun is listed: "la chaussette de papa", "milk carton"."""
         for head, rest, leads in _splits(noun, language):
             same = spellings.get(sound_key(head, language))
             if not (name := self.exactly(head, language) or (self._corrected(same, language) if same else None)):
@@ -159,7 +159,7 @@ class Names:
             both = tuple(thing for thing in (*name.things, *name.arguable) if other and thing in other.things)
             if any(thing in likely for thing in both):
                 return Name(noun, Standing.KNOWN, both)
-            # A word in front must not bring a letter of its own.
+            # A word before the head noun must not give the name a different initial.
             if (name.fits(likely) or name.standing is Standing.VAGUE) and (leads or fold(head)[:1] == fold(noun)[:1]):
                 return name
             # "Une pomme d'arrosoir" is no apple, but a box of mints is a box.
@@ -203,7 +203,7 @@ class Names:
         return {name_keys(name)[0]: stick for stick in self._yardsticks for name in stick.names[language]}
 
     def _index_sounds(self, language: Language) -> dict[str, str]:
-        """Everyday names only: among thousands of rare ones, any noise sounds like something."""
+        """Everyday names by sound. Rare ones are left out: among thousands, any noise would match something."""
         named: list[Thing | Yardstick] = [*sorted(self._lexicon.things, key=lambda thing: -thing.common)]
         return _by_sound([thing.names[language][0] for thing in (*named, *self._yardsticks)], language)
 
@@ -213,7 +213,7 @@ def _list_others(language: Language) -> set[str]:
 
 
 def _by_sound(names: Sequence[str], language: Language) -> dict[str, str]:
-    """The first of each sound, in their order."""
+    """Indexes names by their sound key, keeping the first name for each."""
     index: dict[str, str] = {}
     keys = sound_key("\n".join(" ".join(name.split()) for name in names), language).split("\n")
     for key, name in zip(keys, names, strict=False):
@@ -223,7 +223,7 @@ def _by_sound(names: Sequence[str], language: Language) -> dict[str, str]:
 
 
 def _splits(noun: str, language: Language) -> Iterator[tuple[str, str, bool]]:
-    """Each way to read a chief word and the rest, the longest first, and whether the chief word comes first."""
+    """Yields each split into a head noun and the rest, longest head first, and whether the head comes first."""
     spaces = [found.start() for found in re.finditer(" ", noun)]
     for space in reversed(spaces):
         if complement := _COMPLEMENT[language].fullmatch(noun[space:]):
@@ -237,7 +237,7 @@ def _spelt_like(noun: str, thing: Thing, language: Language) -> list[str]:
 
 
 def _nearest(typed: str, spellings: Sequence[str], language: Language) -> str | None:
-    """Within a slip of the hand or of the ear; two in a long word."""
+    """The closest spelling within one edit, in writing or by sound, or within two for a long word."""
     from jellyfish import damerau_levenshtein_distance as distance
     from jellyfish import metaphone
 
@@ -256,6 +256,6 @@ def _nearest(typed: str, spellings: Sequence[str], language: Language) -> str | 
 
 
 def _is_another_word(word: str, name: str) -> bool:
-    """ "Tomme" is no "pomme". But "bale" may be a child's "ball", and "chausse" short for "chaussure"."""
+    """Whether the word is distinct, as "tomme" is from "pomme". "Bale" may be "ball", and "chausse" "chaussure"."""
     skeletons = {re.sub(r"(.)\1", r"\1", re.sub("[aeiouyh ]", "", singular(text))) for text in (word, name)}
     return len(skeletons) > 1 and not (word.startswith(name) or name.startswith(word))

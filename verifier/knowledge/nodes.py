@@ -12,7 +12,7 @@ from verifier.knowledge.terms import Meaning, TermKind
 
 @dataclass(frozen=True)
 class Prepared:
-    """A letter, a colour, a property, or what no picture shows."""
+    """A trait found in the vocabulary: a letter, a colour, a property, or something that no picture shows."""
 
     text: str
     meaning: Meaning
@@ -26,14 +26,14 @@ class Fact:
 
 @dataclass(frozen=True)
 class Free:
-    """What the grammar cannot read. It is left to the table."""
+    """Text that the grammar cannot parse, which the players must judge."""
 
     text: str
 
 
 @dataclass(frozen=True)
 class Shade:
-    """ "Bleu clair", or without a colour just "clair"."""
+    """A shade of a colour, such as "bleu clair", or a tone alone, such as "clair"."""
 
     text: str
     tone: str | None
@@ -46,7 +46,7 @@ class Visible:
 
     text: str
     senses: tuple[Detail, ...]
-    """The object's kind chooses among them: "a bell" is one thing on a bicycle, and another on a mug."""
+    """The possible meanings, chosen by the object's kind: "a bell" differs on a bicycle and on a mug."""
     adjective: str | None = None
     """The colour or material that the card asks of a part, in English."""
     count: int | None = None
@@ -54,7 +54,7 @@ class Visible:
 
 @dataclass(frozen=True)
 class Written:
-    """A given letter, number or word is written on it."""
+    """A given letter, number or word is written on the object."""
 
     text: str
     wanted: str
@@ -62,7 +62,7 @@ class Written:
 
 @dataclass(frozen=True)
 class SomeColour:
-    """The colour is somewhere on it, however little."""
+    """The colour is somewhere on the object, in any amount."""
 
     text: str
     colour: str
@@ -90,7 +90,7 @@ class AnyOf:
 
 
 Looked = Visible | Written | SomeColour | ManyColours
-"""The leaves that are decided by a look at this very object."""
+"""The leaves that are decided by looking at the particular object."""
 OfKind = Prepared | Fact | Free | Shade | Comparison | Spelling | Name
 Leaf = OfKind | Looked
 Node = Leaf | Not | AllOf | AnyOf
@@ -120,5 +120,5 @@ def has_a_place(leaf: Looked | None) -> bool:
 
 
 def is_read(node: Node) -> bool:
-    """False if any of it is not understood, or compares with something unknown."""
+    """Whether every leaf is understood, and none compares with an unknown object."""
     return not any(isinstance(leaf, Free) or (isinstance(leaf, Comparison) and not leaf.limit) for leaf in leaves(node))

@@ -26,7 +26,7 @@ AT_MOST = r"au plus|at most|(?:au )?maximum|max|up to|jusqu a|ou moins|or less|o
 
 
 def with_numbers(text: str) -> str:
-    """Folded, but for decimal points; and a number stands apart from its unit."""
+    """Folds the text but keeps decimal points, and separates each number from its unit."""
     text = text.replace("<", " under ").replace(">", " over ").replace("≤", " at most ").replace("≥", " at least ")
     text = re.sub(r"(?<=\d)\s(?=\d{3}\b)|(?<=\d),(?=000\b)", "", text)
     pieces = re.split(r"((?<![^\W\d])[0-9]+(?:[.,][0-9]+)?)", text)
@@ -36,7 +36,7 @@ def with_numbers(text: str) -> str:
 
 
 def value_of(number: str) -> float:
-    """Of a text that matches `NUMBER`."""
+    """The value of a text that matches `NUMBER`."""
     if number[0].isdigit():
         return float(number)
     total = 0.0

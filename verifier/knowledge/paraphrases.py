@@ -1,4 +1,4 @@
-"""Recognising a fact in other words. Every word that carries meaning must be accounted for, or nothing is known."""
+"""Matches a paraphrase to a fact. Every content word must be accounted for, or there is no match."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -29,7 +29,7 @@ _ROLES = {
     "purpose": r"\b(?:(?:sert|servent|servant|utile) a|pour|for|used to|made to) ",
     "undergone": r"\b(?:on|se|s|etre|tu|vous|you|be|is|est)\b|^a ",
 }
-"""What tells the senses of a lone word apart: "cuts", "for cutting" and "can be cut" are three facts."""
+"""Patterns that separate the senses of a lone word: "cuts", "for cutting" and "can be cut" are three facts."""
 
 
 class _Key(NamedTuple):
@@ -39,7 +39,7 @@ class _Key(NamedTuple):
 
 class NearMiss(NamedTuple):
     known: str
-    """The wording that the card holds, among other words."""
+    """The known wording that the card's text contains, among other words."""
     unexplained: str
 
 
@@ -48,12 +48,12 @@ class Paraphrases(Generic[Meant]):
         self._wordings, self._index = wordings, cache(self._build)
 
     def meant_by(self, text: str, language: Language) -> Meant | None:
-        """None too if two facts are worded so."""
+        """The fact that the text paraphrases. None if no fact matches, or if several do."""
         found = self._index(language).get(_key(text, language), {})
         return next(iter(found)) if len(found) == 1 else None
 
     def near_miss(self, text: str, language: Language) -> NearMiss | None:
-        """The most that is known of a text, to tell the table why that is not enough."""
+        """The longest known wording within the text, and the leftover words, to explain why it did not match."""
         stems, index, words = _stems(text, language), self._index(language), re.findall(r"[^\W_]+", text)
         within = {key.stems: wordings for key, wordings in index.items() if key.stems < stems}
 
@@ -86,7 +86,7 @@ def _stems(text: str, language: Language) -> frozenset[str]:
 
 @cache
 def _stem(word: str, language: Language) -> str:
-    """Accents go first, since a card may lack them."""
+    """Accents are removed before stemming, since a card may lack them."""
     import snowballstemmer
 
     # A stemmer keeps its state between calls, so threads cannot share one.

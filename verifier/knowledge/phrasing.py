@@ -1,6 +1,6 @@
-"""The many ways to say one trait, brought to one: "that has a handle" and "with handles" both ask for a handle.
+"""Normalises the ways to phrase one trait: "that has a handle" and "with handles" both ask for a handle.
 
-Nearly everything here takes folded text, and treats the prepared words and a card's text alike.
+Nearly everything here takes folded text, and treats the vocabulary's words and a card's text alike.
 """
 
 import re
@@ -81,7 +81,7 @@ _LETTER = re.compile(
 
 
 def forms(plain: str) -> Iterator[str]:
-    """From the whole text to its core: "is made of wood", then "made of wood", then "wood"."""
+    """Yields ever shorter forms of the text: "is made of wood", then "made of wood", then "wood"."""
     for form in shortenings(plain):
         yield form
         for opening, ways in _REWRITES:
@@ -90,17 +90,17 @@ def forms(plain: str) -> Iterator[str]:
 
 
 def without_lead_in(text: str) -> str:
-    """For a text that still has its accents: "quelque chose qui pèse 1,5 kg" gives "pèse 1,5 kg"."""
+    """Strips the subject from unfolded text: "quelque chose qui pèse 1,5 kg" gives "pèse 1,5 kg"."""
     return _SUBJECT.sub("", text)
 
 
 def without_order(text: str) -> str:
-    """ "Trouve un objet qui roule" gives "un objet qui roule"."""
+    """Strips an opening command: "trouve un objet qui roule" gives "un objet qui roule"."""
     return _ORDER.sub("", text)
 
 
 def denied(plain: str) -> str | None:
-    """What "not heavy" or "sans couvercle" denies."""
+    """The trait that a negation such as "not heavy" or "sans couvercle" denies, or None if there is none."""
     found = (
         match.expand(rest) for form in shortenings(plain) for way, rest in _NEGATIONS if (match := way.fullmatch(form))
     )
@@ -113,7 +113,7 @@ def letter_asked(plain: str) -> str | None:
 
 
 def timeless(plain: str) -> str:
-    """Without "right now"."""
+    """The text without phrases such as "right now"."""
     return _MOMENT.sub("", plain).strip()
 
 

@@ -1,9 +1,9 @@
-"""Small, big, light and heavy, as a table means them of something carried from a room."""
+"""What players mean by small, big, light and heavy, for something that they can carry to the table."""
 
 from collections.abc import Set
 
 Answer = bool | None
-"""None where tables would argue, or where the measure is not known."""
+"""None if players would disagree, or if the measure is unknown."""
 
 SPREAD = 1.25
 """Things of one kind differ in length by about this factor: nearer than that to a limit, some pass and some do not."""

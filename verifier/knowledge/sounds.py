@@ -74,7 +74,7 @@ _ENGLISH: tuple[tuple[str, _Sound], ...] = (
     # X is sh, C is ch and T is th.
     (r"(?:(?<=[sxz])|(?<=[cs]h))es\b", "Rs"),
     (r"(?<=[cg])es\b", "eRs"),
-    (r"(?<=\w[^aeiou\W])es\b", "e+"),  # the plural is set aside, for the sake of the silent e
+    (r"(?<=\w[^aeiou\W])es\b", "e+"),  # + holds the plural's place, so that the silent-e rules apply
     (r"\bk(?=n)|\bw(?=r)|(?<=m)b\b|(?<=w)h", ""),
     ("ph", "f"),
     ("t?ch", "C"),
@@ -115,13 +115,13 @@ _MUTE_E = re.compile(r"(?<=\w\w)e\b")
 
 
 def sounds(text: str, language: Language) -> str:
-    """One character a sound. Spaces and line breaks stay, so a whole list can be read at once."""
+    """A phonetic spelling, one character per sound. Spaces and line breaks are kept, so lists can be batched."""
     heard = _read(text, language)
     return _MUTE_E.sub("", heard) if language == "fr" else heard
 
 
 def sound_key(text: str, language: Language) -> str:
-    """What two spellings of one word share, though a child leaves out accents and spaces."""
+    """A phonetic key that two spellings of a word share, even if a child leaves out accents and spaces."""
     heard = sounds(text, language).replace(" ", "")
     if language == "en":
         return re.sub(r"(?<=\w\w)s$", "", heard, flags=re.MULTILINE)
@@ -131,13 +131,13 @@ def sound_key(text: str, language: Language) -> str:
 def sound_of(letters: str) -> str:
     """The French sound that a teacher writes as [ch] or [on]."""
     if letters[-1] in "bcdfgjklpqrstvxzhç" or letters in ("m", "n", "gn"):
-        return sounds(f"{letters}a", "fr")[:-1]  # at the end of a word it would be silent
+        return sounds(f"{letters}a", "fr")[:-1]  # add a vowel, as a final consonant would be silent
     return sounds(letters, "fr")
 
 
 @lru_cache(8192)
 def syllables(text: str, language: Language) -> tuple[int, range]:
-    """The count as it is spoken, and all that can be defended: French schools also count ba-na-ne."""
+    """The spoken syllable count, and the range of defensible counts: French schools also count ba-na-ne."""
     vowels = _VOWELS[language]
     if language == "fr":
         heard = re.sub(f"u(?=i)|(?<![bdfgkptv][lr])[iuU](?=[{vowels}])(?!e\\b)", "w", _read(text, "fr"))
@@ -153,7 +153,7 @@ def syllables(text: str, language: Language) -> tuple[int, range]:
 
 
 def rhyme(one: str, other: str, language: Language) -> bool | None:
-    """None where the spelling does not tell."""
+    """Whether two words rhyme, or None if their spelling does not tell."""
     first, second = (_rime(sounds(text, language).rpartition(" ")[2], language) for text in (one, other))
     if language == "en" and "Q" in first + second:
         consonants = {re.sub(f"[{_VOWELS['en']}]", "", rime.replace("R", "r")) for rime in (first, second)}
@@ -162,7 +162,7 @@ def rhyme(one: str, other: str, language: Language) -> bool | None:
 
 
 def _rime(heard: str, language: Language) -> str:
-    """From the last vowel; in English from the one before, if the ending is weak as in "hammer"."""
+    """The sounds from the last vowel on. In English a weak ending, as in "hammer", takes the vowel before too."""
     vowels = _VOWELS[language]
     weak = re.search(f"[{vowels}][^{vowels}]+(?:Rl?|[aE]|[eio][nt]|ing)$", heard) if language == "en" else None
     found = weak or re.search(f"[{vowels}][^{vowels}]*$", heard)

@@ -36,7 +36,7 @@ class Spelling:
     wanted: str = ""
     """Letters, "a-m", "vowel", "consonant", the word to rhyme with, "feminine" or "masculine"."""
     by_ear: bool = False
-    """`wanted` spells a sound."""
+    """True if `wanted` spells a sound rather than letters."""
     counts: range = range(1, _ANY_NUMBER)
     place: int = 0
     """How many letters come before the wanted one."""
@@ -55,7 +55,7 @@ class Spelling:
             spoken, defensible = syllables(name, language)
             return spoken in self.counts or (None if any(count in self.counts for count in defensible) else False)
         if self.by_ear and language != "fr":
-            return None  # English spelling does not tell
+            return None  # English spelling does not determine the sound
         return self.count_in(name, language) in self.counts
 
     def count_in(self, name: str, language: Language) -> int:
@@ -155,12 +155,12 @@ _OF_WRITING = re.compile(r"\b(?:dessus|sur|on it|imprim\w+|printed|written|ecrir
 
 
 def is_about_the_name(text: str) -> bool:
-    """Then the picture cannot tell. "A des lettres dessus" is about the object."""
+    """Whether the text is about the object's name. "A des lettres dessus" is about the object itself."""
     return bool(_OF_WORDS.search(fold(text))) and not _OF_WRITING.search(fold(text))
 
 
 def without_subject(text: str) -> str:
-    """ "Son nom ne contient pas de S" gives "ne contient pas de S"."""
+    """Strips the subject: "son nom ne contient pas de S" gives "ne contient pas de S"."""
     subject = _SUBJECT.match(text)
     return re.sub(r"^(?:s['ée ]+crit|spelt|spelled) (?=sans|without)", "", text[subject.end() if subject else 0 :])
 
@@ -217,7 +217,7 @@ def _in_plain_words(plain: str) -> str:
 
 
 def _of_the_whole_word(plain: str, of_the_name: bool) -> Spelling | None:
-    """Held against another word, or against itself."""
+    """Parses the traits that concern the whole word: its two ends, its parity, or a comparison with another word."""
     if _SAME_ENDS.fullmatch(plain):
         return Spelling(Aspect.SAME_ENDS)
     if found := _PARITY.fullmatch(plain):

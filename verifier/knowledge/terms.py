@@ -1,4 +1,4 @@
-"""The prepared colours and properties, and what a trait's text means."""
+"""The vocabulary of prepared (listed) colours and properties, and the lookup of a trait's text in it."""
 
 import re
 import unicodedata
@@ -46,9 +46,9 @@ class Term:
     looks: str = ""
     opposite: str = ""
     includes: tuple[str, ...] = ()
-    """Colours that every table counts as this one."""
+    """The colours that all players count as this one."""
     near: tuple[str, ...] = ()
-    """Colours that some tables count as this one."""
+    """The colours that some players count as this one."""
     swatches: tuple[str, ...] = ()
     """Typical pixels of a colour, in hexadecimal."""
     antonyms: tuple[str, ...] = ()
@@ -56,7 +56,7 @@ class Term:
     within: str = ""
     """The wider property that a refinement implies: whatever is spherical is round."""
     tone: str = ""
-    """"light" or "dark", for a colour that always is."""
+    """Either "light" or "dark", for a colour that always has that tone."""
 
     @classmethod
     def from_row(cls, row: Mapping[str, str]) -> "Term":
@@ -76,17 +76,17 @@ class Term:
 
     @property
     def label(self) -> dict[Language, str]:
-        """Completes "It is …" or "C'est …"."""
+        """The words that complete "It is …" or "C'est …"."""
         return {language: words[0].rstrip(_OPEN_ENDED) for language, words in self.words.items()}
 
     @property
     def pixel_colour(self) -> str:
-        """Gold and silver are a shine, not a pixel: they borrow the colour that they are near."""
+        """The colour to look for in pixels. Gold and silver have no swatches, so they use their nearest colour."""
         return self.id if self.swatches else self.near[0]
 
     @property
     def is_visible(self) -> bool:
-        """Then it is looked for on the object, as a row of `details/` says, and the lexicon is only a prior."""
+        """Whether the term is looked for on the object, by its row in `details/`, with the lexicon as a prior."""
         return self.family in ("part", "pattern", "look") or self.id in _VISIBLE_REFINEMENTS
 
     @property
@@ -96,7 +96,7 @@ class Term:
 
 class Vocabulary:
     def __init__(self, terms: Iterable[Term], names: Callable[[], Iterable[str]] = tuple) -> None:
-        """`names` gives the names of things, which are no typos. It is called only if a text is unknown."""
+        """`names` returns the names of things, which are never typos. It is called only for an unknown text."""
         self._names, terms = names, list(terms)
         self.visible = {term.id for term in terms if term.is_visible}
         self._as_written: dict[str, Meaning] = {}
@@ -113,7 +113,7 @@ class Vocabulary:
         plain = fold(text)
         if letter := Trait(text).letter or Trait(letter_asked(plain) or "").letter:
             return Meaning(TermKind.LETTER, letter)
-        # As written first: only the accent tells "sale" from "salé".
+        # Try the text as written first, since only the accent tells "sale" from "salé".
         written = unicodedata.normalize("NFC", text).strip().lower()
         if meaning := self._as_written.get(written):
             return meaning
@@ -124,7 +124,7 @@ class Vocabulary:
         return meaning or (Meaning(TermKind.FREE, plain) if always == plain else Meaning(TermKind.UNSEEABLE, "moment"))
 
     def lists(self, text: str) -> bool:
-        """Whether these very words are in the table."""
+        """Whether this exact text is in the vocabulary."""
         return text in self._as_written
 
     def likely_typo(self, text: str) -> str | None:
@@ -177,7 +177,7 @@ class Vocabulary:
 
 
 def _is_other_form(written: str, word: str) -> bool:
-    """Accents may be left out, but "cassé" is not "casse", nor "qui vole" "volé"."""
+    """Whether a match without accents confuses two forms: "cassé" is not "casse", nor "qui vole" "volé"."""
     if _PARTICIPLE.search(word):
         return written == f"qui {fold(word)}"
     return bool(_PARTICIPLE.search(written)) and word.endswith("e")

@@ -1,4 +1,4 @@
-"""Telling a slip of the finger or of the ear from a word that is merely not prepared."""
+"""Tells a typing or phonetic mistake from a real word that is merely not in the vocabulary."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -22,7 +22,7 @@ class Speller:
         self._ordinary = set(singular(" ".join(texts)).split())
 
     def mendings(self, text: str) -> list[str]:
-        """The folded text with one odd word replaced by a trait's word, the nearest first."""
+        """Candidate corrections, nearest first: the folded text with one unknown word replaced by a trait's word."""
         written = _WORD.findall(text.lower())
         words = list(map(fold, written))
         found = [
@@ -58,7 +58,7 @@ class Speller:
 
 
 def _slips(typed: str, word: str) -> float:
-    """Letters added, dropped or changed. Two neighbours swapped is the likeliest slip of all, then one left out."""
+    """The edit distance, with a discount for the likeliest slips: two letters swapped, then one dropped or added."""
     from jellyfish import damerau_levenshtein_distance
 
     slips: int = damerau_levenshtein_distance(typed, word)

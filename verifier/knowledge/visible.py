@@ -1,6 +1,6 @@
 """The grammar of what shows on an object: "avec un couvercle", "un chat dessus", "ouvert", "has some red".
 
-It reads affirmations. The rest of the grammar does the denying.
+It parses only affirmative text; `grammar` handles negation.
 """
 
 import re
@@ -18,10 +18,10 @@ from verifier.knowledge.terms import TermKind, Vocabulary
 MATERIALS = {"wood": "wooden", "wool": "woollen"} | {
     name: name for name in ("metal", "plastic", "glass", "paper", "cardboard", "fabric", "leather", "rubber")
 }
-"""The adjective of each."""
+"""The English adjective for each material."""
 
 _SYMBOL = re.compile(r"[%€$£&@#*©®]")
-"""Folding would drop it, and "a % sign" is no sign."""
+"""Texts with these symbols are not parsed: folding drops them, and would turn "a % sign" into "a sign"."""
 _NAMED = re.compile(
     r"(?:(?P<letter>lettre|letter)|(?P<number>chiffre|nombre|numero|number|digit|figure)"
     r"|(?P<word>mots?|words?|inscription|mention)) (?P<wanted>.+)"
@@ -48,7 +48,7 @@ class VisibleGrammar:
         self._details, self._vocabulary, self._names = details, vocabulary, names
 
     def writing(self, text: str, languages: Sequence[Language]) -> Written | None:
-        """ "Un W dessus", "says LOVE". Without "dessus", "avec la lettre W" is about the object's name."""
+        """Parses given writing: "un W dessus", "says LOVE". Alone, "avec la lettre W" is about the name."""
         found = [(core, language) for core, language in _cores(text, languages) if core.says]
         if any(self._is_listed(core.words, language) for core, language in found):
             return None
@@ -61,12 +61,12 @@ class VisibleGrammar:
         return next(filter(None, readings), None)
 
     def inside(self, text: str, languages: Sequence[Language]) -> Node | None:
-        """ "Has a hole in it" and "has red in it" are not about letters in its name."""
+        """Parses "has a hole in it" or "has red in it", which are not about letters in the object's name."""
         node = self.read(text, languages) if re.search(r"\w{3} (?:in it|dedans)$", text) else None
         return None if isinstance(node, Visible) and node.senses[0].family is Family.MARK else node
 
     def bare(self, text: str, languages: Sequence[Language]) -> Node | None:
-        """ "Rayures" or "a logo", alone. A bare part would be the object itself."""
+        """Parses a lone pattern or mark: "rayures", "a logo". A lone part would name the object itself."""
         for core, language in _cores(text, languages):
             senses = self._details.named(core.words, language)
             if senses := tuple(it for it in senses if it.family in (Family.PATTERN, Family.MARK)):
@@ -79,7 +79,7 @@ class VisibleGrammar:
         listed = self._details.named(core.words, language)
         # Without its accent, "avec un zèbre" would be "zébré".
         senses, denies = ((), False) if listed and core.says else self._details.worded(core.words, language)
-        # "Écrit dessus" and "a floral design" are worded, but "with an open top" is not "open".
+        # "Écrit dessus" and "a floral design" match a wording, but "with an open top" must not match "open".
         if senses and (not core.says or senses[0].family in (Family.MARK, Family.PATTERN) or core.says is Says.ON_IT):
             return Not(Visible(text, senses)) if denies else Visible(text, senses)
         if not core.says:  # alone, only a phrase such as "leopard print" could not be the object itself
@@ -100,7 +100,7 @@ class VisibleGrammar:
         return Visible(text, senses) if senses else None
 
     def _pictured(self, text: str, core: Core, language: Language) -> Visible | None:
-        """Every thing that the referee knows can be pictured on another."""
+        """Parses a motif: any thing that the referee knows can be pictured on another."""
         if not core.says or Says.WRITTEN in core.says or len(core.words) == 1:
             return None
         if stick := self._names.yardstick(core.words, language):

@@ -1,4 +1,4 @@
-"""What things are compared with, and nobody carries to the table: a hand, an ant, a house."""
+"""Reference objects for comparisons, which nobody carries to the table: a hand, an ant, a house."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

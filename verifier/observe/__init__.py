@@ -1,1 +1,1 @@
-"""What an object is, seen once, whatever card it is then held against."""
+"""Observes an object once, independently of the cards that it is then judged against."""

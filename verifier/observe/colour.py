@@ -1,4 +1,4 @@
-"""The object's colour. The model sees through tints and highlights; the pixels cannot be swayed by words or table."""
+"""Estimates an object's colour from both the model, which sees through tints, and pixels, which words cannot sway."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -40,16 +40,16 @@ class ColourReader:
         return dict(zip(self.pixel_names, shares.tolist(), strict=True))
 
     def votes(self, pixels: Rgb) -> Floats:
-        """For each of a row of pixels, how its one vote is shared among `pixel_names`."""
+        """For each pixel, a probability distribution over `pixel_names`."""
         distances = (self._swatches**2).sum(axis=1) - 2 * _lab(pixels) @ self._swatches.T
         nearest = np.minimum.reduceat(distances, self._first_swatches, axis=1)
         votes = np.exp((nearest.min(axis=1, keepdims=True) - nearest) / _SOFTNESS)
         return np.asarray(votes / votes.sum(axis=1, keepdims=True), np.float32)
 
     def features(self, vector: Floats, things: Floats, shares: Mapping[str, float]) -> Floats:
-        """A row for each colour."""
+        """The colour classifier's features, with one row per colour."""
         covered = np.array([shares.get(source, 0.0) for source in self._pixel_sources], np.float32)
-        # The rulebook's spoon is violet by its handle: bare metal does not outvote a real colour.
+        # The rule book counts a spoon as violet by its handle, so bare metal must not outvote a real colour.
         metal = float(things @ self._metal)
         painted = covered * (1 - 0.75 * metal * self._neutral)
         seen = 100 * self._concepts.colours @ vector
@@ -63,6 +63,6 @@ class ColourReader:
 
 
 def _lab(pixels: Rgb) -> Floats:
-    """Through 8 bits, because OpenCV takes a tenth of a second to set up its floating-point tables."""
+    """Converts to Lab via 8 bits, as OpenCV takes a tenth of a second to set up its floating-point tables."""
     coded = cv2.cvtColor(pixels[None], cv2.COLOR_RGB2LAB)[0].astype(np.float32)
     return np.asarray((coded - (0, 128, 128)) * (100 / 255, 1, 1) * _LAB_WEIGHTS, np.float32)

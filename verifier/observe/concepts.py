@@ -1,4 +1,4 @@
-"""The text vectors that pictures are compared with. Every prompt is here."""
+"""The prompts that pictures are compared with, and their text embeddings."""
 
 from collections.abc import Sequence
 from itertools import chain, combinations
@@ -33,7 +33,7 @@ _SHOWN = (
     "a carrot",
     "a key",
 )
-"""Unlike each other, so that only the carrier is left in their mean."""
+"""Varied subjects, so that the mean of their prompts keeps only the carrier: the phone, page or packet."""
 _PLAIN = "a plain object of one colour"
 UNNAMED = "object"
 """What a caption calls an object whose kind is in doubt."""
@@ -46,11 +46,11 @@ class Texts(Protocol):
 
 
 def _prompts(knowledge: Knowledge) -> dict[str, list[Ensemble]]:
-    """All that every picture is compared with, whatever the card."""
+    """The prompts that every picture is compared with, whatever the card, by group."""
     lexicon, properties = knowledge.lexicon, knowledge.listed_properties.values()
     pairs = combinations(knowledge.colours, 2)
     return {
-        # The French name joins in: it mends about a quarter of the English captions' mistakes.
+        # Adding the French name corrects about a quarter of the English captions' mistakes.
         "looks": [(_photo(look), look, lexicon.things[at].introduced["fr"]) for at, look in lexicon.looks],
         "not_things": [(_photo(look, ""), look) for _, look in knowledge.not_things],
         "colours": [_filled(_COLOUR_PROMPTS, colour) for colour in knowledge.colours],
@@ -67,7 +67,7 @@ def _prompts(knowledge: Knowledge) -> dict[str, list[Ensemble]]:
 
 
 def shipped_prompts(knowledge: Knowledge) -> list[Ensemble]:
-    """After a change, `python -m training.shipped vectors` renews their table."""
+    """The prompts whose embeddings are shipped. After a change, run `python -m training.shipped vectors`."""
     names = {UNNAMED, *(thing.names["en"][0] for thing in knowledge.lexicon.things)}
     captions = (_captions(knowledge.details[detail], name) for detail in _ON_OUR_CARDS for name in names)
     return sorted({CHECK_TEXT, *chain(*_prompts(knowledge).values(), *captions)})
@@ -85,15 +85,15 @@ class Concepts:
         self.carriers = dict(zip(_CARRIER_PROMPTS, unit(found["carried"] - found["itself"]), strict=True))
         """The direction from a thing to a picture of it, on a phone, a tablet, a page or a packet."""
         self.plain_colours = found["plain_colours"]
-        """Worded like `pairs`, to be compared with them."""
+        """Single-colour embeddings, worded like `pairs` so that the two can be compared."""
         self.owners = np.array([position for position, _ in lexicon.looks])
-        """The thing that each row of `looks` shows."""
+        """The lexicon position of the thing that each row of `looks` shows."""
         self.things = self.looks[np.searchsorted(self.owners, np.arange(len(lexicon)))]
         self.properties = dict(zip(knowledge.listed_properties, unit(found["having"] - found["lacking"]), strict=True))
         """The direction from lacking a property to having it."""
 
     def captions(self, detail: Detail, name: str) -> Floats:
-        """The vectors of the object with the detail, and without. Each names the object, so few are shipped."""
+        """The embeddings of the object with and without the detail. Captions name the object, so few are shipped."""
         return self._texts(_captions(detail, name))
 
 

@@ -1,4 +1,4 @@
-"""Observing one part of a large picture. What is seen is given in that picture's pixels."""
+"""Observes one part of a large picture, and returns coordinates in that picture's pixels."""
 
 import math
 from collections.abc import Sequence
@@ -32,12 +32,12 @@ def observe_region(rgb: Rgb, region: Region, found: Detected, observer: Observer
     seen = placed(observer.observe(crop, mask, _white_near(region, cards), is_held), frame, frame.width / crop.shape[1])
     seen = seen.in_picture(partial(Picture.of, rgb))  # small print is lost in the crop
     if seen.fault in (PictureFault.CARD, PictureFault.EMPTY) and sum(region.share_in(it.region) for it in cards) < 0.5:
-        return replace(seen, fault=PictureFault.WRITING)  # a notebook or a ticket: reported, and left to the table
+        return replace(seen, fault=PictureFault.WRITING)  # a notebook or a ticket: the players decide
     return seen
 
 
 def is_seen_in_hand(region: Region, found: Detected) -> bool:
-    """Not beside a card, whose words would sway the model."""
+    """Whether to show the model a held object's surroundings: not if a card is near, as its words would sway it."""
     return region in found.held and not any(card.box.iou(_frame_of(region)) for card in found.cards)
 
 
@@ -46,21 +46,21 @@ def _frame_of(region: Region) -> Box:
 
 
 def cropped(rgb: Rgb, region: Region) -> tuple[Rgb, Mask, Box]:
-    """A small picture of a region among its surroundings, its mask there, and what that picture shows."""
+    """A small crop of a region and its surroundings, the region's mask in the crop, and the crop's box."""
     frame = _frame_of(region).slid_into(Box(0, 0, *rgb.shape[1::-1]))
     crop = fit_within(rgb[frame.slices], OBSERVED_SIDE)
     return crop, region.drawn(frame, crop.shape[1], crop.shape[0]), frame
 
 
 def placed(seen: Observation, frame: Box, scale: float) -> Observation:
-    """From a view of `frame`, shrunk by `scale`, to the picture."""
+    """Converts an observation's coordinates from a crop of `frame`, shrunk by `scale`, to the whole picture."""
     box = seen.box.scaled(scale).clipped(frame.width, frame.height)
     outline = tuple((frame.x + int(x * scale), frame.y + int(y * scale)) for x, y in seen.outline)
     return replace(seen, box=box.moved(frame.x, frame.y), outline=outline)
 
 
 def _white_near(found: Region, cards: Sequence[SeenCard]) -> White | None:
-    """From the three nearest cards: its own may lie in its shadow, or take a tinge from it."""
+    """The median white of the three nearest cards, since the object may shade or tint its own card."""
     nearest = sorted(cards, key=lambda card: math.dist(card.centre, found.box.centre))
     whites = [card.white for card in nearest if card.white][:3]
     if not whites:

@@ -8,10 +8,10 @@ from verifier.imaging.geometry import Box, Mask, Point, Rgb
 from verifier.imaging.resize import resize, resize_mask
 
 RECIPE = 2
-"""Raise this when the framing changes: learned objects are then looked at afresh."""
+"""Raise this when the framing changes, so that learned objects' embeddings are recomputed."""
 _MARGIN, _TIGHT_MARGIN = 0.12, 0.1
 _FRINGE = 1 / 16
-"""Of a view's side: what stays around an object that is seen in place."""
+"""The width of the surroundings that `in_place` keeps around an object, as a fraction of the view's side."""
 _PALE_GROUND, _GREY_GROUND = 236, 150
 
 
@@ -20,7 +20,7 @@ def square_around(box: Box, margin: float = _MARGIN) -> Box:
 
 
 def alone(rgb: Rgb, mask: Mask, side: int, margin: float) -> Rgb:
-    """The object on a plain ground that it stands out from."""
+    """The object cut out and placed on a plain background that contrasts with it."""
     box = Box.around(mask)
     frame = square_around(box, margin)
     inside = Box(box.x - frame.x, box.y - frame.y, box.width, box.height)
@@ -32,9 +32,9 @@ def alone(rgb: Rgb, mask: Mask, side: int, margin: float) -> Rgb:
 
 
 def in_place(rgb: Rgb, mask: Mask, side: int, keeps_all: bool) -> tuple[Rgb, Mask]:
-    """The object where it lies, and its mask there. Unless it `keeps_all`, the surroundings fade into their own colour.
+    """A crop around the object, and its mask. Unless `keeps_all`, the surroundings fade to their median colour.
 
-    A rough mask then costs the object no edge, and no card's words or neighbour's shape is left to read.
+    Fading keeps the object's edges even with a rough mask, and hides a card's words and neighbouring objects.
     """
     frame = square_around(Box.around(mask), _TIGHT_MARGIN).slid_into(Box(0, 0, *mask.shape[::-1]))
     view, cover = resize(rgb[frame.slices], side, side), resize_mask(mask[frame.slices], side, side)

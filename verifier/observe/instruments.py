@@ -1,4 +1,4 @@
-"""The instruments that are turned on one object, each at most once."""
+"""The models and readers that examine one object closely. Each result is cached on the object's view."""
 
 from dataclasses import dataclass, replace
 
@@ -27,12 +27,12 @@ class Instruments:
     answerer: OnDemand[Answerer]
 
     def captions(self, detail: Detail, name: str) -> Floats:
-        """From the caption without the detail to the one with it."""
+        """The embedding of the caption with the detail, minus that of the caption without it."""
         having, lacking = self.concepts.captions(detail, name)
         return np.asarray(having - lacking)
 
     def answer(self, view: ObjectView, question: str) -> float:
-        """The second opinion's log-odds of a yes."""
+        """The log-odds that the question-answering model (BLIP) says yes."""
 
         def ask() -> float:
             answerer = self.answerer.need()
@@ -50,12 +50,12 @@ class Instruments:
         return view.once("palette", lambda: read_palette(self.colours, view))
 
     def close_to(self, seen: Observation, spot: Point) -> Observation | None:
-        """The same object, of which only the part around the spot is seen. None if the spot is not on it."""
+        """The observation, cropped to the part around a tapped spot. None if the spot is not on the object."""
         view = seen.view and seen.view.at(spot)
         return self._through(view, seen) if view else None
 
     def alone(self, seen: Observation) -> Observation | None:
-        """The same object, with what lies around it painted out. None if it already is."""
+        """The observation with the background painted out. None if it has no view, or is already cut out."""
         if (view := seen.view) is None or view.is_cut_out:
             return None
         return self._through(view.alone, seen)

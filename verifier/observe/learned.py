@@ -12,12 +12,12 @@ from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.observe.observation import Lesson, Observation, PictureFault, Vector
 from verifier.observe.observer import Observer
 
-# The first three were chosen on four kinds of object that `benchmarks.learning` leaves out.
+# The first three constants were tuned on four kinds of object that `benchmarks.learning` leaves out.
 COLOUR_WEIGHT = 0.3
 SAME_FROM = 0.91
-"""Just above the likeness of any two different objects."""
+"""The likeness from which two views show the same object: just above that of any two different objects."""
 RESEMBLES_FROM = 0.8
-"""Just above that of any two objects of different kinds. From here, it is worth asking the table."""
+"""The likeness from which the players are asked: just above that of any two objects of different kinds."""
 CERTAIN_FROM = 0.96
 CLEAR_LEAD = 0.01
 
@@ -44,15 +44,15 @@ class Match(NamedTuple):
 
 
 def likeness(one: Appearance, other: Appearance) -> float:
-    """1 for the same picture. The model makes little of colour, which is what most often tells two mugs apart."""
+    """The cosine minus a colour penalty, 1 at most. The model underrates colour, which best tells two mugs apart."""
     shared = sum(min(share, other.colour_shares.get(colour, 0)) for colour, share in one.colour_shares.items())
     return float(one.vector @ other.vector) - COLOUR_WEIGHT * (1 - shared)
 
 
 def ways_to_see(observer: Observer, rgb: Rgb, mask: Mask | None) -> list[Appearance]:
-    """A photo shows an object on its table and the watcher cuts it out, and the model finds the two unalike.
+    """The appearances to store. The model embeds an object differently in a photo and when cut out by the watcher.
 
-    So an object is remembered both ways; cut out, as the mean of four turns, since it may land any way up.
+    So both are kept. The cut-out is averaged over four rotations, since the object may land any way up.
     """
     in_photo = observer.observe(rgb)
     if mask is None:
@@ -61,7 +61,7 @@ def ways_to_see(observer: Observer, rgb: Rgb, mask: Mask | None) -> list[Appeara
         return [Appearance.of(in_photo)]
     turns = [observer.observe(np.rot90(rgb, turn).copy(), np.rot90(mask, turn).copy()) for turn in range(4)]
     cut_out = Appearance(unit(np.sum([seen.vector for seen in turns], axis=0)), turns[0].colour_shares)
-    is_the_same = in_photo.box.iou(Box.around(mask)) > 0.5  # and not its neighbour, or its card
+    is_the_same = in_photo.box.iou(Box.around(mask)) > 0.5  # the photo's subject may be a neighbour or a card
     return [cut_out, Appearance.of(in_photo)] if is_the_same and is_recognisable(in_photo) else [cut_out]
 
 
@@ -93,14 +93,14 @@ def contradict(one: Lesson, other: Lesson) -> bool:
 
 
 class Gallery:
-    """The learned objects, each by its nearest view."""
+    """The learned objects. Each is matched by its most similar stored view."""
 
     def __init__(self, objects: Sequence[KnownObject] = ()) -> None:
         self._views = [(known, view) for known in objects for view in known.views]
         self._vectors = np.array([view.vector for _, view in self._views], np.float32)
 
     def matches(self, seen: Observation, least: float = SAME_FROM) -> list[Match]:
-        """The objects that it may be, the likeliest first."""
+        """The learned objects that the observation may show, the likeliest first."""
         if not self._views or not is_recognisable(seen):
             return []
         near = (self._views[at] for at in np.flatnonzero(self._vectors @ seen.vector >= least))
@@ -112,7 +112,7 @@ class Gallery:
         return list(best.values())
 
     def recognise(self, seen: Observation) -> KnownObject | None:
-        """None also where it is as like two objects of which different things were said."""
+        """The best match. None if there is none, or if a near tie has a contradictory lesson."""
         matches = self.matches(seen)
         if not matches:
             return None
@@ -121,7 +121,7 @@ class Gallery:
         return None if any(contradict(best.known.lesson, rival.lesson) for rival in rivals) else best.known
 
     def owner_of(self, seen: Observation, lesson: Lesson) -> KnownObject | None:
-        """The object that a new lesson adds to. A look-alike that the table corrects must not overwrite it."""
+        """The object that a new lesson belongs to. Correcting a look-alike must not overwrite the original."""
         for match in self.matches(seen):
             if match.likeness >= CERTAIN_FROM or not contradict(match.known.lesson, lesson):
                 return match.known

@@ -1,4 +1,4 @@
-"""The light in a picture: its tint, and whether there is enough of it, in focus."""
+"""Estimates and corrects a picture's lighting, and detects darkness, blur and lack of colour."""
 
 import cv2
 import numpy as np
@@ -11,15 +11,15 @@ from verifier.imaging.resize import resize
 White = tuple[float, float, float]
 
 DARK_BELOW = 30
-"""The brightest hundredth of the picture. Below this, a webcam shows more noise than object."""
+"""A threshold on the 99th percentile of brightness, out of 255. Below it, a webcam shows mostly noise."""
 DIM_BELOW = 150
 SHARP_FROM = 0.55
-"""The share of an edge's rise that lies within three pixels. A Gaussian blur of 1.7 pixels leaves about this."""
+"""The fraction of a sharp edge's rise that lies within three pixels. A 1.7-pixel Gaussian blur leaves about this."""
 NAMEABLE_SIDE = 64
 """An object can still be named if its picture is sharp at this size."""
-_EDGE_RISE, _LEAST_EDGES = 50, 0.0025  # levels within nine pixels; and a share of the picture
+_EDGE_RISE, _LEAST_EDGES = 50, 0.0025  # an edge's rise in levels over nine pixels; edges' minimum share of pixels
 _BRIGHTEST = 0.0488
-"""The share of the pixels that stands in for white."""
+"""The fraction of the brightest pixels whose mean is taken as white."""
 _GREY_NOISE = 1.5
 """The mean gap between a coarse pixel's channels, out of 255, that noise and compression leave in a grey video."""
 
@@ -31,7 +31,7 @@ def brightness(rgb: Rgb) -> float:
 
 
 def is_blurred(rgb: Rgb) -> bool:
-    """Whether even its sharpest edges are soft, at the size that it has. A plain surface has no edge, and passes."""
+    """Whether even the sharpest edges are soft at this resolution. A picture with no edges is not blurred."""
     green = np.ascontiguousarray(rgb[..., 1])
     rise = local_range(green, 4)
     edges = rise > _EDGE_RISE
@@ -45,12 +45,12 @@ def is_too_blurred_to_name(rgb: Rgb) -> bool:
 
 
 def is_colourless(rgb: Rgb) -> bool:
-    """As from a camera in night mode. A grey thing on a grey table still has the tint of its lamp, here and there."""
+    """Whether the picture is greyscale, as in night mode. A merely grey scene still shows its lamp's tint."""
     stride = max(1, min(rgb.shape[:2]) // 256)
     side = min(24, max(2, min(rgb.shape[:2]) // 16))  # blocks in which colour noise cancels out
     coarse = cv2.resize(rgb[::stride, ::stride], (side, side), interpolation=cv2.INTER_AREA)
     chroma = np.ptp(coarse, axis=2)
-    lit = chroma[(coarse.max(axis=2) < 250) & (coarse.min(axis=2) > 5)]  # what is burnt out is neutral in any picture
+    lit = chroma[(coarse.max(axis=2) < 250) & (coarse.min(axis=2) > 5)]  # clipped pixels are always neutral
     return bool(lit.size and lit.mean() < _GREY_NOISE and chroma.max() < 8 * _GREY_NOISE)
 
 
@@ -59,13 +59,13 @@ def relit(rgb: Rgb, gains: Floats) -> Rgb:
 
 
 def gains_for(white: White) -> Floats:
-    """What turns this white into paper in daylight, within reason: it may have been misread."""
+    """The RGB gains that map `white` to paper in daylight. They are clamped, since `white` may be misread."""
     levels = np.maximum(np.array(white, np.float32), 1)
     return np.asarray(np.clip(levels.mean() / levels, 0.65, 1.6) * np.clip(232 / levels.mean(), 0.95, 2.5), np.float32)
 
 
 def guessed_gains(small: Rgb) -> Floats:
-    """With nothing known to be white, the brightest pixels stand in, if a lamp or a cheap camera could explain them."""
+    """White-balance gains from the brightest pixels, if a lamp or a cheap camera could explain their tint."""
     pixels = small.reshape(-1, 3)[::3].astype(np.float32)
     dimmest_channel = np.minimum(np.minimum(pixels[:, 0], pixels[:, 1]), pixels[:, 2])
     count = max(1, round(len(pixels) * _BRIGHTEST))

@@ -1,4 +1,4 @@
-"""Where the object is in a picture, read from the model's own patch features at almost no cost."""
+"""Locates the object in a picture from the naming model's own patch features, at almost no cost."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from models.finders.heads import logistic
 from verifier.imaging.geometry import Box, Mask, Rgb
 
 SIDE = 96
-"""Masks are worked out on a square this wide: enough for colours and an outline, and under a millisecond."""
+"""The side of the masks, in pixels. It is enough for colours and an outline, and takes under a millisecond."""
 
 _LEVELS = 12
 _CENTRAL = np.exp(-0.8 * np.sum(np.mgrid[-1 : 1 : SIDE * 1j, -1 : 1 : SIDE * 1j] ** 2, axis=0)).astype(np.float32)
@@ -20,7 +20,7 @@ _CENTRAL = np.exp(-0.8 * np.sum(np.mgrid[-1 : 1 : SIDE * 1j, -1 : 1 : SIDE * 1j]
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """The probability, patch by patch, of being an object; a card or a note; and someone's hand, face or clothes."""
+    """Each patch's probability of showing an object, a card or note, and a person's hand, face or clothes."""
 
     object: Floats
     card: Floats
@@ -41,7 +41,7 @@ class Layout:
 
 class Locator:
     def __init__(self, readout: Mapping[str, Any], person: Sequence[float]) -> None:
-        """`person` is a read-out of its own: its weights, then its bias."""
+        """`person` is a separate logistic regression: its weights, then its bias."""
         self._person = np.array(person, np.float32)
         self._weights = np.array(readout["weights"], np.float32).T
         self._bias = np.array(readout["bias"], np.float32)
@@ -54,7 +54,7 @@ class Locator:
 
 
 def main_object(small: Rgb, chance: Floats) -> Mask:
-    """Sharpens the patches' blocks into pixels by their colours, and keeps the chief piece. `small` is SIDE wide."""
+    """Refines per-patch probabilities into a pixel mask by colour, keeping the main piece. `small` is SIDE wide."""
     prior = np.asarray(cv2.resize(chance / max(float(chance.max()), 1e-6), (SIDE, SIDE)), np.float32)
     prior = np.clip(prior, 0.004, 0.97)
     levels = (small.astype(np.int32) * _LEVELS) >> 8
@@ -78,7 +78,7 @@ def scaled_box(mask: Mask, width: int, height: int) -> Box:
 
 
 def _without_specks(chance: Floats) -> Floats:
-    """The model uses a few background patches as scratch space, and those read as anything."""
+    """Suppresses isolated patches. The model uses a few background patches as registers, which score at random."""
     around = np.ones((3, 3), np.uint8)
     around[1, 1] = 0
     return np.asarray(np.minimum(chance, 0.1 + 1.5 * cv2.dilate(chance, around)), np.float32)

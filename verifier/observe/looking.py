@@ -1,4 +1,4 @@
-"""Getting a good look at the object: one pass for a close photo, more if it is small."""
+"""Encodes the object in a picture: in one pass for a close-up, and with up to two zooms if it is small."""
 
 from dataclasses import dataclass, replace
 
@@ -10,13 +10,13 @@ from verifier.observe import framing
 from verifier.observe.locator import SIDE, Layout, Locator, main_object, scaled_box
 
 SMALL_BELOW = 0.42
-"""The object's share of the picture's longer side, under which a closer look pays."""
+"""An object that spans less than this fraction of the picture's longer side is worth zooming in on."""
 CARD_SEEN_FROM, PERSON_SEEN_FROM = 0.03, 0.03
-"""Of the picture."""
+"""The fraction of the picture from which a card, or a person, counts as present."""
 RIVALS_FROM = 0.35
-"""Of the chief thing's area, that the others have together."""
+"""Other things count as rivals if together they exceed this fraction of the main thing's area."""
 PRINT_BELOW = 0.17
-"""Of a card's area."""
+"""An object that is surrounded by a card and under this fraction of its area is the card's print."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,23 +27,23 @@ class Look:
     """What the model was shown."""
     small: Rgb
     mask: Mask
-    """The object in `small`."""
+    """The object's mask in `small`."""
     box: Box
     outline: tuple[Point, ...]
     scene: Floats | None = None
-    """The whole picture's vector, where `vector` comes from a closer look."""
+    """The whole picture's embedding, if `vector` comes from a zoomed crop."""
     printed: bool = False
-    """All that looks like an object is a small mark in the middle of a card."""
+    """True if the only object-like area is a small mark in the middle of a card."""
     is_cut_out: bool = False
-    """Its outline is the detector's, and what lies beyond it is not the object."""
+    """True if the outline is the detector's, so that nothing outside it belongs to the object."""
     is_plain: bool = True
-    """The locator saw no card and no person."""
+    """True if the locator saw no card and no person."""
     count: int = 1
-    """Of the things that it saw in the whole picture."""
+    """The number of things that the locator saw in the whole picture."""
     dark: bool = False
     blurred: bool = False
     guessed_gains: Floats | None = None
-    """What would undo the light's tint, where nothing known to be white has done so."""
+    """Estimated white-balance gains, when no known white was available to correct the picture."""
 
 
 class ViewEncoder:
@@ -70,7 +70,7 @@ class ViewEncoder:
         height, width = rgb.shape[:2]
         frame = Box(0, 0, width, height)
         look = first = self._at(rgb, frame)
-        if _is_print(first.layout):  # from closer, the pictogram of a teddy bear is one
+        if _is_print(first.layout):  # zoomed in, a pictogram of a teddy bear would pass for a real one
             return replace(first, printed=True)
         for _ in range(2):
             reach = max(look.box.width, look.box.height) / max(frame.width, frame.height)
@@ -112,7 +112,7 @@ def _is_plain(layout: Layout) -> bool:
 
 
 def _count_things(layout: Layout, chief: Mask) -> int:
-    """1, unless what lies beyond the chief thing's hull rivals it."""
+    """The number of things. It is 1 unless the blobs outside the main thing's hull are large enough to rival it."""
     own = masks.dilate(resize_mask(masks.convex_hull(chief), *layout.object.shape), 1)
     others = [masks.area(blob) for blob in masks.blobs((layout.object > 0.5) & ~own, 2)]
     return 1 + len(others) * (sum(others) > RIVALS_FROM * masks.area((layout.object > 0.5) & own))

@@ -1,4 +1,4 @@
-"""Which of the lexicon's things a vector shows, if any."""
+"""Classifies an embedding as one of the lexicon's things, or as none of them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from verifier.observe.concepts import Concepts
 from verifier.observe.odds import logistic
 
 _CROWD = 50
-"""The rank of the also-ran that stands for "no better than any other word"."""
+"""The rank of the cosine that serves as a baseline for an unrelated word."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,16 +22,16 @@ class Naming:
     best: float
     """The cosine with the nearest thing."""
     rivals: dict[str, float]
-    """By how much the cosine with the nearest empty table, card, writing, body or other sight beats `best`."""
+    """For each non-object class (empty table, card, writing, body, other), its best cosine minus `best`."""
     prominence: tuple[float, float]
-    """The things' pooled cosine and an also-ran's, in hundredths."""
+    """The things' log-sum-exp cosine and the baseline cosine, both times 100."""
 
 
 class Namer:
     def __init__(self, knowledge: Knowledge, concepts: Concepts, thresholds: Mapping[str, Any]) -> None:
         self._concepts, self._thresholds = concepts, thresholds
         commonness = np.array([thing.common for thing in knowledge.lexicon.things], np.float32)
-        # A thing with three looks is no likelier than a thing with one.
+        # Divide each prior by the thing's number of captions, so that having more does not make it likelier.
         priors = thresholds["commonness"] * (commonness - 3) - np.log(np.bincount(concepts.owners))
         self.priors = priors[concepts.owners].astype(np.float32)
         kinds = np.array([kind for kind, _ in knowledge.not_things])
@@ -41,13 +41,13 @@ class Namer:
         return self.rank(self._concepts.looks @ vector, self._concepts.not_things @ vector)
 
     def rank(self, cosines: Floats, others: Floats) -> Naming:
-        """From the cosines with each look of a thing, and with each sight that is no thing."""
-        # The model's own sigmoid is no guide: it gives right names 0.2. So things compete with each other, and with
-        # sights such as a dog or a sofa.
+        """Names an object from its cosines with the things' captions, and with the non-object captions."""
+        # The model's own sigmoid is badly calibrated: right names score 0.2. So a softmax sets things against each
+        # other, and against distractors such as a dog or a sofa.
         sharpness = self._thresholds["sharpness"]
         scores = sharpness * cosines + self.priors
         probabilities = softmax(np.concatenate([scores, sharpness * others[self._kinds["other"]]]))
-        # Clutter or a printed motif lowers every cosine alike. An unknown thing shows as no name standing out.
+        # Clutter or a printed motif lowers all cosines equally, whereas an unknown thing has no name that stands out.
         pooled = (scores.max() - np.log(softmax(scores).max())) / sharpness
         prominence = (100 * float(pooled), 100 * float(np.partition(cosines, -_CROWD)[-_CROWD]))
         listed = 1 - logistic(self._thresholds["unlisted"], prominence)

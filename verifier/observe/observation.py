@@ -29,15 +29,15 @@ class PictureFault(StrEnum):
 
 @dataclass(frozen=True)
 class Lesson:
-    """What a table said of this very object in an earlier game. It beats what the model sees."""
+    """What the players said of this particular object in an earlier game. It overrides the model."""
 
     thing: str | None = None
     """A lexicon id."""
     name: str | None = None
-    """The table's own word, where the lexicon has none."""
+    """The players' own name for the object, if the lexicon has none."""
     colour: str | None = None
     properties: dict[str, bool] = field(default_factory=dict)
-    """By prepared property id, or by folded free text."""
+    """Whether each property holds, keyed by its id or by its folded free text."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ class Observation:
     vector: Vector
     """The model's unit vector for the object."""
     things: Vector
-    """The probability of each of the lexicon's things, in its order. What is missing from 1 is "something else"."""
+    """The probability of each thing, in the lexicon's order. The remainder to 1 means "something else"."""
     colours: dict[str, float]
     """The probability that each colour is the main one."""
     colour_shares: dict[str, float]
@@ -57,13 +57,13 @@ class Observation:
     colourless: bool = False
     """The whole picture is in shades of grey, so `colours` says nothing of the object."""
     pictured: bool = False
-    """The object shows a picture of something else. `things` is the object's, but the vector is the picture's."""
+    """True if the object shows a picture of something else. `things` is corrected for that, but `vector` is not."""
     white: White | None = None
     is_cut_out: bool = False
     is_plain: bool = True
-    """One thing shows, with no card or person by it, so the detector would add nothing."""
+    """True if there is one thing with no card or person near it, so the detector would add nothing."""
     lacks_finder: bool = False
-    """The detector was needed and was missing, so this may not be the object that is meant."""
+    """True if the detector was needed but unavailable, so this may be the wrong object."""
     view: ObjectView | None = None
 
     @property
@@ -71,5 +71,5 @@ class Observation:
         return self.fault not in (PictureFault.EMPTY, PictureFault.CARD, PictureFault.BODY)
 
     def in_picture(self, load: Callable[[], Picture]) -> "Observation":
-        """With a view of the picture in whose pixels `box` and `outline` are. It is loaded only if a card needs it."""
+        """Attaches the picture that `box` and `outline` refer to. It is only loaded if a trait needs its pixels."""
         return replace(self, view=ObjectView(load, self.box, self.outline, self.white, self.is_cut_out))

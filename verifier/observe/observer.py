@@ -25,7 +25,7 @@ SURE_NAME = 0.8
 
 
 class GreyLook(Look):
-    """At a picture that has no colour anywhere, which the object's own pixels cannot tell."""
+    """A `Look` at a picture that is greyscale throughout, which the object's own pixels could not reveal."""
 
 
 class Observer:
@@ -43,14 +43,14 @@ class Observer:
     ) -> Observation:
         """`mask` marks the object, if it is known. `white` is the colour of something white in the same light.
 
-        What `is_held` is seen with all that shows around it: fingers leave only pieces, and the hand tells its size.
+        With `is_held` the surroundings are kept: fingers leave only pieces in view, and the hand gives the scale.
         """
         seen = self.interpret(self.look(rgb, mask, white, is_held))
         return replace(seen, white=white).in_picture(partial(Picture.of, rgb))
 
     def look(self, rgb: Rgb, mask: Mask | None = None, white: light.White | None = None, is_held: bool = False) -> Look:
         """The half of `observe` that runs the model."""
-        colourless = light.is_colourless(rgb)  # before any correction tints it
+        colourless = light.is_colourless(rgb)  # checked before white balance can tint the picture
         brightness = max(white) if white else light.brightness(rgb)
         if white:
             rgb = light.relit(rgb, light.gains_for(white))
@@ -71,7 +71,7 @@ class Observer:
         scores = self.pictured.scores(look.vector, look.scene)
         things, pictured = self.pictured.unmasked(naming.things, scores)
         if pictured and self.pictured.is_screen(scores) and fault in (PictureFault.CARD, PictureFault.WRITING):
-            fault = None  # a bright screen, and no card
+            fault = None  # a bright screen was mistaken for a card
         colours, grey = self.colours.probabilities(look.vector, things, shares), isinstance(look, GreyLook)
         seen = Observation(look.vector, things, colours, shares, look.box, look.outline, fault)
         is_single = look.count == 1 or (look.count == 2 and things.max() >= SURE_NAME)  # a pair, or a thing and its lid
@@ -82,7 +82,7 @@ class Observer:
         as_seen = self.colours.shares(look.small, look.mask)
         if look.guessed_gains is None:
             return as_seen
-        # A pale blue thing and a white one under a blue tint have the same pixels: both readings count.
+        # A pale blue thing and a white one in blue light have the same pixels, so both readings are averaged.
         return _mean([as_seen, self.colours.shares(look.small, look.mask, look.guessed_gains)])
 
 

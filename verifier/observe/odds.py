@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 
 def logit(chance: float, floor: float = 1e-4) -> float:
-    """Nothing is held surer than `floor` allows."""
+    """The log-odds, with `floor` added to both sides so that the result stays finite."""
     chance = min(max(chance, 0.0), 1.0)
     return math.log((chance + floor) / (1 - chance + floor))
 
 
 def logistic(weights: Sequence[float], features: Sequence[float]) -> float:
-    """The last weight is the constant."""
+    """A logistic regression whose last weight is the bias."""
     total = sum(weight * feature for weight, feature in zip(weights, (*features, 1.0), strict=True))
     return 1 / (1 + math.exp(-max(total, -30)))

@@ -10,13 +10,13 @@ from verifier.imaging.geometry import Box
 from verifier.observe.room import Room
 
 NEAR_FROM = 0.2
-"""Of the laptop's picture's side, for a card on which no hand was found."""
+"""A card with no hand on it counts as shown if it spans this fraction of the laptop's picture."""
 RIVAL_FROM = 0.5
-"""Of the chief card's prominence."""
+"""A card rivals the most prominent one if it has this fraction of its prominence."""
 
 
 def with_shown_cards(found: Detected, whole: Box, room: Room | None) -> Detected:
-    """Without the cards that only lie about. A blank is an unread card, unless it is the object of a legible one."""
+    """Drops the cards that only lie about. Blanks become unread cards, unless a legible card is being shown."""
     cards = [card for card in found.cards if _is_shown(card, found, whole, room)]
     if any(card.text for card in cards):
         return replace(found, cards=cards)
@@ -25,7 +25,7 @@ def with_shown_cards(found: Detected, whole: Box, room: Room | None) -> Detected
 
 
 def chief_cards(found: Detected, whole: Box) -> list[SeenCard]:
-    """The legible card that stands out, or several that do alike."""
+    """The most prominent legible card, and any that rival it."""
     ranks = {card: closeup.prominence(card.region, whole) for card in found.cards if card.text}
     return [card for card, rank in ranks.items() if rank >= RIVAL_FROM * max(ranks.values())]
 

@@ -14,7 +14,7 @@ from verifier.observe.view import Contour, ObjectView
 
 SIDE = 160
 CLEAR_FROM = 0.75
-"""A pixel's vote for one colour. Shadows and edges lie between two colours, and stay under it."""
+"""The vote above which a pixel is clearly of one colour. Shadows and edges fall between colours, and score less."""
 MOST_PATCHES = 6
 
 
@@ -22,7 +22,7 @@ MOST_PATCHES = 6
 class Palette:
     shares: dict[str, float]
     clear_shares: dict[str, float]
-    """Of the pixels that are plainly of the colour, in patches wider than an edge."""
+    """The fraction of the object that is clearly of each colour, in patches wider than an edge."""
     around: dict[str, float]
     """The shares just outside the outline. The table's colour leaks in through a handle or a rough outline."""
     pixels: dict[str, Mask]
@@ -40,7 +40,7 @@ def read_palette(reader: ColourReader, view: ObjectView) -> Palette:
     mask = resize_mask(mask, *small.shape[1::-1])
     inner = masks.erode(mask, 1 if view.is_cut_out else 2)
     inner, ring = inner if inner.sum() > 0.3 * mask.sum() else mask, masks.ring(mask, 3, 9)
-    # As for the main colour, a tinted white and a pale colour have the same pixels: both readings count.
+    # A tinted white and a pale colour have the same pixels, so both readings are averaged, as for the main colour.
     readings = [small] if view.white or view.is_cut_out else [small, light.relit(small, light.guessed_gains(small))]
     votes = np.mean([reader.votes(it.reshape(-1, 3)) for it in readings], axis=0).reshape(*mask.shape, -1)
     names, best = reader.pixel_names, votes.argmax(axis=2)

@@ -1,4 +1,4 @@
-"""A picture of a thing is not the thing. The model names what a screen or a page shows, so it is asked about those."""
+"""Detects a picture of a thing on a carrier (a screen, page or packet), which the model names as the thing itself."""
 
 import re
 from collections.abc import Sequence
@@ -14,10 +14,10 @@ _CARRIERS = {
     "phone": {"smartphone": 0.9, "tablet-computer": 0.1},
     "tablet": {"tablet-computer": 0.9, "smartphone": 0.1},
     "page": {"picture-book": 0.6, "magazine": 0.2},
-    # What is missing from 1 is unknown: a packet may well hold what it shows.
+    # The remainder to 1 is "unknown", since a packet may well contain what it shows.
     "packet": {"small-cardboard-box": 0.2, "food-box": 0.2},
 }
-"""What the object then is."""
+"""For each carrier, the lexicon's things that the object may be, with their probabilities."""
 _SCREENS = ("phone", "tablet")
 _PACKAGING = re.compile(r"\b(?:box|pack|packet|bag|sachet|carton|case|wrapper|bottle|jar|tin|can|tub|tube|pot|pouch)\b")
 
@@ -32,17 +32,17 @@ class Pictured:
         self._itself = np.array([[_may_be(carrier, thing) for thing in lexicon.things] for carrier in _CARRIERS])
 
     def scores(self, *vectors: Floats | None) -> Floats:
-        """For each carrier. A closer look may have left its frame out, so the whole picture counts too."""
+        """A score for each carrier, the best over the vectors: a zoomed crop may omit the carrier's frame."""
         return np.asarray(100 * np.max([self._directions @ one for one in vectors if one is not None], axis=0))
 
     def unmasked(self, things: Floats, scores: Floats) -> tuple[Floats, bool]:
-        """The probabilities, with the pictured thing's given to its carrier; and whether most of it was."""
-        # All of it from an even chance: a mere remnant would still bear out a player who claims the thing.
+        """Moves the pictured thing's probability to its carrier. Also returns whether most of it was moved."""
+        # Above even odds all of it moves, since any remainder would still support a player who claims the thing.
         chance = self._chance(scores)
         probabilities = (1.0 if chance > 0.5 else chance) * softmax(scores)
         kept = things * np.maximum(0, 1 - probabilities @ ~self._itself)
         moved = probabilities * (1 - self._itself @ things)
-        pictured = bool(moved.sum() > 0.5)  # short of that, it is only a doubt
+        pictured = bool(moved.sum() > 0.5)  # below that, the name only becomes less certain
         return np.asarray(kept + pictured * moved @ self._things, np.float32), pictured
 
     def is_screen(self, scores: Floats) -> bool:
@@ -53,7 +53,7 @@ class Pictured:
 
 
 def _may_be(carrier: str, thing: Thing) -> bool:
-    """A name that is already such a carrier stays: a tea box, a cookery book, an e-reader."""
+    """Whether the thing can itself be such a carrier, as a tea box, a cookery book or an e-reader can."""
     if carrier in _SCREENS:
         return "screen" in thing.is_ or thing.id in ("phone-case", "tablet-case")
     printed = not thing.is_.isdisjoint(("paper", "cardboard", "readable"))

@@ -11,7 +11,7 @@ from verifier.observe.observation import PictureFault
 from verifier.observe.odds import logistic
 
 ABSENT_FROM = 0.35
-"""Under a half: to doubt an object costs an unsure, to imagine one may cost a wrong yes."""
+"""The probability of absence that gives a fault. It is low: a doubt costs an unsure, a phantom object a wrong yes."""
 
 
 class Presence:
@@ -24,7 +24,7 @@ class Presence:
 
     def features(self, look: Look, naming: Naming) -> tuple[float, ...]:
         layout, rivals = look.layout, naming.rivals
-        # Close up, the cloth's motif is a flower and the card's C a horseshoe. The whole picture knows better.
+        # Zoomed in, a cloth's motif looks like a flower and a card's C like a horseshoe, so the whole picture counts.
         scene = naming if look.scene is None else self._namer.name(look.scene)
         return (
             float(np.log(layout.object_area + 0.01)),

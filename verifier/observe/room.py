@@ -1,4 +1,4 @@
-"""What a laptop's camera saw in the moments before a shot: whatever stood there already was not brought."""
+"""Compares a laptop's shot with its earlier frames, to tell what a player brought from what was already there."""
 
 from collections.abc import Sequence
 
@@ -14,9 +14,9 @@ SIDE = 96
 LEAST_CONTRAST, EDGE_SLACK = 14, 0.25
 """A pixel differs by more than this many levels, plus a share of the contrast around it."""
 STOOD_FROM = 0.75
-"""Of a thing's pixels, that are as they were. A sleeve or a shadow may have come over the rest."""
+"""A thing was already there if this fraction of its pixels is unchanged. A sleeve or a shadow may cover the rest."""
 SAME_ROOM_FROM = 0.3
-"""Of the picture. With less as it was, the laptop was moved, and the earlier picture says nothing."""
+"""An earlier frame is ignored if less than this fraction of it is unchanged, since the laptop has then moved."""
 
 
 class Room:
@@ -27,11 +27,11 @@ class Room:
         self._unchanged = [mask for mask in unchanged if mask.mean() >= SAME_ROOM_FROM]
 
     def is_new(self, region: Region) -> bool:
-        """False too if nothing is known of the room."""
+        """Whether the region is absent from every usable earlier frame. False if there is no such frame."""
         return bool(self._unchanged) and not self._moments_with(region)
 
     def stood_before(self, region: Region, hands: Sequence[Region]) -> bool:
-        """It was there while those hands were not. What was held up when the camera started came with its hand."""
+        """Whether an earlier frame has the region without these hands. A thing held up all along does not count."""
         return any(all(moment not in self._moments_with(it) for it in hands) for moment in self._moments_with(region))
 
     def _moments_with(self, region: Region) -> list[int]:
@@ -44,7 +44,7 @@ def _softened(rgb: Rgb) -> masks.Array:
 
 
 def _unchanged(now: masks.Array, before: masks.Array) -> Mask:
-    """A webcam changes its exposure and its white when someone steps in: the commonest ratio undoes that."""
+    """The unchanged pixels, after undoing the webcam's change of exposure and white balance by the modal ratio."""
     ratios = np.log(now / before).reshape(-1, 3)
     counts, edges = np.histogram(ratios.mean(axis=1), 21, (-0.7, 0.7))
     usual = np.abs(ratios.mean(axis=1) - edges[counts.argmax() : counts.argmax() + 2].mean()) < 0.1

@@ -1,4 +1,4 @@
-"""The one choice of a picture's subject: for a command, a phone, the laptop and referee mode."""
+"""Chooses the object that a picture is meant to show, for commands, phones, the laptop and referee mode alike."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -20,28 +20,28 @@ from verifier.observe.observer import Observer
 from verifier.observe.room import Room
 
 MOST_CANDIDATES = 6
-"""The objects worth cutting out, where one is meant."""
+"""The most objects worth segmenting when a single subject is wanted."""
 UNSEEN_FROM = 0.15
-"""Of the picture. The detector misses an object that fills it, but none that is smaller than this."""
+"""A thing that the detector missed must cover this fraction of the picture, since it only misses very large ones."""
 BROUGHT_FROM, LOOMS_FROM = 0.2, 0.33
-"""Of the laptop's picture's side, for a thing that no hand holds: if it has just come, and if that is not known."""
+"""The fraction of the laptop's picture that a thing in no hand must span: if it is new, and if that is unknown."""
 DETAIL_BELOW = 0.05
-"""Of the box of what a glance at the whole picture saw."""
+"""A detected thing is a mere detail if its box is under this fraction of the box found in the whole picture."""
 ALIKE_FROM = 0.85
-"""The cosine of two objects' vectors, from which they are of one kind."""
+"""Two objects are of one kind if the cosine of their embeddings is above this."""
 AIMED_WITHIN = 0.55
-"""Of the way from the picture's middle to its edge."""
+"""The farthest that a subject may be from the centre, as a fraction of the distance to the edge."""
 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    """An object; or several, in `choices`; or nothing, and then the fault of `seen` says why."""
+    """One object, several in `choices`, or none, in which case `seen.fault` says why."""
 
     seen: Observation
     region: Region | None = None
-    """None if the picture was seen whole."""
+    """None if the whole picture was observed, with no region from the detector."""
     card: SeenCard | None = None
-    """The legible card under it, or beside it."""
+    """The legible card under or beside the object."""
     choices: Sequence[Region] = ()
     is_held: bool = False
 
@@ -49,7 +49,7 @@ class Subject:
 def choose_subject(
     rgb: Rgb, observer: Observer, detect: Callable[[], Detected], may_glance: bool = True, room: Room | None = None
 ) -> Subject:
-    """With `may_glance`, a plain close-up needs no call to `detect`. With a `room`, the picture is a laptop's."""
+    """With `may_glance`, a plain close-up skips `detect`. A `room` is given only for a laptop's picture."""
     whole, glance = Box(0, 0, *rgb.shape[1::-1]), cache(partial(observe_whole, rgb, observer))
     if may_glance and (glance().is_plain or glance().fault is PictureFault.DARK):
         return Subject(glance())
@@ -64,14 +64,14 @@ def choose_subject(
     chief, *rivals = sorted(meant, key=lambda it: -closeup.prominence(it, whole))
     is_bare = not (found.cards or chief in found.held or (room and found.bodies))
     is_close_up = is_bare and closeup.fills(chief, whole)
-    # A dress on a model comes in pieces, and of a spotted ball only a spot may be found.
+    # The detector splits a worn dress into pieces, and may find only one spot of a spotted ball.
     if is_close_up and (found.hands or found.bodies) and _agrees(glance(), chief):
         return Subject(glance())
     if is_bare and not (room or rivals[1:] or is_close_up) and _is_detail(chief, glance()):
         return Subject(glance())
     if serious := _serious(chief, rivals, whole):
         return _of_several([observe_region(rgb, it, found, observer) for it in (chief, *serious)], found, chief)
-    # With nothing to keep out of it, the whole photo says most.
+    # With no card or clutter to exclude, the whole photo is the most informative view.
     return Subject(glance()) if is_close_up and _agrees(glance(), chief) else subject_at(rgb, observer, found, chief)
 
 
@@ -93,7 +93,7 @@ def _meant(found: Detected, whole: Box, room: Room | None) -> list[Region]:
 
 
 def _is_shown(thing: Region, found: Detected, whole: Box, room: Room) -> bool:
-    """To the laptop: it has come in a hand, or stands close before the camera. It is not worn, nor the room's."""
+    """Whether a thing is being shown to the laptop: brought in a hand or near the camera, not worn or furniture."""
     if thing in found.held:
         return not room.stood_before(thing, [hand for hand in found.hands if thing.contact_with(hand, 3)])
     is_aimed = closeup.off_centre(thing, whole) < AIMED_WITHIN and not closeup.is_mostly_outside(thing, whole)
@@ -104,14 +104,14 @@ def _is_shown(thing: Region, found: Detected, whole: Box, room: Room) -> bool:
 
 
 def _unfound(seen: Observation, found: Detected, whole: Box, is_final: bool) -> Observation:
-    """The detector has found no object. Unless that `is_final`, the glance may have seen one that fills the picture."""
+    """The result when the detector finds nothing. Unless `is_final`, an object that fills the picture is kept."""
     if seen.fault in (PictureFault.DARK, PictureFault.BLURRED):
         return seen
     if any(card.text or card.read_by == "marker" for card in found.cards):
         return replace(seen, fault=PictureFault.CARD)
     if is_final:
         return replace(seen, fault=PictureFault.BODY if found.hands or found.bodies else PictureFault.EMPTY)
-    is_speck = seen.shows_object and seen.box.area < UNSEEN_FROM * whole.area  # a dot or a flower of the cloth
+    is_speck = seen.shows_object and seen.box.area < UNSEEN_FROM * whole.area  # a dot or a flower on the cloth
     return replace(seen, fault=PictureFault.EMPTY) if is_speck else seen
 
 
@@ -125,14 +125,14 @@ def _is_detail(thing: Region, glance: Observation) -> bool:
 
 
 def _serious(chief: Region, rivals: Sequence[Region], whole: Box) -> list[Region]:
-    """None, unless together they rival the chief."""
+    """The rivals worth observing. The list is empty unless together they are prominent enough beside `chief`."""
     shares = {it: closeup.prominence(it, whole) / closeup.prominence(chief, whole) for it in rivals}
     is_rivalled = sum(shares.values()) > RIVALS_FROM
     return [it for it in rivals if is_rivalled and shares[it] > RIVALS_FROM / len(rivals)][: MOST_CANDIDATES - 1]
 
 
 def _of_several(seen: Sequence[Observation], found: Detected, chief: Region) -> Subject:
-    """A pair of shoes or three mugs are seen as one: what they share stays sure, and the rest becomes a doubt."""
+    """Averages objects of one kind, such as three mugs: what they share stays sure, and the rest is in doubt."""
     first = seen[0]
     if not all(it.things.argmax() == first.things.argmax() or it.vector @ first.vector > ALIKE_FROM for it in seen):
         return Subject(replace(first, fault=PictureFault.SEVERAL), choices=found.objects)

@@ -20,12 +20,12 @@ from verifier.observe.subject import choose_subject
 
 @dataclass(frozen=True, eq=False)
 class Pairing:
-    """An object and its card. At least one of the two is there."""
+    """An object and its card. At least one of the two is present."""
 
     observation: Observation | None
     """None for a bare card."""
     card: SeenCard | None
-    """None if it is hidden or absent. A card that shows but cannot be read has no `text`."""
+    """None if the card is hidden or absent. A card that shows but cannot be read has no `text`."""
 
     @property
     def box(self) -> Box:
@@ -34,13 +34,13 @@ class Pairing:
         return shown.box
 
     def scaled(self, scale: float, width: int, height: int) -> "Pairing":
-        """In a picture `scale` times as large, which has that size."""
+        """The pairing in a picture `scale` times as large, whose size is `width` x `height`."""
         seen = self.observation and placed(self.observation, Box(0, 0, width, height), scale)
         return Pairing(seen, self.card and self.card.moved(scale=scale))
 
 
 def survey(rgb: Rgb, detected: Detected, observer: Observer) -> list[Pairing]:
-    """In reading order. An empty table gives an empty list."""
+    """The photo's objects and cards, paired, in reading order. An empty table gives an empty list."""
     if not detected.is_complete:
         raise Problem("photo_too_crowded", limit=MOST_THINGS)
     whole, cards = Box(0, 0, rgb.shape[1], rgb.shape[0]), detected.cards

@@ -1,4 +1,4 @@
-"""An object's own pixels, for the traits that only a closer look decides. They are cut out when one first asks."""
+"""An object's pixels, for the traits that need a close look. They are cropped lazily, on first use."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
@@ -17,14 +17,14 @@ from verifier.observe import framing, light
 
 Found = TypeVar("Found")
 Contour = tuple[tuple[float, float], ...]
-"""In fractions of the object's box, so that it holds in any crop of the picture."""
+"""A polygon in fractions of the object's box, so that it is valid in any crop of the picture."""
 
 SIDES = (640, 960)
-"""The least and the most pixels along the crop: small print needs enlarging before it can be read."""
+"""The minimum and maximum side of the crop, in pixels. Small print must be enlarged before it can be read."""
 MARGIN = 0.15
-"""Of the object's length. An outline often misses a thin part, such as a cable."""
+"""The crop's margin, as a fraction of the object's length. An outline often misses a thin part, such as a cable."""
 SPOT_SIDE = 0.4
-"""Of the object's length: what is looked at around a tap."""
+"""The side of the crop around a tap, as a fraction of the object's length."""
 TAP_SLACK = 0.06
 
 
@@ -32,7 +32,7 @@ class Crop(NamedTuple):
     rgb: Rgb
     mask: Mask
     box: Box
-    """The whole object's, in these pixels."""
+    """The whole object's box, in the crop's pixels."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,23 +40,23 @@ class ObjectView:
     load: Callable[[], Picture]
     box: Box
     outline: tuple[Point, ...]
-    """Both in the pixels of the full-size picture."""
+    """`box` and `outline` are in the pixels of the full-size picture."""
     white: light.White | None = None
     is_cut_out: bool = False
-    """The outline follows its edge, and a card or another object may lie just beyond it."""
+    """True if the outline follows the object's edge, and a card or another object may lie just beyond it."""
     spot: Point | None = None
-    """Where a player pointed. Then only that part is in view."""
+    """Where a player pointed. If set, the view shows only the part around it."""
     _found: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def once(self, key: Hashable, find: Callable[[], Found]) -> Found:
-        """What an instrument found is kept for the next card."""
+        """Caches the result of `find` under `key`, so that later cards reuse it."""
         if key not in self._found:
             self._found[key] = find()
         found: Found = self._found[key]
         return found
 
     def at(self, spot: Point) -> "ObjectView | None":
-        """None if the spot is not on the object."""
+        """The view around a tapped spot, or None if the spot is not on the object."""
         corners = np.array(self._corners, np.float32)
         if cv2.pointPolygonTest(corners, spot, measureDist=True) < -TAP_SLACK * max(self.box[2:]):
             return None
@@ -64,7 +64,7 @@ class ObjectView:
 
     @cached_property
     def alone(self) -> "ObjectView":
-        """With what lies around the object painted out."""
+        """This view with the object's surroundings painted out."""
         return replace(self, is_cut_out=True)
 
     @cached_property
@@ -90,12 +90,12 @@ class ObjectView:
 
     @cached_property
     def shown(self) -> Rgb:
-        """For a network that can read: without the card that the object lies on."""
+        """The picture for the networks. A cut-out object is shown alone, or they would read the card under it."""
         rgb, mask, _ = self.crop
         return framing.alone(rgb, mask, SIDES[0], margin=0.05) if self.is_cut_out else rgb
 
     def contour(self, points: ArrayLike) -> Contour:
-        """From the pixels of `crop`."""
+        """Converts points in the pixels of `crop` to fractions of the object's box."""
         box = self.crop.box
         shares = (np.asarray(points, float).reshape(-1, 2) - box[:2]) / np.maximum(box[2:], 1)
         return tuple((x, y) for x, y in shares.round(3).tolist())

@@ -15,15 +15,15 @@ from verifier.imaging.resize import zoomed
 from verifier.observe.view import Contour, ObjectView
 
 PASSES = ((448, True), (1000, False))
-"""The side in pixels, and whether the picture is given a quarter turn: for large or upright print, then small."""
+"""Each OCR pass's side in pixels, and whether it is turned a quarter: for large or vertical print, then small."""
 MOST_LINES = 12
-"""Of each pass, the largest are read. More would take over a second, and add only small print."""
+"""The most lines read per pass, largest first. More would take over a second, and add only small print."""
 ON_IT_FROM = 0.6
-"""Of a line's area, inside the object's outline."""
+"""A line is on the object if at least this fraction of its area is inside the outline."""
 LEGIBLE_FROM = 0.8
-"""The mean odds of a line's characters."""
+"""The mean character probability from which a line is legible."""
 _LONE_FROM = 0.97
-_ROUGH_OUTLINE = 0.03  # of the object's length, where no detector drew it
+_ROUGH_OUTLINE = 0.03  # the margin around an outline that is not the detector's, in object lengths
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,9 @@ class Line:
 @dataclass(frozen=True)
 class Writing:
     lines: tuple[Line, ...]
-    """Large print first."""
+    """The lines that were read, large print first."""
     unread: int
-    """Lines that were found, and were too many or illegible."""
+    """The number of lines that were found but were illegible, or beyond `MOST_LINES`."""
 
     @property
     def legible(self) -> list[Line]:
@@ -48,7 +48,7 @@ class Writing:
 def read_writing(ocr: Ocr, view: ObjectView) -> Writing:
     rgb, mask, box = view.crop
     own = mask if view.is_cut_out else masks.dilate(mask, max(1, round(_ROUGH_OUTLINE * min(max(box[2:]), len(rgb)))))
-    # The finder of lines takes a silhouette for one huge letter, and would read the card under the object.
+    # Paint out the background, or the text detector takes the silhouette for a huge letter and reads the card below.
     weight = cv2.blur(own.astype(np.float32), (9, 9))
     ground = np.full_like(rgb, np.median(rgb[mask], axis=0))
     alone = np.asarray(cv2.blendLinear(rgb, ground, weight, 1 - weight), np.uint8)
@@ -73,7 +73,7 @@ def find_codes(view: ObjectView, square: bool) -> tuple[Contour, ...]:
 
 
 def _found(ocr: Ocr, rgb: Rgb, side: int, is_turned: bool) -> list[Quad]:
-    """In the pixels of `rgb`."""
+    """The text lines that one pass finds, as quadrilaterals in the pixels of `rgb`."""
     zoom = side / max(rgb.shape[:2])
     sized = zoomed(rgb, zoom)
     if not is_turned:

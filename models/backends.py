@@ -25,7 +25,7 @@ def open_encoder(
                 record.min_agreement,
             )
         except ModelError as error:
-            if backend != "auto" or not _is_openvinos(error) or not has_torch():
+            if backend != "auto" or not _is_openvino_failure(error) or not has_torch():
                 raise
         progress("fallback", 0)
     if not has_torch():
@@ -35,5 +35,5 @@ def open_encoder(
     return TorchEncoder(record, folder.downloads, threads, progress)
 
 
-def _is_openvinos(error: ModelError) -> bool:
+def _is_openvino_failure(error: ModelError) -> bool:
     return isinstance(error, ConversionFailed) or error.code in ("model_unfaithful", "model_failed")

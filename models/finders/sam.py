@@ -109,7 +109,7 @@ class _Decoder:
         """The output tokens, followed by the prompt points' tokens. A label of -1 means no point."""
         weights = self._weights
         kinds = np.concatenate([weights[f"prompt_encoder.{it}_embed.weight"] for it in ("point", "not_a_point")])
-        placed = _waves(points, weights["prompt_encoder.shared_embedding.positional_embedding"])
+        placed = _fourier_embedding(points, weights["prompt_encoder.shared_embedding.positional_embedding"])
         is_point = ops.gather(np.array([[1], [1], [1], [1], [0]], np.float32), labels, 0)
         outputs = [weights[f"mask_decoder.{it}.weight"] for it in ("obj_score_token", "iou_token", "mask_tokens")]
         own = ops.add(ops.multiply(placed, is_point), ops.gather(kinds, labels, 0))
@@ -117,7 +117,10 @@ class _Decoder:
 
     def transformed(self, prompt: Node, picture: Node) -> tuple[Node, Node]:
         centres = (np.indices((14, 14), np.float32)[::-1].reshape(2, -1).T[None, z_order(1)] + 0.5) / 14
-        places, tokens = _waves(centres, self._weights["shared_image_embedding.positional_embedding"]), prompt
+        places, tokens = (
+            _fourier_embedding(centres, self._weights["shared_image_embedding.positional_embedding"]),
+            prompt,
+        )
 
         def reading(name: str, norm: str) -> Node:
             read = self._attention(name, ops.add(tokens, prompt), ops.add(picture, places), picture)
@@ -156,7 +159,7 @@ class _Decoder:
         return self._layers.linear(f"mask_decoder.{name}", features)
 
 
-def _waves(points: Node, frequencies: Floats) -> Node:
+def _fourier_embedding(points: Node, frequencies: Floats) -> Node:
     """The Fourier position embedding of points, which are given as fractions of the picture's sides."""
     angles = ops.matmul(ops.subtract(points, np.float32(0.5)), np.float32(4 * np.pi) * frequencies, False, False)
     return ops.concat([ops.sin(angles), ops.cos(angles)], 2)

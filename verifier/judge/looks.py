@@ -117,12 +117,12 @@ class Looks:
             *((wider, Outcome.NO) for wider in detail.within),
         ]
         if verdict.outcome is Outcome.YES and (
-            any(of(other) is outcome for other, outcome in against) or self._is_the_tables(case, leaf, detail)
+            any(of(other) is outcome for other, outcome in against) or self._belongs_to_table(case, leaf, detail)
         ):
             return _unsure(self.cascade(case, leaf).explain(Outcome.UNSURE))
         return verdict
 
-    def _is_the_tables(self, case: Case, leaf: Visible, detail: Detail) -> bool:
+    def _belongs_to_table(self, case: Case, leaf: Visible, detail: Detail) -> bool:
         """Whether the pattern belongs to the tablecloth: it is gone once the background is painted out."""
         if detail.family not in (Family.PATTERN, Family.MOTIF) or not (alone := self._instruments.alone(case.seen)):
             return False

@@ -164,7 +164,7 @@ class Change:
         return bool(may_be_pushed and self._is_alike(region))
 
     def _may_be_held(self, cells: Mask) -> bool:
-        """Whether a hand may still hold the thing. Nobody holds one perfectly still for long, so stillness says no."""
+        """Whether a hand may be holding the thing. Nobody holds a thing still for long, so a still one is not held."""
         maps = self.maps
         if masks.share(self._moving, cells) > settings.HIDDEN_FROM:
             return True

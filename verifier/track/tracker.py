@@ -96,7 +96,7 @@ class Tracker:
             self._scene = scene
             self.regions.see(scene, self._motion.moving)
             due, resting = self.regions.let_go(scene), self.regions.to_survey(scene)
-        if (due or resting is not None) and self._is_upset(scene):
+        if (due or resting is not None) and self._handle_large_move(scene):
             return
         with self.lock:
             for place in due[: settings.MOST_WAITING - len(self.jobs)]:
@@ -250,7 +250,7 @@ class Tracker:
 
         self._happened.extend(self.tracks.advance(time, is_decided))
 
-    def _is_upset(self, scene: Scene) -> bool:
+    def _handle_large_move(self, scene: Scene) -> bool:
         """Handles a widespread change by realigning or setting `is_lost`. True if the frame must then be skipped."""
         changed = self.regions.unexplained(scene)
         if not is_widespread(changed):

@@ -140,7 +140,7 @@ class Tracks:
             if track.state is not TrackState.TENTATIVE:
                 track.state = TrackState.RESTING
                 yield Transition.MOVED, track
-        elif track := next((it for it in self.objects if self._is_the_rest(it, found, time)), None):
+        elif track := next((it for it in self.objects if self._is_remaining_part(it, found, time)), None):
             track.region, track.hand = Region.union(track.region, found.region), None
             yield from [(Transition.MOVED, track)] if track.state is TrackState.RESTING else []
         elif found.cause is Cause.OBJECT:
@@ -153,7 +153,7 @@ class Tracks:
             track.is_on_paper = found.is_on_paper
             self.objects.append(track)
 
-    def _is_the_rest(self, track: Track, found: Finding, time: float) -> bool:
+    def _is_remaining_part(self, track: Track, found: Finding, time: float) -> bool:
         """Whether the finding is the rest of a tracked object, which the fingers had hidden."""
         is_lying = track.state in (TrackState.TENTATIVE, TrackState.RESTING) and track.is_find and not track.card_like
         was_hidden = track.hand is not None and found.region.share_in(track.hand) > 0.5

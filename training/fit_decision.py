@@ -16,7 +16,7 @@ from api.settings import Settings
 from models.finders.features import FeatureNetwork
 from models.finders.heads import CELLS, write_layers
 from training.cell_network import CellNetwork
-from training.fit_instances import less_sure
+from training.fit_instances import degraded_map
 from training.pairs import SIDE, Pair
 from training.stock import Stock, load_stock
 from training.workers import made
@@ -48,7 +48,7 @@ def examples(mapper: FeatureMapper, stock: Stock, seed: int) -> list[Example]:
     for picture in pictures:
         rgb = np.pad(picture.rgb, ((top, 1), (left, 1), (0, 0)))
         view = mapper.map(rgb, Box(left, top, SIDE, SIDE), PATCHES**2)
-        shots.append(Shot(rgb, less_sure(np.random.default_rng(seed), view)))
+        shots.append(Shot(rgb, degraded_map(np.random.default_rng(seed), view)))
     side = PATCHES * CELLS
     shares = [
         np.eye(ANSWERS, dtype=np.float32)[it.answers].reshape(2 * (side, SIDE // side) + (-1,)) for it in pictures

@@ -54,7 +54,7 @@ class KnownSearch(Search):
         side, patches = (448, self.random.uniform(200, 600)) if is_close else (640, self.random.uniform(500, 1000))
         self.scene: Scene = any_scene(self.random, stock, side, is_close)
         view = networks[0].map(self.scene.rgb, Box(0, 0, side, side), patches)
-        super().__init__(networks[1], self.scene.rgb, less_sure(self.random, view))
+        super().__init__(networks[1], self.scene.rgb, degraded_map(self.random, view))
         self.kind, self.rows, self._knows_best = OBJECT, list[Row](), knows_best
 
     def candidates(self, probability: Floats, seed: Seed, taken: Mask) -> list[Candidate]:
@@ -81,7 +81,7 @@ class KnownSearch(Search):
         return number, masks.iou(mask, own), masks.share(own, mask)
 
 
-def less_sure(random: np.random.Generator, view: FeatureMap) -> FeatureMap:
+def degraded_map(random: np.random.Generator, view: FeatureMap) -> FeatureMap:
     """Degrades the maps as on a real photo, where edges bleed and neighbours are less distinct than in a collage."""
     maps, doubt = view.maps, random.uniform(0, 1) ** 1.5
 
@@ -147,7 +147,7 @@ def _in_two(search: KnownSearch, thing: Instance) -> list[Instance]:
     return []
 
 
-def distrusting_the_map(rows: Sequence[Row]) -> list[Row]:
+def with_shuffled_map_cues(rows: Sequence[Row]) -> list[Row]:
     """Shuffles the map's cues in some rows, so that shape counts too: on real photos those cues can be plain wrong."""
     random, cues = np.random.default_rng(0), np.array([it for it, _ in rows] * 6, np.float32)
     columns = [PairCues._fields.index(name) for name in ("affinity", "affinity_at_seam", "likeness", "outline_at_seam")]
@@ -182,14 +182,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scenes", type=int, default=1100, help="for each of the two")
     count, stock = parser.parse_args().scenes, load_stock(Settings.read())
+    shipped = RATING_FILE.read_bytes()
     # A blank rating network is unsure of every mask, so the search tries every candidate.
     write_layers(RATING_FILE, [(np.zeros((len(MaskCues._fields), 1)), np.zeros(1))])
 
     def rows(make: Callable[[Networks, Stock, int], list[Row]], first: int) -> list[Row]:
         return [row for own in made(make, open_networks, stock, range(first, first + count)) for row in own]
 
-    write_layers(RATING_FILE, fit(rows(rated_masks, RATED_FROM), noise=0.15))
-    write_layers(JOINING_FILE, fit(distrusting_the_map(rows(pairs, JOINED_FROM)), noise=0.4))
+    try:
+        rating = fit(rows(rated_masks, RATED_FROM), noise=0.15)
+    finally:
+        RATING_FILE.write_bytes(shipped)
+    write_layers(RATING_FILE, rating)
+    write_layers(JOINING_FILE, fit(with_shuffled_map_cues(rows(pairs, JOINED_FROM)), noise=0.4))
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Literal
 
-from api.capture.newest import Newest
+from api.capture.newest import LatestFrame
 from api.capture.source import CaptureError, Frame, Source, Status
 from verifier.imaging.geometry import Rgb
 
@@ -30,7 +30,7 @@ class BrowserSource(Source):
         self._page: str | None = None
         self._trouble: Trouble | None = None
         self._transits: deque[float] = deque(maxlen=_TRANSITS)
-        self._newest, self._lock, self._closed = Newest(), threading.Lock(), False
+        self._newest, self._lock, self._closed = LatestFrame(), threading.Lock(), False
 
     def receive(self, page: str, name: str, rgb: Rgb, filmed: float | None = None) -> bool:
         """Returns False if another page is filming, since interleaved frames would look like movement.

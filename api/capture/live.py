@@ -11,7 +11,7 @@ from typing import Literal, Protocol
 import numpy as np
 
 from api.capture.macos import notice_plugged_cameras
-from api.capture.newest import Newest
+from api.capture.newest import LatestFrame
 from api.capture.source import CaptureError, Frame, Source, Status
 from verifier.imaging.geometry import Rgb
 
@@ -36,7 +36,7 @@ Listener = Callable[[Status, CaptureError | None], None]
 
 
 @dataclass(frozen=True)
-class Patience:
+class Timeouts:
     """Timeouts, in seconds."""
 
     silence: float = 2
@@ -70,15 +70,15 @@ class LiveSource(Source):
         name: str,
         kind: Literal["camera", "stream"] = "camera",
         on_change: Listener | None = None,
-        patience: Patience | None = None,
+        patience: Timeouts | None = None,
         missing: CaptureError | None = None,
     ) -> None:
         self.name = name
         self._backends, self._kind, self._on_change = backends, kind, on_change
-        self._patience = patience or Patience()
+        self._patience = patience or Timeouts()
         self._missing = missing or self._error("missing")
         self._refusal: CaptureError | None = None
-        self._newest = Newest()
+        self._newest = LatestFrame()
         self._lock = threading.RLock()
         self._closed = threading.Event()
         self._threads: dict[_Attempt, threading.Thread] = {}

@@ -5,7 +5,7 @@ import threading
 from api.capture.source import Frame
 
 
-class Newest:
+class LatestFrame:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._frame: Frame | None = None

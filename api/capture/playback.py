@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 
-from api.capture.newest import Newest
+from api.capture.newest import LatestFrame
 from api.capture.source import CaptureError, Frame, Source, Status
 from verifier.imaging.geometry import Rgb
 
@@ -23,7 +23,7 @@ class Playback(Source):
         self.started_at: float | None = None
         """A `time.monotonic` value. Each frame is due at `started_at + frame.time / speed`."""
         self._frames, self._speed = frames, speed
-        self._newest = Newest()
+        self._newest = LatestFrame()
         self._failure: Exception | None = None
         self._wanted, self._closed = threading.Event(), threading.Event()
         self._player = threading.Thread(target=self._play, name="playback", daemon=True)

@@ -134,7 +134,7 @@ class Press(BaseModel):
     at: Moment | None = None
 
 
-class Said(BaseModel):
+class LessonBody(BaseModel):
     name: Name | None = None
     colour: Name | None = None
     properties: dict[str, bool] = Field({}, max_length=8)

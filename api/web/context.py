@@ -17,7 +17,7 @@ from engine.cards.words import LANGUAGES, Language
 
 Result = TypeVar("Result")
 
-PHONES_DOOR = "referee.phones_door"
+FROM_PHONE_LISTENER = "referee.phones_door"
 """An ASGI scope key whose value is True for requests that came through the phones' listener."""
 CLOSING = "referee.closing"
 """An ASGI scope key whose value is an event, set when the listener stops and streams must end."""
@@ -36,7 +36,7 @@ def language_of(request: Request) -> Language:
 
 def phone_of(request: Request) -> Phone | None:
     """The phone that sent the request, or None for the host. Raises `NotJoined` for an unknown phone."""
-    if not request.scope.get(PHONES_DOOR):
+    if not request.scope.get(FROM_PHONE_LISTENER):
         return None
     app: LiveApp = request.app.state.live
     if (phone := app.phones.find(request.cookies.get(COOKIE))) is None:
@@ -59,16 +59,16 @@ async def joined(request: Request) -> Phone | None:
 
 
 App = Annotated[LiveApp, Depends(_app)]
-Spoken = Annotated[Language, Depends(_language)]
-Visitor = Annotated[Phone | None, Depends(joined)]
+RequestLanguage = Annotated[Language, Depends(_language)]
+CallingPhone = Annotated[Phone | None, Depends(joined)]
 
 
-async def host_only(phone: Visitor) -> None:
+async def host_only(phone: CallingPhone) -> None:
     if phone:
         raise Forbidden("host_only")
 
 
-async def _game(game_id: str, app: App, phone: Visitor) -> LiveGame:
+async def _game(game_id: str, app: App, phone: CallingPhone) -> LiveGame:
     current = app.games.current
     if current and current.id == game_id:
         return current
@@ -77,7 +77,7 @@ async def _game(game_id: str, app: App, phone: Visitor) -> LiveGame:
     return await asyncio.to_thread(app.games.get, game_id)
 
 
-async def _seats(app: App, phone: Visitor) -> Seats:
+async def _seats(app: App, phone: CallingPhone) -> Seats:
     return app.phones.seats_of(phone) if phone else None
 
 

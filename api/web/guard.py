@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from api.services.common.errors import Busy, Forbidden
-from api.web.context import PHONES_DOOR, phone_of
+from api.web.context import FROM_PHONE_LISTENER, phone_of
 from api.web.refusals import Refused, refusal
 from engine.problem import Problem
 from verifier.imaging.budget import MemoryBudget
@@ -91,7 +91,7 @@ def _check_sender(request: Request) -> None:
     headers, scope = request.headers, request.scope
     host = headers.get("host", "").lower()
     # Against DNS rebinding: another site can point its name at this computer, but cannot forge the Host header.
-    own_names = (scope["server"][0],) if scope.get(PHONES_DOOR) else _LOOPBACK_NAMES
+    own_names = (scope["server"][0],) if scope.get(FROM_PHONE_LISTENER) else _LOOPBACK_NAMES
     if re.sub(r":[0-9]{1,5}$", "", host) not in own_names:
         raise Forbidden("other_host")
     if headers.get("origin", f"http://{host}").lower() != f"http://{host}":
@@ -106,7 +106,7 @@ def _limited(request: Request, receive: Receive) -> Receive:
     """Limits the body's size: at once if Content-Length is too large, otherwise as soon as the limit is exceeded."""
     kind = request.headers.get("content-type", "").lower()
     if kind.startswith("multipart/"):
-        is_archive = request.scope["path"] == "/api/review/archives" and not request.scope.get(PHONES_DOOR)
+        is_archive = request.scope["path"] == "/api/review/archives" and not request.scope.get(FROM_PHONE_LISTENER)
         megabytes = ARCHIVE_MEGABYTES if is_archive else PHOTO_MEGABYTES
         limit, words = megabytes * 1_000_000, f"{megabytes} MB"
     else:

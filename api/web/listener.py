@@ -9,7 +9,7 @@ from typing import Self
 import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from api.web.context import CLOSING, PHONES_DOOR
+from api.web.context import CLOSING, FROM_PHONE_LISTENER
 
 _LAST_REQUESTS = 2  # seconds that requests in progress get to finish at shutdown
 
@@ -43,7 +43,7 @@ class Listener:
 
     def serve(self, app: ASGIApp, for_phones: bool = False) -> None:
         async def marked(scope: Scope, receive: Receive, send: Send) -> None:
-            await app({**scope, PHONES_DOOR: for_phones, CLOSING: self._closing}, receive, send)
+            await app({**scope, FROM_PHONE_LISTENER: for_phones, CLOSING: self._closing}, receive, send)
 
         config = uvicorn.Config(
             marked,

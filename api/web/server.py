@@ -40,7 +40,7 @@ class Server:
     def __init__(self, live: LiveApp, listener: Listener, networks: Networks | None = None) -> None:
         self.url = listener.url
         self._live, self._listener, self._app = live, listener, create_app(live)
-        self._door = PhonesDoor(self._app, listener.port, networks or home_addresses, live.changes.announce)
+        self._door = PhoneListeners(self._app, listener.port, networks or home_addresses, live.changes.announce)
         self._demo: Demo | None = None
         self._demo_lock = threading.Lock()
         self._app.state.start_demo = self._start_demo
@@ -70,7 +70,7 @@ class Server:
             return self._demo.url
 
 
-class PhonesDoor:
+class PhoneListeners:
     """Keeps a phones' listener on each of the computer's addresses, which may change while a laptop sleeps."""
 
     def __init__(self, app: ASGIApp, port: int, networks: Networks, on_change: Callable[[], None]) -> None:

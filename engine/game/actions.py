@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from engine.cards.deck import Card, Tier
 from engine.cards.words import Language
-from engine.game.setup import LATER
+from engine.game.setup import OMIT_IF_DEFAULT
 from engine.outcome import Outcome
 
 
@@ -22,7 +22,7 @@ class Occasion:
 
 @dataclass(frozen=True)
 class Action:
-    occasion: Occasion | None = field(default=None, kw_only=True, repr=False, metadata=LATER)
+    occasion: Occasion | None = field(default=None, kw_only=True, repr=False, metadata=OMIT_IF_DEFAULT)
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Automatic(Action):
 class Dated(Action):
     """An action about an object, which may be reported some time after the object arrived."""
 
-    laid: float | None = field(default=None, kw_only=True, metadata=LATER)
+    laid: float | None = field(default=None, kw_only=True, metadata=OMIT_IF_DEFAULT)
     """When the object was laid or shown, in seconds on the same clock as `Entry.at`. None means now."""
 
 
@@ -118,7 +118,7 @@ class Bring(Dated):
     player: str
     picture: str | None = None
     claimed_name: str | None = None
-    line: Tier | None = field(default=None, metadata=LATER)
+    line: Tier | None = field(default=None, metadata=OMIT_IF_DEFAULT)
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ class AwardChallenge(Action):
 
     player: str | None
     line: Tier | None = None
-    picture: str | None = field(default=None, metadata=LATER)
+    picture: str | None = field(default=None, metadata=OMIT_IF_DEFAULT)
     """A picture of the winning object, used only if the object has none yet."""
 
 
@@ -193,7 +193,7 @@ class Plead(Action):
     placement: str
     claimed_name: str | None = None
     picture: str | None = None
-    spot: tuple[float, float] | None = field(default=None, metadata=LATER)
+    spot: tuple[float, float] | None = field(default=None, metadata=OMIT_IF_DEFAULT)
     """Where the owner points, in fractions of the picture's width and height."""
 
 
@@ -235,7 +235,7 @@ class AddObject(Dated):
     tier: Tier | None = None
     picture: str | None = None
     claimed_name: str | None = None
-    forgotten: bool = field(default=False, metadata=LATER)
+    forgotten: bool = field(default=False, metadata=OMIT_IF_DEFAULT)
     """R14: the table has seen the pawn on the sum of the other cards, so this one does not move it."""
 
 

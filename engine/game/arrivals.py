@@ -100,7 +100,7 @@ def dated(game: Game, action: Arrival, at: float) -> Interpretation:
     return Interpretation(action)
 
 
-def on_its_word(state: State, action: Arrival) -> Interpretation:
+def with_untrusted_time(state: State, action: Arrival) -> Interpretation:
     """Interprets an arrival whose timestamp cannot be trusted: the table is asked wherever the time matters."""
     if isinstance(action, actions.Bring):
         return Interpretation(question=question_of(state, action, IN_TIME))

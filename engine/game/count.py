@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from engine.cards.deck import Tier
-from engine.game.setup import FINISH, LATER, MAX_NUMBER, HouseRules
+from engine.game.setup import FINISH, MAX_NUMBER, OMIT_IF_DEFAULT, HouseRules
 from engine.level import Level
 
 
@@ -71,8 +71,8 @@ class Account:
     card_sum: int
     lines: tuple[LedgerLine, ...]
     points: int
-    head_start: int = field(default=0, metadata=LATER)
-    level: Level = field(default=Level.STANDARD, metadata=LATER)
+    head_start: int = field(default=0, metadata=OMIT_IF_DEFAULT)
+    level: Level = field(default=Level.STANDARD, metadata=OMIT_IF_DEFAULT)
 
 
 @dataclass(frozen=True)

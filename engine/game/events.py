@@ -6,7 +6,7 @@ from engine.cards.deck import Card, Tier
 from engine.cards.words import Language
 from engine.game.count import Ledger
 from engine.game.pieces import Ending, Hand
-from engine.game.setup import LATER, Player, Setup
+from engine.game.setup import OMIT_IF_DEFAULT, Player, Setup
 from engine.outcome import Outcome
 
 
@@ -20,7 +20,7 @@ class Created(Event):
     rules_version: int
     setup: Setup
     stock: tuple[Card, ...]
-    pictured: tuple[int, ...] = field(default=(), metadata=LATER)
+    pictured: tuple[int, ...] = field(default=(), metadata=OMIT_IF_DEFAULT)
     """The ids of the cards that need no reading. Empty unless a player does not read."""
 
 
@@ -91,8 +91,8 @@ class Placed(Event):
     claimed_name: str | None = None
     challenge: Tier | None = None
     held_back: bool = False
-    forgotten: bool = field(default=False, metadata=LATER)
-    ahead_of: str | None = field(default=None, metadata=LATER)
+    forgotten: bool = field(default=False, metadata=OMIT_IF_DEFAULT)
+    ahead_of: str | None = field(default=None, metadata=OMIT_IF_DEFAULT)
     """The id of an attempt that was laid later but reported first. This placement is inserted before it."""
 
 
@@ -244,7 +244,7 @@ class Pleaded(Event):
     revision: str
     claimed_name: str | None
     picture: str | None
-    spot: tuple[float, float] | None = field(default=None, metadata=LATER)
+    spot: tuple[float, float] | None = field(default=None, metadata=OMIT_IF_DEFAULT)
 
 
 @dataclass(frozen=True)

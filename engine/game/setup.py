@@ -23,7 +23,7 @@ MAX_NUMBER = 999
 MAX_SECONDS = 3600
 
 
-LATER = {"omit_default": True}
+OMIT_IF_DEFAULT = {"omit_default": True}
 """Field metadata for a field added to an existing stored format: it is written only when it is not the default."""
 
 
@@ -61,12 +61,12 @@ class Player:
     name: str
     colour: str = ""
     members: tuple[str, ...] = ()
-    level: Level = field(default=Level.STANDARD, kw_only=True, metadata=LATER)
-    head_start: int = field(default=0, kw_only=True, metadata=LATER)
+    level: Level = field(default=Level.STANDARD, kw_only=True, metadata=OMIT_IF_DEFAULT)
+    head_start: int = field(default=0, kw_only=True, metadata=OMIT_IF_DEFAULT)
     """The square on which the pawn starts. R14 adds it to the sum of the cards."""
-    reads: bool = field(default=True, kw_only=True, metadata=LATER)
+    reads: bool = field(default=True, kw_only=True, metadata=OMIT_IF_DEFAULT)
     """Whether the player can read. One who cannot is dealt only pictured cards."""
-    pile: Tier | None = field(default=None, kw_only=True, metadata=LATER)
+    pile: Tier | None = field(default=None, kw_only=True, metadata=OMIT_IF_DEFAULT)
     """The pile for automatic draws, until the player chooses another. None means the easiest one allowed."""
 
     def __post_init__(self) -> None:
@@ -95,7 +95,7 @@ class HouseRules:
     first_red_square: int = 9
     keep_scores_on_board: bool = False
     """Whether final scores are brought within 0 to 16."""
-    hunt_seconds: int = field(default=180, kw_only=True, metadata=LATER)
+    hunt_seconds: int = field(default=180, kw_only=True, metadata=OMIT_IF_DEFAULT)
 
     def __post_init__(self) -> None:
         check_range("hunt_seconds", self.hunt_seconds, 1, MAX_SECONDS)
@@ -121,8 +121,8 @@ class Setup:
     rooms: str = ""
     """R3: the rooms and cupboards in play, in the players' words."""
     house: HouseRules = field(default_factory=HouseRules)
-    mode: Mode = field(default=Mode.RACE, kw_only=True, metadata=LATER)
-    auto_draw: bool = field(default=False, kw_only=True, metadata=LATER)
+    mode: Mode = field(default=Mode.RACE, kw_only=True, metadata=OMIT_IF_DEFAULT)
+    auto_draw: bool = field(default=False, kw_only=True, metadata=OMIT_IF_DEFAULT)
     """Whether an empty hand is dealt a card at once. Always true in a hunt, and ignored with paper cards."""
 
     def __post_init__(self) -> None:

@@ -13,7 +13,6 @@ from models.runtime import FLOAT32, core
 
 GELU_LEAST = -0.17
 HEADROOM = 1.25
-WIDER = 1.0
 FLOAT_NEURONS = 32
 """How many outlier neurons of each MLP stay in float32."""
 SMOOTHINGS = (0.0, 0.25, 0.5, 0.75, 1.0)
@@ -53,8 +52,6 @@ def choose_ranges(weights: Weights, measured: dict[str, Floats]) -> dict[str, ND
         mean, square = statistics[:, 2:].mean(axis=0)
         if name.endswith("fc2"):  # a neuron that barely fires on these pictures may fire on others
             low, high = np.full_like(low, GELU_LEAST), HEADROOM * np.maximum(high, np.median(high))
-        else:
-            low, high = mean + WIDER * (low - mean), mean + WIDER * (high - mean)
         matrix, span = weights.dense(name)[0], np.maximum(high - low, 1e-3)
         if name.endswith("fc2"):
             ranges[f"{name}.float"] = apart = np.sort(np.argsort(-span * np.abs(matrix).max(axis=0))[:FLOAT_NEURONS])

@@ -28,8 +28,6 @@ SETTLED_FROM = 0.7
 """If the best predicted IoU is below this, the thing is segmented again in a tighter or wider window."""
 SEGMENTER_LEAD = 0.1
 """The bonus in predicted IoU that the segmenter's masks get over the read-out's own."""
-GROWN_BELOW = 0.9
-"""A mask that covers less than this fraction of the changed cells connected to it may be only a part."""
 MOST_THINGS = 100
 """The most things of one kind. A search stops at one more, which bounds the time spent on a photo of a toy box."""
 
@@ -145,19 +143,6 @@ class Search:
         """Whether the region reaches an edge of the map beyond which the picture continues."""
         reach = region.box.grown(round(self.wide.cell_side / 2)).intersection(self.bounds)
         return reach.intersection(self.wide.frame) != reach
-
-    def grown(self, thing: Instance, changed: Mask) -> Instance:
-        """Extends a thing over the cells that changed with it, if the segmenter agrees. It tends to split glass."""
-        cells = self.wide.cover(thing.region) > 0.15
-        blob = masks.connected_to(changed | cells, cells)
-        if not blob.any() or masks.share(masks.dilate(cells, 1), blob) >= GROWN_BELOW:
-            return thing
-        extent = Region.within(self.wide.frame, blob)
-        wholes = [
-            it.region for it in self._in_box(extent.box) if it.quality > SURE_FROM and masks.is_one_piece(it.mask)
-        ]
-        fitting = [it for it in wholes if it.iou(extent) > 0.55 and thing.region.share_in(it) > 0.8]
-        return Instance.seen_in(self.wide, max(fitting, key=extent.iou), thing.score) if fitting else thing
 
     def filling(self, cells: Mask) -> Instance | None:
         """The segmenter's mask that best matches these cells, or None if none matches well."""

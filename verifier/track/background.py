@@ -89,8 +89,9 @@ class Background:
         for at, layer in enumerate(layers := list(self._layers)):
             is_touched = layer.region.box.iou(box) and masks.share(place, view.mask(layer.region)) > 0.1
             if is_touched and layer.is_uncovered(self.full, scene, layers[at + 1 :]):
-                self._peel(layer, view)
                 gone.append(layer.region)
+                layer.region = layer.with_its_shadow(self.full, scene)  # or its absence would be a new change
+                self._peel(layer, view)
         return gone
 
     def peel(self, region: Region, view: View) -> None:

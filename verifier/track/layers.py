@@ -16,9 +16,10 @@ from verifier.track.comparison import differs
 from verifier.track.light import Light
 from verifier.track.scene import Scene
 
-_COMPARED_SIDE = 64
+_COMPARED_SIDE = 80
 _NOISE = 2  # grey levels
 _RIM = 4  # pixels around a mask that may also belong to the thing
+_SHADOW = 0.2  # how far its shadow may reach, as a fraction of its length
 
 
 @dataclass(eq=False)
@@ -32,7 +33,7 @@ class Layer:
 
     @classmethod
     def on(cls, background: Rgb, region: Region) -> "Layer":
-        frame = region.box.grown(2 * _RIM).clipped(*background.shape[1::-1])
+        frame = region.box.grown(max(2 * _RIM, round(_SHADOW * max(region.box[2:])))).clipped(*background.shape[1::-1])
         return cls(region, frame, background[frame.slices].copy())
 
     def relight(self, light: Light, bounds: Box) -> None:
@@ -41,15 +42,21 @@ class Layer:
 
     def is_uncovered(self, background: Rgb, scene: Scene, later: Sequence["Layer"]) -> bool:
         """Whether the frame shows the pixels under this layer again, ignoring where a `later` layer still lies."""
-        view, window = scene.view, self.frame.slices
-        shown = scene.compared.light.inverse().applied_in(view.full[window], self.frame, view.bounds)
-        under, above, now = (fit_within(it, _COMPARED_SIDE) for it in (self._relit, background[window], shown))
+        pictures = self._relit, background[self.frame.slices], self._shown_in(scene)
+        under, above, now = (fit_within(it, _COMPARED_SIDE) for it in pictures)
         own = self.region.drawn(self.frame, *under.shape[1::-1])
         covering = own & differs(under, above, _NOISE)
         for layer in later:
             covering &= ~layer.region.drawn(self.frame, *under.shape[1::-1]) | differs(above, now, _NOISE)
         is_telling = masks.share(covering, own) > 0.2
         return is_telling and masks.share(differs(under, now, _NOISE), covering) < settings.STILL_COVERING
+
+    def with_its_shadow(self, background: Rgb, scene: Scene) -> Region:
+        """The thing's region, and whatever else around it has gone back to how it was before the thing came."""
+        under, shown, above = self._relit, self._shown_in(scene), background[self.frame.slices]
+        own, is_back = self.region.drawn(self.frame, *self.frame[2:]), ~differs(under, shown, _NOISE)
+        shadow = masks.connected_to(masks.dilate(own, _RIM) | differs(under, above, _NOISE) & is_back, own)
+        return Region(self.frame, own | shadow & is_back)
 
     def peel(self, background: Rgb, above: Sequence["Layer"]) -> None:
         """Removes this layer in place, from the background and from the pixels that later layers have saved."""
@@ -72,6 +79,11 @@ class Layer:
         between[:, 2] += shift[:2, :2] @ self.frame[:2] - moved.frame[:2]
         cv2.warpAffine(self._relit, between, moved.frame[2:], moved.under, cv2.INTER_NEAREST, cv2.BORDER_TRANSPARENT)
         return moved
+
+    def _shown_in(self, scene: Scene) -> Rgb:
+        """The frame's pixels here, in the background's light."""
+        view = scene.view
+        return scene.compared.light.inverse().applied_in(view.full[self.frame.slices], self.frame, view.bounds)
 
     @property
     def _relit(self) -> Rgb:

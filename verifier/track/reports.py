@@ -50,7 +50,7 @@ class Reporter:
         self._unobserved: list[int] = []
 
     @property
-    def is_owing(self) -> bool:
+    def has_unobserved(self) -> bool:
         return bool(self.conditions.observer and self._unobserved)
 
     def picture(self, track: Track, view: View) -> None:

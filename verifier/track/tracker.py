@@ -66,7 +66,7 @@ class Tracker:
     def has_work(self) -> bool:
         with self.lock:
             can_look = self.reporter.conditions.detector and (self._first or self._next_job())
-        return bool(can_look or self._happened or self.reporter.is_owing)
+        return bool(can_look or self._happened or self.reporter.has_unobserved)
 
     @property
     def lag(self) -> float:
@@ -106,9 +106,11 @@ class Tracker:
             self.jobs.see(scene)
             self._advance(view.time)
         if not self.jobs and self._looking.acquire(blocking=False):
-            if self._background.refresh(scene):
-                self._motion.relight(compared.light)
-            self._looking.release()
+            try:
+                if self._background.refresh(scene):
+                    self._motion.relight(compared.light)
+            finally:
+                self._looking.release()
 
     def work(self) -> Iterator[Event]:
         """Runs jobs until none is left, yielding each event as soon as it is decided. A failed job is retried once."""
@@ -133,7 +135,7 @@ class Tracker:
             return (
                 self.reporter.card_seen(happened) if isinstance(happened, SeenCard) else self.reporter.report(*happened)
             )
-        if self.reporter.is_owing:
+        if self.reporter.has_unobserved:
             return [self.reporter.catch_up()]
         if (detector := self.reporter.conditions.detector) is None:
             return []

@@ -31,7 +31,7 @@ class PhotoHtml:
     section: str
 
 
-def draw_shot(shot: ReportPhoto, picture: Picture | None, anchor: int, language: Language) -> PhotoHtml:
+def render_photo(shot: ReportPhoto, picture: Picture | None, anchor: int, language: Language) -> PhotoHtml:
     """Renders one photo's HTML. If `picture` is None, only the text is rendered."""
 
     @cache
@@ -60,7 +60,7 @@ def write_page(
     doubts: Iterable[str] | None,
     sections: Iterable[str],
 ) -> None:
-    """`doubts` and `sections` come from `draw_shot`. `sheets` maps each score sheet's name to its digest."""
+    """`doubts` and `sections` come from `render_photo`. `sheets` maps each score sheet's name to its digest."""
     page = _templates(language).get_template("page.html")
     page.stream(
         language=language,

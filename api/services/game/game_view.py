@@ -9,7 +9,7 @@ from api.services.cards.view import CardViews, Json
 from api.services.check.score import standings_json
 from api.services.game.awards import awards
 from api.services.game.final_count import count_view
-from api.services.game.live_game import Half, LiveGame, Options, UnassignedObject, own_id
+from api.services.game.live_game import LiveGame, Options, PartialPair, UnassignedObject, own_id
 from api.services.game.placement_view import PlacementView, PlacementViews, compact, picture_url
 from api.services.game.running_order import Cursor
 from api.translations import one_line, say
@@ -123,7 +123,7 @@ class GameViews:
             "may_move": state.setup.pawns is Pawns.PLAYERS and seat.may_move_for is not None and not state.ending,
         }
 
-    def _half(self, live: LiveGame, half: Half) -> Json:
+    def _half(self, live: LiveGame, half: PartialPair) -> Json:
         return {
             "remark": half.remark,
             "number": half.number,

@@ -60,6 +60,8 @@ class UnassignedObject:
 
     @classmethod
     def from_record(cls, record: Json, stored: StoredPicture) -> "UnassignedObject":
+        if record["version"] > 1:
+            raise InvalidRecord("record_newer")
         question = from_record(Question, {key: value for key, value in record.items() if key != "version"})
         return cls(NewPicture(stored, PictureFacts.from_record(stored.facts)), question)
 
@@ -84,7 +86,7 @@ Remark = Literal["no_object", "no_card", "unread", "counted", "object_counted", 
 
 
 @dataclass(frozen=True)
-class Half:
+class PartialPair:
     """The part of a card-and-object pair that a player has shown so far, and why the pair is not counted."""
 
     remark: Remark
@@ -111,7 +113,7 @@ class Display:
     """Whether time is up or play has stopped, while an object that arrived earlier is still to be reported."""
     pleading: dict[str, float] = field(default_factory=dict)
     """The placements whose players are making a plea, and until when the count waits for each."""
-    halves: dict[str, Half] = field(default_factory=dict)
+    halves: dict[str, PartialPair] = field(default_factory=dict)
     """Each player's incomplete pair."""
     asked_about: set[str] = field(default_factory=set)
     """The action ids of photos that became questions, so that a photo sent twice is asked about once."""

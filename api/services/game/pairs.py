@@ -9,7 +9,7 @@ from api.services.cards.decks import Decks
 from api.services.common.errors import Conflict, NotReady
 from api.services.common.pictures import NewPicture, in_crop
 from api.services.game.cards import read_card
-from api.services.game.live_game import Half, LiveGame, Remark
+from api.services.game.live_game import LiveGame, PartialPair, Remark
 from api.services.game.running_order import Stage, examined
 from api.services.game.shots import MISSES, object_alone
 from api.services.worker import Tools
@@ -133,7 +133,7 @@ def _hold(
     """Keeps half a pair until the rest is shown. A card or object already counted is kept only for `insist`."""
     is_refused, former = remark in ("counted", "object_counted"), game.stage.halves.get(player)
     is_old = not shown.is_photo and former and (former.remark, former.card) == (remark, card)
-    half = Half(
+    half = PartialPair(
         remark,
         former.number if former and is_old else next(_numbers),
         game.clock() + (KEPT_FOR if shown.is_photo or remark == "unread" else HELD_FOR),

@@ -20,7 +20,7 @@ from engine.game.state import Phase, State
 MOST_PHONES = 24
 
 
-class Door(Protocol):
+class PhoneListener(Protocol):
     """The network listener that phones connect to."""
 
     @property
@@ -43,7 +43,7 @@ class Phone:
 
 class Phones:
     def __init__(self, games: Games, preferences: Preferences, changes: Changes) -> None:
-        self.door: Door | None = None
+        self.door: PhoneListener | None = None
         self.on = False
         self._games, self._preferences, self._changes = games, preferences, changes
         saved = preferences.get("phones") or {"secret": None, "phones": []}

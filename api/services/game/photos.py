@@ -96,7 +96,7 @@ class Photo:
         elif game.state.result:
             raise IllegalAction("R16", "game_closed")
         elif meant.action and game.clock() - taken > TRUSTED_FOR:
-            meant = arrivals.on_its_word(game.state, meant.action)
+            meant = arrivals.with_untrusted_time(game.state, meant.action)
         if meant.action:
             game.play(replace(meant.action, picture=picture.id), self._id, picture=picture)
         elif meant.question:

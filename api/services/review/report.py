@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from api.render.report.contents import Podium, ReportEntry, ReportPhoto, ReportStanding
-from api.render.report.page import OBJECT_SIDE, SPREAD_SIDE, PhotoHtml, draw_shot, write_page
+from api.render.report.page import OBJECT_SIDE, SPREAD_SIDE, PhotoHtml, render_photo, write_page
 from api.services.check.score import word_line, word_winners
 from api.services.check.wording import object_name
 from api.services.review.findings import KINDS, ReviewLine
@@ -44,7 +44,7 @@ def write_report(
         if path := next((it.path for it in of_photo if it.verdict), None):
             with suppress(Problem):  # moved since it was judged
                 picture = read_picture(path, SPREAD_SIDE if shot.is_spread else 2 * OBJECT_SIDE)
-        return draw_shot(shot, picture, anchor, language)
+        return render_photo(shot, picture, anchor, language)
 
     gauge.start("reporting", len(by_photo))
     with _scratch(folder) as doubts, _scratch(folder) as sections:

@@ -10,7 +10,7 @@ from api.services.app.view import camera_view
 from api.services.common.errors import NotFound
 from api.services.common.pictures import jpeg
 from api.web.bodies import CameraChoice, DrawnZones, Pause
-from api.web.context import App, Spoken
+from api.web.context import App, RequestLanguage
 from api.web.uploads import decoded
 from engine.game.records import to_record
 from engine.game.setup import MAX_PLAYERS
@@ -27,14 +27,14 @@ def list_cameras(app: App) -> dict[str, Any]:
 
 
 @router.put("/camera")
-def choose_camera(body: CameraChoice, app: App, language: Spoken) -> dict[str, Any]:
+def choose_camera(body: CameraChoice, app: App, language: RequestLanguage) -> dict[str, Any]:
     app.camera.choose(body.source, body.backend)
     return camera_view(app, language)
 
 
 @router.put("/camera/browser")
 def choose_browser(
-    name: Annotated[str, Body(embed=True, max_length=200)], app: App, language: Spoken
+    name: Annotated[str, Body(embed=True, max_length=200)], app: App, language: RequestLanguage
 ) -> dict[str, Any]:
     app.camera.choose_browser(name)
     return camera_view(app, language)
@@ -65,7 +65,7 @@ def feed(
 
 
 @router.delete("/camera")
-def switch_off(app: App, language: Spoken) -> dict[str, Any]:
+def switch_off(app: App, language: RequestLanguage) -> dict[str, Any]:
     app.camera.switch_off()
     return camera_view(app, language)
 
@@ -76,13 +76,13 @@ async def zones(app: App, seats: Annotated[int | None, Query(ge=1, le=MAX_PLAYER
 
 
 @router.put("/camera/zones")
-def draw_zones(body: DrawnZones, app: App, language: Spoken) -> dict[str, Any]:
+def draw_zones(body: DrawnZones, app: App, language: RequestLanguage) -> dict[str, Any]:
     app.camera.set_zones(body.zones())
     return camera_view(app, language)
 
 
 @router.put("/camera/paused")
-async def pause(body: Pause, app: App, language: Spoken) -> dict[str, Any]:
+async def pause(body: Pause, app: App, language: RequestLanguage) -> dict[str, Any]:
     app.camera.pause(body.paused)
     return camera_view(app, language)
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, UploadFile
 from fastapi.responses import Response
 
 from api.services.cards.deck_files import DeckFile, deck_warnings
-from api.web.context import App, Spoken
+from api.web.context import App, RequestLanguage
 from engine.cards.deck import Card, Tier
 
 router = APIRouter(prefix="/api/decks", tags=["page"])
@@ -18,13 +18,13 @@ def list_decks(app: App) -> dict[str, Any]:
 
 
 @router.post("", status_code=201)
-def add_deck(file: UploadFile, app: App, language: Spoken) -> dict[str, Any]:
+def add_deck(file: UploadFile, app: App, language: RequestLanguage) -> dict[str, Any]:
     listed, read = app.decks.add(file.file.read(), file.filename or "deck.csv", language)
     return listed | {"warnings": list(deck_warnings(read, app.model.knowledge, language))}
 
 
 @router.get("/cards")
-def all_cards(app: App, language: Spoken) -> dict[str, Any]:
+def all_cards(app: App, language: RequestLanguage) -> dict[str, Any]:
     """The cards of the user's box, then those of the user's decks and of ours, without duplicates or ids."""
     decks = [app.decks.load(it, language) for it in (*(deck["id"] for deck in app.decks.listed()), None)]
     box = app.decks.box.cards(language)
@@ -33,19 +33,21 @@ def all_cards(app: App, language: Spoken) -> dict[str, Any]:
 
 
 @router.get("/my-box")
-def my_box(app: App, language: Spoken) -> dict[str, Any]:
+def my_box(app: App, language: RequestLanguage) -> dict[str, Any]:
     return app.views.cards.choices((), app.decks.box.cards(language))
 
 
 @router.delete("/my-box")
-def forget_card(app: App, language: Spoken, text: str | None = None, tier: Tier = Tier.GREEN) -> dict[str, Any]:
+def forget_card(
+    app: App, language: RequestLanguage, text: str | None = None, tier: Tier = Tier.GREEN
+) -> dict[str, Any]:
     """Removes one card from the user's box, or every card if there is no `text`."""
     app.decks.box.forget(language, None if text is None else Card(None, tier, text))
     return my_box(app, language)
 
 
 @router.get("/{deck_id}/warnings")
-def warnings(deck_id: str, app: App, language: Spoken) -> dict[str, Any]:
+def warnings(deck_id: str, app: App, language: RequestLanguage) -> dict[str, Any]:
     kept = DeckFile(app.decks.load(deck_id, language), ())
     return {"warnings": list(deck_warnings(kept, app.model.knowledge, language))}
 
@@ -56,13 +58,13 @@ def delete_deck(deck_id: str, app: App) -> None:
 
 
 @router.get("/{deck_id}/cards")
-def cards(deck_id: str, app: App, language: Spoken) -> dict[str, Any]:
+def cards(deck_id: str, app: App, language: RequestLanguage) -> dict[str, Any]:
     return app.views.cards.choices(app.decks.load(deck_id, language).cards, app.decks.box.cards(language))
 
 
 @router.get("/{deck_id}/cards.pdf")
 def printable(
-    deck_id: str, app: App, language: Spoken, paper: Literal["a4", "letter"] = "a4", backs: bool = False
+    deck_id: str, app: App, language: RequestLanguage, paper: Literal["a4", "letter"] = "a4", backs: bool = False
 ) -> Response:
     from api.render.sheets import render_pdf  # slow to import, and seldom needed
 

@@ -11,7 +11,7 @@ from api.services.common.pictures import jpeg
 from api.services.desk.desk import PICTURE_SIDE
 from api.services.desk.picture import DeskPicture
 from api.web.bodies import Share
-from api.web.context import App, Spoken, with_referee
+from api.web.context import App, RequestLanguage, with_referee
 from api.web.uploads import decoded
 from engine.cards.traits import MAX_TRAITS, parse_traits
 from engine.cards.words import visible
@@ -43,13 +43,13 @@ class Teaching(Pointed):
 
 
 @router.post("/desk/photos", status_code=201)
-def show_photo(photo: UploadFile, app: App, language: Spoken) -> dict[str, Any]:
+def show_photo(photo: UploadFile, app: App, language: RequestLanguage) -> dict[str, Any]:
     picture = decoded(photo, PICTURE_SIDE)
     return picture_json(app.desk.add(picture.rgb, language))
 
 
 @router.post("/desk/frames", status_code=201)
-def freeze_webcam(app: App, language: Spoken) -> dict[str, Any]:
+def freeze_webcam(app: App, language: RequestLanguage) -> dict[str, Any]:
     return picture_json(app.desk.add(app.camera.snapshot().rgb, language))
 
 
@@ -59,7 +59,7 @@ def shown_picture(picture_id: str, app: App) -> Response:
 
 
 @router.post("/desk/{picture_id}/verdict")
-async def judge_shown(picture_id: str, body: QuestionBody, app: App, language: Spoken) -> dict[str, Any]:
+async def judge_shown(picture_id: str, body: QuestionBody, app: App, language: RequestLanguage) -> dict[str, Any]:
     desk = app.desk
     shown = desk.find(picture_id)
     if body.card is not None:
@@ -70,14 +70,14 @@ async def judge_shown(picture_id: str, body: QuestionBody, app: App, language: S
 
 
 @router.post("/desk/{picture_id}/lesson")
-async def teach_shown(picture_id: str, body: Teaching, app: App, language: Spoken) -> dict[str, Any]:
+async def teach_shown(picture_id: str, body: Teaching, app: App, language: RequestLanguage) -> dict[str, Any]:
     desk, said = app.desk, body.model_dump(exclude={"target"})
     shown = desk.find(picture_id)
     return await with_referee(app, lambda tools: desk.teach(tools, shown, body.target, language, **said))
 
 
 @router.get("/learned")
-def list_learned(app: App, language: Spoken) -> dict[str, Any]:
+def list_learned(app: App, language: RequestLanguage) -> dict[str, Any]:
     return {"objects": app.memory.described(language, app.model.knowledge)}
 
 

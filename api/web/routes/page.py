@@ -9,7 +9,7 @@ from api.render.lettering import FONT_FILE
 from api.render.pictograms import pictogram_svg
 from api.services.common.errors import NotFound, NotJoined
 from api.translations import catalogue
-from api.web.context import COOKIE, PHONES_DOOR, App
+from api.web.context import COOKIE, FROM_PHONE_LISTENER, App
 from engine.cards.words import Language
 
 PAGE = Path(__file__).parents[1] / "page"
@@ -31,7 +31,9 @@ router = APIRouter(tags=["page"])
 
 @router.get("/", include_in_schema=False)
 def index(request: Request) -> Response:
-    return RedirectResponse("/phone", 303) if request.scope.get(PHONES_DOOR) else page_file("index.html", request)
+    return (
+        RedirectResponse("/phone", 303) if request.scope.get(FROM_PHONE_LISTENER) else page_file("index.html", request)
+    )
 
 
 @router.get("/phone", include_in_schema=False)
@@ -42,9 +44,9 @@ def phone_page(request: Request) -> Response:
 @router.get("/join/{secret}", include_in_schema=False)
 def join(secret: str, request: Request, app: App) -> Response:
     """Redirects, so that the secret leaves the address bar. If joining failed, the page says what to do."""
-    response = RedirectResponse("/phone" if request.scope.get(PHONES_DOOR) else "/", 303)
+    response = RedirectResponse("/phone" if request.scope.get(FROM_PHONE_LISTENER) else "/", 303)
     try:
-        if request.scope.get(PHONES_DOOR):
+        if request.scope.get(FROM_PHONE_LISTENER):
             token = app.phones.join(secret, request.cookies.get(COOKIE))
             response.set_cookie(COOKIE, token, max_age=_COOKIE_SECONDS, httponly=True, samesite="lax")
     except NotJoined:

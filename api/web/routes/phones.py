@@ -10,7 +10,7 @@ from fastapi.responses import Response
 from api.services.app.view import phones_view
 from api.services.common.errors import Conflict, Forbidden
 from api.web.bodies import GivenSeats, Switch, Who
-from api.web.context import HOST, App, Spoken, Visitor
+from api.web.context import HOST, App, CallingPhone, RequestLanguage
 from api.web.routes.status import status_view
 
 router = APIRouter(prefix="/api", tags=["page"])
@@ -47,7 +47,7 @@ def send_away(phone_id: str, app: App) -> dict[str, Any]:
 
 
 @router.put("/phone/seat")
-def claim_seat(body: Who, app: App, phone: Visitor, language: Spoken) -> dict[str, Any]:
+def claim_seat(body: Who, app: App, phone: CallingPhone, language: RequestLanguage) -> dict[str, Any]:
     if phone is None:
         raise Forbidden("phone_only")
     return status_view(app, app.phones.claim(phone.id, body.player), language) | {"now": app.clock()}

@@ -23,11 +23,11 @@ from api.web.bodies import (
     Adoption,
     Countdown,
     CountMove,
+    LessonBody,
     Moment,
     Move,
     NewGame,
     Press,
-    Said,
     ShowingBody,
     ShownGame,
     Switch,
@@ -214,7 +214,7 @@ def note_pleading(placement_id: str, body: Switch, game: ChosenGame, app: App, s
 
 
 @router.post("/{game_id}/placements/{placement_id}/lesson", tags=["page"], dependencies=HOST)
-async def teach(placement_id: str, body: Said, game: ChosenGame, app: App) -> Response:
+async def teach(placement_id: str, body: LessonBody, game: ChosenGame, app: App) -> Response:
     correction = Correction(body.name, body.colour, body.properties)
     await with_referee(app, partial(correct, app.observer, game, placement_id, correction))
     return _shown(app, game)

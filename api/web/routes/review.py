@@ -16,7 +16,7 @@ from api.services.review.draft.unpacking import add_photos_of
 from api.services.review.draft.view import draft_view
 from api.services.review.folders import players_of
 from api.web.bodies import Share
-from api.web.context import App, Spoken
+from api.web.context import App, RequestLanguage
 from api.web.uploads import decoded, label_of
 from engine.cards.words import Language, visible
 from engine.game.setup import MAX_NAME_LENGTH
@@ -32,7 +32,7 @@ async def _editor(app: App) -> DraftEditor:
     return app.review
 
 
-async def _viewer(app: App, language: Spoken) -> Callable[[], View]:
+async def _viewer(app: App, language: RequestLanguage) -> Callable[[], View]:
     return partial(draft_view, app.review, app.views.cards, app.model.knowledge, language)
 
 
@@ -129,14 +129,14 @@ def rename_player(body: Renamed, editor: Editor, view: Viewer, confirmed: Confir
 
 @router.post("/photos")
 def add_photo(
-    photo: UploadFile, editor: Editor, view: Viewer, language: Spoken, player: Annotated[str, Form()] = ""
+    photo: UploadFile, editor: Editor, view: Viewer, language: RequestLanguage, player: Annotated[str, Form()] = ""
 ) -> View:
     original = editor.add_photo(decoded(photo, SPREAD_SIDE), label_of(photo), player.strip() or None, language)
     return view() | {"duplicate_of": original}
 
 
 @router.post("/archives")
-def add_archive(archive: UploadFile, editor: Editor, language: Spoken) -> dict[str, list[str]]:
+def add_archive(archive: UploadFile, editor: Editor, language: RequestLanguage) -> dict[str, list[str]]:
     """Adds the photos of a .zip file. The response says which files were left out, and why."""
     with open_archive(archive.file, label_of(archive)) as opened:
         return {"asides": list(add_photos_of(opened, editor, language))}

@@ -16,7 +16,7 @@ from api.services.app.view import app_view
 from api.services.common.errors import NotJoined, NotReady
 from api.services.game.live_game import LiveGame
 from api.services.game.phones import Phone
-from api.web.context import CLOSING, HOST, LOOK_SECONDS, App, Spoken, Visitor, phone_of
+from api.web.context import CLOSING, HOST, LOOK_SECONDS, App, CallingPhone, RequestLanguage, phone_of
 from api.web.guard import ARCHIVE_MEGABYTES, PHOTO_MEGABYTES
 from api.web.refusals import refusal
 from engine.cards.traits import MAX_CARD_LENGTH
@@ -46,18 +46,18 @@ async def health(request: Request, app: App) -> Response:
 
 
 @router.get("/app", tags=["page"])
-async def status(app: App, phone: Visitor, language: Spoken) -> dict[str, Any]:
+async def status(app: App, phone: CallingPhone, language: RequestLanguage) -> dict[str, Any]:
     return status_view(app, phone, language) | {"now": app.clock()}
 
 
 @router.post("/model/retry", tags=["page"], dependencies=HOST)
-async def retry_model(app: App, language: Spoken) -> dict[str, Any]:
+async def retry_model(app: App, language: RequestLanguage) -> dict[str, Any]:
     app.model.retry()
     return app.model.status(language)
 
 
 @router.post("/model/prepare", tags=["page"], dependencies=HOST)
-async def prepare_models(app: App, language: Spoken) -> dict[str, Any]:
+async def prepare_models(app: App, language: RequestLanguage) -> dict[str, Any]:
     """Starts to fetch every network, as `referee prepare` does."""
     app.model.fetch_all()
     return app.model.status(language)
@@ -67,8 +67,8 @@ async def prepare_models(app: App, language: Spoken) -> dict[str, Any]:
 async def events(
     request: Request,
     app: App,
-    phone: Visitor,
-    language: Spoken,
+    phone: CallingPhone,
+    language: RequestLanguage,
     game: str | None = None,
     brief: bool = False,
     phone_camera: Purpose | None = None,

@@ -7,9 +7,9 @@ import cv2_enumerate_cameras
 import numpy as np
 
 from api.capture import devices
-from api.capture.live import Patience
+from api.capture.live import Timeouts
 
-QUICK = Patience(silence=0.5, opening=0.8, retry=0.1)
+QUICK = Timeouts(silence=0.5, opening=0.8, retry=0.1)
 
 
 def eventually(condition, seconds=20):

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from api.capture.live import LiveSource, Patience
+from api.capture.live import LiveSource, Timeouts
 from api.capture.source import CaptureError, Status
 from api.translations import explain
 from tests.api.capture.fakes import QUICK, FakeCamera, eventually
@@ -76,7 +76,7 @@ def test_a_dead_camera_is_reported_gives_nothing_and_is_picked_up_again(fault):
 
 
 def test_by_default_a_loss_is_told_within_three_seconds():
-    assert Patience().silence < 3
+    assert Timeouts().silence < 3
 
 
 @pytest.mark.parametrize("video_codec", [False, True])

@@ -6,7 +6,7 @@ import time
 import numpy as np
 from PIL import Image
 
-from api.capture.live import LiveSource, Patience
+from api.capture.live import LiveSource, Timeouts
 from api.capture.recording import write_video
 from api.services.cards.deck_files import load_deck
 from api.services.common.pictures import jpeg
@@ -95,7 +95,7 @@ def test_a_lost_camera_is_said_to_be_so_and_comes_back(serve):
         def close(self):
             pass
 
-    served = serve(FakeReferee(), LiveSource({"fake": Webcam}, "0", patience=Patience(0.5, 8, 0.1)))
+    served = serve(FakeReferee(), LiveSource({"fake": Webcam}, "0", patience=Timeouts(0.5, 8, 0.1)))
     table = Table(served.client)
     eventually(lambda: camera(served)["status"] == "live")
     Webcam.plugged = False

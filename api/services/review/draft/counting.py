@@ -10,7 +10,7 @@ from api.services.common.pictures import NewPicture
 from api.services.game.games import Games, coloured
 from api.services.game.live_game import LiveGame, own_id
 from api.services.review.draft.crops import picture_of
-from api.services.review.draft.spots import Laid, Spot
+from api.services.review.draft.spots import PhotoContents, Spot
 from api.storage.review_draft import Draft, DraftPhoto, DraftStore, Fix
 from engine.cards.deck import Deck
 from engine.cards.words import Language
@@ -32,7 +32,7 @@ def count_of(games: Games, photo: DraftPhoto) -> LiveGame | None:
     return None
 
 
-def seated(draft: Draft, everything: Sequence[Laid], game: Sequence[Laid]) -> list[str]:
+def seated(draft: Draft, everything: Sequence[PhotoContents], game: Sequence[PhotoContents]) -> list[str]:
     """A game's players. One who has no photo or object is included only if the draft holds a single game."""
     counted = [seat.player for laid in game if laid.count for seat in laid.count.state.seats]
     owners = {laid.photo.player for laid in game} | {spot.finding.player for laid in game for spot in laid.spots}
@@ -40,7 +40,7 @@ def seated(draft: Draft, everything: Sequence[Laid], game: Sequence[Laid]) -> li
     return list(dict.fromkeys((*counted, *(player for player in draft.players if is_alone or player in owners))))
 
 
-def is_counted(game: Sequence[Laid], players: Sequence[str]) -> bool:
+def is_counted(game: Sequence[PhotoContents], players: Sequence[str]) -> bool:
     """Whether the game's count has every photo and every player."""
     return all(laid.count and len(laid.count.state.seats) == len(players) for laid in game)
 
@@ -82,7 +82,7 @@ class Mend:
         numbers = {it.card.id for it in self.game.state.placements if it.card}
         self.arrange(actions.SetLanguage(language, tuple(card for card in deck.cards if card.id in numbers)))
 
-    def hand_over(self, laid: Laid, store: DraftStore, game_id: str) -> DraftPhoto:
+    def hand_over(self, laid: PhotoContents, store: DraftStore, game_id: str) -> DraftPhoto:
         """Adds the photo's objects to the count. Returns the photo, with fixes that name the new placements."""
         rgb = read_picture(store.photo(laid.photo.id)).rgb if any(spot.counts for spot in laid.spots) else None
         fixes = [
@@ -118,7 +118,7 @@ class Mend:
         if said.get("name", placement.claimed_name) != placement.claimed_name:
             self.correct(actions.Plead(placement.id, said["name"] or ""))
 
-    def relearn(self, laid: Laid) -> DraftPhoto:
+    def relearn(self, laid: PhotoContents) -> DraftPhoto:
         """Has each object judged again if its lesson has changed, unless the table has ruled on it."""
         lessons = {spot.fix.placement: spot.lesson for spot in laid.spots if spot.observation}
         fixes = []

@@ -22,7 +22,7 @@ from api.services.review.draft import counting, players
 from api.services.review.draft.migration import migrated
 from api.services.review.draft.reading import Readings
 from api.services.review.draft.revision import Revision
-from api.services.review.draft.spots import Laid, lay_out, with_changes
+from api.services.review.draft.spots import PhotoContents, lay_out, with_changes
 from api.services.worker import ModelWorker
 from api.settings import Settings
 from api.storage.database import StorageError
@@ -65,7 +65,7 @@ class DraftEditor:
     def close(self) -> None:
         self._cache.close()
 
-    def laid_out(self) -> tuple[Draft, list[Laid]]:
+    def laid_out(self) -> tuple[Draft, list[PhotoContents]]:
         """The draft and its photos' contents. Also starts reading any unread photos in the background."""
         with self._lock:
             draft, language = self.draft, self._language

@@ -11,7 +11,7 @@ from api.services.game import running_order
 from api.services.game.games import Games, new_game_id
 from api.services.game.live_game import LiveGame, Options
 from api.services.review.draft.counting import Mend, count_of, is_counted
-from api.services.review.draft.spots import Laid, Spot, taken_back
+from api.services.review.draft.spots import PhotoContents, Spot, taken_back
 from api.storage.review_draft import Draft, DraftPhoto, DraftStore, Fix
 from engine.cards.deck import Deck
 from engine.cards.words import Language
@@ -44,7 +44,7 @@ class Revision(ExitStack):
     def put(self, photo: DraftPhoto) -> None:
         self.draft = replace(self.draft, photos=tuple(photo if it.id == photo.id else it for it in self.draft.photos))
 
-    def count(self, game: Sequence[Laid], players: Sequence[str], language: Language, deck: str | None) -> str:
+    def count(self, game: Sequence[PhotoContents], players: Sequence[str], language: Language, deck: str | None) -> str:
         """Creates or updates a game's count, and returns its id. A game being played keeps the camera and phones."""
         live, late = next((laid.count for laid in game if laid.count), None), [it for it in game if not it.count]
         if live and live.state.result and is_counted(game, players):
@@ -62,7 +62,7 @@ class Revision(ExitStack):
             self._afterwards.append(partial(_restart, live))
         return game_id
 
-    def mend_spot(self, laid: Laid, old: Fix, said: dict[str, Any], mended: Spot) -> Fix:
+    def mend_spot(self, laid: PhotoContents, old: Fix, said: dict[str, Any], mended: Spot) -> Fix:
         """The fix to keep for an object of a counted photo. `mended` is how it would be with what was `said`."""
         assert laid.count
         mend = self._mend(laid.count)
@@ -141,7 +141,7 @@ class Revision(ExitStack):
         if live.state.result:
             mend.correct(actions.Close())
 
-    def _require_whole(self, late: Sequence[Laid], players: Sequence[str]) -> None:
+    def _require_whole(self, late: Sequence[PhotoContents], players: Sequence[str]) -> None:
         for laid in late:
             if laid.reading is None:
                 raise Conflict("review_still_reading")

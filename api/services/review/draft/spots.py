@@ -58,7 +58,7 @@ class Spot:
 
 
 @dataclass(frozen=True)
-class Laid:
+class PhotoContents:
     """A photo with what lies in it."""
 
     photo: DraftPhoto
@@ -74,7 +74,7 @@ def lay_out(
     language: Language,
     reading_of: Callable[[DraftPhoto], Reading | None],
     count_of: Callable[[DraftPhoto], LiveGame | None],
-) -> list[Laid]:
+) -> list[PhotoContents]:
     """The photos by game, then by time. A counted object appears as its count has it."""
     counts = {photo.id: count_of(photo) for photo in draft.photos}
     numbered = zip(_game_numbers(draft.photos, counts), draft.photos, strict=True)
@@ -89,11 +89,11 @@ def lay_out(
             spot = replace(_spot(blank, pair, seen, fix), said=said)
             checked = repeats.checked(spot.finding) if spot.counts else spot.finding
             spots.append(spot if count else replace(spot, finding=checked))
-        laid.append(Laid(photo, game, reading, spots, count))
+        laid.append(PhotoContents(photo, game, reading, spots, count))
     return laid
 
 
-def with_changes(laid: Laid, spot: Spot | None, changes: dict[str, Any], language: Language) -> Spot:
+def with_changes(laid: PhotoContents, spot: Spot | None, changes: dict[str, Any], language: Language) -> Spot:
     """A changed spot, or a new one if `spot` is None. Marking an area counts it; a new card voids its ruling."""
     old = spot.fix if spot else Fix()
     fix = replace(old, **changes)

@@ -9,7 +9,7 @@ from api.services.check.wording import object_name
 from api.services.game.placement_view import picture_url
 from api.services.review.draft.counting import is_counted, seated
 from api.services.review.draft.editor import DraftEditor
-from api.services.review.draft.spots import Laid, Spot, time_of
+from api.services.review.draft.spots import PhotoContents, Spot, time_of
 from api.services.review.folders import HIDDEN_NAME, STAND_IN_NAME
 from api.services.review.wording import notes
 from api.storage.review_draft import Draft
@@ -39,7 +39,12 @@ def draft_view(editor: DraftEditor, cards: CardViews, knowledge: Knowledge, lang
 
 
 def _game(
-    cards: CardViews, knowledge: Knowledge, draft: Draft, everything: list[Laid], number: int, language: Language
+    cards: CardViews,
+    knowledge: Knowledge,
+    draft: Draft,
+    everything: list[PhotoContents],
+    number: int,
+    language: Language,
 ) -> dict[str, Any]:
     game = [laid for laid in everything if laid.game == number]
     players, count = seated(draft, everything, game), next((laid.count for laid in game if laid.count), None)
@@ -57,7 +62,7 @@ def _game(
     }
 
 
-def _photo(cards: CardViews, knowledge: Knowledge, laid: Laid, language: Language) -> dict[str, Any]:
+def _photo(cards: CardViews, knowledge: Knowledge, laid: PhotoContents, language: Language) -> dict[str, Any]:
     photo, reading = laid.photo, laid.reading
     return {
         "id": photo.id,

@@ -79,7 +79,7 @@ function entry(game, reload) {
     h("h2", isClosed ? [icon("trophy"), outcome()] : [icon("pause"), t("history.unfinished")]),
     h("p.hint", `${dated(game.created_at)} · ${counted("history.objects", game.objects)}`),
     h(
-      "ul.scores",
+      "ul.past-scores",
       players.map((player) => h("li", playerTag(player), isClosed && h("b", player.points))),
     ),
     h(

@@ -32,7 +32,7 @@ from corpus.photos import AMATEUR_CLAIMS, SHARED, read_rows
 from tests.browser.conftest import OFFLINE
 from tests.browser.visiting import LAPTOP, pick
 
-CARD, RUNS = "C + purple", 5
+CARD, RUNS = "C + purple", 9
 PATIENCE = 600  # seconds
 SPREADS = sorted((SHARED / "spreads").glob("*.jpg"))
 
@@ -234,7 +234,7 @@ def start(folder: Path) -> None:
     def first_verdict(photo: Path) -> float:
         began = time.perf_counter()
         with app() as client:
-            hunt = {"players": ["Zoé"], "mode": "hunt", "laptop": True, "webcam": False}
+            hunt = {"players": ["Zoé"], "mode": "hunt", "laptop": True, "webcam": False, "first_card": "red"}
             path = "/api/games/" + client.post("/api/games", json=hunt).json()["id"]
             client.post(f"{path}/actions", json={"type": "start"})
             shot = {"data": {"player": "Zoé", "anyway": True}, "files": {"photo": photo.read_bytes()}}

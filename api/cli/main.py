@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import dataclasses
+import gc
 import importlib
 import io
 import os
@@ -28,6 +29,8 @@ def program() -> int:
     if such a thread is in native code, so the teardown is skipped.
     """
     status: int | None = None
+    # OpenVINO starts quicker without its converter, which we do not use. A program that imports us keeps it.
+    sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
 
     @atexit.register  # registered first, so that it runs after the command's exit handlers
     def skip_teardown() -> None:
@@ -37,6 +40,7 @@ def program() -> int:
             os._exit(status)
 
     status = main()
+    gc.freeze()  # or else the teardown would search every loaded object for cycles
     return status
 
 

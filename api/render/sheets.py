@@ -3,10 +3,11 @@
 import io
 from collections.abc import Callable, Sequence
 
+from reportlab import rl_config
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import mm
 from reportlab.pdfbase.pdfmetrics import registerFont
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.canvas import Canvas
 
 from api.render.artwork import draw_back, draw_face
 from api.render.lettering import font
@@ -25,6 +26,7 @@ _ROUND = 1  # PDF's code for round caps and joins
 
 def render_pdf(deck: Deck, language: Language, paper: str = "a4", backs: bool = False) -> bytes:
     """Nine cards a page, at their true size. With `backs`, every other page is for the reverse of the one before."""
+    rl_config.useA85 = False  # text-safe streams are larger, and slow to write
     registerFont(font())
     file = io.BytesIO()
     canvas = Canvas(file, PAPERS[paper], invariant=True, initialFontName=font().fontName, lang=language)
@@ -79,26 +81,21 @@ def _paint(canvas: Canvas, shape: Shape) -> None:
     canvas.saveState()
     canvas.setFillColorRGB(*(level / 255 for level in shape.colour))
     if isinstance(shape, Area):
-        path = canvas.beginPath()
-        for first, *others in shape.polygons:
-            path.moveTo(*first)
-            for corner in others:
-                path.lineTo(*corner)
-            path.close()
-        canvas.drawPath(path, stroke=0, fill=1, fillMode=FILL_NON_ZERO)
+        canvas.addLiteral(" ".join(f"{_path(polygon)} h" for polygon in shape.polygons) + " f")
     elif isinstance(shape, Line):
         canvas.setStrokeColorRGB(*(level / 255 for level in shape.colour))
         canvas.setLineWidth(shape.width)
         canvas.setLineCap(_ROUND)
         canvas.setLineJoin(_ROUND)
-        path = canvas.beginPath()
-        path.moveTo(*shape.points[0])
-        for point in shape.points[1:]:
-            path.lineTo(*point)
-        canvas.drawPath(path, stroke=1, fill=0)
+        canvas.addLiteral(f"{_path(shape.points)} S")
     else:
         canvas.translate(shape.x, shape.y)
         canvas.scale(*((-1, 1) if shape.upside_down else (1, -1)))
         canvas.setFont(font().fontName, shape.size)
         canvas.drawCentredString(0, 0, shape.text)
     canvas.restoreState()
+
+
+def _path(points: Sequence[tuple[float, float]]) -> str:
+    """PDF's own operators. ReportLab's path object formats numbers so slowly that it took most of the time."""
+    return " ".join(f"{x:.3f} {y:.3f} {'l' if place else 'm'}" for place, (x, y) in enumerate(points))

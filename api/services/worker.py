@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial
 from typing import Any, TypeVar
 
 from api.services.check.referee import Networks, Referee
@@ -76,8 +77,12 @@ class ModelWorker:
         self._thread.start()
 
     def load_detector(self) -> None:
-        """Loads the detector right after the image encoder, as every way of playing needs it within seconds."""
-        self._in_background(lambda: self.detector.fetch(load=True))
+        """Loads the detector unasked, as every way of playing needs it. A download waits for the image encoder's."""
+        load = partial(self.detector.fetch, load=True)
+        if self.detector.is_prepared():
+            _start_thread(load)
+        else:
+            self._in_background(load)
 
     def fetch_text_encoder(self) -> None:
         """Prefetches the text encoder for a game likely to need it. A failure is shown only once a verdict needs it."""
@@ -145,7 +150,7 @@ class ModelWorker:
 
     def _in_background(self, fetch: Callable[[], None]) -> None:
         """Runs `fetch` on its own thread once the image encoder is open, so that it delays no verdict."""
-        self.submit_first(lambda _: threading.Thread(target=fetch, name="networks", daemon=True).start())
+        self.submit_first(lambda _: _start_thread(fetch))
 
     def _put(self, priority: _Priority, job: Callable[[Tools], Result]) -> Future[Result]:
         future: Future[Result] = Future()
@@ -222,3 +227,7 @@ class ModelWorker:
         except queue.Empty:
             for item in kept:
                 self._jobs.put(item)
+
+
+def _start_thread(fetch: Callable[[], None]) -> None:
+    threading.Thread(target=fetch, name="networks", daemon=True).start()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from api.services.cards.typed import spelt_out
+from api.services.common.knowledge import shipped_knowledge
 from api.tables import Row, parse_table, parse_text, read_table
 from api.translations import explain, one_line, say, shortened
 from engine.cards.deck import Card, Deck, InvalidDeck, Tier
@@ -88,7 +89,7 @@ def _own_deck(rows: list[Row], label: str, language: Language) -> DeckFile:
     if not rows:
         raise InvalidDeck("deck_file_empty", file=label)
     cards = (_card(row, number, ("card", *_MORE_TRAITS), language) for number, row in enumerate(rows, start=1))
-    knowledge = Knowledge()
+    knowledge = shipped_knowledge()
     return DeckFile(
         Deck(tuple(_as_typed(card, knowledge) for card in cards)),
         tuple(dict.fromkeys(title for row in rows for title in row.ignored)),

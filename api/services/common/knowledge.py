@@ -1,5 +1,6 @@
 """The shipped knowledge, with the user's own things from `lexicon.csv` in their data folder."""
 
+from functools import cache
 from pathlib import Path
 
 from api.settings import Settings
@@ -9,7 +10,12 @@ from verifier.knowledge.knowledge import Knowledge
 
 def load_knowledge(settings: Settings) -> Knowledge:
     path = settings.home / "lexicon.csv"
-    return Knowledge(_additions(path) if path.is_file() else ())
+    return Knowledge(_additions(path)) if path.is_file() else shipped_knowledge()
+
+
+@cache
+def shipped_knowledge() -> Knowledge:
+    return Knowledge()
 
 
 def _additions(path: Path) -> list[tuple[str, dict[str, str]]]:

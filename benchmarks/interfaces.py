@@ -4,6 +4,7 @@ import argparse
 import io
 import os
 import random
+import secrets
 import shutil
 import statistics
 import subprocess
@@ -261,10 +262,13 @@ def memory(folder: Path) -> None:
     with app() as client:
         settle(client)
         [server] = psutil.Process().children()
-        for photo, card in product(home_photos(), ("with a kangaroo on it", "open", "with writing on it")):
+        for photo, card in product(
+            home_photos(), (f"with the word {secrets.token_hex(3)} on it", "open", "with writing on it")
+        ):
             client.post("/api/check", data={"card": card}, files={"photo": photo.read_bytes()})
         mapped = " ".join(it.path for it in server.memory_maps())
-        print("loaded:", {name: name in mapped for name in ("tokens.npy", "blip", "dinov2")})
+        if missing := [name for name in ("/text-", "/questions-", "/dinov2-") if name not in mapped]:
+            sys.exit(f"Not loaded: {missing}")
         print(f"before: {server.memory_info().rss / 1e6:.0f} MB")
         Path(f"/proc/{server.pid}/clear_refs").write_text("5")  # resets the kernel's record of the peak
         with ThreadPoolExecutor(3) as pool:

@@ -4,6 +4,8 @@ Compiling takes longer than all the rest of start-up, so each compiled graph is 
 own cache is not used: it loads a damaged file without noticing.
 """
 
+import mmap
+import sys
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -55,10 +57,15 @@ class Compiled:
     def _load(self, file: Path, stem: str, options: dict[str, object]) -> Any:
         for kept in file.parent.glob(f"{stem}-*.compiled"):
             with suppress(OSError, ValueError, RuntimeError):
-                self._mapped = np.memmap(kept, np.uint8, "c")  # must stay mapped: OpenVINO reads weights from it
-                if kept.stem.endswith(f"{zlib.crc32(self._mapped.data):08x}"):
-                    return core().import_model(openvino().Tensor(self._mapped, shared_memory=True), "CPU", options)
-                del self._mapped
+                with kept.open("rb") as opened:
+                    mapped = mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_COPY)
+                if kept.stem.endswith(f"{zlib.crc32(mapped):08x}"):
+                    self._content = np.frombuffer(mapped, np.uint8)  # must stay mapped: OpenVINO reads weights from it
+                    model = core().import_model(openvino().Tensor(self._content, shared_memory=True), "CPU", options)
+                    if sys.platform != "win32":  # most weights were copied; the pages still in use come back when read
+                        mapped.madvise(mmap.MADV_DONTNEED)
+                    return model
+                mapped.close()
         return None
 
     def _compile_and_keep(self, file: Path, stem: str, options: dict[str, object]) -> Any:

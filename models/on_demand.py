@@ -77,6 +77,10 @@ class OnDemand(Generic[Opened]):
         """Returns the network, waiting for any download. Raises `ModelError` on failure."""
         return self._prepared_and_opened(keep=True)
 
+    def unload(self) -> None:
+        """Frees its memory, once its current users have done. The next need loads it again."""
+        self._opened = None
+
     def retry(self) -> None:
         """Tries again in the background after a failure, whose cause the user may have fixed."""
         if self.failure:

@@ -26,6 +26,7 @@ from models.encoder import Progress
 from models.errors import ModelError
 from models.network import Role
 from models.on_demand import OnDemand
+from verifier.imaging.decode import BUDGET
 
 Result = TypeVar("Result")
 OpenReferee = Callable[[Settings, Progress], Referee]
@@ -74,6 +75,7 @@ class ModelWorker:
         self._thread = threading.Thread(target=self._work, name="model", daemon=True)
 
     def start(self) -> None:
+        BUDGET.room_makers.add(self._make_room)
         self._thread.start()
 
     def load_detector(self) -> None:
@@ -142,11 +144,17 @@ class ModelWorker:
     def close(self) -> None:
         """Stops the thread. A preparation stops at its next step, or is abandoned after a timeout, which is safe."""
         self._closed = True
+        BUDGET.room_makers.discard(self._make_room)
         self._put(_Priority.STOP, lambda tools: None)
         self._wanted.set()
         if self._thread.is_alive():
             self._thread.join(None if self.tools else _PATIENCE)
         self._drop_jobs(from_priority=_Priority.STOP)
+
+    def _make_room(self) -> None:
+        """For decoding a huge picture. These two networks take 650 MB, are seldom needed, and load within 2 s."""
+        for role in self.networks.keys() & {Role.TEXT, Role.ANSWERER}:
+            self.networks[role].unload()
 
     def _in_background(self, fetch: Callable[[], None]) -> None:
         """Runs `fetch` on its own thread once the image encoder is open, so that it delays no verdict."""

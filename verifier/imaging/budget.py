@@ -1,7 +1,7 @@
 """Sharing out a fixed amount of memory between threads."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
@@ -10,6 +10,8 @@ class MemoryBudget:
 
     def __init__(self, total: int) -> None:
         self.total = total
+        self.room_makers: set[Callable[[], None]] = set()
+        """Each is called to free other memory, before a holder goes on with over half of the budget in use."""
         self._taken = 0
         self._changed = threading.Condition()
 
@@ -30,6 +32,9 @@ class MemoryBudget:
     def holding(self, need: int) -> Iterator[None]:
         self.take(need)
         try:
+            if self._taken > self.total / 2:
+                for make_room in list(self.room_makers):
+                    make_room()
             yield
         finally:
             self.give_back(need)

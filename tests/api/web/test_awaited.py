@@ -10,9 +10,10 @@ from models import on_demand
 from models.errors import ConversionFailed, DownloadFailed, NetworkMissing
 from models.network import Role
 from models.on_demand import OnDemand
-from tests.api.web.fakes import FakeReferee
+from tests.api.web.fakes import FakeReferee, photo
 from tests.api.web.serving import eventually
 from tests.api.web.table import Table, refused
+from verifier.imaging.decode import BUDGET, decode_picture
 
 
 class NeedsASecondOpinion(FakeReferee):
@@ -123,6 +124,7 @@ class Downloads(FakeReferee):
             if self.failures:
                 raise self.failures.pop(0)
             self.fetched.append(role)
+            return role
 
         return OnDemand(role, lambda: role in self.fetched, download)
 
@@ -164,3 +166,14 @@ def test_everything_is_fetched_on_request_and_a_failure_is_shown_once(serve, mon
     served.client.post("/api/model/prepare").raise_for_status()
     eventually(lambda: model()["works_offline"])
     assert (referee.fetched, model()["networks"]) == ([Role.TEXT, Role.ANSWERER], [])
+
+
+@pytest.mark.parametrize(("budget", "loads"), [(10**9, 1), (10**6, 2)])
+def test_the_seldom_needed_networks_give_way_to_a_huge_picture_and_come_back(serve, monkeypatch, budget, loads):
+    referee = Downloads()
+    served = serve(referee)
+    served.app.model.submit(lambda tools: referee.networks.answerer.open()).result()
+    monkeypatch.setattr(BUDGET, "total", budget)
+    decode_picture(photo("yes", size=(400, 300)))
+    assert referee.networks.answerer.need() == Role.ANSWERER
+    assert referee.fetched == [Role.ANSWERER] * loads

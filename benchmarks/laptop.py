@@ -33,11 +33,11 @@ CLEARING_MS = 1200  # the page takes an earlier press for a repeat
 
 
 @contextmanager
-def filmed_app(referee: Referee, script: str) -> Iterator[tuple[Served, FakeCamera, Page]]:
-    """The app on a home of its own, and a page in English whose camera shows what it is given."""
+def filmed_app(referee: Referee, script: str, language: str = "en") -> Iterator[tuple[Served, FakeCamera, Page]]:
+    """The app on a home of its own, and a page whose camera shows what it is given."""
     chromium = shutil.which("chromium") or sys.exit("Chromium is not on the PATH.")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        served, camera = Served(Path(folder), referee, None, "en", {}), FakeCamera(Path(folder, "camera.y4m"))
+        served, camera = Served(Path(folder), referee, None, language, {}), FakeCamera(Path(folder, "camera.y4m"))
         served.app.model.detector.get(wait=True)
         camera.mount(np.zeros((720, 1280, 3), np.uint8))
         with (

@@ -1,6 +1,7 @@
 """Without VNNI, OpenVINO multiplies int8 matrices no faster than float ones, but convolves them over twice as fast."""
 
 from collections.abc import Mapping
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,21 @@ from models.runtime import core, openvino
 
 
 def compile_for_speed(file: Path, options: Mapping[str, object]) -> Any:
-    compiled = core().compile_model(file, "CPU", options)
-    if has_slow_products(compiled):
-        del compiled  # so that the two compiled models are never in memory together
-        compiled = core().compile_model(with_convolutions(core().read_model(file)), "CPU", options)
-    return compiled
+    return core().compile_model(
+        with_convolutions(core().read_model(file)) if _multiplies_slowly() else file, "CPU", options
+    )
+
+
+@cache
+def _multiplies_slowly() -> bool:
+    """Asks of a tiny graph, because one that takes any number of patches chooses its kernels only as it runs."""
+    steps, ones = openvino().opset13, np.ones((64, 64), np.int8)
+    tokens = steps.parameter([1, 16, 64], np.float32)
+    weights = steps.multiply(steps.convert(steps.constant(ones), np.float32), np.full((64, 1), 0.5, np.float32))
+    product = steps.matmul(
+        steps.fake_quantize(tokens, *np.array([0, 255, 0, 255], np.float32), 256), weights, False, True
+    )
+    return has_slow_products(core().compile_model(openvino().Model([product], [tokens]), "CPU"))
 
 
 def has_slow_products(compiled: Any) -> bool:
@@ -47,7 +58,12 @@ def _convolution(features: Any, integers: Any, scales: Any) -> Any:
     steps = openvino().opset13
     kernel = steps.convert(steps.constant(integers[..., None, None]), np.float32)
     kernel = steps.multiply(kernel, steps.constant(scales.reshape(-1, 1, 1, 1)))
+    convolved = partial(
+        steps.convolution, filters=kernel, strides=[1, 1], pads_begin=[0, 0], pads_end=[0, 0], dilations=[1, 1]
+    )
+    if features.get_partial_shape().is_dynamic:  # transposing would then copy, so each token is a picture of one pixel
+        pixels = steps.reshape(features, [-1, integers.shape[1], 1, 1], False)
+        return steps.reshape(convolved(pixels), [1, -1, len(integers)], False)
     # The convolution keeps channels last in memory, so the two transpositions cost nothing.
     picture = steps.transpose(steps.reshape(features, [0, 0, 1, -1], True), [0, 3, 1, 2])
-    result = steps.convolution(picture, kernel, [1, 1], [0, 0], [0, 0], [1, 1])
-    return steps.reshape(steps.transpose(result, [0, 2, 3, 1]), [0, 0, -1], True)
+    return steps.reshape(steps.transpose(convolved(picture), [0, 2, 3, 1]), [0, 0, -1], True)

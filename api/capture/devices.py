@@ -135,6 +135,7 @@ def _open_webcam(webcam: ChosenWebcam, backend: str) -> Device | None:
 
 
 def _open_stream(url: str) -> Device | None:
+    _check_certificate(url)
     prepare_opencv()
     options = [
         *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _STREAM_OPEN_MS),
@@ -142,14 +143,11 @@ def _open_stream(url: str) -> Device | None:
         *(cv2.CAP_PROP_N_THREADS, 1),  # each extra decoding thread adds one frame of latency
     ]
     capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, options)
-    if capture.isOpened():
-        return _Capture(capture)
-    _check_certificate(url)
-    return None
+    return _Capture(capture) if capture.isOpened() else None
 
 
 def _check_certificate(url: str) -> None:
-    """Raises an error for a self-signed certificate, as phone apps use. FFmpeg refuses those without saying why."""
+    """Refuses a self-signed certificate, as phone apps use. One FFmpeg accepts it, and another does not say why not."""
     address = urlsplit(url)
     if address.scheme in _TLS_PORTS and address.hostname:
         with socket.create_connection((address.hostname, address.port or _TLS_PORTS[address.scheme]), 3) as connection:

@@ -17,7 +17,7 @@ def test_everything_is_downloaded_from_the_menu_after_a_failure_too(serve, visit
     button(page, "Play offline").click()
     dialog = page.get_by_role("dialog", name="Play offline")
     button(dialog, "Download everything").click()
-    expect(dialog.get_by_role("alert")).to_contain_text("internet")
+    expect(dialog.locator(".notice.problem")).to_contain_text("internet")
     look(page, "offline-failed")
     button(dialog, "Download everything").click()
     expect(dialog.get_by_role("status")).to_contain_text("Everything is on this computer")

@@ -111,12 +111,12 @@ function door([name, picture]) {
 }
 
 function menu(once) {
-  const view = () =>
+  const view = (close) =>
     h(
       ".menu",
       Object.entries(IN_THE_MENU).map(([name, icon]) => button(t(`home.${name}`), address(name), { icon })),
       printButton({ deck: null }, null),
-      button(t("offline.title"), offerOfflinePlay, { icon: "download" }),
+      button(t("offline.title"), () => (close(), offerOfflinePlay()), { icon: "download" }),
       button(t("home.demo"), once(watchDemo), { icon: "webcam" }),
     );
   return dialog({ title: t("table.menu"), view });

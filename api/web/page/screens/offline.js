@@ -7,7 +7,7 @@ import { change } from "../core/redraw.js";
 import { status } from "../core/status.js";
 import { t } from "../core/text.js";
 import { button } from "../parts/button.js";
-import { progress } from "../parts/frame.js";
+import { notice, progress } from "../parts/frame.js";
 
 export function offerOfflinePlay() {
   const state = { isAsked: false };
@@ -21,7 +21,7 @@ export function offerOfflinePlay() {
     const coming = parts.find((part) => part.status === "preparing");
     return [
       h("p", t("offline.about")),
-      failed && h("p", { role: "alert" }, failed.text),
+      failed && notice(failed.text, { problem: true }),
       coming && h("p", { role: "status" }, coming.text, " ", progress(coming.fraction, coming.text)),
       h(
         ".actions",

@@ -10,10 +10,10 @@ from models.finders.readout import BODY, HAND
 from verifier.detect.detector import Detector
 from verifier.detect.search import Search
 from verifier.imaging import masks
-from verifier.imaging.geometry import Box, Mask
+from verifier.imaging.geometry import Box, Mask, Rgb
 from verifier.imaging.region import Region, resample
 from verifier.track import settings
-from verifier.track.background import Background
+from verifier.track.background import Background, KeptMap
 from verifier.track.decision import ANSWERS, HELD, OLD, Shot, decided
 from verifier.track.scene import Scene
 from verifier.track.view import View
@@ -63,21 +63,39 @@ class ComparedMaps:
 
 
 def compare_maps(detector: Detector, background: Background, scene: Scene, box: Box, place: Mask) -> ComparedMaps:
-    """Compares the background with the frame around `box`. A cached map is only used if it is valid at `place`."""
+    """Compares the background with the frame around `box`."""
     view = scene.view
-    side = max(settings.CONTEXT * max(box[2:]), settings.SMALLEST_VIEW * view.span)
-    frame, needed = box.square(side).slid_into(view.bounds), box.grown(max(box[2:]) // 8).intersection(view.bounds)
-    is_alike = not (scene.compared.is_grey or scene.compared.softer)
-    kept = background.kept_map(frame, needed, place) if is_alike else None
-    frame = kept.view.frame if kept else frame
-    patches = float(np.interp(frame.area / view.bounds.area, (0.15, 1), settings.VIEW_PATCHES))
-    rgb = background.picture(scene, frame.grown(max(frame[2:]) // 4).intersection(view.bounds))
-    kept = kept or background.keep(detector.mapper.map(rgb, frame, patches), np.full(place.shape, not is_alike))
-    now = detector.search(view.full, frame, patches)
+    kept, rgb = map_background(detector, background, scene, box, place)
+    now = detector.search(view.full, kept.view.frame, _patches(kept.view.frame, view))
     maps = ComparedMaps(
         scene, now.through(kept.view, rgb), now, *decided(Shot(rgb, kept.view), Shot(view.full, now.wide))
     )
-    if is_alike:  # changes that the background absorbed after the map was cached are not new
+    if _is_alike(scene):  # changes that the background absorbed after the map was cached are not new
         known = maps.cells(masks.dilate(kept.outdated, 2)) & ~maps.cells(masks.dilate(scene.foreground, 3))
         maps.was[known] = maps.came[known] = np.eye(ANSWERS)[OLD]
     return maps
+
+
+def map_background(
+    detector: Detector, background: Background, scene: Scene, box: Box, place: Mask
+) -> tuple[KeptMap, Rgb]:
+    """The background's map around `box`, and its picture. A cached map is only used if it is valid at `place`."""
+    view = scene.view
+    side = max(settings.CONTEXT * max(box[2:]), settings.SMALLEST_VIEW * view.span)
+    frame, needed = box.square(side).slid_into(view.bounds), box.grown(max(box[2:]) // 8).intersection(view.bounds)
+    kept = background.kept_map(frame, needed, place) if _is_alike(scene) else None
+    frame = kept.view.frame if kept else frame
+    rgb = background.picture(scene, frame.grown(max(frame[2:]) // 4).intersection(view.bounds))
+    if kept is None:
+        mapped = detector.mapper.map(rgb, frame, _patches(frame, view))
+        kept = background.keep(mapped, np.full(place.shape, not _is_alike(scene)))
+    return kept, rgb
+
+
+def _is_alike(scene: Scene) -> bool:
+    """Whether the frame has the background's colour mode and focus."""
+    return not (scene.compared.is_grey or scene.compared.softer)
+
+
+def _patches(frame: Box, view: View) -> float:
+    return float(np.interp(frame.area / view.bounds.area, (0.15, 1), settings.VIEW_PATCHES))

@@ -24,6 +24,8 @@ class Urgency(IntEnum):
     OTHER = 1
     """Reading a card's text, or looking at a small change."""
     SURVEY = 2
+    PREFETCH = 3
+    """Mapping the background around a bare card, before its object comes."""
 
 
 @dataclass(eq=False)
@@ -32,7 +34,7 @@ class Job:
     scene: Scene
     place: Mask
     paper: Paper | None = None
-    """The card to read. If None, the job is a look at `place`, or a survey."""
+    """The card to read. If None, the job is a look at `place`, a survey or a prefetch."""
     has_rested: bool = False
     """Whether the place has been still for long enough to count, whatever has happened there since."""
     has_failed: bool = False

@@ -10,6 +10,7 @@ from verifier.imaging.geometry import Box, Rgb
 from verifier.imaging.region import Region
 from verifier.imaging.resize import fit_within
 from verifier.track.findings import Cause
+from verifier.track.jobs import Urgency
 from verifier.track.tracker import Tracker
 from verifier.track.tracks import TrackState
 
@@ -36,8 +37,9 @@ def marks_of(tracker: Tracker, word: Callable[[str], str]) -> list[Mark]:
         for at, it in enumerate(recent)
         if all(it.region.box.iou(later.region.box) < 0.4 for later in recent[at + 1 :])
     ]
+    waiting = [job for job in tracker.jobs if job.place.any() and job.urgency is not Urgency.PREFETCH]
     return [
-        *(Mark(job.scene.view.region(job.place), _REGION) for job in tracker.jobs if job.place.any()),
+        *(Mark(job.scene.view.region(job.place), _REGION) for job in waiting),
         *(Mark(card.region, _CARD, card.text or word(Cause.CARD), True) for card in tracker.tracks.cards.values()),
         *(
             Mark(track.region, _STATES[track.state], word(track.state)) if track.is_find else Mark(track.region, _OTHER)

@@ -63,7 +63,7 @@ class Reporter:
     def is_unnamed(self, track: Track) -> bool:
         placement = self._placements.get(track.id)
         return bool(
-            self.conditions.observer and placement and not placement.observation and not self._ignores(placement.box)
+            self.conditions.observer and placement and not placement.observation and not self.ignores(placement.box)
         )
 
     def name(self, track: Track, card: SeenCard | None) -> None:
@@ -100,14 +100,14 @@ class Reporter:
                 yield CardRead(time, self._placements[track.id])
             case Transition.REMOVED if track.is_find:
                 yield Removed(time, track.id, box, self._placements[track.id].seat)
-            case Transition.REMOVED if track.is_scenery and not self._ignores(box):
+            case Transition.REMOVED if track.is_scenery and not self.ignores(box):
                 is_sleeve = is_cut(track.region, self._bounds)
                 if not is_sleeve and max(box[2:]) >= settings.PAWN_LENGTH * self._card_width():
                     yield Removed(time, None, box, self._seat(box))
 
     def _announce(self, track: Track) -> Iterator[Event]:
         placement = replace(self._placements[track.id], card=track.card)
-        track.is_find, cause = False, Cause.IGNORED if self._ignores(track.region.box) else None
+        track.is_find, cause = False, Cause.IGNORED if self.ignores(track.region.box) else None
         if cause is None:
             placement = self._observed(placement)
             cause = mistaken_for(track, placement.observation, self._card_width(), bool(self.cards_read), self._lexicon)
@@ -144,5 +144,5 @@ class Reporter:
     def _seat(self, box: Box) -> int | None:
         return self.conditions.zones.seat_at(*np.divide(box.centre, self._bounds[2:]))
 
-    def _ignores(self, box: Box) -> bool:
+    def ignores(self, box: Box) -> bool:
         return self.conditions.zones.ignores(*np.divide(box.centre, self._bounds[2:]))

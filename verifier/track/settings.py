@@ -53,6 +53,8 @@ OUTDATED = 0.15
 # Change
 CONTEXT, SMALLEST_VIEW = 1.8, 0.14
 """A view's side as a multiple of its region's, and its minimum as a fraction of the picture's span."""
+EXPECTED_LENGTH = 2.2
+"""In card widths, the length of the object for which a bare card's background is mapped ahead."""
 VIEW_PATCHES = 400, 500
 """The number of patches for a close view, and for the whole picture."""
 WORTH_A_LOOK = 0.15

@@ -14,6 +14,7 @@ import numpy as np
 from verifier.cards.reading import CardReaders
 from verifier.cards.seen import SeenCard
 from verifier.detect.detector import Detector
+from verifier.detect.pairing import card_width
 from verifier.imaging import masks
 from verifier.imaging.geometry import Box, Mask
 from verifier.imaging.masks import Array
@@ -21,6 +22,7 @@ from verifier.imaging.region import Region
 from verifier.knowledge.lexicon import Lexicon
 from verifier.track import settings
 from verifier.track.background import Background
+from verifier.track.compared_maps import map_background
 from verifier.track.comparison import FramePair
 from verifier.track.events import Event, Moved
 from verifier.track.findings import Cause, Finding
@@ -197,6 +199,9 @@ class Tracker:
             self._take([it.transformed(scaled(job.shift, job.scene.view)) for it in found], job, job.scene.view)
             return
         scene, place = job.against(self._background)
+        if job.urgency is Urgency.PREFETCH:
+            self._prefetch(detector, scene, place)
+            return
         if job.urgency is Urgency.SURVEY:
             surveyed = survey(detector, self._background, scene, place, self.regions.unseen(scene))
             with self.lock:
@@ -221,7 +226,10 @@ class Tracker:
         with self.lock:
             self.reporter.decisions.extend((self.reporter.time, it) for it in findings)
             earlier = {it: it.region for it in self.tracks.objects}
-            self._happened.extend(self.tracks.update(findings, view.time))
+            happened = list(self.tracks.update(findings, view.time))
+            self._happened.extend(happened)
+            for card in (it for it in happened if isinstance(it, SeenCard) and it.text):
+                self._add_prefetch(self._scene or job.scene, card)
             for track in self.tracks.objects:
                 if track.state is TrackState.TENTATIVE and track.region is not earlier.get(track):
                     track.has_rested = job.has_rested
@@ -231,6 +239,19 @@ class Tracker:
         self.regions.note_look(place)
         is_plain = masks.area(place) >= settings.PLAIN_AREA / 2
         self.jobs.add(Job(Urgency.OBJECT if is_plain else Urgency.OTHER, scene, place))
+
+    def _add_prefetch(self, scene: Scene, card: SeenCard) -> None:
+        """An object will come on a new card, and its look is quicker if the background there is already mapped."""
+        if not self.reporter.ignores(card.box):
+            expected = card.box.square(settings.EXPECTED_LENGTH * card_width(card)).slid_into(scene.view.bounds)
+            self.jobs.add(Job(Urgency.PREFETCH, scene, scene.view.mask(Region.of_box(expected))))
+
+    def _prefetch(self, detector: Detector, scene: Scene, place: Mask) -> None:
+        box = scene.view.region(place).box
+        with self.lock:
+            has_come = any(it.region.share_in(Region.of_box(box)) > 0.5 for it in self.tracks.objects)
+        if not has_come:
+            map_background(detector, self._background, scene, box, place)
 
     def _note_people(self, scene: Scene, people: Mask, absorbed: Mask) -> None:
         arms, latest = self.regions.arms, self._scene or scene

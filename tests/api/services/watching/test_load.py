@@ -21,9 +21,21 @@ def test_passing_arms_a_marked_card_and_an_ignored_area_cost_no_network(referee,
     script = Script()
     script.lay_card(0, 0, face(), SPOT)
     script.place(1.4, 1, BANANA, BESIDE)
-    events = watched(referee, film(script), zones=Zones(ignored=(rectangle(0.55, 0, 0.45, 1),)))
+    events = watched(referee, film(script), zones=Zones(ignored=(rectangle(0, 0, 1, 1),)))
     assert (len(of_kind(events, CardSeen)), story(events)) == (1, [])
     assert calls == {"features": FIRST_FRAME}
+
+
+def test_a_cards_background_is_mapped_before_its_object_comes(referee, calls):
+    script = Script()
+    script.place(2, 0, APPLE, script.lay_card(0, 0, face(), SPOT), size=200)
+    clip, events = film(script), []
+    with open_watch(referee) as watch:
+        for frame in clip:
+            events += watch.feed(frame)
+            assert not 1.7 < frame.time < 2 or calls == {"features": FIRST_FRAME + 1}
+        assert story(events + watch.finish()) == ["apple"]
+    assert calls["features"] == FIRST_FRAME + 2
 
 
 def test_an_object_is_looked_at_once_its_text_card_is_read_once_and_its_removal_is_free(referee, calls):

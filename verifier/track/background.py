@@ -124,7 +124,7 @@ class Background:
             return False
         busy = masks.dilate(scene.foreground, 3) | masks.connected_to(compared.foreground, scene.foreground)
         calm = masks.closing(scene.still_for > settings.REFRESH / 2, 2)
-        if compared.is_grey or compared.softer:  # a background in two colour or focus modes would match no frame
+        if not compared.is_same_mode:  # a background in two colour or focus modes would match no frame
             calm[:] = True
             self._maps.clear()
         weights = _feathered(masks.erode(calm & ~busy, _FEATHER))

@@ -70,7 +70,7 @@ def compare_maps(detector: Detector, background: Background, scene: Scene, box: 
     maps = ComparedMaps(
         scene, now.through(kept.view, rgb), now, *decided(Shot(rgb, kept.view), Shot(view.full, now.wide))
     )
-    if _is_alike(scene):  # changes that the background absorbed after the map was cached are not new
+    if scene.compared.is_same_mode:  # changes that the background absorbed after the map was cached are not new
         known = maps.cells(masks.dilate(kept.outdated, 2)) & ~maps.cells(masks.dilate(scene.foreground, 3))
         maps.was[known] = maps.came[known] = np.eye(ANSWERS)[OLD]
     return maps
@@ -83,18 +83,13 @@ def map_background(
     view = scene.view
     side = max(settings.CONTEXT * max(box[2:]), settings.SMALLEST_VIEW * view.span)
     frame, needed = box.square(side).slid_into(view.bounds), box.grown(max(box[2:]) // 8).intersection(view.bounds)
-    kept = background.kept_map(frame, needed, place) if _is_alike(scene) else None
+    kept = background.kept_map(frame, needed, place) if scene.compared.is_same_mode else None
     frame = kept.view.frame if kept else frame
     rgb = background.picture(scene, frame.grown(max(frame[2:]) // 4).intersection(view.bounds))
     if kept is None:
         mapped = detector.mapper.map(rgb, frame, _patches(frame, view))
-        kept = background.keep(mapped, np.full(place.shape, not _is_alike(scene)))
+        kept = background.keep(mapped, np.full(place.shape, not scene.compared.is_same_mode))
     return kept, rgb
-
-
-def _is_alike(scene: Scene) -> bool:
-    """Whether the frame has the background's colour mode and focus."""
-    return not (scene.compared.is_grey or scene.compared.softer)
 
 
 def _patches(frame: Box, view: View) -> float:

@@ -42,6 +42,11 @@ class FramePair:
         noise = float(np.median(cv2.absdiff(before[::8, ::8], frame[::8, ::8])))
         return cls(before, frame, light, softer, is_grey, noise, differs(before, frame, noise))
 
+    @property
+    def is_same_mode(self) -> bool:
+        """Whether the frame has the background's colour mode and focus."""
+        return not (self.is_grey or self.softer)
+
     def alike(self, before: Rgb, zoom: float) -> Rgb:
         """Applies the frame's colour mode and blur to a relit background crop, at `zoom` times the coarse scale."""
         return _blurred(_greyed(before) if self.is_grey else before, self.softer * zoom)

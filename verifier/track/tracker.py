@@ -250,7 +250,7 @@ class Tracker:
         box = scene.view.region(place).box
         with self.lock:
             has_come = any(it.region.share_in(Region.of_box(box)) > 0.5 for it in self.tracks.objects)
-        if not has_come:
+        if not has_come and scene.compared.is_same_mode:  # a map made in another mode is never reused
             map_background(detector, self._background, scene, box, place)
 
     def _note_people(self, scene: Scene, people: Mask, absorbed: Mask) -> None:

@@ -10,6 +10,7 @@ from api.simulator.script import Script
 from tests.api.services.watching.tables import BESIDE, SPOT, detector, face, film, of_kind, open_watch, story, watched
 from verifier.track.advice import Advice
 from verifier.track.events import CardSeen, Placed
+from verifier.track.reports import Reporter
 from verifier.track.zones import Zones, rectangle
 
 APPLE, BANANA = drawn_object("apple"), drawn_object("banana")
@@ -17,13 +18,26 @@ FIRST_FRAME = 1
 """It is looked at once, for the people in it."""
 
 
-def test_passing_arms_a_marked_card_and_an_ignored_area_cost_no_network(referee, calls):
+def test_passing_arms_and_a_marked_card_in_an_ignored_area_cost_no_network(referee, calls):
     script = Script()
     script.lay_card(0, 0, face(), SPOT)
     script.place(1.4, 1, BANANA, BESIDE)
     events = watched(referee, film(script), zones=Zones(ignored=(rectangle(0, 0, 1, 1),)))
     assert (len(of_kind(events, CardSeen)), story(events)) == (1, [])
     assert calls == {"features": FIRST_FRAME}
+
+
+def test_a_marked_card_beside_an_ignored_area_is_told_before_any_network(referee, calls, monkeypatch):
+    script = Script()
+    script.lay_card(0, 0, face(), SPOT)
+    script.place(1.4, 1, BANANA, BESIDE)
+    when_told, card_seen = [], Reporter.card_seen
+    monkeypatch.setattr(Reporter, "card_seen", lambda *given: when_told.append(dict(calls)) or card_seen(*given))
+    with open_watch(referee, zones=Zones(ignored=(rectangle(0.55, 0, 0.45, 1),))) as watch:
+        events = [event for frame in film(script) for event in watch.feed(frame)] + watch.finish()
+    assert (len(of_kind(events, CardSeen)), story(events)) == (1, [])
+    assert when_told == [{"features": FIRST_FRAME}]
+    assert calls == {"features": FIRST_FRAME + 1}
 
 
 def test_a_cards_background_is_mapped_before_its_object_comes(referee, calls):
